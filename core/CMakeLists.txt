@@ -1,0 +1,27 @@
+add_library(aicore_sdk INTERFACE)
+target_include_directories(aicore_sdk INTERFACE sdk/include)
+# A fused multiply-add would round differently on different hosts.
+target_compile_options(aicore_sdk INTERFACE -ffp-contract=off)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^native/tool.cpp$")
+if(EMSCRIPTEN)
+  # The SDK's runtime belongs to the program there, which is a module of its own.
+  list(FILTER sources EXCLUDE REGEX "^(native|sdk)/")
+endif()
+
+# An object library, so that the ABI is linked even where only a loaded module calls it.
+add_library(aicore_core OBJECT ${sources})
+target_include_directories(aicore_core PUBLIC .)
+target_link_libraries(aicore_core PUBLIC aicore_sdk aicore_libraries ${CMAKE_DL_LIBS})
+target_precompile_headers(aicore_core PRIVATE <algorithm> <deque> <map> <optional> <span> <string> <variant> <vector> <fmt/format.h>)
+if(APPLE)
+  target_compile_definitions(aicore_core PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
+endif()
+
+if(NOT EMSCRIPTEN)
+  add_executable(aicore-native native/tool.cpp)
+  target_link_libraries(aicore-native PRIVATE aicore_core)
+  set_target_properties(aicore-native PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+  include(cmake/add_project.cmake)
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "memory/global_memory.h"
+#include "stream/instruction.h"
+
+namespace aicore {
+
+/// Tracks which bytes of the watched outputs the kernel has written.
+class UnwrittenOutput : public Observer {
+public:
+  void watch(const Allocation &output);
+
+  /// 1 for each element, in stored order, of which nothing was written.
+  std::vector<uint8_t> unwrittenElements(const Allocation &output, int64_t elementBytes) const;
+  /// The calls that wrote any of it.
+  const std::vector<SiteId> &writers(const Allocation &output) const { return watched_.at(output.id).writers; }
+
+  void onInstruction(const Instruction &instruction) override;
+  void onRawAccesses(std::span<const RawAccess> accesses) override;
+
+private:
+  struct Watched {
+    std::vector<uint8_t> written;
+    std::vector<SiteId> writers{};
+  };
+  std::map<uint32_t, Watched> watched_;
+
+  /// Null if the write is not to a watched output.
+  uint8_t *marksFor(Space space, uint32_t allocation, SiteId writer);
+};
+
+} // namespace aicore

@@ -1,0 +1,17 @@
+# aicore_add_project(TARGET FOLDER [NAME=VALUE]...) builds a project natively, as a module for aicore::runModule.
+# The settings matter for parameters that are defines.
+function(aicore_add_project target folder)
+  set(prepared ${CMAKE_CURRENT_BINARY_DIR}/prepared/${target})
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${folder}/*)
+  add_custom_command(
+    OUTPUT ${prepared}/program.cpp
+    COMMAND aicore-native prepare ${folder} ${prepared} ${ARGN}
+    DEPENDS aicore-native ${inputs})
+  add_library(${target} MODULE ${prepared}/program.cpp)
+  set_target_properties(${target} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
+  target_compile_options(${target} PRIVATE -O1 -fmacro-prefix-map=${prepared}/=)
+  target_link_libraries(${target} PRIVATE aicore_sdk)
+  if(APPLE)
+    target_link_options(${target} PRIVATE -undefined dynamic_lookup)
+  endif()
+endfunction()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+
+namespace aicore {
+
+/// What memory holds until it is written: NaN in every floating-point type, so that stale data cannot pass for zeros.
+inline constexpr uint8_t kPoison = 0xff;
+
+/// An aligned block of modelled memory.
+class Storage {
+public:
+  Storage() = default;
+  /// `slack` more bytes follow it that belong to nothing. Raises `limit` when the host has no room.
+  Storage(int64_t bytes, uint8_t fill, int64_t slack = 0);
+
+  uint8_t *data() const { return data_.get(); }
+
+private:
+  struct Free {
+    void operator()(uint8_t *data) const { std::free(data); }
+  };
+  std::unique_ptr<uint8_t, Free> data_;
+};
+
+} // namespace aicore

@@ -1,0 +1,92 @@
+// kernel.json, as written: its expressions are not yet evaluated. docs/kernel.schema.json describes the same format.
+#pragma once
+
+#include <optional>
+
+#include "project/expression.h"
+#include "report/diagnostic.h"
+
+namespace aicore {
+
+inline constexpr const char *kManifestFile = "kernel.json";
+
+/// Text from the manifest, and where it stands.
+struct Field {
+  std::string text;
+  std::string path;
+  uint32_t line = 1;
+
+  Location location() const { return {kManifestFile, line}; }
+  [[noreturn]] void reject(std::string_view problem, std::string help = {}) const;
+};
+
+struct Parameter {
+  Field name;
+  Value defaultValue;
+  std::optional<double> min{}, max{};
+  std::vector<Value> choices{};
+  /// The macro that carries it into the source; empty for a run-time parameter.
+  std::string define{};
+  std::string help{};
+};
+
+enum class Role : uint8_t { Input, Output, InOut, Workspace };
+
+struct Fill {
+  enum class Kind : uint8_t { Uniform, Sequence };
+  Kind kind = Kind::Uniform;
+  Field first, second; ///< min and max, or start and step.
+  Field seed{};
+};
+
+struct Tolerance {
+  double absolute = 0, relative = 0;
+};
+
+struct TensorSpec {
+  Role role = Role::Input;
+  Field type;
+  std::vector<Field> shape{};
+  std::optional<Fill> fill{};
+  std::optional<Field> file{}, expected{};
+  std::optional<Tolerance> tolerance{};
+};
+
+/// An index into Manifest::numbers.
+using NumberId = uint32_t;
+
+struct StructSpec {
+  Field type;
+  std::vector<std::pair<Field, NumberId>> fields{};
+};
+
+struct Argument {
+  Field name;
+  std::variant<TensorSpec, NumberId, StructSpec> value;
+};
+
+struct Reference {
+  std::optional<Field> source;
+  Field function;
+  /// Each is an index into Manifest::arguments, or a number of its own.
+  std::vector<std::variant<size_t, Argument>> arguments{};
+};
+
+struct Manifest {
+  std::string title, description;
+  std::optional<Field> chip;
+  std::vector<Field> sources, includes;
+  std::vector<Parameter> parameters;
+
+  /// Absent for a program that has its own main.
+  std::optional<Field> kernel;
+  NumberId blocks = 0;
+  std::vector<Argument> arguments;
+  std::optional<Reference> reference;
+  /// The expressions that the harness asks for while it runs.
+  std::vector<Field> numbers;
+};
+
+Manifest parseManifest(std::string_view text);
+
+} // namespace aicore

@@ -1,0 +1,141 @@
+#include "project/project.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/ranges.h>
+
+#include "text/encoding.h"
+
+namespace aicore {
+namespace {
+
+constexpr std::string_view kDefaultChip = "910b";
+
+bool isSourceName(std::string_view name) {
+  return name.ends_with(".asc") || name.ends_with(".cpp") || name.ends_with(".cc") || name.ends_with(".cxx") ||
+         name.ends_with(".cce");
+}
+
+template <typename Range, typename Name> std::string listOf(const Range &items, Name name) {
+  std::vector<std::string> names;
+  for (const auto &item : items) names.emplace_back(name(item));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+const Chip &chooseChip(const Manifest &manifest, const Options &options) {
+  const bool fromManifest = options.chip.empty() && manifest.chip;
+  std::string name = fromManifest           ? manifest.chip->text
+                     : options.chip.empty() ? std::string(kDefaultChip)
+                                            : options.chip;
+  std::ranges::replace(name, 'B', 'b');
+  if (const Chip *chip = chipNamed(name)) return *chip;
+  rejectInput(fmt::format("'{}' is not a modelled chip", name),
+              fmt::format("The chips are {}.", listOf(chips(), [](const Chip &chip) { return chip.name; })),
+              fromManifest ? std::vector{manifest.chip->location()} : std::vector<Location>());
+}
+
+std::optional<int64_t> asInteger(const Value &value) {
+  if (const auto *integer = std::get_if<int64_t>(&value)) return *integer;
+  const auto *real = std::get_if<double>(&value);
+  if (real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 0x1p63) return static_cast<int64_t>(*real);
+  return std::nullopt;
+}
+
+/// A setting is read as the same kind of value as the default.
+Value readSetting(const Parameter &parameter, const std::string &text) {
+  if (std::holds_alternative<std::string>(parameter.defaultValue)) return text;
+  try {
+    const Value value = evaluate(text, {});
+    if (std::holds_alternative<double>(parameter.defaultValue)) return toDouble(value);
+    if (const auto integer = asInteger(value)) return *integer;
+    throw ExpressionError("it is not a whole number");
+  } catch (const ExpressionError &) {
+    const bool wantsInteger = std::holds_alternative<int64_t>(parameter.defaultValue);
+    rejectInput(fmt::format("the parameter {} is set to '{}', which is not a {}number", parameter.name.text, text,
+                            wantsInteger ? "whole " : ""));
+  }
+}
+
+void checkAllowed(const Parameter &parameter, const Value &value) {
+  const auto reject = [&](const std::string &rule) {
+    rejectInput(fmt::format("the parameter {} is {}, but must be {}", parameter.name.text, toString(value), rule), {},
+                {parameter.name.location()});
+  };
+  const auto isValue = [&](const Value &choice) { return toString(choice) == toString(value); };
+  if (!parameter.choices.empty() && std::ranges::none_of(parameter.choices, isValue))
+    reject("one of " + listOf(parameter.choices, toString));
+  if (std::holds_alternative<std::string>(value)) return;
+  if (parameter.min && toDouble(value) < *parameter.min) reject(fmt::format("at least {}", *parameter.min));
+  if (parameter.max && toDouble(value) > *parameter.max) reject(fmt::format("at most {}", *parameter.max));
+}
+
+Variables bindParameters(const Manifest &manifest, const Options &options) {
+  const auto nameOfParameter = [](const Parameter &parameter) { return parameter.name.text; };
+  Variables variables;
+  for (const Parameter &parameter : manifest.parameters) variables[parameter.name.text] = parameter.defaultValue;
+  for (const auto &[name, text] : options.settings) {
+    const auto parameter = std::ranges::find(manifest.parameters, name, nameOfParameter);
+    if (parameter == manifest.parameters.end()) {
+      rejectInput(fmt::format("the project has no parameter '{}'", name),
+                  manifest.parameters.empty()
+                      ? "It has none at all. -D defines a macro."
+                      : fmt::format("It has {}.", listOf(manifest.parameters, nameOfParameter)));
+    }
+    variables[name] = readSetting(*parameter, text);
+  }
+  for (const Parameter &parameter : manifest.parameters) checkAllowed(parameter, variables[parameter.name.text]);
+  return variables;
+}
+
+} // namespace
+
+Manifest loadManifest(Files &files, const std::string &entry) {
+  if (entry.empty()) {
+    if (std::optional<std::string> text = files.read(kManifestFile)) return parseManifest(decodeText(std::move(*text)));
+  }
+  Manifest manifest;
+  for (const std::string &name : entry.empty() ? files.topLevel() : std::vector{entry}) {
+    if (name == entry || isSourceName(name)) manifest.sources.push_back({name, ""});
+  }
+  if (manifest.sources.empty())
+    rejectInput("the folder has neither a kernel.json nor a source file",
+                "Sources end in .asc, .cpp, .cc, .cxx or .cce.");
+  return manifest;
+}
+
+Project::Project(Files &files, Manifest manifest, Options options)
+    : files(files), manifest(std::move(manifest)), options(std::move(options)),
+      chip(chooseChip(this->manifest, this->options)), parameters(bindParameters(this->manifest, this->options)) {
+  if (this->options.timingOnly) throw Fatal(unsupported("timing, which --timing-only needs,"));
+  if (!this->options.autoSync) throw Fatal(unsupported("the order between pipes, which --no-auto-sync changes,"));
+}
+
+Value Project::evaluate(const Field &expression) const {
+  try {
+    return aicore::evaluate(expression.text, parameters);
+  } catch (const ExpressionError &error) {
+    expression.reject(fmt::format("cannot be evaluated: {}", error.what()));
+  }
+}
+
+double Project::number(const Field &expression) const {
+  const Value value = evaluate(expression);
+  if (std::holds_alternative<std::string>(value))
+    expression.reject(fmt::format("is '{}', but must be a number", toString(value)));
+  return toDouble(value);
+}
+
+int64_t Project::integer(const Field &expression) const {
+  const Value value = evaluate(expression);
+  if (const auto integer = asInteger(value)) return *integer;
+  expression.reject(fmt::format("is {}, but must be a whole number", toString(value)));
+}
+
+std::string Project::readFile(const Field &path) const {
+  if (std::optional<std::string> bytes = files.read(path.text)) return std::move(*bytes);
+  if (path.path.empty()) rejectInput(fmt::format("the file {} cannot be read", path.text));
+  path.reject(fmt::format("names {}, which is not in the project", path.text));
+}
+
+} // namespace aicore

@@ -1,0 +1,42 @@
+// A project, with the options of one run applied.
+#pragma once
+
+#include "chip/chip.h"
+#include "project/files.h"
+#include "project/manifest.h"
+
+namespace aicore {
+
+struct Options {
+  /// A source with a main. When it is empty, the manifest or else the top-level sources make the program.
+  std::string entry{};
+  std::string chip{};
+  std::vector<std::pair<std::string, std::string>> settings{};
+  /// NAME or NAME=VALUE.
+  std::vector<std::string> defines{};
+  bool checks = true;
+  bool autoSync = true;
+  bool timingOnly = false;
+};
+
+/// The project's own manifest, or one that stands for a plain program.
+Manifest loadManifest(Files &files, const std::string &entry);
+
+class Project {
+public:
+  /// Throws Fatal for options that the manifest does not allow.
+  Project(Files &files, Manifest manifest, Options options);
+
+  Files &files;
+  const Manifest manifest;
+  const Options options;
+  const Chip &chip;
+  const Variables parameters;
+
+  Value evaluate(const Field &expression) const;
+  double number(const Field &expression) const;
+  int64_t integer(const Field &expression) const;
+  std::string readFile(const Field &path) const;
+};
+
+} // namespace aicore

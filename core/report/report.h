@@ -1,0 +1,49 @@
+// The result of one run. Its JSON form is a public interface: fields may be added, never renamed.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "chip/chip.h"
+#include "numeric/types.h"
+#include "report/diagnostic.h"
+
+namespace aicore {
+
+/// The values are the command line's exit statuses.
+enum class Status : uint8_t { Ok, Fault, Invalid, Unsupported };
+
+struct OutputSummary {
+  std::string name;
+  Type type;
+  std::vector<int64_t> shape;
+  bool compared = false;
+  int64_t mismatches = 0;
+  double maxError = 0;
+  uint64_t digest = 0;
+};
+
+struct LaunchSummary {
+  std::string kernel;
+  int64_t blocks = 0;
+  std::array<uint64_t, kPipeCount> instructions{};
+  int64_t gmBytesRead = 0, gmBytesWritten = 0;
+};
+
+struct Report {
+  std::string chip;
+  std::string standardOutput, standardError;
+  std::optional<int> exitCode;
+  /// Whether the program began to run. A limit that stops it earlier is a fault of the input.
+  bool started = false;
+  std::vector<Diagnostic> diagnostics;
+  std::vector<OutputSummary> outputs;
+  std::vector<LaunchSummary> launches;
+
+  Status status() const;
+  std::string toJson() const;
+};
+
+std::string_view nameOf(Status status);
+
+} // namespace aicore

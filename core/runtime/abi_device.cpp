@@ -1,0 +1,104 @@
+// The C ABI for device code: each function hands its call to a unit.
+#include "machine/operand.h"
+#include "runtime/entry.h"
+#include "units/copy.h"
+#include "units/elementwise.h"
+#include "units/mask.h"
+#include "units/pipe.h"
+#include "units/queue.h"
+#include "units/scalar.h"
+#include "units/sync.h"
+
+namespace aicore::abi {
+
+int64_t aicore_core_query(const Site *site, CoreQuery query) {
+  return onDevice(site, [&](const Call &call) -> int64_t {
+    switch (query) {
+    case CoreQuery::BlockIndex: return call.core.blockIndex();
+    case CoreQuery::BlockCount: return call.machine.blockCount;
+    case CoreQuery::LogicalBlockIndex: return call.core.block.index;
+    case CoreQuery::SubBlockIndex: return call.core.subBlock;
+    case CoreQuery::TaskRatio: return call.core.ratio;
+    case CoreQuery::IsCube: return call.core.hasCube ? 1 : 0;
+    case CoreQuery::IsVector: break;
+    }
+    return call.core.hasVector ? 1 : 0;
+  });
+}
+
+void aicore_pipe(const Site *site, PipeAction action) {
+  onDevice(site, [&](const Call &call) { changePipe(call, action); });
+}
+
+uint32_t aicore_queue_create(const Site *site, Route route, int64_t depth, int64_t buffers, int64_t bytes) {
+  return onDevice(site, [&](const Call &call) { return createQueue(call, route, depth, buffers, bytes); });
+}
+
+bool aicore_queue(const Site *site, uint32_t queue, QueueAction action, const Route *route, Tensor *tensor) {
+  return onDevice(site, [&](const Call &call) { return useQueue(call, queue, action, route, *tensor); });
+}
+
+int32_t aicore_queue_query(const Site *site, uint32_t queue, QueueQuery query) {
+  return onDevice(site, [&](const Call &call) { return queryQueue(call, queue, query); });
+}
+
+void aicore_buffer_create(const Site *site, Position position, int64_t bytes, Tensor *buffer) {
+  onDevice(site, [&](const Call &call) { viewBuffer(call, allocateBuffers(call, position, 1, bytes, 0), *buffer); });
+}
+
+void aicore_buffer_view(const Site *site, const Tensor *buffer, int64_t offset, int64_t bytes) {
+  onDevice(site, [&](const Call &call) { checkBufferView(call, *buffer, offset, bytes); });
+}
+
+int32_t aicore_event(const Site *site, EventAction action, Event pipes, int64_t id) {
+  return onDevice(site, [&](const Call &call) { return event(call, action, pipes, id); });
+}
+
+void aicore_barrier(const Site *site, Pipe pipe) {
+  onDevice(site, [&](const Call &call) { barrier(call, pipe); });
+}
+
+bool aicore_sync_all(const Site *site, bool vectorCoresOnly) {
+  return onDevice(site, [&](const Call &call) { return syncAll(call, vectorCoresOnly); });
+}
+
+void aicore_copy_count(const Site *site, const Tensor *dst, const Tensor *src, int64_t count) {
+  onDevice(site, [&](const Call &call) { copyCount(call, *dst, *src, count); });
+}
+
+void aicore_copy_bursts(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts) {
+  onDevice(site, [&](const Call &call) { copyBursts(call, *dst, *src, *bursts); });
+}
+
+void aicore_copy_padded(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
+                        const Padding *padding) {
+  onDevice(site, [&](const Call &call) { copyPadded(call, *dst, *src, *bursts, *padding); });
+}
+
+void aicore_elementwise(const Site *site, const Elementwise *request) {
+  onDevice(site, [&](const Call &call) { elementwise(call, *request); });
+}
+
+void aicore_mask(const Site *site, MaskChange change, uint32_t elementBytes, uint64_t high, uint64_t low) {
+  onDevice(site, [&](const Call &call) { changeMask(call, change, elementBytes, high, low); });
+}
+
+void *aicore_element(const Site *site, const Tensor *tensor, int64_t index, ElementAccess access) {
+  return onDevice(site, [&](const Call &call) { return accessElement(call, *tensor, index, access); });
+}
+
+uint8_t *aicore_address(const Site *site, const Tensor *tensor) {
+  return onDevice(site, [&](const Call &call) { return Operand(call, *tensor, "the tensor").data(); });
+}
+
+void aicore_raw_access(const void *address, size_t bytes, bool isWrite, uint32_t codeSite) {
+  Session &session = Session::current();
+  // A function that kernels call may be called by the host too.
+  if (!session.scheduler.inLaunch()) return;
+  session.guard([&] {
+    accessRaw(Call(session.machine, session.scheduler.current(), session.siteOfRow(codeSite)), address,
+              static_cast<int64_t>(bytes), isWrite);
+  });
+}
+
+} // namespace aicore::abi

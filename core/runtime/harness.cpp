@@ -1,0 +1,121 @@
+#include "runtime/harness.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "report/digest.h"
+#include "report/ranges.h"
+
+namespace aicore {
+
+Harness::Harness(const Project &project) : project_(project) {
+  for (const Argument &argument : project.manifest.arguments) {
+    if (const auto *spec = std::get_if<TensorSpec>(&argument.value))
+      tensors_.push_back({&argument, spec, describeTensor(project, argument, *spec)});
+  }
+  for (const Field &number : project.manifest.numbers) project.number(number);
+}
+
+bool Harness::watches(const HarnessTensor &tensor) const {
+  return project_.options.checks && tensor.spec->role == Role::Output && !tensor.spec->fill && !tensor.spec->file;
+}
+
+void Harness::begin(Machine &machine) {
+  for (HarnessTensor &tensor : tensors_) {
+    const Field &name = tensor.argument->name;
+    const int64_t bytes = tensor.info.bytes();
+    tensor.device = machine.gm.allocate(bytes, kPoison, fmt::format("'{}'", name.text));
+    if (tensor.device == nullptr) {
+      throw Fatal({Code::Limit,
+                   Severity::Error,
+                   fmt::format("with '{}', the tensors pass the model's {} MiB of GM", name.text,
+                               GlobalMemory::kCapacity >> 20),
+                   "Use smaller shapes.",
+                   {name.location()}});
+    }
+    tensor.reference = Storage(bytes, kPoison);
+    const std::span<uint8_t> values(tensor.reference.data(), bytes);
+    if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
+    if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
+    std::memcpy(tensor.device->data, values.data(), values.size());
+    if (watches(tensor)) unwritten_.watch(*tensor.device);
+  }
+  if (project_.options.checks) machine.stream.subscribe(unwritten_);
+}
+
+void *Harness::tensor(uint32_t argument, int64_t elementBytes, bool forReference) {
+  const HarnessTensor &tensor =
+      *std::ranges::find(tensors_, &project_.manifest.arguments.at(argument), &HarnessTensor::argument);
+  if (elementBytes != 1 && elementBytes != sizeOf(tensor.info.type)) {
+    tensor.spec->type.reject(fmt::format("is {}, but the {}'s parameter points to elements of {} bytes",
+                                         nameOf(tensor.info.type), forReference ? "reference" : "kernel",
+                                         elementBytes));
+  }
+  return forReference ? tensor.reference.data() : tensor.device->data;
+}
+
+abi::Number Harness::number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest) const {
+  const Field &field = project_.manifest.numbers.at(index);
+  if (!isInteger) return {0, project_.number(field)};
+  const int64_t value = project_.integer(field);
+  if (value < lowest || (value > 0 && static_cast<uint64_t>(value) > highest))
+    field.reject(fmt::format("is {}, but its C++ type holds {} to {}", value, lowest, highest));
+  return {value, 0};
+}
+
+void Harness::reportUnwritten(Machine &machine, HarnessTensor &tensor) const {
+  tensor.unwritten = unwritten_.unwrittenElements(*tensor.device, sizeOf(tensor.info.type));
+  const auto count = std::ranges::count(tensor.unwritten, 1);
+  if (count == 0) return;
+  const Field &name = tensor.argument->name;
+  Diagnostic diagnostic{
+      .code = Code::UnwrittenOutput,
+      .message = fmt::format("the kernel never writes {} of the {} elements of '{}': {}", count, tensor.info.elements,
+                             name.text, describeMarked(tensor.unwritten, tensor.info.shape)),
+      .help =
+          "A division in the tiling may be dropping a remainder. Make the sizes divide evenly, or handle the tail."};
+  for (const SiteId writer : unwritten_.writers(*tensor.device))
+    diagnostic.locations.push_back(
+        machine.sites.at(writer, fmt::format("{} writes the rest", machine.sites[writer].api)));
+  diagnostic.locations.push_back({kManifestFile, name.line, 0, fmt::format("'{}' is declared here", name.text)});
+  machine.diagnostics.add(std::move(diagnostic));
+}
+
+void Harness::compare(Machine &machine, HarnessTensor &tensor, OutputSummary &summary) const {
+  const TensorInfo &info = tensor.info;
+  const uint8_t *actual = tensor.device->data;
+  uint8_t *expected = tensor.reference.data();
+  if (tensor.spec->expected)
+    readTensor(project_, *tensor.spec->expected, info, {expected, static_cast<size_t>(info.bytes())});
+  Comparison comparison =
+      compareTensors(info, actual, expected, tensor.spec->tolerance.value_or(defaultTolerance(info.type)));
+  summary.compared = true;
+  summary.mismatches = comparison.mismatches;
+  summary.maxError = comparison.maxError;
+  tensor.wrong = std::move(comparison.wrong);
+  if (summary.mismatches == 0) return;
+  const int64_t first = std::ranges::find(tensor.wrong, 1) - tensor.wrong.begin();
+  machine.diagnostics.add(
+      {Code::Mismatch, Severity::Error,
+       fmt::format("'{}' differs from the reference in {} of {} elements: {}", summary.name, summary.mismatches,
+                   info.elements, describeMarked(tensor.wrong, info.shape)),
+       fmt::format("The first is {} where the reference has {}.", describeElement(info.type, actual, first),
+                   describeElement(info.type, expected, first))});
+}
+
+void Harness::end(Machine &machine) {
+  for (HarnessTensor &tensor : tensors_) {
+    if (!tensor.isOutput()) continue;
+    OutputSummary &summary =
+        outputs_.emplace_back(OutputSummary{tensor.argument->name.text, tensor.info.type, tensor.info.shape});
+    summary.digest =
+        digestOf({reinterpret_cast<const char *>(tensor.device->data), static_cast<size_t>(tensor.device->bytes)});
+    if (watches(tensor)) reportUnwritten(machine, tensor);
+    if (tensor.spec->expected || project_.manifest.reference) compare(machine, tensor, summary);
+  }
+  ended_ = true;
+}
+
+} // namespace aicore

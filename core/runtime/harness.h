@@ -1,0 +1,50 @@
+// The model's side of a generated harness: it makes the manifest's tensors and judges the outputs.
+#pragma once
+
+#include "checks/unwritten_output.h"
+#include "machine/machine.h"
+#include "project/tensor_data.h"
+#include "report/report.h"
+
+namespace aicore {
+
+struct HarnessTensor {
+  const Argument *argument;
+  const TensorSpec *spec;
+  TensorInfo info;
+  const Allocation *device = nullptr;
+  /// The reference's copy: an input's first values, or what an output should hold.
+  Storage reference{};
+  /// Per element, once the output is judged. Empty where there is nothing to compare, or the checks are off.
+  std::vector<uint8_t> wrong{}, unwritten{};
+
+  bool isOutput() const { return spec->role == Role::Output || spec->role == Role::InOut; }
+};
+
+class Harness {
+public:
+  /// Evaluates the manifest, so that a fault in it is found before anything is compiled.
+  explicit Harness(const Project &project);
+
+  void begin(Machine &machine);
+  void *tensor(uint32_t argument, int64_t elementBytes, bool forReference);
+  abi::Number number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest) const;
+  void end(Machine &machine);
+
+  /// Both are empty until the end.
+  const std::vector<OutputSummary> &outputs() const { return outputs_; }
+  std::span<const HarnessTensor> tensors() const { return ended_ ? tensors_ : std::span<const HarnessTensor>(); }
+
+private:
+  const Project &project_;
+  std::vector<HarnessTensor> tensors_;
+  std::vector<OutputSummary> outputs_;
+  UnwrittenOutput unwritten_;
+  bool ended_ = false;
+
+  bool watches(const HarnessTensor &tensor) const;
+  void reportUnwritten(Machine &machine, HarnessTensor &tensor) const;
+  void compare(Machine &machine, HarnessTensor &tensor, OutputSummary &summary) const;
+};
+
+} // namespace aicore

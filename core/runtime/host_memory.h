@@ -1,0 +1,26 @@
+// The host's view of GM: allocation, copies and fills.
+#pragma once
+
+#include "machine/machine.h"
+
+namespace aicore {
+
+class HostCall {
+public:
+  HostCall(Machine &machine, SiteId site) : machine_(machine), site_(machine.sites[site]) {}
+
+  void *allocate(uint64_t bytes, bool zeroed) const;
+  void free(const void *address) const;
+  void copy(void *dst, uint64_t dstBytes, const void *src, uint64_t bytes, bool dstOnDevice, bool srcOnDevice) const;
+  void fill(void *dst, uint64_t dstBytes, int32_t value, uint64_t bytes) const;
+
+private:
+  Machine &machine_;
+  const SiteInfo &site_;
+
+  [[noreturn]] void fail(Code code, std::string message, std::string help = {}) const;
+  void checkRoom(uint64_t dstBytes, uint64_t bytes) const;
+  void checkRange(std::string_view role, const void *address, uint64_t bytes, bool onDevice) const;
+};
+
+} // namespace aicore

@@ -1,0 +1,78 @@
+#include "runtime/session.h"
+
+#include <fmt/format.h>
+
+namespace aicore {
+namespace {
+
+/// Engines word their traps differently, so this goes by key words.
+Diagnostic describeTrap(std::string_view trap) {
+  const auto mentions = [&](std::string_view words) { return trap.find(words) != std::string_view::npos; };
+  if (mentions("by zero"))
+    return {Code::Trap, Severity::Error, "the program divides an integer by zero",
+            "A tile length or a count may have been rounded down to 0."};
+  if (mentions("stack") || mentions("recursion"))
+    return {Code::Limit, Severity::Error, "the program's calls nest too deeply", "Look for recursion that never ends."};
+  if (mentions("out of bounds"))
+    return {Code::Trap, Severity::Error, "the program reads or writes outside its memory",
+            "Look for a wild pointer, or for local arrays that pass the 8 MiB stack."};
+  if (mentions("unreachable"))
+    return {
+        Code::Trap, Severity::Error, "the program aborts",
+        "It called abort, ran out of memory, failed a library check, or left a function without returning its value."};
+  return {Code::Trap, Severity::Error, fmt::format("the program stops with: {}", trap), "Look for a wild pointer."};
+}
+
+} // namespace
+
+Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t> staticData)
+    : machine(project.chip), harness(project), program_(std::move(program)), rowSites_(program_.rows.size()) {
+  machine.gm.adopt(staticData, "the program's static data");
+  machine.stream.subscribe(launchCounter_);
+  current_ = this;
+}
+
+Session::~Session() { current_ = nullptr; }
+
+void Session::halt(Diagnostic diagnostic) {
+  machine.diagnostics.add(std::move(diagnostic));
+  halted_ = true;
+  throw Halt{};
+}
+
+SiteId Session::siteOfRow(uint32_t row) {
+  std::optional<SiteId> &site = rowSites_.at(row);
+  if (!site)
+    site =
+        machine.sites.intern("a pointer access", program_.files.at(program_.rows[row].file), program_.rows[row].line);
+  return *site;
+}
+
+Report Session::finish(Ending ending) {
+  if (!halted_ && !ending.trap.empty()) {
+    Diagnostic diagnostic = describeTrap(ending.trap);
+    for (const uint32_t offset : ending.trapOffsets) {
+      if (const auto location = program_.locate(offset); location && diagnostic.locations.empty())
+        diagnostic.locations.push_back(*location);
+    }
+    machine.diagnostics.add(std::move(diagnostic));
+  }
+  return {
+      .chip = std::string(machine.chip.name),
+      .standardOutput = std::move(ending.standardOutput),
+      .standardError = std::move(ending.standardError),
+      .exitCode = ending.exitCode,
+      .started = true,
+      .diagnostics = machine.diagnostics.all(),
+      .outputs = harness.outputs(),
+      .launches = launchCounter_.launches,
+  };
+}
+
+Report failedReport(std::vector<Diagnostic> diagnostics) {
+  Report report;
+  report.diagnostics = std::move(diagnostics);
+  return report;
+}
+
+} // namespace aicore

@@ -1,0 +1,65 @@
+// One run of one program. The C ABI acts on the session that is alive, and there is one at a time.
+#pragma once
+
+#include "binary/program_info.h"
+#include "checks/launch_counter.h"
+#include "runtime/harness.h"
+#include "runtime/scheduler.h"
+
+namespace aicore {
+
+/// Unwinds the program after a fatal diagnostic.
+struct Halt {};
+
+/// How a program came to its end, as its driver saw it.
+struct Ending {
+  std::optional<int> exitCode{};
+  std::string standardOutput{}, standardError{};
+  /// The engine's message, and the program's code offsets on the stack, innermost first.
+  std::string trap{};
+  std::vector<uint32_t> trapOffsets{};
+};
+
+class Session {
+public:
+  /// `staticData` is the program's own, where constant `__gm__` arrays live.
+  Session(const Project &project, ProgramInfo program, std::span<uint8_t> staticData);
+  Session(const Session &) = delete;
+  Session &operator=(const Session &) = delete;
+  ~Session();
+
+  static Session &current() { return *current_; }
+
+  Machine machine;
+  Scheduler scheduler{machine};
+  Harness harness;
+
+  /// Runs the model's side of a call from the program. After a halt it does nothing, for the sake of destructors.
+  template <typename Action> auto guard(Action action) -> decltype(action()) {
+    if (halted_) return decltype(action())();
+    try {
+      return action();
+    } catch (const Fatal &fatal) {
+      halt(fatal.diagnostic);
+    } catch (const std::bad_alloc &) {
+      halt({.code = Code::Limit, .message = "the model has run out of memory", .help = "Use smaller tensors."});
+    }
+  }
+
+  [[noreturn]] void halt(Diagnostic diagnostic);
+  SiteId siteOfRow(uint32_t row);
+  Report finish(Ending ending);
+
+private:
+  static inline Session *current_ = nullptr;
+
+  ProgramInfo program_;
+  std::vector<std::optional<SiteId>> rowSites_;
+  LaunchCounter launchCounter_;
+  bool halted_ = false;
+};
+
+/// For a run that never started.
+Report failedReport(std::vector<Diagnostic> diagnostics);
+
+} // namespace aicore

@@ -1,0 +1,215 @@
+// The C ABI between a program and the model. Counts and strides are 64 bits wide whatever the device's field is,
+// so that the model sees a value that the device would wrap.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#if !defined(__wasm__)
+#define AICORE_ABI(name) __attribute__((visibility("default"))) name
+#define AICORE_DRIVER(name) AICORE_ABI(name)
+#elif defined(__EMSCRIPTEN__)
+#define AICORE_ABI(name) __attribute__((export_name(#name))) name
+#define AICORE_DRIVER(name) name
+#else
+#define AICORE_ABI(name) __attribute__((import_module("aicore"), import_name(#name))) name
+#define AICORE_DRIVER(name) __attribute__((import_module("driver"), import_name(#name))) name
+#endif
+
+namespace aicore::abi {
+
+enum class Type : uint8_t {
+  Int8,
+  UInt8,
+  Int16,
+  UInt16,
+  Int32,
+  UInt32,
+  Int64,
+  UInt64,
+  Half,
+  BFloat16,
+  Float,
+  Double,
+  Bool,
+  Other
+};
+
+enum class Position : uint8_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX,
+};
+
+enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, All };
+
+/// Which cores one block of a launch stands for.
+enum class KernelType : uint8_t { Vector, Cube, Mix1To1, Mix1To2 };
+
+/// A call in the user's source. Both strings are literals, so their addresses identify them.
+struct Site {
+  const char *api;
+  const char *file;
+  uint32_t line;
+};
+
+struct Tensor {
+  uint8_t *origin = nullptr; ///< GM only: the pointer that the tensor was set from.
+  int64_t offset = 0;        ///< Bytes from `origin`, or from the start of the on-chip memory.
+  int64_t bytes = 0;
+  uint32_t buffer = 0; ///< The InitBuffer allocation that it came from, or 0.
+  uint16_t elementBytes = 1;
+  Type type = Type::Other;
+  Position position = Position::MAX;
+};
+
+enum class OperandKind : uint8_t { None, Vector, Scalar, FirstElement };
+
+struct VectorOperand {
+  OperandKind kind = OperandKind::None;
+  const Tensor *tensor = nullptr;
+  int64_t scalar = 0; ///< An integer's value, or a floating-point number's bits.
+  int64_t blockStride = 1;
+  int64_t repeatStride = 8;
+};
+
+enum class MaskForm : uint8_t { Count, Continuous, Bits };
+
+struct Elementwise {
+  VectorOperand dst, src0, src1;
+  MaskForm form = MaskForm::Count;
+  bool setsMask = true;
+  bool keepsSubnormals = false;
+  int64_t count = 0; ///< Elements in all, or in each repeat for a continuous mask.
+  const uint64_t *bits = nullptr;
+  int64_t repeats = 1;
+};
+
+enum class MaskChange : uint8_t { NormalMode, CounterMode, Reset, Length, Bits };
+
+struct Bursts {
+  int64_t count, length, srcGap, dstGap;
+};
+
+struct Padding {
+  bool usesValue = false;
+  bool compact = false;
+  bool shortFields = false; ///< The lengths came from DataCopyParams, whose fields are 16 bits wide.
+  int64_t left = 0, right = 0;
+  uint64_t value = 0;
+};
+
+enum class ElementAccess : uint8_t { Read, Write, Reference };
+
+struct Event {
+  Pipe from, to;
+};
+
+enum class EventAction : uint8_t { Set, Wait, Fetch, Allocate, Release };
+
+/// The ends of a hand-over through a queue.
+struct Route {
+  Position from, to;
+};
+
+enum class QueueAction : uint8_t { Allocate, Enqueue, Dequeue, Free };
+enum class QueueQuery : uint8_t { Queued, Vacancies, IdleBuffers };
+enum class PipeAction : uint8_t { Create, Reset, Destroy, DestroyWithoutBarrier };
+enum class CoreQuery : uint8_t {
+  BlockIndex,
+  BlockCount,
+  LogicalBlockIndex,
+  SubBlockIndex,
+  TaskRatio,
+  IsCube,
+  IsVector
+};
+
+struct Task {
+  void (*entry)(void *closure);
+  void *closure;
+};
+
+struct Launch {
+  Task task;
+  int64_t blocks;
+  int64_t dynamicUbBytes;
+};
+
+/// A number from the manifest: only the field that was asked for is set.
+struct Number {
+  int64_t integer;
+  double real;
+};
+
+extern "C" {
+
+// Provided by the driver, which owns the stacks.
+void AICORE_DRIVER(aicore_launch)(const Site *site, const Launch *launch);
+/// Hands control back to the scheduler, after a call that returned "must wait".
+void AICORE_DRIVER(aicore_yield)();
+
+const Task *AICORE_ABI(aicore_task_start)();
+void AICORE_ABI(aicore_task_finish)();
+void AICORE_ABI(aicore_kernel_enter)(const Site *site, KernelType type);
+int64_t AICORE_ABI(aicore_core_query)(const Site *site, CoreQuery query);
+[[noreturn]] void AICORE_ABI(aicore_abort)(const Site *site, const char *message);
+[[noreturn]] void AICORE_ABI(aicore_unsupported)(const Site *site, const char *feature);
+
+void *AICORE_ABI(aicore_gm_allocate)(const Site *site, uint64_t bytes, bool zeroed);
+void AICORE_ABI(aicore_gm_free)(const Site *site, void *address);
+void AICORE_ABI(aicore_host_copy)(const Site *site, void *dst, uint64_t dstBytes, const void *src, uint64_t bytes,
+                                  bool dstOnDevice, bool srcOnDevice);
+void AICORE_ABI(aicore_host_fill)(const Site *site, void *dst, uint64_t dstBytes, int32_t value, uint64_t bytes);
+const char *AICORE_ABI(aicore_chip_name)();
+
+void AICORE_ABI(aicore_pipe)(const Site *site, PipeAction action);
+uint32_t AICORE_ABI(aicore_queue_create)(const Site *site, Route route, int64_t depth, int64_t buffers, int64_t bytes);
+bool AICORE_ABI(aicore_queue)(const Site *site, uint32_t queue, QueueAction action, const Route *route, Tensor *tensor);
+int32_t AICORE_ABI(aicore_queue_query)(const Site *site, uint32_t queue, QueueQuery query);
+void AICORE_ABI(aicore_buffer_create)(const Site *site, Position position, int64_t bytes, Tensor *buffer);
+void AICORE_ABI(aicore_buffer_view)(const Site *site, const Tensor *buffer, int64_t offset, int64_t bytes);
+
+int32_t AICORE_ABI(aicore_event)(const Site *site, EventAction action, Event pipes, int64_t id);
+void AICORE_ABI(aicore_barrier)(const Site *site, Pipe pipe);
+/// Returns whether the core must wait.
+bool AICORE_ABI(aicore_sync_all)(const Site *site, bool vectorCoresOnly);
+
+void AICORE_ABI(aicore_copy_count)(const Site *site, const Tensor *dst, const Tensor *src, int64_t count);
+void AICORE_ABI(aicore_copy_bursts)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts);
+void AICORE_ABI(aicore_copy_padded)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
+                                    const Padding *padding);
+void AICORE_ABI(aicore_elementwise)(const Site *site, const Elementwise *request);
+void AICORE_ABI(aicore_mask)(const Site *site, MaskChange change, uint32_t elementBytes, uint64_t high, uint64_t low);
+void *AICORE_ABI(aicore_element)(const Site *site, const Tensor *tensor, int64_t index, ElementAccess access);
+uint8_t *AICORE_ABI(aicore_address)(const Site *site, const Tensor *tensor);
+
+/// A load or store through a raw pointer, at a row of the program's line table.
+void AICORE_ABI(aicore_raw_access)(const void *address, size_t bytes, bool isWrite, uint32_t codeSite);
+
+// For the harness that is generated from a manifest.
+void AICORE_ABI(aicore_harness_begin)();
+void *AICORE_ABI(aicore_harness_tensor)(uint32_t argument, uint32_t elementBytes, bool forReference);
+/// Evaluates the manifest's expression `index` for a destination that holds `lowest` to `highest`.
+void AICORE_ABI(aicore_harness_number)(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest,
+                                       Number *number);
+void AICORE_ABI(aicore_harness_end)();
+}
+
+} // namespace aicore::abi

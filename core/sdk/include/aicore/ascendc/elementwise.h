@@ -1,0 +1,189 @@
+// Element-wise vector operations. The model finds each one in its operation table by the name given here.
+#pragma once
+
+#include "aicore/ascendc/mask.h"
+#include "aicore/ascendc/tensor.h"
+
+namespace AscendC {
+
+struct BinaryDefaultType {};
+
+struct BinaryConfig {
+  int8_t scalarTensorIndex = 1;
+};
+inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG{};
+
+} // namespace AscendC
+
+namespace aicore::sdk {
+
+enum class Algorithm : uint8_t {
+  INTRINSIC,
+  DIFF_COMPENSATION,
+  PRECISION_1ULP_FTZ_TRUE,
+  PRECISION_0ULP_FTZ_TRUE,
+  FAST_INVERSE,
+  PRECISION_0ULP_FTZ_FALSE,
+  PRECISION_1ULP_FTZ_FALSE,
+};
+
+struct Precision {
+  Algorithm algo = Algorithm::INTRINSIC;
+  constexpr bool keepsSubnormals() const { return algo >= Algorithm::FAST_INVERSE; }
+};
+inline constexpr Precision kDefaultPrecision{};
+
+/// Builds the descriptor of one element-wise call.
+struct VectorCall : abi::Elementwise {
+  VectorCall(const abi::Tensor &out, const abi::VectorOperand &first, const abi::VectorOperand &second, bool isSetMask,
+             const Precision &precision = {})
+      : abi::Elementwise{.dst = {abi::OperandKind::Vector, &out},
+                         .src0 = first,
+                         .src1 = second,
+                         .setsMask = isSetMask,
+                         .keepsSubnormals = precision.keepsSubnormals()} {}
+
+  void run(const abi::Site *site, int64_t elements) {
+    count = elements;
+    abi::aicore_elementwise(site, this);
+  }
+
+  void run(const abi::Site *site, Mask mask, int64_t repeatTime, const AscendC::BinaryRepeatParams &strides) {
+    form = mask.form();
+    bits = mask.bits;
+    repeats = repeatTime;
+    dst.blockStride = strides.dstBlkStride;
+    dst.repeatStride = strides.dstRepStride;
+    src0.blockStride = strides.src0BlkStride;
+    src0.repeatStride = strides.src0RepStride;
+    src1.blockStride = strides.src1BlkStride;
+    src1.repeatStride = strides.src1RepStride;
+    run(site, mask.lanes);
+  }
+
+  void run(const abi::Site *site, Mask mask, int64_t repeatTime, const AscendC::UnaryRepeatParams &s) {
+    run(site, mask, repeatTime,
+        {s.dstBlkStride, s.srcBlkStride, s.srcBlkStride, s.dstRepStride, s.srcRepStride, s.srcRepStride});
+  }
+};
+
+template <typename T> abi::VectorOperand operand(const AscendC::LocalTensor<T> &tensor, bool asScalar = false) {
+  return {asScalar ? abi::OperandKind::FirstElement : abi::OperandKind::Vector, &tensor.view};
+}
+
+template <typename T, typename Value>
+  requires std::is_constructible_v<T, Value>
+abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
+  return {abi::OperandKind::Scalar, nullptr, scalarOperand<T>(value)};
+}
+
+/// One operand is a scalar, on either side; of two tensors, the config names the one whose first element is.
+template <typename T, typename First, typename Second>
+VectorCall scalarCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, bool isSetMask,
+                      const AscendC::BinaryConfig &config) {
+  constexpr bool kTwoTensors = std::is_same_v<First, Second>;
+  return {dst.view, operand<T>(src0, kTwoTensors && config.scalarTensorIndex == 0),
+          operand<T>(src1, kTwoTensors && config.scalarTensorIndex != 0), isSetMask};
+}
+
+} // namespace aicore::sdk
+
+namespace AscendC {
+
+#define AICORE_PRECISION_CONFIG(Name, NAME)                                                                            \
+  using Name##Algo = sdk::Algorithm;                                                                                   \
+  using Name##Config = sdk::Precision;                                                                                 \
+  inline constexpr Name##Config DEFAULT_##NAME##_CONFIG{};
+
+AICORE_PRECISION_CONFIG(Exp, EXP)
+AICORE_PRECISION_CONFIG(Ln, LN)
+AICORE_PRECISION_CONFIG(Sqrt, SQRT)
+AICORE_PRECISION_CONFIG(Rsqrt, RSQRT)
+AICORE_PRECISION_CONFIG(Reciprocal, RECIPROCAL)
+AICORE_PRECISION_CONFIG(Div, DIV)
+
+#define AICORE_UNARY(Name)                                                                                             \
+  template <typename T, const sdk::Precision &config = sdk::kDefaultPrecision>                                         \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {                \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, true, config).run(at(#Name), count);                              \
+  }                                                                                                                    \
+  template <typename T, bool isSetMask = true, const sdk::Precision &config = sdk::kDefaultPrecision>                  \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Mask mask, int64_t repeatTime,                  \
+            const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask, config)                                                \
+        .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
+  }
+
+#define AICORE_BINARY(Name)                                                                                            \
+  template <typename T, const sdk::Precision &config = sdk::kDefaultPrecision>                                         \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t count,          \
+            sdk::Caller at = {}) {                                                                                     \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), true, config).run(at(#Name), count);             \
+  }                                                                                                                    \
+  template <typename T, bool isSetMask = true, const sdk::Precision &config = sdk::kDefaultPrecision>                  \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, sdk::Mask mask,         \
+            int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {                         \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), isSetMask, config)                               \
+        .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
+  }
+
+#define AICORE_WITH_SCALAR(Name)                                                                                       \
+  template <typename = BinaryDefaultType, bool isSetMask = true, const BinaryConfig &config = DEFAULT_BINARY_CONFIG,   \
+            typename T, typename First, typename Second>                                                               \
+  void Name(const LocalTensor<T> &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                  \
+    sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), count);                                         \
+  }                                                                                                                    \
+  template <typename = BinaryDefaultType, bool isSetMask = true, const BinaryConfig &config = DEFAULT_BINARY_CONFIG,   \
+            typename T, typename First, typename Second>                                                               \
+  void Name(const LocalTensor<T> &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                    \
+            const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
+    sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), mask, repeatTime, repeatParams);                \
+  }
+
+AICORE_UNARY(Abs)
+AICORE_UNARY(Exp)
+AICORE_UNARY(Ln)
+AICORE_UNARY(Neg)
+AICORE_UNARY(Not)
+AICORE_UNARY(Reciprocal)
+AICORE_UNARY(Relu)
+AICORE_UNARY(Rsqrt)
+AICORE_UNARY(Sqrt)
+
+AICORE_BINARY(Add)
+AICORE_BINARY(And)
+AICORE_BINARY(Div)
+AICORE_BINARY(Max)
+AICORE_BINARY(Min)
+AICORE_BINARY(Mul)
+AICORE_BINARY(Or)
+AICORE_BINARY(Sub)
+
+AICORE_WITH_SCALAR(Adds)
+AICORE_WITH_SCALAR(Ands)
+AICORE_WITH_SCALAR(Divs)
+AICORE_WITH_SCALAR(LeakyRelu)
+AICORE_WITH_SCALAR(Maxs)
+AICORE_WITH_SCALAR(Mins)
+AICORE_WITH_SCALAR(Muls)
+AICORE_WITH_SCALAR(Ors)
+AICORE_WITH_SCALAR(Subs)
+
+#undef AICORE_PRECISION_CONFIG
+#undef AICORE_UNARY
+#undef AICORE_BINARY
+#undef AICORE_WITH_SCALAR
+
+template <typename T, bool isSetMask = true, typename Value>
+void Duplicate(const LocalTensor<T> &dst, Value scalarValue, int64_t count, sdk::Caller at = {}) {
+  sdk::VectorCall(dst.view, sdk::operand<T>(scalarValue, true), {}, isSetMask).run(at("Duplicate"), count);
+}
+
+template <typename T, bool isSetMask = true, typename Value>
+void Duplicate(const LocalTensor<T> &dst, Value scalarValue, sdk::Mask mask, int64_t repeatTime, int64_t dstBlockStride,
+               int64_t dstRepeatStride, sdk::Caller at = {}) {
+  sdk::VectorCall(dst.view, sdk::operand<T>(scalarValue), {}, isSetMask)
+      .run(at("Duplicate"), mask, repeatTime, UnaryRepeatParams{dstBlockStride, 0, dstRepeatStride, 0});
+}
+
+} // namespace AscendC

@@ -1,0 +1,74 @@
+// Turns a manifest's arguments into the types that the kernel and the reference declare.
+#pragma once
+
+#include <cstring>
+#include <limits>
+#include <tuple>
+
+#include "aicore/launch.h"
+
+namespace aicore::sdk::harness {
+
+template <typename T> inline constexpr bool kIsNumber = std::is_arithmetic_v<T> || std::is_enum_v<T> || kIsFloat16<T>;
+
+struct Number {
+  uint32_t index;
+
+  template <typename T> T as(bool /*forReference*/ = false) const {
+    static_assert(kIsNumber<T>, "kernel.json gives a number for this parameter, which has another type");
+    abi::Number number{};
+    if constexpr (std::is_enum_v<T>) {
+      return static_cast<T>(as<std::underlying_type_t<T>>());
+    } else if constexpr (std::is_integral_v<T>) {
+      abi::aicore_harness_number(index, true, std::numeric_limits<T>::min(), std::numeric_limits<T>::max(), &number);
+      return static_cast<T>(number.integer);
+    } else {
+      abi::aicore_harness_number(index, false, 0, 0, &number);
+      return static_cast<T>(number.real);
+    }
+  }
+
+  template <typename T> void assignTo(T &field) const { field = as<T>(); }
+};
+
+struct Tensor {
+  uint32_t argument;
+
+  template <typename Pointer> Pointer as(bool forReference) const {
+    static_assert(std::is_pointer_v<Pointer>, "kernel.json gives a tensor for this parameter, which is not a pointer");
+    using Element = std::remove_cv_t<std::remove_pointer_t<Pointer>>;
+    constexpr uint32_t kElementBytes = sizeof(std::conditional_t<kIsNumber<Element>, Element, char>);
+    return static_cast<Pointer>(abi::aicore_harness_tensor(argument, kElementBytes, forReference));
+  }
+};
+
+/// Passed by value, or through GM when the parameter is a pointer.
+template <typename Fields> struct Struct {
+  const Fields &value;
+
+  template <typename T> T as(bool /*forReference*/) const {
+    if constexpr (std::is_pointer_v<T>) {
+      void *copy = abi::aicore_gm_allocate(Caller()("kernel.json"), sizeof(Fields), false);
+      return static_cast<T>(std::memcpy(copy, &value, sizeof(Fields)));
+    } else {
+      return value;
+    }
+  }
+};
+
+template <typename... Parameters, typename... Arguments>
+void launchKernel(const abi::Site &site, void (*kernel)(Parameters...), Number blocks, Arguments... arguments) {
+  static_assert(sizeof...(Parameters) == sizeof...(Arguments),
+                "kernel.json must list one argument for each of the kernel's parameters");
+  std::tuple converted{arguments.template as<std::remove_cvref_t<Parameters>>(false)...};
+  launch(site, blocks.as<int64_t>(), 0, [kernel, converted] { std::apply(kernel, converted); });
+}
+
+template <typename... Parameters, typename... Arguments>
+void callReference(void (*reference)(Parameters...), Arguments... arguments) {
+  static_assert(sizeof...(Parameters) == sizeof...(Arguments),
+                "kernel.json must list one argument for each of the reference's parameters");
+  reference(arguments.template as<std::remove_cvref_t<Parameters>>(true)...);
+}
+
+} // namespace aicore::sdk::harness

@@ -1,0 +1,26 @@
+// Compiled ahead and put before every source. It must not depend on the chip or on the user's macros.
+#pragma once
+
+#include <array>
+#include <fstream>
+#include <functional>
+#include <iomanip>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <random>
+#include <sstream>
+
+#include "acl/acl.h"
+#include "aicore/harness.h"
+#include "kernel_operator.h"
+
+#ifdef __wasi__
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Older names of the permission bits, which WASI's C library lacks.
+#define S_IREAD S_IRUSR
+#define S_IWRITE S_IWUSR
+#endif

@@ -1,0 +1,70 @@
+// What every front end needs to fill a descriptor.
+#pragma once
+
+#include <type_traits>
+
+#include "aicore/abi.h"
+#include "aicore/float16.h"
+
+namespace aicore::sdk {
+
+/// As a defaulted last parameter, the line that made the call.
+struct Caller {
+  struct Here {};
+  const char *file;
+  uint32_t line;
+
+  constexpr Caller(Here /*keepsOtherArgumentsOut*/ = {}, const char *file = __builtin_FILE(),
+                   uint32_t line = __builtin_LINE())
+      : file(file), line(line) {}
+
+  /// Lives to the end of the full expression, which is as long as an ABI call needs it.
+  struct Named {
+    abi::Site site;
+    operator const abi::Site *() const { return &site; }
+  };
+  Named operator()(const char *api) const { return {{api, file, line}}; }
+};
+
+/// Any integer, without the narrowing errors of a braced list.
+struct Wide {
+  int64_t value;
+  template <typename T>
+    requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  constexpr Wide(T value) : value(static_cast<int64_t>(value)) {}
+  constexpr operator int64_t() const { return value; }
+};
+
+template <typename T> consteval abi::Type typeOf() {
+  using enum abi::Type;
+  using Plain = std::remove_cv_t<T>;
+  if constexpr (std::is_same_v<Plain, bool>) return Bool;
+  else if constexpr (std::is_same_v<Plain, aicore::Half>) return Half;
+  else if constexpr (std::is_same_v<Plain, aicore::BFloat16>) return BFloat16;
+  else if constexpr (std::is_same_v<Plain, float>) return Float;
+  else if constexpr (std::is_same_v<Plain, double>) return Double;
+  else if constexpr (std::is_integral_v<Plain>)
+    return static_cast<abi::Type>(2 * std::countr_zero(sizeof(T)) + (std::is_unsigned_v<Plain> ? 1 : 0));
+  else return Other;
+}
+
+template <typename T> constexpr abi::Tensor viewAs(abi::Tensor tensor) {
+  tensor.type = typeOf<T>();
+  tensor.elementBytes = sizeof(T);
+  return tensor;
+}
+
+/// Wraps rather than overflows: the model refuses the address that results.
+constexpr int64_t toBytes(int64_t elements, size_t elementBytes) {
+  return static_cast<int64_t>(static_cast<uint64_t>(elements) * elementBytes);
+}
+
+/// A scalar operand for elements of type T. An integer keeps its value, so that the model can check its range.
+template <typename T, typename Value> int64_t scalarOperand(Value value) {
+  if constexpr (kIsFloat16<T>) return T(value).bits;
+  else if constexpr (std::is_same_v<T, float>) return std::bit_cast<uint32_t>(static_cast<float>(value));
+  else if constexpr (std::is_same_v<T, double>) return std::bit_cast<int64_t>(static_cast<double>(value));
+  else return static_cast<int64_t>(value);
+}
+
+} // namespace aicore::sdk

@@ -1,0 +1,3 @@
+#include "aicore/ascendc/queue.h"
+
+constinit AscendC::TPipe AscendC::TPipe::borrowed{Borrowed{}};

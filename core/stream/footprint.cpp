@@ -1,0 +1,41 @@
+#include "stream/footprint.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace aicore {
+
+LaneMask LaneMask::firstLanes(int64_t count) {
+  const auto ones = [](int64_t n) { return n >= 64 ? ~uint64_t{0} : (uint64_t{1} << std::max<int64_t>(n, 0)) - 1; };
+  return {ones(count), ones(count - 64)};
+}
+
+int LaneMask::count() const { return std::popcount(low) + std::popcount(high); }
+
+ByteRange Footprint::extent() const {
+  if (bytes() == 0) return {};
+  ByteRange row{0, (axes[0].count - 1) * axes[0].stride + runBytes};
+  if (maskedLaneBytes != 0) {
+    row = {std::numeric_limits<int64_t>::max(), 0};
+    for (int64_t block = 0; block < axes[0].count; ++block) {
+      const uint32_t bits = mask.ofBlock(block, kBlockBytes / maskedLaneBytes);
+      if (bits == 0) continue;
+      row.begin = std::min(row.begin, block * axes[0].stride + int64_t{std::countr_zero(bits)} * maskedLaneBytes);
+      row.end =
+          std::max(row.end, block * axes[0].stride + static_cast<int64_t>(std::bit_width(bits)) * maskedLaneBytes);
+    }
+  }
+  for (size_t i = 1; i < kAxes; ++i) row.end += (axes[i].count - 1) * axes[i].stride;
+  return {base + row.begin, base + row.end};
+}
+
+int64_t Footprint::bytes() const {
+  const int64_t rowBytes =
+      maskedLaneBytes != 0
+          ? int64_t{(mask & LaneMask::firstLanes(kRepeatBytes / maskedLaneBytes)).count()} * maskedLaneBytes
+          : runBytes * axes[0].count;
+  return rowBytes * axes[1].count * axes[2].count * axes[3].count;
+}
+
+} // namespace aicore

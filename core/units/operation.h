@@ -1,0 +1,38 @@
+// The operation table: what each name of the API is, and where it exists.
+#pragma once
+
+#include <span>
+
+#include "chip/chip.h"
+#include "numeric/lane_kernel.h"
+
+namespace aicore {
+
+struct TypesByChip {
+  TypeSet on310, on910b, on950;
+
+  TypeSet on(const Chip &chip) const { return std::array{on310, on910b, on950}[static_cast<size_t>(chip.id)]; }
+};
+
+struct Operation {
+  std::string_view name;
+  std::string_view help;
+  TypesByChip types;
+};
+
+/// Runs on the vector pipe, lane by lane.
+struct ElementwiseOperation : Operation {
+  LaneKernels kernels;
+  bool mayFlushSubnormals = false;
+};
+
+std::span<const ElementwiseOperation> elementwiseOperations();
+/// Null if there is none.
+const ElementwiseOperation *findElementwise(std::string_view name);
+
+extern const Operation kDataCopy, kDataCopyPad;
+
+/// The whole table, for the docs and the editor.
+std::vector<const Operation *> allOperations();
+
+} // namespace aicore

@@ -1,0 +1,26 @@
+// The one loop that applies mask, repeat and stride, for every element-wise operation.
+#pragma once
+
+#include "numeric/lane_kernel.h"
+#include "stream/footprint.h"
+
+namespace aicore {
+
+struct LoopOperand {
+  uint8_t *memory = nullptr;
+  /// Null for a scalar, whose `memory` is one batch filled with it.
+  const Footprint *footprint = nullptr;
+};
+
+struct VectorLoop {
+  LaneKernel kernel;
+  Type type;
+  bool flushSubnormals;
+  /// The footprints are all one run, or all masked repeats.
+  LoopOperand dst, a, b;
+
+  /// Each repeat is read whole before it is written, which decides the result where operands overlap.
+  void run() const;
+};
+
+} // namespace aicore

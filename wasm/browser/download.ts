@@ -1,0 +1,66 @@
+// Large gzipped files, kept in the Cache API where the browser allows it. Their names change with their contents.
+import type { Bytes } from '../engine/types.ts';
+
+export interface Download {
+  url: string;
+  bytes: number;
+}
+
+const CACHE_NAME = 'aicore-compiler';
+const folderOf = (url: string): string => new URL('.', url).href;
+
+async function openCache(wanted: Download[]): Promise<Cache | undefined> {
+  try {
+    const cache = await caches.open(CACHE_NAME);
+    const isOutdated = ({ url }: Request): boolean =>
+      wanted.every((each) => each.url !== url && folderOf(each.url) === folderOf(url));
+    await Promise.all((await cache.keys()).filter(isOutdated).map((request) => cache.delete(request)));
+    return cache;
+  } catch {
+    // There is none on plain HTTP, or in some private windows and embedded frames.
+    return undefined;
+  }
+}
+
+async function fetchBlob(url: string, onBytes: (count: number) => void): Promise<Blob> {
+  const response = await fetch(url);
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const chunks: Bytes[] = [];
+  const reader = response.body.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    chunks.push(next.value);
+    onBytes(next.value.length);
+  }
+  return new Blob(chunks);
+}
+
+async function gunzip(blob: Blob): Promise<Bytes> {
+  return new Uint8Array(await new Response(blob.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
+}
+
+/** Reports progress, as a fraction, only when something comes over the network. */
+export async function downloadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
+  const cache = await openCache(downloads);
+  const total = downloads.reduce((sum, { bytes }) => sum + bytes, 0);
+  let done = 0;
+  const load = async ({ url, bytes }: Download): Promise<Bytes> => {
+    const cached = await cache
+      ?.match(url)
+      .then(async (response) => response && gunzip(await response.blob()))
+      .catch(() => undefined);
+    if (cached) {
+      done += bytes;
+      return cached;
+    }
+    onProgress(done / total);
+    const blob = await fetchBlob(url, (count) => {
+      done += count;
+      onProgress(done / total);
+    });
+    // Unpacking checks the download, so a damaged one is never kept. Full storage only costs another download.
+    const unpacked = await gunzip(blob);
+    await cache?.put(url, new Response(blob)).catch(() => {});
+    return unpacked;
+  };
+  return Promise.all(downloads.map(load));
+}

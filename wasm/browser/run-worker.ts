@@ -1,0 +1,38 @@
+// Plans and runs programs. The page ends this worker to stop one.
+import { execute } from '../engine/execute.ts';
+import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
+import { type Planned, planProject } from '../engine/plan.ts';
+import type { Result, RunOptions } from '../engine/types.ts';
+import { answer } from './messages.ts';
+
+/** With a program it is run; without, the project is planned. */
+export interface RunRequest {
+  model: WebAssembly.Module;
+  files: FileMap;
+  options: RunOptions;
+  program?: WebAssembly.Module;
+}
+
+export type RunResponse = Planned | Result;
+
+/** Enough to see what an endless loop prints, and too little to flood the page. */
+const MOST_LIVE_WRITES = 500;
+
+answer<RunRequest, RunResponse, string>(
+  ({ model, files, options, program }, emit) => {
+    if (!program) return planProject(model, memoryFiles(files), options);
+    let writes = 0;
+    const print = (text: string): void => {
+      if (++writes <= MOST_LIVE_WRITES) emit(text);
+    };
+    return execute(model, program, memoryFiles(files), options, {
+      wantsTensors: true,
+      onStdout: print,
+      onStderr: print,
+    });
+  },
+  (response) =>
+    ('tensors' in response ? response.tensors : []).flatMap(({ data, expected }) =>
+      expected ? [data.buffer, expected.buffer] : [data.buffer],
+    ),
+);

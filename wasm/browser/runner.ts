@@ -1,0 +1,67 @@
+// The engine in a page: nothing heavy happens on the main thread, and a new run replaces the one before.
+import type { FileMap } from '../engine/memory-files.ts';
+import type { Planned } from '../engine/plan.ts';
+import { resultOf } from '../engine/report.ts';
+import type { ManifestSummary, Result, RunOptions } from '../engine/types.ts';
+import type { CompileEvent } from './compiler-worker.ts';
+import { WorkerLink } from './messages.ts';
+import { type Assets, fetchModule, ProgramStore } from './program-store.ts';
+import type { RunRequest, RunResponse } from './run-worker.ts';
+
+export type Progress = CompileEvent | { stage: 'running' };
+
+export interface RunListener {
+  onManifest(manifest: ManifestSummary): void;
+  onProgress(progress: Progress): void;
+  onOutput(text: string): void;
+}
+
+export class Runner {
+  readonly #assets: Assets;
+  readonly #programs: ProgramStore;
+  readonly #worker = new WorkerLink<RunRequest, RunResponse, string>(
+    () => new Worker(new URL('./run-worker.ts', import.meta.url), { type: 'module' }),
+  );
+  #model: WebAssembly.Module | undefined;
+  #current = new AbortController();
+
+  constructor(assets: Assets) {
+    this.#assets = assets;
+    this.#programs = new ProgramStore(assets);
+  }
+
+  /** Gives nothing if the run was stopped or replaced. Throws if something could not be loaded. */
+  async run(files: FileMap, options: RunOptions, listener: RunListener): Promise<Result | undefined> {
+    this.stop();
+    this.#current = new AbortController();
+    const { signal } = this.#current;
+    try {
+      const result = await this.#steps(files, options, listener, signal);
+      return signal.aborted ? undefined : result;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
+  }
+
+  stop(): void {
+    this.#current.abort();
+    this.#worker.interrupt();
+  }
+
+  async #steps(files: FileMap, options: RunOptions, listener: RunListener, signal: AbortSignal): Promise<Result> {
+    this.#model ??= await fetchModule(this.#assets.model);
+    const request = { model: this.#model, files, options };
+    signal.throwIfAborted();
+    const { manifest, outcome } = (await this.#worker.call(request, () => {})) as Planned;
+    if (manifest) listener.onManifest(manifest);
+    if ('report' in outcome) return resultOf(outcome.report);
+    const program = await this.#programs.get(this.#model, outcome.value, signal, (event) => {
+      if (!signal.aborted) listener.onProgress(event);
+    });
+    if ('report' in program) return resultOf(program.report);
+    signal.throwIfAborted();
+    listener.onProgress({ stage: 'running' });
+    return (await this.#worker.call({ ...request, program: program.value }, listener.onOutput)) as Result;
+  }
+}

@@ -1,0 +1,28 @@
+import { compileUnit, link } from './commands.ts';
+import { CompileError, type Compiler } from './compiler.ts';
+import { Core } from './core.ts';
+import { failedReport, messageOf } from './report.ts';
+import type { Bytes, Outcome, Plan } from './types.ts';
+
+const LINKED = 'program.wasm';
+
+/** Compiles, links and instruments a plan. */
+export async function buildProgram(model: WebAssembly.Module, compiler: Compiler, plan: Plan): Promise<Outcome<Bytes>> {
+  const core = await Core.create(model);
+  const objectOf = (unit: string): string => `${unit}.o`;
+  const commands = plan.units.map((unit) => compileUnit(unit, plan.includeFolders, objectOf(unit)));
+  const sources = new Map([...plan.sources].map(([path, bytes]) => [`project/${path}`, bytes]));
+  try {
+    const written = await compiler.run([...commands, link(plan.units.map(objectOf), LINKED)], sources);
+    core.setInput('linked', written.get(LINKED) ?? '');
+  } catch (error) {
+    if (!(error instanceof CompileError)) {
+      const help = 'Look for templates, macros or expressions that nest without end, or for a huge static array.';
+      return { report: failedReport('invalid', 'limit', `the compiler gave up: ${messageOf(error)}`, help) };
+    }
+    core.setInput('compilerOutput', error.message);
+    core.exports.aicore_report_compile_errors();
+    return { report: core.report };
+  }
+  return core.exports.aicore_instrument() ? { value: core.bytes('program') } : { report: core.report };
+}

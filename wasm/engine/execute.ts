@@ -1,0 +1,133 @@
+// Runs one compiled program on a fresh core.
+import { File, OpenFile, WASI, WASIProcExit } from '@bjorn3/browser_wasi_shim';
+import { Capture } from './capture.ts';
+import { Core } from './core.ts';
+import { canSuspend, needsToSuspend, type ProgramExports, plainDriver, suspendingDriver } from './driver.ts';
+import { FileSystem } from './file-system.ts';
+import { CORE_STACK_BYTES, MOST_CORES, PROGRAM_DATA_START } from './layout.ts';
+import { failedReport, messageOf, resultOf } from './report.ts';
+import type { ProjectFiles, Result, RunOptions, Tensor } from './types.ts';
+
+export interface Observers {
+  wantsTensors?: boolean;
+  onStdout?: (text: string) => void;
+  onStderr?: (text: string) => void;
+}
+
+interface Ending {
+  exitCode?: number;
+  trap?: string;
+  trapOffsets?: number[];
+}
+
+function endingOf(error: unknown): Ending {
+  if (error instanceof WASIProcExit) return { exitCode: error.code };
+  const frames = (error instanceof Error ? (error.stack ?? '') : '').split('\n');
+  const offsets = frames.map((frame) => /aicore-program.*:0x([0-9a-f]+)/.exec(frame)?.[1]);
+  return { trap: messageOf(error), trapOffsets: offsets.flatMap((hex) => (hex ? [Number.parseInt(hex, 16)] : [])) };
+}
+
+/** Runs are deterministic, so even std::random_device gives the same bytes each time. */
+function fixedRandomness(memory: WebAssembly.Memory): (address: number, length: number) => number {
+  let state = 1;
+  return (address, length) => {
+    const bytes = new Uint8Array(memory.buffer, address, length);
+    for (let i = 0; i < length; i++) {
+      state = Math.imul(state, 1664525) + 1013904223;
+      bytes[i] = state >>> 24;
+    }
+    return 0;
+  };
+}
+
+function tensorsOf(core: Core): Tensor[] {
+  return core.json<Tensor[]>('tensors').map((tensor) => ({
+    ...tensor,
+    data: core.bytes(`data:${tensor.name}`),
+    expected: core.outputs.get(`expected:${tensor.name}`),
+    wrong: core.outputs.get(`wrong:${tensor.name}`),
+    unwritten: core.outputs.get(`unwritten:${tensor.name}`),
+  }));
+}
+
+async function runMain(
+  core: Core,
+  program: WebAssembly.Module,
+  wasi: WASI,
+  stacks: number,
+  stackBytes: number,
+): Promise<Ending> {
+  const { memory } = core.exports;
+  const driver = stackBytes > 0 ? suspendingDriver(core.exports, stacks) : plainDriver(core.exports);
+  wasi.inst = { exports: { memory } };
+  let exports: ProgramExports | undefined;
+  try {
+    const instance = await WebAssembly.instantiate(program, {
+      env: { memory },
+      aicore: core.exports,
+      driver: driver.imports,
+      wasi_snapshot_preview1: { ...wasi.wasiImport, random_get: fixedRandomness(memory) },
+    });
+    exports = instance.exports as ProgramExports;
+    new DataView(memory.buffer).setUint32(exports.aicore_own_memory_end.value, stacks + stackBytes, true);
+    await driver.start(exports);
+    return { exitCode: 0 };
+  } catch (error) {
+    try {
+      exports?.aicore_flush();
+    } catch {
+      // The program has wrecked its own stack or buffers, so its last unfinished line is lost.
+    }
+    return endingOf(error);
+  }
+}
+
+export async function execute(
+  model: WebAssembly.Module,
+  program: WebAssembly.Module,
+  files: ProjectFiles,
+  options: RunOptions,
+  observers: Observers = {},
+): Promise<Result> {
+  const suspends = needsToSuspend(program);
+  if (suspends && !canSuspend) {
+    const message = 'this kernel has cores that wait for each other, and this engine cannot suspend WebAssembly (JSPI)';
+    return resultOf(
+      failedReport(
+        'unsupported',
+        'unsupported',
+        message,
+        'Use a current Chrome, Edge or Firefox, or Node 25 or later.',
+      ),
+    );
+  }
+  const core = await Core.create(model);
+  core.setProject(files, options);
+  core.setInput(
+    'programInfo',
+    new Uint8Array(WebAssembly.Module.customSections(program, 'aicore.program')[0] ?? new ArrayBuffer(0)),
+  );
+  const stackBytes = suspends ? MOST_CORES * CORE_STACK_BYTES : 0;
+  const stacks = core.exports.aicore_begin(PROGRAM_DATA_START, stackBytes);
+  if (stacks === 0) return resultOf(core.report);
+
+  const stdout = new Capture(observers.onStdout);
+  const stderr = new Capture(observers.onStderr);
+  const system = new FileSystem(files);
+  const wasi = new WASI(['program'], [], [new OpenFile(new File([])), stdout, stderr, system], { debug: false });
+  core.setInput('ending', JSON.stringify(await runMain(core, program, wasi, stacks, stackBytes)));
+  core.setInput('stdout', stdout.text);
+  core.setInput('stderr', stderr.text);
+  try {
+    core.exports.aicore_finish(observers.wantsTensors ? 1 : 0);
+    return { report: core.report, tensors: observers.wantsTensors ? tensorsOf(core) : [], written: system.written() };
+  } catch {
+    const report = failedReport(
+      'fault',
+      'trap',
+      "the program has overwritten the model's memory, or used all of it",
+      'Look for a wild pointer or a leak in host code.',
+    );
+    return resultOf({ ...report, stdout: stdout.text, stderr: stderr.text });
+  }
+}

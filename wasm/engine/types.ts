@@ -1,0 +1,114 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export type Status = 'ok' | 'fault' | 'invalid' | 'unsupported';
+
+export interface SourceLocation {
+  file: string;
+  line: number;
+  column?: number;
+  label?: string;
+}
+
+export interface Diagnostic {
+  code: string;
+  severity: 'error' | 'warning' | 'note';
+  message: string;
+  help: string;
+  locations: SourceLocation[];
+  count: number;
+}
+
+export interface OutputSummary {
+  name: string;
+  mismatches: number;
+  compared: boolean;
+  type: string;
+  shape: number[];
+  maxError: number;
+  digest: string;
+}
+
+export interface LaunchSummary {
+  kernel: string;
+  timeUs: number | null;
+  blocks: number;
+  instructions: Record<string, number>;
+  gmBytesRead: number;
+  gmBytesWritten: number;
+}
+
+export interface Report {
+  version: 1;
+  status: Status;
+  chip: string;
+  stdout: string;
+  stderr: string;
+  exitCode: number | null;
+  diagnostics: Diagnostic[];
+  outputs: OutputSummary[];
+  launches: LaunchSummary[];
+}
+
+export interface RunOptions {
+  /** A source with a main. Without it, the project's kernel.json or its top-level sources are run. */
+  entry?: string;
+  chip?: string;
+  set?: Record<string, string>;
+  defines?: string[];
+  checks?: boolean;
+  autoSync?: boolean;
+  timingOnly?: boolean;
+}
+
+export interface Parameter {
+  name: string;
+  kind: 'integer' | 'real' | 'text';
+  default: string;
+  help: string;
+  /** Whether it is a define, so that changing it makes another program. */
+  compiled: boolean;
+  choices: string[];
+  min?: number;
+  max?: number;
+}
+
+export interface ManifestSummary {
+  title: string;
+  description: string;
+  parameters: Parameter[];
+}
+
+export interface Tensor {
+  name: string;
+  role: 'input' | 'output' | 'inout' | 'workspace';
+  type: string;
+  shape: number[];
+  data: Bytes;
+  expected?: Bytes;
+  /** One byte for each element. */
+  wrong?: Bytes;
+  unwritten?: Bytes;
+}
+
+export interface Result {
+  report: Report;
+  tensors: Tensor[];
+  /** The files that the program made or changed. */
+  written: Map<string, Bytes>;
+}
+
+/** Paths are relative to the project's root, with forward slashes; the root itself is ''. */
+export interface ProjectFiles {
+  read(path: string): Bytes | undefined;
+  list(folder: string): { name: string; isFolder: boolean }[];
+}
+
+export interface Plan {
+  key: string;
+  units: string[];
+  includeFolders: string[];
+  sources: Map<string, Bytes>;
+}
+
+/** A step either gives its value or ends the run with a report. */
+export type Outcome<T> = { value: T } | { report: Report };

@@ -1,0 +1,189 @@
+// The core's interface to JavaScript. Data crosses by name in both directions, so the glue handles no pointers.
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "binary/instrument.h"
+#include "project/compiler_output.h"
+#include "project/plan.h"
+#include "runtime/entry.h"
+#include "units/operation.h"
+
+#define HOST(name) __attribute__((import_module("host"), import_name(#name))) host_##name
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+extern "C" {
+/// The size of the named input, or -1. `take` then copies it.
+int32_t HOST(find)(const char *name, size_t nameBytes);
+void HOST(take)(char *destination);
+void HOST(give)(const char *name, size_t nameBytes, const void *data, size_t bytes);
+}
+
+namespace {
+
+using namespace aicore;
+using Json = nlohmann::ordered_json;
+
+std::optional<std::string> input(std::string_view name) {
+  const int32_t size = host_find(name.data(), name.size());
+  if (size < 0) return std::nullopt;
+  std::string bytes(size, '\0');
+  host_take(bytes.data());
+  return bytes;
+}
+
+std::string requiredInput(std::string_view name) { return input(name).value_or(""); }
+void output(std::string_view name, const void *data, size_t bytes) { host_give(name.data(), name.size(), data, bytes); }
+void output(std::string_view name, std::string_view bytes) { output(name, bytes.data(), bytes.size()); }
+void outputJson(std::string_view name, const Json &json) {
+  output(name, json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+class HostFiles : public Files {
+public:
+  std::optional<std::string> read(const std::string &path) override { return input("file:" + path); }
+  std::vector<std::string> topLevel() override { return Json::parse(requiredInput("topLevel")); }
+};
+
+HostFiles files;
+std::optional<Project> project;
+std::optional<Session> session;
+
+Options readOptions() {
+  const Json json = Json::parse(requiredInput("options"));
+  Options options{json.value("entry", ""),
+                  json.value("chip", ""),
+                  {},
+                  json.value("defines", std::vector<std::string>()),
+                  json.value("checks", true),
+                  json.value("autoSync", true),
+                  json.value("timingOnly", false)};
+  const Json settings = json.value("set", Json::object());
+  for (const auto &setting : settings.items()) options.settings.emplace_back(setting.key(), setting.value());
+  return options;
+}
+
+Json describe(const Manifest &manifest) {
+  Json parameters = Json::array();
+  for (const Parameter &parameter : manifest.parameters) {
+    Json &json =
+        parameters.emplace_back(Json{{"name", parameter.name.text},
+                                     {"default", toString(parameter.defaultValue)},
+                                     {"help", parameter.help},
+                                     {"compiled", !parameter.define.empty()},
+                                     {"choices", Json::array()},
+                                     {"kind", std::array{"integer", "real", "text"}[parameter.defaultValue.index()]}});
+    for (const Value &choice : parameter.choices) json["choices"].push_back(toString(choice));
+    if (parameter.min) json["min"] = *parameter.min;
+    if (parameter.max) json["max"] = *parameter.max;
+  }
+  return {{"title", manifest.title}, {"description", manifest.description}, {"parameters", parameters}};
+}
+
+/// Returns whether it succeeded. If not, the output "report" says why.
+template <typename Step> bool attempt(Step step) {
+  try {
+    step();
+    return true;
+  } catch (const Fatal &fatal) {
+    output("report", failedReport({fatal.diagnostic}).toJson());
+  } catch (const std::exception &error) {
+    output("report", failedReport({{.code = Code::Limit,
+                                    .message = fmt::format("the model cannot take this project: {}", error.what())}})
+                         .toJson());
+  }
+  return false;
+}
+
+const Project &openProject() {
+  Options options = readOptions();
+  Manifest manifest = loadManifest(files, options.entry);
+  outputJson("manifest", describe(manifest));
+  return project.emplace(files, std::move(manifest), std::move(options));
+}
+
+void outputTensors(const Harness &harness) {
+  Json list = Json::array();
+  for (const HarnessTensor &tensor : harness.tensors()) {
+    const std::string &name = tensor.argument->name.text;
+    const std::string_view role =
+        std::array{"input", "output", "inout", "workspace"}[static_cast<size_t>(tensor.spec->role)];
+    list.push_back({{"name", name}, {"role", role}, {"type", nameOf(tensor.info.type)}, {"shape", tensor.info.shape}});
+    output("data:" + name, tensor.device->data, tensor.device->bytes);
+    if (!tensor.unwritten.empty()) output("unwritten:" + name, tensor.unwritten.data(), tensor.unwritten.size());
+    if (tensor.wrong.empty()) continue;
+    output("wrong:" + name, tensor.wrong.data(), tensor.wrong.size());
+    output("expected:" + name, tensor.reference.data(), tensor.info.bytes());
+  }
+  outputJson("tensors", list);
+}
+
+} // namespace
+
+extern "C" {
+
+bool EXPORT(aicore_plan)() {
+  return attempt([] {
+    const Project &opened = openProject();
+    const Harness validated(opened);
+    const Plan plan = planBuild(opened);
+    for (const auto &[path, text] : plan.files) output("source:" + path, text);
+    outputJson("plan", {{"key", plan.key()}, {"units", plan.units}, {"includeFolders", plan.includeFolders}});
+  });
+}
+
+bool EXPORT(aicore_instrument)() {
+  return attempt([] { output("program", instrument(requiredInput("linked"), kProjectRoot, kSdkRoot)); });
+}
+
+void EXPORT(aicore_report_compile_errors)() {
+  output("report", failedReport(readCompilerOutput(requiredInput("compilerOutput"))).toJson());
+}
+
+void EXPORT(aicore_describe_operations)() {
+  Json list = Json::array();
+  for (const Operation *operation : allOperations()) {
+    Json &json = list.emplace_back(Json{{"name", operation->name}, {"help", operation->help}});
+    for (const Chip &chip : chips()) json["types"][chip.name] = operation->types.on(chip).describe();
+  }
+  outputJson("operations", list);
+}
+
+/// Keeps the heap away from the program's data, which starts at `base`, and from `stackBytes` after it.
+/// Returns where those stacks start, or 0.
+uintptr_t EXPORT(aicore_begin)(uint8_t *base, size_t stackBytes) {
+  uintptr_t stacks = 0;
+  attempt([&] {
+    ProgramInfo program = ProgramInfo::decode(requiredInput("programInfo"));
+    const uintptr_t end = program.memoryEnd, heapEnd = reinterpret_cast<uintptr_t>(sbrk(0));
+    if (heapEnd > reinterpret_cast<uintptr_t>(base) ||
+        reinterpret_cast<intptr_t>(sbrk(static_cast<intptr_t>(end + stackBytes - heapEnd))) == -1) {
+      throw std::runtime_error("its static data is too large");
+    }
+    session.emplace(openProject(), std::move(program), std::span(base, end - reinterpret_cast<uintptr_t>(base)));
+    stacks = end;
+  });
+  return stacks;
+}
+
+void EXPORT(aicore_finish)(bool wantsTensors) {
+  Session &ended = Session::current();
+  const Json json = Json::parse(requiredInput("ending"));
+  Ending ending{std::nullopt, requiredInput("stdout"), requiredInput("stderr"), json.value("trap", ""),
+                json.value("trapOffsets", std::vector<uint32_t>())};
+  if (json.contains("exitCode")) ending.exitCode = json["exitCode"].get<int>();
+  output("report", ended.finish(std::move(ending)).toJson());
+  if (wantsTensors) outputTensors(ended.harness);
+}
+
+void EXPORT(aicore_launch_begin)(const abi::Site *site, const abi::Launch *launch) { beginLaunch(site, launch); }
+
+/// -1 when the launch is over.
+int32_t EXPORT(aicore_next_core)() { return static_cast<int32_t>(nextCore().value_or(~0U)); }
+
+void *EXPORT(aicore_heap_allocate)(size_t alignment, size_t bytes) { return memalign(alignment, bytes); }
+void *EXPORT(aicore_heap_resize)(void *address, size_t bytes) { return realloc(address, bytes); }
+void EXPORT(aicore_heap_free)(void *address) { free(address); }
+}

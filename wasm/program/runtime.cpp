@@ -1,0 +1,56 @@
+// Linked into every WebAssembly program. It joins the program to the core, which owns the memory and the heap.
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "aicore/abi.h"
+
+#define CORE_IMPORT(name) __attribute__((import_module("aicore"), import_name(#name))) name
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+namespace model = aicore::abi;
+
+extern "C" {
+
+void *CORE_IMPORT(aicore_heap_allocate)(size_t alignment, size_t bytes);
+void *CORE_IMPORT(aicore_heap_resize)(void *address, size_t bytes);
+void CORE_IMPORT(aicore_heap_free)(void *address);
+
+void *aligned_alloc(size_t alignment, size_t bytes) { return aicore_heap_allocate(alignment, bytes); }
+void *malloc(size_t bytes) { return aligned_alloc(alignof(max_align_t), bytes); }
+void *realloc(void *address, size_t bytes) { return aicore_heap_resize(address, bytes); }
+void free(void *address) { aicore_heap_free(address); }
+
+void *calloc(size_t count, size_t size) {
+  size_t bytes = 0;
+  void *address = __builtin_mul_overflow(count, size, &bytes) ? nullptr : malloc(bytes);
+  return address != nullptr ? std::memset(address, 0, bytes) : nullptr;
+}
+
+int posix_memalign(void **address, size_t alignment, size_t bytes) {
+  *address = aligned_alloc(alignment, bytes);
+  return *address != nullptr ? 0 : ENOMEM;
+}
+
+// The C library's own names for them; without these it would link its allocator too.
+void *__libc_malloc(size_t bytes) { return malloc(bytes); }
+void *__libc_calloc(size_t count, size_t size) { return calloc(count, size); }
+void __libc_free(void *address) { free(address); }
+
+void EXPORT(aicore_run_task)() {
+  const model::Task *task = model::aicore_task_start();
+  task->entry(task->closure);
+  model::aicore_task_finish();
+}
+
+/// Saves an unfinished line of output when a fault has ended the run.
+void EXPORT(aicore_flush)() { std::fflush(stdout); }
+
+/// assert() goes to the report, at its line, instead of to a trap.
+void __assert_fail(const char *condition, const char *file, int line, const char * /*function*/) {
+  static char message[256];
+  std::snprintf(message, sizeof message, "assertion failed: %s", condition);
+  const model::Site site{"assert", file, static_cast<uint32_t>(line)};
+  model::aicore_abort(&site, message);
+}
+}

@@ -1,0 +1,30 @@
+import { CORE_WASM, PROGRAMS, SITE, SYSROOT_TAR } from '../node/assets.ts';
+import { buildWithCmake } from './cmake.ts';
+import { buildGallery } from './gallery.ts';
+import { step } from './steps.ts';
+import { buildSysroot } from './sysroot.ts';
+
+/** All that the command line needs. Returns the stamp that covers it. */
+export async function buildEngine(): Promise<string> {
+  const core = await step(
+    'model',
+    ['CMakeLists.txt', 'core', 'wasm/CMakeLists.txt', 'wasm/exports.cpp'],
+    CORE_WASM,
+    () => buildWithCmake('wasm'),
+  );
+  const sdkInputs = [
+    'core/sdk',
+    'wasm/program',
+    'wasm/engine/commands.ts',
+    'wasm/tools/sysroot.ts',
+    'package-lock.json',
+  ];
+  const sdk = await step('SDK', sdkInputs, SYSROOT_TAR, buildSysroot);
+  return step('gallery', [core, sdk, 'kernels', 'wasm/engine', 'wasm/tools/gallery.ts'], PROGRAMS, buildGallery);
+}
+
+export async function buildSite(): Promise<void> {
+  const engine = await buildEngine();
+  const inputs = [engine, 'web', 'wasm/browser', 'wasm/tools/site.ts', 'docs', 'LICENSE'];
+  await step('site', inputs, SITE, async () => (await import('./site.ts')).bundleSite());
+}

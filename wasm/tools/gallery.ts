@@ -1,0 +1,40 @@
+// The gallery's projects, and their programs built ahead so that they run with no compiler.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { planProject } from '../engine/plan.ts';
+import type { Parameter } from '../engine/types.ts';
+import { PROGRAMS } from '../node/assets.ts';
+import { diskFiles } from '../node/disk-files.ts';
+import { Engine } from '../node/engine.ts';
+import { reportText } from '../node/report-text.ts';
+import { inRoot } from './steps.ts';
+
+export function galleryNames(): string[] {
+  return JSON.parse(readFileSync(inRoot('kernels/gallery.json'), 'utf8'));
+}
+
+/** Every combination of the compile-time parameters that have a list of choices. */
+function variants(parameters: Parameter[]): Record<string, string>[] {
+  let settings: Record<string, string>[] = [{}];
+  for (const { name, choices } of parameters.filter((each) => each.compiled && each.choices.length > 0)) {
+    settings = settings.flatMap((others) => choices.map((choice) => ({ ...others, [name]: choice })));
+  }
+  return settings;
+}
+
+export async function buildGallery(): Promise<void> {
+  rmSync(PROGRAMS, { recursive: true, force: true });
+  mkdirSync(PROGRAMS, { recursive: true });
+  const engine = new Engine();
+  for (const name of galleryNames()) {
+    const files = diskFiles(inRoot(`kernels/${name}`));
+    const { manifest } = await planProject(engine.model, files, {});
+    for (const set of variants(manifest?.parameters ?? [])) {
+      const { outcome } = await planProject(engine.model, files, { set });
+      const built = 'value' in outcome ? await engine.build(outcome.value) : outcome;
+      // A user who is editing a gallery kernel gets its errors from the run, and the other kernels still build.
+      if ('report' in built) console.error(`kernels/${name} is not prebuilt:\n${reportText(built.report)}`);
+      else if ('value' in outcome) writeFileSync(join(PROGRAMS, `${outcome.value.key}.wasm`), built.value);
+    }
+  }
+}

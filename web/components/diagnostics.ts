@@ -1,0 +1,26 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { Diagnostic, SourceLocation } from '../../wasm/engine/types.ts';
+import { formatCount } from '../elements.ts';
+
+const SEVERITIES = ['error', 'warning', 'note'];
+
+export function diagnosticsView(
+  diagnostics: Diagnostic[],
+  reveal: (location: SourceLocation) => void,
+): TemplateResult | typeof nothing {
+  if (diagnostics.length === 0) return nothing;
+  const place = (location: SourceLocation): TemplateResult =>
+    html`<p class="place"><button class="link" @click=${() => reveal(location)}>${location.file}:${location.line}</button> ${location.label}</p>`;
+  const sorted = diagnostics.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return html`<section aria-label="Diagnostics">
+    <h2>Diagnostics</h2>
+    <ul class="diagnostics">
+      ${sorted.map(
+        ({ code, severity, message, help, locations, count }) => html`<li class=${severity}>
+          <p><code>${severity}[${code}]</code> ${message}${count > 1 ? html` <small>×${formatCount(count)}</small>` : nothing}</p>
+          ${locations.map(place)} ${help ? html`<p class="help">${help}</p>` : nothing}
+        </li>`,
+      )}
+    </ul>
+  </section>`;
+}
