@@ -20,7 +20,7 @@ add_subdirectory(core)
 
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
-else()
-  enable_testing()
-  add_subdirectory(tests)
 endif()
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,45 +1,22 @@
-// The core's interface to JavaScript. Data crosses by name in both directions, so the glue handles no pointers.
+// The core's interface to JavaScript.
 #include <malloc.h>
 #include <unistd.h>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "binary/instrument.h"
+#include "host_io.h"
 #include "project/compiler_output.h"
 #include "project/plan.h"
 #include "runtime/entry.h"
+#include "tensor_output.h"
 #include "units/operation.h"
 
-#define HOST(name) __attribute__((import_module("host"), import_name(#name))) host_##name
 #define EXPORT(name) __attribute__((export_name(#name))) name
-
-extern "C" {
-/// The size of the named input, or -1. `take` then copies it.
-int32_t HOST(find)(const char *name, size_t nameBytes);
-void HOST(take)(char *destination);
-void HOST(give)(const char *name, size_t nameBytes, const void *data, size_t bytes);
-}
 
 namespace {
 
 using namespace aicore;
-using Json = nlohmann::ordered_json;
-
-std::optional<std::string> input(std::string_view name) {
-  const int32_t size = host_find(name.data(), name.size());
-  if (size < 0) return std::nullopt;
-  std::string bytes(size, '\0');
-  host_take(bytes.data());
-  return bytes;
-}
-
-std::string requiredInput(std::string_view name) { return input(name).value_or(""); }
-void output(std::string_view name, const void *data, size_t bytes) { host_give(name.data(), name.size(), data, bytes); }
-void output(std::string_view name, std::string_view bytes) { output(name, bytes.data(), bytes.size()); }
-void outputJson(std::string_view name, const Json &json) {
-  output(name, json.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
 
 class HostFiles : public Files {
 public:
@@ -102,22 +79,6 @@ const Project &openProject() {
   Manifest manifest = loadManifest(files, options.entry);
   outputJson("manifest", describe(manifest));
   return project.emplace(files, std::move(manifest), std::move(options));
-}
-
-void outputTensors(const Harness &harness) {
-  Json list = Json::array();
-  for (const HarnessTensor &tensor : harness.tensors()) {
-    const std::string &name = tensor.argument->name.text;
-    const std::string_view role =
-        std::array{"input", "output", "inout", "workspace"}[static_cast<size_t>(tensor.spec->role)];
-    list.push_back({{"name", name}, {"role", role}, {"type", nameOf(tensor.info.type)}, {"shape", tensor.info.shape}});
-    output("data:" + name, tensor.device->data, tensor.device->bytes);
-    if (!tensor.unwritten.empty()) output("unwritten:" + name, tensor.unwritten.data(), tensor.unwritten.size());
-    if (tensor.wrong.empty()) continue;
-    output("wrong:" + name, tensor.wrong.data(), tensor.wrong.size());
-    output("expected:" + name, tensor.reference.data(), tensor.info.bytes());
-  }
-  outputJson("tensors", list);
 }
 
 } // namespace

@@ -6,13 +6,12 @@
 
 #include "binary/dwarf_lines.h"
 #include "binary/module.h"
+#include "binary/opcodes.h"
 #include "binary/program_info.h"
 
 namespace aicore {
 namespace {
 
-constexpr char kCall = 0x10, kDrop = 0x1a, kI32Const = 0x41;
-constexpr uint32_t kCallBytes = 1 + kPaddedLebBytes;
 constexpr uint32_t kPageBytes = 65536;
 
 struct Hook {
@@ -134,17 +133,17 @@ private:
     for (const Module::CallSite call : function.calls) {
       const auto hook = hooks_.find(call.callee);
       if (hook == hooks_.end()) continue;
-      copy(copied, call.offset);
-      copied = call.offset;
+      copy(copied, call.begin);
+      copied = call.begin;
       if (isDevice && nextRow_ > 0 && !inSdk_[nextRow_ - 1] && info_.rows[nextRow_ - 1].line != 0) {
-        code_ += kI32Const;
+        code_ += kI32ConstOpcode;
         appendLeb(code_, nextRow_ - 1);
-        code_ += kCall;
+        code_ += kCallOpcode;
         appendLeb(code_, hook->second.checked);
-        copied += kCallBytes;
+        copied = call.end;
       } else if (hook->second.isRemovable) {
-        code_ += kDrop;
-        copied += kCallBytes;
+        code_ += kDropOpcode;
+        copied = call.end;
       }
     }
     copy(copied, function.end);

@@ -1,19 +1,31 @@
 #include "binary/module.h"
 
-#include <algorithm>
-#include <array>
+#include "binary/opcodes.h"
 
 namespace aicore {
 namespace {
 
 constexpr uint8_t kImportSection = 2, kExportSection = 7;
 constexpr uint8_t kFunctionKind = 0, kMemoryKind = 2;
-constexpr uint8_t kFunctionIndexRelocation = 0;
-constexpr char kCallOpcode = 0x10;
 
-bool hasAddend(uint8_t relocation) {
-  constexpr std::array kWithAddend{3, 4, 5, 8, 9, 11, 14, 15, 16, 17, 21, 22, 23, 25};
-  return std::ranges::find(kWithAddend, relocation) != kWithAddend.end();
+Module::Function readFunction(std::string_view body, uint32_t begin) {
+  Module::Function function{begin, static_cast<uint32_t>(begin + body.size())};
+  ByteReader reader(body);
+  for (uint32_t localGroups = reader.unsignedLeb(); localGroups > 0; --localGroups) {
+    reader.unsignedLeb();
+    reader.byte();
+  }
+  while (!reader.atEnd()) {
+    const auto offset = static_cast<uint32_t>(begin + reader.position());
+    const uint8_t opcode = reader.byte();
+    if (opcode != kCallOpcode) {
+      skipImmediates(opcode, reader);
+      continue;
+    }
+    const uint32_t callee = reader.unsignedLeb();
+    function.calls.push_back({offset, static_cast<uint32_t>(begin + reader.position()), callee});
+  }
+  return function;
 }
 
 } // namespace
@@ -35,7 +47,6 @@ Module::Module(std::string_view bytes) {
     if (id == kExportSection) readExports(inside);
     if (id == kCodeSection) readCode(content);
   }
-  readCalls(ByteReader(customSections["reloc.CODE"]));
 }
 
 std::optional<uint32_t> Module::functionNamed(std::string_view name) const {
@@ -73,21 +84,8 @@ void Module::readCode(std::string_view content) {
   code = content;
   ByteReader reader(content);
   for (uint32_t count = reader.unsignedLeb(); count > 0; --count) {
-    const size_t size = reader.sized().size();
-    functions.push_back({static_cast<uint32_t>(reader.position() - size), static_cast<uint32_t>(reader.position())});
-  }
-}
-
-void Module::readCalls(ByteReader reader) {
-  reader.unsignedLeb();
-  for (uint32_t count = reader.unsignedLeb(); count > 0; --count) {
-    const uint8_t type = reader.byte();
-    const uint32_t offset = reader.unsignedLeb();
-    reader.unsignedLeb();
-    if (hasAddend(type)) reader.signedLeb();
-    const auto function = std::ranges::upper_bound(functions, offset, {}, &Function::end);
-    if (type != kFunctionIndexRelocation || function == functions.end() || code.at(offset - 1) != kCallOpcode) continue;
-    function->calls.push_back({offset - 1, ByteReader(code.substr(offset)).unsignedLeb()});
+    const std::string_view body = reader.sized();
+    functions.push_back(readFunction(body, static_cast<uint32_t>(reader.position() - body.size())));
   }
 }
 

@@ -20,7 +20,7 @@ struct Module {
 
   /// Offsets count from the start of the code section's content.
   struct CallSite {
-    uint32_t offset; ///< Of the opcode, which a padded function index follows.
+    uint32_t begin, end;
     uint32_t callee;
   };
 
@@ -29,7 +29,6 @@ struct Module {
     std::vector<CallSite> calls{};
   };
 
-  /// The module must have been linked with --emit-relocs, which is how its calls are found without decoding it.
   explicit Module(std::string_view bytes);
 
   std::vector<Section> standardSections;
@@ -47,7 +46,6 @@ private:
   void readImports(ByteReader reader);
   void readExports(ByteReader reader);
   void readCode(std::string_view content);
-  void readCalls(ByteReader reader);
 };
 
 } // namespace aicore

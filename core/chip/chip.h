@@ -64,6 +64,8 @@ struct Chip {
   bool flexibleScalars = false;
   /// DataCopyPad has the compact mode, and 64-bit strides that may be negative.
   bool widePaddedCopies = false;
+  /// SIMT and register vector functions.
+  bool hasVectorFunctions = false;
 
   const MemorySpec &memory(Space space) const { return memories[static_cast<size_t>(space)]; }
   std::optional<Pipe> pipeOf(Space from, Space to) const;

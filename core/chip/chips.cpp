@@ -89,6 +89,7 @@ Chip ascend950() {
       .flushesSubnormals = true,
       .flexibleScalars = true,
       .widePaddedCopies = true,
+      .hasVectorFunctions = true,
   };
 }
 

@@ -5,6 +5,7 @@
 
 #include "numeric/types.h"
 #include "stream/footprint.h"
+#include "stream/raw_access.h"
 #include "stream/sites.h"
 
 namespace aicore {
@@ -44,17 +45,6 @@ struct Instruction {
   SiteId site = 0;   ///< Also names the operation.
   uint32_t core = 0; ///< Among the cores of its launch.
   uint32_t block = 0;
-};
-
-/// A load or store through a raw pointer. These are too many for a record each, so they arrive in batches.
-struct RawAccess {
-  int64_t offset;
-  uint32_t allocation;
-  uint32_t bytes;
-  SiteId site;
-  uint16_t core;
-  Space space;
-  bool isWrite;
 };
 
 struct LaunchInfo {

@@ -46,7 +46,7 @@ export function link(objects: string[], program: string): string[] {
   const exported = ['__stack_pointer', 'aicore_own_memory_end', 'memcpy', 'memmove', 'memset', ...hooks];
   return [
     ...words(`wasm-ld --import-memory --stack-first -z stack-size=${PROGRAM_STACK_BYTES}`),
-    ...words(`--global-base=${PROGRAM_DATA_START} --emit-relocs -o ${program}`),
+    ...words(`--global-base=${PROGRAM_DATA_START} -o ${program}`),
     ...exported.map((name) => `--export=${name}`),
     ...[START_OBJECT, ...objects, RUNTIME_OBJECT, SDK_LIBRARY, ...SYSTEM_LIBRARIES],
   ];

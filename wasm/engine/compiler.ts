@@ -3,6 +3,7 @@ import { ConsoleStdout, File, OpenFile, WASI } from '@bjorn3/browser_wasi_shim';
 import { parseTar } from 'nanotar';
 import { FileSystem } from './file-system.ts';
 import { type FileMap, memoryFiles } from './memory-files.ts';
+import { messageOf } from './report.ts';
 import type { Bytes } from './types.ts';
 
 export class CompileError extends Error {}
@@ -32,7 +33,14 @@ export class Compiler {
       });
       const wasi = new WASI(['llvm', ...command], [], [new OpenFile(new File([])), log, log, system], { debug: false });
       const instance = await WebAssembly.instantiate(this.#llvm, { wasi_snapshot_preview1: wasi.wasiImport });
-      if (wasi.start(instance as Parameters<WASI['start']>[0]) !== 0) throw new CompileError(output);
+      let status: number;
+      try {
+        status = wasi.start(instance as Parameters<WASI['start']>[0]);
+      } catch (trap) {
+        // After an error the compiler may trip over its own recovery, and the error is what the user needs.
+        throw output.includes('error: ') ? new CompileError(output) : new Error(output.trim() || messageOf(trap));
+      }
+      if (status !== 0) throw new CompileError(output);
     }
     return system.written();
   }

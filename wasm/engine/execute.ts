@@ -6,7 +6,8 @@ import { canSuspend, needsToSuspend, type ProgramExports, plainDriver, suspendin
 import { FileSystem } from './file-system.ts';
 import { CORE_STACK_BYTES, MOST_CORES, PROGRAM_DATA_START } from './layout.ts';
 import { failedReport, messageOf, resultOf } from './report.ts';
-import type { ProjectFiles, Result, RunOptions, Tensor } from './types.ts';
+import { tensorsOf } from './tensors.ts';
+import type { ProjectFiles, Result, RunOptions } from './types.ts';
 
 export interface Observers {
   wantsTensors?: boolean;
@@ -38,16 +39,6 @@ function fixedRandomness(memory: WebAssembly.Memory): (address: number, length: 
     }
     return 0;
   };
-}
-
-function tensorsOf(core: Core): Tensor[] {
-  return core.json<Tensor[]>('tensors').map((tensor) => ({
-    ...tensor,
-    data: core.bytes(`data:${tensor.name}`),
-    expected: core.outputs.get(`expected:${tensor.name}`),
-    wrong: core.outputs.get(`wrong:${tensor.name}`),
-    unwritten: core.outputs.get(`unwritten:${tensor.name}`),
-  }));
 }
 
 async function runMain(

@@ -1,3 +1,5 @@
+import type { Tensor } from './tensors.ts';
+
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type Status = 'ok' | 'fault' | 'invalid' | 'unsupported';
@@ -76,18 +78,6 @@ export interface ManifestSummary {
   title: string;
   description: string;
   parameters: Parameter[];
-}
-
-export interface Tensor {
-  name: string;
-  role: 'input' | 'output' | 'inout' | 'workspace';
-  type: string;
-  shape: number[];
-  data: Bytes;
-  expected?: Bytes;
-  /** One byte for each element. */
-  wrong?: Bytes;
-  unwritten?: Bytes;
 }
 
 export interface Result {

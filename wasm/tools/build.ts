@@ -1,14 +1,15 @@
 import { CORE_WASM, PROGRAMS, SITE, SYSROOT_TAR } from '../node/assets.ts';
 import { buildWithCmake } from './cmake.ts';
 import { buildGallery } from './gallery.ts';
-import { step } from './steps.ts';
+import { filesIn, step } from './steps.ts';
 import { buildSysroot } from './sysroot.ts';
 
 /** All that the command line needs. Returns the stamp that covers it. */
 export async function buildEngine(): Promise<string> {
+  const exportSources = filesIn('wasm').filter((name) => !name.includes('/'));
   const core = await step(
     'model',
-    ['CMakeLists.txt', 'core', 'wasm/CMakeLists.txt', 'wasm/exports.cpp'],
+    ['CMakeLists.txt', 'core', ...exportSources.map((name) => `wasm/${name}`)],
     CORE_WASM,
     () => buildWithCmake('wasm'),
   );

@@ -4,7 +4,7 @@ import { command, inRoot } from './steps.ts';
 
 const toolchain = process.env.AICORE_TOOLCHAIN;
 
-export function configure(target: 'wasm' | 'native'): void {
+function configure(target: 'wasm' | 'native'): void {
   const folder = `build/${target}`;
   const cache = inRoot(`${folder}/CMakeCache.txt`);
   const isSetUp = existsSync(inRoot(`${folder}/compile_commands.json`));
@@ -15,7 +15,7 @@ export function configure(target: 'wasm' | 'native'): void {
   else command('cmake', [...options, ...(toolchain ? ['-DCMAKE_CXX_COMPILER=clang++'] : [])]);
 }
 
-export function buildWithCmake(target: 'wasm' | 'native'): void {
+export function buildWithCmake(target: 'wasm' | 'native', goal = 'all'): void {
   configure(target);
-  command('cmake', ['--build', `build/${target}`, '--parallel', String(availableParallelism())]);
+  command('cmake', ['--build', `build/${target}`, '--target', goal, '--parallel', String(availableParallelism())]);
 }

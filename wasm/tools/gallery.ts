@@ -1,16 +1,19 @@
 // The gallery's projects, and their programs built ahead so that they run with no compiler.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { planProject } from '../engine/plan.ts';
 import type { Parameter } from '../engine/types.ts';
 import { PROGRAMS } from '../node/assets.ts';
 import { diskFiles } from '../node/disk-files.ts';
 import { Engine } from '../node/engine.ts';
 import { reportText } from '../node/report-text.ts';
-import { inRoot } from './steps.ts';
+import { filesIn, inRoot } from './steps.ts';
 
+/** Every folder of kernels/, in the order of gallery.json and then by name. */
 export function galleryNames(): string[] {
-  return JSON.parse(readFileSync(inRoot('kernels/gallery.json'), 'utf8'));
+  const ordered: string[] = JSON.parse(readFileSync(inRoot('kernels/gallery.json'), 'utf8'));
+  const manifests = filesIn('kernels').filter((file) => /^[^/]+\/kernel\.json$/.test(file));
+  return [...new Set([...ordered, ...manifests.map((file) => dirname(file))])];
 }
 
 /** Every combination of the compile-time parameters that have a list of choices. */

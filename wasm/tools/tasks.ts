@@ -17,7 +17,8 @@ async function test(): Promise<void> {
   buildWithCmake('native');
   command('ctest', ['--test-dir', 'build/native', '--output-on-failure'], 1);
   await buildSite();
-  command(process.execPath, ['--test', 'tests/node/*.test.js'], 1);
+  buildWithCmake('wasm', 'numeric_tests');
+  command(process.execPath, ['--test', '--test-isolation=none', 'tests/node/*.test.js'], 1);
   process.env.AICORE_BROWSER = await findBrowser();
   command(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'tests/browser'], 1);
 }

@@ -9,10 +9,10 @@ import { diagnosticsView } from './diagnostics.ts';
 import type { Editor } from './editor.ts';
 import './editor.ts';
 import { LightElement } from './light-element.ts';
-import './output.ts';
 import { parametersView } from './parameters.ts';
 import { consoleView, launchesView, writtenFilesView } from './run-details.ts';
 import { statusView } from './status.ts';
+import { tensorsView } from './tensors.ts';
 
 declare const ASSETS: Assets;
 declare const GALLERY: GalleryProject[];
@@ -119,14 +119,9 @@ class App extends LightElement {
   }
 
   #findings({ report, tensors, written }: Result): TemplateResult {
-    const inputs = tensors.filter(({ role }) => role === 'input');
-    const outputs = report.outputs.map(
-      (summary) =>
-        html`<aicore-output .summary=${summary} .tensor=${tensors.find(({ name }) => name === summary.name)} .inputs=${inputs}></aicore-output>`,
-    );
     const isCurrent = this.#run.state.stage === 'done';
     return html`<div class=${isCurrent ? 'findings' : 'findings stale'}>
-      ${diagnosticsView(report.diagnostics, (location) => this.#reveal(location))} ${outputs}
+      ${tensorsView(tensors, report.outputs)} ${diagnosticsView(report.diagnostics, (location) => this.#reveal(location))}
       ${consoleView(isCurrent || this.#run.liveOutput === '' ? report.stdout + report.stderr : '')} ${writtenFilesView(written)} ${launchesView(report.launches)}
     </div>`;
   }

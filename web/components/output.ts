@@ -1,7 +1,8 @@
 // One output tensor against its reference: a map of where it is wrong, and a page of its elements.
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { OutputSummary, Tensor } from '../../wasm/engine/types.ts';
+import type { Tensor } from '../../wasm/engine/tensors.ts';
+import type { OutputSummary } from '../../wasm/engine/types.ts';
 import { elementCount, formatCount, formatElement } from '../elements.ts';
 import { LightElement } from './light-element.ts';
 

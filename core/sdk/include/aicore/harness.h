@@ -3,7 +3,6 @@
 
 #include <cstring>
 #include <limits>
-#include <tuple>
 
 #include "aicore/launch.h"
 
@@ -60,8 +59,10 @@ template <typename... Parameters, typename... Arguments>
 void launchKernel(const abi::Site &site, void (*kernel)(Parameters...), Number blocks, Arguments... arguments) {
   static_assert(sizeof...(Parameters) == sizeof...(Arguments),
                 "kernel.json must list one argument for each of the kernel's parameters");
-  std::tuple converted{arguments.template as<std::remove_cvref_t<Parameters>>(false)...};
-  launch(site, blocks.as<int64_t>(), 0, [kernel, converted] { std::apply(kernel, converted); });
+  launch(site, blocks.as<int64_t>(), 0,
+         [kernel, ... converted = arguments.template as<std::remove_cvref_t<Parameters>>(false)] {
+           kernel(converted...);
+         });
 }
 
 template <typename... Parameters, typename... Arguments>

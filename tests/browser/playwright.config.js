@@ -1,0 +1,10 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  outputDir: '../../build/browser-tests',
+  reporter: 'list',
+  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 90_000 },
+  use: { viewport: { width: 1280, height: 1400 }, launchOptions: { executablePath: process.env.AICORE_BROWSER } },
+});

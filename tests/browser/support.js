@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { test as base, expect } from '@playwright/test';
+import { SITE } from '../../wasm/node/assets.ts';
+import { sendFile } from '../../wasm/node/serve.ts';
+
+const SUB_PATH = '/some/folder';
+
+export async function listen(handle) {
+  const server = createServer(handle).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}
+
+export const test = base.extend({
+  // The site is served under a sub-path, with no special headers.
+  site: async ({ page }, use) => {
+    const site = { requests: [], interfere: () => false };
+    const server = await listen((request, response) => {
+      site.requests.push(request.url);
+      if (site.interfere(request, response)) return;
+      request.url = request.url.startsWith(SUB_PATH) ? request.url.slice(SUB_PATH.length) : '/missing';
+      sendFile(SITE, request, response);
+    });
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    site.url = `${server.origin}${SUB_PATH}/`;
+    site.compilerDownloads = () =>
+      site.requests.filter((url) => url.includes('/compiler-') && url.endsWith('.bin')).length;
+    await use(site);
+    server.close();
+    expect(errors).toEqual([]);
+  },
+});
+
+export const status = (page) => page.getByRole('status');
+
+export async function replaceSource(page, text) {
+  await page.locator('.cm-content').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+}
+
+/** The visible rows of the output table, as text. */
+export function tableRows(page) {
+  return page
+    .locator('aicore-output tbody tr')
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+}

@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { WASI } from '@bjorn3/browser_wasi_shim';
+import { Capture } from '../../wasm/engine/capture.ts';
+import { diskFiles } from '../../wasm/node/disk-files.ts';
+import { currentSupportPage, SUPPORT_PAGE } from '../../wasm/tools/support-table.ts';
+import { engine, inRoot, runNative } from './support.js';
+
+test('the numeric tests pass in WebAssembly', async () => {
+  const output = new Capture();
+  const wasi = new WASI(['tests'], [], [output, output, output], { debug: false });
+  const { instance } = await WebAssembly.instantiate(readFileSync(inRoot('build/wasm/tests/numeric_tests.wasm')), {
+    wasi_snapshot_preview1: wasi.wasiImport,
+  });
+  assert.equal(wasi.start(instance), 0, output.text);
+  assert.match(output.text, /test cases: +[1-9]/);
+});
+
+for (const [kernel, set] of [
+  ['add', {}],
+  ['add', { tileNum: '7' }],
+  ['add_static', {}],
+]) {
+  test(`${kernel} ${JSON.stringify(set)} gives the same report natively and in WebAssembly`, async () => {
+    const { report } = await engine.run(diskFiles(inRoot(`kernels/${kernel}`)), { set });
+    assert.equal(report.outputs.length, 1);
+    assert.deepEqual(report, runNative(kernel, kernel, set));
+  });
+}
+
+test('docs/support.md has the current operation table; npm run docs rewrites it', async () => {
+  assert.equal(readFileSync(SUPPORT_PAGE, 'utf8'), await currentSupportPage());
+});
