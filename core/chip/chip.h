@@ -19,6 +19,10 @@ inline constexpr int64_t kBlockBytes = 32;
 inline constexpr int64_t kBlocksPerRepeat = 8;
 inline constexpr int64_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 
+/// A fractal is 16 rows of one block each.
+inline constexpr int64_t kFractalRows = 16;
+inline constexpr int64_t kFractalBytes = kFractalRows * kBlockBytes;
+
 enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, Fixpipe };
 inline constexpr size_t kSpaceCount = 8;
 
@@ -66,7 +70,10 @@ struct Chip {
   bool widePaddedCopies = false;
   /// SIMT and register vector functions.
   bool hasVectorFunctions = false;
+  /// L0A holds its fractals column by column (Nz) rather than row by row (Zz), and the loads that fill it differ.
+  bool l0aIsNz = false;
 
+  bool hasFixpipe() const { return memory(Space::Fixpipe).bytes != 0; }
   const MemorySpec &memory(Space space) const { return memories[static_cast<size_t>(space)]; }
   std::optional<Pipe> pipeOf(Space from, Space to) const;
   std::optional<Space> spaceOf(Position position) const;

@@ -8,6 +8,13 @@ namespace {
 constexpr int64_t kKiB = 1024;
 
 using enum Space;
+using enum Pipe;
+
+std::vector<DataPath> commonPathsAnd(std::vector<DataPath> paths) {
+  paths.insert(paths.begin(),
+               {{GM, UB, MTE2}, {UB, GM, MTE3}, {UB, UB, V}, {GM, L1, MTE2}, {L1, L0A, MTE1}, {L1, L0B, MTE1}});
+  return paths;
+}
 
 // The manual does not cover the 310. Its sizes are estimates, from published test fixtures; event ids and positions
 // are assumed to be those of the first training chip.
@@ -28,7 +35,7 @@ Chip ascend310() {
                     {256 * kKiB, 512},
                     {},
                     {}}},
-      .paths = {{GM, UB, Pipe::MTE2}, {UB, GM, Pipe::MTE3}, {UB, UB, Pipe::V}},
+      .paths = commonPathsAnd({{GM, L0A, MTE2}, {GM, L0B, MTE2}, {L1, UB, MTE1}, {UB, L1, MTE3}, {L0C, UB, V}}),
       .c1 = UB,
       .c2 = L0C,
       .co2 = UB,
@@ -56,7 +63,13 @@ Chip ascend910B() {
                     {128 * kKiB, 64},
                     {1 * kKiB, 64},
                     {2 * kKiB, 64}}},
-      .paths = {{GM, UB, Pipe::MTE2}, {UB, GM, Pipe::MTE3}, {UB, UB, Pipe::V}},
+      .paths = commonPathsAnd({{GM, L0A, MTE2},
+                               {GM, L0B, MTE2},
+                               {L1, GM, MTE3},
+                               {L1, Bias, MTE1},
+                               {L1, Fixpipe, FIX},
+                               {L0C, GM, FIX},
+                               {L0C, L1, FIX}}),
       .c1 = L1,
       .c2 = Bias,
       .co2 = GM,
@@ -81,7 +94,13 @@ Chip ascend950() {
                     {256 * kKiB, 64},
                     {4 * kKiB, 64},
                     {4 * kKiB, 64}}},
-      .paths = {{GM, UB, Pipe::MTE2}, {UB, GM, Pipe::MTE3}, {UB, UB, Pipe::V}},
+      .paths = commonPathsAnd({{L1, UB, MTE1},
+                               {UB, L1, MTE3},
+                               {L1, Bias, MTE1},
+                               {L1, Fixpipe, FIX},
+                               {L0C, GM, FIX},
+                               {L0C, L1, FIX},
+                               {L0C, UB, FIX}}),
       .c1 = L1,
       .c2 = Bias,
       .co2 = GM,
@@ -90,6 +109,7 @@ Chip ascend950() {
       .flexibleScalars = true,
       .widePaddedCopies = true,
       .hasVectorFunctions = true,
+      .l0aIsNz = true,
   };
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "aicore/cube_abi.h"
 #include "memory/storage.h"
 #include "stream/instruction.h"
 
@@ -48,12 +49,22 @@ struct MaskState {
   LaneMask value;
 };
 
+/// The registers that configure loads into L0 and moves out of L0C.
+struct CubeState {
+  abi::FeatureMap featureMap{};
+  uint64_t paddingBits = 0;
+  abi::LoadRepeat loadRepeat{};
+  abi::Nz2NdBatch batch{};
+  uint64_t quantisation = 0;
+};
+
 /// Everything that starts afresh with each block.
 struct BlockState {
   int64_t index = 0;
   PipeState pipe{};
   std::array<std::array<EventFlags, kPipeCount>, kPipeCount> events{};
   MaskState mask{};
+  CubeState cube{};
   /// The call that the core is suspended in.
   std::optional<SiteId> waitingAt{};
 };

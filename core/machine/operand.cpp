@@ -22,7 +22,7 @@ Space localSpaceOf(const Call &call, Position position) {
   return *space;
 }
 
-Operand::Operand(const Call &call, const abi::Tensor &tensor, std::string_view role)
+Operand::Operand(const Call &call, const abi::Tensor &tensor, std::string_view role, const Core *owner)
     : type(tensor.type), elementBytes(tensor.elementBytes), call_(call), role_(role) {
   if (tensor.position >= Position::MAX) {
     call.fail(
@@ -34,7 +34,7 @@ Operand::Operand(const Call &call, const abi::Tensor &tensor, std::string_view r
               fmt::format("{} of {} has the offset {} bytes, which no memory has", role, call.api(), tensor.offset));
   }
   if (tensor.position == Position::GM) resolveGlobal(tensor);
-  else resolveLocal(tensor);
+  else resolveLocal(tensor, owner != nullptr ? *owner : call.core);
 }
 
 void Operand::resolveGlobal(const abi::Tensor &tensor) {
@@ -49,9 +49,10 @@ void Operand::resolveGlobal(const abi::Tensor &tensor) {
   offset = allocation->offsetOf(tensor.origin) + tensor.offset;
 }
 
-void Operand::resolveLocal(const abi::Tensor &tensor) {
+void Operand::resolveLocal(const abi::Tensor &tensor, const Core &owner) {
   space = localSpaceOf(call_, tensor.position);
-  memory = call_.core.memories->get(call_.chip(), space);
+  allocation_ = owner.index;
+  memory = owner.memories->get(call_.chip(), space);
   memoryBytes_ = call_.chip().memory(space).bytes;
   offset = tensor.offset;
   const std::vector<Buffer> &buffers = call_.core.block.pipe.buffers;

@@ -7,8 +7,8 @@ namespace aicore {
 
 class Operand {
 public:
-  /// `role` names it in messages, such as "dst".
-  Operand(const Call &call, const abi::Tensor &tensor, std::string_view role);
+  /// `role` names it in messages, such as "dst". `owner` has the memory, if that is another core of the block.
+  Operand(const Call &call, const abi::Tensor &tensor, std::string_view role, const Core *owner = nullptr);
 
   Space space = Space::GM;
   Type type;
@@ -48,7 +48,7 @@ private:
   const Buffer *buffer_ = nullptr;
 
   void resolveGlobal(const abi::Tensor &tensor);
-  void resolveLocal(const abi::Tensor &tensor);
+  void resolveLocal(const abi::Tensor &tensor, const Core &owner);
   const Footprint &checked(const Footprint &footprint, bool isWrite) const;
   [[noreturn]] void failAlignment(int64_t alignment) const;
   [[noreturn]] void failBounds(ByteRange extent, bool isWrite) const;

@@ -23,6 +23,18 @@ std::string declareStruct(const StructSpec &spec, size_t index) {
   return code;
 }
 
+std::string launch(const Manifest &manifest, std::string_view entry) {
+  std::string arguments, tikTensors;
+  for (size_t i = 0; i < manifest.arguments.size(); ++i) {
+    if (manifest.isTik && std::holds_alternative<TensorSpec>(manifest.arguments[i].value))
+      tikTensors += fmt::format("{{{}}}, ", i);
+    else arguments += passed(manifest.arguments[i], i);
+  }
+  if (manifest.isTik) return fmt::format("harness::launchTik({}, {{{}}}{});", entry, tikTensors, arguments);
+  return fmt::format(R"(harness::launchKernel({{"{0}", __FILE__, __LINE__}}, {0}, harness::Number{{{1}}}{2});)", entry,
+                     manifest.blocks, arguments);
+}
+
 std::string callReference(const Manifest &manifest, const Reference &reference) {
   std::string arguments;
   for (const auto &argument : reference.arguments) {
@@ -43,14 +55,10 @@ std::string harnessSource(const Manifest &manifest) {
     code += fmt::format("#include \"{}\"\n", reference->source->text);
   code += "#undef main\nint main() {\nnamespace harness = "
           "::aicore::sdk::harness;\n::aicore::abi::aicore_harness_begin();\n";
-  std::string arguments;
   for (size_t i = 0; i < manifest.arguments.size(); ++i) {
     if (const auto *spec = std::get_if<StructSpec>(&manifest.arguments[i].value)) code += declareStruct(*spec, i);
-    arguments += passed(manifest.arguments[i], i);
   }
-  code += lineAt(kernel,
-                 fmt::format(R"(harness::launchKernel({{"{0}", __FILE__, __LINE__}}, {0}, harness::Number{{{1}}}{2});)",
-                             kernel.text, manifest.blocks, arguments));
+  code += lineAt(kernel, launch(manifest, kernel.text));
   if (reference) code += callReference(manifest, *reference);
   return code + "::aicore::abi::aicore_harness_end();\n}\n";
 }

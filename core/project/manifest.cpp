@@ -86,11 +86,16 @@ Tolerance parseTolerance(const JsonNode &node) {
 }
 
 TensorSpec parseTensor(const JsonNode &node, size_t index) {
-  node.allowOnly({"name", "role", "type", "shape", "format", "fill", "file", "expected", "tolerance"});
+  node.allowOnly({"name", "role", "type", "shape", "format", "c0", "fill", "file", "expected", "tolerance"});
   TensorSpec tensor{static_cast<Role>(node.at("role").oneOf({"input", "output", "inout", "workspace"})),
                     fieldOf(node.at("type"), node.at("type").string())};
   for (const JsonNode &extent : node.at("shape").elements()) tensor.shape.push_back(expression(extent));
-  if (const auto format = node.find("format")) format->oneOf({"ND"});
+  if (const auto format = node.find("format"))
+    tensor.format = static_cast<Format>(format->oneOf({"ND", "NZ", "K1MK0", "K1NK0", "N1MN0"}));
+  if (const auto c0 = node.find("c0")) tensor.c0 = expression(*c0);
+  if (tensor.format != Format::ND && tensor.shape.size() < 2)
+    node.at("shape").reject("must have at least two axes for a fractal format");
+  if (tensor.format == Format::ND && tensor.c0) node.at("c0").reject("needs a fractal format");
   if (const auto fill = node.find("fill")) tensor.fill = parseFill(*fill, index);
   if (const auto file = node.find("file")) tensor.file = filePath(*file);
   if (const auto expected = node.find("expected")) tensor.expected = filePath(*expected);
@@ -110,7 +115,11 @@ public:
   explicit KernelParser(Manifest &manifest) : manifest_(manifest) {}
 
   void parse(const JsonNode &root) {
-    manifest_.kernel = cppName(root.at("kernel"), root.at("kernel").string());
+    manifest_.isTik = root.find("tik").has_value();
+    if (manifest_.isTik && (root.find("kernel") || root.find("blocks")))
+      root.at("tik").reject(R"(takes the place of "kernel" and "blocks")");
+    const JsonNode entry = root.at(manifest_.isTik ? "tik" : "kernel");
+    manifest_.kernel = cppName(entry, entry.string());
     manifest_.blocks = addNumber(expressionOr(root, "blocks", "1"));
     for (const JsonNode &node : root.at("arguments").elements()) {
       const Field name = fieldOf(node, identifier(node.at("name"), node.at("name").string()));
@@ -177,7 +186,7 @@ Manifest parseManifest(std::string_view text) {
     version.reject(fmt::format("is {}, but this release reads version {}", version.json().dump(), kManifestVersion));
   }
   root.allowOnly({"$schema", "version", "title", "description", "chip", "sources", "includes", "parameters", "kernel",
-                  "blocks", "arguments", "reference"});
+                  "tik", "blocks", "arguments", "reference"});
   Manifest manifest;
   if (const auto title = root.find("title")) manifest.title = title->string();
   if (const auto description = root.find("description")) manifest.description = description->string();
@@ -192,7 +201,8 @@ Manifest parseManifest(std::string_view text) {
   if (const auto parameters = root.find("parameters")) {
     for (const auto &[name, node] : parameters->members()) manifest.parameters.push_back(parseParameter(name, node));
   }
-  if (root.find("kernel") || root.find("arguments") || root.find("blocks") || root.find("reference"))
+  if (root.find("kernel") || root.find("tik") || root.find("arguments") || root.find("blocks") ||
+      root.find("reference"))
     KernelParser(manifest).parse(root);
   return manifest;
 }

@@ -43,10 +43,16 @@ struct Tolerance {
   double absolute = 0, relative = 0;
 };
 
+/// How a tensor lies in GM. Its shape, its files and the reference always see it row-major.
+enum class Format : uint8_t { ND, NZ, K1MK0, K1NK0, N1MN0 };
+
 struct TensorSpec {
   Role role = Role::Input;
   Field type;
   std::vector<Field> shape{};
+  Format format = Format::ND;
+  /// The width of a fractal in elements, where the format's own is not meant.
+  std::optional<Field> c0{};
   std::optional<Fill> fill{};
   std::optional<Field> file{}, expected{};
   std::optional<Tolerance> tolerance{};
@@ -80,6 +86,8 @@ struct Manifest {
 
   /// Absent for a program that has its own main.
   std::optional<Field> kernel;
+  /// `kernel` then names a host function that builds a TIK kernel.
+  bool isTik = false;
   NumberId blocks = 0;
   std::vector<Argument> arguments;
   std::optional<Reference> reference;

@@ -76,7 +76,11 @@ void aicore_copy_padded(const Site *site, const Tensor *dst, const Tensor *src, 
 }
 
 void aicore_elementwise(const Site *site, const Elementwise *request) {
-  onDevice(site, [&](const Call &call) { elementwise(call, *request); });
+  onDevice(site, [&](const Call &call) {
+    const ElementwiseOperation *operation = findElementwise(call.api());
+    if (operation == nullptr) call.refuse(call.api());
+    elementwise(call, *operation, *request);
+  });
 }
 
 void aicore_mask(const Site *site, MaskChange change, uint32_t elementBytes, uint64_t high, uint64_t low) {

@@ -1,4 +1,4 @@
-// The C ABI for tasks, host memory and the harness.
+// The C ABI for tasks and host memory.
 #include "runtime/entry.h"
 #include "runtime/host_memory.h"
 
@@ -54,25 +54,5 @@ void aicore_host_fill(const Site *site, void *dst, uint64_t dstBytes, int32_t va
 }
 
 const char *aicore_chip_name() { return Session::current().machine.chip.socName; }
-
-void aicore_harness_begin() {
-  Session &session = Session::current();
-  session.guard([&] { session.harness.begin(session.machine); });
-}
-
-void *aicore_harness_tensor(uint32_t argument, uint32_t elementBytes, bool forReference) {
-  Session &session = Session::current();
-  return session.guard([&] { return session.harness.tensor(argument, elementBytes, forReference); });
-}
-
-void aicore_harness_number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest, Number *number) {
-  Session &session = Session::current();
-  session.guard([&] { *number = session.harness.number(index, isInteger, lowest, highest); });
-}
-
-void aicore_harness_end() {
-  Session &session = Session::current();
-  session.guard([&] { session.harness.end(session.machine); });
-}
 
 } // namespace aicore::abi

@@ -1,7 +1,6 @@
 #include "runtime/harness.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -12,10 +11,12 @@ namespace aicore {
 
 Harness::Harness(const Project &project) : project_(project) {
   for (const Argument &argument : project.manifest.arguments) {
-    if (const auto *spec = std::get_if<TensorSpec>(&argument.value))
-      tensors_.push_back({&argument, spec, describeTensor(project, argument, *spec)});
+    const auto *spec = std::get_if<TensorSpec>(&argument.value);
+    if (spec == nullptr) continue;
+    const TensorInfo info = describeTensor(project, argument, *spec);
+    tensors_.push_back({&argument, spec, info, Layout(project, *spec, info)});
   }
-  for (const Field &number : project.manifest.numbers) project.number(number);
+  for (const Field &number : project.manifest.numbers) project.evaluate(number);
 }
 
 bool Harness::watches(const HarnessTensor &tensor) const {
@@ -26,7 +27,8 @@ void Harness::begin(Machine &machine) {
   for (HarnessTensor &tensor : tensors_) {
     const Field &name = tensor.argument->name;
     const int64_t bytes = tensor.info.bytes();
-    tensor.device = machine.gm.allocate(bytes, kPoison, fmt::format("'{}'", name.text));
+    tensor.device = machine.gm.allocate(tensor.layout.storedElements() * sizeOf(tensor.info.type), kPoison,
+                                        fmt::format("'{}'", name.text));
     if (tensor.device == nullptr) {
       throw Fatal({Code::Limit,
                    Severity::Error,
@@ -39,7 +41,8 @@ void Harness::begin(Machine &machine) {
     const std::span<uint8_t> values(tensor.reference.data(), bytes);
     if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
     if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
-    std::memcpy(tensor.device->data, values.data(), values.size());
+    if (tensor.spec->fill || tensor.spec->file)
+      tensor.layout.store(values.data(), tensor.device->data, sizeOf(tensor.info.type));
     if (watches(tensor)) unwritten_.watch(*tensor.device);
   }
   if (project_.options.checks) machine.stream.subscribe(unwritten_);
@@ -65,8 +68,13 @@ abi::Number Harness::number(uint32_t index, bool isInteger, int64_t lowest, uint
   return {value, 0};
 }
 
+const char *Harness::text(uint32_t index) {
+  return texts_.emplace_back(toString(project_.evaluate(project_.manifest.numbers.at(index)))).c_str();
+}
+
 void Harness::reportUnwritten(Machine &machine, HarnessTensor &tensor) const {
-  tensor.unwritten = unwritten_.unwrittenElements(*tensor.device, sizeOf(tensor.info.type));
+  tensor.unwritten =
+      tensor.layout.toLogical(unwritten_.unwrittenElements(*tensor.device, sizeOf(tensor.info.type)).data(), 1);
   const auto count = std::ranges::count(tensor.unwritten, 1);
   if (count == 0) return;
   const Field &name = tensor.argument->name;
@@ -85,7 +93,8 @@ void Harness::reportUnwritten(Machine &machine, HarnessTensor &tensor) const {
 
 void Harness::compare(Machine &machine, HarnessTensor &tensor, OutputSummary &summary) const {
   const TensorInfo &info = tensor.info;
-  const uint8_t *actual = tensor.device->data;
+  const std::vector<uint8_t> contents = tensor.contents();
+  const uint8_t *actual = contents.data();
   uint8_t *expected = tensor.reference.data();
   if (tensor.spec->expected)
     readTensor(project_, *tensor.spec->expected, info, {expected, static_cast<size_t>(info.bytes())});

@@ -3,7 +3,7 @@
 
 #include "checks/unwritten_output.h"
 #include "machine/machine.h"
-#include "project/tensor_data.h"
+#include "project/layout.h"
 #include "report/report.h"
 
 namespace aicore {
@@ -12,12 +12,15 @@ struct HarnessTensor {
   const Argument *argument;
   const TensorSpec *spec;
   TensorInfo info;
+  Layout layout;
   const Allocation *device = nullptr;
   /// The reference's copy: an input's first values, or what an output should hold.
   Storage reference{};
   /// Per element, once the output is judged. Empty where there is nothing to compare, or the checks are off.
   std::vector<uint8_t> wrong{}, unwritten{};
 
+  /// What GM holds, in row-major order.
+  std::vector<uint8_t> contents() const { return layout.toLogical(device->data, sizeOf(info.type)); }
   bool isOutput() const { return spec->role == Role::Output || spec->role == Role::InOut; }
 };
 
@@ -29,6 +32,7 @@ public:
   void begin(Machine &machine);
   void *tensor(uint32_t argument, int64_t elementBytes, bool forReference);
   abi::Number number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest) const;
+  const char *text(uint32_t index);
   void end(Machine &machine);
 
   /// Both are empty until the end.
@@ -40,6 +44,7 @@ private:
   std::vector<HarnessTensor> tensors_;
   std::vector<OutputSummary> outputs_;
   UnwrittenOutput unwritten_;
+  std::deque<std::string> texts_;
   bool ended_ = false;
 
   bool watches(const HarnessTensor &tensor) const;

@@ -8,6 +8,10 @@
 
 namespace aicore {
 
+namespace tik {
+class Recorder;
+}
+
 /// Unwinds the program after a fatal diagnostic.
 struct Halt {};
 
@@ -33,6 +37,8 @@ public:
   Machine machine;
   Scheduler scheduler{machine};
   Harness harness;
+  /// Made by the first TIK call.
+  std::shared_ptr<tik::Recorder> tik;
 
   /// Runs the model's side of a call from the program. After a halt it does nothing, for the sake of destructors.
   template <typename Action> auto guard(Action action) -> decltype(action()) {

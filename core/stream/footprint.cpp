@@ -15,25 +15,27 @@ int LaneMask::count() const { return std::popcount(low) + std::popcount(high); }
 
 ByteRange Footprint::extent() const {
   if (bytes() == 0) return {};
-  ByteRange row{0, (axes[0].count - 1) * axes[0].stride + runBytes};
+  ByteRange row{0, runBytes};
   if (maskedLaneBytes != 0) {
     row = {std::numeric_limits<int64_t>::max(), 0};
     for (int64_t block = 0; block < axes[0].count; ++block) {
-      const uint32_t bits = mask.ofBlock(block, kBlockBytes / maskedLaneBytes);
+      const uint64_t bits = mask.ofBlock(block, kBlockBytes / maskedLaneBytes);
       if (bits == 0) continue;
       row.begin = std::min(row.begin, block * axes[0].stride + int64_t{std::countr_zero(bits)} * maskedLaneBytes);
       row.end =
           std::max(row.end, block * axes[0].stride + static_cast<int64_t>(std::bit_width(bits)) * maskedLaneBytes);
     }
   }
-  for (size_t i = 1; i < kAxes; ++i) row.end += (axes[i].count - 1) * axes[i].stride;
+  for (size_t i = maskedLaneBytes != 0 ? 1 : 0; i < kAxes; ++i)
+    (axes[i].stride < 0 ? row.begin : row.end) += (axes[i].count - 1) * axes[i].stride;
   return {base + row.begin, base + row.end};
 }
 
 int64_t Footprint::bytes() const {
   const int64_t rowBytes =
       maskedLaneBytes != 0
-          ? int64_t{(mask & LaneMask::firstLanes(kRepeatBytes / maskedLaneBytes)).count()} * maskedLaneBytes
+          ? int64_t{(mask & LaneMask::firstLanes(axes[0].count * kBlockBytes / maskedLaneBytes)).count()} *
+                maskedLaneBytes
           : runBytes * axes[0].count;
   return rowBytes * axes[1].count * axes[2].count * axes[3].count;
 }

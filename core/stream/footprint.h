@@ -18,16 +18,17 @@ struct LaneMask {
   LaneMask operator&(LaneMask other) const { return {low & other.low, high & other.high}; }
   int count() const;
 
-  /// The bits of one block, which has at most 16 lanes.
-  uint32_t ofBlock(int64_t block, int64_t lanesPerBlock) const {
+  bool has(int64_t lane) const { return ((lane < 64 ? low >> lane : high >> (lane - 64)) & 1) != 0; }
+
+  uint64_t ofBlock(int64_t block, int64_t lanesPerBlock) const {
     const int64_t first = block * lanesPerBlock;
-    return static_cast<uint32_t>((first < 64 ? low >> first : high >> (first - 64)) & ((1U << lanesPerBlock) - 1));
+    return (first < 64 ? low >> first : high >> (first - 64)) & ((uint64_t{1} << lanesPerBlock) - 1);
   }
 };
 
 struct Axis {
   int64_t count = 1;
-  int64_t stride = 0; ///< Bytes, from start to start. Never negative.
+  int64_t stride = 0; ///< Bytes, from start to start.
 };
 
 struct ByteRange {
@@ -42,11 +43,17 @@ struct Footprint {
   Space space = Space::GM;
   /// Lane width of a masked footprint, whose runs are blocks and whose first axis is the blocks of a repeat; else 0.
   uint8_t maskedLaneBytes = 0;
-  uint32_t allocation = 0; ///< In GM, the allocation that `base` counts from.
+  uint32_t allocation = 0; ///< In GM, the allocation that `base` counts from; on chip, the core that has the memory.
   int64_t base = 0;
   int64_t runBytes = 0;
   std::array<Axis, kAxes> axes{}; ///< Innermost first.
   LaneMask mask{};
+
+  Footprint shifted(int64_t bytes) const {
+    Footprint moved = *this;
+    moved.base += bytes;
+    return moved;
+  }
 
   ByteRange extent() const;
   /// Counts a byte once for each time that it is touched.
@@ -71,8 +78,8 @@ private:
         continue;
       }
       int64_t lane = 0;
-      for (uint32_t bits = mask.ofBlock(i, kBlockBytes / maskedLaneBytes); bits != 0;) {
-        const int skipped = __builtin_ctz(bits), taken = __builtin_ctz(~(bits >> skipped));
+      for (uint64_t bits = mask.ofBlock(i, kBlockBytes / maskedLaneBytes); bits != 0;) {
+        const int skipped = __builtin_ctzll(bits), taken = __builtin_ctzll(~(bits >> skipped));
         visit(start + (lane + skipped) * maskedLaneBytes, int64_t{taken} * maskedLaneBytes);
         lane += skipped + taken;
         bits >>= skipped + taken;

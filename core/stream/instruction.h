@@ -10,11 +10,34 @@
 
 namespace aicore {
 
-enum class InstructionKind : uint8_t { Vector, Copy, Scalar, Set, Wait, Barrier, CrossCoreBarrier };
+enum class InstructionKind : uint8_t {
+  Vector,
+  /// A register function's load or store. It goes through a raw pointer, so the compiler adds no events for it.
+  Register,
+  Matrix,
+  Copy,
+  Scalar,
+  Set,
+  Wait,
+  /// Inserted by automatic synchronisation: the pipe waits for the instruction whose serial is the event's id.
+  AutoWait,
+  Barrier,
+  CrossCoreBarrier,
+  /// Adds the pipe's earlier work to a meeting, which may be between cores or between holders of a mutex.
+  Signal,
+  /// Puts the pipe's later work after every Signal of the meeting. It is issued once they all have been.
+  Await,
+  /// Writes back and drops lines of the scalar data cache.
+  CacheFlush,
+  /// Waits for the scalar unit's earlier accesses to memory.
+  DataBarrier,
+};
 
 /// Where the lanes of a write come from.
 enum class LaneOrigin : uint8_t {
   SameLane,    ///< Lane k, in footprint order, comes from lane k of each read. A read of one lane feeds them all.
+  Rearranged,  ///< Each lane comes from one lane of a read, which the operation's layout decides.
+  Combined,    ///< Each lane comes from many lanes of the reads.
   Constant,    ///< From the instruction itself or the scalar unit.
   Unspecified, ///< The manual promises no value.
 };
@@ -34,6 +57,12 @@ struct EventToken {
   bool operator==(const EventToken &) const = default;
 };
 
+/// For a Signal or an Await. With Pipe::All, they stand for every pipe of the core.
+struct Meeting {
+  uint32_t id = 0;     ///< Not reused in a launch.
+  bool isOver = false; ///< No Await of it follows this one.
+};
+
 /// Valid during the call that delivers it: an observer that keeps one copies its footprints.
 struct Instruction {
   InstructionKind kind;
@@ -42,9 +71,19 @@ struct Instruction {
   std::span<const Footprint> reads{};
   std::span<const Write> writes{};
   EventToken event{};
+  Meeting meeting{};
+  /// For a CacheFlush: the bytes of GM whose lines it covers, or null for the whole cache.
+  const Footprint *flushed = nullptr;
+  /// Its writes combine with what GM holds, in one step.
+  bool isAtomic = false;
+  /// A scalar access to GM that does not go through the data cache.
+  bool bypassesCache = false;
+  /// An Mmad or Fixpipe whose use of L0C the hardware orders.
+  bool hasUnitFlag = false;
   SiteId site = 0;   ///< Also names the operation.
   uint32_t core = 0; ///< Among the cores of its launch.
   uint32_t block = 0;
+  uint32_t serial = 0; ///< Counts from 1 in each launch.
 };
 
 struct LaunchInfo {

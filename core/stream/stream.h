@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "stream/instruction.h"
+#include "stream/auto_sync.h"
 
 namespace aicore {
 
@@ -11,13 +11,29 @@ class Stream {
 public:
   void subscribe(Observer &observer) { observers_.push_back(&observer); }
 
+  /// While one is set, each instruction is preceded by the waits that it needs.
+  void setAutoSync(AutoSync *autoSync) { autoSync_ = autoSync; }
+
   void beginLaunch(const LaunchInfo &launch) {
+    serial_ = 0;
     for (Observer *observer : observers_) observer->onLaunch(launch);
   }
 
-  void issue(const Instruction &instruction) {
+  void issue(Instruction instruction) {
     flush();
-    for (Observer *observer : observers_) observer->onInstruction(instruction);
+    if (autoSync_ != nullptr) {
+      for (const EventToken &wait : autoSync_->waitsFor(instruction)) {
+        Instruction inserted{.kind = InstructionKind::AutoWait,
+                             .pipe = wait.to,
+                             .event = wait,
+                             .site = instruction.site,
+                             .core = instruction.core,
+                             .block = instruction.block};
+        deliver(inserted);
+      }
+    }
+    deliver(instruction);
+    if (autoSync_ != nullptr) autoSync_->remember(instruction);
   }
 
   void record(const RawAccess &access) {
@@ -36,6 +52,13 @@ private:
 
   std::vector<Observer *> observers_;
   std::vector<RawAccess> accesses_;
+  AutoSync *autoSync_ = nullptr;
+  uint32_t serial_ = 0;
+
+  void deliver(Instruction &instruction) {
+    instruction.serial = ++serial_;
+    for (Observer *observer : observers_) observer->onInstruction(instruction);
+  }
 };
 
 } // namespace aicore

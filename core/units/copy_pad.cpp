@@ -7,17 +7,18 @@
 #include "numeric/rounding.h"
 #include "units/copy.h"
 #include "units/operation.h"
+#include "units/path.h"
 #include "units/transfer.h"
 
 namespace aicore {
+namespace {
 
 using namespace types;
 
 const Operation kDataCopyPad{"DataCopyPad",
                              "Copies bursts of any length between GM and UB, padded to 32 bytes in UB",
                              {none, integers | f16 | bf16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | Type::Bool}};
-
-namespace {
+const Listed kListed{&kDataCopyPad};
 
 void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding &padding, const Operand &dst) {
   const bool isLoad = dst.space == Space::UB, wide = call.chip().widePaddedCopies;
@@ -46,11 +47,6 @@ void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding
   }
 }
 
-Footprint shifted(Footprint footprint, int64_t bytes) {
-  footprint.base += bytes;
-  return footprint;
-}
-
 void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, const abi::Bursts &bursts,
           const abi::Padding &padding) {
   const int64_t left = padding.compact ? 0 : padding.left * dst.elementBytes;
@@ -66,9 +62,9 @@ void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, c
   const Footprint read = src.read(src.runs(bursts.length, {bursts.count, bursts.length + bursts.srcGap}));
   dst.write(dst.runs(paddedBytes, padded));
   const std::array writes{
-      Write{shifted(dst.runs(bursts.length, padding.compact ? Axis{bursts.count, bursts.length} : padded), left)},
+      Write{dst.runs(bursts.length, padding.compact ? Axis{bursts.count, bursts.length} : padded).shifted(left)},
       Write{dst.runs(left, padded), filler},
-      Write{shifted(dst.runs(paddedBytes - left - dataBytes, padded), left + dataBytes), filler},
+      Write{dst.runs(paddedBytes - left - dataBytes, padded).shifted(left + dataBytes), filler},
   };
   call.issue({.kind = InstructionKind::Copy, .pipe = pipe, .type = dst.type, .reads = {&read, 1}, .writes = writes});
 
@@ -90,14 +86,16 @@ void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, c
 void copyPadded(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Bursts &bursts,
                 const abi::Padding &padding) {
   call.requireType(dstTensor.type, kDataCopyPad.types.on(call.chip()));
-  const Operand dst(call, dstTensor, "dst"), src(call, srcTensor, "src");
+  const Path path(call, dstTensor, srcTensor);
+  if (!path.runsHere()) return;
+  const auto &[dst, src, pipe] = path.ends();
   const Operand &local = dst.space == Space::GM ? src : dst;
   if (local.space == Space::L1) call.refuse("DataCopyPad to or from L1");
   local.requireSpace(Space::UB);
   local.requireAlignment();
   checkRanges(call, bursts, padding, dst);
   if (bursts.count == 0 || bursts.length == 0) return;
-  const Pipe pipe = requirePath(call, dst, src);
+
   if (dst.space == Space::UB) {
     load(call, pipe, dst, src, bursts, padding);
     return;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "machine/call.h"
+#include "units/operation.h"
 
 namespace aicore {
 
-/// Checks, describes and executes the element-wise operation that the call's site names.
-void elementwise(const Call &call, const abi::Elementwise &request);
+/// Checks, describes and executes one call.
+void elementwise(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request);
 
 } // namespace aicore

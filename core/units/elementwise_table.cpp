@@ -102,6 +102,10 @@ constexpr ElementwiseOperation kTable[] = {
 
 } // namespace
 
+constexpr ElementwiseOperation kExpm1{
+    {"Expm1", "dst = e to the power of src, less 1", {f16, f16, f16}},
+    kernels<Precise<decltype([](Doubles a) { return simd::exp(a) - Doubles(1.0); })>, void>()};
+
 std::span<const ElementwiseOperation> elementwiseOperations() { return kTable; }
 
 } // namespace aicore

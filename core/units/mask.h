@@ -15,7 +15,7 @@ struct Coverage {
 
 void changeMask(const Call &call, abi::MaskChange change, int64_t elementBytes, uint64_t high, uint64_t low);
 
-/// Applies the call's own mask, if it has one, and reads the result.
+/// Applies the call's own mask, if it has one, and reads the result. The widest operand decides the lanes of a repeat.
 Coverage applyMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes);
 
 } // namespace aicore

@@ -1,8 +1,17 @@
 #include "units/operation.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace aicore {
+namespace {
+
+std::vector<const Operation *> &listed() {
+  static std::vector<const Operation *> operations;
+  return operations;
+}
+
+} // namespace
 
 const ElementwiseOperation *findElementwise(std::string_view name) {
   static const auto byName = [] {
@@ -14,9 +23,12 @@ const ElementwiseOperation *findElementwise(std::string_view name) {
   return entry != byName.end() ? entry->second : nullptr;
 }
 
+Listed::Listed(std::initializer_list<const Operation *> operations) { listed().insert(listed().end(), operations); }
+
 std::vector<const Operation *> allOperations() {
-  std::vector<const Operation *> all{&kDataCopy, &kDataCopyPad};
+  std::vector<const Operation *> all = listed();
   for (const Operation &operation : elementwiseOperations()) all.push_back(&operation);
+  std::ranges::sort(all, {}, &Operation::name);
   return all;
 }
 

@@ -30,9 +30,15 @@ std::span<const ElementwiseOperation> elementwiseOperations();
 /// Null if there is none.
 const ElementwiseOperation *findElementwise(std::string_view name);
 
-extern const Operation kDataCopy, kDataCopyPad;
+/// For TIK, which has a name for it.
+extern const ElementwiseOperation kExpm1;
 
-/// The whole table, for the docs and the editor.
+/// Puts operations that are defined beside their code into the table.
+struct Listed {
+  Listed(std::initializer_list<const Operation *> operations);
+};
+
+/// The whole table by name, for the docs and the editor.
 std::vector<const Operation *> allOperations();
 
 } // namespace aicore

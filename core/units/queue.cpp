@@ -22,6 +22,16 @@ Handover handoverOf(const Call &call, abi::Route route) {
   if (inUb(route.from) && route.to == GM) return {route.from, Pipe::V, Pipe::MTE3};
   if (route.from == VECIN && route.to == VECOUT) return {VECIN, Pipe::MTE2, Pipe::MTE3};
   if (inUb(route.from) && inUb(route.to)) return {route.from, Pipe::V, Pipe::V};
+  const auto inL1 = [](Position position) {
+    return position == A1 || position == B1 || position == C1 || position == TSCM;
+  };
+  if (inL1(route.to) && (route.from == GM || inUb(route.from)))
+    return {route.to, route.from == GM ? Pipe::MTE2 : Pipe::MTE3, Pipe::MTE1};
+  if (route.to == A2 || route.to == B2 || route.to == C2)
+    return {route.to, route.from == GM ? Pipe::MTE2 : Pipe::MTE1, Pipe::M};
+  if (route.to == C2PIPE2GM) return {route.to, Pipe::FIX, Pipe::FIX};
+  if (route.from == CO1) return {CO1, Pipe::M, call.chip().hasFixpipe() ? Pipe::FIX : Pipe::V};
+  if (route.from == CO2 && route.to == GM) return {CO2, Pipe::V, Pipe::MTE3};
   call.refuse(fmt::format("a queue from {} to {}", nameOf(route.from), nameOf(route.to)));
 }
 

@@ -43,7 +43,7 @@ void accessRaw(const Call &call, const void *address, int64_t bytes, bool isWrit
   const uint8_t *ub = call.core.memories->peek(Space::UB);
   const uintptr_t ubOffset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(ub);
   if (ub != nullptr && ubOffset < static_cast<uintptr_t>(ubBytes + LocalMemories::kGuardBytes)) {
-    record(Space::UB, 0, static_cast<int64_t>(ubOffset), ubBytes, "UB");
+    record(Space::UB, call.core.index, static_cast<int64_t>(ubOffset), ubBytes, "UB");
   } else if (const Allocation *allocation = call.machine.gm.find(address)) {
     record(Space::GM, allocation->id, allocation->offsetOf(address), allocation->bytes, allocation->name);
   } else {

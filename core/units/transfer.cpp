@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include <fmt/format.h>
-
 namespace aicore {
 namespace {
 
@@ -11,21 +9,17 @@ namespace {
 template <int64_t kRunBytes>
 void copyRow(uint8_t *dst, Axis to, const uint8_t *src, int64_t srcStride, int64_t runBytes) {
   for (int64_t i = 0; i < to.count; ++i, dst += to.stride, src += srcStride) {
-    std::memmove(dst, src, kRunBytes != 0 ? kRunBytes : runBytes);
+    if constexpr (kRunBytes == 0) std::memmove(dst, src, runBytes);
+    for (int64_t done = 0; done < kRunBytes; done += 16) std::memmove(dst + done, src + done, 16);
   }
 }
 
 } // namespace
 
-Pipe requirePath(const Call &call, const Operand &dst, const Operand &src) {
-  if (const std::optional<Pipe> pipe = call.chip().pipeOf(src.space, dst.space)) return *pipe;
-  if (src.space > Space::UB || dst.space > Space::UB) call.refuse("the cube unit's memory");
-  call.fail(Code::WrongPosition,
-            fmt::format("the {} has no path from {} to {}", call.chip().name, nameOf(src.space), nameOf(dst.space)));
-}
-
 void copyRuns(uint8_t *dstMemory, const Footprint &to, const uint8_t *srcMemory, const Footprint &from) {
-  const auto row = to.runBytes == kBlockBytes ? copyRow<kBlockBytes> : copyRow<0>;
+  const auto row = to.runBytes == kBlockBytes       ? copyRow<kBlockBytes>
+                   : to.runBytes == 2 * kBlockBytes ? copyRow<2 * kBlockBytes>
+                                                    : copyRow<0>;
   for (int64_t i3 = 0; i3 < to.axes[3].count; ++i3) {
     for (int64_t i2 = 0; i2 < to.axes[2].count; ++i2) {
       for (int64_t i1 = 0; i1 < to.axes[1].count; ++i1) {

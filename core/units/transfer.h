@@ -5,9 +5,6 @@
 
 namespace aicore {
 
-/// The pipe that carries data from `src` to `dst`; an error where the chip has no such path.
-Pipe requirePath(const Call &call, const Operand &dst, const Operand &src);
-
 /// Copies each run of `from` to the same run of `to`.
 void copyRuns(uint8_t *dstMemory, const Footprint &to, const uint8_t *srcMemory, const Footprint &from);
 

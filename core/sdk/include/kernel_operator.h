@@ -14,8 +14,5 @@
 #include <type_traits>
 #include <vector>
 
-#include "aicore/ascendc/copy.h"
-#include "aicore/ascendc/cpu_debug.h"
-#include "aicore/ascendc/debug.h"
-#include "aicore/ascendc/elementwise.h"
-#include "aicore/ascendc/queue.h"
+#include "aicore/ascendc/basic_api.h"
+#include "aicore/ascendc/cube.h"

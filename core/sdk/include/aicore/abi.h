@@ -209,6 +209,7 @@ void *AICORE_ABI(aicore_harness_tensor)(uint32_t argument, uint32_t elementBytes
 /// Evaluates the manifest's expression `index` for a destination that holds `lowest` to `highest`.
 void AICORE_ABI(aicore_harness_number)(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest,
                                        Number *number);
+const char *AICORE_ABI(aicore_harness_text)(uint32_t index);
 void AICORE_ABI(aicore_harness_end)();
 }
 

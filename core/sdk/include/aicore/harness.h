@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <initializer_list>
 #include <limits>
 
 #include "aicore/launch.h"
@@ -14,9 +15,14 @@ struct Number {
   uint32_t index;
 
   template <typename T> T as(bool /*forReference*/ = false) const {
-    static_assert(kIsNumber<T>, "kernel.json gives a number for this parameter, which has another type");
+    constexpr bool kIsText =
+        !kIsNumber<T> && std::is_convertible_v<const char *, T> && !std::is_same_v<T, const void *>;
+    static_assert(kIsNumber<T> || kIsText,
+                  "kernel.json gives a number or a string for this parameter, which has another type");
     abi::Number number{};
-    if constexpr (std::is_enum_v<T>) {
+    if constexpr (kIsText) {
+      return abi::aicore_harness_text(index);
+    } else if constexpr (std::is_enum_v<T>) {
       return static_cast<T>(as<std::underlying_type_t<T>>());
     } else if constexpr (std::is_integral_v<T>) {
       abi::aicore_harness_number(index, true, std::numeric_limits<T>::min(), std::numeric_limits<T>::max(), &number);
@@ -63,6 +69,20 @@ void launchKernel(const abi::Site &site, void (*kernel)(Parameters...), Number b
          [kernel, ... converted = arguments.template as<std::remove_cvref_t<Parameters>>(false)] {
            kernel(converted...);
          });
+}
+
+/// `build` returns a TIK kernel. It gets the `arguments`, and the kernel gets the tensors.
+template <typename Kernel, typename... Parameters, typename... Arguments>
+void launchTik(Kernel (*build)(Parameters...), std::initializer_list<Tensor> tensors, Arguments... arguments) {
+  static_assert(sizeof...(Parameters) == sizeof...(Arguments),
+                "kernel.json must list one argument besides the tensors for each of the function's parameters");
+  const Kernel kernel = build(arguments.template as<std::remove_cvref_t<Parameters>>(false)...);
+  void *addresses[Kernel::kMostTensors];
+  size_t count = 0;
+  for (const Tensor tensor : tensors) {
+    if (count < Kernel::kMostTensors) addresses[count++] = tensor.as<void *>(false);
+  }
+  kernel.launch(addresses, count);
 }
 
 template <typename... Parameters, typename... Arguments>

@@ -1,0 +1,56 @@
+// The C ABI of the cube unit.
+#include "cube/fixpipe.h"
+#include "cube/format_copy.h"
+#include "cube/image_to_column.h"
+#include "cube/load.h"
+#include "cube/mmad.h"
+#include "runtime/entry.h"
+
+namespace aicore::abi {
+
+#define AICORE_MOVE(entry, Params, unit)                                                                               \
+  void entry(const Site *site, const Tensor *dst, const Tensor *src, const Params *params) {                           \
+    onDevice(site, [&](const Call &call) { unit(call, *dst, *src, *params); });                                        \
+  }
+AICORE_MOVE(aicore_copy_nd2nz, Nd2Nz, copyNd2Nz)
+AICORE_MOVE(aicore_copy_nz2nd, Nz2Nd, copyNz2Nd)
+AICORE_MOVE(aicore_load_2d, Load2D, load2D)
+AICORE_MOVE(aicore_load_2d_v2, Load2DV2, load2DV2)
+AICORE_MOVE(aicore_load_transposed, LoadTransposed, loadTransposed)
+AICORE_MOVE(aicore_load_transposed_v2, LoadTransposedV2, loadTransposedV2)
+AICORE_MOVE(aicore_load_3d_v1, Load3DV1, load3DV1)
+AICORE_MOVE(aicore_load_3d_v2, Load3DV2, load3DV2)
+AICORE_MOVE(aicore_fixpipe, FixpipeCall, fixpipe)
+#undef AICORE_MOVE
+
+void aicore_fill(const Site *site, const Tensor *dst, const FillBlocks *params, uint64_t bits) {
+  onDevice(site, [&](const Call &call) { fill(call, *dst, *params, bits); });
+}
+
+void aicore_mmad(const Site *site, const Tensor *dst, const Tensor *a, const Tensor *b, const Tensor *bias,
+                 const Mmad *params) {
+  onDevice(site, [&](const Call &call) { mmad(call, *dst, *a, *b, bias, *params); });
+}
+
+void aicore_copy_fractals(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts, bool relu) {
+  onDevice(site, [&](const Call &call) { copyFractals(call, *dst, *src, *bursts, relu); });
+}
+
+void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
+                           const LoadRepeat *repeat) {
+  onDevice(site, [&](const Call &call) {
+    CubeState &registers = call.core.block.cube;
+    if (featureMap != nullptr) registers.featureMap = *featureMap;
+    if (paddingBits != nullptr) registers.paddingBits = *paddingBits;
+    if (repeat != nullptr) registers.loadRepeat = *repeat;
+  });
+}
+
+void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation) {
+  onDevice(site, [&](const Call &call) {
+    if (batch != nullptr) call.core.block.cube.batch = *batch;
+    if (quantisation != nullptr) call.core.block.cube.quantisation = *quantisation;
+  });
+}
+
+} // namespace aicore::abi

@@ -1,0 +1,31 @@
+// The C ABI for a generated harness.
+#include "runtime/session.h"
+
+namespace aicore::abi {
+
+void aicore_harness_begin() {
+  Session &session = Session::current();
+  session.guard([&] { session.harness.begin(session.machine); });
+}
+
+void *aicore_harness_tensor(uint32_t argument, uint32_t elementBytes, bool forReference) {
+  Session &session = Session::current();
+  return session.guard([&] { return session.harness.tensor(argument, elementBytes, forReference); });
+}
+
+void aicore_harness_number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest, Number *number) {
+  Session &session = Session::current();
+  session.guard([&] { *number = session.harness.number(index, isInteger, lowest, highest); });
+}
+
+void aicore_harness_end() {
+  Session &session = Session::current();
+  session.guard([&] { session.harness.end(session.machine); });
+}
+
+const char *aicore_harness_text(uint32_t index) {
+  Session &session = Session::current();
+  return session.guard([&] { return session.harness.text(index); });
+}
+
+} // namespace aicore::abi

@@ -1,0 +1,155 @@
+// Mmad, and moving its results out of L0C.
+#pragma once
+
+#include "aicore/ascendc/cube_load.h"
+
+using QuantMode_t = aicore::abi::QuantMode;
+using enum aicore::abi::QuantMode;
+
+namespace AscendC {
+
+using ::QuantMode_t;
+
+struct MmadParams : abi::Mmad {
+  /// For chips before those modelled here.
+  int64_t fmOffset = 0, enSsparse = 0, enWinogradA = 0, enWinogradB = 0;
+
+  constexpr MmadParams() = default;
+  constexpr MmadParams(sdk::Wide rows, sdk::Wide columns, sdk::Wide depth, sdk::Wide unit, bool fromBiasTable,
+                       bool fromZero)
+      : abi::Mmad{rows, columns, depth, unit, fromBiasTable, fromZero} {}
+  constexpr MmadParams(sdk::Wide rows, sdk::Wide columns, sdk::Wide depth, bool accumulates, sdk::Wide /*fmOffset*/,
+                       bool /*enSsparse*/, bool /*enWinogradA*/, bool /*enWinogradB*/)
+      : abi::Mmad{.m = rows, .n = columns, .k = depth, .isBias = accumulates} {}
+};
+
+template <typename T, typename U, typename S>
+void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter, const MmadParams &params,
+          sdk::Caller at = {}) {
+  abi::aicore_mmad(at("Mmad"), &dst.view, &fm.view, &filter.view, nullptr, &params);
+}
+
+template <typename T, typename U, typename S, typename V>
+void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter, const LocalTensor<V> &bias,
+          const MmadParams &params, sdk::Caller at = {}) {
+  abi::aicore_mmad(at("Mmad"), &dst.view, &fm.view, &filter.view, &bias.view, &params);
+}
+
+using CO2Layout = abi::OutputLayout;
+
+struct FixpipeConfig {
+  CO2Layout format;
+  bool isToUB = false;
+};
+inline constexpr FixpipeConfig CFG_NZ{CO2Layout::NZ}, CFG_ROW_MAJOR{CO2Layout::ROW_MAJOR},
+    CFG_COLUMN_MAJOR{CO2Layout::COLUMN_MAJOR};
+
+struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
+  constexpr FixpipeParamsV220() = default;
+  constexpr FixpipeParamsV220(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep, bool relu)
+      : abi::Fixpipe{columns, rows, srcRows, dstStep, relu} {}
+
+  template <CO2Layout layout>
+  void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
+    const abi::FixpipeCall request{this, abi::FixpipeForm::V220, layout, this, 1, scales};
+    abi::aicore_fixpipe(site, &dst, &src, &request);
+  }
+};
+
+using Nz2NdParams = sdk::Params<abi::Nz2NdBatch, 3>;
+
+struct Nz2DnParams {
+  int64_t dnNum = 1, srcNzMatrixStride = 0, dstDnMatrixStride = 0, srcNzC0Stride = 0;
+};
+
+template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 : abi::Fixpipe {
+  std::conditional_t<format == CO2Layout::COLUMN_MAJOR, Nz2DnParams, Nz2NdParams> params;
+
+  constexpr FixpipeParamsArch3510() = default;
+  constexpr FixpipeParamsArch3510(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep)
+      : abi::Fixpipe{columns, rows, srcRows, dstStep} {}
+
+  template <CO2Layout layout>
+  void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
+    static_assert(layout == format, "the layout of FixpipeParamsArch3510 must be that of the Fixpipe's config");
+    abi::Nz2NdBatch batch;
+    abi::FixpipeCall request{this, abi::FixpipeForm::Arch3510, layout, &batch, 1, scales};
+    if constexpr (format == CO2Layout::COLUMN_MAJOR) {
+      batch = {params.dnNum, params.srcNzMatrixStride, params.dstDnMatrixStride};
+      request.srcRowStep = params.srcNzC0Stride;
+    } else {
+      batch = params;
+    }
+    abi::aicore_fixpipe(site, &dst, &src, &request);
+  }
+};
+
+template <typename T, typename U, const FixpipeConfig &config = CFG_ROW_MAJOR, template <typename> class Destination,
+          typename Parameters = FixpipeParamsV220>
+void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const Parameters &params, sdk::Caller at = {}) {
+  params.template run<config.format>(at("Fixpipe"), dst.view, src.view, nullptr);
+}
+
+template <typename T, typename U, const FixpipeConfig &config = CFG_ROW_MAJOR, template <typename> class Destination,
+          typename Parameters = FixpipeParamsV220>
+void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<uint64_t> &cbufWorkspace,
+             const Parameters &params, sdk::Caller at = {}) {
+  params.template run<config.format>(at("Fixpipe"), dst.view, src.view, &cbufWorkspace.view);
+}
+
+struct DataCopyCO12DstParams {
+  int64_t nSize = 0, mSize = 0, dstStride = 0, srcStride = 0;
+  QuantMode_t quantPre = NoQuant;
+  int64_t reluPre = 0;
+  bool channelSplit = false, nz2ndEn = false;
+  int64_t unitFlag = 0, sid = 0;
+
+  constexpr DataCopyCO12DstParams() = default;
+  constexpr DataCopyCO12DstParams(sdk::Wide columns, sdk::Wide rows, sdk::Wide dstStep, sdk::Wide srcRows,
+                                  QuantMode_t quantisation, sdk::Wide relu, bool splitsChannels, bool toRowMajor)
+      : nSize(columns), mSize(rows), dstStride(dstStep), srcStride(srcRows), quantPre(quantisation), reluPre(relu),
+        channelSplit(splitsChannels), nz2ndEn(toRowMajor) {}
+};
+
+template <typename T, typename U, template <typename> class Destination>
+void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src, const DataCopyCO12DstParams &p,
+              sdk::Caller at = {}) {
+  const abi::Fixpipe params{p.nSize,    p.mSize, p.srcStride, p.dstStride,   p.reluPre,
+                            p.quantPre, 0,       p.unitFlag,  p.channelSplit};
+  const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, p.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+                                 nullptr};
+  abi::aicore_fixpipe(at("DataCopy"), &dst.view, &src.view, &request);
+}
+
+inline void SetFixpipeNz2ndFlag(int64_t ndNum, int64_t srcNdStride, int64_t dstNdStride, sdk::Caller at = {}) {
+  const abi::Nz2NdBatch batch{ndNum, srcNdStride, dstNdStride};
+  abi::aicore_configure_fixpipe(at("SetFixpipeNz2ndFlag"), &batch, nullptr);
+}
+
+inline void SetFixpipePreQuantFlag(uint64_t config, sdk::Caller at = {}) {
+  abi::aicore_configure_fixpipe(at("SetFixpipePreQuantFlag"), nullptr, &config);
+}
+
+enum class BlockMode : uint8_t {
+  BLOCK_MODE_NORMAL,
+  BLOCK_MODE_MATRIX,
+  BLOCK_MODE_VECTOR,
+  BLOCK_MODE_SMALL_CHANNEL,
+  BLOCK_MODE_DEPTHWISE
+};
+
+struct DataCopyEnhancedParams {
+  BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+  bool isRelu = false;
+};
+
+template <typename T, typename U>
+void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params,
+              const DataCopyEnhancedParams &enhanced, sdk::Caller at = {}) {
+  if (enhanced.blockMode != BlockMode::BLOCK_MODE_MATRIX)
+    abi::aicore_unsupported(at("DataCopy"), "a blockMode other than BLOCK_MODE_MATRIX");
+  const abi::Bursts bursts = params.bursts();
+  abi::aicore_copy_fractals(at("DataCopy"), &dst.view, &src.view, &bursts, enhanced.isRelu);
+}
+
+} // namespace AscendC

@@ -1,0 +1,142 @@
+// Moving matrices towards the cube unit: ND2NZ, LoadData and Fill.
+#pragma once
+
+#include "aicore/ascendc/copy.h"
+#include "aicore/cube_abi.h"
+
+namespace aicore::sdk {
+
+/// An ABI struct that a braced list of `Fewest` to `Most` integers fills, in order.
+template <typename Fields, size_t Fewest, size_t Most = Fewest> struct Params : Fields {
+  constexpr Params() = default;
+  template <typename... Values>
+    requires(sizeof...(Values) >= Fewest && sizeof...(Values) <= Most && (std::is_convertible_v<Values, Wide> && ...))
+  constexpr Params(Values... values) : Fields{Wide(values).value...} {}
+};
+
+} // namespace aicore::sdk
+
+namespace AscendC {
+
+inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+
+using Nd2NzParams = sdk::Params<abi::Nd2Nz, 8>;
+using Nz2NdParamsFull = sdk::Params<abi::Nz2Nd, 7>;
+using LoadData2DParams = sdk::Params<abi::Load2D, 7>;
+using LoadData2dParams = LoadData2DParams;
+using LoadData2DParamsV2 = sdk::Params<abi::Load2DV2, 8>;
+using LoadData2dTransposeParams = sdk::Params<abi::LoadTransposed, 5, 6>;
+using LoadData2dTransposeParamsV2 = sdk::Params<abi::LoadTransposedV2, 7>;
+using LoadDataRepeatParam = sdk::Params<abi::LoadRepeat, 3, 4>;
+
+template <typename T> struct LoadData3DParamsV1 : abi::FeatureMap, abi::Load3DV1 {
+  T padValue{};
+};
+
+template <typename T> struct LoadData3DParamsV2 : abi::FeatureMap, abi::Load3DV2 {
+  T padValue{};
+
+  LoadData3DParamsV2() = default;
+  template <typename Value>
+  LoadData3DParamsV2(const uint8_t *pads, sdk::Wide height, sdk::Wide width, sdk::Wide channels, sdk::Wide kLength,
+                     sdk::Wide mLength, sdk::Wide kStart, sdk::Wide mStart, sdk::Wide stepW, sdk::Wide stepH,
+                     sdk::Wide kernelW, sdk::Wide kernelH, sdk::Wide dilationW, sdk::Wide dilationH, bool transposes,
+                     bool smallK, Value padding, bool wideKernel = false, bool tallKernel = false,
+                     bool rightMatrix = false)
+      : abi::FeatureMap{{pads[0], pads[1], pads[2], pads[3]}, height, width},
+        abi::Load3DV2{channels, kLength,   mLength,   kStart,     mStart, stepW,      stepH,      kernelW,
+                      kernelH,  dilationW, dilationH, transposes, smallK, wideKernel, tallKernel, rightMatrix},
+        padValue(static_cast<T>(padding)) {}
+};
+
+struct IsResetLoad3dConfig {
+  bool isSetFMatrix = true;
+  bool isSetPadding = true;
+};
+inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG{};
+
+enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
+
+template <typename T> struct InitConstValueParams : abi::FillBlocks {
+  T initValue{};
+
+  InitConstValueParams() = default;
+  template <typename Value>
+  InitConstValueParams(sdk::Wide repeats, Value value) : InitConstValueParams(repeats, 0, 0, value) {}
+  template <typename Value>
+  InitConstValueParams(sdk::Wide repeats, sdk::Wide blocks, sdk::Wide gap, Value value)
+      : abi::FillBlocks{repeats, blocks, gap}, initValue(static_cast<T>(value)) {}
+};
+
+template <typename T, bool enableSmallC0 = false>
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
+  if (enableSmallC0) abi::aicore_unsupported(at("DataCopy"), "enableSmallC0");
+  abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
+}
+
+template <typename T>
+void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Nz2NdParamsFull &params,
+              sdk::Caller at = {}) {
+  abi::aicore_copy_nz2nd(at("DataCopy"), &dst.view, &src.view, &params);
+}
+
+/// A bias that is converted on its way to the bias table.
+template <typename T, typename U>
+  requires(!std::is_same_v<T, U>)
+void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params, sdk::Caller at = {}) {
+  const abi::Bursts bursts = params.bursts();
+  abi::aicore_copy_bursts(at("DataCopy"), &dst.view, &src.view, &bursts);
+}
+
+#define AICORE_LOAD(Name, Source, Parameters, entry)                                                                   \
+  template <typename T>                                                                                                \
+  void Name(const LocalTensor<T> &dst, const Source<T> &src, const Parameters &params, sdk::Caller at = {}) {          \
+    abi::entry(at(#Name), &dst.view, &src.view, &params);                                                              \
+  }
+AICORE_LOAD(LoadData, LocalTensor, LoadData2DParams, aicore_load_2d)
+AICORE_LOAD(LoadData, GlobalTensor, LoadData2DParams, aicore_load_2d)
+AICORE_LOAD(LoadData, LocalTensor, LoadData2DParamsV2, aicore_load_2d_v2)
+AICORE_LOAD(LoadData, GlobalTensor, LoadData2DParamsV2, aicore_load_2d_v2)
+AICORE_LOAD(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParams, aicore_load_transposed)
+AICORE_LOAD(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParamsV2, aicore_load_transposed_v2)
+#undef AICORE_LOAD
+
+#define AICORE_LOAD_3D(Parameters, entry)                                                                              \
+  template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG>                            \
+  void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Parameters<T> &params,                     \
+                sdk::Caller at = {}) {                                                                                 \
+    const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(params.padValue));                                \
+    abi::aicore_configure_load(at("LoadData"), config.isSetFMatrix ? &params : nullptr,                                \
+                               config.isSetPadding ? &padding : nullptr, nullptr);                                     \
+    abi::entry(at("LoadData"), &dst.view, &src.view, &params);                                                         \
+  }
+AICORE_LOAD_3D(LoadData3DParamsV1, aicore_load_3d_v1)
+AICORE_LOAD_3D(LoadData3DParamsV2, aicore_load_3d_v2)
+#undef AICORE_LOAD_3D
+
+inline void SetFmatrix(int64_t l1H, int64_t l1W, const uint8_t *padList, FmatrixMode mode, sdk::Caller at = {}) {
+  if (mode != FmatrixMode::FMATRIX_LEFT) abi::aicore_unsupported(at("SetFmatrix"), "FMATRIX_RIGHT");
+  const abi::FeatureMap map{{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W};
+  abi::aicore_configure_load(at("SetFmatrix"), &map, nullptr, nullptr);
+}
+
+template <typename T> void SetLoadDataPaddingValue(T padValue, sdk::Caller at = {}) {
+  const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(padValue));
+  abi::aicore_configure_load(at("SetLoadDataPaddingValue"), nullptr, &padding, nullptr);
+}
+
+inline void SetLoadDataRepeat(const LoadDataRepeatParam &params, sdk::Caller at = {}) {
+  abi::aicore_configure_load(at("SetLoadDataRepeat"), nullptr, nullptr, &params);
+}
+
+template <typename T> void Fill(const LocalTensor<T> &dst, const InitConstValueParams<T> &params, sdk::Caller at = {}) {
+  abi::aicore_fill(at("Fill"), &dst.view, &params, static_cast<uint64_t>(sdk::scalarOperand<T>(params.initValue)));
+}
+
+template <typename T>
+void InitConstValue(const LocalTensor<T> &dst, const InitConstValueParams<T> &params, sdk::Caller at = {}) {
+  Fill(dst, params, at);
+}
+
+} // namespace AscendC

@@ -1,0 +1,140 @@
+// The C ABI of the cube unit. Field names and their order are the manual's, because the SDK's structs derive from
+// these.
+#pragma once
+
+#include "aicore/abi.h"
+
+namespace aicore::abi {
+
+struct Nd2Nz {
+  int64_t ndNum = 0, nValue = 0, dValue = 0, srcNdMatrixStride = 0, srcDValue = 0, dstNzC0Stride = 0, dstNzNStride = 0,
+          dstNzMatrixStride = 0;
+};
+
+struct Nz2Nd {
+  int64_t ndNum = 1, nValue = 0, dValue = 0, srcNdMatrixStride = 1, srcNStride = 0, dstDStride = 0,
+          dstNdMatrixStride = 1;
+};
+
+struct Load2D {
+  int64_t startIndex = 0, repeatTimes = 0, srcStride = 0, sid = 0, dstGap = 0, ifTranspose = 0, addrMode = 0;
+};
+
+struct Load2DV2 {
+  int64_t mStartPosition = 0, kStartPosition = 0, mStep = 0, kStep = 0, srcStride = 0, dstStride = 0, ifTranspose = 0,
+          sid = 0;
+};
+
+struct LoadTransposed {
+  int64_t startIndex = 0, repeatTimes = 0, srcStride = 0, dstGap = 0, dstFracGap = 0, addrMode = 0;
+};
+
+struct LoadTransposedV2 {
+  int64_t startIndex = 0, repeatTimes = 0, srcStride = 0, dstGap = 0, dstFracGap = 0, srcFracGap = 0, addrMode = 0;
+};
+
+struct FeatureMap {
+  int64_t padList[4] = {}; ///< Left, right, top, bottom.
+  int64_t l1H = 0, l1W = 0;
+};
+
+struct Load3DV1 {
+  int64_t c1Index = 0, fetchFilterW = 0, fetchFilterH = 0, leftTopW = 0, leftTopH = 0, strideW = 1, strideH = 1,
+          filterW = 1, filterH = 1;
+  int64_t dilationFilterW = 1, dilationFilterH = 1, jumpStride = 1, repeatMode = 0, repeatTime = 1, cSize = 0;
+};
+
+struct Load3DV2 {
+  int64_t channelSize = 0, kExtension = 0, mExtension = 0, kStartPt = 0, mStartPt = 0, strideW = 1, strideH = 1,
+          filterW = 1, filterH = 1;
+  int64_t dilationFilterW = 1, dilationFilterH = 1, enTranspose = 0, enSmallK = 0, filterSizeW = 0, filterSizeH = 0,
+          fMatrixCtrl = 0;
+};
+
+struct LoadRepeat {
+  int64_t repeatStride = 0, repeatTime = 1, repeatMode = 0, dstStride = 0;
+};
+
+struct FillBlocks {
+  int64_t repeatTimes = 0, blockNum = 0, dstGap = 0;
+};
+
+struct Mmad {
+  int64_t m = 0, n = 0, k = 0, unitFlag = 0, cmatrixSource = 0, cmatrixInitVal = 1, isBias = 0, kDirectionAlign = 0,
+          disableGemv = 0;
+};
+
+/// After the two casts, each scalar mode is followed by its form with a scale for each column.
+enum QuantMode : uint8_t {
+  NoQuant,
+  F322F16,
+  F322BF16,
+  DEQF16,
+  VDEQF16,
+  QF322B8_PRE,
+  VQF322B8_PRE,
+  REQ8,
+  VREQ8,
+  QS322BF16_PRE,
+  VQS322BF16_PRE,
+  QF322F16_PRE,
+  VQF322F16_PRE,
+  QF322BF16_PRE,
+  VQF322BF16_PRE,
+  QF322F32_PRE,
+  VQF322F32_PRE,
+};
+
+enum class OutputLayout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+
+struct Nz2NdBatch {
+  int64_t ndNum = 1, srcNdStride = 0, dstNdStride = 0;
+};
+
+struct Fixpipe {
+  int64_t nSize = 0, mSize = 0, srcStride = 0, dstStride = 0, reluEn = 0;
+  QuantMode quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  int64_t unitFlag = 0, isChannelSplit = 0, dualDstCtrl = 0, subBlockId = 0;
+};
+
+/// Which parameter struct a Fixpipe came from, which decides the units of its strides.
+enum class FixpipeForm : uint8_t { V220, Arch3510 };
+
+struct FixpipeCall {
+  const Fixpipe *params;
+  FixpipeForm form;
+  OutputLayout layout;
+  /// Null where the registers set by SetFixpipeNz2ndFlag and SetFixpipePreQuantFlag apply.
+  const Nz2NdBatch *batch;
+  int64_t srcRowStep = 1;
+  const Tensor *scales = nullptr;
+};
+
+extern "C" {
+
+void AICORE_ABI(aicore_copy_nd2nz)(const Site *site, const Tensor *dst, const Tensor *src, const Nd2Nz *params);
+void AICORE_ABI(aicore_copy_nz2nd)(const Site *site, const Tensor *dst, const Tensor *src, const Nz2Nd *params);
+void AICORE_ABI(aicore_load_2d)(const Site *site, const Tensor *dst, const Tensor *src, const Load2D *params);
+void AICORE_ABI(aicore_load_2d_v2)(const Site *site, const Tensor *dst, const Tensor *src, const Load2DV2 *params);
+void AICORE_ABI(aicore_load_transposed)(const Site *site, const Tensor *dst, const Tensor *src,
+                                        const LoadTransposed *params);
+void AICORE_ABI(aicore_load_transposed_v2)(const Site *site, const Tensor *dst, const Tensor *src,
+                                           const LoadTransposedV2 *params);
+void AICORE_ABI(aicore_load_3d_v1)(const Site *site, const Tensor *dst, const Tensor *src, const Load3DV1 *params);
+void AICORE_ABI(aicore_load_3d_v2)(const Site *site, const Tensor *dst, const Tensor *src, const Load3DV2 *params);
+void AICORE_ABI(aicore_fill)(const Site *site, const Tensor *dst, const FillBlocks *params, uint64_t bits);
+void AICORE_ABI(aicore_mmad)(const Site *site, const Tensor *dst, const Tensor *a, const Tensor *b, const Tensor *bias,
+                             const Mmad *params);
+void AICORE_ABI(aicore_fixpipe)(const Site *site, const Tensor *dst, const Tensor *src, const FixpipeCall *params);
+/// The 310's way out of L0C: bursts of whole fractals.
+void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
+                                      bool relu);
+
+/// Sets each register whose argument is not null.
+void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
+                                       const LoadRepeat *repeat);
+void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation);
+}
+
+} // namespace aicore::abi

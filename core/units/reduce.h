@@ -1,0 +1,22 @@
+// Reductions of many repeats to one value.
+#pragma once
+
+#include "machine/call.h"
+
+namespace aicore {
+
+enum class Reducer : uint8_t { Sum, Max, Min };
+
+struct Reduction {
+  Reducer reducer;
+  abi::Tensor dst, src, work;
+  LaneMask mask;
+  int64_t repeats, repeatStride;
+  /// The index follows the value in dst, as an unsigned integer of the same width.
+  bool wantsIndex = false;
+};
+
+/// A sum is pairwise inside each repeat. Repeats are summed in order in groups of `groupSize`, and groups pairwise.
+void reduce(const Call &call, const Reduction &reduction, int64_t groupSize);
+
+} // namespace aicore
