@@ -9,6 +9,8 @@ function(aicore_add_project target folder)
     DEPENDS aicore-native ${inputs})
   add_library(${target} MODULE ${prepared}/program.cpp)
   set_target_properties(${target} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
+  # A compiler cache may shorten the paths, which would defeat the prefix map.
+  set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
   target_compile_options(${target} PRIVATE -O1 -fmacro-prefix-map=${prepared}/=)
   target_link_libraries(${target} PRIVATE aicore_sdk)
   if(APPLE)
