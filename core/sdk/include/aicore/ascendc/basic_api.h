@@ -5,4 +5,5 @@
 #include "aicore/ascendc/cpu_debug.h"
 #include "aicore/ascendc/debug.h"
 #include "aicore/ascendc/elementwise.h"
+#include "aicore/ascendc/modes.h"
 #include "aicore/ascendc/queue.h"
