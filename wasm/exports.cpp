@@ -124,6 +124,7 @@ uintptr_t EXPORT(aicore_begin)(uint8_t *base, size_t stackBytes) {
       throw std::runtime_error("its static data is too large");
     }
     session.emplace(openProject(), std::move(program), std::span(base, end - reinterpret_cast<uintptr_t>(base)));
+    session->scheduler.canSuspend = stackBytes > 0;
     stacks = end;
   });
   return stacks;
@@ -142,7 +143,7 @@ void EXPORT(aicore_finish)(bool wantsTensors) {
 void EXPORT(aicore_launch_begin)(const abi::Site *site, const abi::Launch *launch) { beginLaunch(site, launch); }
 
 /// -1 when the launch is over.
-int32_t EXPORT(aicore_next_core)() { return static_cast<int32_t>(nextCore().value_or(~0U)); }
+int32_t EXPORT(aicore_next_task)() { return static_cast<int32_t>(nextTask().value_or(~0U)); }
 
 void *EXPORT(aicore_heap_allocate)(size_t alignment, size_t bytes) { return memalign(alignment, bytes); }
 void *EXPORT(aicore_heap_resize)(void *address, size_t bytes) { return realloc(address, bytes); }

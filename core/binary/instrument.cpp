@@ -37,13 +37,16 @@ std::map<uint32_t, Hook> findHooks(const Module &module) {
   return hooks;
 }
 
-/// Kernels, which announce themselves to the model, and all that they call directly or in turn.
+/// Kernels and vector functions, which announce themselves to the model, and all that they call directly or in turn.
 std::vector<bool> findDeviceCode(const Module &module) {
   std::vector<bool> isDevice(module.functions.size());
   std::vector<size_t> pending;
-  const std::optional<uint32_t> enter = module.functionNamed("aicore_kernel_enter");
+  const std::optional<uint32_t> enterKernel = module.functionNamed("aicore_kernel_enter"),
+                                enterFunction = module.functionNamed("aicore_function_enter");
   for (size_t i = 0; i < module.functions.size(); ++i) {
-    if (std::ranges::any_of(module.functions[i].calls, [&](Module::CallSite call) { return call.callee == enter; }))
+    if (std::ranges::any_of(module.functions[i].calls, [&](Module::CallSite call) {
+          return call.callee == enterKernel || call.callee == enterFunction;
+        }))
       pending.push_back(i);
   }
   while (!pending.empty()) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "dialect/levels.h"
 #include "report/diagnostic.h"
 
 namespace aicore {
@@ -50,54 +51,21 @@ KernelType inferredType(UnitUse use) {
   return use.vector ? KernelType::Mix1To2 : KernelType::Cube;
 }
 
-bool endsDeclaration(const Token &token) { return token.is(";") || token.is("{") || token.is("}"); }
-
-/// The `{` of the definition that `keyword` is part of, or the size if it is only a declaration.
-size_t bodyStart(Tokens tokens, size_t keyword) {
-  for (size_t i = keyword; i < tokens.size(); ++i) {
-    if (tokens[i].directive != tokens[keyword].directive) {
-      if (tokens[keyword].directive != 0) break;
-    } else if (tokens[i].is("(")) {
-      i = matchingBracket(tokens, i);
-    } else if (endsDeclaration(tokens[i])) {
-      return tokens[i].is("{") ? i : tokens.size();
-    }
-  }
-  return tokens.size();
-}
-
 } // namespace
 
-KernelMarker::KernelMarker(const Sources &sources) : usage_(sources), globalSpellings_{{"__global__", {}}} {
-  for (const Source &source : sources) {
-    for (size_t i = 0; i < source.tokens.size(); ++i) {
-      if (!source.startsDirective(i, "define")) continue;
-      const Tokens macro = source.restOfDirective(i + 2);
-      const bool hasGlobal =
-          std::ranges::any_of(macro.subspan(1), [](const Token &token) { return token.is("__global__"); });
-      if (hasGlobal && std::ranges::none_of(macro, endsDeclaration)) globalSpellings_.emplace(macro[0].text, macro);
-    }
-  }
-}
-
-void KernelMarker::mark(const Source &source, std::vector<Edit> &edits) {
-  const Tokens tokens = source.tokens;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    const auto spelling = globalSpellings_.find(tokens[i].text);
-    const size_t open = spelling != globalSpellings_.end() ? bodyStart(tokens, i) : tokens.size();
-    if (open == tokens.size()) continue;
-    size_t first = i;
-    while (first > 0 && tokens[first - 1].directive == tokens[i].directive && !endsDeclaration(tokens[first - 1]))
-      --first;
-    const Tokens definition = tokens.subspan(first, matchingBracket(tokens, open) - first);
-    std::optional<KernelType> stated = statedType(source, definition);
-    if (!stated) stated = statedType(source, spelling->second);
-    const KernelType type = stated ? *stated : inferredType(usage_.unitsReachedBy(definition));
-    constexpr std::array kNames{"Vector", "Cube", "Mix1To1", "Mix1To2"};
-    edits.push_back({tokens[open].end(), 0, fmt::format(" AICORE_KERNEL({}) ", kNames.at(static_cast<size_t>(type)))});
-    types_.insert(type);
-    i = open;
-  }
+void KernelMarker::mark(const Source &source, const DeviceFunction &kernel, std::vector<Edit> &edits) {
+  const Tokens body = Tokens(source.tokens).subspan(kernel.open, kernel.close - kernel.open);
+  std::optional<KernelType> stated;
+  for (const Tokens tokens : kernel.head) stated = stated ? stated : statedType(source, tokens);
+  if (!stated) stated = statedType(source, body);
+  const KernelType type =
+      stated ? *stated : inferredType(usage_.unitsReachedBy({kernel.head[0].data(), body.data() + body.size()}));
+  constexpr std::array kNames{"Vector", "Cube", "Mix1To1", "Mix1To2"};
+  const std::string bound = launchBoundOf(source, kernel);
+  edits.push_back(
+      insertAfter(source.tokens[kernel.open], fmt::format("AICORE_KERNEL({}{}{})", kNames.at(static_cast<size_t>(type)),
+                                                          bound.empty() ? "" : ", ", bound)));
+  types_.insert(type);
 }
 
 } // namespace aicore

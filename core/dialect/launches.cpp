@@ -55,9 +55,7 @@ size_t statementFloor(const Source &source, size_t index) {
   size_t floor = index;
   while (floor > 0 && tokens[floor - 1].directive == tokens[index].directive && !tokens[floor - 1].is(";")) --floor;
   if (!source.startsDirective(floor, "define")) return floor;
-  floor += 3;
-  const bool hasParameters = floor < index && tokens[floor].is("(") && tokens[floor].offset == tokens[floor - 1].end();
-  return std::min(hasParameters ? matchingBracket(tokens, floor) + 1 : floor, index);
+  return std::min(source.macroBodyStart(floor), index);
 }
 
 std::optional<size_t> closingTriple(Tokens tokens, size_t open) {

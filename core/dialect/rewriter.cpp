@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "dialect/launches.h"
+#include "dialect/levels.h"
+#include "dialect/library_calls.h"
+#include "dialect/ub_declarations.h"
 
 namespace aicore {
 namespace {
@@ -16,18 +19,31 @@ void removeBracketQualifiers(const Source &source, std::vector<Edit> &edits) {
         tokens[i].directive != 0 && source.restOfDirective(i).size() == 3 && tokens[i - 1].end() != tokens[i].offset;
     const bool precedesName = i + 3 < tokens.size() && tokens[i + 3].isIdentifier();
     if (!endsMacro && !precedesName) continue;
-    for (const Token &token : tokens.subspan(i, 3)) edits.push_back({token.offset, token.text.size(), " "});
+    for (const Token &token : tokens.subspan(i, 3)) edits.push_back(replace(token, " "));
   }
 }
 
 } // namespace
 
+Rewriter::Rewriter(const Sources &sources)
+    : functions_(sources), kernels_(sources), builtins_(sources), branches_(sources, functions_),
+      hasVectorFunctions_(std::ranges::any_of(sources, [](const Source &source) {
+        return mentions(source.tokens, {"__simt_vf__", "__simt_callee__", "__simd_vf__", "__simd_callee__"});
+      })) {}
+
 std::string Rewriter::rewrite(const Source &source) {
   std::vector<Edit> edits;
-  kernels_.mark(source, edits);
+  for (const DeviceFunction &function : functions_.in(source)) {
+    if (function.has("__global__")) kernels_.mark(source, function, edits);
+    if (hasVectorFunctions_) markLevel(source, function, edits);
+  }
+  branches_.mark(source, functions_, edits);
+  rewriteUbDeclarations(source, edits);
+  builtins_.rewrite(source, edits);
+  if (builtins_.hasThreads()) redirectFloatMath(source, functions_, edits);
   rewriteLaunches(source, edits);
   removeBracketQualifiers(source, edits);
-  std::ranges::stable_sort(edits, {}, &Edit::offset);
+  std::ranges::stable_sort(edits, {}, [](const Edit &edit) { return std::pair(edit.offset, edit.length); });
   std::string text;
   size_t copied = 0;
   for (const Edit &edit : edits) {

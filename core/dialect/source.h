@@ -1,11 +1,24 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <string>
 
 #include "text/lexer.h"
 
 namespace aicore {
+
+using Spellings = std::initializer_list<std::string_view>;
+
+inline bool isOneOf(const Token &token, Spellings spellings) {
+  return std::ranges::find(spellings, token.text) != spellings.end();
+}
+
+inline bool mentions(Tokens tokens, Spellings spellings) {
+  return std::ranges::any_of(tokens, [&](const Token &token) { return isOneOf(token, spellings); });
+}
+
+inline bool endsStatement(const Token &token) { return isOneOf(token, {";", "{", "}"}); }
 
 /// A source file and its tokens, which view its text, so it never moves.
 struct Source {
@@ -30,14 +43,24 @@ struct Source {
     while (end < tokens.size() && tokens[end].directive == tokens[index].directive) ++end;
     return Tokens(tokens).subspan(index, end - index);
   }
+
+  /// The token after the last semicolon or brace before `index`, or after the last directive, or the start of its own.
+  size_t statementStart(size_t index) const;
+  /// For a `#define`, the token after the macro's name and parameters.
+  size_t macroBodyStart(size_t directive) const;
+  /// For each token, whether it is outside all functions, classes, parentheses and directives.
+  std::vector<bool> fileScope() const;
 };
 
 using Sources = std::deque<Source>;
 
-/// Replaces `length` bytes. No edit adds or removes a line break, so line numbers hold.
+/// Replaces `length` bytes. Every line must keep its number.
 struct Edit {
   size_t offset, length;
   std::string replacement;
 };
+
+inline Edit replace(const Token &token, std::string text) { return {token.offset, token.text.size(), std::move(text)}; }
+inline Edit insertAfter(const Token &token, const std::string &text) { return {token.end(), 0, ' ' + text + ' '}; }
 
 } // namespace aicore

@@ -11,7 +11,7 @@ constexpr std::array kCubeCalls{"Mmad", "LoadData", "LoadDataWithTranspose", "Fi
 constexpr std::array kCubePositions{"A1", "A2", "B1", "B2", "CO1", "L1", "L0A", "L0B", "L0C"};
 constexpr std::array kVectorPositions{"VECIN", "VECOUT", "VECCALC", "LCM", "UB"};
 
-bool isOneOf(const Token &token, std::span<const char *const> names) {
+bool isListed(const Token &token, std::span<const char *const> names) {
   return std::ranges::any_of(names, [&](const char *name) { return token.is(name); });
 }
 
@@ -68,8 +68,9 @@ UnitUse UsageIndex::unitsReachedBy(Tokens body) const {
       const Token &token = tokens[i];
       if (!token.isIdentifier() || (i > 0 && (tokens[i - 1].is(".") || tokens[i - 1].is("->")))) continue;
       const bool isQualified = i > 0 && tokens[i - 1].is("::");
-      use.cube |= isOneOf(token, kCubeCalls) || (isQualified && isOneOf(token, kCubePositions));
-      use.vector |= token.is("__ubuf__") || (isQualified && isOneOf(token, kVectorPositions));
+      use.cube |= isListed(token, kCubeCalls) || (isQualified && isListed(token, kCubePositions));
+      use.vector |=
+          isOneOf(token, {"__ubuf__", "asc_vf_call", "VF_CALL"}) || (isQualified && isListed(token, kVectorPositions));
       if (!seen.insert(token.text).second) continue;
       const auto [first, last] = definitions_.equal_range(token.text);
       for (auto definition = first; definition != last; ++definition) pending.push_back(definition->second);

@@ -3,8 +3,20 @@
 #include <fmt/format.h>
 
 namespace aicore {
+namespace {
+
+std::string describeIndex(abi::Dim3 index, abi::Dim3 extents) {
+  if (extents.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
+  return extents.y > 1 ? fmt::format("({}, {})", index.x, index.y) : fmt::format("{}", index.x);
+}
+
+} // namespace
 
 std::string describeCore(const Machine &machine, const Core &core) {
+  if (const abi::ThreadState *thread = machine.level.thread) {
+    return fmt::format("block {}, thread {}", describeIndex(thread->blockIdx, thread->gridDim),
+                       describeIndex(thread->threadIdx, thread->blockDim));
+  }
   const bool mixed = machine.cores.front().hasVector != machine.cores.back().hasVector;
   if (!mixed) return fmt::format("block {}", core.block.index);
   return core.hasCube ? fmt::format("block {}, cube core", core.block.index)
@@ -28,6 +40,11 @@ void Call::refuse(std::string_view feature) const {
 void Call::report(Severity severity, Code code, std::string message, std::string help,
                   std::vector<Location> related) const {
   machine.diagnostics.add(describe(severity, code, std::move(message), std::move(help), std::move(related)));
+}
+
+void Call::failInRegisterFunction() const {
+  fail(Code::WrongContext, fmt::format("{} is called from a register function", api()),
+       "Only Reg operations run there. Call it from the kernel, before or after.");
 }
 
 void Call::failRange(std::string_view name, int64_t value, int64_t lowest, int64_t highest,

@@ -2,12 +2,47 @@
 
 #include "machine/core.h"
 #include "memory/global_memory.h"
+#include "memory/ub_variables.h"
 #include "stream/stream.h"
+#include "stream/thread_observer.h"
 
 namespace aicore {
 
+/// Which kind of device code is running. With no thread and no register function, it is a kernel's own.
+struct Level {
+  abi::ThreadState *thread = nullptr;
+  uint32_t threadInGrid = RawAccess::kNoThread;
+  /// Identifies the block whose built-in variables `thread` holds.
+  const void *threadBlock = nullptr;
+
+  /// Register functions never wait, so one core at most is in one.
+  int registerDepth = 0;
+  /// Whether it is a `__simd_vf__` function, rather than a `__VEC_SCOPE__` in a kernel's own code.
+  bool hasQualifiedEntry = false;
+  uint64_t registerSerial = 0;
+
+  void leaveThread() {
+    if (thread != nullptr) *thread = {};
+    thread = nullptr;
+    threadInGrid = RawAccess::kNoThread;
+    threadBlock = nullptr;
+  }
+};
+
+/// A thread's store is checked before it happens, and recorded afterwards, when its effect is known.
+struct PendingStore {
+  const void *address = nullptr;
+  uint64_t replaced = 0;
+  RawAccess access{};
+};
+
+struct Meetings;
+
 /// The whole modelled device, for one run of one program.
 struct Machine {
+  /// Under --timing-only, GM allocations above this size are not filled, and count as never computed.
+  static constexpr int64_t kMostTimingOnlyBytes = int64_t{16} << 20;
+
   explicit Machine(const Chip &chip) : chip(chip), localMemories(chip.vectorCores + chip.cubeCores) {}
 
   const Chip &chip;
@@ -17,10 +52,39 @@ struct Machine {
   Sites sites;
   Stream stream;
   Diagnostics diagnostics;
+  bool timingOnly = false;
+  /// Under --timing-only: the instruction that was issued last need not be executed.
+  bool skipsExecution = false;
 
   /// The launch in progress.
   std::vector<Core> cores;
   int64_t blockCount = 0;
+  UbVariables ubVariables;
+  Level level;
+  PendingStore pendingStore;
+  /// Made by the launch's first call that synchronises cores or takes a mutex.
+  std::shared_ptr<Meetings> meetings;
+
+  void subscribe(ThreadObserver &observer) {
+    stream.subscribe(observer);
+    threadObservers_.push_back(&observer);
+  }
+
+  void recordPendingStore() {
+    if (pendingStore.address == nullptr) return;
+    pendingStore.access.keepsValue = bitsAt(pendingStore.address, pendingStore.access.bytes) == pendingStore.replaced;
+    pendingStore.address = nullptr;
+    stream.record(pendingStore.access);
+  }
+
+  template <typename Event> void tellThreadObservers(Event event) {
+    recordPendingStore();
+    stream.flush();
+    for (ThreadObserver *observer : threadObservers_) event(*observer);
+  }
+
+private:
+  std::vector<ThreadObserver *> threadObservers_;
 };
 
 } // namespace aicore

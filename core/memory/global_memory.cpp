@@ -26,17 +26,19 @@ bool GlobalMemory::free(const void *address) {
   bytesInUse_ -= entry->second->bytes;
   entry->second->storage = {};
   live_.erase(entry);
-  lastFound_ = nullptr;
+  recent_ = {};
   return true;
 }
 
-const Allocation *GlobalMemory::find(const void *address) const {
-  if (lastFound_ != nullptr && lastFound_->holds(lastFound_->offsetOf(address), 1)) return lastFound_;
+const Allocation *GlobalMemory::search(const void *address) const {
   const auto next = live_.upper_bound(reinterpret_cast<uintptr_t>(address));
   if (next == live_.begin()) return nullptr;
   const Allocation *allocation = std::prev(next)->second;
   const int64_t guard = allocation->storage.data() != nullptr ? kGuardBytes : 0;
-  return allocation->offsetOf(address) < allocation->bytes + guard ? lastFound_ = allocation : nullptr;
+  if (allocation->offsetOf(address) >= allocation->bytes + guard) return nullptr;
+  recent_[nextRecent_++ % recent_.size()] = {std::prev(next)->first, static_cast<uintptr_t>(allocation->bytes),
+                                             allocation};
+  return allocation;
 }
 
 } // namespace aicore

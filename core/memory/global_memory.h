@@ -1,6 +1,7 @@
 // GM, as separate allocations, so that every access can be held to the one that it belongs to.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <span>
@@ -37,7 +38,12 @@ public:
   bool free(const void *address);
 
   /// The allocation that `address` is in, or has only just overshot; else null.
-  const Allocation *find(const void *address) const;
+  const Allocation *find(const void *address) const {
+    for (const Recent &recent : recent_) {
+      if (reinterpret_cast<uintptr_t>(address) - recent.start < recent.bytes) return recent.allocation;
+    }
+    return search(address);
+  }
   const Allocation &operator[](uint32_t id) const { return all_[id]; }
   int64_t bytesInUse() const { return bytesInUse_; }
 
@@ -45,11 +51,19 @@ private:
   /// Unused room after each allocation, so that a pointer that overshoots does not land in the next.
   static constexpr int64_t kGuardBytes = 4096;
 
+  struct Recent {
+    uintptr_t start, bytes;
+    const Allocation *allocation;
+  };
+
   std::deque<Allocation> all_;
   std::map<uintptr_t, Allocation *> live_;
-  mutable const Allocation *lastFound_ = nullptr;
+  /// A kernel takes turns among a few tensors.
+  mutable std::array<Recent, 8> recent_{};
+  mutable size_t nextRecent_ = 0;
   int64_t bytesInUse_ = 0;
 
+  const Allocation *search(const void *address) const;
   Allocation &add(uint8_t *data, int64_t bytes, std::string name);
 };
 

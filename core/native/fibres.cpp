@@ -1,4 +1,4 @@
-// The native driver: each core runs on a stack of its own.
+// The native driver: each core, and each SIMT thread that waits, runs on a stack of its own.
 #include <ucontext.h>
 
 #include <exception>
@@ -9,11 +9,11 @@
 namespace aicore {
 namespace {
 
-constexpr size_t kStackBytes = size_t{1} << 20;
+constexpr size_t kCoreStackBytes = size_t{1} << 20, kWorkerStackBytes = size_t{1} << 17;
 
 struct Fibre {
   ucontext_t context{};
-  std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(kStackBytes);
+  std::unique_ptr<char[]> stack;
   bool suspended = false;
 };
 
@@ -37,11 +37,12 @@ void runTask() {
   }
 }
 
-void resume(Driver &driver, Fibre &fibre) {
+void resume(Driver &driver, Fibre &fibre, size_t stackBytes) {
   if (!fibre.suspended) {
+    if (!fibre.stack) fibre.stack = std::make_unique_for_overwrite<char[]>(stackBytes);
     getcontext(&fibre.context);
     fibre.context.uc_stack.ss_sp = fibre.stack.get();
-    fibre.context.uc_stack.ss_size = kStackBytes;
+    fibre.context.uc_stack.ss_size = stackBytes;
     fibre.context.uc_link = &driver.context;
     makecontext(&fibre.context, runTask, 0);
   }
@@ -57,9 +58,9 @@ void resume(Driver &driver, Fibre &fibre) {
 void abi::aicore_launch(const Site *site, const Launch *launch) {
   beginLaunch(site, launch);
   Driver driver;
-  while (const std::optional<uint32_t> core = nextCore()) {
-    while (driver.fibres.size() <= *core) driver.fibres.emplace_back();
-    resume(driver, driver.fibres[*core]);
+  while (const std::optional<uint32_t> task = nextTask()) {
+    while (driver.fibres.size() <= *task) driver.fibres.emplace_back();
+    resume(driver, driver.fibres[*task], *task < Scheduler::kFirstWorker ? kCoreStackBytes : kWorkerStackBytes);
     if (driver.failure) std::rethrow_exception(driver.failure);
   }
 }
@@ -68,5 +69,7 @@ void abi::aicore_yield() {
   activeDriver->running->suspended = true;
   swapcontext(&activeDriver->running->context, &activeDriver->context);
 }
+
+void abi::aicore_pause() { aicore_yield(); }
 
 } // namespace aicore

@@ -40,6 +40,14 @@ Json describe(const OutputSummary &output) {
           {"digest", fmt::format("{:016x}", output.digest)}};
 }
 
+Json describe(const ThreadsSummary &threads) {
+  return {{"function", threads.function},
+          {"blockDim", threads.blockDim},
+          {"threads", threads.threads},
+          {"launchBound", threads.launchBound},
+          {"registersPerThread", threads.registersPerThread}};
+}
+
 Json describe(const LaunchSummary &launch) {
   Json instructions = Json::object();
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
@@ -47,7 +55,8 @@ Json describe(const LaunchSummary &launch) {
   }
   return {{"kernel", launch.kernel},           {"timeUs", nullptr},
           {"blocks", launch.blocks},           {"instructions", instructions},
-          {"gmBytesRead", launch.gmBytesRead}, {"gmBytesWritten", launch.gmBytesWritten}};
+          {"gmBytesRead", launch.gmBytesRead}, {"gmBytesWritten", launch.gmBytesWritten},
+          {"simt", describeAll(launch.simt)}};
 }
 
 template <typename T> Json describeAll(const std::vector<T> &items) {

@@ -23,11 +23,20 @@ struct OutputSummary {
   uint64_t digest = 0;
 };
 
+/// A SIMT function or kernel, with one shape of block.
+struct ThreadsSummary {
+  std::string function;
+  std::array<uint32_t, 3> blockDim;
+  int64_t launchBound, registersPerThread;
+  int64_t threads = 0; ///< Over all its calls and blocks.
+};
+
 struct LaunchSummary {
   std::string kernel;
   int64_t blocks = 0;
   std::array<uint64_t, kPipeCount> instructions{};
   int64_t gmBytesRead = 0, gmBytesWritten = 0;
+  std::vector<ThreadsSummary> simt{};
 };
 
 struct Report {

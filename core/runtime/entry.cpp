@@ -13,12 +13,18 @@ void failContext(const SiteInfo &site, bool isDeviceCall) {
                {site.location}});
 }
 
+void failInThread(const Call &call) {
+  call.fail(Code::WrongContext,
+            fmt::format("{} belongs to the kernel's scalar code, but is used in a SIMT thread", call.api()),
+            "Call it before asc_vf_call, and pass the result as an argument. A thread has blockIdx and gridDim.");
+}
+
 void beginLaunch(const abi::Site *site, const abi::Launch *launch) {
   Session &session = Session::current();
   session.guard([&] { session.scheduler.begin(session.machine.sites.intern(*site), *launch); });
 }
 
-std::optional<uint32_t> nextCore() {
+std::optional<uint32_t> nextTask() {
   Session &session = Session::current();
   return session.guard([&] { return session.scheduler.next(); });
 }

@@ -1,4 +1,4 @@
-// The two ways from the C ABI into the model.
+// The ways from the C ABI into the model.
 #pragma once
 
 #include "machine/call.h"
@@ -7,14 +7,23 @@
 namespace aicore {
 
 [[noreturn]] void failContext(const SiteInfo &site, bool isDeviceCall);
+[[noreturn]] void failInThread(const Call &call);
 
-/// Calls `action(call)` for the core that is running.
-template <typename Action> auto onDevice(const abi::Site *site, Action action) {
+/// Calls `action(call)` for the core that is running, whether or not it is running a SIMT thread.
+template <typename Action> auto onAnyLevel(const abi::Site *site, Action action) {
   Session &session = Session::current();
   return session.guard([&] {
     const SiteId id = session.machine.sites.intern(*site);
     if (!session.scheduler.inLaunch()) failContext(session.machine.sites[id], true);
     return action(Call(session.machine, session.scheduler.current(), id));
+  });
+}
+
+/// Calls `action(call)` for the core that is running. SIMT threads cannot make these calls.
+template <typename Action> auto onDevice(const abi::Site *site, Action action) {
+  return onAnyLevel(site, [&](const Call &call) {
+    if (call.machine.level.thread != nullptr) failInThread(call);
+    return action(call);
   });
 }
 
@@ -28,8 +37,8 @@ template <typename Action> auto onHost(const abi::Site *site, Action action) {
   });
 }
 
-/// For drivers: starts a launch, and names each core to run in turn.
+/// For drivers: starts a launch, and names each stack to run in turn.
 void beginLaunch(const abi::Site *site, const abi::Launch *launch);
-std::optional<uint32_t> nextCore();
+std::optional<uint32_t> nextTask();
 
 } // namespace aicore

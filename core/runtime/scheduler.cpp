@@ -9,7 +9,8 @@
 namespace aicore {
 namespace {
 
-constexpr int64_t kMostBlocks = 65535;
+/// Polls of the same addresses in a row, after which plain calls give up, or the launch counts as stuck.
+constexpr uint64_t kMostPlainPolls = 1 << 15, kMostFruitlessPolls = 1 << 18;
 
 } // namespace
 
@@ -30,8 +31,13 @@ void Scheduler::begin(SiteId site, const abi::Launch &launch) {
   }
   launch_ = launch;
   inLaunch_ = true;
-  current_ = 0;
+  current_ = task_ = 0;
+  blocks_.resize(kFirstWorker);
+  corePolls_.assign(kFirstWorker, 0);
+  repeatedPolls_ = fruitlessPolls_ = 0;
+  machine_.ubVariables = {machine_.chip.memory(Space::UB), launch.dynamicUbBytes};
   finished_.clear();
+  machine_.meetings.reset();
   machine_.cores.clear();
   machine_.blockCount = launch.blocks;
   machine_.stream.beginLaunch({kernel.api, launch.blocks});
@@ -63,6 +69,8 @@ void Scheduler::enterKernel(abi::KernelType type) {
 
 void Scheduler::finishTask() {
   Core &core = current();
+  corePolls_[current_] = 0;
+  fruitlessPolls_ = 0;
   if (const int64_t next = core.block.index + width_; next < launch_.blocks) core.block = {next};
   else finished_[current_] = true;
 }
@@ -70,14 +78,79 @@ void Scheduler::finishTask() {
 std::optional<uint32_t> Scheduler::next() {
   const std::vector<Core> &cores = machine_.cores;
   if (cores.empty()) return current_;
+  polls.restart();
+  if (threads().isActive() && !threads().givesWay()) return task_ = resumeCore();
+  machine_.level.leaveThread();
   machine_.stream.flush();
   for (size_t tried = 0; tried < cores.size(); ++tried) {
     current_ = (current_ + 1) % static_cast<uint32_t>(cores.size());
-    if (!finished_[current_] && !cores[current_].block.waitingAt) return current_;
+    if (!finished_[current_] && !cores[current_].block.waitingAt) return task_ = resumeCore();
   }
   if (std::ranges::find(finished_, false) != finished_.end()) failDeadlock();
   inLaunch_ = false;
   return std::nullopt;
+}
+
+uint32_t Scheduler::resumeCore() {
+  ThreadBlock &block = threads();
+  if (!block.isActive() || block.isFinished()) return current_;
+  const std::optional<uint32_t> stack = block.resumeThread(machine_);
+  return stack ? *stack : takeWorker();
+}
+
+uint32_t Scheduler::takeWorker() {
+  if (idleWorkers_.empty()) {
+    if (workers_ < kMostWorkers) return kFirstWorker + workers_++;
+    Diagnostic diagnostic =
+        unsupported(fmt::format("having over {} threads wait at once for other blocks", kMostWorkers));
+    for (const ThreadBlock &block : blocks_) {
+      if (block.isActive() && diagnostic.locations.empty()) block.describeWaits(machine_, diagnostic.locations);
+    }
+    throw Fatal(std::move(diagnostic));
+  }
+  const uint32_t worker = idleWorkers_.back();
+  idleWorkers_.pop_back();
+  return worker;
+}
+
+abi::ThreadStep Scheduler::stepThreads() {
+  ThreadBlock &block = threads();
+  block.finishThread(machine_);
+  repeatedPolls_ = fruitlessPolls_ = 0;
+  if (block.hasUnstarted()) {
+    polls.restart();
+    block.startThread(machine_, task_);
+    return abi::ThreadStep::Run;
+  }
+  if (task_ >= kFirstWorker) idleWorkers_.push_back(task_);
+  if (task_ >= kFirstWorker || !block.isFinished()) return abi::ThreadStep::Wait;
+  block.end(machine_);
+  return abi::ThreadStep::Done;
+}
+
+bool Scheduler::pausesToPoll(const Call &call, uintptr_t polled) {
+  if (machine_.level.registerDepth > 0) return false;
+  const bool inThread = machine_.level.thread != nullptr;
+  const bool repeats = std::exchange(inThread ? threads().lastPoll() : corePolls_[current_], polled) == polled;
+  const bool isFruitless = std::exchange(changesAtLastPoll_, polls.changes()) == polls.changes() && repeats;
+  repeatedPolls_ = repeats ? repeatedPolls_ + 1 : 0;
+  fruitlessPolls_ = isFruitless ? fruitlessPolls_ + 1 : 0;
+  if (!canSuspend) return repeatedPolls_ > kMostPlainPolls;
+  if (inThread) threads().waitForMemory(call, isFruitless);
+  if (fruitlessPolls_ > kMostFruitlessPolls) failPolling(call);
+  return true;
+}
+
+void Scheduler::failPolling(const Call &call) {
+  Diagnostic diagnostic{.code = Code::Deadlock,
+                        .message =
+                            "the kernel cannot finish: all that can run keeps reading memory that nothing changes",
+                        .help = "Look for a lock that is never released, or a flag that is never set."};
+  if (launch_.blocks > width_)
+    diagnostic.help += fmt::format(" Only {} of the {} blocks run at once.", width_, launch_.blocks);
+  if (threads().isActive()) threads().describeWaits(machine_, diagnostic.locations);
+  else diagnostic.locations.push_back(machine_.sites.at(call.site, "in " + describeCore(machine_, call.core)));
+  throw Fatal(std::move(diagnostic));
 }
 
 void Scheduler::failDeadlock() const {

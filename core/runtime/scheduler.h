@@ -1,20 +1,25 @@
-// Decides which core runs next. It is a step function: a driver owns the stacks, and no frame of the model is live
-// while a core is suspended.
+// Decides which core or SIMT thread runs next. It is a step function: a driver owns the stacks, and no frame of the
+// model is live while a core is suspended.
 #pragma once
 
-#include "machine/machine.h"
+#include "simt/polling.h"
+#include "simt/thread_block.h"
 
 namespace aicore {
 
 class Scheduler {
 public:
+  static constexpr int64_t kMostBlocks = 65535;
+  /// Stacks are numbered: one for each core, and then the workers that carry waiting threads. engine/layout.ts agrees.
+  static constexpr uint32_t kFirstWorker = 96, kMostWorkers = 4096;
+
   explicit Scheduler(Machine &machine) : machine_(machine) {}
 
   void begin(SiteId site, const abi::Launch &launch);
-  /// The core to resume, or else to start a task on; nothing when the launch is over. Cores take turns in order.
+  /// The stack to resume, or else to start a task on; nothing when the launch is over. Cores take turns in order.
   std::optional<uint32_t> next();
 
-  const abi::Task &task() const { return launch_.task; }
+  const abi::Task &task() const { return task_ < kFirstWorker ? launch_.task : blocks_[current_].worker(); }
   /// The first task to enter the kernel decides the cores of the launch, and becomes the first of them.
   void enterKernel(abi::KernelType type);
   void finishTask();
@@ -26,17 +31,38 @@ public:
     return machine_.cores[current_];
   }
 
+  ThreadBlock &threads() { return blocks_[current_]; }
+  abi::ThreadStep stepThreads();
+
+  /// False under a driver of plain calls, for which a pause means running the program again.
+  bool canSuspend = true;
+  PollDetector polls;
+  /// Whether the caller, which keeps touching the addresses that `polled` stands for, must now pause.
+  bool pausesToPoll(const Call &call, uintptr_t polled);
+
 private:
   Machine &machine_;
   abi::Launch launch_{};
   bool inLaunch_ = false;
   /// Blocks that run at once.
   int64_t width_ = 0;
-  uint32_t current_ = 0;
+  uint32_t current_ = 0, task_ = 0;
   std::vector<bool> finished_;
 
+  /// By core.
+  std::vector<ThreadBlock> blocks_;
+  std::vector<uint32_t> idleWorkers_;
+  uint32_t workers_ = 0;
+
+  /// What each core was last found polling.
+  std::vector<uintptr_t> corePolls_;
+  uint64_t changesAtLastPoll_ = 0, repeatedPolls_ = 0, fruitlessPolls_ = 0;
+
   void addCore(int64_t block, bool hasCube, bool hasVector, int64_t subBlock, int64_t ratio);
+  uint32_t resumeCore();
+  uint32_t takeWorker();
   [[noreturn]] void failDeadlock() const;
+  [[noreturn]] void failPolling(const Call &call);
 };
 
 } // namespace aicore

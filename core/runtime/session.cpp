@@ -11,6 +11,8 @@ Diagnostic describeTrap(std::string_view trap) {
   if (mentions("by zero"))
     return {Code::Trap, Severity::Error, "the program divides an integer by zero",
             "A tile length or a count may have been rounded down to 0."};
+  if (mentions("thread's stack"))
+    return {Code::Limit, Severity::Error, std::string(trap), "Use smaller local arrays, or put them in UB."};
   if (mentions("stack") || mentions("recursion"))
     return {Code::Limit, Severity::Error, "the program's calls nest too deeply", "Look for recursion that never ends."};
   if (mentions("out of bounds"))
@@ -26,13 +28,17 @@ Diagnostic describeTrap(std::string_view trap) {
 } // namespace
 
 Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t> staticData)
-    : machine(project.chip), harness(project), program_(std::move(program)), rowSites_(program_.rows.size()) {
+    : checks(project.options.checks), machine(project.chip), harness(project), program_(std::move(program)),
+      rowSites_(program_.rows.size()) {
   machine.gm.adopt(staticData, "the program's static data");
-  machine.stream.subscribe(launchCounter_);
+  machine.stream.subscribe(launchCounter);
   current_ = this;
 }
 
-Session::~Session() { current_ = nullptr; }
+Session::~Session() {
+  machine.level.leaveThread();
+  current_ = nullptr;
+}
 
 void Session::halt(Diagnostic diagnostic) {
   machine.diagnostics.add(std::move(diagnostic));
@@ -40,12 +46,9 @@ void Session::halt(Diagnostic diagnostic) {
   throw Halt{};
 }
 
-SiteId Session::siteOfRow(uint32_t row) {
-  std::optional<SiteId> &site = rowSites_.at(row);
-  if (!site)
-    site =
-        machine.sites.intern("a pointer access", program_.files.at(program_.rows[row].file), program_.rows[row].line);
-  return *site;
+SiteId Session::internRow(uint32_t row) {
+  const ProgramInfo::Row &place = program_.rows.at(row);
+  return rowSites_[row].emplace(machine.sites.intern("a pointer access", program_.files.at(place.file), place.line));
 }
 
 Report Session::finish(Ending ending) {
@@ -65,7 +68,7 @@ Report Session::finish(Ending ending) {
       .started = true,
       .diagnostics = machine.diagnostics.all(),
       .outputs = harness.outputs(),
-      .launches = launchCounter_.launches,
+      .launches = launchCounter.launches,
   };
 }
 

@@ -8,6 +8,9 @@
 
 namespace aicore {
 
+namespace reg {
+class RegisterUnit;
+}
 namespace tik {
 class Recorder;
 }
@@ -34,11 +37,15 @@ public:
 
   static Session &current() { return *current_; }
 
+  const bool checks;
   Machine machine;
   Scheduler scheduler{machine};
   Harness harness;
+  LaunchCounter launchCounter;
   /// Made by the first TIK call.
   std::shared_ptr<tik::Recorder> tik;
+  /// Made by the first register call.
+  std::shared_ptr<reg::RegisterUnit> registers;
 
   /// Runs the model's side of a call from the program. After a halt it does nothing, for the sake of destructors.
   template <typename Action> auto guard(Action action) -> decltype(action()) {
@@ -53,7 +60,7 @@ public:
   }
 
   [[noreturn]] void halt(Diagnostic diagnostic);
-  SiteId siteOfRow(uint32_t row);
+  SiteId siteOfRow(uint32_t row) { return row < rowSites_.size() && rowSites_[row] ? *rowSites_[row] : internRow(row); }
   Report finish(Ending ending);
 
 private:
@@ -61,8 +68,10 @@ private:
 
   ProgramInfo program_;
   std::vector<std::optional<SiteId>> rowSites_;
-  LaunchCounter launchCounter_;
+  std::vector<std::unique_ptr<Observer>> checks_;
   bool halted_ = false;
+
+  SiteId internRow(uint32_t row);
 };
 
 /// For a run that never started.

@@ -4,8 +4,52 @@
 
 #include "aicore/support.h"
 #include "machine/operand.h"
+#include "machine/vector_function.h"
 
 namespace aicore {
+namespace {
+
+// The failures stay out of line, because every load and store of a thread passes the checks.
+[[noreturn, gnu::noinline]] void failRawBounds(const Call &call, bool isWrite, int64_t offset, int64_t bytes,
+                                               std::string_view name, int64_t limit,
+                                               std::string_view help = "Check the index against the length.") {
+  call.fail(Code::OutOfBounds,
+            fmt::format("a pointer {} bytes {}..{} of {}, which has {} bytes", isWrite ? "writes" : "reads", offset,
+                        offset + bytes - 1, name, limit),
+            std::string(help));
+}
+
+[[noreturn, gnu::noinline]] void failUbVariable(const Call &call, bool isWrite, int64_t offset, int64_t bytes,
+                                                const UbVariables::Placed &placed) {
+  failRawBounds(call, isWrite, offset - placed.offset, bytes, fmt::format("'{}' in UB", placed.variable->name),
+                placed.variable->bytes);
+}
+
+[[noreturn, gnu::noinline]] void failWildPointer(const Call &call, bool isWrite) {
+  call.fail(Code::OutOfBounds,
+            fmt::format("a pointer {} memory that is neither GM nor this core's UB", isWrite ? "writes" : "reads"),
+            "The index is far out of range, or the pointer is null, freed or points to host memory.");
+}
+
+void checkUbBounds(const Call &call, int64_t offset, int64_t bytes, bool isWrite) {
+  constexpr int64_t kUndershoot = 4096;
+  const UbVariables &variables = call.machine.ubVariables;
+  if (const UbVariables::Placed *placed = variables.near(offset)) {
+    if (offset + bytes > placed->offset + placed->variable->bytes)
+      failUbVariable(call, isWrite, offset, bytes, *placed);
+  } else if (call.machine.level.thread == nullptr) {
+    const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
+    if (offset + bytes > ubBytes) failRawBounds(call, isWrite, offset, bytes, "UB", ubBytes);
+  } else if (offset + bytes > dynamicUbInUse(call)) {
+    if (const UbVariables::Placed *lowest = variables.near(variables.floor());
+        lowest != nullptr && offset >= lowest->offset - kUndershoot)
+      failUbVariable(call, isWrite, offset, bytes, *lowest);
+    failRawBounds(call, isWrite, offset, bytes, "dynamic UB", dynamicUbInUse(call),
+                  "The rest of UB is the threads' data cache. Check the index, and the size that the launch asks for.");
+  }
+}
+
+} // namespace
 
 void *accessElement(const Call &call, const abi::Tensor &tensor, int64_t index, abi::ElementAccess access) {
   abi::Tensor element = tensor;
@@ -28,29 +72,29 @@ void *accessElement(const Call &call, const abi::Tensor &tensor, int64_t index, 
   return operand.data();
 }
 
-void accessRaw(const Call &call, const void *address, int64_t bytes, bool isWrite) {
-  const auto record = [&](Space space, uint32_t allocation, int64_t offset, int64_t limit, std::string_view name) {
-    if (offset + bytes > limit) {
-      call.fail(Code::OutOfBounds,
-                fmt::format("a pointer {} bytes {}..{} of {}, which has {} bytes", isWrite ? "writes" : "reads", offset,
-                            offset + bytes - 1, name, limit),
-                "Check the index against the length.");
-    }
-    call.machine.stream.record({offset, allocation, static_cast<uint32_t>(bytes), call.site,
-                                static_cast<uint16_t>(call.core.index), space, isWrite});
+void accessRaw(const Call &call, const void *address, int64_t bytes, bool isWrite, bool isAtomic) {
+  Machine &machine = call.machine;
+  const auto record = [&](Space space, uint32_t allocation, int64_t offset) {
+    const RawAccess access{
+        offset, allocation, static_cast<uint32_t>(bytes), call.site, static_cast<uint16_t>(call.core.index),
+        space,  isWrite,    machine.level.threadInGrid,   isAtomic};
+    machine.recordPendingStore();
+    if (isWrite && machine.level.thread != nullptr && access.bytes <= sizeof(uint64_t))
+      machine.pendingStore = {address, bitsAt(address, access.bytes), access};
+    else machine.stream.record(access);
   };
-  const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
-  const uint8_t *ub = call.core.memories->peek(Space::UB);
-  const uintptr_t ubOffset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(ub);
-  if (ub != nullptr && ubOffset < static_cast<uintptr_t>(ubBytes + LocalMemories::kGuardBytes)) {
-    record(Space::UB, call.core.index, static_cast<int64_t>(ubOffset), ubBytes, "UB");
-  } else if (const Allocation *allocation = call.machine.gm.find(address)) {
-    record(Space::GM, allocation->id, allocation->offsetOf(address), allocation->bytes, allocation->name);
-  } else {
-    call.fail(Code::OutOfBounds,
-              fmt::format("a pointer {} memory that is neither GM nor this core's UB", isWrite ? "writes" : "reads"),
-              "The index is far out of range, or the pointer is null, freed or points to host memory.");
+  if (const std::optional<int64_t> offset = ubOffsetOf(call, address)) {
+    checkUbBounds(call, *offset, bytes, isWrite);
+    record(Space::UB, call.core.index, *offset);
+    return;
   }
+  const Allocation *allocation = machine.gm.find(address);
+  if (allocation == nullptr) failWildPointer(call, isWrite);
+  if (machine.level.registerDepth > 0) failGmInRegisterFunction(call, "a pointer reaches into GM");
+  const int64_t offset = allocation->offsetOf(address);
+  if (!allocation->holds(offset, bytes))
+    failRawBounds(call, isWrite, offset, bytes, allocation->name, allocation->bytes);
+  record(Space::GM, allocation->id, offset);
 }
 
 } // namespace aicore

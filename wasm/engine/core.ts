@@ -12,7 +12,7 @@ export interface CoreExports extends WebAssembly.Exports {
   aicore_begin(dataStart: number, stackBytes: number): number;
   aicore_finish(wantsTensors: number): void;
   aicore_launch_begin(site: number, launch: number): void;
-  aicore_next_core(): number;
+  aicore_next_task(): number;
 }
 
 const encoder = new TextEncoder();

@@ -1,6 +1,6 @@
-// Drivers run the cores that the model's scheduler names: as plain calls, or on stacks of their own through JSPI.
+// Drivers run the cores and threads that the model's scheduler names: as plain calls, or on stacks of their own through JSPI.
 import type { CoreExports } from './core.ts';
-import { CORE_STACK_BYTES } from './layout.ts';
+import { stackOffset, THREAD_STACK_BYTES } from './layout.ts';
 
 export interface ProgramExports extends WebAssembly.Exports {
   _start(): void;
@@ -28,13 +28,19 @@ export function needsToSuspend(program: WebAssembly.Module): boolean {
   return WebAssembly.Module.imports(program).some(({ name }) => name === 'aicore_yield');
 }
 
+/** A program that seemed never to wait has turned out to spin on memory. */
+export class MustSuspend extends Error {}
+
 export function plainDriver(core: CoreExports): Driver {
   let runTask: () => void;
   return {
     imports: {
       aicore_launch(site: number, launch: number): void {
         core.aicore_launch_begin(site, launch);
-        while (core.aicore_next_core() >= 0) runTask();
+        while (core.aicore_next_task() >= 0) runTask();
+      },
+      aicore_pause(): never {
+        throw new MustSuspend();
       },
     },
     start(program) {
@@ -44,46 +50,58 @@ export function plainDriver(core: CoreExports): Driver {
   };
 }
 
-/** `stacks` is the address of the first core's stack. */
+/** `stacks` is the address of the first stack. */
 export function suspendingDriver(core: CoreExports, stacks: number): Driver {
   const { Suspending, promising } = jspi as Jspi;
-  const suspended = new Map<number, { resume(): void; stackPointer: number }>();
+  const resumers: ((() => void) | undefined)[] = [];
+  const stackPointers: number[] = [];
   let runTask: () => Promise<void>;
   let stackPointer: WebAssembly.Global;
   let running = 0;
-  let endTurn: () => void;
-  let failTurn: (error: unknown) => void;
+  let endLaunch: () => void;
+  let failLaunch: (error: unknown) => void;
 
-  const takeTurn = (resolve: () => void, reject: (error: unknown) => void): void => {
-    endTurn = resolve;
-    failTurn = reject;
-    const waiting = suspended.get(running);
-    suspended.delete(running);
-    stackPointer.value = waiting?.stackPointer ?? stacks + (running + 1) * CORE_STACK_BYTES;
-    if (waiting) waiting.resume();
-    else
-      runTask().then(
-        () => endTurn(),
-        (error) => failTurn(error),
-      );
+  const startTask = (): void => {
+    stackPointer.value = stacks + stackOffset(running + 1);
+    runTask().then(passTurn).catch(failRun);
+  };
+  const failRun = (error: unknown): void => failLaunch(error);
+
+  // The stack that stops hands over by itself, so that a switch costs one promise.
+  const passTurn = (): void => {
+    running = core.aicore_next_task();
+    const resume = resumers[running];
+    if (resume) {
+      resumers[running] = undefined;
+      stackPointer.value = stackPointers[running];
+      resume();
+    } else if (running < 0) endLaunch();
+    else queueMicrotask(startTask);
   };
 
   const launch = async (site: number, descriptor: number): Promise<void> => {
     core.aicore_launch_begin(site, descriptor);
     const hostStackPointer = stackPointer.value;
-    for (running = core.aicore_next_core(); running >= 0; running = core.aicore_next_core())
-      await new Promise<void>(takeTurn);
+    await new Promise<void>((resolve, reject) => {
+      endLaunch = resolve;
+      failLaunch = reject;
+      passTurn();
+    });
     stackPointer.value = hostStackPointer;
   };
 
-  const suspend = (): Promise<void> =>
-    new Promise((resume) => {
-      suspended.set(running, { resume, stackPointer: stackPointer.value });
-      endTurn();
-    });
+  const stop = (resume: () => void): void => {
+    const stoppedAt: number = stackPointer.value;
+    if (stoppedAt < stacks + stackOffset(running))
+      throw new Error(`a waiting thread's stack passes the model's ${THREAD_STACK_BYTES} bytes`);
+    stackPointers[running] = stoppedAt;
+    resumers[running] = resume;
+    passTurn();
+  };
+  const suspend = new Suspending(() => new Promise<void>(stop));
 
   return {
-    imports: { aicore_launch: new Suspending(launch), aicore_yield: new Suspending(suspend) },
+    imports: { aicore_launch: new Suspending(launch), aicore_yield: suspend, aicore_pause: suspend },
     start(program) {
       runTask = promising(program.aicore_run_task);
       stackPointer = program.__stack_pointer;

@@ -2,9 +2,16 @@
 import { File, OpenFile, WASI, WASIProcExit } from '@bjorn3/browser_wasi_shim';
 import { Capture } from './capture.ts';
 import { Core } from './core.ts';
-import { canSuspend, needsToSuspend, type ProgramExports, plainDriver, suspendingDriver } from './driver.ts';
+import {
+  canSuspend,
+  MustSuspend,
+  needsToSuspend,
+  type ProgramExports,
+  plainDriver,
+  suspendingDriver,
+} from './driver.ts';
 import { FileSystem } from './file-system.ts';
-import { CORE_STACK_BYTES, MOST_CORES, PROGRAM_DATA_START } from './layout.ts';
+import { ALL_STACK_BYTES, PROGRAM_DATA_START } from './layout.ts';
 import { failedReport, messageOf, resultOf } from './report.ts';
 import { tensorsOf } from './tensors.ts';
 import type { ProjectFiles, Result, RunOptions } from './types.ts';
@@ -13,6 +20,9 @@ export interface Observers {
   wantsTensors?: boolean;
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
+  /** Just before the program starts, which it does twice if it turns out to spin on memory. */
+  onBegin?: (core: Core) => void;
+  onFinish?: (core: Core) => void;
 }
 
 interface Ending {
@@ -64,6 +74,7 @@ async function runMain(
     await driver.start(exports);
     return { exitCode: 0 };
   } catch (error) {
+    if (error instanceof MustSuspend) throw error;
     try {
       exports?.aicore_flush();
     } catch {
@@ -73,16 +84,17 @@ async function runMain(
   }
 }
 
-export async function execute(
+async function executeOnce(
   model: WebAssembly.Module,
   program: WebAssembly.Module,
   files: ProjectFiles,
   options: RunOptions,
-  observers: Observers = {},
+  observers: Observers,
+  suspends: boolean,
 ): Promise<Result> {
-  const suspends = needsToSuspend(program);
   if (suspends && !canSuspend) {
-    const message = 'this kernel has cores that wait for each other, and this engine cannot suspend WebAssembly (JSPI)';
+    const message =
+      'this kernel has cores or threads that wait for each other, and this engine cannot suspend WebAssembly (JSPI)';
     return resultOf(
       failedReport(
         'unsupported',
@@ -98,9 +110,10 @@ export async function execute(
     'programInfo',
     new Uint8Array(WebAssembly.Module.customSections(program, 'aicore.program')[0] ?? new ArrayBuffer(0)),
   );
-  const stackBytes = suspends ? MOST_CORES * CORE_STACK_BYTES : 0;
+  const stackBytes = suspends ? ALL_STACK_BYTES : 0;
   const stacks = core.exports.aicore_begin(PROGRAM_DATA_START, stackBytes);
   if (stacks === 0) return resultOf(core.report);
+  observers.onBegin?.(core);
 
   const stdout = new Capture(observers.onStdout);
   const stderr = new Capture(observers.onStderr);
@@ -111,6 +124,7 @@ export async function execute(
   core.setInput('stderr', stderr.text);
   try {
     core.exports.aicore_finish(observers.wantsTensors ? 1 : 0);
+    observers.onFinish?.(core);
     return { report: core.report, tensors: observers.wantsTensors ? tensorsOf(core) : [], written: system.written() };
   } catch {
     const report = failedReport(
@@ -120,5 +134,37 @@ export async function execute(
       'Look for a wild pointer or a leak in host code.',
     );
     return resultOf({ ...report, stdout: stdout.text, stderr: stderr.text });
+  }
+}
+
+/** A listener that can be restarted, and then passes on only what it has not yet heard. */
+function resumable(listener?: (text: string) => void): () => (text: string) => void {
+  let heard = 0;
+  return () => {
+    let position = 0;
+    return (text) => {
+      position += text.length;
+      if (position > heard) listener?.(text.slice(heard - position));
+      heard = Math.max(heard, position);
+    };
+  };
+}
+
+export async function execute(
+  model: WebAssembly.Module,
+  program: WebAssembly.Module,
+  files: ProjectFiles,
+  options: RunOptions,
+  observers: Observers = {},
+): Promise<Result> {
+  const stdout = resumable(observers.onStdout);
+  const stderr = resumable(observers.onStderr);
+  const attempt = (suspends: boolean): Promise<Result> =>
+    executeOnce(model, program, files, options, { ...observers, onStdout: stdout(), onStderr: stderr() }, suspends);
+  try {
+    return await attempt(needsToSuspend(program));
+  } catch (error) {
+    if (error instanceof MustSuspend) return attempt(true);
+    throw error;
   }
 }

@@ -16,3 +16,8 @@
 
 #include "aicore/ascendc/basic_api.h"
 #include "aicore/ascendc/cube.h"
+#include "aicore/simt/legacy.h"
+
+#if __has_include("aicore/reg/reg.h")
+#include "aicore/reg/reg.h"
+#endif

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "aicore/support.h"
+#include "aicore/simt/threads.h"
 
 namespace aicore::sdk {
 
@@ -30,21 +30,44 @@ template <typename Body> void launch(const abi::Site &site, int64_t blocks, int6
   abi::aicore_launch(&site, &descriptor);
 }
 
+/// A launch in which every thread of every block runs `body`.
+template <typename Body>
+void launchThreads(const abi::Site &site, abi::Dim3 gridDim, abi::Dim3 blockDim, int64_t dynamicUbBytes, Body body) {
+  abi::aicore_threads_check_grid(&site, &gridDim);
+  launch(site, int64_t{gridDim.x} * gridDim.y * gridDim.z, dynamicUbBytes,
+         [&] { runThreads(site, abi::ThreadKind::Kernel, gridDim, blockDim, taskOf(body)); });
+}
+
+struct BlockLaunch {
+  int64_t blocks, dynamicUbBytes;
+  template <typename Body> void start(const abi::Site &site, Body body) const {
+    launch(site, blocks, dynamicUbBytes, body);
+  }
+};
+
+struct ThreadLaunch {
+  abi::Dim3 gridDim, blockDim;
+  int64_t dynamicUbBytes;
+  template <typename Body> void start(const abi::Site &site, Body body) const {
+    launchThreads(site, gridDim, blockDim, dynamicUbBytes, body);
+  }
+};
+
 /// A configured launch, waiting for its arguments. They are evaluated once, on the host, and copied to each block.
-template <typename Call, typename KernelSignature> struct ConfiguredLaunch {
+template <typename Call, typename Shape, typename KernelSignature> struct ConfiguredLaunch {
   Call call;
   abi::Site site;
-  int64_t blocks, dynamicUbBytes;
+  Shape shape;
 
   template <typename... Arguments> void operator()(Arguments... arguments) const {
-    launch(site, blocks, dynamicUbBytes, [call = call, arguments...] { call(arguments...); });
+    shape.start(site, [call = call, arguments...] { call(arguments...); });
   }
 };
 
 // With the parameter types known, `NULL` and braced lists convert as they do in a plain call.
-template <typename Call, typename... Parameters>
-struct ConfiguredLaunch<Call, Signature<Parameters...>> : ConfiguredLaunch<Call, UnknownSignature> {
-  using Generic = ConfiguredLaunch<Call, UnknownSignature>;
+template <typename Call, typename Shape, typename... Parameters>
+struct ConfiguredLaunch<Call, Shape, Signature<Parameters...>> : ConfiguredLaunch<Call, Shape, UnknownSignature> {
+  using Generic = ConfiguredLaunch<Call, Shape, UnknownSignature>;
 
   void operator()(Parameters... arguments) const { Generic::operator()(arguments...); }
 
@@ -61,19 +84,21 @@ template <typename Call, typename Probe> struct Kernel {
 
   Kernel(const abi::Site &site, Call call, Probe /*signature*/) : site(site), call(call) {}
 
-  auto operator()(int64_t blocks, DynamicUb ub = {}, const void * /*stream*/ = nullptr) const {
-    const ConfiguredLaunch<Call, UnknownSignature> configured{call, site, blocks, ub.bytes};
+  template <typename Shape> auto configure(Shape shape) const {
+    const ConfiguredLaunch<Call, Shape, UnknownSignature> configured{call, site, shape};
     if constexpr (std::is_invocable_v<Probe, SignatureProbe>) {
-      return ConfiguredLaunch<Call, std::invoke_result_t<Probe, SignatureProbe>>{configured};
+      return ConfiguredLaunch<Call, Shape, std::invoke_result_t<Probe, SignatureProbe>>{configured};
     } else {
       return configured;
     }
   }
 
-  template <typename Grid, typename Block>
-  auto operator()(Grid /*grid*/, Block /*block*/, DynamicUb ub, const void *stream) const {
-    abi::aicore_unsupported(&site, "the four-operand SIMT launch");
-    return (*this)(1, ub, stream);
+  auto operator()(int64_t blocks, DynamicUb ub = {}, const void * /*stream*/ = nullptr) const {
+    return configure(BlockLaunch{blocks, ub.bytes});
+  }
+
+  auto operator()(abi::Dim3 gridDim, abi::Dim3 blockDim, DynamicUb ub, const void * /*stream*/) const {
+    return configure(ThreadLaunch{gridDim, blockDim, ub.bytes});
   }
 };
 
@@ -85,6 +110,8 @@ template <typename Call, typename Probe> struct Kernel {
       [&](auto &...aicoreArguments) -> decltype(__VA_ARGS__(aicoreArguments...)) { __VA_ARGS__(aicoreArguments...); }, \
       [&](auto aicoreProbe) -> decltype(aicoreProbe.of(__VA_ARGS__)) { return {}; })
 
-/// The rewriter puts this first in each kernel's body.
-#define AICORE_KERNEL(type)                                                                                            \
-  ::aicore::abi::aicore_kernel_enter(::aicore::sdk::Caller()(__func__), ::aicore::abi::KernelType::type);
+/// The rewriter puts this first in each kernel's body. A launch bound may follow the type.
+#define AICORE_KERNEL(type, ...)                                                                                       \
+  if (::aicore::sdk::threadState.kind == ::aicore::abi::ThreadKind::None)                                              \
+    ::aicore::abi::aicore_kernel_enter(::aicore::sdk::Caller()(__func__), ::aicore::abi::KernelType::type);            \
+  else ::aicore::sdk::enterThreadBody(::aicore::abi::FunctionKind::Kernel, __func__ __VA_OPT__(, ) __VA_ARGS__);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "aicore/launch.h"
+#include "aicore/simt/ub_variable.h"
+#include "aicore/simt/vector_function.h"
 
 // A kernel stays out of line, so that host code is not mistaken for device code.
 #define __global__ __attribute__((noinline))

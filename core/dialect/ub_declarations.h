@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dialect/source.h"
+
+namespace aicore {
+
+/// Moves each variable that is declared `__ubuf__` into the modelled UB, as aicore/simt/ub_variable.h describes.
+void rewriteUbDeclarations(const Source &source, std::vector<Edit> &edits);
+
+} // namespace aicore

@@ -1,0 +1,29 @@
+// The C ABI for a thread's arithmetic, which the host may use too.
+#include "numeric/convert.h"
+#include "numeric/single_lane.h"
+#include "runtime/session.h"
+#include "simt/float_math.h"
+
+namespace aicore::abi {
+
+float aicore_math(MathFunction function, float x, float y) { return evaluate(function, x, y); }
+
+uint64_t aicore_thread_convert(Type from, Type to, ThreadRounding rounding, bool saturates, uint64_t bits) {
+  constexpr std::array kRoundings{Rounding::NearestEven, Rounding::Floor,      Rounding::Ceil,
+                                  Rounding::NearestAway, Rounding::TowardZero, Rounding::Odd};
+  const Rounding mode = kRoundings[static_cast<size_t>(rounding)];
+  // A SIMT kernel cannot set the control register, without which the `_sat` forms do not saturate.
+  const ThreadState *thread = saturates ? Session::current().machine.level.thread : nullptr;
+  saturates = saturates && (thread == nullptr || thread->kind != ThreadKind::Kernel);
+  uint64_t result = 0;
+  if (from == to) roundToWhole(from, mode, &bits, &result);
+  else convert({.from = from, .to = to, .rounding = mode, .saturatesReals = saturates}, &bits, &result);
+  return result;
+}
+
+uint16_t aicore_thread_multiply_add(Type type, uint16_t a, uint16_t b, uint16_t addend) {
+  multiplyAdd(type, &a, &b, type, &addend);
+  return addend;
+}
+
+} // namespace aicore::abi

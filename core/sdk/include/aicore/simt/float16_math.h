@@ -1,0 +1,105 @@
+// Math on half and bfloat16_t, singly and in pairs.
+#pragma once
+
+#include "aicore/simt/float_math.h"
+
+namespace aicore::sdk {
+
+template <typename T>
+concept Float16Type = kIsFloat16<T>;
+
+/// Later operands convert to the type of the first.
+template <typename T> using Like = std::type_identity_t<T>;
+
+} // namespace aicore::sdk
+
+namespace aicore::simt {
+
+#define AICORE_UNARY(single, paired, result)                                                                           \
+  template <sdk::Float16Type T> T single(T x) { return result; }                                                       \
+  template <typename T> sdk::Pair<T> paired(sdk::Pair<T> v) { return {single(v.x), single(v.y)}; }
+#define AICORE_MATH(name, result) AICORE_UNARY(h##name, h2##name, result)
+AICORE_UNARY(__habs, __habsx2, T::fromBits(x.bits & ~T::kSign))
+AICORE_UNARY(__hneg, __hnegx2, -x)
+AICORE_MATH(ceil, ::ceilf(x))
+AICORE_MATH(floor, ::floorf(x))
+AICORE_MATH(rint, ::rintf(x))
+AICORE_MATH(trunc, ::truncf(x))
+AICORE_MATH(cos, math::cosf(x))
+AICORE_MATH(sin, math::sinf(x))
+AICORE_MATH(tanh, math::tanhf(x))
+AICORE_MATH(exp, math::expf(x))
+AICORE_MATH(exp2, math::exp2f(x))
+AICORE_MATH(exp10, math::exp10f(x))
+AICORE_MATH(log, math::logf(x))
+AICORE_MATH(log2, math::log2f(x))
+AICORE_MATH(log10, math::log10f(x))
+AICORE_MATH(rcp, T(1) / x)
+AICORE_MATH(rsqrt, math::rsqrtf(x))
+AICORE_MATH(sqrt, math::sqrtf(x))
+#undef AICORE_MATH
+#undef AICORE_UNARY
+
+template <sdk::Float16Type T> bool __hisnan(T x) { return (x.bits & ~T::kSign) > T::kInfinity; }
+template <sdk::Float16Type T> bool __hisinf(T x) { return (x.bits & ~T::kSign) == T::kInfinity; }
+template <typename T> sdk::Pair<T> __isnanx2(sdk::Pair<T> v) { return {__hisnan(v.x), __hisnan(v.y)}; }
+
+#define AICORE_BINARY(name, suffix, result)                                                                            \
+  template <sdk::Float16Type T> T name##suffix(T x, sdk::Like<T> y) { return result; }                                 \
+  template <typename T> sdk::Pair<T> name##x2##suffix(sdk::Pair<T> a, sdk::Pair<T> b) {                                \
+    return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)};                                                           \
+  }
+AICORE_BINARY(__hadd, , x + y)
+AICORE_BINARY(__hsub, , x - y)
+AICORE_BINARY(__hmul, , x *y)
+AICORE_BINARY(__hdiv, , x / y)
+AICORE_BINARY(__hmax, , math::fmaxf(x, y))
+AICORE_BINARY(__hmin, , math::fminf(x, y))
+AICORE_BINARY(__hmax, _nan, __hisnan(x) || __hisnan(y) ? T::fromBits(T::kNan) : __hmax(x, y))
+AICORE_BINARY(__hmin, _nan, __hisnan(x) || __hisnan(y) ? T::fromBits(T::kNan) : __hmin(x, y))
+#undef AICORE_BINARY
+
+template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) {
+  return T::fromBits(abi::aicore_thread_multiply_add(sdk::typeOf<T>(), x.bits, y.bits, z.bits));
+}
+template <sdk::Float16Type T> T __hfma_relu(T x, sdk::Like<T> y, sdk::Like<T> z) {
+  return __hmax_nan(__hfma(x, y, z), 0);
+}
+template <typename T> sdk::Pair<T> __hfmax2(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
+  return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
+}
+template <typename T> sdk::Pair<T> __hfmax2_relu(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
+  return {__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)};
+}
+template <typename T> sdk::Pair<T> __hcmadd(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
+  return {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
+}
+
+#define AICORE_PAIRED_COMPARISONS(name, holds)                                                                         \
+  template <typename T> sdk::Pair<T> __h##name##x2(sdk::Pair<T> a, sdk::Pair<T> b) {                                   \
+    const auto lane = [](float x, float y) { return holds; };                                                          \
+    return {lane(a.x, b.x), lane(a.y, b.y)};                                                                           \
+  }                                                                                                                    \
+  template <typename T> unsigned __h##name##x2_mask(sdk::Pair<T> a, sdk::Pair<T> b) {                                  \
+    const sdk::Pair<T> lanes = __h##name##x2(a, b);                                                                    \
+    return (lanes.x.bits != 0 ? 0xffffU : 0) | (lanes.y.bits != 0 ? 0xffff0000U : 0);                                  \
+  }                                                                                                                    \
+  template <typename T> bool __hb##name##x2(sdk::Pair<T> a, sdk::Pair<T> b) { return __h##name##x2_mask(a, b) == ~0U; }
+// The forms that end in u hold for NaN. So does __hne, unlike its paired forms.
+#define AICORE_COMPARISONS(name, op)                                                                                   \
+  template <sdk::Float16Type T> bool __h##name(T x, sdk::Like<T> y) { return float{x} op float{y}; }                   \
+  template <sdk::Float16Type T> bool __h##name##u(T x, sdk::Like<T> y) {                                               \
+    return __h##name(x, y) || __hisnan(x) || __hisnan(y);                                                              \
+  }                                                                                                                    \
+  AICORE_PAIRED_COMPARISONS(name, x op y && !__builtin_isunordered(x, y))                                              \
+  AICORE_PAIRED_COMPARISONS(name##u, x op y || __builtin_isunordered(x, y))
+AICORE_COMPARISONS(eq, ==)
+AICORE_COMPARISONS(ne, !=)
+AICORE_COMPARISONS(lt, <)
+AICORE_COMPARISONS(le, <=)
+AICORE_COMPARISONS(gt, >)
+AICORE_COMPARISONS(ge, >=)
+#undef AICORE_COMPARISONS
+#undef AICORE_PAIRED_COMPARISONS
+
+} // namespace aicore::simt

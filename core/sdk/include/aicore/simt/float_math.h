@@ -1,0 +1,95 @@
+// Math on float. The dialect rewriter sends a thread's calls to `math`, past the C library's functions of those names.
+// The functions whose results are exact, such as floorf and fmaf, are left to that library.
+#pragma once
+
+#include <math.h>
+
+#include "aicore/simt/conversions.h"
+
+namespace aicore::simt::math {
+
+#define AICORE_UNARY(name)                                                                                             \
+  inline float name##f(float x) { return abi::aicore_math(abi::MathFunction::name, x, 0); }
+#define AICORE_BINARY(name)                                                                                            \
+  inline float name##f(float x, float y) { return abi::aicore_math(abi::MathFunction::name, x, y); }
+AICORE_UNARY_MATH(AICORE_UNARY)
+AICORE_BINARY_MATH(AICORE_BINARY)
+#undef AICORE_UNARY
+#undef AICORE_BINARY
+
+inline int64_t lrintf(float x) { return __float2ll_rn(x); }
+inline int64_t lroundf(float x) { return __float2ll_rna(x); }
+inline long long llrintf(float x) { return __float2ll_rn(x); }
+inline long long llroundf(float x) { return __float2ll_rna(x); }
+inline int ilogbf(float x) { return x != x || x == 0 ? INT32_MIN : ::ilogbf(x); }
+inline float scalblnf(float x, int64_t n) {
+  return ::scalbnf(x, static_cast<int>(n < -999 ? -999 : n > 999 ? 999 : n));
+}
+
+// These reach the caller's memory, which may be GM or UB.
+AICORE_TRANSPARENT inline void sincosf(float x, float *sine, float *cosine) {
+  *sine = sinf(x);
+  *cosine = cosf(x);
+}
+AICORE_TRANSPARENT inline void sincospif(float x, float *sine, float *cosine) {
+  *sine = sinpif(x);
+  *cosine = cospif(x);
+}
+AICORE_TRANSPARENT inline float frexpf(float x, int *exponent) {
+  int own = 0;
+  const float fraction = ::frexpf(x, &own);
+  *exponent = own;
+  return fraction;
+}
+AICORE_TRANSPARENT inline float modff(float x, float *whole) {
+  float own = 0;
+  const float fraction = ::modff(x, &own);
+  *whole = own;
+  return fraction;
+}
+AICORE_TRANSPARENT inline float remquof(float x, float y, int *quotient) {
+  int own = 0;
+  const float remainder = ::remquof(x, y, &own);
+  *quotient = own % 8;
+  return remainder;
+}
+
+} // namespace aicore::simt::math
+
+namespace aicore::sdk {
+
+/// An infinite element decides it, even beside a NaN.
+AICORE_TRANSPARENT inline double norm(int count, const float *values) {
+  double sum = 0;
+  for (int i = 0; i < count || i == 0; ++i) {
+    const double value = values[i];
+    if (__builtin_isinf(value)) return __builtin_inf();
+    sum += value * value;
+  }
+  return __builtin_sqrt(sum);
+}
+
+} // namespace aicore::sdk
+
+namespace aicore::simt {
+
+AICORE_TRANSPARENT inline float normf(int count, const float *values) {
+  return static_cast<float>(sdk::norm(count, values));
+}
+AICORE_TRANSPARENT inline float rnormf(int count, const float *values) {
+  return static_cast<float>(1 / sdk::norm(count, values));
+}
+inline float norm4df(float a, float b, float c, float d) {
+  const float values[]{a, b, c, d};
+  return normf(4, values);
+}
+inline float rnorm4df(float a, float b, float c, float d) {
+  const float values[]{a, b, c, d};
+  return rnormf(4, values);
+}
+inline float norm3df(float a, float b, float c) { return norm4df(a, b, c, 0); }
+inline float rnorm3df(float a, float b, float c) { return rnorm4df(a, b, c, 0); }
+inline float __fdividef(float x, float y) { return math::fdividef(x, y); }
+inline float __saturatef(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
+
+} // namespace aicore::simt

@@ -1,0 +1,33 @@
+// The C ABI for a thread's arithmetic. The model computes it, because hosts' math libraries differ in the last bit.
+#pragma once
+
+#include "aicore/abi.h"
+
+// Each is named as in the manual, less its final f.
+#define AICORE_UNARY_MATH(X)                                                                                           \
+  X(acos)                                                                                                              \
+  X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(cospi) X(cyl_bessel_i0) X(cyl_bessel_i1) X(erf)  \
+      X(erfc) X(erfcinv) X(erfcx) X(erfinv) X(exp) X(exp10) X(exp2) X(expm1) X(j0) X(j1) X(lgamma) X(log) X(log10)     \
+          X(log1p) X(log2) X(normcdf) X(normcdfinv) X(rcbrt) X(rsqrt) X(sin) X(sinh) X(sinpi) X(sqrt) X(tan) X(tanh)   \
+              X(tanpi) X(tgamma) X(y0) X(y1)
+#define AICORE_BINARY_MATH(X) X(atan2) X(fdivide) X(fmax) X(fmin) X(hypot) X(jn) X(pow) X(rhypot) X(yn)
+
+namespace aicore::abi {
+
+enum class MathFunction : uint8_t {
+#define AICORE_ENUMERATOR(name) name,
+  AICORE_UNARY_MATH(AICORE_ENUMERATOR) AICORE_BINARY_MATH(AICORE_ENUMERATOR)
+#undef AICORE_ENUMERATOR
+};
+
+/// Named as the suffixes of the conversion functions.
+enum class ThreadRounding : uint8_t { rn, rd, ru, rna, rz, ro };
+
+extern "C" {
+float AICORE_ABI(aicore_math)(MathFunction function, float x, float y);
+/// From a type to itself, it rounds to a whole number.
+uint64_t AICORE_ABI(aicore_thread_convert)(Type from, Type to, ThreadRounding rounding, bool saturates, uint64_t bits);
+uint16_t AICORE_ABI(aicore_thread_multiply_add)(Type type, uint16_t a, uint16_t b, uint16_t addend);
+}
+
+} // namespace aicore::abi

@@ -1,0 +1,88 @@
+// A thread's atomics, loads and stores with cache hints, and address spaces.
+#pragma once
+
+#include "aicore/simt/collective.h"
+
+namespace aicore::sdk {
+
+template <typename T>
+concept UnsignedWord = WordInteger<T> && std::is_unsigned_v<T>;
+
+template <typename T>
+T atomic(const abi::Site *site, abi::AtomicOperation operation, T *address, T value, T compare = {}) {
+  abi::Atomic request{operation,    typeOf<typename LanesOf<T>::Lane>(), LanesOf<T>::kCount, address, toWord(compare),
+                      toWord(value)};
+  if (abi::aicore_atomic(site, &request)) abi::aicore_pause();
+  return fromWord<T>(request.bits);
+}
+
+template <typename T> T &threadAccess(const abi::Site *site, T *address, bool isWrite) {
+  if (abi::aicore_thread_access(site, address, sizeof(T), isWrite)) abi::aicore_pause();
+  return *address;
+}
+
+} // namespace aicore::sdk
+
+namespace aicore::simt {
+
+#define AICORE_ATOMIC(name, operation, Concept)                                                                        \
+  template <sdk::Concept T> T name(T *address, std::type_identity_t<T> value, sdk::Caller at = {}) {                   \
+    return sdk::atomic(at(#name), abi::AtomicOperation::operation, address, value);                                    \
+  }
+AICORE_ATOMIC(asc_atomic_add, Add, Shuffleable)
+AICORE_ATOMIC(asc_atomic_sub, Sub, Exchangeable)
+AICORE_ATOMIC(asc_atomic_max, Max, Shuffleable)
+AICORE_ATOMIC(asc_atomic_min, Min, Shuffleable)
+AICORE_ATOMIC(asc_atomic_exch, Exchange, Exchangeable)
+AICORE_ATOMIC(asc_atomic_inc, Inc, UnsignedWord)
+AICORE_ATOMIC(asc_atomic_dec, Dec, UnsignedWord)
+AICORE_ATOMIC(asc_atomic_and, And, WordInteger)
+AICORE_ATOMIC(asc_atomic_or, Or, WordInteger)
+AICORE_ATOMIC(asc_atomic_xor, Xor, WordInteger)
+#undef AICORE_ATOMIC
+
+template <sdk::Exchangeable T>
+T asc_atomic_cas(T *address, std::type_identity_t<T> compare, std::type_identity_t<T> value, sdk::Caller at = {}) {
+  return sdk::atomic(at("asc_atomic_cas"), abi::AtomicOperation::CompareAndSwap, address, value, compare);
+}
+
+// The threads' data cache is not modelled, so the hints differ in nothing.
+template <typename T> T asc_ldcg(const T *address, sdk::Caller at = {}) {
+  return sdk::threadAccess(at("asc_ldcg"), address, false);
+}
+template <typename T> T asc_ldca(const T *address, sdk::Caller at = {}) {
+  return sdk::threadAccess(at("asc_ldca"), address, false);
+}
+template <typename T> void asc_stcg(T *address, std::type_identity_t<T> value, sdk::Caller at = {}) {
+  sdk::threadAccess(at("asc_stcg"), address, true) = value;
+}
+template <typename T> void asc_stwt(T *address, std::type_identity_t<T> value, sdk::Caller at = {}) {
+  sdk::threadAccess(at("asc_stwt"), address, true) = value;
+}
+inline void asc_dcci_single(const volatile void * /*address*/, sdk::Caller at = {}) {
+  sdk::requireThread("asc_dcci_single", at);
+}
+inline void asc_dcci_entire(const volatile void * /*address*/, sdk::Caller at = {}) {
+  sdk::requireThread("asc_dcci_entire", at);
+}
+inline void asc_nop(sdk::Caller at = {}) { sdk::requireThread("asc_nop", at); }
+
+// A pointer and its address in any space are the same number here.
+#define AICORE_ADDRESS_SPACE(predicate, name, space)                                                                   \
+  inline unsigned predicate(const void *pointer, sdk::Caller at = {}) {                                                \
+    return abi::aicore_address_space(at(#predicate), pointer) == abi::AddressSpace::space && pointer != nullptr;       \
+  }                                                                                                                    \
+  inline size_t __cvta_generic_to_##name(const void *pointer, sdk::Caller at = {}) {                                   \
+    abi::aicore_address_space(at("__cvta_generic_to_" #name), pointer);                                                \
+    return reinterpret_cast<size_t>(pointer);                                                                          \
+  }                                                                                                                    \
+  inline void *__cvta_##name##_to_generic(size_t address, sdk::Caller at = {}) {                                       \
+    abi::aicore_address_space(at("__cvta_" #name "_to_generic"), nullptr);                                             \
+    return reinterpret_cast<void *>(address);                                                                          \
+  }
+AICORE_ADDRESS_SPACE(__isGlobal, global, Global)
+AICORE_ADDRESS_SPACE(__isUbuf, ubuf, Ub)
+AICORE_ADDRESS_SPACE(__isLocal, local, Other)
+#undef AICORE_ADDRESS_SPACE
+
+} // namespace aicore::simt

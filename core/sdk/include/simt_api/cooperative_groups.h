@@ -1,0 +1,137 @@
+// Groups of threads, made of the warp functions and the block's barrier.
+#pragma once
+
+#include "simt_api/asc_simt.h"
+
+namespace cooperative_groups {
+
+template <unsigned MaxBlockSize = 1024> struct block_tile_memory {
+  uint64_t words[MaxBlockSize / aicore::abi::kWarpSize];
+};
+
+class thread_block {
+public:
+  using Caller = aicore::sdk::Caller;
+
+  static void sync(Caller at = {}) { asc_syncthreads(at); }
+  static unsigned thread_rank() { return aicore::sdk::threadState.linear; }
+  static dim3 group_index() { return aicore::sdk::threadState.blockIdx; }
+  static dim3 thread_index() { return aicore::sdk::threadState.threadIdx; }
+  static dim3 dim_threads() { return aicore::sdk::threadState.blockDim; }
+  static dim3 group_dim() { return dim_threads(); }
+  static unsigned num_threads() { return dim_threads().x * dim_threads().y * dim_threads().z; }
+  static unsigned size() { return num_threads(); }
+};
+
+class coalesced_group;
+inline coalesced_group binary_partition(const coalesced_group &parent, bool label, aicore::sdk::Caller at = {});
+inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, aicore::sdk::Caller at = {});
+
+/// Some lanes of one warp.
+class coalesced_group {
+public:
+  using Caller = aicore::sdk::Caller;
+
+  explicit coalesced_group(uint32_t lanes, unsigned metaRank = 0, unsigned metaSize = 1)
+      : lanes_(lanes), metaRank_(metaRank), metaSize_(metaSize) {}
+
+  unsigned long long num_threads() const { return std::popcount(lanes_); }
+  unsigned long long size() const { return num_threads(); }
+  unsigned long long thread_rank() const { return __popc(lanes_ & lanemask_lt()); }
+  unsigned long long meta_group_rank() const { return metaRank_; }
+  unsigned long long meta_group_size() const { return metaSize_; }
+
+  void sync(Caller at = {}) const { asc_activemask(at); }
+  int any(int predicate, Caller at = {}) const { return ballot(predicate, at) != 0; }
+  int all(int predicate, Caller at = {}) const { return ballot(predicate == 0, at) == 0; }
+  unsigned ballot(int predicate, Caller at = {}) const {
+    const uint32_t byLane = asc_ballot(predicate, at);
+    unsigned byRank = 0;
+    for (unsigned rank = 0; rank < size(); ++rank) byRank |= (byLane >> laneOf(rank) & 1) << rank;
+    return byRank;
+  }
+
+  template <typename T> T shfl(T value, int rank, Caller at = {}) const {
+    return asc_shfl(value, laneOf(static_cast<unsigned>(rank) % size()), aicore::abi::kWarpSize, at);
+  }
+  template <typename T> T shfl_up(T value, unsigned delta, Caller at = {}) const {
+    return fromRank(value, thread_rank() - delta, at);
+  }
+  template <typename T> T shfl_down(T value, unsigned delta, Caller at = {}) const {
+    return fromRank(value, thread_rank() + delta, at);
+  }
+
+  friend coalesced_group binary_partition(const coalesced_group &parent, bool label, Caller at);
+  friend coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, Caller at);
+
+protected:
+  template <typename T> T fromRank(T value, unsigned long long rank, Caller at) const {
+    return shfl(value, static_cast<int>(rank < size() ? rank : thread_rank()), at);
+  }
+
+private:
+  uint32_t lanes_;
+  unsigned metaRank_, metaSize_;
+
+  int laneOf(unsigned long long rank) const {
+    uint32_t rest = lanes_;
+    for (; rank > 0; --rank) rest &= rest - 1;
+    return std::countr_zero(rest);
+  }
+};
+
+using thread_group = coalesced_group;
+
+template <unsigned Size, typename Parent = void> class thread_block_tile : public coalesced_group {
+public:
+  static_assert(std::has_single_bit(Size) && Size <= 2048, "a tile's size must be a power of two up to 2048");
+
+  explicit thread_block_tile(const coalesced_group &lanes) : coalesced_group(lanes) {}
+  template <typename Other> thread_block_tile(const thread_block_tile<Size, Other> &tile) : coalesced_group(tile) {}
+
+  template <typename T> T shfl_xor(T value, unsigned mask, Caller at = {}) const {
+    return fromRank(value, thread_rank() ^ mask, at);
+  }
+};
+
+inline thread_block this_thread_block(aicore::sdk::Caller at = {}) {
+  aicore::sdk::requireThread("this_thread_block", at);
+  return {};
+}
+template <unsigned MaxBlockSize>
+thread_block this_thread_block(block_tile_memory<MaxBlockSize> & /*scratch*/, aicore::sdk::Caller at = {}) {
+  return this_thread_block(at);
+}
+
+inline coalesced_group coalesced_threads(aicore::sdk::Caller at = {}) { return coalesced_group(asc_activemask(at)); }
+
+inline coalesced_group binary_partition(const coalesced_group &parent, bool label, aicore::sdk::Caller at) {
+  const uint32_t labelled = asc_ballot(label, at);
+  return coalesced_group(parent.lanes_ & (label ? labelled : ~labelled), label, 2);
+}
+
+inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, aicore::sdk::Caller at) {
+  if (size > aicore::abi::kWarpSize)
+    aicore::abi::aicore_unsupported(at("tiled_partition"), "a tile of more than one warp");
+  if (!std::has_single_bit(size))
+    aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must be a power of two");
+  const auto tile = static_cast<unsigned>(parent.thread_rank() / size), threads = static_cast<unsigned>(parent.size());
+  uint32_t lanes = 0;
+  for (unsigned rank = tile * size; rank < min(threads, (tile + 1) * size); ++rank) lanes |= 1U << parent.laneOf(rank);
+  return coalesced_group(lanes, tile, (threads + size - 1) / size);
+}
+
+inline coalesced_group tiled_partition(const thread_block & /*parent*/, unsigned size, aicore::sdk::Caller at = {}) {
+  const unsigned tile = static_cast<unsigned>(tiled_partition(coalesced_group(~0U), size, at).meta_group_rank());
+  return coalesced_group(~0U >> (aicore::abi::kWarpSize - size) << tile * size, thread_block::thread_rank() / size,
+                         (thread_block::size() + size - 1) / size);
+}
+
+template <unsigned Size, typename Parent>
+thread_block_tile<Size, Parent> tiled_partition(const Parent &parent, aicore::sdk::Caller at = {}) {
+  if (parent.size() % Size != 0)
+    aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must divide its parent's");
+  return thread_block_tile<Size, Parent>(tiled_partition(parent, Size, at));
+}
+
+} // namespace cooperative_groups

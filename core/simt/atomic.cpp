@@ -1,0 +1,43 @@
+#include "simt/atomic.h"
+
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "machine/vector_function.h"
+#include "simt/scalar_arithmetic.h"
+#include "units/scalar.h"
+
+namespace aicore {
+namespace {
+
+using Operation = abi::AtomicOperation;
+
+void checkAddress(const Call &call, const abi::Atomic &request, size_t bytes) {
+  const abi::AddressSpace space = addressSpaceOf(call, request.address);
+  if (space == abi::AddressSpace::Ub && bytes == sizeof(uint64_t)) {
+    call.fail(Code::WrongPosition, fmt::format("{} on {} is given an address in UB", call.api(), nameOf(request.type)),
+              "64-bit atomics work only on GM.");
+  }
+  if (reinterpret_cast<uintptr_t>(request.address) % bytes != 0)
+    call.fail(Code::Misaligned, fmt::format("the address of {} is not a multiple of {} bytes", call.api(), bytes));
+  accessRaw(call, request.address, static_cast<int64_t>(bytes), true, true);
+}
+
+} // namespace
+
+bool executeAtomic(const Call &call, abi::Atomic &request) {
+  const auto bytes = static_cast<size_t>(sizeOf(request.type) * request.lanes);
+  checkAddress(call, request, bytes);
+  uint64_t old = 0;
+  std::memcpy(&old, request.address, bytes);
+  uint64_t result = combine(request.operation, request.type, old, request.bits, request.compare);
+  if (request.lanes == 2 && request.operation != Operation::Exchange && request.operation != Operation::CompareAndSwap)
+    result |= combine(request.operation, request.type, old >> 16, request.bits >> 16) << 16;
+  std::memcpy(request.address, &result, bytes);
+  // The chip returns an unusable value for a single half or bfloat16_t. NaN makes a use of it show.
+  request.bits = bytes == sizeof(uint16_t) ? ~uint64_t{0} : old;
+  return result != old;
+}
+
+} // namespace aicore

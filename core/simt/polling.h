@@ -1,0 +1,43 @@
+// Recognises a core or thread that spins on memory. Nothing else runs until it gives way, so it must be made to.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace aicore {
+
+class PollDetector {
+public:
+  /// Call it when another core or thread starts to run.
+  void restart() {
+    untilSample_ = kFirstSample;
+    sampled_ = 0;
+    futileAtomics_ = 0;
+  }
+
+  /// If the accesses keep to a few addresses, a number that stands for that set.
+  std::optional<uintptr_t> seeAccess(const void *address, bool changesMemory) {
+    changes_ += changesMemory ? 1 : 0;
+    if (--untilSample_ > 0) return std::nullopt;
+    return sample(reinterpret_cast<uintptr_t>(address));
+  }
+
+  /// An atomic that keeps leaving one address as it was is a lock being tried, and is recognised sooner.
+  std::optional<uintptr_t> seeAtomic(const void *address, bool changesMemory);
+
+  uint64_t changes() const { return changes_; }
+
+private:
+  static constexpr int kFirstSample = 64, kSampleLength = 64, kSampleInterval = 4096, kMostFutileAtomics = 4;
+
+  int untilSample_ = kFirstSample, sampled_ = 0, futileAtomics_ = 0;
+  std::array<uintptr_t, 8> addresses_{};
+  size_t distinct_ = 0;
+  const void *lastAtomic_ = nullptr;
+  uint64_t changes_ = 0;
+
+  std::optional<uintptr_t> sample(uintptr_t address);
+};
+
+} // namespace aicore
