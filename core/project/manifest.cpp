@@ -185,11 +185,13 @@ Manifest parseManifest(std::string_view text) {
   if (const JsonNode version = root.at("version"); version.number() != kManifestVersion) {
     version.reject(fmt::format("is {}, but this release reads version {}", version.json().dump(), kManifestVersion));
   }
-  root.allowOnly({"$schema", "version", "title", "description", "chip", "sources", "includes", "parameters", "kernel",
-                  "tik", "blocks", "arguments", "reference"});
+  root.allowOnly({"$schema", "version", "title", "description", "group", "autoSync", "chip", "sources", "includes",
+                  "parameters", "kernel", "tik", "blocks", "arguments", "reference"});
   Manifest manifest;
   if (const auto title = root.find("title")) manifest.title = title->string();
   if (const auto description = root.find("description")) manifest.description = description->string();
+  if (const auto group = root.find("group")) manifest.group = group->string();
+  if (const auto autoSync = root.find("autoSync")) manifest.autoSync = autoSync->boolean();
   if (const auto chip = root.find("chip")) manifest.chip = expression(*chip);
   for (const JsonNode &source : root.at("sources").elements()) manifest.sources.push_back(filePath(source));
   if (manifest.sources.empty()) root.at("sources").reject("must name at least one file");

@@ -80,6 +80,10 @@ struct Reference {
 
 struct Manifest {
   std::string title, description;
+  /// Where the gallery lists it.
+  std::string group;
+  /// Whether the compiler that the kernel is written for inserts its own events.
+  bool autoSync = true;
   std::optional<Field> chip;
   std::vector<Field> sources, includes;
   std::vector<Parameter> parameters;

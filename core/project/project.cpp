@@ -108,7 +108,6 @@ Project::Project(Files &files, Manifest manifest, Options options)
     : files(files), manifest(std::move(manifest)), options(std::move(options)),
       chip(chooseChip(this->manifest, this->options)), parameters(bindParameters(this->manifest, this->options)) {
   if (this->options.timingOnly) throw Fatal(unsupported("timing, which --timing-only needs,"));
-  if (!this->options.autoSync) throw Fatal(unsupported("the order between pipes, which --no-auto-sync changes,"));
 }
 
 Value Project::evaluate(const Field &expression) const {

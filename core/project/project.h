@@ -15,7 +15,8 @@ struct Options {
   /// NAME or NAME=VALUE.
   std::vector<std::string> defines{};
   bool checks = true;
-  bool autoSync = true;
+  /// Absent for the manifest's choice.
+  std::optional<bool> autoSync{};
   bool timingOnly = false;
 };
 
@@ -32,6 +33,8 @@ public:
   const Options options;
   const Chip &chip;
   const Variables parameters;
+
+  bool autoSync() const { return options.autoSync.value_or(manifest.autoSync); }
 
   Value evaluate(const Field &expression) const;
   double number(const Field &expression) const;

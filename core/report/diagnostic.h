@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   StateLeak,
   OperandOverlap,
   IntegerWidth,
+  UnusedData,
   UnwrittenOutput,
   WrongContext,
   WrongType,

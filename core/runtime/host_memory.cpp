@@ -17,6 +17,7 @@ void *HostCall::allocate(uint64_t bytes, bool zeroed) const {
     fail(Code::Limit, fmt::format("{} asks for {} bytes with {} in use, but the model has {} MiB of GM", site_.api,
                                   bytes, machine_.gm.bytesInUse(), GlobalMemory::kCapacity >> 20));
   }
+  if (zeroed) announce(allocation->data, bytes, true);
   return allocation->data;
 }
 
@@ -52,18 +53,29 @@ void HostCall::checkRange(std::string_view role, const void *address, uint64_t b
   }
 }
 
+void HostCall::announce(const void *address, uint64_t bytes, bool isWrite) const {
+  if (const Allocation *allocation = machine_.gm.find(address)) {
+    const Footprint touched{
+        .allocation = allocation->id, .base = allocation->offsetOf(address), .runBytes = static_cast<int64_t>(bytes)};
+    machine_.stream.notify(&Observer::onHostAccess, touched, isWrite, siteId_);
+  }
+}
+
 void HostCall::copy(void *dst, uint64_t dstBytes, const void *src, uint64_t bytes, bool dstOnDevice,
                     bool srcOnDevice) const {
   if (bytes == 0) return;
   checkRoom(dstBytes, bytes);
   checkRange("destination", dst, bytes, dstOnDevice);
   checkRange("source", src, bytes, srcOnDevice);
+  announce(src, bytes, false);
+  announce(dst, bytes, true);
   std::memmove(dst, src, bytes);
 }
 
 void HostCall::fill(void *dst, uint64_t dstBytes, int32_t value, uint64_t bytes) const {
   checkRoom(dstBytes, bytes);
   checkRange("destination", dst, bytes, false);
+  announce(dst, bytes, true);
   std::memset(dst, value, bytes);
 }
 

@@ -48,6 +48,7 @@ struct Footprint {
   int64_t runBytes = 0;
   std::array<Axis, kAxes> axes{}; ///< Innermost first.
   LaneMask mask{};
+  uint32_t buffer = 0; ///< The InitBuffer allocation that the tensor came from, or 0.
 
   Footprint shifted(int64_t bytes) const {
     Footprint moved = *this;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "numeric/types.h"
 #include "stream/footprint.h"
@@ -35,17 +36,46 @@ enum class InstructionKind : uint8_t {
 
 /// Where the lanes of a write come from.
 enum class LaneOrigin : uint8_t {
-  SameLane,    ///< Lane k, in footprint order, comes from lane k of each read. A read of one lane feeds them all.
+  /// Lane k, in footprint order, comes from lane k of each read. A read of one lane feeds them all. In a Copy with
+  /// several reads, each write comes from the read of the same index.
+  SameLane,
   Rearranged,  ///< Each lane comes from one lane of a read, which the operation's layout decides.
   Combined,    ///< Each lane comes from many lanes of the reads.
   Constant,    ///< From the instruction itself or the scalar unit.
   Unspecified, ///< The manual promises no value.
 };
 
+/// Some bytes of one of an instruction's reads, as offsets in its memory.
+struct SourceBytes {
+  size_t read;
+  ByteRange bytes;
+};
+
+/// Says where each lane of a Rearranged or Combined write comes from. Without one, the lanes of a Combined write take
+/// equal shares of each read, in order, and nothing is known of a Rearranged write's.
+class LaneMap {
+public:
+  virtual ~LaneMap() = default;
+  /// Appends the sources of the lane that starts at `offset` in the written memory.
+  virtual void sourcesOf(int64_t offset, std::vector<SourceBytes> &sources) const = 0;
+};
+
+template <typename Function> class LaneMapOf final : public LaneMap {
+public:
+  explicit LaneMapOf(Function function) : function_(function) {}
+  void sourcesOf(int64_t offset, std::vector<SourceBytes> &sources) const override { function_(offset, sources); }
+
+private:
+  Function function_;
+};
+
 struct Write {
   Footprint footprint;
   LaneOrigin origin = LaneOrigin::SameLane;
+  const LaneMap *lanes = nullptr;
 };
+
+struct RegisterUse;
 
 /// A Set or Wait. The two that match have equal tokens.
 struct EventToken {
@@ -74,6 +104,8 @@ struct Instruction {
   Meeting meeting{};
   /// For a CacheFlush: the bytes of GM whose lines it covers, or null for the whole cache.
   const Footprint *flushed = nullptr;
+  /// For a Register instruction: the registers that it goes through.
+  const RegisterUse *registers = nullptr;
   /// Its writes combine with what GM holds, in one step.
   bool isAtomic = false;
   /// A scalar access to GM that does not go through the data cache.
@@ -98,6 +130,15 @@ public:
   virtual void onInstruction(const Instruction &instruction) = 0;
   /// Delivered in order with the instructions.
   virtual void onRawAccesses(std::span<const RawAccess> /*accesses*/) {}
+  /// A queue hands out a buffer, and promises nothing of its contents.
+  virtual void onBufferClaimed(const Footprint & /*buffer*/, SiteId /*site*/) {}
+  /// The core takes a raw pointer to its UB. A native build reports no accesses through it.
+  virtual void onPointerTaken(uint32_t /*core*/) {}
+  /// The host writes or reads GM.
+  virtual void onHostAccess(const Footprint & /*bytes*/, bool /*isWrite*/, SiteId /*site*/) {}
+  /// The core still has the block's state.
+  virtual void onBlockEnd(uint32_t /*core*/) {}
+  virtual void onLaunchEnd() {}
 };
 
 } // namespace aicore

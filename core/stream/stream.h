@@ -36,6 +36,13 @@ public:
     if (autoSync_ != nullptr) autoSync_->remember(instruction);
   }
 
+  /// Calls one of the observers' methods, in order with the accesses so far.
+  template <typename... Parameters, typename... Arguments>
+  void notify(void (Observer::*method)(Parameters...), const Arguments &...arguments) {
+    flush();
+    for (Observer *observer : observers_) (observer->*method)(arguments...);
+  }
+
   void record(const RawAccess &access) {
     accesses_.push_back(access);
     if (accesses_.size() == kBatchSize) flush();

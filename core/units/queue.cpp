@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "machine/operand.h"
 #include "units/pipe.h"
 
 namespace aicore {
@@ -46,6 +47,11 @@ public:
       if (buffer(id).state != BufferState::Free) continue;
       checkEventBudget(buffer(id).position);
       receive(id, BufferState::Allocated, tensor);
+      const Footprint claimed{.space = localSpaceOf(call_, tensor.position),
+                              .allocation = call_.core.index,
+                              .base = tensor.offset,
+                              .runBytes = tensor.bytes};
+      call_.machine.stream.notify(&Observer::onBufferClaimed, claimed, call_.site);
       return;
     }
     const Buffer &oldest = buffer(queue_.firstBuffer + queue_.nextToAllocate);

@@ -30,12 +30,21 @@ private:
   std::map<std::string, std::string> files_;
 };
 
-inline Report runHost(const std::function<void()> &main, const std::string &chip = "910b") {
+inline Report runHostWith(const Options &options, const std::function<void()> &main) {
   MemoryFiles files;
-  return runNative(Project(files, {}, {.chip = chip}), [&] {
+  return runNative(Project(files, {}, options), [&] {
     main();
     return 0;
   });
+}
+
+/// With the checks off, so that a test of one unit needs no synchronisation.
+inline Report runHost(const std::function<void()> &main, const std::string &chip = "910b") {
+  return runHostWith({.chip = chip, .checks = false}, main);
+}
+
+inline Report runChecked(const std::function<void()> &main, const std::string &chip = "910b") {
+  return runHostWith({.chip = chip}, main);
 }
 
 inline void launch(const std::function<void()> &kernel, int64_t blocks = 1,
