@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 namespace aicore {
 
@@ -29,6 +30,27 @@ ByteRange Footprint::extent() const {
   for (size_t i = maskedLaneBytes != 0 ? 1 : 0; i < kAxes; ++i)
     (axes[i].stride < 0 ? row.begin : row.end) += (axes[i].count - 1) * axes[i].stride;
   return {base + row.begin, base + row.end};
+}
+
+Footprint Footprint::compacted() const {
+  Footprint result = *this;
+  if (maskedLaneBytes != 0) {
+    const LaneMask used = mask & LaneMask::firstLanes(axes[0].count * kBlockBytes / maskedLaneBytes);
+    if (axes[0].stride != kBlockBytes || used != LaneMask::firstLanes(used.count())) return result;
+    result.maskedLaneBytes = 0;
+    result.runBytes = int64_t{used.count()} * maskedLaneBytes;
+    result.axes[0] = {};
+  }
+  for (bool folded = true; std::exchange(folded, false);) {
+    for (Axis &axis : result.axes) {
+      if (axis.count < 2 || std::abs(axis.stride) > result.runBytes) continue;
+      result.base += std::min<int64_t>(axis.stride, 0) * (axis.count - 1);
+      result.runBytes += std::abs(axis.stride) * (axis.count - 1);
+      axis = {};
+      folded = true;
+    }
+  }
+  return result;
 }
 
 int64_t Footprint::bytes() const {

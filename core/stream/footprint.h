@@ -71,7 +71,23 @@ struct Footprint {
     }
   }
 
+  /// Calls `visit(bytes)` for stretches that cover the same bytes as the runs, but are fewer and in any order.
+  template <typename Visitor> void forEachSpan(Visitor visit) const {
+    ByteRange span;
+    compacted().forEachRun([&](int64_t offset, int64_t bytes) {
+      if (offset != span.end) {
+        if (!span.empty()) visit(span);
+        span.begin = offset;
+      }
+      span.end = offset + bytes;
+    });
+    if (!span.empty()) visit(span);
+  }
+
 private:
+  /// The same bytes, with each axis that leaves no gaps folded into the run.
+  Footprint compacted() const;
+
   template <typename Visitor> void forEachRunOfRow(int64_t start, Visitor &visit) const {
     for (int64_t i = 0; i < axes[0].count; ++i, start += axes[0].stride) {
       if (maskedLaneBytes == 0) {

@@ -110,6 +110,8 @@ struct Instruction {
   bool isAtomic = false;
   /// A scalar access to GM that does not go through the data cache.
   bool bypassesCache = false;
+  /// Its GM operand has a cache hint that keeps it out of L2.
+  bool bypassesL2 = false;
   /// An Mmad or Fixpipe whose use of L0C the hardware orders.
   bool hasUnitFlag = false;
   SiteId site = 0;   ///< Also names the operation.
@@ -136,6 +138,13 @@ public:
   virtual void onPointerTaken(uint32_t /*core*/) {}
   /// The host writes or reads GM.
   virtual void onHostAccess(const Footprint & /*bytes*/, bool /*isWrite*/, SiteId /*site*/) {}
+  /// A SIMT function or kernel of `threads` threads starts on the vector pipe; with 0, a register function.
+  virtual void onFunctionBegin(uint32_t /*core*/, SiteId /*site*/, uint32_t /*threads*/) {}
+  virtual void onFunctionEnd(uint32_t /*core*/) {}
+  /// All threads of the core's block have reached a barrier.
+  virtual void onThreadBarrier(uint32_t /*core*/) {}
+  /// A register operation that touches no memory.
+  virtual void onRegisterOperation(uint32_t /*core*/, SiteId /*site*/, Type /*type*/) {}
   /// The core still has the block's state.
   virtual void onBlockEnd(uint32_t /*core*/) {}
   virtual void onLaunchEnd() {}
