@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "checks/byte_marks.h"
 #include "memory/global_memory.h"
 #include "stream/instruction.h"
 
@@ -22,13 +23,13 @@ public:
 
 private:
   struct Watched {
-    std::vector<uint8_t> written;
+    ByteMarks unwritten;
     std::vector<SiteId> writers{};
   };
   std::map<uint32_t, Watched> watched_;
 
   /// Null if the write is not to a watched output.
-  uint8_t *marksFor(Space space, uint32_t allocation, SiteId writer);
+  ByteMarks *marksFor(Space space, uint32_t allocation, SiteId writer);
 };
 
 } // namespace aicore

@@ -152,8 +152,9 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
     if (perColumn != nullptr) *end++ = perColumn->read(perColumn->runs(request.columns * perColumn->elementBytes));
   }
   const Placement placement = place(dst, request);
-  const std::array writes{dst.write(placement.groups, LaneOrigin::Rearranged),
-                          dst.write(placement.rest, LaneOrigin::Rearranged)};
+  // Groups of another width have their lanes in another order than the reads.
+  const LaneOrigin origin = placement.width == kGroup ? LaneOrigin::SameLane : LaneOrigin::Rearranged;
+  const std::array writes{dst.write(placement.groups, origin), dst.write(placement.rest, origin)};
   call.issue({.kind = InstructionKind::Copy,
               .pipe = ends.pipe,
               .type = dst.type,
@@ -161,6 +162,7 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
               .writes = writes,
               .hasUnitFlag = request.hasUnitFlag});
 
+  if (call.machine.skipsExecution) return;
   if (request.quantisation == abi::NoQuant && !request.relu && request.bias == nullptr && placement.width == kGroup) {
     for (size_t part = 0; part < writes.size(); ++part)
       copyRuns(dst.memory, writes[part].footprint, src.memory, reads[part]);

@@ -62,10 +62,10 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   const int64_t lastBlock = blocks * params.dstNzC0Stride * kBlockBytes;
   const std::array reads{src.read(from(kBlockBytes, blocks)), src.read(from(rest, 1).shifted(blocks * kBlockBytes))};
   const std::array writes{
-      dst.write(to(kBlockBytes, blocks), LaneOrigin::Rearranged),
-      dst.write(to(rest, 1).shifted(lastBlock), LaneOrigin::Rearranged),
+      dst.write(to(kBlockBytes, blocks)), dst.write(to(rest, 1).shifted(lastBlock)),
       dst.write(to((kBlockBytes - rest) % kBlockBytes, 1).shifted(lastBlock + rest), LaneOrigin::Constant)};
   call.issue({.kind = InstructionKind::Copy, .pipe = pipe, .type = dst.type, .reads = reads, .writes = writes});
+  if (call.machine.skipsExecution) return;
   copyRuns(dst.memory, writes[0].footprint, src.memory, reads[0]);
   if (rest == 0) return;
   copyRuns(dst.memory, writes[1].footprint, src.memory, reads[1]);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "cube/fractal_index.h"
 #include "numeric/rounding.h"
 #include "units/path.h"
 #include "units/transfer.h"
@@ -93,9 +94,9 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
   const bool transposed = transposes(call, dstTensor, params);
   const int64_t rows = transposed ? params.kExtension : params.mExtension,
                 depth = transposed ? params.mExtension : params.kExtension;
-  const Write write = dst.write(dst.runs(kFractalBytes, {ceilDiv(rows, kFractalRows), rowStride * kFractalBytes},
-                                         {ceilDiv(depth * bytes, kBlockBytes), blockStride * kFractalBytes}),
-                                LaneOrigin::Rearranged);
+  Write write = dst.write(dst.runs(kFractalBytes, {ceilDiv(rows, kFractalRows), rowStride * kFractalBytes},
+                                   {ceilDiv(depth * bytes, kBlockBytes), blockStride * kFractalBytes}),
+                          LaneOrigin::Rearranged);
 
   const auto forEachGroup = [&](auto visit) {
     for (int64_t column = 0; column < params.kExtension; column += image.group()) {
@@ -115,12 +116,26 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
       src.read(pixels.empty() ? src.runs(0)
                               : src.runs(pixels.end - pixels.begin, {planes.end - planes.begin, image.planeBytes()})
                                     .shifted(planes.begin * image.planeBytes() + pixels.begin));
+  const FractalIndex fractals(write.footprint);
+  const LaneMapOf lanes([&](int64_t offset, std::vector<SourceBytes> &sources) {
+    const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
+    int64_t row = steps[0] * kFractalRows + rowInFractal, column = (steps[1] * kBlockBytes + byteInRow) / bytes;
+    if (transposed) std::swap(row, column);
+    const int64_t pixel = row < params.mExtension && column < params.kExtension
+                              ? image.pixelOf(params.mStartPt + row, params.kStartPt + column)
+                              : -1;
+    const int64_t source = src.offset + image.planeOf(params.kStartPt + column) * image.planeBytes() + pixel +
+                           column % image.group() * bytes;
+    if (pixel >= 0) sources.push_back({0, {source, source + bytes}});
+  });
+  write.lanes = &lanes;
   call.issue({.kind = InstructionKind::Copy,
               .pipe = path.ends().pipe,
               .type = dst.type,
               .reads = {&read, 1},
               .writes = {&write, 1}});
 
+  if (call.machine.skipsExecution) return;
   fillRuns(dst.memory, write.footprint, call.core.block.cube.paddingBits, bytes);
   const auto place = [&](int64_t row, int64_t k) {
     return dst.data() + (row / kFractalRows * rowStride + k * bytes / kBlockBytes * blockStride) * kFractalBytes +

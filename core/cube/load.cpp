@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cube/fractal_index.h"
 #include "units/operation.h"
 #include "units/path.h"
 #include "units/transfer.h"
@@ -57,10 +58,22 @@ void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &t
   if (src.space != Space::L1 || dst.space == Space::L1)
     call.fail(Code::WrongPosition, fmt::format("{} transposes only from L1 to L0A or L0B", call.api()));
   const Footprint read = src.read(from.in(src));
-  const Write write = dst.write(to.in(dst), LaneOrigin::Rearranged);
+  Write write = dst.write(to.in(dst), LaneOrigin::Rearranged);
   if (read.bytes() == 0) return;
+  const FractalIndex fractals(write.footprint);
+  const LaneMapOf lanes([&, bytes = dst.elementBytes](int64_t offset, std::vector<SourceBytes> &sources) {
+    const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
+    const int64_t width = kBlockBytes / bytes, row = rowInFractal + (bytes == 1 ? 16 * steps[0] : 0),
+                  column = byteInRow / bytes + (bytes == 4 ? width * steps[0] : 0);
+    const int64_t source = read.base + (column / 16 + row / width) * read.axes[0].stride +
+                           steps[1] * read.axes[1].stride + steps[2] * read.axes[2].stride + column % 16 * kBlockBytes +
+                           row % width * bytes;
+    sources.push_back({0, {source, source + bytes}});
+  });
+  write.lanes = &lanes;
   call.issue(
       {.kind = InstructionKind::Copy, .pipe = pipe, .type = dst.type, .reads = {&read, 1}, .writes = {&write, 1}});
+  if (call.machine.skipsExecution) return;
   const auto square = dst.elementBytes == 1   ? transposeSquare<uint8_t>
                       : dst.elementBytes == 2 ? transposeSquare<uint16_t>
                                               : transposeSquare<uint32_t>;

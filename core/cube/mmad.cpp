@@ -38,6 +38,15 @@ void addReads(const Operand &operand, const BlockedRows &layout, int64_t rows, i
         operand.read(operand.runs(rows % kFractalRows * kBlockBytes, alongK).shifted(whole * layout.fractalStride));
 }
 
+/// The `k` elements of one row. `firstRead` is the first that addReads gave for the operand.
+void addSources(const Operand &operand, const BlockedRows &layout, int64_t row, int64_t rows, int64_t k,
+                size_t firstRead, std::vector<SourceBytes> &sources) {
+  const size_t read = firstRead + (rows > kFractalRows && row >= alignDown(rows, kFractalRows) ? 1 : 0);
+  int64_t start = operand.offset + row / kFractalRows * layout.fractalStride + row % kFractalRows * layout.rowStride;
+  for (int64_t left = k * operand.elementBytes; left > 0; left -= kBlockBytes, start += layout.blockStride)
+    sources.push_back({read, {start, start + std::min(left, kBlockBytes)}});
+}
+
 BlockedRows layoutOfA(const Call &call, const Operand &a, const abi::Mmad &params, int64_t blocks) {
   // One row is a plain vector.
   if (params.m == 1 && params.disableGemv == 0) return {a.data(), a.type, 0, 0, kBlockBytes};
@@ -76,8 +85,10 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   std::array<Footprint, 5> reads;
   Footprint *end = reads.data();
   addReads(a, product.a, params.m, blocks, end);
+  const size_t firstOfB = end - reads.data();
   addReads(b, product.b, params.n, blocks, end);
-  const Write write = dst.write(dst.runs(m * n * dst.elementBytes), LaneOrigin::Combined);
+  const size_t firstOfStart = end - reads.data();
+  Write write = dst.write(dst.runs(m * n * dst.elementBytes), LaneOrigin::Combined);
   if (biasTensor != nullptr) {
     const Operand bias(call, *biasTensor, "the bias");
     if (bias.type != dst.type)
@@ -90,13 +101,24 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
     *end++ = write.footprint;
     product.accumulates = true;
   }
+  const LaneMapOf lanes([&](int64_t offset, std::vector<SourceBytes> &sources) {
+    const int64_t lane = (offset - dst.offset) / dst.elementBytes, row = lane / 16 % m,
+                  column = lane / 16 / m * 16 + lane % 16;
+    if (row >= params.m || column >= params.n) return;
+    addSources(a, product.a, row, params.m, params.k, 0, sources);
+    addSources(b, product.b, column, params.n, params.k, firstOfB, sources);
+    const int64_t start = product.bias != nullptr ? reads[firstOfStart].base + column * dst.elementBytes : offset;
+    if (product.bias != nullptr || product.accumulates)
+      sources.push_back({firstOfStart, {start, start + dst.elementBytes}});
+  });
+  write.lanes = &lanes;
   call.issue({.kind = InstructionKind::Matrix,
               .pipe = Pipe::M,
               .type = a.type,
               .reads = {reads.data(), end},
               .writes = {&write, 1},
               .hasUnitFlag = params.unitFlag != 0});
-  multiply(product);
+  if (!call.machine.skipsExecution) multiply(product);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,

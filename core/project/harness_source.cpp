@@ -59,6 +59,7 @@ std::string harnessSource(const Manifest &manifest) {
     if (const auto *spec = std::get_if<StructSpec>(&manifest.arguments[i].value)) code += declareStruct(*spec, i);
   }
   code += lineAt(kernel, launch(manifest, kernel.text));
+  code += "if (!::aicore::abi::aicore_harness_judges()) return 0;\n";
   if (reference) code += callReference(manifest, *reference);
   return code + "::aicore::abi::aicore_harness_end();\n}\n";
 }

@@ -70,6 +70,11 @@ void checkAllowed(const Parameter &parameter, const Value &value) {
   if (parameter.max && toDouble(value) > *parameter.max) reject(fmt::format("at most {}", *parameter.max));
 }
 
+Options settled(Options options) {
+  options.checks = options.checks && !options.timingOnly;
+  return options;
+}
+
 Variables bindParameters(const Manifest &manifest, const Options &options) {
   const auto nameOfParameter = [](const Parameter &parameter) { return parameter.name.text; };
   Variables variables;
@@ -105,10 +110,8 @@ Manifest loadManifest(Files &files, const std::string &entry) {
 }
 
 Project::Project(Files &files, Manifest manifest, Options options)
-    : files(files), manifest(std::move(manifest)), options(std::move(options)),
-      chip(chooseChip(this->manifest, this->options)), parameters(bindParameters(this->manifest, this->options)) {
-  if (this->options.timingOnly) throw Fatal(unsupported("timing, which --timing-only needs,"));
-}
+    : files(files), manifest(std::move(manifest)), options(settled(std::move(options))),
+      chip(chooseChip(this->manifest, this->options)), parameters(bindParameters(this->manifest, this->options)) {}
 
 Value Project::evaluate(const Field &expression) const {
   try {

@@ -1,4 +1,5 @@
 // The C ABI for a generated harness.
+#include "aicore/harness.h"
 #include "runtime/session.h"
 
 namespace aicore::abi {
@@ -17,6 +18,8 @@ void aicore_harness_number(uint32_t index, bool isInteger, int64_t lowest, uint6
   Session &session = Session::current();
   session.guard([&] { *number = session.harness.number(index, isInteger, lowest, highest); });
 }
+
+bool aicore_harness_judges() { return Session::current().harness.judgesOutputs(); }
 
 void aicore_harness_end() {
   Session &session = Session::current();

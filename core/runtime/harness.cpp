@@ -37,12 +37,17 @@ void Harness::begin(Machine &machine) {
                    "Use smaller shapes.",
                    {name.location()}});
     }
+    if (project_.options.timingOnly && bytes > Machine::kMostTimingOnlyBytes) continue;
     tensor.reference = Storage(bytes, kPoison);
     const std::span<uint8_t> values(tensor.reference.data(), bytes);
     if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
     if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
-    if (tensor.spec->fill || tensor.spec->file)
+    if (tensor.spec->fill || tensor.spec->file) {
       tensor.layout.store(values.data(), tensor.device->data, sizeOf(tensor.info.type));
+      machine.stream.notify(&Observer::onHostAccess,
+                            Footprint{.allocation = tensor.device->id, .runBytes = tensor.device->bytes}, true,
+                            machine.sites.intern(kManifestFile, kManifestFile, name.line));
+    }
     if (watches(tensor)) unwritten_.watch(*tensor.device);
   }
   if (project_.options.checks) machine.stream.subscribe(unwritten_);

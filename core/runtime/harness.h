@@ -33,6 +33,8 @@ public:
   void *tensor(uint32_t argument, int64_t elementBytes, bool forReference);
   abi::Number number(uint32_t index, bool isInteger, int64_t lowest, uint64_t highest) const;
   const char *text(uint32_t index);
+  /// A run that is only timed has no results.
+  bool judgesOutputs() const { return !project_.options.timingOnly; }
   void end(Machine &machine);
 
   /// Both are empty until the end.

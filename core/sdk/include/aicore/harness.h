@@ -7,6 +7,11 @@
 
 #include "aicore/launch.h"
 
+namespace aicore::abi {
+/// Whether the reference is wanted.
+extern "C" bool AICORE_ABI(aicore_harness_judges)();
+} // namespace aicore::abi
+
 namespace aicore::sdk::harness {
 
 template <typename T> inline constexpr bool kIsNumber = std::is_arithmetic_v<T> || std::is_enum_v<T> || kIsFloat16<T>;
@@ -53,7 +58,7 @@ template <typename Fields> struct Struct {
 
   template <typename T> T as(bool /*forReference*/) const {
     if constexpr (std::is_pointer_v<T>) {
-      void *copy = abi::aicore_gm_allocate(Caller()("kernel.json"), sizeof(Fields), false);
+      void *copy = abi::aicore_gm_allocate(Caller()("kernel.json"), sizeof(Fields), true);
       return static_cast<T>(std::memcpy(copy, &value, sizeof(Fields)));
     } else {
       return value;

@@ -1,0 +1,45 @@
+#include "checks/checks.h"
+
+#include "checks/data_cache.h"
+#include "checks/event_misuse.h"
+#include "checks/operand_overlap.h"
+#include "checks/queue_misuse.h"
+#include "checks/uninitialized.h"
+#include "checks/unused_data.h"
+
+namespace aicore {
+namespace {
+
+class StepCounter : public Observer {
+public:
+  explicit StepCounter(Findings &findings) : findings_(findings) {}
+
+  void onInstruction(const Instruction & /*instruction*/) override { findings_.nextStep(); }
+  void onHostAccess(const Footprint & /*bytes*/, bool /*isWrite*/, SiteId /*site*/) override { findings_.nextStep(); }
+  void onBlockEnd(uint32_t /*core*/) override { findings_.nextStep(); }
+
+private:
+  Findings &findings_;
+};
+
+} // namespace
+
+template <typename Check, typename... Arguments> Check &Checks::add(Arguments &&...arguments) {
+  auto check = std::make_unique<Check>(findings_, std::forward<Arguments>(arguments)...);
+  Check &added = *check;
+  findings_.machine.stream.subscribe(added);
+  observers_.push_back(std::move(check));
+  return added;
+}
+
+Checks::Checks(Machine &machine, Files &files, bool autoSync, bool seesPointers) : findings_(machine, files) {
+  add<StepCounter>();
+  add<DataCache>(add<Races>(autoSync));
+  add<Uninitialized>(seesPointers);
+  add<EventMisuse>();
+  add<QueueMisuse>();
+  add<UnusedData>();
+  add<OperandOverlap>();
+}
+
+} // namespace aicore
