@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "report/launch_timing_json.h"
+
 namespace aicore {
 namespace {
 
@@ -53,10 +55,10 @@ Json describe(const LaunchSummary &launch) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     if (launch.instructions[pipe] != 0) instructions[nameOf(static_cast<Pipe>(pipe))] = launch.instructions[pipe];
   }
-  return {{"kernel", launch.kernel},           {"timeUs", nullptr},
+  return {{"kernel", launch.kernel},           {"timeUs", launch.timing ? Json(launch.timing->timeUs) : Json()},
           {"blocks", launch.blocks},           {"instructions", instructions},
           {"gmBytesRead", launch.gmBytesRead}, {"gmBytesWritten", launch.gmBytesWritten},
-          {"simt", describeAll(launch.simt)}};
+          {"simt", describeAll(launch.simt)},  {"timing", launch.timing ? describeTiming(*launch.timing) : Json()}};
 }
 
 template <typename T> Json describeAll(const std::vector<T> &items) {

@@ -7,6 +7,7 @@
 #include "chip/chip.h"
 #include "numeric/types.h"
 #include "report/diagnostic.h"
+#include "report/launch_timing.h"
 
 namespace aicore {
 
@@ -37,6 +38,7 @@ struct LaunchSummary {
   std::array<uint64_t, kPipeCount> instructions{};
   int64_t gmBytesRead = 0, gmBytesWritten = 0;
   std::vector<ThreadsSummary> simt{};
+  std::optional<LaunchTiming> timing{};
 };
 
 struct Report {

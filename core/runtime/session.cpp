@@ -28,8 +28,8 @@ Diagnostic describeTrap(std::string_view trap) {
 } // namespace
 
 Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t> staticData)
-    : checks(project.options.checks), machine(project.chip), harness(project), program_(std::move(program)),
-      rowSites_(program_.rows.size()) {
+    : checks(project.options.checks), machine(project.chip), harness(project), timing(machine, project),
+      program_(std::move(program)), rowSites_(program_.rows.size()) {
   machine.gm.adopt(staticData, "the program's static data");
   machine.stream.subscribe(launchCounter);
   current_ = this;
@@ -60,7 +60,7 @@ Report Session::finish(Ending ending) {
     }
     machine.diagnostics.add(std::move(diagnostic));
   }
-  return {
+  Report report{
       .chip = std::string(machine.chip.name),
       .standardOutput = std::move(ending.standardOutput),
       .standardError = std::move(ending.standardError),
@@ -70,6 +70,8 @@ Report Session::finish(Ending ending) {
       .outputs = harness.outputs(),
       .launches = launchCounter.launches,
   };
+  timing.complete(report);
+  return report;
 }
 
 Report failedReport(std::vector<Diagnostic> diagnostics) {

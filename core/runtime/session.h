@@ -5,6 +5,7 @@
 #include "checks/launch_counter.h"
 #include "runtime/harness.h"
 #include "runtime/scheduler.h"
+#include "timing/timing.h"
 
 namespace aicore {
 
@@ -42,6 +43,7 @@ public:
   Scheduler scheduler{machine};
   Harness harness;
   LaunchCounter launchCounter;
+  Timing timing;
   /// Made by the first TIK call.
   std::shared_ptr<tik::Recorder> tik;
   /// Made by the first register call.

@@ -1,0 +1,40 @@
+// The timing model's interface to JavaScript, whose other side is engine/trace.ts.
+#include "host_io.h"
+#include "runtime/session.h"
+#include "timing/summary.h"
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+using namespace aicore;
+
+extern "C" {
+
+void EXPORT(aicore_want_time)(bool keepsTrace) {
+  Timing &model = Session::current().timing;
+  if (keepsTrace) model.keepTrace();
+  else model.enable();
+}
+
+void EXPORT(aicore_output_trace)() {
+  const Session &session = Session::current();
+  const timing::Trace &trace = *session.timing.trace();
+  Json tracks = Json::array(), launches = Json::array(), sites = Json::array();
+  std::optional<SiteId> lastSite;
+  for (const auto &[id, slices] : trace.tracks) {
+    output("track:" + std::to_string(tracks.size()), slices.data(), slices.size() * sizeof(timing::Slice));
+    tracks.push_back({{"kind", timing::nameOf(id.kind)}, {"core", id.core}, {"pipe", nameOf(id.pipe)}});
+    for (const timing::Slice &slice : slices) {
+      if (slice.site != timing::kNoSite) lastSite = std::max(lastSite.value_or(0), slice.site);
+      if (slice.cause != timing::kNoSite) lastSite = std::max(lastSite.value_or(0), slice.cause);
+    }
+  }
+  for (SiteId id = 0; lastSite && id <= *lastSite; ++id) {
+    const SiteInfo &site = session.machine.sites[id];
+    sites.push_back({{"api", site.api}, {"file", site.location.file}, {"line", site.location.line}});
+  }
+  for (const auto &[kernel, startUs, durationUs] : trace.launches)
+    launches.push_back({{"kernel", kernel}, {"startUs", startUs}, {"durationUs", durationUs}});
+  outputJson("trace",
+             {{"tracks", tracks}, {"launches", launches}, {"sites", sites}, {"resolutionUs", trace.resolutionUs}});
+}
+}
