@@ -1,55 +1,55 @@
-// One project as the user has it: its texts, and the choices that a run is made with.
-import { encodeFiles, type FileMap } from '../wasm/engine/memory-files.ts';
+// The open project: its files, and the choices that a run is made with.
+import type { FileMap } from '../wasm/engine/memory-files.ts';
 import type { ManifestSummary, RunOptions } from '../wasm/engine/types.ts';
-
-export interface GalleryProject {
-  name: string;
-  files: Record<string, string>;
-}
-
-const MANIFEST = 'kernel.json';
+import { bytesOf, type Content, type Files, MANIFEST, type Project, sourcesOf } from './project.ts';
 
 export class Workspace {
-  readonly name: string;
-  readonly title: string;
-  readonly #original: Record<string, string>;
-  texts: Record<string, string>;
+  /** Replaced at each change, never changed in place. */
+  project: Project;
   openFile: string;
-  /** Empty for the project's own. */
-  chip = '';
-  settings: Record<string, string> = {};
   /** The last one that could be read. */
   manifest: ManifestSummary | undefined;
+  #encoded: { from: Files; files: FileMap } | undefined;
 
-  constructor({ name, files }: GalleryProject) {
-    const { title, sources } = JSON.parse(files[MANIFEST] ?? '{}');
-    const rank = (path: string): number => (sources.includes(path) ? 0 : path === MANIFEST ? 2 : 1);
-    this.name = name;
-    this.title = title ?? name;
-    this.#original = Object.fromEntries(Object.entries(files).sort(([a], [b]) => rank(a) - rank(b)));
-    this.texts = this.#original;
-    this.openFile = sources[0];
+  constructor(project: Project) {
+    this.project = project;
+    this.openFile = this.paths[0] ?? '';
   }
 
-  get isEdited(): boolean {
-    return Object.entries(this.texts).some(([path, text]) => text !== this.#original[path]);
+  /** Sources first, then other texts, the manifest, and data. */
+  get paths(): string[] {
+    const { files } = this.project;
+    const sources = sourcesOf(files);
+    const rank = (path: string): number => (typeof files.get(path) !== 'string' ? 2 : path === MANIFEST ? 1 : 0);
+    return [...new Set([...sources, ...[...files.keys()].sort((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1))])];
   }
 
+  /** The same object until a file changes. */
   get files(): FileMap {
-    return encodeFiles(this.texts);
+    const from = this.project.files;
+    if (this.#encoded?.from !== from)
+      this.#encoded = { from, files: new Map([...from].map(([path, content]) => [path, bytesOf(content)])) };
+    return this.#encoded.files;
   }
 
   get options(): RunOptions {
-    return { chip: this.chip, set: this.settings };
+    const { chip, settings, autoSync } = this.project;
+    return { chip, set: settings, autoSync };
   }
 
-  edit(path: string, text: string): void {
-    this.texts = { ...this.texts, [path]: text };
+  update(changes: Partial<Project>): void {
+    this.project = { ...this.project, ...changes };
+    if (!this.project.files.has(this.openFile)) this.openFile = this.paths[0] ?? '';
   }
 
-  restore(): void {
-    this.texts = this.#original;
-    this.settings = {};
+  /** The files as they would be after the changes. No content removes one. */
+  filesWith(changes: Iterable<readonly [string, Content | undefined]>): Files {
+    const files = new Map(this.project.files);
+    for (const [path, content] of changes) {
+      if (content === undefined) files.delete(path);
+      else files.set(path, content);
+    }
+    return files;
   }
 
   /** Returns whether it had to drop a setting whose parameter was edited away. */
@@ -57,10 +57,10 @@ export class Workspace {
     const names = new Set(manifest.parameters.map(({ name }) => name));
     const isGone = (name: string): boolean =>
       !names.has(name) && (this.manifest?.parameters ?? []).some((old) => old.name === name);
-    const kept = Object.entries(this.settings).filter(([name]) => !isGone(name));
-    const dropped = kept.length < Object.keys(this.settings).length;
-    if (dropped) this.settings = Object.fromEntries(kept);
+    const settings = Object.entries(this.project.settings);
+    const kept = settings.filter(([name]) => !isGone(name));
+    if (kept.length < settings.length) this.update({ settings: Object.fromEntries(kept) });
     this.manifest = manifest;
-    return dropped;
+    return kept.length < settings.length;
   }
 }

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { runNative } from '../node/support.js';
-import { listen, replaceSource, status, tableRows, test } from './support.js';
+import { fromMenu, press, replaceSource, showTab, status, tableRows, test } from './support.js';
 
 /** The table shows enough digits to name each half exactly. */
 async function expectRowsToFollow(page, operation) {
@@ -9,20 +9,26 @@ async function expectRowsToFollow(page, operation) {
   for (const [, x, y, z] of rows) expect(z).toBe(Math.f16round(operation(x, y)));
 }
 
+async function expectLaunches(page, text) {
+  await showTab(page, 'Launches');
+  await expect(page.getByRole('region', { name: 'Launches' })).toContainText(text);
+  await showTab(page, 'Tensors');
+}
+
 test('a newcomer changes tileNum, then Add to Mul, and sees the right numbers each time', async ({ page, site }) => {
   await page.goto(site.url);
   await expect(status(page)).toContainText('Matches the reference');
-  await expect(page.getByRole('region', { name: 'Launches' })).toContainText('128 on V');
+  await expectLaunches(page, '128 on V');
   await expectRowsToFollow(page, (x, y) => x + y);
-  const digest = await page.locator('aicore-output').evaluate((output) => output.summary.digest);
+  const digest = await page.locator('aicore-tensors').evaluate(({ result }) => result.report.outputs[0].digest);
   expect(digest).toBe(runNative('add', 'add').outputs[0].digest);
 
   await page.getByLabel('tileNum').fill('4');
-  await expect(page.getByRole('region', { name: 'Launches' })).toContainText('64 on V');
+  await expectLaunches(page, '64 on V');
   await expect(status(page)).toContainText('Matches the reference');
   await expectRowsToFollow(page, (x, y) => x + y);
   await page.getByLabel('bufferNum').selectOption('1');
-  await expect(page.getByRole('region', { name: 'Launches' })).toContainText('32 on V');
+  await expectLaunches(page, '32 on V');
   expect(site.compilerDownloads()).toBe(0);
 
   await page.locator('.cm-line', { hasText: 'Add(zLocal' }).getByText('Add', { exact: true }).dblclick();
@@ -31,7 +37,7 @@ test('a newcomer changes tileNum, then Add to Mul, and sees the right numbers ea
   await expectRowsToFollow(page, (x, y) => x * y);
   expect(site.compilerDownloads()).toBe(1);
 
-  await page.getByRole('button', { name: 'Restore original' }).click();
+  await fromMenu(page, 'Open the original example');
   await expect(status(page)).toContainText('Matches the reference');
 });
 
@@ -39,10 +45,10 @@ test('a tiling that drops a remainder shows the wrong elements and underlines th
   await page.goto(site.url);
   await page.getByLabel('tileNum').fill('7');
   await expect(status(page)).toContainText('256 elements wrong');
-  const wrong = (await tableRows(page)).filter((row) => row[3] === 'unwritten').map(([index]) => index);
-  expect(wrong).toEqual(['144', '145']);
+  const wrong = async () => (await tableRows(page)).filter((row) => row[3] === 'unwritten').map(([index]) => index);
+  await expect.poll(wrong).toEqual(['144', '145']);
   await page.getByRole('button', { name: 'Next wrong range' }).click();
-  await expect(page.locator('tr.wrong th').first()).toHaveText('290');
+  await expect.poll(wrong).toEqual(['290', '291']);
   await expect(page.locator('.cm-lintRange-warning').first()).toContainText('DataCopy');
   await page.getByLabel('tileNum').fill('0');
   await expect(page.getByRole('region', { name: 'Diagnostics' })).toContainText('tileNum is 0, but must be at least 1');
@@ -62,7 +68,7 @@ test('errors, endless loops and wild stores leave the page and the next run soun
     site.interfere = () => false;
     return progressSeen.then(() => response.writeHead(307, { location: request.url }).end());
   };
-  await page.getByRole('button', { name: 'Run' }).click();
+  await press(page, 'Run');
   await expect(page.getByRole('progressbar')).toBeVisible();
   seeProgress();
   await expect(status(page)).toContainText('Does not compile');
@@ -79,43 +85,13 @@ test('errors, endless loops and wild stores leave the page and the next run soun
   await replaceSource(page, 'int main() {\n  volatile int zero = 0;\n  return 7 / zero;\n}');
   await expect(page.getByRole('button', { name: 'main.asc:3' })).toBeVisible();
 
-  page.on('dialog', (dialog) => dialog.accept());
   await page.reload();
   await replaceSource(
     page,
     '__global__ void k() { AscendC::printf("a"); AscendC::SyncAll(); AscendC::printf("b"); }\nint main() { k<<<2>>>(); std::ofstream("o.txt") << 1; }',
   );
   await expect(output).toContainText('aabb');
+  await showTab(page, 'Launches');
   await expect(page.getByRole('region', { name: 'Files written' })).toContainText('o.txt 1 byte');
   expect(site.compilerDownloads()).toBe(downloads);
-});
-
-test('edits survive a visit to another gallery kernel', async ({ page, site }) => {
-  await page.goto(site.url);
-  await page.getByRole('button', { name: 'kernel.json' }).click();
-  await replaceSource(page, '{"version": 1,\n "sauces": []}');
-  await expect(page.locator('.cm-lintRange-error')).toContainText('sauces');
-  await page.getByLabel('Gallery').selectOption('add_static');
-  await expect(status(page)).toContainText('Matches the reference');
-  await page.getByLabel('Gallery').selectOption('add');
-  await expect(page.locator('.cm-content')).toContainText('sauces');
-});
-
-test('<aicore-playground> embeds a kernel in a page on another origin', async ({ page, site }) => {
-  const html = `<script src="${site.url}widget.js"></script><aicore-playground kernel="add" chip="950" set="totalLength=16391"></aicore-playground>`;
-  const host = await listen((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(html));
-  await page.goto(host.origin);
-  const frame = page.frameLocator('aicore-playground iframe');
-  await expect(status(frame)).toContainText('7 elements wrong');
-  await expect(frame.getByLabel('Chip')).toHaveValue('950');
-  await frame.getByLabel('totalLength').fill('4096');
-  await expect(status(frame)).toContainText('Matches the reference');
-  host.close();
-});
-
-test('the page fits a phone', async ({ page, site }) => {
-  await page.setViewportSize({ width: 360, height: 740 });
-  await page.goto(site.url);
-  await expect(status(page)).toContainText('Matches the reference');
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

@@ -24,12 +24,15 @@ export const test = base.extend({
     });
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
+    const hosts = new Set();
+    page.on('request', (request) => hosts.add(new URL(request.url()).hostname));
     site.url = `${server.origin}${SUB_PATH}/`;
     site.compilerDownloads = () =>
       site.requests.filter((url) => url.includes('/compiler-') && url.endsWith('.bin')).length;
     await use(site);
     server.close();
     expect(errors).toEqual([]);
+    expect([...hosts].filter((host) => host !== '' && host !== '127.0.0.1')).toEqual([]);
   },
 });
 
@@ -41,9 +44,18 @@ export async function replaceSource(page, text) {
   await page.keyboard.insertText(text);
 }
 
-/** The visible rows of the output table, as text. */
+/** The rows in sight in a table of elements, as text, each with its label first. */
 export function tableRows(page) {
   return page
-    .locator('aicore-output tbody tr')
-    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+    .locator('aicore-grid [role=row]:has([role=rowheader])')
+    .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
+}
+
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+export const showTab = (page, name) => page.getByRole('tab', { name, exact: true }).click();
+
+export async function fromMenu(page, name) {
+  await press(page, 'Menu');
+  await press(page, name);
 }

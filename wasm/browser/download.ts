@@ -39,7 +39,13 @@ async function gunzip(blob: Blob): Promise<Bytes> {
 }
 
 /** Reports progress, as a fraction, only when something comes over the network. */
-export async function downloadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
+export function downloadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
+  const load = (): Promise<Bytes[]> => loadAll(downloads, onProgress);
+  // Tabs and widgets take turns, so that the first one's download serves them all.
+  return navigator.locks?.request(CACHE_NAME, load) ?? load();
+}
+
+async function loadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
   const cache = await openCache(downloads);
   const total = downloads.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;

@@ -2,6 +2,7 @@
 import { execute } from '../engine/execute.ts';
 import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
 import { type Planned, planProject } from '../engine/plan.ts';
+import { buffersOf } from '../engine/tensors.ts';
 import type { Result, RunOptions } from '../engine/types.ts';
 import { answer } from './messages.ts';
 
@@ -31,8 +32,5 @@ answer<RunRequest, RunResponse, string>(
       onStderr: print,
     });
   },
-  (response) =>
-    ('tensors' in response ? response.tensors : []).flatMap(({ data, expected }) =>
-      expected ? [data.buffer, expected.buffer] : [data.buffer],
-    ),
+  (response) => ('tensors' in response ? response.tensors.flatMap(buffersOf) : []),
 );

@@ -16,6 +16,9 @@ export interface RunListener {
   onOutput(text: string): void;
 }
 
+/** The runners of a page share one compiler, and what it has built. */
+const stores = new WeakMap<Assets, ProgramStore>();
+
 export class Runner {
   readonly #assets: Assets;
   readonly #programs: ProgramStore;
@@ -27,7 +30,8 @@ export class Runner {
 
   constructor(assets: Assets) {
     this.#assets = assets;
-    this.#programs = new ProgramStore(assets);
+    this.#programs = stores.get(assets) ?? new ProgramStore(assets);
+    stores.set(assets, this.#programs);
   }
 
   /** Gives nothing if the run was stopped or replaced. Throws if something could not be loaded. */

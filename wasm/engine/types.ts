@@ -78,6 +78,15 @@ export interface ManifestSummary {
   title: string;
   description: string;
   parameters: Parameter[];
+  autoSync?: boolean;
+}
+
+/** A row of the operation table. */
+export interface Operation {
+  name: string;
+  help: string;
+  /** By chip; empty where the chip does not have it. */
+  types: Record<string, string>;
 }
 
 export interface Result {

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { extname, join, posix } from 'node:path';
+import { basename, dirname, extname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream';
 import { statOf } from './disk-files.ts';
 
@@ -34,6 +34,8 @@ export function sendFile(folder: string, request: IncomingMessage, response: Ser
   response.writeHead(200, {
     'content-type': CONTENT_TYPES[extname(file)] ?? 'application/octet-stream',
     'content-length': stat.size,
+    // The name of an asset changes with its contents.
+    'cache-control': basename(dirname(file)) === 'assets' ? 'max-age=31536000, immutable' : 'no-cache',
   });
   pipeline(createReadStream(file), response, () => {});
 }

@@ -26,6 +26,6 @@ export async function buildEngine(): Promise<string> {
 
 export async function buildSite(): Promise<void> {
   const engine = await buildEngine();
-  const inputs = [engine, 'web', 'wasm/browser', 'wasm/tools/site.ts', 'docs', 'LICENSE'];
+  const inputs = [engine, 'web', 'wasm/browser', 'wasm/tools', 'docs', 'LICENSE'];
   await step('site', inputs, SITE, async () => (await import('./site.ts')).bundleSite());
 }

@@ -1,14 +1,18 @@
 // Bundles the static site. Every URL in it is relative, and every large file is named by its contents.
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
 import type { Download } from '../browser/download.ts';
 import type { Assets } from '../browser/program-store.ts';
+import { Core } from '../engine/core.ts';
+import type { Operation } from '../engine/types.ts';
 import { CORE_WASM, LLVM_WASM, PROGRAMS, SITE, SYSROOT_TAR } from '../node/assets.ts';
 import { writeFiles } from '../node/disk-files.ts';
 import { galleryNames } from './gallery.ts';
+import { exampleTexts, latestBase } from './link-bases.mjs';
+import { manualFiles } from './manual.ts';
 import { filesIn, inRoot } from './steps.ts';
 
 const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 12);
@@ -24,13 +28,28 @@ function gzipped(name: string, path: string): Buffer<ArrayBuffer> {
   return readFileSync(packed);
 }
 
-function galleryProjects(): { name: string; files: Record<string, string> }[] {
-  return galleryNames().map((name) => {
-    const texts = filesIn(`kernels/${name}`).map((file) => [
-      file,
-      readFileSync(inRoot(`kernels/${name}/${file}`), 'utf8'),
-    ]);
-    return { name, files: Object.fromEntries(texts) };
+async function operationTable(): Promise<Operation[]> {
+  const core = await Core.create(new WebAssembly.Module(readFileSync(CORE_WASM)));
+  core.exports.aicore_describe_operations();
+  return core.json('operations');
+}
+
+const COMMON = { configFile: false, root: inRoot('web'), base: './', logLevel: 'error' } as const;
+
+const constants = (values: Record<string, unknown>): Record<string, string> =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)]));
+
+/** A classic script, under a name that stays. */
+async function bundleScript(entry: string, values: Record<string, unknown> = {}): Promise<void> {
+  await build({
+    ...COMMON,
+    define: constants(values),
+    build: {
+      outDir: SITE,
+      emptyOutDir: false,
+      copyPublicDir: false,
+      lib: { entry, name: 'aicore', formats: ['iife'], fileName: () => `${basename(entry, '.ts')}.js` },
+    },
   });
 }
 
@@ -52,23 +71,23 @@ export async function bundleSite(): Promise<void> {
     sysroot: add('sysroot', 'bin', gzipped('sysroot', SYSROOT_TAR)),
     programs: Object.fromEntries(programs),
   };
-  const common = { configFile: false, root: inRoot('web'), base: './', logLevel: 'error' } as const;
+  const names = galleryNames();
   await build({
-    ...common,
-    define: { ASSETS: JSON.stringify(assets), GALLERY: JSON.stringify(galleryProjects()) },
+    ...COMMON,
+    define: constants({
+      ASSETS: assets,
+      GALLERY: names.map((name) => ({ name, files: exampleTexts(name) })),
+      LINK_BASES: Object.fromEntries(names.map((name) => [name, latestBase(name)])),
+      OPERATIONS: await operationTable(),
+    }),
     worker: { format: 'es' },
     build: { outDir: SITE, emptyOutDir: true, license: { fileName: 'licenses/bundled.txt' } },
   });
-  await build({
-    ...common,
-    build: {
-      outDir: SITE,
-      emptyOutDir: false,
-      lib: { entry: 'widget.ts', name: 'aicore', formats: ['iife'], fileName: () => 'widget.js' },
-    },
-  });
-  writeFiles(SITE, extraFiles);
-  mkdirSync(join(SITE, 'licenses'), { recursive: true });
+  await bundleScript('embed/widget.ts');
+  writeFiles(SITE, new Map([...extraFiles, ...manualFiles()]));
   cpSync(inRoot('LICENSE'), join(SITE, 'licenses/LICENSE.txt'));
   cpSync(inRoot('docs/third-party-notices.md'), join(SITE, 'licenses/third-party-notices.txt'));
+  const offline = filesIn(SITE).filter((path) => path !== assets.llvm.url && path !== assets.sysroot.url);
+  const release = digestOf(Buffer.concat(offline.map((path) => readFileSync(join(SITE, path)))));
+  await bundleScript('keep/service-worker.ts', { FILES: offline, RELEASE: release });
 }

@@ -1,148 +1,123 @@
-// The playground: gallery, editor and results. With ?embed it is the widget's content, for one project.
+// The page: toolbar, source and results. With ?embed it is the widget's content.
 import { html, nothing, type TemplateResult } from 'lit';
-import { live } from 'lit/directives/live.js';
 import type { Assets } from '../../wasm/browser/program-store.ts';
-import type { Result, SourceLocation } from '../../wasm/engine/types.ts';
-import { RunController } from '../run-controller.ts';
-import { type GalleryProject, Workspace } from '../workspace.ts';
-import { diagnosticsView } from './diagnostics.ts';
-import type { Editor } from './editor.ts';
-import './editor.ts';
+import type { SourceLocation } from '../../wasm/engine/types.ts';
+import { setTheme } from '../appearance.ts';
+import { serveHost } from '../embed/frame.ts';
+import { setLanguage, t } from '../i18n.ts';
+import { workOffline } from '../keep/offline.ts';
+import { Playground } from '../playground.ts';
+import { preference } from '../preferences.ts';
+import type { Content } from '../project.ts';
+import { iconButton, segmented, type View } from './controls.ts';
 import { LightElement } from './light-element.ts';
-import { parametersView } from './parameters.ts';
-import { consoleView, launchesView, writtenFilesView } from './run-details.ts';
+import type { Results } from './results.ts';
+import type { Source } from './source.ts';
 import { statusView } from './status.ts';
-import { tensorsView } from './tensors.ts';
+import './results.ts';
+import './source.ts';
+import './splitter.ts';
+import './toolbar.ts';
 
 declare const ASSETS: Assets;
-declare const GALLERY: GalleryProject[];
 
-const CHIPS = ['310', '910b', '950'];
-const SOURCE_PAUSE_MS = 500;
-const PARAMETER_PAUSE_MS = 150;
-
-const chosen = (event: Event): string => (event.target as HTMLSelectElement).value;
+/** A narrow screen shows one at a time. */
+type Pane = 'code' | 'results';
 
 class App extends LightElement {
   readonly #query = new URLSearchParams(location.search);
-  readonly #isEmbedded = this.#query.has('embed');
-  readonly #workspaces = GALLERY.map((project) => new Workspace(project));
-  readonly #run = new RunController(ASSETS, () => this.requestUpdate());
-  #workspace =
-    this.#workspaces.find(({ name }) => name === this.#query.get('kernel')) ?? (this.#workspaces[0] as Workspace);
+  readonly #playground = new Playground(ASSETS, this.#query.has('embed'));
+  #pane: Pane = 'code';
 
   override connectedCallback(): void {
     super.connectedCallback();
-    const settings = (this.#query.get('set') ?? '').split(/[\s,]+/).filter(Boolean);
-    this.#workspace.settings = Object.fromEntries(settings.map((setting) => [...setting.split('='), '']));
-    this.#workspace.chip = this.#query.get('chip') ?? '';
+    const playground = this.#playground;
+    playground.addEventListener('change', () => this.requestUpdate());
+    this.classList.toggle('compact', playground.isEmbedded && this.#query.get('mode') === 'compact');
+    setTheme(this.#query.get('theme') ?? preference('theme'));
+    playground.attempt(() => setLanguage(this.#query.get('lang') ?? preference('language') ?? navigator.language));
+    this.#listenToWindow();
+    this.#listenToPanels();
+    if (playground.isEmbedded) serveHost(playground);
+    else workOffline(playground);
+    if (!this.#query.has('hosted')) playground.openAddress();
+  }
+
+  #listenToWindow(): void {
+    const playground = this.#playground;
     addEventListener('keydown', (event) => {
-      if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.#start();
+      if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) playground.start();
     });
     addEventListener('beforeunload', (event) => {
-      if (this.#workspaces.some(({ isEdited }) => isEdited)) event.preventDefault();
+      if (playground.draft?.isSaved === false) event.preventDefault();
     });
-    this.#start();
+    addEventListener('hashchange', () => playground.openLink());
+    addEventListener('focus', () => playground.refreshDrafts());
+    // In the capture phase, so that the editor does not also paste the file.
+    const onDrag = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.classList.toggle('dropping', event.type === 'dragover');
+      if (event.type !== 'drop') return;
+      const dropped = [...event.dataTransfer.items].flatMap(
+        (item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? [],
+      );
+      playground.bring({ dropped });
+    };
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, true);
   }
 
-  #start(delay = 0): void {
-    this.#run.start(this.#workspace, delay);
+  #listenToPanels(): void {
+    const on = <Detail>(name: string, act: (detail: Detail) => void): void =>
+      this.addEventListener(name, (event) => act((event as CustomEvent<Detail>).detail));
+    const source = (): Source | null => this.querySelector('aicore-source');
+    on<SourceLocation>('reveal', async (location) => {
+      await this.#showPane('code');
+      source()?.reveal(location);
+    });
+    on<SourceLocation | null>('hover-line', (location) => source()?.mark(location ?? undefined));
+    on<Record<string, string>>('apply-settings', (settings) => this.#playground.set(settings));
+    on<[string, Content][]>('write-files', (files) => this.#playground.writeFiles(files));
+    on<string>('show-panel', (id) => this.querySelector<Results>('aicore-results')?.show(id));
+    on('toggle-guide', () => {
+      this.querySelector<Results>('aicore-results')?.toggleGuide();
+      this.#showPane('results');
+    });
   }
 
-  #open(name: string): void {
-    this.#workspace = this.#workspaces.find((each) => each.name === name) ?? this.#workspace;
-    this.#query.set('kernel', name);
-    history.replaceState(null, '', `?kernel=${name}`);
-    this.#run.result = undefined;
-    this.#start();
-  }
-
-  #edit(event: CustomEvent<string>): void {
-    this.#workspace.edit(this.#workspace.openFile, event.detail);
-    this.#start(SOURCE_PAUSE_MS);
-  }
-
-  #set(name: string, value: string, isTyping: boolean): void {
-    this.#workspace.settings = { ...this.#workspace.settings, [name]: value };
-    this.#start(isTyping ? PARAMETER_PAUSE_MS : 0);
-  }
-
-  #setChip(event: Event): void {
-    this.#workspace.chip = chosen(event);
-    this.#start();
-  }
-
-  #restore(): void {
-    this.#workspace.restore();
-    this.#start();
-  }
-
-  #showFile(path: string): void {
-    this.#workspace.openFile = path;
+  #showPane(pane: Pane): Promise<unknown> {
+    this.#pane = pane;
     this.requestUpdate();
+    return this.updateComplete;
   }
 
-  async #reveal(location: SourceLocation): Promise<void> {
-    if (!Object.hasOwn(this.#workspace.texts, location.file)) return;
-    this.#showFile(location.file);
-    await this.updateComplete;
-    const editor = this.querySelector<Editor>('aicore-editor');
-    await editor?.updateComplete;
-    editor?.reveal(location);
-  }
-
-  #toolbar(): TemplateResult {
-    const chip = this.#workspace.chip || this.#run.result?.report.chip || '910b';
-    const gallery = html`<label>Gallery <select name="gallery" @change=${(event: Event) => this.#open(chosen(event))}>
-      ${this.#workspaces.map((each) => html`<option value=${each.name} .selected=${each === this.#workspace}>${each.title}${each.isEdited ? ' (edited)' : ''}</option>`)}
-    </select></label>`;
-    return html`<header>
-      <h1><img src="icon.svg" alt=""> ${this.#isEmbedded ? this.#workspace.title : 'AI Core Playground'}</h1>
-      ${this.#isEmbedded ? nothing : gallery}
-      <label>Chip <select name="chip" @change=${this.#setChip}>${CHIPS.map((each) => html`<option .selected=${live(each === chip)}>${each}</option>`)}</select></label>
-      <div class="actions">
-        <button class="primary" title="Ctrl+Enter" @click=${() => this.#start()}>Run</button>
-        <button ?disabled=${!this.#run.isBusy} @click=${() => this.#run.stop()}>Stop</button>
-      </div>
-    </header>`;
-  }
-
-  #source(): TemplateResult {
-    const { name, texts, openFile, isEdited } = this.#workspace;
-    return html`<div class="source">
-      <nav aria-label="Files">
-        ${Object.keys(texts).map((path) => html`<button aria-current=${path === openFile} @click=${() => this.#showFile(path)}>${path}</button>`)}
-        ${isEdited ? html`<button class="link" title="Undo in the editor brings your text back" @click=${this.#restore}>Restore original</button>` : nothing}
-      </nav>
-      <aicore-editor .project=${name} .path=${openFile} .text=${texts[openFile]} .diagnostics=${this.#run.result?.report.diagnostics} @edit=${this.#edit}></aicore-editor>
-    </div>`;
-  }
-
-  #findings({ report, tensors, written }: Result): TemplateResult {
-    const isCurrent = this.#run.state.stage === 'done';
-    return html`<div class=${isCurrent ? 'findings' : 'findings stale'}>
-      ${tensorsView(tensors, report.outputs)} ${diagnosticsView(report.diagnostics, (location) => this.#reveal(location))}
-      ${consoleView(isCurrent || this.#run.liveOutput === '' ? report.stdout + report.stderr : '')} ${writtenFilesView(written)} ${launchesView(report.launches)}
-    </div>`;
-  }
-
-  #results(): TemplateResult {
-    const { manifest, settings, name } = this.#workspace;
-    const { state, result, liveOutput } = this.#run;
-    const asked = this.#query.get('kernel') ?? name;
-    return html`<div class="results">
-      ${asked === name ? nothing : html`<p class="about" role="alert">The gallery has no "${asked}", so this is "${name}".</p>`}
-      ${manifest?.description ? html`<p class="about">${manifest.description}</p>` : nothing}
-      ${parametersView(manifest?.parameters ?? [], settings, (...setting) => this.#set(...setting))}
-      ${statusView(state, result?.report)} ${consoleView(state.stage === 'done' ? '' : liveOutput)}
-      ${result ? this.#findings(result) : nothing}
-      <footer>An independent model of the Ascend AI Core, not a Huawei product. Your code stays in this tab.
-        <a href="licenses/third-party-notices.txt" target="_blank">Licences</a></footer>
-    </div>`;
+  #notice(): View {
+    const { notice } = this.#playground;
+    if (notice === '') return nothing;
+    return html`<div class="notice" role="alert"><p>${notice}</p>${iconButton('close', t('Dismiss'), () => this.#playground.notify(''))}</div>`;
   }
 
   protected override render(): TemplateResult {
-    return html`${this.#toolbar()}<main>${this.#source()}${this.#results()}</main>`;
+    const playground = this.#playground;
+    if (!playground.isReady) return html`${this.#notice()}`;
+    const panes: [Pane, string][] = [
+      ['code', t('Code')],
+      ['results', t('Results')],
+    ];
+    const { state, result } = playground.run;
+    return html`<aicore-toolbar .playground=${playground}></aicore-toolbar>
+      ${this.#notice()}
+      <main data-pane=${this.#pane}>
+        <aicore-source .playground=${playground}></aicore-source>
+        <aicore-splitter name="panes" start="52" aria-orientation="vertical" aria-label=${t('Width of the source')}></aicore-splitter>
+        <aicore-results .playground=${playground}></aicore-results>
+      </main>
+      <footer>
+        ${statusView(state, result?.report)}
+        ${segmented(t('Pane'), panes, this.#pane, (pane) => this.#showPane(pane))}
+        <p>${t('An independent model, not a Huawei product. Your code stays in your browser.')}</p>
+      </footer>`;
   }
 }
 

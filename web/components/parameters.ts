@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Parameter } from '../../wasm/engine/types.ts';
+import { t } from '../i18n.ts';
 
 type OnSet = (name: string, value: string, isTyping: boolean) => void;
 
@@ -22,10 +23,10 @@ export function parametersView(
   onSet: OnSet,
 ): TemplateResult | typeof nothing {
   if (parameters.length === 0) return nothing;
-  return html`<section aria-label="Parameters" class="parameters">
+  return html`<section aria-label=${t('Parameters')} class="parameters">
     ${parameters.map(
-      (parameter) => html`<label title=${parameter.help || nothing}>
-        <span>${parameter.name}${parameter.compiled ? html`<small title="Set at compile time"> #define</small>` : nothing}</span>
+      (parameter) => html`<label title=${t(parameter.help) || nothing}>
+        <span>${parameter.name}${parameter.compiled ? html`<small title=${t('Set at compile time')}> #define</small>` : nothing}</span>
         ${control(parameter, settings[parameter.name] ?? parameter.default, onSet)}
       </label>`,
     )}

@@ -1,37 +1,44 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Report } from '../../wasm/engine/types.ts';
 import { counted, formatCount } from '../elements.ts';
+import { t, translateMessage } from '../i18n.ts';
 import type { RunState } from '../run-controller.ts';
 
 function verdictOf({ status, outputs, diagnostics, exitCode }: Report): string {
   const wrong = outputs.reduce((sum, { mismatches }) => sum + mismatches, 0);
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning').length;
-  if (status === 'unsupported') return 'Uses something that is not modelled';
+  if (status === 'unsupported') return t('Uses something that is not modelled');
   if (status === 'invalid')
-    return diagnostics.some(({ code }) => code === 'compile') ? 'Does not compile' : 'Cannot run as given';
-  if (wrong > 0) return `${counted(wrong, 'element')} wrong`;
-  if (status === 'fault') return exitCode ? `main returned ${exitCode}` : 'The run found a fault';
-  const success = outputs.some(({ compared }) => compared) ? 'Matches the reference' : 'Ran to its end';
-  return warnings > 0 ? `${success}, with ${counted(warnings, 'warning')}` : success;
+    return diagnostics.some(({ code }) => code === 'compile') ? t('Does not compile') : t('Cannot run as given');
+  if (wrong > 0) return t('{elements} wrong', { elements: counted(wrong, 'element') });
+  if (status === 'fault') return exitCode ? t('main returned {exitCode}', { exitCode }) : t('The run found a fault');
+  const success = outputs.some(({ compared }) => compared) ? t('Matches the reference') : t('Ran to its end');
+  return warnings > 0 ? t('{success}, with {warnings}', { success, warnings: counted(warnings, 'warning') }) : success;
 }
 
 function describe(state: RunState, report: Report | undefined): { text: string; detail?: string } {
   switch (state.stage) {
     case 'downloading':
-      return { text: 'Downloading the compiler', detail: `${Math.round(state.fraction * 100)}%, first time only` };
+      return {
+        text: t('Downloading the compiler'),
+        detail: t('{percent}%, first time only', { percent: Math.round(state.fraction * 100) }),
+      };
     case 'compiling':
-      return { text: 'Compiling' };
+      return { text: t('Compiling') };
     case 'stopped':
-      return { text: 'Stopped' };
+      return { text: t('Stopped') };
     case 'failed':
-      return { text: `Could not run: ${state.reason}`, detail: 'Your text is safe. Press Run to try again.' };
+      return {
+        text: t('Could not run: {reason}', { reason: translateMessage(state.reason) }),
+        detail: t('Your text is safe. Press Run to try again.'),
+      };
     case 'done':
       return {
         text: report ? verdictOf(report) : '',
-        detail: `took ${formatCount(Math.round(state.milliseconds))} ms here`,
+        detail: t('took {count} ms here', { count: formatCount(Math.round(state.milliseconds)) }),
       };
     default:
-      return { text: 'Running' };
+      return { text: t('Running') };
   }
 }
 
@@ -39,6 +46,6 @@ export function statusView(state: RunState, report: Report | undefined): Templat
   const { text, detail } = describe(state, report);
   return html`<div class="status" role="status" data-state=${state.stage === 'done' ? report?.status : state.stage}>
     <strong>${text}</strong> <span>${detail}</span>
-    ${state.stage === 'downloading' ? html`<progress aria-label="Compiler download" value=${state.fraction}></progress>` : nothing}
+    ${state.stage === 'downloading' ? html`<progress aria-label=${t('Downloading the compiler')} value=${state.fraction}></progress>` : nothing}
   </div>`;
 }

@@ -1,0 +1,28 @@
+// The query string, which says what is open, so that a reload or a bookmark comes back to it.
+import type { Choices, Project } from './project.ts';
+
+/** Only what the query, or the widget's attributes, name. */
+export function choicesOfQuery(query: URLSearchParams): Partial<Choices> {
+  const [chip, set, autoSync] = ['chip', 'set', 'auto-sync'].map((name) => query.get(name));
+  const pairs = set?.split(/[\s,]+/).filter(Boolean);
+  return {
+    ...(chip === null ? {} : { chip }),
+    ...(pairs ? { settings: Object.fromEntries(pairs.map((setting) => [...setting.split('='), ''])) } : {}),
+    ...(autoSync === null ? {} : { autoSync: autoSync ? autoSync !== 'off' : undefined }),
+  };
+}
+
+export function queryOfExample({ base, chip, settings, autoSync }: Project): Record<string, string> {
+  const set = Object.entries(settings).map((setting) => setting.join('='));
+  return {
+    kernel: base,
+    ...(chip ? { chip } : {}),
+    ...(set.length > 0 ? { set: set.join(',') } : {}),
+    ...(autoSync === undefined ? {} : { 'auto-sync': autoSync ? 'on' : 'off' }),
+  };
+}
+
+export function showAddress(query: Record<string, string>): void {
+  const search = `?${new URLSearchParams(query)}`.replaceAll('%3D', '=').replaceAll('%2C', ',');
+  if (location.search + location.hash !== search) history.replaceState(null, '', search);
+}

@@ -1,0 +1,5 @@
+import { Translation } from './translation.ts';
+import messages from './zh-messages.json' with { type: 'json' };
+import page from './zh-page.json' with { type: 'json' };
+
+export const chinese: Translation = new Translation(page, messages);

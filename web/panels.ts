@@ -1,0 +1,49 @@
+// The tabs beside the editor.
+import { html } from 'lit';
+import type { Assets } from '../wasm/browser/program-store.ts';
+import type { Result } from '../wasm/engine/types.ts';
+import { type View, whenLoaded } from './components/controls.ts';
+import { launchesView, writtenFilesView } from './components/run-details.ts';
+import { t } from './i18n.ts';
+import { kernelsIn } from './own/signature.ts';
+import type { Workspace } from './workspace.ts';
+import './tensor/viewer.ts';
+
+/** A panel's elements may fire `reveal` or `hover-line` with a SourceLocation, and `apply-settings` with parameters' values. */
+export interface PanelContext {
+  result: Result;
+  workspace: Workspace;
+  assets: Assets;
+}
+
+export interface Panel {
+  id: string;
+  title(): string;
+  isOffered(context: PanelContext): boolean;
+  view(context: PanelContext): View;
+}
+
+export const PANELS: Panel[] = [
+  {
+    id: 'tensors',
+    title: () => t('Tensors'),
+    isOffered: ({ result }) => result.tensors.length > 0,
+    view: ({ result }) => html`<aicore-tensors .result=${result}></aicore-tensors>`,
+  },
+  {
+    id: 'launches',
+    title: () => t('Launches'),
+    isOffered: ({ result }) => result.report.launches.length + result.written.size > 0,
+    view: ({ result }) => html`${launchesView(result.report.launches)} ${writtenFilesView(result.written)}`,
+  },
+  {
+    id: 'arguments',
+    title: () => t('Arguments'),
+    isOffered: ({ workspace }) => kernelsIn(workspace.project.files).length > 0,
+    view: ({ workspace }) =>
+      whenLoaded(
+        () => import('./own/argument-form.ts'),
+        html`<aicore-arguments .files=${workspace.project.files}></aicore-arguments>`,
+      ),
+  },
+];

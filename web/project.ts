@@ -1,0 +1,61 @@
+// A project as it is opened, kept and shared.
+import { parse } from 'jsonc-parser';
+import type { Bytes } from '../wasm/engine/types.ts';
+
+/** Text can be edited. Bytes are data, which is passed on as it came. */
+export type Content = string | Bytes;
+export type Files = ReadonlyMap<string, Content>;
+
+export interface Choices {
+  /** Empty for the project's own. */
+  chip: string;
+  settings: Record<string, string>;
+  /** Absent for the project's own. */
+  autoSync?: boolean | undefined;
+}
+
+export interface Project extends Choices {
+  name: string;
+  /** The gallery project that it began as, or empty. */
+  base: string;
+  files: Files;
+}
+
+export const MANIFEST = 'kernel.json';
+export const SOURCE_NAME: RegExp = /\.(asc|cpp|cc|cxx|cce)$/;
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const textOr = (value: unknown, fallback = ''): string => (typeof value === 'string' ? value : fallback);
+
+/** As much of kernel.json as can be read. The model is what judges it. */
+export function manifestOf(files: Files): Record<string, unknown> {
+  const manifest = parse(textOr(files.get(MANIFEST)), [], { allowTrailingComma: true });
+  return isRecord(manifest) ? manifest : {};
+}
+
+export function sourcesOf(files: Files): string[] {
+  const { sources } = manifestOf(files);
+  const listed = Array.isArray(sources) ? sources.filter((path) => files.has(path)) : [];
+  return listed.length > 0 ? listed : [...files.keys()].filter((path) => SOURCE_NAME.test(path)).sort();
+}
+
+/** From something stored, of which no field is trusted. */
+export function choicesIn({ chip, settings, autoSync }: Record<string, unknown>): Choices {
+  const pairs = Object.entries(isRecord(settings) ? settings : {}).map(([name, value]) => [name, String(value)]);
+  return {
+    chip: textOr(chip),
+    settings: Object.fromEntries(pairs),
+    autoSync: typeof autoSync === 'boolean' ? autoSync : undefined,
+  };
+}
+
+/** With forward slashes and no detours, or nothing if it names no file inside a project. */
+export function normalPath(path: string): string | undefined {
+  const parts = path.split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+  return parts.length === 0 || parts.includes('..') || /\p{Cc}/u.test(path) ? undefined : parts.join('/');
+}
+
+export const bytesOf = (content: Content): Bytes =>
+  typeof content === 'string' ? new TextEncoder().encode(content) : content;
