@@ -41,6 +41,9 @@ public:
   const std::vector<OutputSummary> &outputs() const { return outputs_; }
   std::span<const HarnessTensor> tensors() const { return ended_ ? tensors_ : std::span<const HarnessTensor>(); }
 
+/// For a run that is stopped early.
+  std::span<const HarnessTensor> allTensors() const { return tensors_; }
+
 private:
   const Project &project_;
   std::vector<HarnessTensor> tensors_;

@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { buildWithCmake } from './cmake.ts';
 import { command, filesIn } from './steps.ts';
+import { tidy } from './tidy.ts';
 
 const BIOME = 'node_modules/@biomejs/biome/bin/biome';
 
@@ -16,11 +16,10 @@ export function format(): void {
   command(process.execPath, [BIOME, 'check', '--write']);
 }
 
-export function lint(): void {
+export async function lint(only: string[]): Promise<void> {
   command('clang-format', ['--dry-run', '--Werror', ...cppFiles()]);
   command(process.execPath, [BIOME, 'ci', '--error-on-warnings'], 1);
   command(process.execPath, ['node_modules/typescript/bin/tsc'], 1);
-  // clang-tidy reads the native build's precompiled headers and prepared kernels.
   buildWithCmake('native');
-  command('run-clang-tidy', ['-quiet', '-p', 'build/native', '-j', String(availableParallelism())], 1);
+  await tidy(only);
 }

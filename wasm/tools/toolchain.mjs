@@ -33,12 +33,19 @@ export function findOnPath(name) {
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
-/** @returns {string} */
-function toolchainFolder() {
-  const pins = createHash('sha256').update(JSON.stringify(PREFIXES)).digest('hex').slice(0, 12);
+/** clang-tidy 22 skips system headers, which makes it several times faster. Only the linters need it. */
+const LINT_PREFIXES = { tidy: ['clang-tools=22', 'clangxx=22'] };
+
+/**
+ * @param {string} name
+ * @param {Record<string, string[]>} prefixes
+ * @returns {string}
+ */
+function cacheFolder(name, prefixes) {
+  const pins = createHash('sha256').update(JSON.stringify(prefixes)).digest('hex').slice(0, 12);
   const cache =
     process.env.AICORE_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'aicore-playground');
-  return join(cache, `toolchain-${pins}`);
+  return join(cache, `${name}-${pins}`);
 }
 
 /** @returns {string | undefined} */
@@ -48,19 +55,30 @@ function findConda() {
 }
 
 /**
- * @param {string} conda
  * @param {string} folder
+ * @param {Record<string, string[]>} prefixes
+ * @returns {boolean} False if it is missing and there is nothing to install it with.
  */
-function install(conda, folder) {
-  console.error(`Installing the toolchain into ${folder} (once; about 2 GB)`);
+function ensureInstalled(folder, prefixes) {
+  if (existsSync(join(folder, 'installed'))) return true;
+  const conda = findConda();
+  if (!conda) return false;
+  console.error(`Installing tools into ${folder} (once; up to 2 GB)`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  for (const [name, packages] of Object.entries(PREFIXES)) {
+  for (const [name, packages] of Object.entries(prefixes)) {
     const options = ['create', '-y', '-q', '-p', join(folder, name), '--override-channels', '-c', 'conda-forge'];
     const { status } = spawnSync(conda, [...options, ...packages], { stdio: ['ignore', 2, 2] });
     if (status !== 0) throw new Error(`${conda} could not install ${packages.join(' ')}.`);
   }
   writeFileSync(join(folder, 'installed'), '');
+  return true;
+}
+
+/** @returns {string} What goes before `clang-tidy` and `clang++`: a folder, or nothing for those on PATH. */
+export function ensureLinter() {
+  const folder = cacheFolder('linter', LINT_PREFIXES);
+  return ensureInstalled(folder, LINT_PREFIXES) ? `${join(folder, 'tidy', 'bin')}/` : '';
 }
 
 /** @returns {{ node: string, env: NodeJS.ProcessEnv }} */
@@ -80,12 +98,8 @@ function emsdkToolchain() {
  * @returns {{ node: string, env: NodeJS.ProcessEnv }}
  */
 export function ensureToolchain() {
-  const folder = toolchainFolder();
-  if (!existsSync(join(folder, 'installed'))) {
-    const conda = findConda();
-    if (!conda) return emsdkToolchain();
-    install(conda, folder);
-  }
+  const folder = cacheFolder('toolchain', PREFIXES);
+  if (!ensureInstalled(folder, PREFIXES)) return emsdkToolchain();
   const bin = join(folder, 'main', 'bin');
   // An activated emsdk's settings would point the pinned Emscripten at another LLVM.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(EM_|EMSDK)/.test(name));
