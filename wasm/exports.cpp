@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "binary/instrument.h"
+#include "binary/private_symbols.h"
 #include "host_io.h"
 #include "project/compiler_output.h"
 #include "project/plan.h"
@@ -35,7 +36,7 @@ Options readOptions() {
                   {},
                   json.value("defines", std::vector<std::string>()),
                   json.value("checks", true),
-                  json.value("autoSync", true),
+                  json.contains("autoSync") ? std::optional(json["autoSync"].get<bool>()) : std::nullopt,
                   json.value("timingOnly", false)};
   const Json settings = json.value("set", Json::object());
   for (const auto &setting : settings.items()) options.settings.emplace_back(setting.key(), setting.value());
@@ -56,7 +57,11 @@ Json describe(const Manifest &manifest) {
     if (parameter.min) json["min"] = *parameter.min;
     if (parameter.max) json["max"] = *parameter.max;
   }
-  return {{"title", manifest.title}, {"description", manifest.description}, {"parameters", parameters}};
+  return {{"title", manifest.title},
+          {"description", manifest.description},
+          {"group", manifest.group},
+          {"autoSync", manifest.autoSync},
+          {"parameters", parameters}};
 }
 
 /// Returns whether it succeeded. If not, the output "report" says why.
@@ -91,13 +96,18 @@ bool EXPORT(aicore_plan)() {
     const Harness validated(opened);
     const Plan plan = planBuild(opened);
     for (const auto &[path, text] : plan.files) output("source:" + path, text);
-    outputJson("plan", {{"key", plan.key()}, {"units", plan.units}, {"includeFolders", plan.includeFolders}});
+    outputJson("plan", {{"key", plan.key()},
+                        {"units", plan.units},
+                        {"cubeUnits", plan.cubeUnits},
+                        {"includeFolders", plan.includeFolders}});
   });
 }
 
 bool EXPORT(aicore_instrument)() {
   return attempt([] { output("program", instrument(requiredInput("linked"), kProjectRoot, kSdkRoot)); });
 }
+
+void EXPORT(aicore_make_symbols_private)() { output("object", withPrivateSymbols(requiredInput("object"))); }
 
 void EXPORT(aicore_report_compile_errors)() {
   output("report", failedReport(readCompilerOutput(requiredInput("compilerOutput"))).toJson());
@@ -124,11 +134,13 @@ uintptr_t EXPORT(aicore_begin)(uint8_t *base, size_t stackBytes) {
       throw std::runtime_error("its static data is too large");
     }
     session.emplace(openProject(), std::move(program), std::span(base, end - reinterpret_cast<uintptr_t>(base)));
-    session->scheduler.canSuspend = stackBytes > 0;
+
     stacks = end;
   });
   return stacks;
 }
+
+void EXPORT(aicore_map_threads)() { Session::current().mapThreads(); }
 
 void EXPORT(aicore_finish)(bool wantsTensors) {
   Session &ended = Session::current();

@@ -53,6 +53,9 @@ KernelType inferredType(UnitUse use) {
 
 } // namespace
 
+KernelMarker::KernelMarker(const Sources &sources)
+    : usage_(sources), synchronisesCores_(mentions(sources, {"SyncAll", "CrossCoreSetFlag", "ffts_cross_core_sync"})) {}
+
 void KernelMarker::mark(const Source &source, const DeviceFunction &kernel, std::vector<Edit> &edits) {
   const Tokens body = Tokens(source.tokens).subspan(kernel.open, kernel.close - kernel.open);
   std::optional<KernelType> stated;
@@ -65,6 +68,9 @@ void KernelMarker::mark(const Source &source, const DeviceFunction &kernel, std:
   edits.push_back(
       insertAfter(source.tokens[kernel.open], fmt::format("AICORE_KERNEL({}{}{})", kNames.at(static_cast<size_t>(type)),
                                                           bound.empty() ? "" : ", ", bound)));
+  if (synchronisesCores_ && (kernel.has("__vector__") || kernel.has("__cube__") ||
+                             mentions(body, {"KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_AIC_ONLY"})))
+    edits.push_back(insertAfter(source.tokens[kernel.open], "AICORE_UNMIXED_KERNEL"));
   types_.insert(type);
 }
 

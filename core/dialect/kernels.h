@@ -11,7 +11,7 @@ namespace aicore {
 
 class KernelMarker {
 public:
-  explicit KernelMarker(const Sources &sources) : usage_(sources) {}
+  explicit KernelMarker(const Sources &sources);
 
   /// Puts `AICORE_KERNEL(type)` first in the kernel's body.
   void mark(const Source &source, const DeviceFunction &kernel, std::vector<Edit> &edits);
@@ -20,6 +20,7 @@ public:
 
 private:
   UsageIndex usage_;
+  bool synchronisesCores_;
   std::set<abi::KernelType> types_;
 };
 

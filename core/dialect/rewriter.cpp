@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dialect/integer_width.h"
 #include "dialect/launches.h"
 #include "dialect/levels.h"
 #include "dialect/library_calls.h"
@@ -27,15 +28,14 @@ void removeBracketQualifiers(const Source &source, std::vector<Edit> &edits) {
 
 Rewriter::Rewriter(const Sources &sources)
     : functions_(sources), kernels_(sources), builtins_(sources), branches_(sources, functions_),
-      hasVectorFunctions_(std::ranges::any_of(sources, [](const Source &source) {
-        return mentions(source.tokens, {"__simt_vf__", "__simt_callee__", "__simd_vf__", "__simd_callee__"});
-      })) {}
+      hasVectorFunctions_(mentions(sources, {"__simt_vf__", "__simt_callee__", "__simd_vf__", "__simd_callee__"})) {}
 
 std::string Rewriter::rewrite(const Source &source) {
   std::vector<Edit> edits;
   for (const DeviceFunction &function : functions_.in(source)) {
     if (function.has("__global__")) kernels_.mark(source, function, edits);
     if (hasVectorFunctions_) markLevel(source, function, edits);
+    markIntegerWidths(source, function, edits);
   }
   branches_.mark(source, functions_, edits);
   rewriteUbDeclarations(source, edits);

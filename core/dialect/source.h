@@ -54,6 +54,10 @@ struct Source {
 
 using Sources = std::deque<Source>;
 
+inline bool mentions(const Sources &sources, Spellings spellings) {
+  return std::ranges::any_of(sources, [&](const Source &source) { return mentions(source.tokens, spellings); });
+}
+
 /// Replaces `length` bytes. Every line must keep its number.
 struct Edit {
   size_t offset, length;

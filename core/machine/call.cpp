@@ -5,18 +5,26 @@
 namespace aicore {
 namespace {
 
-std::string describeIndex(abi::Dim3 index, abi::Dim3 extents) {
-  if (extents.z > 1) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-  return extents.y > 1 ? fmt::format("({}, {})", index.x, index.y) : fmt::format("{}", index.x);
+std::string describeIndex(uint32_t linear, abi::Dim3 extents) {
+  const uint32_t x = linear % extents.x, y = linear / extents.x % extents.y, z = linear / extents.x / extents.y;
+  if (extents.z > 1) return fmt::format("({}, {}, {})", x, y, z);
+  return extents.y > 1 ? fmt::format("({}, {})", x, y) : fmt::format("{}", linear);
 }
 
 } // namespace
 
+std::string describeThread(uint32_t thread, abi::Dim3 blockDim, abi::Dim3 gridDim) {
+  return fmt::format("block {}, thread {}", describeIndex(thread / RawAccess::kThreadsPerBlock, gridDim),
+                     describeIndex(thread % RawAccess::kThreadsPerBlock, blockDim));
+}
+
 std::string describeCore(const Machine &machine, const Core &core) {
-  if (const abi::ThreadState *thread = machine.level.thread) {
-    return fmt::format("block {}, thread {}", describeIndex(thread->blockIdx, thread->gridDim),
-                       describeIndex(thread->threadIdx, thread->blockDim));
-  }
+  const abi::ThreadState *thread = machine.level.thread;
+  return thread != nullptr ? describeThread(machine.level.threadInGrid, thread->blockDim, thread->gridDim)
+                           : describeCoreItself(machine, core);
+}
+
+std::string describeCoreItself(const Machine &machine, const Core &core) {
   const bool mixed = machine.cores.front().hasVector != machine.cores.back().hasVector;
   if (!mixed) return fmt::format("block {}", core.block.index);
   return core.hasCube ? fmt::format("block {}, cube core", core.block.index)

@@ -67,5 +67,9 @@ inline int64_t dynamicUbInUse(const Call &call) {
 
 /// "block 3", "block 3, thread 7", or "block 3, cube core" where a block has cores of both kinds.
 std::string describeCore(const Machine &machine, const Core &core);
+/// Leaves out any thread that is running.
+std::string describeCoreItself(const Machine &machine, const Core &core);
+/// For a thread as RawAccess numbers it.
+std::string describeThread(uint32_t thread, abi::Dim3 blockDim, abi::Dim3 gridDim);
 
 } // namespace aicore

@@ -44,7 +44,7 @@ void enterRegisterFunction(const Call &call, FunctionKind kind) {
     failCall(call, "__simd_vf__", "Start it from a kernel or an __aicore__ function, with no dim3.");
   if (level.registerDepth == 0) {
     requireVectorFunctionStart(call);
-    call.machine.stream.flush();
+    call.machine.stream.notify(&Observer::onFunctionBegin, call.core.index, call.site, 0U);
     ++level.registerSerial;
   }
   ++level.registerDepth;

@@ -29,22 +29,25 @@ std::string define(std::string_view name, std::string_view value) {
   return fmt::format("#undef {}\n#define {} {}\n", tokens[0].text, name, value);
 }
 
-/// A chip's macro is defined only where the source names it, so that most programs serve every chip.
-std::string chipDefines(const Chip &chip, const Sources &sources, const std::set<abi::KernelType> &kernelTypes) {
+bool testsCoreType(const Chip &chip, const Sources &sources) {
+  return std::ranges::any_of(chip.macros,
+                             [&](const Macro &macro) { return macro.onlyOn && firstMention(sources, macro.name); });
+}
+
+/// A chip's macro or constant is defined only where the source names it, so that most programs serve every chip.
+std::string chipDefines(const Chip &chip, const Sources &sources, abi::KernelType cores) {
   std::string text;
   for (const Macro &macro : chip.macros) {
-    const std::optional<Location> mention = firstMention(sources, macro.name);
-    if (!mention) continue;
-    if (macro.onlyOn) {
-      const bool oneKindOfCore = kernelTypes.size() <= 1 && !kernelTypes.contains(abi::KernelType::Mix1To1) &&
-                                 !kernelTypes.contains(abi::KernelType::Mix1To2);
-      if (!oneKindOfCore)
-        throw Fatal(
-            unsupported(fmt::format("testing {} in a program with both cube and vector code", macro.name), {*mention}));
-      if (!kernelTypes.contains(*macro.onlyOn)) continue;
-    }
-    text += define(macro.name, macro.value);
+    if (firstMention(sources, macro.name) && macro.onlyOn.value_or(cores) == cores)
+      text += define(macro.name, macro.value);
   }
+  const int64_t ubBytes = chip.memory(Space::UB).bytes;
+  if (mentions(sources, {"TOTAL_UB_SIZE", "TOTAL_VEC_LOCAL_SIZE"})) {
+    text += fmt::format(
+        "namespace AscendC {{ inline constexpr uint32_t TOTAL_UB_SIZE = {}, TOTAL_VEC_LOCAL_SIZE = {}; }}\n", ubBytes,
+        ubBytes - 8192);
+  }
+  if (mentions(sources, {"ASC_UB_SIZE"})) text += fmt::format("inline constexpr uint64_t ASC_UB_SIZE = {};\n", ubBytes);
   return text;
 }
 
@@ -84,15 +87,27 @@ Plan planBuild(const Project &project) {
   for (const Source &source : loader.sources()) plan.files[source.path] = rewriter.rewrite(source);
   for (const Field &folder : manifest.includes) plan.includeFolders.push_back(folder.text);
 
-  const std::string prelude = "#include \"aicore/precompiled.h\"\n" +
-                              chipDefines(project.chip, loader.sources(), rewriter.kernelTypes()) +
-                              userDefines(project);
-  for (const Field &source : manifest.sources) {
-    const bool hasHarness = manifest.kernel && plan.units.empty();
-    if (!hasHarness && loader.isIncluded(source.text)) continue;
-    plan.units.push_back(fmt::format("aicore-unit-{}.cpp", plan.units.size()));
-    plan.files[plan.units.back()] =
-        prelude + (hasHarness ? harnessSource(manifest) : fmt::format("#include \"{}\"\n", source.text));
+  const auto addUnits = [&](std::vector<std::string> &units, std::string_view stem, abi::KernelType cores,
+                            std::string_view variant) {
+    const std::string prelude = fmt::format("#include \"aicore/precompiled.h\"\n{}{}{}", variant,
+                                            chipDefines(project.chip, loader.sources(), cores), userDefines(project));
+    for (const Field &source : manifest.sources) {
+      const bool hasHarness = manifest.kernel && units.empty();
+      if (!hasHarness && loader.isIncluded(source.text)) continue;
+      units.push_back(fmt::format("aicore-{}-{}.cpp", stem, units.size()));
+      plan.files[units.back()] =
+          prelude + (hasHarness ? harnessSource(manifest) : fmt::format("#include \"{}\"\n", source.text));
+    }
+  };
+  using enum abi::KernelType;
+  const std::set<abi::KernelType> &types = rewriter.kernelTypes();
+  const bool hasBothKinds = types.size() > 1 || types.contains(Mix1To1) || types.contains(Mix1To2);
+  if (hasBothKinds && testsCoreType(project.chip, loader.sources())) {
+    addUnits(plan.units, "unit", Vector, "#define AICORE_CUBE_VARIANT false\n#include \"aicore/core_variants.h\"\n");
+    addUnits(plan.cubeUnits, "cube-unit", Cube,
+             "#define AICORE_CUBE_VARIANT true\n#include \"aicore/core_variants.h\"\n");
+  } else {
+    addUnits(plan.units, "unit", types.contains(Cube) ? Cube : Vector, "");
   }
   return plan;
 }

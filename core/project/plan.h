@@ -10,6 +10,8 @@ struct Plan {
   std::map<std::string, std::string> files;
   /// The files to compile.
   std::vector<std::string> units;
+  /// Compiled too where the source tests the core-type macros, as aicore/core_variants.h describes.
+  std::vector<std::string> cubeUnits;
   /// Where to look for headers, after the project's root.
   std::vector<std::string> includeFolders;
 

@@ -50,15 +50,32 @@ Json describe(const ThreadsSummary &threads) {
           {"registersPerThread", threads.registersPerThread}};
 }
 
+Json describe(const TouchedMemory::Touch &touch) {
+  return touch.count == 0 ? Json() : Json{touch.count, touch.block, touch.thread, touch.line};
+}
+
+Json describe(const TouchedMemory &memory) {
+  return {{"name", memory.name},
+          {"elementBytes", memory.elementBytes},
+          {"elements", memory.elements},
+          {"reads", describeAll(memory.reads)},
+          {"writes", describeAll(memory.writes)}};
+}
+
 Json describe(const LaunchSummary &launch) {
   Json instructions = Json::object();
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     if (launch.instructions[pipe] != 0) instructions[nameOf(static_cast<Pipe>(pipe))] = launch.instructions[pipe];
   }
-  return {{"kernel", launch.kernel},           {"timeUs", launch.timing ? Json(launch.timing->timeUs) : Json()},
-          {"blocks", launch.blocks},           {"instructions", instructions},
-          {"gmBytesRead", launch.gmBytesRead}, {"gmBytesWritten", launch.gmBytesWritten},
-          {"simt", describeAll(launch.simt)},  {"timing", launch.timing ? describeTiming(*launch.timing) : Json()}};
+  return {{"kernel", launch.kernel},
+          {"timeUs", launch.timing ? Json(launch.timing->timeUs) : Json()},
+          {"blocks", launch.blocks},
+          {"instructions", instructions},
+          {"gmBytesRead", launch.gmBytesRead},
+          {"gmBytesWritten", launch.gmBytesWritten},
+          {"simt", describeAll(launch.simt)},
+          {"timing", launch.timing ? describeTiming(*launch.timing) : Json()},
+          {"touched", describeAll(launch.touched)}};
 }
 
 template <typename T> Json describeAll(const std::vector<T> &items) {

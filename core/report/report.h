@@ -32,6 +32,18 @@ struct ThreadsSummary {
   int64_t threads = 0; ///< Over all its calls and blocks.
 };
 
+/// Which thread touched each of a memory's first elements, which are as wide as the first access to it.
+struct TouchedMemory {
+  /// The first access, and the number of them all.
+  struct Touch {
+    uint32_t count = 0, block = 0, thread = 0, line = 0;
+  };
+
+  std::string name;
+  int64_t elementBytes, elements;
+  std::vector<Touch> reads{}, writes{};
+};
+
 struct LaunchSummary {
   std::string kernel;
   int64_t blocks = 0;
@@ -39,6 +51,8 @@ struct LaunchSummary {
   int64_t gmBytesRead = 0, gmBytesWritten = 0;
   std::vector<ThreadsSummary> simt{};
   std::optional<LaunchTiming> timing{};
+  /// Only for a page that draws it.
+  std::vector<TouchedMemory> touched{};
 };
 
 struct Report {

@@ -92,7 +92,10 @@ void *aicore_element(const Site *site, const Tensor *tensor, int64_t index, Elem
 }
 
 uint8_t *aicore_address(const Site *site, const Tensor *tensor) {
-  return onDevice(site, [&](const Call &call) { return Operand(call, *tensor, "the tensor").data(); });
+  return onDevice(site, [&](const Call &call) {
+    call.machine.stream.notify(&Observer::onPointerTaken, call.core.index);
+    return Operand(call, *tensor, "the tensor").data();
+  });
 }
 
 void aicore_raw_access(const void *address, size_t bytes, bool isWrite, uint32_t codeSite) {

@@ -21,7 +21,7 @@ template <typename Action> auto onThread(const Site *site, Action action) {
 
 bool accessAndWatch(const Call &call, Scheduler &scheduler, const void *address, size_t bytes, bool isWrite) {
   accessRaw(call, address, static_cast<int64_t>(bytes), isWrite);
-  const std::optional<uintptr_t> polled = scheduler.polls.seeAccess(address, isWrite);
+  const std::optional<uintptr_t> polled = scheduler.polls.seeAccess(reinterpret_cast<uintptr_t>(address), isWrite);
   return polled && scheduler.pausesToPoll(call, *polled);
 }
 
@@ -65,7 +65,7 @@ void aicore_require_thread(const Site *site) {
 bool aicore_atomic(const Site *site, Atomic *request) {
   return onThread(site, [&](const Call &call) {
     const std::optional<uintptr_t> polled =
-        scheduler().polls.seeAtomic(request->address, executeAtomic(call, *request));
+        scheduler().polls.seeAtomic(reinterpret_cast<uintptr_t>(request->address), executeAtomic(call, *request));
     return polled && scheduler().pausesToPoll(call, *polled);
   });
 }
@@ -104,7 +104,8 @@ void aicore_function_enter(const Site *site, FunctionKind kind, int64_t launchBo
 void aicore_register_function_leave() {
   Session &session = Session::current();
   session.guard([&] {
-    if (session.machine.level.registerDepth == 1) session.machine.stream.flush();
+    if (session.machine.level.registerDepth == 1)
+      session.machine.stream.notify(&Observer::onFunctionEnd, session.scheduler.current().index);
     --session.machine.level.registerDepth;
   });
 }

@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "machine/call.h"
+#include "units/meetings.h"
 
 namespace aicore {
 namespace {
 
-/// Polls of the same addresses in a row, after which plain calls give up, or the launch counts as stuck.
-constexpr uint64_t kMostPlainPolls = 1 << 15, kMostFruitlessPolls = 1 << 18;
+/// Polls of the same addresses in a row, after which a run first pauses, or the launch counts as stuck.
+constexpr uint64_t kPollsBeforeFirstPause = 1 << 15, kMostFruitlessPolls = 1 << 18;
 
 } // namespace
 
@@ -69,6 +69,7 @@ void Scheduler::enterKernel(abi::KernelType type) {
 
 void Scheduler::finishTask() {
   Core &core = current();
+  machine_.stream.notify(&Observer::onBlockEnd, core.index);
   corePolls_[current_] = 0;
   fruitlessPolls_ = 0;
   if (const int64_t next = core.block.index + width_; next < launch_.blocks) core.block = {next};
@@ -87,6 +88,8 @@ std::optional<uint32_t> Scheduler::next() {
     if (!finished_[current_] && !cores[current_].block.waitingAt) return task_ = resumeCore();
   }
   if (std::ranges::find(finished_, false) != finished_.end()) failDeadlock();
+  if (machine_.meetings) machine_.meetings->reportLeftovers(machine_);
+  machine_.stream.notify(&Observer::onLaunchEnd);
   inLaunch_ = false;
   return std::nullopt;
 }
@@ -128,14 +131,15 @@ abi::ThreadStep Scheduler::stepThreads() {
   return abi::ThreadStep::Done;
 }
 
-bool Scheduler::pausesToPoll(const Call &call, uintptr_t polled) {
+bool Scheduler::pausesToPoll(const Call &call, uintptr_t polled, uint64_t weight) {
   if (machine_.level.registerDepth > 0) return false;
   const bool inThread = machine_.level.thread != nullptr;
   const bool repeats = std::exchange(inThread ? threads().lastPoll() : corePolls_[current_], polled) == polled;
   const bool isFruitless = std::exchange(changesAtLastPoll_, polls.changes()) == polls.changes() && repeats;
-  repeatedPolls_ = repeats ? repeatedPolls_ + 1 : 0;
-  fruitlessPolls_ = isFruitless ? fruitlessPolls_ + 1 : 0;
-  if (!canSuspend) return repeatedPolls_ > kMostPlainPolls;
+  repeatedPolls_ = repeats ? repeatedPolls_ + weight : 0;
+  fruitlessPolls_ = isFruitless ? fruitlessPolls_ + weight : 0;
+  hasPaused_ |= repeatedPolls_ > kPollsBeforeFirstPause;
+  if (!hasPaused_) return false;
   if (inThread) threads().waitForMemory(call, isFruitless);
   if (fruitlessPolls_ > kMostFruitlessPolls) failPolling(call);
   return true;
@@ -150,26 +154,19 @@ void Scheduler::failPolling(const Call &call) {
     diagnostic.help += fmt::format(" Only {} of the {} blocks run at once.", width_, launch_.blocks);
   if (threads().isActive()) threads().describeWaits(machine_, diagnostic.locations);
   else diagnostic.locations.push_back(machine_.sites.at(call.site, "in " + describeCore(machine_, call.core)));
+  if (machine_.meetings) machine_.meetings->describeWaits(machine_, diagnostic);
   throw Fatal(std::move(diagnostic));
 }
 
 void Scheduler::failDeadlock() const {
   Diagnostic diagnostic{.code = Code::Deadlock,
                         .message = "the kernel cannot finish: every core that has not ended is waiting for another"};
-  std::map<SiteId, std::vector<const Core *>> waiters;
-  for (const Core &core : machine_.cores) {
-    if (core.block.waitingAt) waiters[*core.block.waitingAt].push_back(&core);
-  }
-  for (const auto &[site, cores] : waiters) {
-    const std::string others = cores.size() > 1 ? fmt::format(" and {} more", cores.size() - 1) : "";
-    diagnostic.locations.push_back(machine_.sites.at(
-        site, fmt::format("{} holds {}{}", machine_.sites[site].api, describeCore(machine_, *cores.front()), others)));
-  }
   diagnostic.help =
       launch_.blocks > width_
           ? fmt::format("Only {} of the {} blocks run at once on the {}, so they cannot all meet. Launch fewer.",
                         width_, launch_.blocks, machine_.chip.name)
-          : "Every core must reach each barrier, and equally often.";
+          : "Every core must reach each barrier, and equally often. Each wait needs a set with the same id.";
+  machine_.meetings->describeWaits(machine_, diagnostic);
   throw Fatal(std::move(diagnostic));
 }
 

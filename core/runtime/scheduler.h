@@ -34,11 +34,10 @@ public:
   ThreadBlock &threads() { return blocks_[current_]; }
   abi::ThreadStep stepThreads();
 
-  /// False under a driver of plain calls, for which a pause means running the program again.
-  bool canSuspend = true;
   PollDetector polls;
-  /// Whether the caller, which keeps touching the addresses that `polled` stands for, must now pause.
-  bool pausesToPoll(const Call &call, uintptr_t polled);
+  /// Whether the caller, which keeps touching the addresses that `polled` stands for, must now pause. Under a driver of
+  /// plain calls that means running the program again, so a run's first pause needs strong evidence.
+  bool pausesToPoll(const Call &call, uintptr_t polled, uint64_t weight = 1);
 
 private:
   Machine &machine_;
@@ -56,6 +55,7 @@ private:
 
   /// What each core was last found polling.
   std::vector<uintptr_t> corePolls_;
+  bool hasPaused_ = false;
   uint64_t changesAtLastPoll_ = 0, repeatedPolls_ = 0, fruitlessPolls_ = 0;
 
   void addCore(int64_t block, bool hasCube, bool hasVector, int64_t subBlock, int64_t ratio);

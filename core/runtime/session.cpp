@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "checks/divergent_barrier.h"
+#include "checks/thread_race.h"
+
 namespace aicore {
 namespace {
 
@@ -32,6 +35,11 @@ Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t>
       program_(std::move(program)), rowSites_(program_.rows.size()) {
   machine.gm.adopt(staticData, "the program's static data");
   machine.stream.subscribe(launchCounter);
+  if (checks) memoryChecks_.emplace(machine, project.files, project.autoSync(), !program_.rows.empty());
+  if (checks && machine.chip.hasVectorFunctions) {
+    machine.subscribe(*threadChecks_.emplace_back(std::make_unique<ThreadRace>(machine)));
+    machine.subscribe(*threadChecks_.emplace_back(std::make_unique<DivergentBarrier>(machine)));
+  }
   current_ = this;
 }
 
@@ -52,6 +60,8 @@ SiteId Session::internRow(uint32_t row) {
 }
 
 Report Session::finish(Ending ending) {
+  for (size_t launch = 0; threadMap_ && launch < threadMap_->launches.size(); ++launch)
+    launchCounter.launches[launch].touched = std::move(threadMap_->launches[launch]);
   if (!halted_ && !ending.trap.empty()) {
     Diagnostic diagnostic = describeTrap(ending.trap);
     for (const uint32_t offset : ending.trapOffsets) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "binary/program_info.h"
+#include "checks/checks.h"
 #include "checks/launch_counter.h"
+#include "checks/thread_map.h"
 #include "runtime/harness.h"
 #include "runtime/scheduler.h"
 #include "timing/timing.h"
@@ -62,6 +64,8 @@ public:
   }
 
   [[noreturn]] void halt(Diagnostic diagnostic);
+  /// Has the report say which thread touched which element.
+  void mapThreads() { machine.subscribe(threadMap_.emplace(machine)); }
   SiteId siteOfRow(uint32_t row) { return row < rowSites_.size() && rowSites_[row] ? *rowSites_[row] : internRow(row); }
   Report finish(Ending ending);
 
@@ -70,7 +74,9 @@ private:
 
   ProgramInfo program_;
   std::vector<std::optional<SiteId>> rowSites_;
-  std::vector<std::unique_ptr<Observer>> checks_;
+  std::optional<Checks> memoryChecks_;
+  std::vector<std::unique_ptr<ThreadObserver>> threadChecks_;
+  std::optional<ThreadMap> threadMap_;
   bool halted_ = false;
 
   SiteId internRow(uint32_t row);

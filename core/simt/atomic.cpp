@@ -6,6 +6,7 @@
 
 #include "machine/vector_function.h"
 #include "simt/scalar_arithmetic.h"
+#include "units/data_cache.h"
 #include "units/scalar.h"
 
 namespace aicore {
@@ -24,11 +25,7 @@ void checkAddress(const Call &call, const abi::Atomic &request, size_t bytes) {
   accessRaw(call, request.address, static_cast<int64_t>(bytes), true, true);
 }
 
-} // namespace
-
-bool executeAtomic(const Call &call, abi::Atomic &request) {
-  const auto bytes = static_cast<size_t>(sizeOf(request.type) * request.lanes);
-  checkAddress(call, request, bytes);
+bool update(abi::Atomic &request, size_t bytes) {
   uint64_t old = 0;
   std::memcpy(&old, request.address, bytes);
   uint64_t result = combine(request.operation, request.type, old, request.bits, request.compare);
@@ -38,6 +35,24 @@ bool executeAtomic(const Call &call, abi::Atomic &request) {
   // The chip returns an unusable value for a single half or bfloat16_t. NaN makes a use of it show.
   request.bits = bytes == sizeof(uint16_t) ? ~uint64_t{0} : old;
   return result != old;
+}
+
+} // namespace
+
+bool executeAtomic(const Call &call, abi::Atomic &request) {
+  const auto bytes = static_cast<size_t>(sizeOf(request.type) * request.lanes);
+  checkAddress(call, request, bytes);
+  return update(request, bytes);
+}
+
+bool executeScalarAtomic(const Call &call, abi::Atomic &request) {
+  using namespace types;
+  const bool replaces = request.operation == Operation::Exchange || request.operation == Operation::CompareAndSwap;
+  call.requireType(request.type, call.chip().id != ChipId::Ascend950 ? none
+                                 : replaces                          ? u32 | u64
+                                                                     : s32 | u32 | f32 | s64 | u64);
+  issueUncached(call, request.type, request.address, true, true);
+  return update(request, static_cast<size_t>(sizeOf(request.type)));
 }
 
 } // namespace aicore

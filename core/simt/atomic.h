@@ -4,7 +4,8 @@
 
 namespace aicore {
 
-/// Returns whether memory has changed.
+// Each returns whether memory has changed.
 bool executeAtomic(const Call &call, abi::Atomic &request);
+bool executeScalarAtomic(const Call &call, abi::Atomic &request);
 
 } // namespace aicore

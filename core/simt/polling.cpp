@@ -21,12 +21,12 @@ std::optional<uintptr_t> PollDetector::sample(uintptr_t address) {
   return std::accumulate(addresses_.begin(), addresses_.begin() + distinct_, uintptr_t{0});
 }
 
-std::optional<uintptr_t> PollDetector::seeAtomic(const void *address, bool changesMemory) {
+std::optional<uintptr_t> PollDetector::seeAtomic(uintptr_t address, bool changesMemory) {
   futileAtomics_ = !changesMemory && address == lastAtomic_ ? futileAtomics_ + 1 : 0;
   lastAtomic_ = address;
   if (futileAtomics_ < kMostFutileAtomics) return seeAccess(address, changesMemory);
   restart();
-  return reinterpret_cast<uintptr_t>(address);
+  return address;
 }
 
 } // namespace aicore

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace aicore {
 
@@ -17,14 +18,17 @@ public:
   }
 
   /// If the accesses keep to a few addresses, a number that stands for that set.
-  std::optional<uintptr_t> seeAccess(const void *address, bool changesMemory) {
+  std::optional<uintptr_t> seeAccess(uintptr_t address, bool changesMemory) {
     changes_ += changesMemory ? 1 : 0;
     if (--untilSample_ > 0) return std::nullopt;
-    return sample(reinterpret_cast<uintptr_t>(address));
+    return sample(address);
   }
 
   /// An atomic that keeps leaving one address as it was is a lock being tried, and is recognised sooner.
-  std::optional<uintptr_t> seeAtomic(const void *address, bool changesMemory);
+  std::optional<uintptr_t> seeAtomic(uintptr_t address, bool changesMemory);
+
+  /// A change in `progress` counts as one in memory.
+  void seeProgress(int64_t progress) { changes_ += std::exchange(progress_, progress) != progress ? 1 : 0; }
 
   uint64_t changes() const { return changes_; }
 
@@ -34,7 +38,8 @@ private:
   int untilSample_ = kFirstSample, sampled_ = 0, futileAtomics_ = 0;
   std::array<uintptr_t, 8> addresses_{};
   size_t distinct_ = 0;
-  const void *lastAtomic_ = nullptr;
+  uintptr_t lastAtomic_ = 0;
+  int64_t progress_ = 0;
   uint64_t changes_ = 0;
 
   std::optional<uintptr_t> sample(uintptr_t address);

@@ -81,6 +81,7 @@ void ThreadBlock::begin(const Call &call, const abi::Threads &threads) {
   site_ = call.site;
   started_ = finished_ = fruitlessPolls_ = 0;
   patience_ = kPatience;
+  call.machine.stream.notify(&Observer::onFunctionBegin, core_, site_, count_);
   call.machine.tellThreadObservers(
       [&](ThreadObserver &observer) { observer.onThreads({core_, block_, extents, grid}); });
 }
@@ -102,6 +103,7 @@ void ThreadBlock::checkLaunchBound(const Call &call, int64_t launchBound) const 
 }
 
 void ThreadBlock::end(Machine &machine) {
+  machine.stream.notify(&Observer::onFunctionEnd, core_);
   state_ = nullptr;
   machine.level.leaveThread();
 }
@@ -159,6 +161,7 @@ void ThreadBlock::announceBarrier(Machine &machine) const {
     else if (groups.size() < kMostGroups) groups.push_back({threads_[linear].site, first + linear, 1});
   }
   machine.tellThreadObservers([&](ThreadObserver &observer) { observer.onBarrier(core_, groups); });
+  machine.stream.notify(&Observer::onThreadBarrier, core_);
 }
 
 void ThreadBlock::waitForWarp(const Call &call, abi::WarpCall &request) {

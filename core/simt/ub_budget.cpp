@@ -20,6 +20,8 @@ void checkUbBudget(const Call &call, bool forThreads) {
 }
 
 void *addressOfUbVariable(const Call &call, const abi::UbVariable &variable) {
+  if (const abi::ThreadState *thread = call.machine.level.thread; thread == nullptr || thread->linear == 0)
+    call.machine.stream.notify(&Observer::onPointerTaken, call.core.index);
   uint8_t *ub = call.core.memories->get(call.chip(), Space::UB);
   if (variable.bytes == 0) return ub;
   UbVariables &variables = call.machine.ubVariables;

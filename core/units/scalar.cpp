@@ -65,9 +65,10 @@ void *accessElement(const Call &call, const abi::Tensor &tensor, int64_t index, 
     call.issue(instruction);
   } else {
     operand.read(footprint);
-    instruction.reads = {&footprint, 1};
     // What happens through a reference arrives later, as a raw access.
-    if (access == abi::ElementAccess::Read) call.issue(instruction);
+    if (access == abi::ElementAccess::Read) instruction.reads = {&footprint, 1};
+    else if (operand.space == Space::UB) call.machine.stream.notify(&Observer::onPointerTaken, call.core.index);
+    call.issue(instruction);
   }
   return operand.data();
 }

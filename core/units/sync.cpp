@@ -1,6 +1,5 @@
 #include "units/sync.h"
 
-#include <algorithm>
 #include <bit>
 
 #include <fmt/format.h>
@@ -69,24 +68,6 @@ void barrier(const Call &call, Pipe pipe) {
     call.fail(Code::ParameterRange, "there is no barrier for PIPE_S",
               "The hardware keeps scalar instructions in order. Remove the call.");
   call.issue({.kind = InstructionKind::Barrier, .pipe = pipe});
-}
-
-bool syncAll(const Call &call, bool vectorCoresOnly) {
-  const auto takesPart = [&](const Core &core) { return core.hasVector || !vectorCoresOnly; };
-  if (!takesPart(call.core)) return false;
-  call.issue({.kind = InstructionKind::CrossCoreBarrier, .pipe = Pipe::All});
-  call.core.block.waitingAt = call.site;
-  std::vector<Core> &cores = call.machine.cores;
-  // Blocks that have no core yet can never arrive, and nor can cube cores that the launch did not start.
-  const bool allCanArrive =
-      cores.back().block.index + 1 >= call.machine.blockCount && (vectorCoresOnly || cores.front().hasCube);
-  if (!allCanArrive ||
-      !std::ranges::all_of(cores, [&](const Core &core) { return !takesPart(core) || core.block.waitingAt; }))
-    return true;
-  for (Core &core : cores) {
-    if (takesPart(core)) core.block.waitingAt.reset();
-  }
-  return false;
 }
 
 } // namespace aicore

@@ -1,19 +1,32 @@
-import { compileUnit, link } from './commands.ts';
+import { combine, compileUnit, link } from './commands.ts';
 import { CompileError, type Compiler } from './compiler.ts';
 import { Core } from './core.ts';
 import { failedReport, messageOf } from './report.ts';
 import type { Bytes, Outcome, Plan } from './types.ts';
 
 const LINKED = 'program.wasm';
+const CUBE_OBJECT = 'cube.o';
 
 /** Compiles, links and instruments a plan. */
 export async function buildProgram(model: WebAssembly.Module, compiler: Compiler, plan: Plan): Promise<Outcome<Bytes>> {
   const core = await Core.create(model);
   const objectOf = (unit: string): string => `${unit}.o`;
-  const commands = plan.units.map((unit) => compileUnit(unit, plan.includeFolders, objectOf(unit)));
+  const compile = (units: string[]): string[][] =>
+    units.map((unit) => compileUnit(unit, plan.includeFolders, objectOf(unit)));
+  const objects = plan.units.map(objectOf);
   const sources = new Map([...plan.sources].map(([path, bytes]) => [`project/${path}`, bytes]));
   try {
-    const written = await compiler.run([...commands, link(plan.units.map(objectOf), LINKED)], sources);
+    if (plan.cubeUnits.length > 0) {
+      const cube = await compiler.run(
+        [...compile(plan.cubeUnits), combine(plan.cubeUnits.map(objectOf), CUBE_OBJECT)],
+        sources,
+      );
+      core.setInput('object', cube.get(CUBE_OBJECT) ?? '');
+      core.exports.aicore_make_symbols_private();
+      sources.set(CUBE_OBJECT, core.bytes('object'));
+      objects.push(CUBE_OBJECT);
+    }
+    const written = await compiler.run([...compile(plan.units), link(objects, LINKED)], sources);
     core.setInput('linked', written.get(LINKED) ?? '');
   } catch (error) {
     if (!(error instanceof CompileError)) {

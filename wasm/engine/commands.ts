@@ -41,6 +41,14 @@ export function compileUnit(unit: string, includeFolders: string[], object: stri
   ];
 }
 
+export const combine = (objects: string[], object: string): string[] => [
+  'wasm-ld',
+  '--relocatable',
+  '-o',
+  object,
+  ...objects,
+];
+
 export function link(objects: string[], program: string): string[] {
   const hooks = [1, 2, 4, 8, 16].flatMap((bytes) => [`__sanitizer_cov_load${bytes}`, `__sanitizer_cov_store${bytes}`]);
   const exported = ['__stack_pointer', 'aicore_own_memory_end', 'memcpy', 'memmove', 'memset', ...hooks];

@@ -7,6 +7,8 @@ export interface CoreExports extends WebAssembly.Exports {
   _initialize(): void;
   aicore_plan(): number;
   aicore_instrument(): number;
+  aicore_make_symbols_private(): void;
+  aicore_map_threads(): void;
   aicore_report_compile_errors(): void;
   aicore_describe_operations(): void;
   aicore_begin(dataStart: number, stackBytes: number): number;

@@ -22,7 +22,7 @@ interface Jspi {
 
 const jspi = WebAssembly as Partial<Jspi>;
 
-export const canSuspend: boolean = jspi.Suspending !== undefined;
+export const canSuspend = (): boolean => jspi.Suspending !== undefined;
 
 export function needsToSuspend(program: WebAssembly.Module): boolean {
   return WebAssembly.Module.imports(program).some(({ name }) => name === 'aicore_yield');

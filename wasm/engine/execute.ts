@@ -92,7 +92,7 @@ async function executeOnce(
   observers: Observers,
   suspends: boolean,
 ): Promise<Result> {
-  if (suspends && !canSuspend) {
+  if (suspends && !canSuspend()) {
     const message =
       'this kernel has cores or threads that wait for each other, and this engine cannot suspend WebAssembly (JSPI)';
     return resultOf(
@@ -113,6 +113,7 @@ async function executeOnce(
   const stackBytes = suspends ? ALL_STACK_BYTES : 0;
   const stacks = core.exports.aicore_begin(PROGRAM_DATA_START, stackBytes);
   if (stacks === 0) return resultOf(core.report);
+  if (observers.wantsTensors) core.exports.aicore_map_threads();
   observers.onBegin?.(core);
 
   const stdout = new Capture(observers.onStdout);

@@ -30,6 +30,26 @@ export interface OutputSummary {
   digest: string;
 }
 
+/** A SIMT function or kernel, with one shape of block. */
+export interface ThreadsSummary {
+  function: string;
+  blockDim: number[];
+  threads: number;
+  launchBound: number;
+  registersPerThread: number;
+}
+
+/** How often an element was touched, and by what first. */
+export type Touch = [count: number, block: number, thread: number, line: number];
+
+export interface TouchedMemory {
+  name: string;
+  elementBytes: number;
+  elements: number;
+  reads: (Touch | null)[];
+  writes: (Touch | null)[];
+}
+
 export interface LaunchSummary {
   kernel: string;
   timeUs: number | null;
@@ -37,6 +57,9 @@ export interface LaunchSummary {
   instructions: Record<string, number>;
   gmBytesRead: number;
   gmBytesWritten: number;
+  simt: ThreadsSummary[];
+  /** Empty unless tensors are wanted. */
+  touched: TouchedMemory[];
 }
 
 export interface Report {
@@ -105,6 +128,8 @@ export interface ProjectFiles {
 export interface Plan {
   key: string;
   units: string[];
+  /** Compiled a second time for cube cores, where the source tests the core-type macros. */
+  cubeUnits: string[];
   includeFolders: string[];
   sources: Map<string, Bytes>;
 }

@@ -21,7 +21,8 @@ __attribute__((always_inline)) inline void check(const void *address, size_t byt
   const bool onMainStack = first >= reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) &&
                            end <= reinterpret_cast<uintptr_t>(&__stack_high);
   const bool inOwnData = first >= reinterpret_cast<uintptr_t>(&__global_base) && end <= aicore_own_memory_end;
-  if (!onMainStack && !inOwnData && aicore::abi::aicore_pointer_access(address, bytes, isWrite, codeSite))
+  // The access happens after any pause, so it is announced again.
+  while (!onMainStack && !inOwnData && aicore::abi::aicore_pointer_access(address, bytes, isWrite, codeSite))
     aicore::abi::aicore_pause();
 }
 

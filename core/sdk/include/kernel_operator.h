@@ -15,6 +15,8 @@
 #include <vector>
 
 #include "aicore/ascendc/basic_api.h"
+#include "aicore/ascendc/cache.h"
+#include "aicore/ascendc/cross_core.h"
 #include "aicore/ascendc/cube.h"
 #include "aicore/simt/legacy.h"
 

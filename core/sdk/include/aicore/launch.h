@@ -24,9 +24,13 @@ struct DynamicUb {
   }
 };
 
+/// aicore/core_variants.h specialises it.
+template <typename Body, typename = void> struct TaskEntry {
+  static void run(void *closure) { (*static_cast<Body *>(closure))(); }
+};
+
 template <typename Body> void launch(const abi::Site &site, int64_t blocks, int64_t dynamicUbBytes, Body body) {
-  const abi::Launch descriptor{
-      {[](void *closure) { (*static_cast<Body *>(closure))(); }, &body}, blocks, dynamicUbBytes};
+  const abi::Launch descriptor{{TaskEntry<Body>::run, &body}, blocks, dynamicUbBytes};
   abi::aicore_launch(&site, &descriptor);
 }
 
@@ -112,6 +116,10 @@ template <typename Call, typename Probe> struct Kernel {
 
 /// The rewriter puts this first in each kernel's body. A launch bound may follow the type.
 #define AICORE_KERNEL(type, ...)                                                                                       \
-  if (::aicore::sdk::threadState.kind == ::aicore::abi::ThreadKind::None)                                              \
+  if (::aicore::sdk::threadState.kind == ::aicore::abi::ThreadKind::None) {                                            \
     ::aicore::abi::aicore_kernel_enter(::aicore::sdk::Caller()(__func__), ::aicore::abi::KernelType::type);            \
-  else ::aicore::sdk::enterThreadBody(::aicore::abi::FunctionKind::Kernel, __func__ __VA_OPT__(, ) __VA_ARGS__);
+    AICORE_KERNEL_ENTERED                                                                                              \
+  } else {                                                                                                             \
+    ::aicore::sdk::enterThreadBody(::aicore::abi::FunctionKind::Kernel, __func__ __VA_OPT__(, ) __VA_ARGS__);          \
+  }
+#define AICORE_KERNEL_ENTERED

@@ -35,6 +35,11 @@
 
 #define GM_ADDR __gm__ uint8_t *
 
+/// The dialect rewriter puts this first in a function that may need `long` to have 64 bits.
+#define AICORE_INTEGER_WIDTH(line, use)                                                                                \
+  if (static bool aicoreWarned; sizeof(long) < sizeof(int64_t) && !std::exchange(aicoreWarned, true))                  \
+    ::aicore::abi::aicore_warn_integer_width(::aicore::sdk::Caller({}, __FILE__, line)(use));
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 

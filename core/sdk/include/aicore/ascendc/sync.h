@@ -1,7 +1,8 @@
-// Events and barriers.
+// Events, barriers and mutexes.
 #pragma once
 
 #include "aicore/ascendc/system.h"
+#include "aicore/sync_abi.h"
 
 // In the order of aicore::abi::Pipe.
 enum pipe_t : uint8_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
@@ -65,14 +66,33 @@ template <pipe_t pipe> void PipeBarrier(sdk::Caller at = {}) {
   abi::aicore_barrier(at("PipeBarrier"), static_cast<abi::Pipe>(pipe));
 }
 
-template <bool isAIVOnly = true> void SyncAll(sdk::Caller at = {}) {
-  if (abi::aicore_sync_all(at("SyncAll"), isAIVOnly)) abi::aicore_yield();
-}
+using MutexID = uint8_t;
 
-template <bool isAIVOnly = true, typename Global, typename Local>
-void SyncAll(const Global & /*gmWorkspace*/, const Local & /*ubWorkspace*/, int64_t /*usedCores*/ = 0,
-             sdk::Caller at = {}) {
-  abi::aicore_unsupported(at("SyncAll"), "SyncAll with a workspace");
+struct Mutex {
+  template <pipe_t pipe> static void Lock(int64_t id, sdk::Caller at = {}) {
+    abi::aicore_mutex(at("Mutex::Lock"), abi::MutexAction::Lock, static_cast<abi::Pipe>(pipe), id);
+  }
+  template <pipe_t pipe> static void Unlock(int64_t id, sdk::Caller at = {}) {
+    abi::aicore_mutex(at("Mutex::Unlock"), abi::MutexAction::Unlock, static_cast<abi::Pipe>(pipe), id);
+  }
+};
+
+inline MutexID AllocMutexID(sdk::Caller at = {}) {
+  return abi::aicore_mutex(at("AllocMutexID"), abi::MutexAction::Allocate, {}, 0);
+}
+inline void ReleaseMutexID(int64_t id, sdk::Caller at = {}) {
+  abi::aicore_mutex(at("ReleaseMutexID"), abi::MutexAction::Release, {}, id);
 }
 
 } // namespace AscendC
+
+// The compiler's own forms.
+inline void set_flag(pipe_t from, pipe_t to, int64_t id, aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_event(at("set_flag"), aicore::abi::EventAction::Set, aicore::sdk::pipesOf(from, to), id);
+}
+inline void wait_flag(pipe_t from, pipe_t to, int64_t id, aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_event(at("wait_flag"), aicore::abi::EventAction::Wait, aicore::sdk::pipesOf(from, to), id);
+}
+inline void pipe_barrier(pipe_t pipe, aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_barrier(at("pipe_barrier"), static_cast<aicore::abi::Pipe>(pipe));
+}

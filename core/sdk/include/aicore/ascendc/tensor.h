@@ -47,6 +47,7 @@ public:
 
 private:
   T *element(const abi::Site *site, int64_t index, abi::ElementAccess access) const {
+    if (abi::aicore_element_polls(site, &view, index, access)) abi::aicore_pause();
     return static_cast<T *>(abi::aicore_element(site, &view, index, access));
   }
 };

@@ -93,9 +93,11 @@ void AICORE_ABI(aicore_warp_call)(const Site *site, WarpCall *request);
 void AICORE_ABI(aicore_thread_fence)(const Site *site, bool reachesOtherBlocks);
 void AICORE_ABI(aicore_require_thread)(const Site *site);
 
-/// These three return whether the caller seems to be polling, and so must pause.
+/// These four return whether the caller seems to be polling, and so must pause.
 bool AICORE_ABI(aicore_atomic)(const Site *site, Atomic *request);
 bool AICORE_ABI(aicore_thread_access)(const Site *site, const void *address, size_t bytes, bool isWrite);
+/// Before GetValue, SetValue or operator().
+bool AICORE_ABI(aicore_element_polls)(const Site *site, const Tensor *tensor, int64_t index, ElementAccess access);
 /// `codeSite` is a row of the program's line table.
 bool AICORE_ABI(aicore_pointer_access)(const void *address, size_t bytes, bool isWrite, uint32_t codeSite);
 
@@ -107,6 +109,9 @@ void AICORE_ABI(aicore_register_call_end)(const Site *site, uint64_t before);
 /// `position` counts from 1.
 void AICORE_ABI(aicore_pointer_argument)(const Site *site, FunctionKind kind, uint32_t position, const void *pointer);
 void AICORE_ABI(aicore_reject_gm_parameter)(const Site *site);
+
+/// The site is named after the use, in words.
+void AICORE_ABI(aicore_warn_integer_width)(const Site *site);
 
 void *AICORE_ABI(aicore_ub_variable)(const Site *site, const UbVariable *variable);
 AddressSpace AICORE_ABI(aicore_address_space)(const Site *site, const void *address);

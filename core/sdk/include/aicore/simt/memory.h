@@ -17,7 +17,7 @@ T atomic(const abi::Site *site, abi::AtomicOperation operation, T *address, T va
 }
 
 template <typename T> T &threadAccess(const abi::Site *site, T *address, bool isWrite) {
-  if (abi::aicore_thread_access(site, address, sizeof(T), isWrite)) abi::aicore_pause();
+  while (abi::aicore_thread_access(site, address, sizeof(T), isWrite)) abi::aicore_pause();
   return *address;
 }
 

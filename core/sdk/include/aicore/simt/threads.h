@@ -65,6 +65,7 @@ struct BranchScope : abi::Branch {
 // The dialect rewriter puts these around `threadIdx.x` and its kin, and into functions that reach a warp function.
 #define AICORE_BUILTIN(name) ::aicore::sdk::checkedBuiltin(name, #name)
 #define AICORE_BRANCH_CALL ::aicore::sdk::BranchScope aicoreCall;
+#pragma GCC diagnostic ignored "-Wdangling-else"
 #define AICORE_BRANCH_ARM(arm)                                                                                         \
   if (::aicore::sdk::BranchScope aicoreBranch{arm}; false) {                                                           \
   } else
