@@ -102,7 +102,7 @@ void Races::onRawAccesses(std::span<const RawAccess> accesses) {
              run.isAtomic == raw.isAtomic && run.bytes != 0 &&
              (run.thread == RawAccess::kNoThread) == (raw.thread == RawAccess::kNoThread);
     };
-    if (auto *run = std::ranges::find_if(open, joins); run != open.end())
+    if (const auto run = std::ranges::find_if(open, joins); run != open.end())
       run->bytes = std::max(run->bytes, static_cast<uint32_t>(raw.offset - run->offset) + raw.bytes);
     else touch(std::exchange(open[oldest++ % open.size()], raw));
   }
