@@ -15,14 +15,25 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp)
 add_executable(core_tests ${sources})
 target_include_directories(core_tests PRIVATE core)
 target_link_libraries(core_tests PRIVATE aicore_core)
-target_compile_options(core_tests PRIVATE -O1)
+# Compiling the tests takes far longer than running them.
+target_compile_options(core_tests PRIVATE -O0)
 target_compile_definitions(core_tests PRIVATE KERNELS="${PROJECT_SOURCE_DIR}/kernels" MODULES="${CMAKE_BINARY_DIR}/modules")
-target_precompile_headers(core_tests PRIVATE <doctest/doctest.h> <filesystem> <functional> <map> <random> <sstream> <variant>)
+target_precompile_headers(core_tests PRIVATE <bitset> <random> <set> <sstream> core/support/gallery.h)
 set_source_files_properties(core/support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_target_properties(core_tests PROPERTIES ENABLE_EXPORTS ON)
 
+# The kernels share one precompiled SDK, as they do in WebAssembly.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(sdk_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(sdk_header PRIVATE aicore_sdk)
+target_compile_options(sdk_header PRIVATE -O1)
+target_precompile_headers(sdk_header PRIVATE <aicore/harness.h> <kernel_operator.h>)
+set_target_properties(sdk_header PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_COMPILER_LAUNCHER "")
+
 function(add_gallery_module target kernel)
   aicore_add_project(${target} ${PROJECT_SOURCE_DIR}/kernels/${kernel} ${ARGN})
+  target_precompile_headers(${target} REUSE_FROM sdk_header)
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "")
   add_dependencies(core_tests ${target})
 endfunction()
 

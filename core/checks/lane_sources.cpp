@@ -43,7 +43,10 @@ private:
 void forEachLane(const Instruction &instruction, size_t write, const LaneVisitor &visit) {
   const auto &[footprint, origin, map] = instruction.writes[write];
   if (footprint.bytes() == 0) return;
-  const int64_t typeBytes = instruction.type == Type::Other ? 1 : sizeOf(instruction.type);
+  // An Mmad has the type of its factors, and its sums are wider.
+  const int64_t typeBytes = instruction.kind == InstructionKind::Matrix ? sizeOf(Type::Float)
+                            : instruction.type == Type::Other           ? 1
+                                                                        : sizeOf(instruction.type);
   const int64_t laneBytes = footprint.maskedLaneBytes != 0        ? footprint.maskedLaneBytes
                             : footprint.runBytes % typeBytes == 0 ? typeBytes
                                                                   : 1,

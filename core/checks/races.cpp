@@ -67,6 +67,17 @@ void Races::onInstruction(const Instruction &instruction) {
   access.traits.hasUnitFlag = instruction.hasUnitFlag;
   access.traits.isBrief =
       instruction.kind == InstructionKind::Matrix && instruction.writes.front().footprint.bytes() < kBriefMmadBytes;
+  // Writes go first, or the instruction's own read would take the place of an earlier one that its write races with.
+  access.traits.isWrite = true;
+  const bool copiesOut = instruction.pipe == Pipe::MTE3 && !instruction.isAtomic && instruction.reads.size() == 1 &&
+                         instruction.writes.size() == 1;
+  copied_ = copiesOut ? instruction.reads.data() : nullptr;
+  for (const Write &write : instruction.writes) {
+    access.traits.isAtomic = instruction.isAtomic && write.footprint.space == Space::GM;
+    touch(write.footprint, access);
+  }
+  copied_ = nullptr;
+  access.traits.isWrite = false;
   for (const Footprint &read : instruction.reads) {
     access.traits.isAtomic = instruction.isAtomic && read.space == Space::GM;
     access.traits.mayPoll = read.space == Space::GM && read.bytes() <= kLargestPoll;
@@ -79,16 +90,6 @@ void Races::onInstruction(const Instruction &instruction) {
                       : read,
           access);
   }
-  access.traits.isWrite = true;
-  access.traits.mayPoll = false;
-  const bool copiesOut = instruction.pipe == Pipe::MTE3 && !instruction.isAtomic && instruction.reads.size() == 1 &&
-                         instruction.writes.size() == 1;
-  copied_ = copiesOut ? instruction.reads.data() : nullptr;
-  for (const Write &write : instruction.writes) {
-    access.traits.isAtomic = instruction.isAtomic && write.footprint.space == Space::GM;
-    touch(write.footprint, access);
-  }
-  copied_ = nullptr;
 }
 
 // Nothing synchronises within a batch, so neighbouring accesses of a kind can be taken as one.
@@ -210,9 +211,7 @@ std::optional<Severity> Races::judgeOnePipe(const Conflict &conflict) const {
   case Pipe::S: return std::nullopt;
   case Pipe::V: return chip.hasVectorFunctions || autoSync_ ? std::nullopt : std::optional(Severity::Error);
   case Pipe::M:
-    return chip.id == ChipId::Ascend910B && earlier.traits.isBrief && !later.traits.isWrite
-               ? std::optional(Severity::Error)
-               : std::nullopt;
+    return chip.id == ChipId::Ascend910B && earlier.traits.isBrief ? std::optional(Severity::Error) : std::nullopt;
   default:
     if (earlier.traits.isAtomic && later.traits.isAtomic) return std::nullopt;
     // The manual states the rule for these two pipes only.

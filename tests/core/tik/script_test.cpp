@@ -27,7 +27,7 @@ Report run(const Script &script, std::vector<double> *result = nullptr, const st
                      y = t.Tensor(dtype, {kCount}, tik::scope_ubuf, "y");
         const int blocks = kCount * sizeof(T) / 32;
         t.data_move(x, in, 0, 1, blocks, 0, 0);
-        t.data_move(y, out, 0, 1, blocks, 0, 0);
+        t.vec_dup(128, y.reinterpret_cast_to("float16"), 0, blocks / 8, 8);
         script(t, y, x);
         t.data_move(out, y, 0, 1, blocks, 0, 0);
         T *output = global(std::vector<T>(kCount)).GetPhyAddr();
