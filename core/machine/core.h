@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "aicore/cube_abi.h"
+#include "machine/registers.h"
 #include "memory/storage.h"
 #include "stream/instruction.h"
 
@@ -21,6 +22,9 @@ struct Buffer {
   SiteId lastChange = 0;
   /// Set by the last EnQue or FreeTensor, for the next DeQue or AllocTensor to wait on.
   std::optional<EventToken> pendingEvent{};
+  /// Its address was chosen by a pool, an allocator or the user, so it is not one of the TPipe's 64.
+  bool isPlaced = false;
+  int32_t userTag = 0;
 };
 
 struct Queue {
@@ -38,15 +42,12 @@ struct PipeState {
   std::vector<Queue> queues;
   size_t retiredBuffers = 0, retiredQueues = 0; ///< Those before a Reset or Destroy.
   std::array<int64_t, kSpaceCount> used{};
+  /// Where WriteSpmBuffer spills to.
+  std::optional<abi::Tensor> spill{};
 };
 
 struct EventFlags {
   uint8_t set = 0, allocated = 0; ///< One bit for each id.
-};
-
-struct MaskState {
-  bool counterMode = false;
-  LaneMask value;
 };
 
 /// The registers that configure loads into L0 and moves out of L0C.
@@ -64,7 +65,18 @@ struct BlockState {
   PipeState pipe{};
   std::array<std::array<EventFlags, kPipeCount>, kPipeCount> events{};
   MaskState mask{};
+  AtomicState atomic{};
+  ControlState control{};
+  CopyState copy{};
+  VectorState vector{};
   CubeState cube{};
+  /// Where each memory's LocalMemAllocator was made.
+  std::array<std::optional<SiteId>, kSpaceCount> allocators{};
+  /// From SetShapeInfo. A tensor holds its place here, from 1, so that it stays cheap to copy.
+  std::vector<abi::Shape> shapes{};
+  uint8_t *systemWorkspace = nullptr;
+  /// What GetSystemCycle counts.
+  int64_t cycles = 0;
   /// The call that the core is suspended in.
   std::optional<SiteId> waitingAt{};
 };

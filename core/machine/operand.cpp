@@ -23,7 +23,7 @@ Space localSpaceOf(const Call &call, Position position) {
 }
 
 Operand::Operand(const Call &call, const abi::Tensor &tensor, std::string_view role, const Core *owner)
-    : type(tensor.type), elementBytes(tensor.elementBytes), call_(call), role_(role) {
+    : type(tensor.type), elementBytes(tensor.elementBytes), bypassesL2(tensor.bypassesL2), call_(call), role_(role) {
   if (tensor.position >= Position::MAX) {
     call.fail(
         Code::OutOfBounds, fmt::format("{} of {} has no memory", role, call.api()),
@@ -56,7 +56,9 @@ void Operand::resolveLocal(const abi::Tensor &tensor, const Core &owner) {
   memoryBytes_ = call_.chip().memory(space).bytes;
   offset = tensor.offset;
   const std::vector<Buffer> &buffers = call_.core.block.pipe.buffers;
-  if (tensor.buffer != 0 && tensor.buffer <= buffers.size()) buffer_ = &buffers[tensor.buffer - 1];
+  if (tensor.buffer == 0 || tensor.buffer > buffers.size()) return;
+  bufferId_ = tensor.buffer;
+  buffer_ = &buffers[bufferId_ - 1];
 }
 
 void Operand::requireSpace(Space wanted) const {

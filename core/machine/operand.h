@@ -13,6 +13,8 @@ public:
   Space space = Space::GM;
   Type type;
   int64_t elementBytes;
+  /// From SetL2CacheHint.
+  bool bypassesL2;
   int64_t offset = 0;
   /// The start of the allocation or on-chip memory that `offset` and footprints count from.
   uint8_t *memory = nullptr;
@@ -23,9 +25,11 @@ public:
   Footprint runs(int64_t bytes, Axis first = {}, Axis second = {}, Axis third = {}, Axis fourth = {}) const {
     return {.space = space,
             .allocation = allocation_,
+
             .base = offset,
             .runBytes = bytes,
-            .axes = {first, second, third, fourth}};
+            .axes = {first, second, third, fourth},
+            .buffer = bufferId_};
   }
 
   void requireSpace(Space wanted) const;
@@ -36,14 +40,15 @@ public:
   void requireAlignment() const;
 
   Footprint read(const Footprint &footprint) const { return checked(footprint, false); }
-  Write write(const Footprint &footprint, LaneOrigin origin = LaneOrigin::SameLane) const {
-    return {checked(footprint, true), origin};
+  Write write(const Footprint &footprint, LaneOrigin origin = LaneOrigin::SameLane,
+              const LaneMap *lanes = nullptr) const {
+    return {checked(footprint, true), origin, lanes};
   }
 
 private:
   const Call &call_;
   std::string_view role_;
-  uint32_t allocation_ = 0;
+  uint32_t allocation_ = 0, bufferId_ = 0;
   int64_t memoryBytes_ = 0;
   const Buffer *buffer_ = nullptr;
 

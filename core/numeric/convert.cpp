@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "aicore/small_types.h"
+#include "numeric/small_floats.h"
+
 namespace aicore {
 namespace {
 
@@ -29,11 +32,16 @@ RealFormat formatOf(Type type) {
                                   : RealFormat{11, 52};
 }
 
-bool isSignedInteger(Type type) {
-  return type == Type::Int8 || type == Type::Int16 || type == Type::Int32 || type == Type::Int64;
+Exact fromReal(double real) {
+  Exact exact{.negative = std::signbit(real), .infinite = std::isinf(real), .nan = std::isnan(real)};
+  if (exact.infinite || exact.nan) return exact;
+  exact.magnitude = static_cast<uint64_t>(std::frexp(std::abs(real), &exact.exponent) * 0x1p53);
+  exact.exponent -= 53;
+  return exact;
 }
 
 Exact decode(Type type, const void *source) {
+  if (type == Type::Int4 || isSmallFloat(type)) return fromReal(readDouble(type, source));
   return withType(type, [&]<typename T>(std::type_identity<T>) {
     T value;
     std::memcpy(&value, source, sizeof value);
@@ -42,12 +50,7 @@ Exact decode(Type type, const void *source) {
       return Exact{.negative = negative,
                    .magnitude = negative ? 0 - static_cast<uint64_t>(value) : static_cast<uint64_t>(value)};
     } else {
-      const auto real = static_cast<double>(value);
-      Exact exact{.negative = std::signbit(real), .infinite = std::isinf(real), .nan = std::isnan(real)};
-      if (exact.infinite || exact.nan) return exact;
-      exact.magnitude = static_cast<uint64_t>(std::frexp(std::abs(real), &exact.exponent) * 0x1p53);
-      exact.exponent -= 53;
-      return exact;
+      return fromReal(static_cast<double>(value));
     }
   });
 }
@@ -95,10 +98,12 @@ uint64_t encodeInteger(const Exact &value, const Conversion &conversion) {
   uint64_t magnitude = isHuge ? ~uint64_t{0} : inUnits(value, 0, conversion.rounding);
   if (conversion.saturatesIntegers || isHuge) {
     const bool isSigned = isSignedInteger(conversion.to);
-    const uint64_t highest = ~uint64_t{0} >> (64 - 8 * sizeOf(conversion.to) + (isSigned ? 1 : 0));
+    const int64_t bits = conversion.to == Type::Int4 ? 4 : 8 * sizeOf(conversion.to);
+    const uint64_t highest = ~uint64_t{0} >> (64 - bits + (isSigned ? 1 : 0));
     magnitude = std::min(magnitude, !value.negative ? highest : isSigned ? highest + 1 : 0);
   }
-  return value.negative ? 0 - magnitude : magnitude;
+  const uint64_t result = value.negative ? 0 - magnitude : magnitude;
+  return conversion.to == Type::Int4 ? result & 0xf : result;
 }
 
 void encode(const Exact &value, const Conversion &conversion, void *destination) {
@@ -110,7 +115,9 @@ void encode(const Exact &value, const Conversion &conversion, void *destination)
 } // namespace
 
 void convert(const Conversion &conversion, const void *source, void *destination) {
-  encode(decode(conversion.from, source), conversion, destination);
+  if (isSmallFloat(conversion.to))
+    *static_cast<uint8_t *>(destination) = encodeSmallFloat(readDouble(conversion.from, source), conversion);
+  else encode(decode(conversion.from, source), conversion, destination);
 }
 
 void roundToWhole(Type type, Rounding rounding, const void *source, void *destination) {
@@ -123,6 +130,7 @@ void roundToWhole(Type type, Rounding rounding, const void *source, void *destin
 }
 
 double readDouble(Type type, const void *source) {
+  if (type == Type::Int4 || isSmallFloat(type)) return decodeSmall(type, *static_cast<const uint8_t *>(source));
   return withType(type, [&]<typename T>(std::type_identity<T>) {
     T value;
     std::memcpy(&value, source, sizeof value);

@@ -14,8 +14,11 @@ struct Conversion {
   bool saturatesIntegers = true;
   /// Floating-point results clamp to the finite range, and NaN becomes 0.
   bool saturatesReals = false;
+  /// An 8-bit NaN survives that clamp.
+  bool keepsSmallNan = false;
 };
 
+/// A four-bit element is the low half of its byte.
 void convert(const Conversion &conversion, const void *source, void *destination);
 
 /// Rounds a floating-point element to a whole number of its own type.

@@ -57,6 +57,9 @@ template <typename Formula> struct Bitwise {
   }
 };
 
+template <typename Family> inline constexpr bool kMovesBits = false;
+template <typename Formula> inline constexpr bool kMovesBits<Bitwise<Formula>> = true;
+
 /// A formula of one operand that works in double, so that its result is rounded once.
 template <typename Formula> struct Precise {
   template <typename T> static void run(uint8_t *dst, LaneSource a, LaneSource b, size_t bytes) {
@@ -132,6 +135,9 @@ template <typename Reals, typename Integers = Reals> constexpr LaneKernels kerne
     add.template operator()<Integers, int64_t>(Type::Int64);
     add.template operator()<Integers, uint64_t>(Type::UInt64);
   }
+  for (auto type = static_cast<size_t>(Type::Int4); kMovesBits<Integers> && type < static_cast<size_t>(Type::Other);
+       ++type)
+    all[type] = all[static_cast<size_t>(Type::UInt8)];
   return all;
 }
 

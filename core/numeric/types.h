@@ -18,11 +18,21 @@ inline constexpr size_t kTypeCount = static_cast<size_t>(Type::Other) + 1;
 
 /// The name in C++ source, such as "int16_t".
 std::string_view nameOf(Type type);
-/// Accepts the C++ name and the NumPy name.
+/// Such as "float16", or the name in source where NumPy has none.
+std::string_view numpyNameOf(Type type);
+/// Accepts the C++ name and the NumPy name, of the types that both have.
 std::optional<Type> typeNamed(std::string_view name);
 int64_t sizeOf(Type type);
 
 constexpr bool isFloatingPoint(Type type) { return type >= Type::Half && type <= Type::Double; }
+
+constexpr bool isFourBit(Type type) { return type >= Type::Int4 && type <= Type::Fp4E1M2; }
+/// Of 4 or 8 bits.
+constexpr bool isSmallFloat(Type type) { return type >= Type::Fp4E2M1 && type <= Type::HiFloat8; }
+constexpr bool isComplex(Type type) { return type == Type::Complex32 || type == Type::Complex64; }
+constexpr bool isSignedInteger(Type type) {
+  return type == Type::Int4 || type == Type::Int8 || type == Type::Int16 || type == Type::Int32 || type == Type::Int64;
+}
 
 class TypeSet {
 public:
@@ -42,7 +52,7 @@ private:
   uint32_t bits_ = 0;
 };
 
-/// Calls `visit(std::type_identity<T>{})` for the type's C++ type. Bool and Other count as bytes.
+/// Calls `visit(std::type_identity<T>{})` for the type's C++ type. Those after Double count as bytes.
 template <typename Visitor> decltype(auto) withType(Type type, Visitor visit) {
   switch (type) {
   case Type::Int8: return visit(std::type_identity<int8_t>{});
@@ -65,6 +75,9 @@ inline constexpr TypeSet s8 = Type::Int8, u8 = Type::UInt8, s16 = Type::Int16, u
 inline constexpr TypeSet s32 = Type::Int32, u32 = Type::UInt32, s64 = Type::Int64, u64 = Type::UInt64;
 inline constexpr TypeSet f16 = Type::Half, bf16 = Type::BFloat16, f32 = Type::Float, f64 = Type::Double;
 inline constexpr TypeSet none, integers = s8 | u8 | s16 | u16 | s32 | u32 | s64 | u64;
+inline constexpr TypeSet s4 = Type::Int4, fp4 = TypeSet(Type::Fp4E2M1) | Type::Fp4E1M2;
+inline constexpr TypeSet fp8 = TypeSet(Type::Fp8E4M3) | Type::Fp8E5M2 | Type::Fp8E8M0 | Type::HiFloat8;
+inline constexpr TypeSet c32 = Type::Complex32, c64 = Type::Complex64;
 } // namespace types
 
 } // namespace aicore

@@ -93,18 +93,9 @@ void *aicore_element(const Site *site, const Tensor *tensor, int64_t index, Elem
 
 uint8_t *aicore_address(const Site *site, const Tensor *tensor) {
   return onDevice(site, [&](const Call &call) {
-    call.machine.stream.notify(&Observer::onPointerTaken, call.core.index);
-    return Operand(call, *tensor, "the tensor").data();
-  });
-}
-
-void aicore_raw_access(const void *address, size_t bytes, bool isWrite, uint32_t codeSite) {
-  Session &session = Session::current();
-  // A function that kernels call may be called by the host too.
-  if (!session.scheduler.inLaunch()) return;
-  session.guard([&] {
-    accessRaw(Call(session.machine, session.scheduler.current(), session.siteOfRow(codeSite)), address,
-              static_cast<int64_t>(bytes), isWrite);
+    const Operand operand(call, *tensor, "the tensor");
+    if (operand.space == Space::UB) call.machine.stream.notify(&Observer::onPointerTaken, call.core.index);
+    return operand.data();
   });
 }
 

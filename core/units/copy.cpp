@@ -15,10 +15,10 @@ namespace {
 
 using namespace types;
 
-const Operation kDataCopy{
-    "DataCopy",
-    "Copies whole 32-byte blocks, by count or as bursts with gaps between them",
-    {integers | f16 | f32 | f64, integers | f16 | bf16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | Type::Bool}};
+const Operation kDataCopy{"DataCopy",
+                          "Copies whole 32-byte blocks, by count or as bursts with gaps between them",
+                          {integers | f16 | f32 | f64, integers | f16 | bf16 | f32 | f64,
+                           integers | f16 | bf16 | f32 | f64 | Type::Bool | s4 | fp4 | fp8 | c32 | c64}};
 const Listed kListed{&kDataCopy};
 
 /// The unit of a burst's length and of the destination's gap.
@@ -65,7 +65,8 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   const auto bursts = [&](const Operand &operand, int64_t gap) {
     return operand.runs(blocks.length * kBlockBytes, {blocks.count, (blocks.length + gap) * kBlockBytes});
   };
-  transfer(call, pipe, dst, bursts(dst, blocks.dstGap), src, bursts(src, blocks.srcGap));
+  const CopyLoops loops(call, dst, src);
+  transfer(call, pipe, dst, loops.ofDst(bursts(dst, blocks.dstGap)), src, loops.ofSrc(bursts(src, blocks.srcGap)));
 }
 
 } // namespace
@@ -98,6 +99,16 @@ void copyBursts(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
               fmt::format("blockLen of {} is {}, but must be even for the bias table", call.api(), bursts.length));
   }
   copyBlocks(call, dstTensor, srcTensor, {bursts.count, bursts.length * unit, bursts.srcGap, bursts.dstGap * unit});
+}
+
+void fillGlobal(const Call &call, const abi::Tensor &dstTensor, int64_t count, uint64_t bits) {
+  if (!runsHere(call, Unit::Vector)) return;
+  call.requireType(dstTensor.type, kDataCopy.types.on(call.chip()));
+  call.requireRange("size", count, 0, std::numeric_limits<uint32_t>::max());
+  const Operand dst(call, dstTensor, "the tensor");
+  const Write write = dst.write(dst.runs(count * dst.elementBytes), LaneOrigin::Constant);
+  call.issue({.kind = InstructionKind::Copy, .pipe = Pipe::MTE3, .type = dst.type, .writes = {&write, 1}});
+  if (!call.machine.skipsExecution) fillRuns(dst.memory, write.footprint, bits, dst.elementBytes);
 }
 
 } // namespace aicore

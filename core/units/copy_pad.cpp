@@ -15,9 +15,10 @@ namespace {
 
 using namespace types;
 
-const Operation kDataCopyPad{"DataCopyPad",
-                             "Copies bursts of any length between GM and UB, padded to 32 bytes in UB",
-                             {none, integers | f16 | bf16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | Type::Bool}};
+const Operation kDataCopyPad{
+    "DataCopyPad",
+    "Copies bursts of any length between GM and UB, padded to 32 bytes in UB",
+    {none, integers | f16 | bf16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | Type::Bool | c32 | c64}};
 const Listed kListed{&kDataCopyPad};
 
 void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding &padding, const Operand &dst) {
@@ -57,21 +58,30 @@ void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, c
   const Axis padded{padding.compact ? 1 : bursts.count, paddedBytes + bursts.dstGap * kBlockBytes};
 
   const bool asksForPadding = padding.left != 0 || padding.right != 0;
-  const bool usesValue = padding.usesValue && (asksForPadding || padding.compact);
+  const std::optional<uint64_t> value = padding.usesValue ? padding.value : call.core.block.copy.padValue;
+  const bool usesValue = value && (asksForPadding || padding.compact);
   const LaneOrigin filler = usesValue ? LaneOrigin::Constant : LaneOrigin::Unspecified;
-  const Footprint read = src.read(src.runs(bursts.length, {bursts.count, bursts.length + bursts.srcGap}));
-  dst.write(dst.runs(paddedBytes, padded));
+  const CopyLoops loops(call, dst, src);
+  const Footprint read = src.read(loops.ofSrc(src.runs(bursts.length, {bursts.count, bursts.length + bursts.srcGap})));
+  dst.write(loops.ofDst(dst.runs(paddedBytes, padded)));
   const std::array writes{
-      Write{dst.runs(bursts.length, padding.compact ? Axis{bursts.count, bursts.length} : padded).shifted(left)},
-      Write{dst.runs(left, padded), filler},
-      Write{dst.runs(paddedBytes - left - dataBytes, padded).shifted(left + dataBytes), filler},
+      Write{loops.ofDst(dst.runs(bursts.length, padding.compact ? Axis{bursts.count, bursts.length} : padded))
+                .shifted(left)},
+      Write{loops.ofDst(dst.runs(left, padded)), filler},
+      Write{loops.ofDst(dst.runs(paddedBytes - left - dataBytes, padded)).shifted(left + dataBytes), filler},
   };
-  call.issue({.kind = InstructionKind::Copy, .pipe = pipe, .type = dst.type, .reads = {&read, 1}, .writes = writes});
+  call.issue({.kind = InstructionKind::Copy,
+              .pipe = pipe,
+              .type = dst.type,
+              .reads = {&read, 1},
+              .writes = writes,
+              .bypassesL2 = src.bypassesL2});
+  if (call.machine.skipsExecution) return;
 
   copyRuns(dst.memory, writes[0].footprint, src.memory, read);
   if (usesValue || asksForPadding) {
     for (const Write &side : std::span(writes).subspan(1))
-      fillRuns(dst.memory, side.footprint, usesValue ? padding.value : ~uint64_t{0}, dst.elementBytes);
+      fillRuns(dst.memory, side.footprint, usesValue ? *value : ~uint64_t{0}, dst.elementBytes);
     return;
   }
   // With no padding asked for, the filler repeats the burst's first element.
@@ -102,8 +112,9 @@ void copyPadded(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   }
   const int64_t srcStride =
       padding.compact ? bursts.length : alignUp(bursts.length, kBlockBytes) + bursts.srcGap * kBlockBytes;
-  transfer(call, pipe, dst, dst.runs(bursts.length, {bursts.count, bursts.length + bursts.dstGap}), src,
-           src.runs(bursts.length, {bursts.count, srcStride}));
+  const CopyLoops loops(call, dst, src);
+  transfer(call, pipe, dst, loops.ofDst(dst.runs(bursts.length, {bursts.count, bursts.length + bursts.dstGap})), src,
+           loops.ofSrc(src.runs(bursts.length, {bursts.count, srcStride})));
 }
 
 } // namespace aicore

@@ -8,4 +8,10 @@ namespace aicore {
 /// Checks, describes and executes one call.
 void elementwise(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request);
 
+/// The amount is src1.
+void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool rounds);
+
+/// Copy, whose strides are wider and whose counter mode differs.
+void copyLanes(const Call &call, const abi::Elementwise &request);
+
 } // namespace aicore

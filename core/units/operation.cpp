@@ -23,6 +23,13 @@ const ElementwiseOperation *findElementwise(std::string_view name) {
   return entry != byName.end() ? entry->second : nullptr;
 }
 
+const BasicOperations &basicOperations() {
+  static const BasicOperations basic{*findElementwise("Add"),  *findElementwise("Sub"), *findElementwise("Mul"),
+                                     *findElementwise("Max"),  *findElementwise("Min"), *findElementwise("Abs"),
+                                     *findElementwise("Relu"), *findElementwise("Exp")};
+  return basic;
+}
+
 Listed::Listed(std::initializer_list<const Operation *> operations) { listed().insert(listed().end(), operations); }
 
 std::vector<const Operation *> allOperations() {

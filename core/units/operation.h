@@ -24,11 +24,24 @@ struct Operation {
 struct ElementwiseOperation : Operation {
   LaneKernels kernels;
   bool mayFlushSubnormals = false;
+  /// Replaces the integer kernels while the core saturates.
+  const LaneKernels *saturating = nullptr;
+  /// It does not treat its lanes as numbers, so saturation leaves them alone.
+  bool movesBits = false;
 };
 
 std::span<const ElementwiseOperation> elementwiseOperations();
 /// Null if there is none.
 const ElementwiseOperation *findElementwise(std::string_view name);
+
+/// The steps of compound operations, reductions and atomic copies.
+struct BasicOperations {
+  const ElementwiseOperation &add, &sub, &mul, &max, &min, &abs, &relu, &exp;
+};
+const BasicOperations &basicOperations();
+
+/// ShiftRight that adds the last bit shifted out.
+extern const ElementwiseOperation kRoundedShiftRight;
 
 /// For TIK, which has a name for it.
 extern const ElementwiseOperation kExpm1;

@@ -1,11 +1,13 @@
 #include "units/pipe.h"
 
+#include <algorithm>
 #include <limits>
 
 #include <fmt/format.h>
 
 #include "machine/operand.h"
 #include "numeric/rounding.h"
+#include "units/state.h"
 
 namespace aicore {
 namespace {
@@ -16,10 +18,13 @@ void releaseEverything(BlockState &block) {
   block.pipe.retiredBuffers = block.pipe.buffers.size();
   block.pipe.retiredQueues = block.pipe.queues.size();
   block.pipe.used = {};
+  block.pipe.spill.reset();
   for (auto &row : block.events) {
     for (EventFlags &flags : row) flags.allocated = 0;
   }
 }
+
+} // namespace
 
 void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, int64_t bytes) {
   const MemorySpec &memory = call.chip().memory(space);
@@ -37,8 +42,6 @@ void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, i
               fmt::format("Some API calls overwrite that part. Stay within {} bytes.", memory.bytes - memory.reserved));
 }
 
-} // namespace
-
 void changePipe(const Call &call, abi::PipeAction action) {
   PipeState &pipe = call.core.block.pipe;
   if (action == abi::PipeAction::Create) {
@@ -48,10 +51,11 @@ void changePipe(const Call &call, abi::PipeAction action) {
                 {call.machine.sites.at(*pipe.created, "the first TPipe")});
     }
     pipe.created = call.site;
-    return;
+    return resetState(call);
   }
   releaseEverything(call.core.block);
-  if (action != abi::PipeAction::Reset) pipe.created.reset();
+  if (action == abi::PipeAction::Reset) resetState(call);
+  else pipe.created.reset();
   if (action != abi::PipeAction::DestroyWithoutBarrier)
     call.issue({.kind = InstructionKind::Barrier, .pipe = Pipe::All});
 }
@@ -67,7 +71,8 @@ uint32_t allocateBuffers(const Call &call, Position position, int64_t count, int
   call.requireRange("num", count, 1, 255);
   call.requireRange("len", bytes, 0, std::numeric_limits<uint32_t>::max());
   PipeState &pipe = call.core.block.pipe;
-  if (const int64_t total = static_cast<int64_t>(pipe.buffers.size() - pipe.retiredBuffers) + count;
+  if (const int64_t total =
+          std::ranges::count(std::span(pipe.buffers).subspan(pipe.retiredBuffers), false, &Buffer::isPlaced) + count;
       total > kMostBuffers) {
     call.fail(Code::BufferCapacity, fmt::format("this makes {} buffers, but a kernel may have {}", total, kMostBuffers),
               "Take several tensors from one TBuf with GetWithOffset.");
@@ -88,6 +93,24 @@ void viewBuffer(const Call &call, uint32_t id, abi::Tensor &tensor) {
   tensor.buffer = id;
   tensor.offset = buffer.range.begin;
   tensor.bytes = buffer.range.end - buffer.range.begin;
+}
+
+std::span<Buffer> buffersOf(const Call &call, uint32_t queue, const abi::Tensor *tensor) {
+  PipeState &pipe = call.core.block.pipe;
+  if (tensor != nullptr && tensor->buffer != 0 && tensor->buffer <= pipe.buffers.size())
+    return {&pipe.buffers[tensor->buffer - 1], 1};
+  if (queue <= pipe.retiredQueues || queue > pipe.queues.size())
+    call.fail(Code::QueueMisuse, fmt::format("{} is called on something that has no buffers", call.api()),
+              "Call InitBuffer first, or InitStartBufHandle in a pool of your own.");
+  return std::span(pipe.buffers).subspan(pipe.queues[queue - 1].firstBuffer - 1, pipe.queues[queue - 1].bufferCount);
+}
+
+void releaseEvents(const Call &call, uint32_t queue) {
+  for (Buffer &buffer : buffersOf(call, queue, nullptr)) {
+    if (buffer.state != BufferState::Free || !buffer.pendingEvent) continue;
+    call.issue({.kind = InstructionKind::Wait, .pipe = buffer.pendingEvent->to, .event = *buffer.pendingEvent});
+    buffer.pendingEvent.reset();
+  }
 }
 
 void checkBufferView(const Call &call, const abi::Tensor &buffer, int64_t offset, int64_t bytes) {

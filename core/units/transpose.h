@@ -14,4 +14,8 @@ struct BlockTranspose {
 
 void transposeBlocks(const Call &call, const BlockTranspose &request);
 
+/// TransDataTo5HD.
+void transposeBlocks(const Call &call, const abi::BlockTransposeCall &request);
+void transpose(const Call &call, const abi::TransposeCall &request);
+
 } // namespace aicore

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "numeric/packed_lanes.h"
 #include "numeric/rounding.h"
 
 namespace aicore {
@@ -61,6 +62,7 @@ void runByRepeats(const VectorLoop &loop) {
     loop.kernel(result.data(), {a.data(), kLaneBatchBytes}, {b.data(), kLaneBatchBytes},
                 alignUp(part.bytes(), kLaneBatchBytes));
     if (loop.flushSubnormals) flush(result, loop.type);
+    if (loop.saturates) saturateLanes(loop.type, result.data(), kRepeatBytes);
     const uint8_t *next = result.data();
     part.forEachRun([&](int64_t offset, int64_t bytes) {
       std::memcpy(loop.dst.memory + offset, next, bytes);
@@ -94,7 +96,8 @@ bool partlyOverlaps(const LoopOperand &source, const Footprint &dst) {
 
 void VectorLoop::run() const {
   const Footprint &written = *dst.footprint;
-  if (written.maskedLaneBytes != 0 || flushSubnormals || partlyOverlaps(a, written) || partlyOverlaps(b, written))
+  if (written.maskedLaneBytes != 0 || flushSubnormals || saturates || partlyOverlaps(a, written) ||
+      partlyOverlaps(b, written))
     runByRepeats(*this);
   else runContiguous(*this);
 }

@@ -18,6 +18,8 @@ struct VectorLoop {
   bool flushSubnormals;
   /// The footprints are all one run, or all masked repeats.
   LoopOperand dst, a, b;
+  /// 16-bit floating-point results clamp to the finite range.
+  bool saturates = false;
 
   /// Each repeat is read whole before it is written, which decides the result where operands overlap.
   void run() const;

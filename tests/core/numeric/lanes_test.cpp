@@ -46,6 +46,8 @@ const std::map<std::string_view, Formula> kFormulas{
     {"Or", {nullptr, [](Int128 a, Int128 b) { return a | b; }}},
     {"Sub", {[](double a, double b) { return a - b; }, [](Int128 a, Int128 b) { return a - b; }}},
     {"LeakyRelu", {[](double a, double slope) { return std::signbit(a) ? a * slope : a; }}},
+    {"Prelu", {[](double a, double slope) { return a >= 0 ? a : a * slope; }}},
+    {"Copy", {nullptr, [](Int128 a, Int128) { return a; }}},
     {"Duplicate", {nullptr, [](Int128 a, Int128) { return a; }}},
 };
 
@@ -105,9 +107,51 @@ TEST_CASE("each lane kernel is bit-equal to its plain formula") {
     const TypeSet types = operation.types.on310 | operation.types.on910b | operation.types.on950;
     for (size_t index = 0; index < kTypeCount; ++index) {
       const auto type = static_cast<Type>(index);
-      if (!types.contains(type)) continue;
+      // Shifts depend on the width, and have a test of their own.
+      if (!types.contains(type) || operation.name.starts_with("Shift")) continue;
       INFO(std::string(operation.name), " on ", std::string(nameOf(type)));
       CHECK(countWrongLanes(operation, type, random) == 0);
     }
+  }
+}
+
+TEST_CASE("shifts and saturating arithmetic equal their plain formulas for every integer type") {
+  Random random(3);
+  for (const Type type :
+       {Type::Int8, Type::UInt8, Type::Int16, Type::UInt16, Type::Int32, Type::UInt32, Type::Int64, Type::UInt64}) {
+    const int64_t bytes = sizeOf(type), width = 8 * bytes;
+    const bool isSigned = nameOf(type).starts_with("int");
+    const Int128 modulus = Int128{1} << width, lowest = isSigned ? -modulus / 2 : 0, highest = lowest + modulus - 1;
+    const auto valueOf = [&](uint64_t bits) { return bits > highest ? bits - modulus : Int128{bits}; };
+    const auto run = [&](const LaneKernels &kernels, uint64_t a, uint64_t b) {
+      std::array<uint64_t, 2> left{a}, right{b}, result{};
+      const auto source = [](const auto &lanes) {
+        return LaneSource{reinterpret_cast<const uint8_t *>(lanes.data()), 0};
+      };
+      kernels[static_cast<size_t>(type)](reinterpret_cast<uint8_t *>(result.data()), source(left), source(right),
+                                         kLaneBatchBytes);
+      return valueOf(result[0] & static_cast<uint64_t>(modulus - 1));
+    };
+    int wrong = 0;
+    for (int trial = 0; trial < 2000; ++trial) {
+      const uint64_t a = interesting(random, bytes), b = interesting(random, bytes),
+                     places = random.between(0, width + 2);
+      const Int128 x = valueOf(a), y = valueOf(b);
+      const Int128 low = places > 63 ? 0 : Int128{a << places} & highest, left = static_cast<int64_t>(places) > width
+                                                                                     ? 0
+                                                                                 : x < 0 ? low + lowest
+                                                                                         : low;
+      wrong += run(findElementwise("ShiftLeft")->kernels, a, places) != left ? 1 : 0;
+      wrong += run(findElementwise("ShiftRight")->kernels, a, places) != x >> places ? 1 : 0;
+      wrong += run(kRoundedShiftRight.kernels, a, places) != (x + (isSigned ? (Int128{1} << places) / 2 : 0)) >> places
+                   ? 1
+                   : 0;
+      wrong += run(*basicOperations().add.saturating, a, b) != std::clamp(x + y, lowest, highest) ? 1 : 0;
+      wrong += run(*basicOperations().sub.saturating, a, b) != std::clamp(x - y, lowest, highest) ? 1 : 0;
+      const Int128 product = !isSigned && y != 0 && x > highest / y ? highest : std::clamp(x * y, lowest, highest);
+      wrong += run(*basicOperations().mul.saturating, a, b) != product ? 1 : 0;
+    }
+    INFO(std::string(nameOf(type)));
+    CHECK(wrong == 0);
   }
 }

@@ -32,6 +32,16 @@ enum class Type : uint8_t {
   Float,
   Double,
   Bool,
+  /// Four-bit types hold two values in a byte, the first in its low half.
+  Int4,
+  Fp4E2M1,
+  Fp4E1M2,
+  Fp8E4M3,
+  Fp8E5M2,
+  Fp8E8M0,
+  HiFloat8,
+  Complex32,
+  Complex64,
   Other
 };
 
@@ -77,6 +87,8 @@ struct Tensor {
   uint16_t elementBytes = 1;
   Type type = Type::Other;
   Position position = Position::MAX;
+  bool bypassesL2 = false; ///< From SetL2CacheHint.
+  uint32_t shape = 0;      ///< From SetShapeInfo: its place in the core's list, or 0.
 };
 
 enum class OperandKind : uint8_t { None, Vector, Scalar, FirstElement };
@@ -199,9 +211,6 @@ void AICORE_ABI(aicore_elementwise)(const Site *site, const Elementwise *request
 void AICORE_ABI(aicore_mask)(const Site *site, MaskChange change, uint32_t elementBytes, uint64_t high, uint64_t low);
 void *AICORE_ABI(aicore_element)(const Site *site, const Tensor *tensor, int64_t index, ElementAccess access);
 uint8_t *AICORE_ABI(aicore_address)(const Site *site, const Tensor *tensor);
-
-/// A load or store through a raw pointer, at a row of the program's line table.
-void AICORE_ABI(aicore_raw_access)(const void *address, size_t bytes, bool isWrite, uint32_t codeSite);
 
 // For the harness that is generated from a manifest.
 void AICORE_ABI(aicore_harness_begin)();

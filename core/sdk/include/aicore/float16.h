@@ -53,6 +53,17 @@ template <int ExponentBits> struct Float16 {
   AICORE_FLOAT16_OPERATOR(/)
 #undef AICORE_FLOAT16_OPERATOR
 
+  AICORE_TRANSPARENT constexpr Float16 &operator++() { return *this += 1; }
+  AICORE_TRANSPARENT constexpr Float16 &operator--() { return *this -= 1; }
+  AICORE_TRANSPARENT constexpr Float16 operator++(int) {
+    const Float16 before = *this;
+    return *this += 1, before;
+  }
+  AICORE_TRANSPARENT constexpr Float16 operator--(int) {
+    const Float16 before = *this;
+    return *this -= 1, before;
+  }
+
 private:
   static constexpr uint16_t encode(double value) {
     const auto wide = std::bit_cast<uint64_t>(value);

@@ -5,6 +5,7 @@
 
 #include "aicore/abi.h"
 #include "aicore/float16.h"
+#include "aicore/small_types.h"
 
 namespace aicore::sdk {
 
@@ -45,6 +46,7 @@ template <typename T> consteval abi::Type typeOf() {
   else if constexpr (std::is_same_v<Plain, double>) return Double;
   else if constexpr (std::is_integral_v<Plain>)
     return static_cast<abi::Type>(2 * std::countr_zero(sizeof(T)) + (std::is_unsigned_v<Plain> ? 1 : 0));
+  else if constexpr (requires { Plain::kType; }) return Plain::kType;
   else return Other;
 }
 
@@ -59,11 +61,21 @@ constexpr int64_t toBytes(int64_t elements, size_t elementBytes) {
   return static_cast<int64_t>(static_cast<uint64_t>(elements) * elementBytes);
 }
 
+/// int4b_t is the one type whose tensors are indexed in half bytes.
+template <typename T> inline constexpr bool kIsHalfByte = std::is_same_v<std::remove_cv_t<T>, Int4>;
+template <typename T> constexpr int64_t bytesOf(int64_t elements) {
+  return kIsHalfByte<T> ? elements / 2 : toBytes(elements, sizeof(T));
+}
+template <typename T> constexpr int64_t elementsIn(int64_t bytes) {
+  return kIsHalfByte<T> ? 2 * bytes : bytes / static_cast<int64_t>(sizeof(T));
+}
+
 /// A scalar operand for elements of type T. An integer keeps its value, so that the model can check its range.
 template <typename T, typename Value> int64_t scalarOperand(Value value) {
   if constexpr (kIsFloat16<T>) return T(value).bits;
   else if constexpr (std::is_same_v<T, float>) return std::bit_cast<uint32_t>(static_cast<float>(value));
   else if constexpr (std::is_same_v<T, double>) return std::bit_cast<int64_t>(static_cast<double>(value));
+  else if constexpr (requires { T::kType; }) return static_cast<int64_t>(T(value).raw());
   else return static_cast<int64_t>(value);
 }
 

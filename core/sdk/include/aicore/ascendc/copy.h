@@ -56,12 +56,39 @@ struct DataCopyPadParams {
       : isPad(isPad != 0), leftPadding(left), rightPadding(right), paddingValue(bits) {}
 };
 
+struct SliceInfo {
+  uint32_t startIndex = 0, endIndex = 0, stride = 0, burstLen = 1, shapeValue = 0;
+
+  constexpr SliceInfo() = default;
+  constexpr SliceInfo(sdk::Wide start, sdk::Wide end, sdk::Wide stride, sdk::Wide burstLen, sdk::Wide shapeValue = 0)
+      : startIndex(start), endIndex(end), stride(stride), burstLen(burstLen), shapeValue(shapeValue) {}
+};
+
+struct NdDmaConfig {
+  static constexpr uint16_t unsetPad = 0xffff;
+  bool isNearestValueMode = false;
+  uint16_t loopLpSize = unsetPad, loopRpSize = unsetPad;
+  bool ascOptimize = false;
+};
+inline constexpr NdDmaConfig kDefaultNdDmaConfig{};
+
+template <uint8_t dim> struct NdDmaLoopInfo {
+  uint64_t loopSrcStride[dim]{};
+  uint32_t loopDstStride[dim]{}, loopSize[dim]{};
+  uint8_t loopLpSize[dim]{}, loopRpSize[dim]{};
+};
+
+template <typename T, uint8_t dim> struct NdDmaParams {
+  NdDmaLoopInfo<dim> loopInfo;
+  T constantValue;
+};
+
 enum class PaddingMode : uint8_t { Normal, Compact };
 
 #define AICORE_DATA_COPY(Destination, Source)                                                                          \
   template <typename T>                                                                                                \
   void DataCopy(const Destination<T> &dst, const Source<T> &src, int64_t count, sdk::Caller at = {}) {                 \
-    abi::aicore_copy_count(at("DataCopy"), &dst.view, &src.view, count);                                               \
+    abi::aicore_copy_count(at("DataCopy"), &dst.view, &src.view, sdk::kIsHalfByte<T> ? count / 2 : count);             \
   }                                                                                                                    \
   template <typename T>                                                                                                \
   void DataCopy(const Destination<T> &dst, const Source<T> &src, const DataCopyParams &params, sdk::Caller at = {}) {  \
@@ -76,6 +103,23 @@ AICORE_DATA_COPY(LocalTensor, LocalTensor)
 } // namespace AscendC
 
 namespace aicore::sdk {
+
+/// A slice with no shapeValue takes it from the tensor's ShapeInfo, as older code expects.
+template <typename Dst, typename Src>
+void copySlices(Caller at, const Dst &dst, const Src &src, const AscendC::SliceInfo *dstSlices,
+                const AscendC::SliceInfo *srcSlices, int64_t dimensions) {
+  abi::Slice to[AscendC::K_MAX_DIM]{}, from[AscendC::K_MAX_DIM]{};
+  for (int64_t i = 0; i < dimensions && i < AscendC::K_MAX_DIM; ++i) {
+    const auto widened = [&](const auto &tensor, const AscendC::SliceInfo &slice) {
+      const bool takesShape = slice.shapeValue == 0 && tensor.view.shape != 0;
+      return abi::Slice{slice.startIndex, slice.endIndex, slice.stride, slice.burstLen,
+                        takesShape ? tensor.GetShapeInfo(at).shape[i] : slice.shapeValue};
+    };
+    to[i] = widened(dst, dstSlices[i]);
+    from[i] = widened(src, srcSlices[i]);
+  }
+  abi::aicore_copy_slices(at("DataCopy"), &dst.view, &src.view, to, from, dimensions);
+}
 
 inline void copyPadded(Caller at, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                        AscendC::PaddingMode mode, abi::Padding padding) {
@@ -116,6 +160,41 @@ template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyParams &params,
                  sdk::Caller at = {}) {
   sdk::copyPadded(at, dst.view, src.view, params.bursts(), mode, {.shortFields = true});
+}
+
+template <typename T>
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const SliceInfo dstSliceInfo[],
+              const SliceInfo srcSliceInfo[], int64_t dimValue = 1, sdk::Caller at = {}) {
+  sdk::copySlices(at, dst, src, dstSliceInfo, srcSliceInfo, dimValue);
+}
+
+template <typename T>
+void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const SliceInfo dstSliceInfo[],
+              const SliceInfo srcSliceInfo[], int64_t dimValue = 1, sdk::Caller at = {}) {
+  sdk::copySlices(at, dst, src, dstSliceInfo, srcSliceInfo, dimValue);
+}
+
+template <typename T, uint8_t dim, const NdDmaConfig &config = kDefaultNdDmaConfig>
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const NdDmaParams<T, dim> &params,
+              sdk::Caller at = {}) {
+  const NdDmaLoopInfo<dim> &loops = params.loopInfo;
+  abi::Dimension dimensions[dim];
+  for (int i = 0; i < dim; ++i) {
+    dimensions[i] = {static_cast<int64_t>(loops.loopSrcStride[i]), loops.loopDstStride[i], loops.loopSize[i],
+                     config.loopLpSize != NdDmaConfig::unsetPad ? config.loopLpSize : loops.loopLpSize[i],
+                     config.loopRpSize != NdDmaConfig::unsetPad ? config.loopRpSize : loops.loopRpSize[i]};
+  }
+  const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(params.constantValue));
+  abi::aicore_copy_dimensions(at("DataCopy"), &dst.view, &src.view, dimensions, dim,
+                              config.isNearestValueMode ? nullptr : &padding);
+}
+
+/// The model has no NDDMA cache, so there is nothing to drop.
+inline void NdDmaDci(sdk::Caller at = {}) { abi::aicore_hint(at("NdDmaDci"), sdk::kOnly950, 0); }
+
+template <typename T, typename Value = T>
+void InitOutput(const GlobalTensor<T> &gmWorkspaceAddr, int64_t size, Value value = {}, sdk::Caller at = {}) {
+  abi::aicore_fill_global(at("InitOutput"), &gmWorkspaceAddr.view, size, sdk::scalarOperand<T>(value));
 }
 
 } // namespace AscendC

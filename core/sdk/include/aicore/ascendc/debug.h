@@ -1,9 +1,12 @@
-// Printing and assertions in device code.
+// Printing, assertions and profiling marks in device code.
 #pragma once
 
+#include <cassert>
+#include <cstdio>
 #include <initializer_list>
 
-#include "aicore/ascendc/system.h"
+#include "aicore/ascendc/sync.h"
+#include "aicore/ascendc/tensor.h"
 
 namespace aicore::sdk {
 
@@ -38,30 +41,81 @@ template <typename... Arguments> void printIfGiven(Arguments... arguments) {
     [](const char *format, auto... rest) { print(format, {rest...}); }(arguments...);
 }
 
+template <typename... Arguments>
+[[noreturn]] void failAssertion(Caller at, const char *message, Arguments... arguments) {
+  printIfGiven(arguments...);
+  abi::aicore_abort(at("assert"), message);
+}
+
 } // namespace aicore::sdk
+
+/// Preferred to the C library's, in host code too, where `long` would also be too short for `%ld`.
+template <typename First, typename... Rest> int printf(const char *format, First first, Rest... rest) {
+  return aicore::sdk::print(format, {first, rest...});
+}
 
 namespace AscendC {
 
-template <typename... Arguments> int printf(const char *format, Arguments... arguments) {
-  return sdk::print(format, {arguments...});
-}
+using ::printf;
+
 template <typename... Arguments> int PRINTF(const char *format, Arguments... arguments) {
   return sdk::print(format, {arguments...});
 }
 
 [[noreturn]] inline void Trap(sdk::Caller at = {}) { abi::aicore_abort(at("Trap"), "the kernel called Trap"); }
 
+#define AICORE_DUMP(Tensor)                                                                                            \
+  template <typename T>                                                                                                \
+  void DumpTensor(const Tensor<T> &tensor, uint32_t desc, int64_t dumpSize, sdk::Caller at = {}) {                     \
+    sdk::printDump(at("DumpTensor"), tensor.view, {abi::DumpStyle::List, desc, dumpSize});                             \
+  }                                                                                                                    \
+  template <typename T>                                                                                                \
+  void DumpTensor(const Tensor<T> &tensor, uint32_t desc, int64_t dumpSize, const ShapeInfo &shapeInfo,                \
+                  sdk::Caller at = {}) {                                                                               \
+    sdk::printDump(at("DumpTensor"), tensor.view, {abi::DumpStyle::Shaped, desc, dumpSize, &shapeInfo});               \
+  }                                                                                                                    \
+  template <typename T>                                                                                                \
+  void DumpAccChkPoint(const Tensor<T> &tensor, uint32_t index, int64_t countOff, int64_t dumpSize,                    \
+                       sdk::Caller at = {}) {                                                                          \
+    sdk::printDump(at("DumpAccChkPoint"), tensor[countOff].view, {abi::DumpStyle::List, index, dumpSize});             \
+  }
+AICORE_DUMP(LocalTensor)
+AICORE_DUMP(GlobalTensor)
+#undef AICORE_DUMP
+
+inline void PrintTimeStamp(uint32_t descId, bool isOn, sdk::Caller at = {}) {
+  if (isOn)
+    PRINTF("descId is %u, rsv is 0, timeStamp is %d, pcPtr is %d, entry is 0.\n", descId, GetSystemCycle(at),
+           GetProgramCounter(at));
+}
+
+// These only mark a profile on the device.
+template <pipe_t pipe, uint16_t index = 0> void MarkStamp(uint16_t /*index*/ = 0, sdk::Caller at = {}) {
+  abi::aicore_hint(at("MarkStamp"), sdk::kOnly950, 0);
+}
+inline void MetricsProfStart(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStart"), sdk::kFrom910b, 0); }
+inline void MetricsProfStop(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStop"), sdk::kFrom910b, 0); }
+
 } // namespace AscendC
+
+// This header is compiled ahead, so the user's macro is looked at where the call is: unless it is defined, it spells
+// itself.
+#define AICORE_SPELLING(...) #__VA_ARGS__
+#define AICORE_IS_DEFINED(name) (sizeof AICORE_SPELLING(name) != sizeof #name)
+#define PrintTimeStamp(descId) PrintTimeStamp(descId, AICORE_IS_DEFINED(ASCENDC_TIME_STAMP_ON))
 
 #define AICORE_ASSERT(condition, explain)                                                                              \
   do {                                                                                                                 \
     if (!(condition)) {                                                                                                \
       explain;                                                                                                         \
-      ::aicore::abi::aicore_abort(::aicore::sdk::Caller()("assert"), "assertion failed: " #condition);                 \
+      ::aicore::sdk::failAssertion({}, "assertion failed: " #condition);                                               \
     }                                                                                                                  \
   } while (false)
 
-#define ascendc_assert(condition, ...) AICORE_ASSERT(condition, ::aicore::sdk::printIfGiven(__VA_ARGS__))
+#define ascendc_assert(condition, ...)                                                                                 \
+  ((condition) ? void() : ::aicore::sdk::failAssertion({}, "assertion failed: " #condition __VA_OPT__(, ) __VA_ARGS__))
+#undef assert
+#define assert ascendc_assert
 #define ASCENDC_ASSERT(condition, ...) AICORE_ASSERT(condition, __VA_ARGS__)
 #define KERNEL_LOG(level, format, ...) ::aicore::sdk::print(format "\n", {__VA_ARGS__})
 #ifndef ASSERT

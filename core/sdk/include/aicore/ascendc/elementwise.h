@@ -43,12 +43,16 @@ struct VectorCall : abi::Elementwise {
                          .setsMask = isSetMask,
                          .keepsSubnormals = precision.keepsSubnormals()} {}
 
-  void run(const abi::Site *site, int64_t elements) {
+  VectorCall(const abi::VectorOperand &first, const abi::VectorOperand &second, bool isSetMask)
+      : abi::Elementwise{.dst = {}, .src0 = first, .src1 = second, .setsMask = isSetMask} {}
+
+  /// Each of these completes the descriptor, which lives to the end of the full expression.
+  const abi::Elementwise *over(int64_t elements) {
     count = elements;
-    abi::aicore_elementwise(site, this);
+    return this;
   }
 
-  void run(const abi::Site *site, Mask mask, int64_t repeatTime, const AscendC::BinaryRepeatParams &strides) {
+  const abi::Elementwise *over(Mask mask, int64_t repeatTime, const AscendC::BinaryRepeatParams &strides) {
     form = mask.form();
     bits = mask.bits;
     repeats = repeatTime;
@@ -58,14 +62,21 @@ struct VectorCall : abi::Elementwise {
     src0.repeatStride = strides.src0RepStride;
     src1.blockStride = strides.src1BlkStride;
     src1.repeatStride = strides.src1RepStride;
-    run(site, mask.lanes);
+    return over(mask.lanes);
   }
 
-  void run(const abi::Site *site, Mask mask, int64_t repeatTime, const AscendC::UnaryRepeatParams &s) {
-    run(site, mask, repeatTime,
-        {s.dstBlkStride, s.srcBlkStride, s.srcBlkStride, s.dstRepStride, s.srcRepStride, s.srcRepStride});
+  const abi::Elementwise *over(Mask mask, int64_t repeatTime, const AscendC::UnaryRepeatParams &s) {
+    return over(mask, repeatTime,
+                {s.dstBlkStride, s.srcBlkStride, s.srcBlkStride, s.dstRepStride, s.srcRepStride, s.srcRepStride});
+  }
+
+  template <typename... Extent> void run(const abi::Site *site, const Extent &...extent) {
+    abi::aicore_elementwise(site, over(extent...));
   }
 };
+
+template <typename T> inline constexpr bool kIsTensor = false;
+template <typename T> inline constexpr bool kIsTensor<AscendC::LocalTensor<T>> = true;
 
 template <typename T> abi::VectorOperand operand(const AscendC::LocalTensor<T> &tensor, bool asScalar = false) {
   return {asScalar ? abi::OperandKind::FirstElement : abi::OperandKind::Vector, &tensor.view};
@@ -78,13 +89,29 @@ abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
 }
 
 /// One operand is a scalar, on either side; of two tensors, the config names the one whose first element is.
-template <typename T, typename First, typename Second>
-VectorCall scalarCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, bool isSetMask,
+template <typename Dst, typename First, typename Second>
+VectorCall scalarCall(const AscendC::LocalTensor<Dst> &dst, const First &src0, const Second &src1, bool isSetMask,
                       const AscendC::BinaryConfig &config) {
-  constexpr bool kTwoTensors = std::is_same_v<First, Second>;
+  using T = std::conditional_t<kIsTensor<First>, First,
+                               std::conditional_t<kIsTensor<Second>, Second, AscendC::LocalTensor<Dst>>>::PrimType;
+  constexpr bool kTwoTensors = kIsTensor<First> && kIsTensor<Second>;
   return {dst.view, operand<T>(src0, kTwoTensors && config.scalarTensorIndex == 0),
           operand<T>(src1, kTwoTensors && config.scalarTensorIndex != 0), isSetMask};
 }
+
+template <typename T, typename U>
+VectorCall unaryCall(const AscendC::LocalTensor<T> &dst, const AscendC::LocalTensor<U> &src, bool isSetMask = true) {
+  return {dst.view, operand(src), {}, isSetMask};
+}
+
+template <typename T, typename U, typename V>
+VectorCall binaryCall(const AscendC::LocalTensor<T> &dst, const AscendC::LocalTensor<U> &src0,
+                      const AscendC::LocalTensor<V> &src1, bool isSetMask = true) {
+  return {dst.view, operand(src0), operand(src1), isSetMask};
+}
+
+template <typename Dst, typename... Sources>
+concept OfOneType = ((!kIsTensor<Sources> || std::is_same_v<Sources, AscendC::LocalTensor<Dst>>) && ...);
 
 } // namespace aicore::sdk
 
@@ -130,11 +157,13 @@ AICORE_PRECISION_CONFIG(Div, DIV)
 #define AICORE_WITH_SCALAR(Name)                                                                                       \
   template <typename = BinaryDefaultType, bool isSetMask = true, const BinaryConfig &config = DEFAULT_BINARY_CONFIG,   \
             typename T, typename First, typename Second>                                                               \
+    requires sdk::OfOneType<T, First, Second>                                                                          \
   void Name(const LocalTensor<T> &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                  \
     sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), count);                                         \
   }                                                                                                                    \
   template <typename = BinaryDefaultType, bool isSetMask = true, const BinaryConfig &config = DEFAULT_BINARY_CONFIG,   \
             typename T, typename First, typename Second>                                                               \
+    requires sdk::OfOneType<T, First, Second>                                                                          \
   void Name(const LocalTensor<T> &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                    \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
     sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), mask, repeatTime, repeatParams);                \
@@ -157,6 +186,7 @@ AICORE_BINARY(Max)
 AICORE_BINARY(Min)
 AICORE_BINARY(Mul)
 AICORE_BINARY(Or)
+AICORE_BINARY(Prelu)
 AICORE_BINARY(Sub)
 
 AICORE_WITH_SCALAR(Adds)
@@ -184,6 +214,52 @@ void Duplicate(const LocalTensor<T> &dst, Value scalarValue, sdk::Mask mask, int
                int64_t dstRepeatStride, sdk::Caller at = {}) {
   sdk::VectorCall(dst.view, sdk::operand<T>(scalarValue), {}, isSetMask)
       .run(at("Duplicate"), mask, repeatTime, UnaryRepeatParams{dstBlockStride, 0, dstRepeatStride, 0});
+}
+
+#define AICORE_SHIFT(Name, toLeft)                                                                                     \
+  template <typename T, bool isSetMask = true>                                                                         \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Wide scalarValue, int64_t count,                \
+            sdk::Caller at = {}) {                                                                                     \
+    abi::aicore_shift(at(#Name), sdk::scalarCall(dst, src, scalarValue.value, isSetMask, {}).over(count), toLeft,      \
+                      false);                                                                                          \
+  }                                                                                                                    \
+  template <typename T, bool isSetMask = true>                                                                         \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Wide scalarValue, sdk::Mask mask,               \
+            int64_t repeatTime, const UnaryRepeatParams &repeatParams, bool roundEn = false, sdk::Caller at = {}) {    \
+    abi::aicore_shift(                                                                                                 \
+        at(#Name), sdk::scalarCall(dst, src, scalarValue.value, isSetMask, {}).over(mask, repeatTime, repeatParams),   \
+        toLeft, roundEn);                                                                                              \
+  }                                                                                                                    \
+  template <typename T, typename U>                                                                                    \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<U> &src1, int64_t count,          \
+            sdk::Caller at = {}) {                                                                                     \
+    abi::aicore_shift(at(#Name), sdk::binaryCall(dst, src0, src1).over(count), toLeft, false);                         \
+  }
+AICORE_SHIFT(ShiftLeft, true)
+AICORE_SHIFT(ShiftRight, false)
+#undef AICORE_SHIFT
+
+struct CopyRepeatParams {
+  int64_t dstStride = DEFAULT_BLK_STRIDE, srcStride = DEFAULT_BLK_STRIDE;
+  int64_t dstRepeatSize = DEFAULT_REPEAT_STRIDE, srcRepeatSize = DEFAULT_REPEAT_STRIDE;
+
+  constexpr CopyRepeatParams() = default;
+  constexpr CopyRepeatParams(sdk::Wide dstBlock, sdk::Wide srcBlock, sdk::Wide dstRepeat, sdk::Wide srcRepeat)
+      : dstStride(dstBlock), srcStride(srcBlock), dstRepeatSize(dstRepeat), srcRepeatSize(srcRepeat) {}
+};
+
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
+  abi::aicore_copy_lanes(at("Copy"), sdk::unaryCall(dst, src).over(count));
+}
+
+template <typename T, bool isSetMask = true>
+void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Mask mask, int64_t repeatTime,
+          const CopyRepeatParams &repeatParams, sdk::Caller at = {}) {
+  const auto &[dstBlock, srcBlock, dstRepeat, srcRepeat] = repeatParams;
+  abi::aicore_copy_lanes(at("Copy"),
+                         sdk::unaryCall(dst, src, isSetMask)
+                             .over(mask, repeatTime, UnaryRepeatParams{dstBlock, srcBlock, dstRepeat, srcRepeat}));
 }
 
 } // namespace AscendC

@@ -6,15 +6,25 @@
 namespace AscendC {
 
 struct UnaryRepeatParams {
+  // Reserved, and without effect.
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
+
   int64_t dstBlkStride = DEFAULT_BLK_STRIDE, srcBlkStride = DEFAULT_BLK_STRIDE;
   int64_t dstRepStride = DEFAULT_REPEAT_STRIDE, srcRepStride = DEFAULT_REPEAT_STRIDE;
 
   constexpr UnaryRepeatParams() = default;
-  constexpr UnaryRepeatParams(sdk::Wide dstBlock, sdk::Wide srcBlock, sdk::Wide dstRepeat, sdk::Wide srcRepeat)
-      : dstBlkStride(dstBlock), srcBlkStride(srcBlock), dstRepStride(dstRepeat), srcRepStride(srcRepeat) {}
+  constexpr UnaryRepeatParams(sdk::Wide dstBlock, sdk::Wide srcBlock, sdk::Wide dstRepeat, sdk::Wide srcRepeat,
+                              bool halfBlock = false)
+      : halfBlock(halfBlock), dstBlkStride(dstBlock), srcBlkStride(srcBlock), dstRepStride(dstRepeat),
+        srcRepStride(srcRepeat) {}
 };
 
 struct BinaryRepeatParams {
+  // Reserved, and without effect.
+  uint32_t blockNumber = DEFAULT_BLK_NUM;
+  bool repeatStrideMode = false, strideSizeMode = false;
+
   int64_t dstBlkStride = DEFAULT_BLK_STRIDE, src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE;
   int64_t dstRepStride = DEFAULT_REPEAT_STRIDE, src0RepStride = DEFAULT_REPEAT_STRIDE,
           src1RepStride = DEFAULT_REPEAT_STRIDE;
@@ -47,11 +57,6 @@ void SetVectorMask(uint64_t maskHigh, uint64_t maskLow, sdk::Caller at = {}) {
 template <typename T, MaskMode mode = MaskMode::NORMAL> void SetVectorMask(int64_t len, sdk::Caller at = {}) {
   const auto change = mode == MaskMode::NORMAL ? abi::MaskChange::Length : abi::MaskChange::Bits;
   abi::aicore_mask(at("SetVectorMask"), change, sizeof(T), 0, static_cast<uint64_t>(len));
-}
-
-inline void InitSocState(sdk::Caller at = {}) {
-  abi::aicore_mask(at("InitSocState"), abi::MaskChange::NormalMode, 0, 0, 0);
-  abi::aicore_mask(at("InitSocState"), abi::MaskChange::Reset, 0, 0, 0);
 }
 
 } // namespace AscendC

@@ -1,10 +1,22 @@
 // TPipe, and the queues and buffers that it gives memory to.
 #pragma once
 
+#include <tuple>
+
+#include "aicore/ascendc/copy.h"
 #include "aicore/ascendc/sync.h"
-#include "aicore/ascendc/tensor.h"
 
 namespace AscendC {
+
+using TBufHandle = uint8_t *;
+
+/// Hints for the device's compiler, and conversions that only another chip has.
+struct TQueConfig {
+  bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+  uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false, enableLoopQueue = false;
+};
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind {
 public:
@@ -61,9 +73,25 @@ public:
     return abi::aicore_queue_query(at("HasIdleBuffer"), id_, abi::QueueQuery::IdleBuffers) > 0;
   }
 
+  void FreeAllEvent(sdk::Caller at = {}) { abi::aicore_queue_release_events(at("FreeAllEvent"), id_); }
+
+  /// The buffers have no memory until InitBufHandle.
+  void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t num, int64_t /*len*/, sdk::Caller at = {}) {
+    create(at("InitStartBufHandle"), num, 0);
+  }
+  void InitBufHandle(void * /*bufPool*/, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
+                     sdk::Caller at = {}) {
+    abi::aicore_buffer_place(at("InitBufHandle"), id_, index, nullptr, curPoolAddr, len);
+  }
+
 private:
   friend class TPipe;
+  template <TPosition, uint32_t> friend class TBufPool;
   uint32_t id_ = 0;
+
+  void create(const abi::Site *site, int64_t buffers, int64_t bytes) {
+    id_ = abi::aicore_queue_create(site, {src, dst}, depth, buffers, bytes);
+  }
 };
 
 } // namespace AscendC
@@ -93,20 +121,31 @@ namespace AscendC {
 template <TPosition pos, int32_t depth, auto mask = 0>
 class TQue : public TQueBind<sdk::routeOf(pos).from, sdk::routeOf(pos).to, depth, mask> {};
 
+template <TPosition pos, int32_t depth, auto mask = 0> using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
+
 template <TPosition pos = TPosition::VECCALC> class TBuf {
 public:
   template <typename T> LocalTensor<T> Get(sdk::Caller at = {}) const { return slice<T>(at("Get"), 0, memory_.bytes); }
 
   template <typename T> LocalTensor<T> Get(int64_t len, sdk::Caller at = {}) const {
-    return slice<T>(at("Get"), 0, sdk::toBytes(len, sizeof(T)));
+    return slice<T>(at("Get"), 0, sdk::bytesOf<T>(len));
   }
 
   template <typename T> LocalTensor<T> GetWithOffset(int64_t size, int64_t bufOffset, sdk::Caller at = {}) const {
-    return slice<T>(at("GetWithOffset"), bufOffset, sdk::toBytes(size, sizeof(T)));
+    return slice<T>(at("GetWithOffset"), bufOffset, sdk::bytesOf<T>(size));
+  }
+
+  void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t /*num*/, int64_t /*len*/, sdk::Caller at = {}) {
+    abi::aicore_buffer_create(at("InitStartBufHandle"), pos, 0, &memory_);
+  }
+  void InitBufHandle(void * /*bufPool*/, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
+                     sdk::Caller at = {}) {
+    abi::aicore_buffer_place(at("InitBufHandle"), 0, index, &memory_, curPoolAddr, len);
   }
 
 private:
   friend class TPipe;
+  template <TPosition, uint32_t> friend class TBufPool;
   abi::Tensor memory_;
 
   template <typename T> LocalTensor<T> slice(const abi::Site *site, int64_t offset, int64_t bytes) const {
@@ -144,13 +183,63 @@ public:
 
   template <TPosition src, TPosition dst, int32_t depth, auto mask>
   bool InitBuffer(TQueBind<src, dst, depth, mask> &que, int64_t num, int64_t len, sdk::Caller at = {}) {
-    que.id_ = abi::aicore_queue_create(at("InitBuffer"), {src, dst}, depth, num, len);
+    que.create(at("InitBuffer"), num, len);
+    return true;
+  }
+
+  /// Each tuple is the address and the length of one buffer.
+  template <TPosition src, TPosition dst, int32_t depth, auto mask, typename Address, typename Length, typename... Rest>
+  bool InitBuffer(TQueBind<src, dst, depth, mask> &que, const std::tuple<Address, Length> &first, const Rest &...rest) {
+    // No defaulted parameter can follow a pack, so the TPipe's line stands in.
+    que.create(created_("InitBuffer"), 1 + sizeof...(Rest), 0);
+    int64_t index = 0;
+    const auto place = [&](const auto &range) {
+      abi::aicore_buffer_place(created_("InitBuffer"), que.id_, index++, nullptr, std::get<0>(range),
+                               std::get<1>(range));
+    };
+    place(first), (place(rest), ...);
     return true;
   }
 
   template <TPosition pos> bool InitBuffer(TBuf<pos> &buf, int64_t len, sdk::Caller at = {}) {
     abi::aicore_buffer_create(at("InitBuffer"), pos, len, &buf.memory_);
     return true;
+  }
+
+  template <typename Pool> bool InitBufPool(Pool &bufPool, int64_t len, sdk::Caller at = {}) {
+    abi::aicore_pool_create(at("InitBufPool"), &bufPool.aicorePool, len, nullptr, nullptr);
+    return true;
+  }
+  template <typename Pool, typename Shared>
+  bool InitBufPool(Pool &bufPool, int64_t len, Shared &shareBuf, sdk::Caller at = {}) {
+    abi::aicore_pool_create(at("InitBufPool"), &bufPool.aicorePool, len, nullptr, &shareBuf.aicorePool);
+    return true;
+  }
+
+  template <typename T> void InitSpmBuffer(const GlobalTensor<T> &workspace, int64_t bufferSize, sdk::Caller at = {}) {
+    abi::aicore_spill_create(at("InitSpmBuffer"), &workspace.view, bufferSize);
+  }
+  void InitSpmBuffer(int64_t bufferSize, sdk::Caller at = {}) {
+    abi::aicore_spill_create(at("InitSpmBuffer"), nullptr, bufferSize);
+  }
+
+#define AICORE_SPILL(Name, restores)                                                                                   \
+  template <typename T>                                                                                                \
+  void Name(const LocalTensor<T> &buffer, const DataCopyParams &copyParams, int64_t offset = 0, sdk::Caller at = {}) { \
+    const abi::Bursts bursts = copyParams.bursts();                                                                    \
+    abi::aicore_spill(at(#Name), &buffer.view, &bursts, offset, restores);                                             \
+  }                                                                                                                    \
+  template <typename T>                                                                                                \
+  void Name(const LocalTensor<T> &buffer, int64_t size, int64_t offset = 0, sdk::Caller at = {}) {                     \
+    Name(buffer, {1, (sdk::bytesOf<T>(size) + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE, 0, 0}, offset, at);                    \
+  }
+  AICORE_SPILL(WriteSpmBuffer, false)
+  AICORE_SPILL(ReadSpmBuffer, true)
+#undef AICORE_SPILL
+
+  uint8_t *GetBaseAddr(int8_t logicPos, sdk::Caller at = {}) {
+    const abi::Tensor start{.position = static_cast<TPosition>(logicPos)};
+    return abi::aicore_address(at("GetBaseAddr"), &start);
   }
 
   TEventID FetchEventID(HardEvent event, sdk::Caller at = {}) {

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "aicore/ascendc/language.h"
+#include "aicore/resource_abi.h"
 
 namespace aicore::sdk {
+
+/// The chips that have a call, for aicore_hint.
+inline constexpr uint32_t kFrom910b = 0b110, kOnly950 = 0b100;
 
 /// A built-in variable. It is an object rather than a macro, so that a user's variable may shadow it.
 struct CoreVariable {
@@ -49,7 +53,44 @@ inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+/// Only the 950 has it.
+constexpr uint32_t GetUBSizeInBytes() { return 248 * 1024; }
 
-template <typename A, typename B> using IsSameType = std::is_same<A, B>;
+#define AICORE_SYSTEM_QUERY(Result, name, query)                                                                       \
+  inline Result name(sdk::Caller at = {}) {                                                                            \
+    return static_cast<Result>(abi::aicore_system_query(at(#name), abi::SystemQuery::query));                          \
+  }
+AICORE_SYSTEM_QUERY(int64_t, GetSystemCycle, Cycle)
+AICORE_SYSTEM_QUERY(int64_t, GetProgramCounter, ProgramCounter)
+AICORE_SYSTEM_QUERY(uint32_t, GetRuntimeUBSize, UbBytes)
+#undef AICORE_SYSTEM_QUERY
+
+inline void GetArchVersion(uint32_t &coreVersion, sdk::Caller at = {}) {
+  coreVersion = static_cast<uint32_t>(abi::aicore_system_query(at("GetArchVersion"), abi::SystemQuery::Architecture));
+}
+
+template <int count = 1> void Nop(sdk::Caller at = {}) { abi::aicore_hint(at("Nop"), sdk::kOnly950, count); }
+
+inline constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+inline constexpr struct RunningCoreType {
+  operator int32_t() const { return !ASCEND_IS_AIC ? AIV : !ASCEND_IS_AIV ? AIC : MIX; }
+} g_coreType;
+
+enum class EngineType : uint8_t { AIC = 1, AIV };
+
+template <EngineType engine, auto function, typename... Arguments> void Async(Arguments... arguments) {
+  if (engine == EngineType::AIC ? ASCEND_IS_AIC : ASCEND_IS_AIV) function(arguments...);
+}
+
+inline void SetSysWorkspace(GM_ADDR workspace, sdk::Caller at = {}) {
+  abi::aicore_system_workspace(at("SetSysWorkspace"), workspace);
+}
+inline GM_ADDR GetSysWorkSpacePtr(sdk::Caller at = {}) {
+  return abi::aicore_system_workspace(at("GetSysWorkSpacePtr"), nullptr);
+}
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace) { return workspace + abi::kSystemWorkspaceBytes; }
 
 } // namespace AscendC
+
+using AscendC::g_coreType;
+using AscendC::GetSysWorkSpacePtr;

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <string>
+
 #include "aicore/ascendc/system.h"
+#include "aicore/ascendc/types.h"
+#include "aicore/resource_abi.h"
+#include "aicore/vector_abi.h"
 
 namespace AscendC {
 
@@ -8,10 +13,44 @@ using TPosition = abi::Position;
 using QuePosition = TPosition;
 
 template <typename T> class LocalTensor;
+template <typename T> using PrimT = T;
+using TTagType = int32_t;
+
+inline constexpr int32_t K_MAX_DIM = abi::Shape::kMostDimensions;
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
+
+struct ShapeInfo : abi::Shape {
+  DataFormat dataFormat = DataFormat::ND;
+
+  ShapeInfo() = default;
+  ShapeInfo(uint8_t dim, const uint32_t *extents, uint8_t originalDim, const uint32_t *originalExtents,
+            DataFormat format)
+      : abi::Shape{dim, originalDim}, dataFormat(format) {
+    for (int i = 0; i < K_MAX_DIM; ++i) {
+      if (i < dim) shape[i] = extents[i];
+      if (i < originalDim) originalShape[i] = originalExtents[i];
+    }
+  }
+  ShapeInfo(uint8_t dim, const uint32_t *extents, DataFormat format = DataFormat::ND)
+      : ShapeInfo(dim, extents, dim, extents, format) {}
+};
+
+inline int GetShapeSize(const ShapeInfo &shapeInfo) {
+  uint32_t size = 1;
+  for (int i = 0; i < shapeInfo.shapeDim && i < K_MAX_DIM; ++i) size *= shapeInfo.shape[i];
+  return static_cast<int>(size);
+}
+
+enum CacheRwMode { READ = 1, WRITE, RW };
+enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_PERSISTENT = 4 };
 
 } // namespace AscendC
 
 namespace aicore::sdk {
+
+void printDump(const abi::Site *site, const abi::Tensor &tensor, const abi::Dump &dump);
+int32_t writeTensor(const abi::Site *site, const abi::Tensor &tensor, const char *path);
 
 /// What LocalTensor and GlobalTensor share.
 template <template <typename> class Tensor, typename T> class TensorBase {
@@ -23,7 +62,7 @@ public:
   Tensor<T> operator[](int64_t offset) const {
     Tensor<T> rest;
     rest.view = view;
-    const int64_t skipped = toBytes(offset, sizeof(T));
+    const int64_t skipped = bytesOf<T>(offset);
     rest.view.offset += skipped;
     rest.view.bytes = skipped < view.bytes ? view.bytes - skipped : 0;
     return rest;
@@ -45,6 +84,18 @@ public:
     return *element(at("operator()"), index, abi::ElementAccess::Reference);
   }
 
+  void SetShapeInfo(AscendC::ShapeInfo shapeInfo, Caller at = {}) {
+    shapeInfo.format = static_cast<uint8_t>(shapeInfo.dataFormat);
+    view.shape = abi::aicore_shape_store(at("SetShapeInfo"), &shapeInfo);
+  }
+
+  AscendC::ShapeInfo GetShapeInfo(Caller at = {}) const {
+    AscendC::ShapeInfo shapeInfo;
+    abi::aicore_shape_load(at("GetShapeInfo"), view.shape, &shapeInfo);
+    shapeInfo.dataFormat = static_cast<AscendC::DataFormat>(shapeInfo.format);
+    return shapeInfo;
+  }
+
 private:
   T *element(const abi::Site *site, int64_t index, abi::ElementAccess access) const {
     if (abi::aicore_element_polls(site, &view, index, access)) abi::aicore_pause();
@@ -55,6 +106,12 @@ private:
 /// `a + b` on whole tensors, computed when it is assigned.
 template <typename T> struct TensorExpression {
   const char *api;
+  const abi::Tensor &left, &right;
+};
+
+/// `a < b` on whole tensors.
+struct TensorComparison {
+  AscendC::CMPMODE mode;
   const abi::Tensor &left, &right;
 };
 
@@ -73,11 +130,18 @@ template <typename T> class GlobalTensor : public sdk::TensorBase<GlobalTensor, 
 public:
   void SetGlobalBuffer(__gm__ T *buffer, int64_t size = 0) {
     this->view = sdk::viewAs<T>({.origin = reinterpret_cast<uint8_t *>(const_cast<std::remove_cv_t<T> *>(buffer)),
-                                 .bytes = sdk::toBytes(size, sizeof(T)),
+                                 .bytes = sdk::bytesOf<T>(size),
                                  .position = TPosition::GM});
   }
 
-  uint64_t GetSize() const { return this->view.bytes / sizeof(T); }
+  uint64_t GetSize() const { return sdk::elementsIn<T>(this->view.bytes); }
+
+  template <CacheRwMode rwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode, sdk::Caller at = {}) {
+    abi::aicore_hint(at("SetL2CacheHint"), sdk::kFrom910b, 0);
+    if (mode == CacheMode::CACHE_MODE_PERSISTENT)
+      abi::aicore_unsupported(at("SetL2CacheHint"), "CACHE_MODE_PERSISTENT");
+    this->view.bypassesL2 = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   __gm__ T *GetPhyAddr(int64_t offset = 0) const {
     return reinterpret_cast<T *>(this->view.origin + this->view.offset) + offset;
@@ -89,13 +153,13 @@ public:
   LocalTensor() = default;
 
   LocalTensor(TPosition position, int64_t address, int64_t size) {
-    this->view = sdk::viewAs<T>({.offset = address, .bytes = sdk::toBytes(size, sizeof(T)), .position = position});
+    this->view = sdk::viewAs<T>({.offset = address, .bytes = sdk::bytesOf<T>(size), .position = position});
   }
 
-  uint32_t GetSize() const { return static_cast<uint32_t>(this->view.bytes / sizeof(T)); }
+  uint32_t GetSize() const { return static_cast<uint32_t>(sdk::elementsIn<T>(this->view.bytes)); }
   uint32_t GetLength() const { return static_cast<uint32_t>(this->view.bytes); }
   int32_t GetPosition() const { return static_cast<int32_t>(this->view.position); }
-  void SetSize(int64_t size) { this->view.bytes = sdk::toBytes(size, sizeof(T)); }
+  void SetSize(int64_t size) { this->view.bytes = sdk::bytesOf<T>(size); }
   void SetBufferLen(int64_t size) { SetSize(size); }
 
   template <typename Other> void SetAddrWithOffset(const LocalTensor<Other> &source, int64_t offset) {
@@ -103,8 +167,34 @@ public:
   }
 
   uint64_t GetPhyAddr(int64_t offset = 0, sdk::Caller at = {}) const {
-    return reinterpret_cast<uintptr_t>(abi::aicore_address(at("GetPhyAddr"), &this->view)) +
-           sdk::toBytes(offset, sizeof(T));
+    return reinterpret_cast<uintptr_t>(abi::aicore_address(at("GetPhyAddr"), &this->view)) + sdk::bytesOf<T>(offset);
+  }
+
+  /// The tag belongs to the buffer, so it goes through a queue. A tensor at a fixed address keeps its own.
+  void SetUserTag(TTagType tag, sdk::Caller at = {}) {
+    tag_ = this->view.buffer != 0 ? abi::aicore_user_tag(at("SetUserTag"), &this->view, &tag) : tag;
+  }
+  TTagType GetUserTag(sdk::Caller at = {}) const {
+    return this->view.buffer != 0 ? abi::aicore_user_tag(at("GetUserTag"), &this->view, nullptr) : tag_;
+  }
+
+  void Print(sdk::Caller at = {}) const { Print(GetSize(), at); }
+  void Print(int64_t len, sdk::Caller at = {}) const {
+    sdk::printDump(at("Print"), this->view, {abi::DumpStyle::Blocks, 0, len});
+  }
+  int32_t ToFile(const std::string &fileName, sdk::Caller at = {}) const {
+    return sdk::writeTensor(at("ToFile"), this->view, fileName.c_str());
+  }
+
+  const LocalTensor &operator=(sdk::Located<sdk::TensorComparison> expression) const {
+    const auto &[mode, left, right] = expression.value;
+    constexpr auto kVector = abi::OperandKind::Vector;
+    const abi::Elementwise call{.dst = {kVector, &this->view},
+                                .src0 = {kVector, &left},
+                                .src1 = {kVector, &right},
+                                .count = left.bytes / left.elementBytes};
+    abi::aicore_compare(expression.at("Compare"), &call, mode);
+    return *this;
   }
 
   const LocalTensor &operator=(sdk::Located<sdk::TensorExpression<T>> expression) const {
@@ -125,6 +215,19 @@ public:
   AICORE_TENSOR_OPERATOR(&, And)
   AICORE_TENSOR_OPERATOR(|, Or)
 #undef AICORE_TENSOR_OPERATOR
+
+#define AICORE_TENSOR_COMPARISON(op, mode)                                                                             \
+  sdk::TensorComparison operator op(const LocalTensor &other) const { return {CMPMODE::mode, this->view, other.view}; }
+  AICORE_TENSOR_COMPARISON(<, LT)
+  AICORE_TENSOR_COMPARISON(>, GT)
+  AICORE_TENSOR_COMPARISON(<=, LE)
+  AICORE_TENSOR_COMPARISON(>=, GE)
+  AICORE_TENSOR_COMPARISON(==, EQ)
+  AICORE_TENSOR_COMPARISON(!=, NE)
+#undef AICORE_TENSOR_COMPARISON
+
+private:
+  TTagType tag_ = 0;
 };
 
 } // namespace AscendC

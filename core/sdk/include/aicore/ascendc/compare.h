@@ -1,0 +1,106 @@
+// Comparison and selection.
+#pragma once
+
+#include "aicore/ascendc/elementwise.h"
+
+namespace AscendC {
+
+using SELMODE = abi::SelectMode;
+
+} // namespace AscendC
+
+namespace aicore::sdk {
+
+template <typename T, typename First, typename Second>
+VectorCall selectCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, abi::SelectMode mode,
+                      bool isSetMask, const AscendC::BinaryConfig &config) {
+  static_assert(OfOneType<T, First, Second>, "the operands of Select must have one type");
+  if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE) return scalarCall(dst, src0, src1, isSetMask, config);
+  return {dst.view, operand<T>(src0), operand<T>(src1), isSetMask};
+}
+
+} // namespace aicore::sdk
+
+namespace AscendC {
+
+template <typename T, typename U>
+void Compare(const LocalTensor<U> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmpMode,
+             int64_t count, sdk::Caller at = {}) {
+  abi::aicore_compare(at("Compare"), sdk::binaryCall(dst, src0, src1).over(count), cmpMode);
+}
+
+template <typename T, typename U, bool isSetMask = true>
+void Compare(const LocalTensor<U> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmpMode,
+             sdk::Mask mask, int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_compare(at("Compare"), sdk::binaryCall(dst, src0, src1, isSetMask).over(mask, repeatTime, repeatParams),
+                      cmpMode);
+}
+
+template <typename T, bool isSetMask = true>
+void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmpMode, sdk::Mask mask,
+             const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_compare(at("Compare"),
+                      sdk::VectorCall(sdk::operand(src0), sdk::operand(src1), isSetMask).over(mask, 1, repeatParams),
+                      cmpMode);
+}
+
+#define AICORE_COMPARES(Name)                                                                                          \
+  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                         \
+            const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename U, typename First, typename Second>           \
+    requires sdk::kIsTensor<First> || sdk::kIsTensor<Second>                                                           \
+  void Name(const LocalTensor<U> &dst, First src0, Second src1, CMPMODE cmpMode, int64_t count, sdk::Caller at = {}) { \
+    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, config).over(count), cmpMode);               \
+  }                                                                                                                    \
+  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                         \
+            const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename U, typename First, typename Second>           \
+    requires sdk::kIsTensor<First> || sdk::kIsTensor<Second>                                                           \
+  void Name(const LocalTensor<U> &dst, First src0, Second src1, CMPMODE cmpMode, sdk::Mask mask, int64_t repeatTime,   \
+            const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
+    abi::aicore_compare(                                                                                               \
+        at(#Name), sdk::scalarCall(dst, src0, src1, isSetMask, config).over(mask, repeatTime, repeatParams), cmpMode); \
+  }
+AICORE_COMPARES(Compares)
+AICORE_COMPARES(CompareScalar) // The older name.
+#undef AICORE_COMPARES
+
+template <typename T> void GetCmpMask(const LocalTensor<T> &dst, sdk::Caller at = {}) {
+  abi::aicore_compare_register(at("GetCmpMask"), &dst.view, false);
+}
+template <typename T> void SetCmpMask(const LocalTensor<T> &src, sdk::Caller at = {}) {
+  abi::aicore_compare_register(at("SetCmpMask"), &src.view, true);
+}
+
+template <typename = BinaryDefaultType, typename = BinaryDefaultType,
+          const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename T, typename U, typename First, typename Second>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode,
+            int64_t count, sdk::Caller at = {}) {
+  abi::aicore_select(at("Select"), sdk::selectCall(dst, src0, src1, selMode, true, config).over(count), &selMask.view,
+                     selMode);
+}
+
+template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig &config = DEFAULT_BINARY_CONFIG, typename T, typename U, typename First, typename Second>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode,
+            sdk::Mask mask, int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_select(at("Select"),
+                     sdk::selectCall(dst, src0, src1, selMode, isSetMask, config).over(mask, repeatTime, repeatParams),
+                     &selMask.view, selMode);
+}
+
+/// The scalar comes from SetCmpMask.
+template <typename T, typename U>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask, const LocalTensor<T> &src0, int64_t repeatTime,
+            const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_select(at("Select"), sdk::unaryCall(dst, src0, false).over(0, repeatTime, repeatParams), &selMask.view,
+                     SELMODE::VSEL_TENSOR_SCALAR_MODE);
+}
+
+/// The bits, or in mode 2 their address, come from SetCmpMask or Compare.
+template <typename T, SELMODE selMode>
+void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t repeatTime,
+            const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_select(at("Select"), sdk::binaryCall(dst, src0, src1, false).over(0, repeatTime, repeatParams), nullptr,
+                     selMode);
+}
+
+} // namespace AscendC

@@ -1,0 +1,128 @@
+// Scalar helpers: bits, whole-number rounding, limits, and the device's small standard library.
+#pragma once
+
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "aicore/ascendc/cast.h"
+
+namespace AscendC {
+
+template <int countValue> constexpr int64_t GetBitCount(uint64_t valueIn) {
+  return std::popcount(countValue != 0 ? valueIn : ~valueIn);
+}
+constexpr int64_t CountLeadingZero(uint64_t valueIn) { return std::countl_zero(valueIn); }
+
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t valueIn) {
+  const auto differing = static_cast<uint64_t>(valueIn < 0 ? ~valueIn : valueIn);
+  return differing == 0 ? -1 : std::countl_zero(differing) - 1;
+}
+
+template <int countValue> constexpr int64_t GetSFFValue(uint64_t valueIn) {
+  const uint64_t wanted = countValue != 0 ? valueIn : ~valueIn;
+  return wanted == 0 ? -1 : std::countr_zero(wanted);
+}
+
+constexpr int32_t CeilDivision(int32_t num1, int32_t num2) {
+  return num2 == 0 ? 0 : static_cast<int32_t>((int64_t{num1} + num2 - 1) / num2);
+}
+
+// Their arguments convert through a class, so a user's function of the same name is always preferred.
+constexpr uint32_t DivCeil(sdk::Wide a, sdk::Wide b) {
+  return b.value == 0 ? 0 : static_cast<uint32_t>((a.value + b.value - 1) / b.value);
+}
+constexpr uint32_t Ceil(sdk::Wide a, sdk::Wide b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(sdk::Wide a, sdk::Wide b) { return static_cast<uint32_t>(DivCeil(a, b) * b.value); }
+constexpr uint32_t Align(sdk::Wide a, sdk::Wide b) { return AlignUp(a, b); }
+
+template <typename T> struct NumericLimits {
+  static constexpr T Max() { return pick(Plain::max(), 0x7bff, 0x7f7f); }
+  static constexpr T Lowest() { return pick(Plain::lowest(), 0xfbff, 0xff7f); }
+  static constexpr T Min() { return pick(Plain::min(), 0x0400, 0x0080); }
+  static constexpr T Infinity() { return real(0x7f800000, 0x7c00); }
+  static constexpr T NegativeInfinity() { return real(0xff800000, 0xfc00); }
+  static constexpr T QuietNaN() { return real(0x7fc00000, 0x7e00); }
+  static constexpr T SignalingNaN() { return real(0x7fa00000, 0x7d00); }
+  static constexpr T DeNormMin() { return pick(Plain::denorm_min(), 1, 1); }
+
+#define AICORE_FILL_WITH(Name)                                                                                         \
+  static void Name(const LocalTensor<T> &dstLocal, int64_t count, sdk::Caller at = {}) {                               \
+    Duplicate(dstLocal, Name(), count, at);                                                                            \
+  }
+  AICORE_FILL_WITH(Max)
+  AICORE_FILL_WITH(Lowest)
+  AICORE_FILL_WITH(Min)
+  AICORE_FILL_WITH(Infinity)
+  AICORE_FILL_WITH(NegativeInfinity)
+  AICORE_FILL_WITH(QuietNaN)
+  AICORE_FILL_WITH(SignalingNaN)
+  AICORE_FILL_WITH(DeNormMin)
+#undef AICORE_FILL_WITH
+
+private:
+  using Plain = std::numeric_limits<T>;
+
+  static constexpr T pick(T plain, uint16_t asHalf, uint16_t asBFloat16) {
+    if constexpr (aicore::kIsFloat16<T>) return T::fromBits(std::is_same_v<T, half> ? asHalf : asBFloat16);
+    else return plain;
+  }
+  static constexpr T real(uint32_t asFloat, uint16_t asHalf) {
+    if constexpr (aicore::kIsFloat16<T>) return pick({}, asHalf, static_cast<uint16_t>(asFloat >> 16));
+    else return std::bit_cast<float>(asFloat);
+  }
+};
+
+template <typename A, typename B> using IsSameType = std::is_same<A, B>;
+template <bool condition, typename A, typename B> using Conditional = std::conditional<condition, A, B>;
+
+namespace Std {
+
+// clang-format off
+using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lvalue_reference, std::add_lvalue_reference_t,
+    std::add_pointer, std::add_pointer_t, std::add_rvalue_reference, std::add_rvalue_reference_t, std::add_volatile,
+    std::add_volatile_t, std::bool_constant, std::conditional, std::conditional_t, std::enable_if, std::enable_if_t,
+    std::false_type, std::integral_constant, std::is_array, std::is_array_v, std::is_base_of, std::is_base_of_v,
+    std::is_const, std::is_const_v, std::is_convertible, std::is_convertible_v, std::is_integral, std::is_integral_v,
+    std::is_pointer, std::is_pointer_v, std::is_reference, std::is_reference_v, std::is_same, std::is_same_v,
+    std::is_void, std::is_void_v, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t,
+    std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::remove_volatile,
+    std::remove_volatile_t, std::true_type;
+using std::abs, std::declval, std::forward, std::get, std::index_sequence, std::integer_sequence,
+    std::make_index_sequence, std::make_integer_sequence, std::make_tuple, std::move, std::sqrt, std::tie, std::tuple,
+    std::tuple_element, std::tuple_size, std::tuple_size_v;
+// clang-format on
+
+template <typename T>
+inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || std::is_same_v<std::remove_cv_t<T>, half>;
+template <typename T> using is_floating_point = std::bool_constant<is_floating_point_v<T>>;
+
+template <typename T, typename U> constexpr T min(T a, U b) {
+  return static_cast<std::common_type_t<T, U>>(b) < static_cast<std::common_type_t<T, U>>(a) ? static_cast<T>(b) : a;
+}
+template <typename T, typename U> constexpr T max(T a, U b) {
+  return static_cast<std::common_type_t<T, U>>(a) < static_cast<std::common_type_t<T, U>>(b) ? static_cast<T>(b) : a;
+}
+
+} // namespace Std
+
+} // namespace AscendC
+
+/// The device compiler's own. Any other function of these names is preferred, because of the empty pack.
+namespace aicore::sdk::extremes {
+
+template <typename A, typename B, typename... None>
+  requires(sizeof...(None) == 0)
+constexpr std::common_type_t<A, B> min(A a, B b, None... /*none*/) {
+  return AscendC::Std::min<std::common_type_t<A, B>, std::common_type_t<A, B>>(a, b);
+}
+
+template <typename A, typename B, typename... None>
+  requires(sizeof...(None) == 0)
+constexpr std::common_type_t<A, B> max(A a, B b, None... /*none*/) {
+  return AscendC::Std::max<std::common_type_t<A, B>, std::common_type_t<A, B>>(a, b);
+}
+
+} // namespace aicore::sdk::extremes
+
+using namespace aicore::sdk::extremes;
