@@ -23,6 +23,8 @@ export interface Panel {
   view(context: PanelContext): View;
 }
 
+const isTimed = ({ result }: PanelContext): boolean => result.report.launches.some(({ timing }) => timing);
+
 export const PANELS: Panel[] = [
   {
     id: 'tensors',
@@ -31,10 +33,31 @@ export const PANELS: Panel[] = [
     view: ({ result }) => html`<aicore-tensors .result=${result}></aicore-tensors>`,
   },
   {
+    id: 'timeline',
+    title: () => t('Timeline'),
+    isOffered: (context) => isTimed(context) && context.result.trace !== undefined,
+    view: ({ result }) =>
+      whenLoaded(() => import('./timing/timeline.ts'), html`<aicore-timeline .result=${result}></aicore-timeline>`),
+  },
+  {
+    id: 'profile',
+    title: () => t('Profile'),
+    isOffered: isTimed,
+    view: ({ result }) =>
+      whenLoaded(() => import('./timing/profile.ts'), html`<aicore-profile .result=${result}></aicore-profile>`),
+  },
+  {
     id: 'launches',
     title: () => t('Launches'),
     isOffered: ({ result }) => result.report.launches.length + result.written.size > 0,
     view: ({ result }) => html`${launchesView(result.report.launches)} ${writtenFilesView(result.written)}`,
+  },
+  {
+    id: 'sweep',
+    title: () => t('Sweep'),
+    isOffered: ({ workspace }) => (workspace.manifest?.parameters.length ?? 0) > 0,
+    view: (context) =>
+      whenLoaded(() => import('./sweep/sweep.ts'), html`<aicore-sweep .context=${context}></aicore-sweep>`),
   },
   {
     id: 'arguments',

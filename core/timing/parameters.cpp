@@ -30,10 +30,10 @@ constexpr Parameters k910B{
              .moveLatency = 30},
     // The size of L2: [platform]. The rest: [measured].
     .memory = {.vectorRead = {113, 3.3, 11.3, 220, 345},
-               .vectorWrite = {64, 3.3, 3.3, 167, 167},
-               .cubeRead = {163, 3.3, 8.3, 170, 345},
+               .vectorWrite = {64, 3.3, 3.3, 148, 148},
+               .cubeRead = {110, 3.3, 9.1, 110, 345},
                .cubeWrite = {86, 3.3, 3.3, 200, 200},
-               .copyCycles = 20.6,
+               .copyCycles = 19.5,
                .splitsUnalignedRows = true,
                .l2Bytes = 192 * kMiB,
                .fillsWholeLines = true,
@@ -41,8 +41,8 @@ constexpr Parameters k910B{
                .hbmReadBytesPerUs = 1.62 * kTerabytePerSecond,
                .hbmWriteBytesPerUs = 0.9 * kTerabytePerSecond,
                .hbmRequestBytes = 60,
-               .sameLineRequestUs = 0.19e-3,
-               .sameLineWindowUs = 2},
+               .sameLineRequestUs = 0.22e-3,
+               .sameLineWindowUs = 5},
 };
 
 constexpr Parameters k950{
@@ -66,11 +66,11 @@ constexpr Parameters k950{
              .moveStartCycles = 2,
              .moveLatency = 23},
     // The size of L2 and its sectors: [platform]. The rest: [measured].
-    .memory = {.vectorRead = {61, 2, 2.6, 220, 540},
-               .vectorWrite = {47, 3, 3, 256, 256},
-               .cubeRead = {121, 1.5, 1.6, 400, 560},
+    .memory = {.vectorRead = {61, 2, 2.6, 165, 470},
+               .vectorWrite = {47, 3, 3, 220, 220},
+               .cubeRead = {86, 1.5, 1.5, 400, 490},
                .cubeWrite = {94, 1.5, 1.5, 300, 300},
-               .copyCycles = 39.4,
+               .copyCycles = 37.3,
                .splitsUnalignedRows = false,
                .l2Bytes = 128 * kMiB,
                .fillsWholeLines = false,
@@ -79,7 +79,7 @@ constexpr Parameters k950{
                .hbmWriteBytesPerUs = 1.18 * kTerabytePerSecond,
                .hbmRequestBytes = 12,
                .sameLineRequestUs = 0.08e-3,
-               .sameLineWindowUs = 2},
+               .sameLineWindowUs = 5},
     // [measured]
     .simt = {.startCycles = 290,
              .barrierCycles = 200,
@@ -89,7 +89,7 @@ constexpr Parameters k950{
              .sectorWriteCycles = 3.2,
              .wideSectorWriteCycles = 5,
              .missLatency = 480,
-             .storeLatency = 400,
+             .storeLatency = 600,
              .atomicUs = 0.18},
 };
 

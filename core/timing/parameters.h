@@ -62,7 +62,7 @@ struct Port {
 
 struct MemoryCosts {
   Port vectorRead, vectorWrite, cubeRead, cubeWrite;
-  /// The least time for which a copy holds its pipe.
+  /// A copy holds its pipe this long before its data flows.
   double copyCycles;
   /// A row that does not start on a block is requested sector by sector.
   bool splitsUnalignedRows;

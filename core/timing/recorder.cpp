@@ -8,9 +8,6 @@
 namespace aicore::timing {
 namespace {
 
-/// The meetings of SyncAll are numbered above those of the stream.
-constexpr uint64_t kFirstBarrier = uint64_t{1} << 32;
-
 template <typename Visitor> void forEachFootprint(const Instruction &instruction, Visitor visit) {
   for (const Footprint &read : instruction.reads) visit(read, false);
   for (const Write &write : instruction.writes) visit(write.footprint, true);
@@ -73,14 +70,9 @@ void Recorder::onInstruction(const Instruction &instruction) {
   case InstructionKind::Wait: return core.wait(instruction.event, instruction.site);
   case InstructionKind::AutoWait: return core.waitForSerial(instruction.event, instruction.site);
   case InstructionKind::Barrier: return core.barrier(instruction.pipe, instruction.site);
-  case InstructionKind::CrossCoreBarrier:
-    meet(core, StepKind::Signal, instruction, kFirstBarrier + state.barriers);
-    return meet(core, StepKind::Await, instruction, kFirstBarrier + state.barriers++);
-  case InstructionKind::Signal: return meet(core, StepKind::Signal, instruction, instruction.meeting.id);
-  case InstructionKind::Await:
-    meet(core, StepKind::Await, instruction, instruction.meeting.id);
-    if (instruction.meeting.isOver) meetings_.erase(instruction.meeting.id);
-    return;
+
+  case InstructionKind::Signal: return meet(core, StepKind::Signal, instruction);
+  case InstructionKind::Await: return meet(core, StepKind::Await, instruction);
   case InstructionKind::CacheFlush:
     return core.work(Pipe::S, instruction.site, {parameters_.memory.vectorWrite.hitLatency});
   default: return core.work(Pipe::S, instruction.site, {parameters_.scalar.accessCycles});
@@ -154,15 +146,17 @@ void Recorder::accessByScalar(CoreRecorder &core, const Instruction &instruction
   });
 }
 
-void Recorder::meet(CoreRecorder &core, StepKind kind, const Instruction &instruction, uint64_t id) {
+void Recorder::meet(CoreRecorder &core, StepKind kind, const Instruction &instruction) {
   if (instruction.pipe == Pipe::All && kind == StepKind::Signal) core.barrier(Pipe::All, instruction.site);
   uint32_t place = 0;
   if (core.hasRoom()) {
-    const auto [entry, isNew] = meetings_.try_emplace(id, static_cast<uint32_t>(schedule_.meetings.size()));
+    const auto [entry, isNew] =
+        meetings_.try_emplace(instruction.meeting.id, static_cast<uint32_t>(schedule_.meetings.size()));
     if (isNew) schedule_.meetings.push_back(0);
     place = entry->second;
     if (kind == StepKind::Signal) ++schedule_.meetings[place];
   }
+  if (kind == StepKind::Await && instruction.meeting.isOver) meetings_.erase(instruction.meeting.id);
   core.meet(kind, instruction.pipe == Pipe::All ? Pipe::S : instruction.pipe, instruction.site, place);
 }
 

@@ -42,7 +42,7 @@ private:
   struct CoreState {
     CoreRecorder steps;
     bool isInBlock = false;
-    uint32_t barriers = 0;
+
     Function function{};
   };
 
@@ -51,14 +51,14 @@ private:
   Warps warps_;
   std::vector<CoreState> cores_;
   /// From the stream's ids to places in the schedule.
-  std::unordered_map<uint64_t, uint32_t> meetings_;
+  std::unordered_map<uint32_t, uint32_t> meetings_;
 
   CoreState &enter(uint32_t core);
   void execute(CoreRecorder &core, const Instruction &instruction);
   bool transferRows(CoreRecorder &core, const Instruction &instruction, double cycles);
   void remember(CoreRecorder &core, const Instruction &instruction);
   void accessByScalar(CoreRecorder &core, const Instruction &instruction);
-  void meet(CoreRecorder &core, StepKind kind, const Instruction &instruction, uint64_t id);
+  void meet(CoreRecorder &core, StepKind kind, const Instruction &instruction);
   void closePhase(uint32_t core, bool endsFunction);
   void occupy(Space space, int64_t end);
 };

@@ -91,13 +91,12 @@ public:
   }
 
   Replayed run() {
-    wakeAll();
-    runUntilStuck();
-    // Barriers are matched by their number on each core, which can fail where only some cores take part in some.
-    if (std::ranges::any_of(meetings_, &MeetingState::missing)) {
-      for (MeetingState &meeting : meetings_) meeting.missing = 0;
-      wakeAll();
-      runUntilStuck();
+    for (const CoreState &core : cores_) woken_.push_back(core.index);
+    while (!woken_.empty() || !requests_.empty()) {
+      if (woken_.empty()) serveFirstRequest();
+      const uint32_t core = woken_.back();
+      woken_.pop_back();
+      advance(cores_[core]);
     }
     for (CoreState &core : cores_) finish(core);
     result_.memory = memory_.use();
@@ -115,19 +114,6 @@ private:
   std::vector<uint32_t> woken_;
 
   double cyclesOf(double us) const { return us * parameters_.cyclesPerUs; }
-
-  void wakeAll() {
-    for (const CoreState &core : cores_) woken_.push_back(core.index);
-  }
-
-  void runUntilStuck() {
-    while (!woken_.empty() || !requests_.empty()) {
-      if (woken_.empty()) serveFirstRequest();
-      const uint32_t core = woken_.back();
-      woken_.pop_back();
-      advance(cores_[core]);
-    }
-  }
 
   void finish(CoreState &core) {
     double end = 0;
@@ -234,7 +220,7 @@ private:
   void signal(const CoreState &core, MeetingState &meeting, Finish finish) {
     if (finish.time > meeting.last.time) meeting.last = finish;
     meeting.signallers.set(core.index);
-    if (meeting.missing == 0 || --meeting.missing != 0 || meeting.waiters.none()) return;
+    if (--meeting.missing != 0 || meeting.waiters.none()) return;
     for (const CoreState &each : cores_) {
       if (meeting.waiters[each.index]) woken_.push_back(each.index);
     }

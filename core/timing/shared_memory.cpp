@@ -85,7 +85,7 @@ Completion SharedMemory::serve(const Transfer &transfer, uint32_t core, double s
                                            : (transfer.isWrite ? costs.vectorWrite : costs.vectorRead);
   const double requestCycles =
       port.hitRequestCycles + misses / lines * (port.missRequestCycles - port.hitRequestCycles);
-  double free = start + std::max({cycles, costs.copyCycles, bytes / port.bytesPerCycle, requests * requestCycles});
+  double free = start + std::max({cycles, costs.copyCycles + bytes / port.bytesPerCycle, requests * requestCycles});
   free = std::max(free, carry(traffic, start));
 
   if (!visits_.empty()) {

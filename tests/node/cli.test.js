@@ -12,7 +12,7 @@ test('with --json, standard output is one report and the exit status follows it'
     [['run', 'kernels/add', '--set', 'tileNum'], 2, 'invalid'],
     [['run', 'kernels/add', '--frobnicate'], 2, 'invalid'],
     [['run', 'no/such/file.asc'], 2, 'invalid'],
-    [['run', 'kernels/add', '--timing-only'], 3, 'unsupported'],
+    [['run', 'kernels/add', '--timing-only'], 0, 'ok'],
   ];
   for (const [args, exitStatus, status] of expectations) {
     const done = aicore([...args, '--json']);

@@ -3,6 +3,7 @@ import { execute } from '../engine/execute.ts';
 import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
 import { type Planned, planProject } from '../engine/plan.ts';
 import { buffersOf } from '../engine/tensors.ts';
+import { type Trace, traceOf, wantTime, wantTrace } from '../engine/trace.ts';
 import type { Result, RunOptions } from '../engine/types.ts';
 import { answer } from './messages.ts';
 
@@ -12,6 +13,8 @@ export interface RunRequest {
   files: FileMap;
   options: RunOptions;
   program?: WebAssembly.Module;
+  /** Leaves out the tensors and the trace. */
+  wantsOnlyReport?: boolean;
 }
 
 export type RunResponse = Planned | Result;
@@ -20,17 +23,27 @@ export type RunResponse = Planned | Result;
 const MOST_LIVE_WRITES = 500;
 
 answer<RunRequest, RunResponse, string>(
-  ({ model, files, options, program }, emit) => {
+  async ({ model, files, options, program, wantsOnlyReport }, emit) => {
     if (!program) return planProject(model, memoryFiles(files), options);
+    if (wantsOnlyReport) return execute(model, program, memoryFiles(files), options, { onBegin: wantTime });
     let writes = 0;
     const print = (text: string): void => {
       if (++writes <= MOST_LIVE_WRITES) emit(text);
     };
-    return execute(model, program, memoryFiles(files), options, {
+    let trace: Trace | undefined;
+    const result = await execute(model, program, memoryFiles(files), options, {
       wantsTensors: true,
       onStdout: print,
       onStderr: print,
+      onBegin: wantTrace,
+      onFinish: (core) => {
+        trace = traceOf(core);
+      },
     });
+    return { ...result, trace };
   },
-  (response) => ('tensors' in response ? response.tensors.flatMap(buffersOf) : []),
+  (response) =>
+    'tensors' in response
+      ? [...response.tensors.flatMap(buffersOf), ...(response.trace?.tracks ?? []).map(({ data }) => data.buffer)]
+      : [],
 );

@@ -14,6 +14,8 @@ export interface RunListener {
   onManifest(manifest: ManifestSummary): void;
   onProgress(progress: Progress): void;
   onOutput(text: string): void;
+  /** Leaves out the tensors and the trace. */
+  wantsOnlyReport?: boolean;
 }
 
 /** The runners of a page share one compiler, and what it has built. */
@@ -55,7 +57,7 @@ export class Runner {
 
   async #steps(files: FileMap, options: RunOptions, listener: RunListener, signal: AbortSignal): Promise<Result> {
     this.#model ??= await fetchModule(this.#assets.model);
-    const request = { model: this.#model, files, options };
+    const request = { model: this.#model, files, options, wantsOnlyReport: listener.wantsOnlyReport };
     signal.throwIfAborted();
     const { manifest, outcome } = (await this.#worker.call(request, () => {})) as Planned;
     if (manifest) listener.onManifest(manifest);

@@ -1,4 +1,6 @@
 import type { Tensor } from './tensors.ts';
+import type { LaunchTiming } from './timing.ts';
+import type { Trace } from './trace.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -52,7 +54,9 @@ export interface TouchedMemory {
 
 export interface LaunchSummary {
   kernel: string;
+  /** An estimate. */
   timeUs: number | null;
+  timing: LaunchTiming | null;
   blocks: number;
   instructions: Record<string, number>;
   gmBytesRead: number;
@@ -117,6 +121,7 @@ export interface Result {
   tensors: Tensor[];
   /** The files that the program made or changed. */
   written: Map<string, Bytes>;
+  trace?: Trace;
 }
 
 /** Paths are relative to the project's root, with forward slashes; the root itself is ''. */

@@ -1,16 +1,22 @@
 // The `aicore` command.
+import { appendFileSync, writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname } from 'node:path';
 import { parseArgs } from 'node:util';
+import { chromeTrace } from '../engine/chrome-trace.ts';
+import type { Observers } from '../engine/execute.ts';
 import { failedReport, messageOf } from '../engine/report.ts';
-import type { Report, RunOptions, Status } from '../engine/types.ts';
+import { type Trace, traceOf, wantTime, wantTrace } from '../engine/trace.ts';
+import type { Report } from '../engine/types.ts';
 import { SITE } from './assets.ts';
-import { diskFiles, statOf, writeFiles } from './disk-files.ts';
+import { diskFiles, writeFiles } from './disk-files.ts';
 import { Engine } from './engine.ts';
 import { reportText } from './report-text.ts';
+import { EXIT_STATUS, projectOf, RUN_OPTIONS } from './run-arguments.ts';
 import { serve } from './serve.ts';
+import { sweepCommand } from './sweep-command.ts';
 
 const USAGE = `usage: aicore run PATH [options]
+       aicore sweep PATH --vary NAME=V1,V2,... [options]
        aicore serve [--port 8310] [--host 127.0.0.1]
 
 PATH is a source file with a main, or a project folder.
@@ -19,67 +25,63 @@ PATH is a source file with a main, or a project folder.
   --set NAME=VALUE      set a parameter of kernel.json
   -D NAME[=VALUE]       define a macro
   --checks on|off       off skips the checks that a run can do without
+  --no-auto-sync        add none of the compiler's automatic synchronisation
+  --timing-only         estimate the time without computing or checking anything
   --json                print one JSON report and nothing else
+
+For run:
+  --trace FILE          save the estimated timeline as Chrome trace JSON
+
+For sweep:
+  --vary NAME=VALUES    a list of values and ranges: 1,2,8..12,16..64+16,128..1024*2
+  --verify              with --timing-only or --checks off, check the fastest in a full run
+  --shard I/N           run only every Nth combination, from the Ith (1 to N)
+  --jobs N              threads (default: one for each processor, up to 8)
+  --timeout SECONDS     stop a run that takes longer
+  --csv FILE            also save the table
 
 Exit status: 0 ok, 1 fault, 2 invalid input, 3 not modelled.
 `;
 
-const EXIT_STATUS: Record<Status, number> = { ok: 0, fault: 1, invalid: 2, unsupported: 3 };
 const DEFAULT_PORT = 8310;
 
-function parseRun(args: string[]): { path: string; options: RunOptions } {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      chip: { type: 'string' },
-      set: { type: 'string', multiple: true, default: [] },
-      define: { type: 'string', short: 'D', multiple: true },
-      checks: { type: 'string', default: 'on' },
-      'no-auto-sync': { type: 'boolean' },
-      'timing-only': { type: 'boolean' },
-      json: { type: 'boolean' },
-    },
-  });
-  const [path] = positionals;
-  if (path === undefined || positionals.length > 1) throw new Error('aicore run takes one PATH');
-  if (values.checks !== 'on' && values.checks !== 'off')
-    throw new Error(`--checks is on or off, not '${values.checks}'`);
-  const settings = values.set.map((setting) => {
-    const equals = setting.indexOf('=');
-    if (equals < 1) throw new Error(`--set takes NAME=VALUE, not '${setting}'`);
-    return [setting.slice(0, equals), setting.slice(equals + 1)];
-  });
-  const options = {
-    chip: values.chip,
-    set: Object.fromEntries(settings),
-    defines: values.define,
-    checks: values.checks === 'on',
-    autoSync: !values['no-auto-sync'],
-    timingOnly: values['timing-only'],
-  };
-  return { path, options };
+function saveTrace(path: string, trace: Trace): void {
+  writeFileSync(path, '');
+  for (const piece of chromeTrace(trace)) appendFileSync(path, piece);
 }
 
 async function run(args: string[], isJson: boolean): Promise<Report> {
-  const { path, options } = parseRun(args);
-  const stat = statOf(path);
-  if (!stat) throw new Error(`${path} does not exist`);
-  const root = stat.isDirectory() ? path : dirname(path);
-  const entry = stat.isDirectory() || basename(path) === 'kernel.json' ? undefined : basename(path);
+  const parsed = parseArgs({ args, allowPositionals: true, options: { ...RUN_OPTIONS, trace: { type: 'string' } } });
+  const { root, options } = projectOf('run', parsed);
+  const tracePath = parsed.values.trace;
+  let trace: Trace | undefined;
+  const timing: Observers =
+    tracePath === undefined
+      ? { onBegin: wantTime }
+      : {
+          onBegin: wantTrace,
+          onFinish: (core) => {
+            trace = traceOf(core);
+          },
+        };
   const echo = {
     onStdout: (text: string) => process.stdout.write(text),
     onStderr: (text: string) => process.stderr.write(text),
   };
-  const { report, written } = await new Engine().run(diskFiles(root), { ...options, entry }, isJson ? {} : echo);
+  const { report, written } = await new Engine().run(
+    diskFiles(root),
+    options,
+    isJson ? timing : { ...timing, ...echo },
+  );
   try {
     writeFiles(root, written);
+    if (tracePath !== undefined && trace) saveTrace(tracePath, trace);
     return report;
   } catch (error) {
     const { status, diagnostics } = failedReport(
       'invalid',
       'invalid-input',
-      `the program's files cannot be saved: ${messageOf(error)}`,
+      `the run's files cannot be saved: ${messageOf(error)}`,
     );
     return { ...report, status, diagnostics: [...report.diagnostics, ...diagnostics] };
   }
@@ -101,13 +103,14 @@ async function serveSite(args: string[]): Promise<void> {
   console.log(`AI Core Playground is at http://${host}:${(server.address() as AddressInfo).port}/`);
 }
 
-async function dispatch(command: string, args: string[], isJson: boolean): Promise<Report | undefined> {
+/** Gives a report to print, or else the exit status. */
+async function dispatch(command: string, args: string[], isJson: boolean): Promise<Report | number> {
   if (command === 'run') return run(args, isJson);
-  if (command === 'sweep' || command === 'gen')
-    return failedReport('unsupported', 'unsupported', `this release has no aicore ${command}`);
+  if (command === 'sweep') return sweepCommand(args, isJson);
+  if (command === 'gen') return failedReport('unsupported', 'unsupported', `this release has no aicore ${command}`);
   if (command !== 'serve') throw new Error(`'${command}' is not a command; aicore --help lists them`);
   await serveSite(args);
-  return undefined;
+  return 0;
 }
 
 /** Returns the exit status. */
@@ -120,7 +123,7 @@ export async function main([command, ...args]: string[]): Promise<number> {
   const report = await dispatch(command, args, isJson).catch((error) =>
     failedReport('invalid', 'invalid-input', messageOf(error)),
   );
-  if (!report) return 0;
+  if (typeof report === 'number') return report;
   const endsLine = isJson || report.stdout === '' || report.stdout.endsWith('\n');
   process.stdout.write(isJson ? `${JSON.stringify(report)}\n` : `${endsLine ? '' : '\n'}${reportText(report)}`);
   return EXIT_STATUS[report.status];

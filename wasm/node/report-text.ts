@@ -1,5 +1,8 @@
 // The report as the command line prints it.
-import type { Diagnostic, OutputSummary, Report } from '../engine/types.ts';
+import { formatUs } from '../engine/timing.ts';
+import type { Diagnostic, LaunchSummary, OutputSummary, Report } from '../engine/types.ts';
+
+const MOST_LAUNCHES = 10;
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -22,10 +25,25 @@ function describeOutput({ name, type, shape, compared, mismatches }: OutputSumma
   return `${name}: ${type}[${shape.join(', ')}], ${verdict}`;
 }
 
+function describeTime({ kernel, timeUs, timing }: LaunchSummary): string[] {
+  if (timeUs === null || !timing) return [];
+  const sampled = `, scaled up from its first ${Math.round(timing.replayedShare * 100)}%`;
+  const caveats = `${timing.calibrated ? '' : ', uncalibrated'}${timing.replayedShare < 1 ? sampled : ''}`;
+  return [`${kernel}: an estimated ${formatUs(timeUs)}${caveats}. ${timing.bottleneck.text}`];
+}
+
+function describeTimes(launches: LaunchSummary[]): string[] {
+  const lines = launches.flatMap(describeTime);
+  if (lines.length <= MOST_LAUNCHES) return lines;
+  const totalUs = launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0);
+  return [...lines.slice(0, MOST_LAUNCHES), `all ${lines.length} launches: an estimated ${formatUs(totalUs)}`];
+}
+
 export function reportText(report: Report): string {
   const exit = report.exitCode ? `: main returned ${report.exitCode}` : '';
   const lines = [
     ...report.diagnostics.flatMap(describeDiagnostic),
+    ...describeTimes(report.launches),
     ...report.outputs.map(describeOutput),
     `${report.status}${report.chip ? ` on the ${report.chip}` : ''}${exit}`,
   ];

@@ -28,6 +28,11 @@ async function bench(args: string[]): Promise<void> {
   command(process.execPath, ['tests/bench/main.js', ...args], 1);
 }
 
+async function calibrate(args: string[]): Promise<void> {
+  await buildEngine();
+  command(process.execPath, ['tests/calibration/main.js', ...args], 1);
+}
+
 async function docs(): Promise<void> {
   await buildEngine();
   await writeSupportTable();
@@ -39,6 +44,8 @@ const TASKS: Record<string, (args: string[]) => Promise<void> | void> = {
   aicore,
   test,
   bench,
+  calibrate,
+
   docs,
   lint,
   format,

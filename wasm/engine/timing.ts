@@ -39,3 +39,11 @@ export interface LaunchTiming {
   buffers: { memory: string; bytes: number; capacity: number }[];
   roofline: Roofline;
 }
+
+/** To three figures, in the unit that suits it. */
+export function formatUs(us: number): string {
+  const rounded = Number(us.toPrecision(3));
+  const [size, unit] =
+    rounded >= 1e6 ? [1e6, 's'] : rounded >= 1e3 ? [1e3, 'ms'] : rounded >= 1 || us === 0 ? [1, 'µs'] : [1e-3, 'ns'];
+  return `${Number((rounded / size).toPrecision(3))} ${unit}`;
+}

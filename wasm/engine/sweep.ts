@@ -1,0 +1,188 @@
+// Runs a project with every combination of some parameters' values, on as many runners as it is given.
+import type { Report, RunOptions, Status } from './types.ts';
+
+export interface SweepRequest {
+  options?: RunOptions;
+  /** The values of each parameter. The last one changes fastest. */
+  vary: Record<string, string[]>;
+  /** Takes every `count`th combination, starting with number `index`. Both count from 1. */
+  shard?: { index: number; count: number };
+  /** Where the options skip checks, gives the fastest combinations a full checked run until one passes. */
+  verify?: boolean;
+}
+
+export interface SweepRun {
+  parameters: Record<string, string | number>;
+  status: Status;
+  /** The sum over its launches, or null if one has no estimate. */
+  timeUs: number | null;
+  /** Whether it was run in full, with the checks on. */
+  checked: boolean;
+  /** The first error. */
+  cause: { code: string; message: string; file?: string; line?: number } | null;
+  bottleneck: string | null;
+}
+
+export interface SweepResult {
+  version: 1;
+  /** In the order of the combinations. After a cancellation, only those that had ended. */
+  runs: SweepRun[];
+  /** The fastest of the runs that are checked and ok. */
+  best: SweepRun | null;
+  cancelled: boolean;
+}
+
+/** Runs the project once, with time estimated. It rejects if its signal is aborted. */
+export type SweepRunner = (options: RunOptions, signal: AbortSignal) => Promise<Report>;
+
+export interface SweepListener {
+  signal?: AbortSignal;
+  onProgress?: (progress: { stage: 'running' | 'verifying'; runs: SweepRun[]; total: number }) => void;
+}
+
+export const MOST_COMBINATIONS = 100_000;
+
+function tooMany(): Error {
+  return new Error(`a sweep takes at most ${MOST_COMBINATIONS} combinations`);
+}
+
+/** A list such as `1,2,8..12,16..64+16,128..1024*2`. A range takes whole numbers, and steps by 1 unless it says. */
+export function parseValues(text: string): string[] {
+  const values = new Set<string>();
+  for (const item of text.split(',').map((each) => each.trim())) {
+    if (item === '') throw new Error(`a value is missing in '${text}'`);
+    if (!item.includes('..')) {
+      values.add(item);
+      continue;
+    }
+    const [, first, last, sign = '+', size = '1'] = /^(-?\d+)\s*\.\.\s*(-?\d+)(?:\s*([+*])\s*(\d+))?$/.exec(item) ?? [];
+    const [from, to, step] = [Number(first), Number(last), Number(size)];
+    const next = (value: number): number => (sign === '+' ? value + step : value * step);
+    if (![from, to].every(Number.isSafeInteger) || from > to || next(from) <= from)
+      throw new Error(`'${item}' is not a rising range, such as 1..8, 16..64+16 or 16..256*2`);
+    for (let value = from; value <= to; value = next(value)) {
+      if (values.add(String(value)).size > MOST_COMBINATIONS) throw tooMany();
+    }
+  }
+  return [...values];
+}
+
+export function combinationsOf({ vary, shard = { index: 1, count: 1 } }: SweepRequest): Record<string, string>[] {
+  const axes = Object.entries(vary);
+  if (axes.length === 0) throw new Error('a sweep needs a parameter to vary');
+  const { index, count } = shard;
+  if (![index, count].every(Number.isSafeInteger) || index < 1 || index > count)
+    throw new Error(`the shard is ${index}/${count}, but must be I/N with I from 1 to N`);
+  let combinations: [string, string][][] = [[]];
+  for (const [name, values] of axes) {
+    if (values.length === 0) throw new Error(`${name} has no values to take`);
+    if (combinations.length * values.length > MOST_COMBINATIONS) throw tooMany();
+    combinations = combinations.flatMap((start) =>
+      values.map((value): [string, string][] => [...start, [name, String(value)]]),
+    );
+  }
+  return combinations.filter((_, place) => place % count === index - 1).map((each) => Object.fromEntries(each));
+}
+
+function causeOf({ status, diagnostics, exitCode }: Report): SweepRun['cause'] {
+  if (status === 'ok') return null;
+  const error = diagnostics.find(({ severity }) => severity === 'error');
+  if (!error) return { code: 'exit', message: `main returned ${exitCode}` };
+  const [place] = error.locations;
+  return { code: error.code, message: error.message, ...(place && { file: place.file, line: place.line }) };
+}
+
+function runOf(settings: Record<string, string>, report: Report, checked: boolean): SweepRun {
+  const { launches, status } = report;
+  const isTimed = launches.length > 0 && launches.every(({ timeUs }) => timeUs !== null);
+  const totalUs = launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0);
+  const [longest] = launches.toSorted((a, b) => (b.timeUs ?? 0) - (a.timeUs ?? 0));
+  const typed = (text: string): string | number => (Number.isFinite(+text) && String(+text) === text ? +text : text);
+  return {
+    parameters: Object.fromEntries(Object.entries(settings).map(([name, text]) => [name, typed(text)])),
+    status,
+    timeUs: isTimed ? Math.round(totalUs * 1000) / 1000 : null,
+    checked,
+    cause: causeOf(report),
+    bottleneck: longest?.timing?.bottleneck.text ?? null,
+  };
+}
+
+/** As `RunOptions.set` takes them. */
+export const settingsOf = ({ parameters }: SweepRun): Record<string, string> =>
+  Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, String(value)]));
+
+/** Those that are ok and have a time, fastest first. */
+export const ranked = (runs: SweepRun[]): SweepRun[] =>
+  runs
+    .filter(({ status, timeUs }) => status === 'ok' && timeUs !== null)
+    .sort((a, b) => (a.timeUs ?? 0) - (b.timeUs ?? 0));
+
+export async function sweep(
+  request: SweepRequest,
+  runners: SweepRunner[],
+  listener: SweepListener = {},
+): Promise<SweepResult> {
+  const combinations = combinationsOf(request);
+  const { options = {} } = request;
+  const [firstRunner] = runners;
+  if (!firstRunner) throw new Error('a sweep needs a runner');
+  const failure = new AbortController();
+  const signal = AbortSignal.any([failure.signal, ...(listener.signal ? [listener.signal] : [])]);
+  const slots: (SweepRun | undefined)[] = combinations.map(() => undefined);
+  /** In the order in which they ended. */
+  const ended: SweepRun[] = [];
+  const report = (stage: 'running' | 'verifying'): void =>
+    listener.onProgress?.({ stage, runs: ended, total: slots.length });
+
+  async function runWith(runner: SweepRunner, settings: Record<string, string>, how: RunOptions): Promise<SweepRun> {
+    signal.throwIfAborted();
+    const done = await runner({ ...how, set: { ...how.set, ...settings } }, signal);
+    return runOf(settings, done, how.checks !== false && !how.timingOnly);
+  }
+
+  const queue = combinations.entries();
+  async function work(runner: SweepRunner): Promise<void> {
+    for (const [place, settings] of queue) {
+      slots[place] = await runWith(runner, settings, options);
+      ended.push(slots[place]);
+      report('running');
+    }
+  }
+
+  try {
+    report('running');
+    await Promise.all(runners.map(work));
+    for (const run of request.verify ? ranked(slots.filter((each) => each !== undefined)) : []) {
+      if (!run.checked) {
+        report('verifying');
+        Object.assign(
+          run,
+          await runWith(firstRunner, settingsOf(run), { ...options, checks: true, timingOnly: false }),
+        );
+      }
+      if (run.status === 'ok') break;
+    }
+  } catch (error) {
+    failure.abort();
+    if (!listener.signal?.aborted) throw error;
+  }
+  const runs = slots.filter((run) => run !== undefined);
+  return { version: 1, runs, best: ranked(runs).find(({ checked }) => checked) ?? null, cancelled: signal.aborted };
+}
+
+/** A spreadsheet would run a cell that looks like a formula. */
+function csvCell(value: string | number | boolean | null | undefined): string {
+  const text = String(value ?? '');
+  const inert = /^[=+\-@\t\r]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text;
+  return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+export function sweepCsv(names: string[], runs: SweepRun[]): string {
+  const header = [...names, 'status', 'timeUs', 'checked', 'cause', 'message', 'bottleneck'];
+  const rows = runs.map(({ parameters, status, timeUs, checked, cause, bottleneck }) => [
+    ...names.map((name) => parameters[name]),
+    ...[status, timeUs, checked, cause?.code, cause?.message, bottleneck],
+  ]);
+  return [header, ...rows].map((cells) => `${cells.map(csvCell).join(',')}\n`).join('');
+}

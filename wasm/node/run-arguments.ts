@@ -1,0 +1,45 @@
+// The arguments that `aicore run` and `aicore sweep` share.
+import { basename, dirname } from 'node:path';
+import type { parseArgs } from 'node:util';
+import type { RunOptions, Status } from '../engine/types.ts';
+import { statOf } from './disk-files.ts';
+
+export const EXIT_STATUS: Record<Status, number> = { ok: 0, fault: 1, invalid: 2, unsupported: 3 };
+
+export const RUN_OPTIONS = {
+  chip: { type: 'string' },
+  set: { type: 'string', multiple: true },
+  define: { type: 'string', short: 'D', multiple: true },
+  checks: { type: 'string', default: 'on' },
+  'no-auto-sync': { type: 'boolean' },
+  'timing-only': { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const;
+
+type Parsed = ReturnType<typeof parseArgs<{ options: typeof RUN_OPTIONS; allowPositionals: true }>>;
+
+/** `usage` starts the message for a text without a name. */
+export function nameAndValue(text: string, usage: string): [string, string] {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new Error(`${usage}, not '${text}'`);
+  return [text.slice(0, equals), text.slice(equals + 1)];
+}
+
+export function projectOf(command: string, { values, positionals }: Parsed): { root: string; options: RunOptions } {
+  const [path] = positionals;
+  if (path === undefined || positionals.length > 1) throw new Error(`aicore ${command} takes one PATH`);
+  if (values.checks !== 'on' && values.checks !== 'off')
+    throw new Error(`--checks is on or off, not '${values.checks}'`);
+  const stat = statOf(path);
+  if (!stat) throw new Error(`${path} does not exist`);
+  const options = {
+    entry: stat.isDirectory() || basename(path) === 'kernel.json' ? undefined : basename(path),
+    chip: values.chip,
+    set: Object.fromEntries((values.set ?? []).map((setting) => nameAndValue(setting, '--set takes NAME=VALUE'))),
+    defines: values.define,
+    checks: values.checks === 'on',
+    autoSync: values['no-auto-sync'] ? false : undefined,
+    timingOnly: values['timing-only'],
+  };
+  return { root: stat.isDirectory() ? path : dirname(path), options };
+}
