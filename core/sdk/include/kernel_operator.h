@@ -20,6 +20,4 @@
 #include "aicore/ascendc/cube.h"
 #include "aicore/simt/legacy.h"
 
-#if __has_include("aicore/reg/reg.h")
 #include "aicore/reg/reg.h"
-#endif
