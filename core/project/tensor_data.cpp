@@ -1,7 +1,6 @@
 #include "project/tensor_data.h"
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include <fmt/format.h>
@@ -80,18 +79,6 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
   withType(type, [&]<typename T>(std::type_identity<T>) {
     fillElements<T>(project, fill, type, {reinterpret_cast<T *>(data.data()), data.size() / sizeof(T)});
   });
-}
-
-void readTensor(const Project &project, const Field &file, const TensorInfo &info, std::span<uint8_t> data) {
-  const std::string bytes = project.readFile(file);
-  if (bytes.starts_with("\x93NUMPY"))
-    throw Fatal(unsupported(fmt::format("reading a .npy file, such as {},", file.text), {file.location()}));
-  if (bytes.size() != data.size()) {
-    file.reject(fmt::format("names {}, which has {} bytes, but {} elements of {} take {}", file.text, bytes.size(),
-                            info.elements, nameOf(info.type), data.size()),
-                "The file holds raw elements, as numpy's tofile writes them.");
-  }
-  std::memcpy(data.data(), bytes.data(), bytes.size());
 }
 
 std::string describeElement(Type type, const uint8_t *data, int64_t index) {
