@@ -1,5 +1,5 @@
 add_library(aicore_sdk INTERFACE)
-target_include_directories(aicore_sdk INTERFACE sdk/include)
+target_include_directories(aicore_sdk INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/sdk/include>)
 # A fused multiply-add would round differently on different hosts.
 target_compile_options(aicore_sdk INTERFACE -ffp-contract=off)
 
@@ -25,5 +25,8 @@ if(NOT EMSCRIPTEN)
   add_executable(aicore-native native/tool.cpp)
   target_link_libraries(aicore-native PRIVATE aicore_core)
   set_target_properties(aicore-native PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+  add_executable(aicore::native ALIAS aicore-native)
+  add_library(aicore::sdk ALIAS aicore_sdk)
   include(cmake/add_project.cmake)
+  include(cmake/install.cmake)
 endif()

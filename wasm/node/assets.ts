@@ -1,7 +1,16 @@
-// Where a checkout's build puts what the engine loads.
+// Where a checkout's build puts what the engine loads. A packed release has only its site, and loads from that.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import type { Assets } from '../browser/program-store.ts';
+import type { Bytes } from '../engine/types.ts';
 
-const inCheckout = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+declare const PACKED_ASSETS: Assets | undefined;
+const packed = typeof PACKED_ASSETS === 'undefined' ? undefined : PACKED_ASSETS;
+
+const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const inCheckout = (path: string): string => beside(`../../${path}`);
 
 export const ROOT: string = inCheckout('');
 export const CORE_WASM: string = inCheckout('build/wasm/core.wasm');
@@ -9,4 +18,19 @@ export const LLVM_WASM: string = inCheckout('node_modules/@yowasp/clang/gen/llvm
 export const SYSROOT_TAR: string = inCheckout('build/assets/sysroot.tar');
 /** Holds `<key>.wasm` for each gallery program. */
 export const PROGRAMS: string = inCheckout('build/assets/programs');
-export const SITE: string = inCheckout('build/site');
+export const SITE: string = packed ? beside('site') : inCheckout('build/site');
+
+const inSite = (url: string): Bytes => readFileSync(join(SITE, url));
+
+export const readModel = (): Bytes => (packed ? inSite(packed.model) : readFileSync(CORE_WASM));
+export const readCompiler = (): Bytes => (packed ? gunzipSync(inSite(packed.llvm.url)) : readFileSync(LLVM_WASM));
+export const readSysroot = (): Bytes => (packed ? gunzipSync(inSite(packed.sysroot.url)) : readFileSync(SYSROOT_TAR));
+
+/** The program that was built ahead for a plan, if one was. */
+export function readProgram(key: string): Bytes | undefined {
+  try {
+    return packed ? inSite(packed.programs[key] ?? key) : readFileSync(join(PROGRAMS, `${key}.wasm`));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,24 +1,19 @@
 // The engine under Node: the same steps that the page runs in workers, one after another.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { buildProgram } from '../engine/build.ts';
 import { Compiler, unpackTar } from '../engine/compiler.ts';
 import { execute, type Observers } from '../engine/execute.ts';
 import { planProject } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import type { Bytes, Outcome, Plan, ProjectFiles, Result, RunOptions } from '../engine/types.ts';
-import { CORE_WASM, LLVM_WASM, PROGRAMS, SYSROOT_TAR } from './assets.ts';
+import { readCompiler, readModel, readProgram, readSysroot } from './assets.ts';
 
 export class Engine {
-  readonly model: WebAssembly.Module = new WebAssembly.Module(readFileSync(CORE_WASM));
+  readonly model: WebAssembly.Module = new WebAssembly.Module(readModel());
   readonly #programs = new Map<string, WebAssembly.Module>();
   #compiler: Compiler | undefined;
 
   build(plan: Plan): Promise<Outcome<Bytes>> {
-    this.#compiler ??= new Compiler(
-      new WebAssembly.Module(readFileSync(LLVM_WASM)),
-      unpackTar(readFileSync(SYSROOT_TAR)),
-    );
+    this.#compiler ??= new Compiler(new WebAssembly.Module(readCompiler()), unpackTar(readSysroot()));
     return buildProgram(this.model, this.#compiler, plan);
   }
 
@@ -33,8 +28,8 @@ export class Engine {
   async #programFor(plan: Plan): Promise<Outcome<WebAssembly.Module>> {
     let program = this.#programs.get(plan.key);
     if (!program) {
-      const prebuilt = join(PROGRAMS, `${plan.key}.wasm`);
-      const built = existsSync(prebuilt) ? { value: readFileSync(prebuilt) } : await this.build(plan);
+      const prebuilt = readProgram(plan.key);
+      const built = prebuilt ? { value: prebuilt } : await this.build(plan);
       if ('report' in built) return built;
       program = new WebAssembly.Module(built.value);
       this.#programs.set(plan.key, program);

@@ -71,6 +71,7 @@ export async function bundleSite(): Promise<void> {
     sysroot: add('sysroot', 'bin', gzipped('sysroot', SYSROOT_TAR)),
     programs: Object.fromEntries(programs),
   };
+  writeFileSync(inRoot('build/assets/site.json'), JSON.stringify(assets));
   const names = galleryNames();
   await build({
     ...COMMON,

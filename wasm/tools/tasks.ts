@@ -5,6 +5,7 @@ import { findBrowser } from './browser.ts';
 import { buildEngine, buildSite } from './build.ts';
 import { buildWithCmake } from './cmake.ts';
 import { format, lint } from './lint.ts';
+import { buildPackage } from './package.ts';
 import { command } from './steps.ts';
 import { writeSupportTable } from './support-table.ts';
 
@@ -47,6 +48,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void> | void> = {
   calibrate,
 
   docs,
+  package: buildPackage,
   lint,
   format,
 };

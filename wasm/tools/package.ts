@@ -1,0 +1,33 @@
+// Writes dist/, which is all that the published package holds: the site, and the command line and API bundled for
+// Node 20. They load the model and the compiler from the site, so the package has no dependencies.
+import { cpSync, readFileSync } from 'node:fs';
+import { ROOT, SITE } from '../node/assets.ts';
+import { buildSite } from './build.ts';
+import { command, inRoot } from './steps.ts';
+
+const ENTRIES = ['aicore', 'api', 'sweep-worker'];
+
+export async function buildPackage(): Promise<void> {
+  await buildSite();
+  const { build } = await import('vite');
+  await build({
+    configFile: false,
+    root: ROOT,
+    logLevel: 'error',
+    define: { PACKED_ASSETS: readFileSync(inRoot('build/assets/site.json'), 'utf8') },
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      target: 'node20',
+      outDir: 'dist',
+      license: { fileName: 'licenses.txt' },
+      // Chunks stay beside the entries, because they find the site and the worker from their own place.
+      rolldownOptions: {
+        input: ENTRIES.map((name) => inRoot(`wasm/node/${name}.ts`)),
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  });
+  cpSync(SITE, inRoot('dist/site'), { recursive: true });
+  command(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'wasm/tools/tsconfig.types.json']);
+}
