@@ -3,22 +3,24 @@ import type { Choices, Project } from './project.ts';
 
 /** Only what the query, or the widget's attributes, name. */
 export function choicesOfQuery(query: URLSearchParams): Partial<Choices> {
-  const [chip, set, autoSync] = ['chip', 'set', 'auto-sync'].map((name) => query.get(name));
+  const [chip, set, autoSync, timingOnly] = ['chip', 'set', 'auto-sync', 'timing-only'].map((name) => query.get(name));
   const pairs = set?.split(/[\s,]+/).filter(Boolean);
   return {
     ...(chip === null ? {} : { chip }),
     ...(pairs ? { settings: Object.fromEntries(pairs.map((setting) => [...setting.split('='), ''])) } : {}),
     ...(autoSync === null ? {} : { autoSync: autoSync ? autoSync !== 'off' : undefined }),
+    ...(timingOnly === null ? {} : { timingOnly: timingOnly === 'on' }),
   };
 }
 
-export function queryOfExample({ base, chip, settings, autoSync }: Project): Record<string, string> {
+export function queryOfExample({ base, chip, settings, autoSync, timingOnly }: Project): Record<string, string> {
   const set = Object.entries(settings).map((setting) => setting.join('='));
   return {
     kernel: base,
     ...(chip ? { chip } : {}),
     ...(set.length > 0 ? { set: set.join(',') } : {}),
     ...(autoSync === undefined ? {} : { 'auto-sync': autoSync ? 'on' : 'off' }),
+    ...(timingOnly ? { 'timing-only': 'on' } : {}),
   };
 }
 

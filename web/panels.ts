@@ -33,6 +33,16 @@ export const PANELS: Panel[] = [
     view: ({ result }) => html`<aicore-tensors .result=${result}></aicore-tensors>`,
   },
   {
+    id: 'step',
+    title: () => t('Step'),
+    isOffered: ({ result }) => result.report.launches.length > 0,
+    view: ({ result, workspace }) =>
+      whenLoaded(
+        () => import('./step/stepper.ts'),
+        html`<aicore-stepper .result=${result} .files=${workspace.project.files}></aicore-stepper>`,
+      ),
+  },
+  {
     id: 'timeline',
     title: () => t('Timeline'),
     isOffered: (context) => isTimed(context) && context.result.trace !== undefined,

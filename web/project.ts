@@ -12,6 +12,7 @@ export interface Choices {
   settings: Record<string, string>;
   /** Absent for the project's own. */
   autoSync?: boolean | undefined;
+  timingOnly?: boolean | undefined;
 }
 
 export interface Project extends Choices {
@@ -41,13 +42,14 @@ export function sourcesOf(files: Files): string[] {
   return listed.length > 0 ? listed : [...files.keys()].filter((path) => SOURCE_NAME.test(path)).sort();
 }
 
-/** From something stored, of which no field is trusted. */
-export function choicesIn({ chip, settings, autoSync }: Record<string, unknown>): Choices {
+/** From a project, or from something stored, of which no field is trusted. */
+export function choicesIn({ chip, settings, autoSync, timingOnly }: { [Name in keyof Choices]?: unknown }): Choices {
   const pairs = Object.entries(isRecord(settings) ? settings : {}).map(([name, value]) => [name, String(value)]);
   return {
     chip: textOr(chip),
     settings: Object.fromEntries(pairs),
     autoSync: typeof autoSync === 'boolean' ? autoSync : undefined,
+    ...(timingOnly === true ? { timingOnly } : {}),
   };
 }
 

@@ -33,8 +33,8 @@ export class Workspace {
   }
 
   get options(): RunOptions {
-    const { chip, settings, autoSync } = this.project;
-    return { chip, set: settings, autoSync };
+    const { chip, settings, autoSync, timingOnly } = this.project;
+    return { chip, set: settings, autoSync, timingOnly };
   }
 
   update(changes: Partial<Project>): void {

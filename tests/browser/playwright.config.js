@@ -5,6 +5,10 @@ export default defineConfig({
   reporter: 'list',
   workers: 1,
   timeout: 180_000,
-  expect: { timeout: 90_000 },
-  use: { viewport: { width: 1280, height: 1400 }, launchOptions: { executablePath: process.env.AICORE_BROWSER } },
+  expect: { timeout: 60_000 },
+  use: {
+    actionTimeout: 60_000,
+    viewport: { width: 1280, height: 1400 },
+    launchOptions: { executablePath: process.env.AICORE_BROWSER },
+  },
 });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test as base, expect } from '@playwright/test';
 import { SITE } from '../../wasm/node/assets.ts';
@@ -58,4 +59,36 @@ export const showTab = (page, name) => page.getByRole('tab', { name, exact: true
 export async function fromMenu(page, name) {
   await press(page, 'Menu');
   await press(page, name);
+}
+
+export const editor = (page) => page.locator('.cm-content');
+
+/** The table's cell under the cursor. */
+export const cellAt = (page) => page.getByRole('gridcell', { selected: true });
+
+/** An edit that needs no compiler. */
+export async function editTitle(page, title) {
+  await press(page, 'kernel.json');
+  await editor(page).locator('.cm-line', { hasText: '"title"' }).click();
+  await editor(page).press('End');
+  await editor(page).press('Shift+Home');
+  await editor(page).page().keyboard.insertText(`"title": "${title}",`);
+}
+
+/** The bytes of the file that `action` saves. */
+export async function download(page, action) {
+  const saving = page.waitForEvent('download');
+  await action();
+  return readFileSync(await (await saving).path());
+}
+
+export function dropFiles(page, files) {
+  const contents = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  return page.evaluate((each) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of each) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+    document
+      .querySelector('main')
+      .dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+  }, contents);
 }

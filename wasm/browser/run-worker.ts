@@ -1,5 +1,6 @@
 // Plans and runs programs. The page ends this worker to stop one.
 import { execute } from '../engine/execute.ts';
+import { inspect, type Question } from '../engine/inspect.ts';
 import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
 import { type Planned, planProject } from '../engine/plan.ts';
 import { buffersOf } from '../engine/tensors.ts';
@@ -15,17 +16,20 @@ export interface RunRequest {
   program?: WebAssembly.Module;
   /** Leaves out the tensors and the trace. */
   wantsOnlyReport?: boolean;
+  /** To answer about the run, in place of its result. */
+  question?: Question;
 }
 
-export type RunResponse = Planned | Result;
+export type RunResponse = Planned | Result | { answer: unknown };
 
 /** Enough to see what an endless loop prints, and too little to flood the page. */
 const MOST_LIVE_WRITES = 500;
 
 answer<RunRequest, RunResponse, string>(
-  async ({ model, files, options, program, wantsOnlyReport }, emit) => {
+  async ({ model, files, options, program, wantsOnlyReport, question }, emit) => {
     if (!program) return planProject(model, memoryFiles(files), options);
     if (wantsOnlyReport) return execute(model, program, memoryFiles(files), options, { onBegin: wantTime });
+    if (question) return { answer: await inspect(model, program, memoryFiles(files), options, question) };
     let writes = 0;
     const print = (text: string): void => {
       if (++writes <= MOST_LIVE_WRITES) emit(text);

@@ -4,6 +4,7 @@ import type { Planned } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import type { ManifestSummary, Result, RunOptions } from '../engine/types.ts';
 import type { CompileEvent } from './compiler-worker.ts';
+import { rememberRun } from './inspection.ts';
 import { WorkerLink } from './messages.ts';
 import { type Assets, fetchModule, ProgramStore } from './program-store.ts';
 import type { RunRequest, RunResponse } from './run-worker.ts';
@@ -68,6 +69,9 @@ export class Runner {
     if ('report' in program) return resultOf(program.report);
     signal.throwIfAborted();
     listener.onProgress({ stage: 'running' });
-    return (await this.#worker.call({ ...request, program: program.value }, listener.onOutput)) as Result;
+    const run = { ...request, program: program.value };
+    const result = (await this.#worker.call(run, listener.onOutput)) as Result;
+    rememberRun(result, run);
+    return result;
   }
 }

@@ -76,7 +76,8 @@ class App extends LightElement {
       await this.#showPane('code');
       source()?.reveal(location);
     });
-    on<SourceLocation | null>('hover-line', (location) => source()?.mark(location ?? undefined));
+    for (const name of ['hover-line', 'mark-line'])
+      on<SourceLocation | null>(name, (location) => source()?.mark(location ?? undefined));
     on<Record<string, string>>('apply-settings', (settings) => this.#playground.set(settings));
     on<[string, Content][]>('write-files', (files) => this.#playground.writeFiles(files));
     on<string>('show-panel', (id) => this.querySelector<Results>('aicore-results')?.show(id));

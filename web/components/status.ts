@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { formatUs } from '../../wasm/engine/timing.ts';
 import type { Report } from '../../wasm/engine/types.ts';
 import { counted, formatCount } from '../elements.ts';
 import { t, translateMessage } from '../i18n.ts';
@@ -14,6 +15,14 @@ function verdictOf({ status, outputs, diagnostics, exitCode }: Report): string {
   if (status === 'fault') return exitCode ? t('main returned {exitCode}', { exitCode }) : t('The run found a fault');
   const success = outputs.some(({ compared }) => compared) ? t('Matches the reference') : t('Ran to its end');
   return warnings > 0 ? t('{success}, with {warnings}', { success, warnings: counted(warnings, 'warning') }) : success;
+}
+
+function estimateOf({ launches }: Report): string {
+  if (launches.length === 0 || launches.some(({ timeUs }) => timeUs === null)) return '';
+  const time = formatUs(launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0));
+  return launches.every(({ timing }) => timing?.calibrated)
+    ? t('estimated {time} on the chip', { time })
+    : t('estimated {time} on the chip, uncalibrated', { time });
 }
 
 function describe(state: RunState, report: Report | undefined): { text: string; detail?: string } {
@@ -45,7 +54,7 @@ function describe(state: RunState, report: Report | undefined): { text: string; 
 export function statusView(state: RunState, report: Report | undefined): TemplateResult {
   const { text, detail } = describe(state, report);
   return html`<div class="status" role="status" data-state=${state.stage === 'done' ? report?.status : state.stage}>
-    <strong>${text}</strong> <span>${detail}</span>
+    <strong>${text}</strong> ${state.stage === 'done' && report ? html`<span class="estimate">${estimateOf(report)}</span>` : nothing} <span class="detail">${detail}</span>
     ${state.stage === 'downloading' ? html`<progress aria-label=${t('Downloading the compiler')} value=${state.fraction}></progress>` : nothing}
   </div>`;
 }

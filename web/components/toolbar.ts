@@ -52,13 +52,18 @@ class Toolbar extends PlaygroundPart {
     const { project, manifest } = playground.workspace;
     const chip = (project.chip || textOr(manifestOf(project.files).chip, '910b')).toLowerCase();
     return html`<div class="target">
-      <label>${t('Chip')} <select name="chip" @change=${(event: Event) => playground.update({ chip: valueIn(event) })}>
+      <label><span>${t('Chip')}</span> <select name="chip" @change=${(event: Event) => playground.update({ chip: valueIn(event) })}>
         ${CHIPS.map((each) => html`<option .selected=${live(each === chip)}>${each}</option>`)}
       </select></label>
       <label title=${t('The compiler adds the events that order one pipe after another. Turn it off to check your own.')}>
         <input type="checkbox" .checked=${live(project.autoSync ?? manifest?.autoSync ?? true)}
           @change=${(event: Event) => playground.update({ autoSync: (event.target as HTMLInputElement).checked })}>
         ${t('Auto-sync')}
+      </label>
+      <label title=${t('Skips the arithmetic, so that real sizes can be timed. There are no tensors to see.')}>
+        <input type="checkbox" .checked=${live(project.timingOnly ?? false)}
+          @change=${(event: Event) => playground.update({ timingOnly: (event.target as HTMLInputElement).checked })}>
+        ${t('Timing only')}
       </label>
     </div>`;
   }
@@ -128,7 +133,7 @@ class Toolbar extends PlaygroundPart {
         ${item(theme() === 'dark' ? t('Light theme') : t('Dark theme'), () => this.#switchTheme())}
         ${item(language() === 'zh' ? 'English' : '简体中文', () => this.#switchLanguage())}
         <hr>
-        <a href="docs/usage.html" target="_blank">${t('Manual')}</a>
+        <a href="docs/page.html" target="_blank">${t('Manual')}</a>
         <a href="licenses/third-party-notices.txt" target="_blank">${t('Licences')}</a>
       </div>`;
   }
@@ -140,7 +145,7 @@ class Toolbar extends PlaygroundPart {
       <h1><img src="icon.svg" alt=""> <span class=${isEmbedded ? nothing : 'brand'}>${isEmbedded ? t(workspace.project.name) : 'AI Core Playground'}</span></h1>
       ${isEmbedded ? nothing : this.#picker()} ${this.#target()}
       <div class="running">
-        <button class="primary" title="Ctrl+Enter" @click=${() => playground.start()}>${icon('run')} ${t('Run')}</button>
+        <button class="primary" title="Ctrl+Enter" @click=${() => playground.start()}>${icon('run')}<span>${t('Run')}</span></button>
         <button class="square" aria-label=${t('Stop')} title=${t('Stop')} ?disabled=${!run.isBusy} @click=${() => run.stop()}>${icon('stop')}</button>
       </div>
       <div class="actions">

@@ -11,7 +11,7 @@ const STYLE = `
   iframe { display: block; box-sizing: border-box; width: 100%; height: 100%; border: 1px solid #8884; border-radius: 8px; }`;
 
 const PROJECT = ['kernel', 'src'];
-const CHOICES = ['chip', 'set', 'auto-sync'];
+const CHOICES = ['chip', 'set', 'auto-sync', 'timing-only'];
 const LOOK = ['mode', 'theme', 'lang'];
 
 /** Fires `aicore-edit` and `aicore-result`. */

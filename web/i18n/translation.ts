@@ -10,7 +10,10 @@ interface Template {
 }
 
 const HOLE = /\{\d*\}/;
-const DEEPEST_NESTING = 3;
+const SENTENCE_END = /\. [A-Z]/;
+const PROSE = /\b[a-z]+ [a-z]+\b/;
+const LEAST_TELLING_LENGTH = 20;
+const DEEPEST_NESTING = 4;
 /** Matching backtracks, and only a compiler's message is longer. */
 const LONGEST_MESSAGE = 700;
 
@@ -43,18 +46,26 @@ export class Translation {
 
   /** What fills a hole is often a message itself, and so is each sentence of a help text. */
   message(english: string, depth = 0): string {
-    if (depth > DEEPEST_NESTING || english.length > LONGEST_MESSAGE) return english;
-    const sentences = english.split(/(?<=\.) (?=[A-Z])/);
-    for (const { pattern, clue, translated } of this.#templates) {
-      const fillings = english.includes(clue) ? pattern.exec(english)?.slice(1) : undefined;
-      if (!fillings || (sentences.length > 1 && fillings.some((filling) => /\. [A-Z]/.test(filling)))) continue;
-      let next = 0;
-      return translated.replace(/\{(\d*)\}/g, (_, index) =>
-        this.message(fillings[index === '' ? next++ : Number(index)] ?? '', depth + 1),
-      );
+    const text = english.trim();
+    if (depth > DEEPEST_NESTING || text.length > LONGEST_MESSAGE || !/[a-z]{2}/.test(text)) return english;
+    for (const template of this.#templates) {
+      const filled = text.includes(template.clue) ? this.#fill(template, text, depth) : undefined;
+      if (filled !== undefined) return filled;
     }
-    if (sentences.length === 1) return english;
-    const rest = sentences.slice(1).join(' ');
-    return `${this.message(sentences[0] ?? '', depth)} ${this.message(rest, depth)}`.replaceAll('。 ', '。');
+    const end = text.search(SENTENCE_END);
+    // Some templates go on from the name of a call.
+    if (end < 0) return english.replace(/^([A-Z][\w:]* )(.*)/, (_, name, rest) => name + this.message(rest, depth + 1));
+    const [first, rest] = [text.slice(0, end + 1), text.slice(end + 2)].map((part) => this.message(part, depth));
+    return `${first}${first?.endsWith('。') ? '' : ' '}${rest}`;
+  }
+
+  #fill({ pattern, fixedLength, translated }: Template, text: string, depth: number): string | undefined {
+    const holes = pattern.exec(text)?.slice(1);
+    if (!holes || holes.some((hole) => SENTENCE_END.test(hole))) return undefined;
+    const fillings = holes.map((hole) => this.message(hole, depth + 1));
+    // A template such as "{} to {}" also fits sentences that it has nothing to do with.
+    if (fixedLength < LEAST_TELLING_LENGTH && fillings.some((filling) => PROSE.test(filling))) return undefined;
+    let next = 0;
+    return translated.replace(/\{(\d*)\}/g, (_, index) => fillings[index === '' ? next++ : Number(index)] ?? '');
   }
 }

@@ -7,8 +7,8 @@ import { bytesOf, type Content, choicesIn, isRecord, type Project, textOr } from
 export const CHOICES_FILE = 'playground.json';
 const VERSION = 1;
 
-export function zipProject({ name, base, files, chip, settings, autoSync }: Project): Bytes {
-  const choices = `${JSON.stringify({ version: VERSION, name, base, chip, settings, autoSync }, null, 2)}\n`;
+export function zipProject({ name, base, files, ...rest }: Project): Bytes {
+  const choices = `${JSON.stringify({ version: VERSION, name, base, ...choicesIn(rest) }, null, 2)}\n`;
   const folder = base || 'project';
   const entries = [...files, [CHOICES_FILE, choices] as const];
   return zipSync(

@@ -85,7 +85,7 @@ export class Draft {
     const draft = new Draft();
     [draft.id, draft.#revision, draft.#savedData] = [id, record.revision, files];
     const contents = new Map<string, Content>([...record.texts, ...files]);
-    return { draft, project: { name: record.name, base: record.base, files: contents, ...choicesIn({ ...record }) } };
+    return { draft, project: { name: record.name, base: record.base, files: contents, ...choicesIn(record) } };
   }
 
   get isSaved(): boolean {
@@ -113,7 +113,7 @@ export class Draft {
     }
   }
 
-  async #write({ name, base, files, chip, settings, autoSync }: Project): Promise<void> {
+  async #write({ name, base, files, ...rest }: Project): Promise<void> {
     const texts = [...files].filter((file): file is [string, string] => typeof file[1] === 'string');
     const dataFiles = [...files].filter((file): file is [string, Bytes] => typeof file[1] !== 'string');
     const isSameData =
@@ -124,7 +124,7 @@ export class Draft {
       const stored = await settled<DraftRecord | undefined>(drafts.get(this.id));
       const id = stored && stored.revision !== this.#revision ? newId() : this.id;
       const record = { version: VERSION, id, revision, savedAt: Date.now(), name, base, texts };
-      drafts.put({ ...record, chip, settings, autoSync } satisfies DraftRecord, id);
+      drafts.put({ ...record, ...choicesIn(rest) } satisfies DraftRecord, id);
       if (stored?.id !== id || !isSameData) data.put(dataFiles, id);
       return id;
     });

@@ -62,7 +62,7 @@ function unpack(part: string, budget: { bytes: number }, original?: string): Byt
 }
 
 export async function encodeLink(project: Project, bases: Bases): Promise<string> {
-  const { name, base, files, chip, settings, autoSync } = project;
+  const { name, base, files } = project;
   const tooLarge = new Error(t('This project is too large for a link. Download it as a zip instead.'));
   const contents = [...files.values()].map(bytesOf);
   if (contents.reduce((sum, { length }) => sum + length, 0) > MOST_BYTES / 4) throw tooLarge;
@@ -73,8 +73,9 @@ export async function encodeLink(project: Project, bases: Bases): Promise<string
   );
   const paths = [...files.keys()];
   const data = paths.filter((path) => typeof files.get(path) !== 'string');
-  const header = { name, base, frozen, paths, data, chip, settings, autoSync, sum: checksum(contents) };
-  const fragment = [VERSION, ...parts, pack(bytesOf(JSON.stringify(header)))].join('.');
+  const header = { name, base, frozen, paths, data, ...choicesIn(project) };
+  const sum = checksum([bytesOf(JSON.stringify(header)), ...contents]);
+  const fragment = [VERSION, ...parts, pack(bytesOf(JSON.stringify({ ...header, sum })))].join('.');
   if (fragment.length > MOST_CHARACTERS) throw tooLarge;
   return fragment;
 }
@@ -92,7 +93,7 @@ export async function decodeLink(fragment: string, bases: Bases): Promise<Projec
   };
   const budget = { bytes: MOST_BYTES };
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  const header = orDamaged(() => ({ ...JSON.parse(decoder.decode(unpack(parts.pop() ?? '', budget))) }));
+  const { sum, ...header } = orDamaged(() => ({ ...JSON.parse(decoder.decode(unpack(parts.pop() ?? '', budget))) }));
   const originals = new Map(Object.entries(header.frozen ? await bases.load(textOr(header.frozen)) : {}));
   return orDamaged(() => {
     const files = new Map<string, Content>();
@@ -101,7 +102,7 @@ export async function decodeLink(fragment: string, bases: Bases): Promise<Projec
       const bytes = part === UNCHANGED ? bytesOf(original ?? '') : unpack(part, budget, original);
       if (normalPath(path) === path) files.set(path, header.data.includes(path) ? bytes : decoder.decode(bytes));
     }
-    if (checksum([...files.values()].map(bytesOf)) !== header.sum) throw new RangeError();
+    if (checksum([JSON.stringify(header), ...files.values()].map(bytesOf)) !== sum) throw new RangeError();
     return { name: textOr(header.name), base: textOr(header.base), files, ...choicesIn(header) };
   });
 }

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { iconButton } from '../components/controls.ts';
 import { PlaygroundPart } from '../components/playground-part.ts';
 import { t } from '../i18n.ts';
+import { stepPosition } from '../step/position.ts';
 import { type Experiment, LESSONS, type Lesson } from './lessons.ts';
 
 let current = 0;
@@ -18,17 +19,17 @@ class Guide extends PlaygroundPart {
     this.#try((LESSONS[index] as Lesson).experiments[0] as Experiment);
   }
 
-  #try({ example, panel, settings = {}, autoSync }: Experiment): void {
-    this.playground.openExample(example, { settings, autoSync });
+  #try({ example, panel, settings = {}, api }: Experiment): void {
+    stepPosition.api = api;
+    this.playground.openExample(example, { settings });
     this.tell('show-panel', panel);
   }
 
   protected override render(): TemplateResult {
     const { title, text, experiments } = LESSONS[current] as Lesson;
-    const { base, settings, autoSync } = this.playground.workspace.project;
+    const { base, settings } = this.playground.workspace.project;
     const isShown = (experiment: Experiment): boolean =>
-      JSON.stringify([experiment.example, experiment.settings ?? {}, experiment.autoSync]) ===
-      JSON.stringify([base, settings, autoSync]);
+      JSON.stringify([experiment.example, experiment.settings ?? {}]) === JSON.stringify([base, settings]);
     return html`<section class="callout guide" aria-label=${t('Learn')}>
       <div class="row">
         <h2>${t(title)}</h2> <small>${current + 1} / ${LESSONS.length}</small>

@@ -1,6 +1,7 @@
 // The tensors of a run, one at a time.
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { askAbout } from '../../wasm/browser/inspection.ts';
 import type { Tensor } from '../../wasm/engine/tensors.ts';
 import type { Result } from '../../wasm/engine/types.ts';
 import { segmented, type View, valueIn } from '../components/controls.ts';
@@ -8,6 +9,8 @@ import { LightElement } from '../components/light-element.ts';
 import { clamp } from '../elements.ts';
 import { t } from '../i18n.ts';
 import { saveFile } from '../save-file.ts';
+import { originView, type Trace } from '../step/origin.ts';
+import { stepPosition } from '../step/position.ts';
 import type { Position } from './grid.ts';
 import { statisticsView, stripView } from './statistics.ts';
 import { type Survey, surveyOf } from './survey.ts';
@@ -30,6 +33,15 @@ class Tensors extends LightElement {
   #view!: TensorView;
   #survey: Survey | undefined;
   #cursor = 0;
+  #trace: Trace | undefined;
+
+  /** The elements on show that the traced one comes from. */
+  get #lit(): Uint8Array | undefined {
+    const origin = this.#trace?.origin;
+    const { tensor, arrangement } = this.#view;
+    const input = typeof origin === 'object' ? origin.inputs.find(({ name }) => name === tensor.name) : undefined;
+    return arrangement === tensor ? input?.lit : input?.storedLit;
+  }
 
   protected override willUpdate(changed: PropertyValues): void {
     const { tensors } = this.result;
@@ -38,9 +50,10 @@ class Tensors extends LightElement {
       tensors.find(({ role }) => role === 'output' || role === 'inout') ??
       tensors[0]) as Tensor;
     if (!changed.has('result') && this.#view.arrangement === ((look.asStored && tensor.stored) || tensor)) return;
+    if (changed.has('result')) this.#trace = undefined;
     const view = new TensorView(tensor, look.asStored, tensors);
     [this.#view, this.#survey] = [view, undefined];
-    this.#cursor = Math.max(view.arrangement.wrong?.indexOf(1) ?? 0, 0);
+    this.#cursor = Math.max((this.#lit ?? view.arrangement.wrong)?.indexOf(1) ?? 0, 0);
     surveyOf(tensor.type, view.arrangement, () => this.#view === view).then((survey) => {
       if (this.#view !== view) return;
       this.#survey = survey;
@@ -56,6 +69,41 @@ class Tensors extends LightElement {
   #moveTo(index: number): void {
     this.#cursor = clamp(index, 0, this.#view.values.length - 1);
     this.requestUpdate();
+  }
+
+  async #traceCursor(): Promise<void> {
+    const { tensor, arrangement } = this.#view;
+    if (tensor.role === 'input') return;
+    const trace: Trace = { element: this.#view.nameOf(this.#cursor), origin: 'pending' };
+    this.#showTrace(trace);
+    const question = {
+      kind: 'origin',
+      tensor: tensor.name,
+      index: this.#cursor,
+      isStored: arrangement !== tensor,
+    } as const;
+    const origin = await askAbout(this.result, question).catch(() => undefined);
+    if (this.#trace === trace) this.#showTrace({ ...trace, origin: origin ?? 'failed' });
+  }
+
+  #showTrace(trace: Trace | undefined): void {
+    this.#trace = trace;
+    this.requestUpdate();
+  }
+
+  #origin(): View {
+    if (!this.#trace)
+      return this.#view.tensor.role === 'input'
+        ? nothing
+        : html`<small>${t('Click an element, or press Enter on it, to see what made it.')}</small>`;
+    return originView(this.#trace, {
+      showStep: (step) => {
+        Object.assign(stepPosition, { step, api: undefined });
+        this.tell('show-panel', 'step');
+      },
+      showInput: (name) => this.#change({ name }),
+      close: () => this.#showTrace(undefined),
+    });
   }
 
   /** Takes a flat index, or one for each axis. */
@@ -128,12 +176,12 @@ class Tensors extends LightElement {
     const view = this.#view;
     const layer = view.expected ? look.layer : 'value';
     if (!look.isMap) {
-      return html`<aicore-grid .sheet=${view.sheet(layer, look.isHex)} .cursor=${view.positionOf(this.#cursor)}
+      return html`<aicore-grid .sheet=${view.sheet(layer, look.isHex, this.#lit)} @pick=${this.#traceCursor} .cursor=${view.positionOf(this.#cursor)}
         .label=${t('Elements of {name}', { name: view.tensor.name })}
         @move=${(event: CustomEvent<Position>) => this.#moveTo(view.indexAt(event.detail))}></aicore-grid>`;
     }
     if (!this.#survey) return html`<div class="picture"></div>`;
-    return html`<aicore-heat-map .view=${view} .survey=${this.#survey} .layer=${layer} .cursor=${this.#cursor}
+    return html`<aicore-heat-map .view=${view} .survey=${this.#survey} .layer=${layer} .cursor=${this.#cursor} .lit=${this.#lit} @pick=${this.#traceCursor}
       @move=${(event: CustomEvent<number>) => this.#moveTo(event.detail)}></aicore-heat-map>`;
   }
 
@@ -157,7 +205,7 @@ class Tensors extends LightElement {
       return html`${this.#heading()}<p class="empty">${t('This tensor has no elements.')}</p>`;
     return html`${this.#heading()} ${this.#switches()} ${statisticsView(survey, view.expected !== undefined)}
       ${survey && (view.expected || survey.counts.some(Boolean)) ? stripView(survey, (index) => this.#moveTo(index)) : nothing}
-      ${this.#elements()} ${this.#selection()}`;
+      ${this.#elements()} ${this.#selection()} ${this.#origin()}`;
   }
 }
 

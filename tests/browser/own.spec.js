@@ -1,0 +1,91 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { inRoot, scratchFolder } from '../node/support.js';
+import { dropFiles, editor, fromMenu, press, showTab, status, tableRows, test } from './support.js';
+
+const BARE_KERNEL = `#include "kernel_operator.h"
+using namespace AscendC;
+constexpr int TOTAL_LENGTH = 8;
+extern "C" __global__ __aicore__ void triple(GM_ADDR x, GM_ADDR y) {
+  GlobalTensor<float> from, to;
+  from.SetGlobalBuffer((__gm__ float *)x);
+  to.SetGlobalBuffer((__gm__ float *)y);
+  LocalTensor<float> tile(TPosition::VECCALC, 0, TOTAL_LENGTH);
+  DataCopy(tile, from, TOTAL_LENGTH);
+  PipeBarrier<PIPE_ALL>();
+  Muls(tile, tile, 3.0f, TOTAL_LENGTH);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(to, tile, TOTAL_LENGTH);
+}
+`;
+
+test('a kernel pasted from a blog gets its form, and runs on dropped data', async ({ page, site }) => {
+  await page.goto(site.url);
+  await fromMenu(page, 'New project');
+  await editor(page).press('ControlOrMeta+a');
+  await editor(page).evaluate(
+    (element, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    },
+    BARE_KERNEL.replaceAll(' ', '\u00a0'),
+  );
+  const argument = (name) => page.getByRole('group', { name: `${name} GM_ADDR` });
+  await expect(argument('y').getByLabel('Role')).toHaveValue('output');
+  await expect(argument('y').getByLabel('Type')).toHaveValue('float');
+  await press(page, 'Use these arguments');
+  await expect(status(page)).toContainText('Ran to its end');
+
+  await dropFiles(page, {
+    'x.csv': 'Measured values\r\n0,5;1;2;3\r\n4;5;6;7\r\n',
+    'y.bin': Buffer.from(Float32Array.of(1.5, 3, 6, 9, 12, 15, 18, 21).buffer),
+  });
+  await showTab(page, 'Arguments');
+  await argument('x').getByLabel('Data').selectOption('x.csv');
+  await argument('y').getByLabel('Expected').selectOption('y.bin');
+  await expect(status(page)).toContainText('Matches the reference');
+  await expect(page.getByText('Draft saved')).toBeVisible();
+  await page.reload();
+  await expect.poll(async () => (await tableRows(page))[0]).toEqual(['0', '0.5', '1.5', '1.5', '0']);
+});
+
+test('a folder saved on Windows opens as a tree whose files can be added and renamed', async ({ page, site }) => {
+  const cleanups = [];
+  const folder = scratchFolder(
+    { after: (cleanup) => cleanups.push(cleanup) },
+    { '.git/config': '', 'notes/a.txt': '' },
+  );
+  for (const name of ['add.asc', 'kernel.json', 'reference.cpp'])
+    writeFileSync(
+      `${folder}/${name}`,
+      `\ufeff${readFileSync(inRoot(`kernels/add/${name}`), 'utf8').replaceAll('\n', '\r\n')}`,
+    );
+  writeFileSync(`${folder}/notes/gbk.h`, Buffer.from('2f2f20d6d0cec40d0a', 'hex'));
+  await page.goto(`${site.url}?kernel=program`);
+  const choosing = page.waitForEvent('filechooser');
+  await fromMenu(page, 'Open a folder…');
+  await (await choosing).setFiles(folder);
+  await expect(status(page)).toContainText('Matches the reference');
+  for (const cleanup of cleanups) cleanup();
+
+  await press(page, 'File tree');
+  const files = page.getByRole('navigation', { name: 'File tree' }).locator('li > button');
+  await expect(files).toHaveText(['a.txt', 'gbk.h', 'add.asc', 'kernel.json', 'reference.cpp']);
+  await files.nth(1).click();
+  await expect(editor(page)).toHaveText('// 中文');
+  page.once('dialog', (dialog) => dialog.accept('<i>b.h'));
+  await press(page, 'Rename notes/gbk.h');
+  page.once('dialog', (dialog) => dialog.accept('../out.h'));
+  await press(page, 'New file');
+  await expect(page.getByRole('alert')).toContainText('../out.h is not a path inside the project');
+  await expect(files).toHaveText(['a.txt', '<i>b.h', 'add.asc', 'kernel.json', 'reference.cpp']);
+
+  await editor(page).click();
+  await page.keyboard.type('Dupli');
+  await expect(page.getByRole('option', { name: 'Duplicate', exact: true })).toBeVisible();
+  await files.nth(2).click();
+  await page.locator('.cm-line', { hasText: 'Add(zLocal' }).getByText('Add', { exact: true }).hover();
+  await expect(page.locator('.operation-help')).toContainText(/^\s*Add .*910b.*half/s);
+  expect(site.compilerDownloads()).toBe(0);
+});

@@ -1,0 +1,71 @@
+import { expect } from '@playwright/test';
+import { press, showTab, status, tableRows, test } from './support.js';
+
+const instruction = (page) => page.getByRole('region', { name: 'Instruction' });
+
+async function goToLine(page, api) {
+  const lines = page.getByLabel('Go to a line');
+  await lines.selectOption({ label: await lines.locator('option', { hasText: api }).first().textContent() });
+}
+
+test('stepping shows the line, the path, the queues and the values of each instruction, in both directions', async ({
+  page,
+  site,
+}) => {
+  await page.goto(site.url);
+  await expect.poll(async () => (await tableRows(page)).length).toBeGreaterThan(8);
+  const sums = (await tableRows(page)).slice(0, 6).map((row) => row[3]);
+  await showTab(page, 'Step');
+  await expect(page.locator('.marked-line')).toContainText('DataCopy(xLocal');
+  await expect(page.getByRole('img', { name: 'Data path: GM → UB' })).toBeVisible();
+
+  await goToLine(page, / Add$/);
+  await expect(page.locator('.marked-line')).toContainText('Add(zLocal');
+  await expect(page.getByRole('img', { name: 'Data path: UB → Vector, Vector → UB' })).toBeVisible();
+  await expect(page.locator('.slot')).toHaveText([/dequeued/, /free/, /dequeued/, /free/, /allocated/, /free/]);
+  // A tile is 128 halves, which is eight blocks.
+  await expect(page.locator('.footprint').last().locator('.touched')).toHaveCount(8);
+  await expect.poll(async () => (await tableRows(page))[0].slice(1, 7)).toEqual(sums);
+
+  await press(page, 'Step forward');
+  await expect(page.locator('.slot').nth(4)).toHaveText(/ queued/);
+  await press(page, 'Next time at this line');
+  await expect(page.locator('.slot').nth(5)).toHaveText(/ queued/);
+  await press(page, 'Previous time at this line');
+  await press(page, 'Step back');
+  await expect(page.locator('.slot').nth(4)).toHaveText(/allocated/);
+  await page.getByLabel('Position in the run').press('End');
+  await expect(instruction(page)).toContainText('block 7');
+});
+
+test('an output element leads to its instructions and its input elements', async ({ page, site }) => {
+  await page.goto(site.url);
+  await page.getByLabel('Go to index').fill('5000');
+  await page.keyboard.press('Enter');
+  await page.getByRole('grid').press('Enter');
+  const origin = page.getByRole('region', { name: 'Origin' });
+  await expect(origin.locator('.link')).toHaveText([
+    'x: element 5000',
+    'y: element 5000',
+    'DataCopy',
+    'DataCopy',
+    'Add',
+    'DataCopy',
+  ]);
+  await press(page, 'y: element 5000');
+  await expect(page.locator('[role=row]:has(.lit) [role=rowheader]')).toHaveText('5000');
+  await press(page, 'Add');
+  await expect(instruction(page)).toContainText('block 2');
+  await expect(page.locator('.marked-line')).toContainText('Add(zLocal');
+});
+
+test('an element of a product comes from one row of each factor', async ({ page, site }) => {
+  await page.goto(`${site.url}?kernel=matmul&set=K=64`);
+  await expect(status(page)).toContainText('Matches the reference');
+  await page.getByLabel('Go to index').fill('19, 37');
+  await page.keyboard.press('Enter');
+  await page.getByRole('grid').press('Enter');
+  const links = page.getByRole('region', { name: 'Origin' }).locator('.link');
+  await expect(links.nth(0)).toHaveText(/: row 19$/);
+  await expect(links.nth(1)).toHaveText(/: row 37$/);
+});

@@ -1,0 +1,38 @@
+// The guide, and the Chinese.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { diskFiles } from '../../wasm/node/disk-files.ts';
+import { coverage } from '../../wasm/tools/translations.mjs';
+import { chinese } from '../../web/i18n/zh.ts';
+import { LESSONS } from '../../web/learn/lessons.ts';
+import { engine, inRoot } from './support.js';
+
+test('each experiment of the guide ends as it says, and its diagnostics are all in Chinese', async () => {
+  for (const { label, example, settings, finds } of LESSONS.flatMap(({ experiments }) => experiments)) {
+    const { report } = await engine.run(diskFiles(inRoot(`kernels/${example}`)), { set: settings });
+    const codes = report.diagnostics.map(({ code }) => code);
+    assert.ok(finds ? codes.includes(finds) : report.status === 'ok' && codes.length === 0, `${label}: ${codes}`);
+    for (const { message, help, locations } of report.diagnostics) {
+      for (const text of [message, help, ...locations.map((location) => location.label ?? '')])
+        assert.doesNotMatch(chinese.message(text), /\b[a-z]+ [a-z]+ [a-z]+\b/, text);
+    }
+  }
+});
+
+test('a message keeps its names and numbers, and an unknown one stays English', () => {
+  assert.equal(
+    chinese.message("the kernel never writes 2 of the 64 elements of 'z': elements 3..4"),
+    "'z' 的 64 个元素中，有 2 个从未被核函数写入：元素 3..4",
+  );
+  const unknown = 'it went to the wrong place, in the end';
+  assert.equal(chinese.message(unknown), unknown);
+});
+
+test('the catalogues keep every hole, and cover most of the text', () => {
+  const holes = (text) => (text.match(/\{\w*\}/g) ?? []).map((hole) => hole.replace(/^\{\d+\}$/, '{}')).sort();
+  for (const { name, catalogue, total, missing } of coverage()) {
+    for (const [english, translated] of Object.entries(catalogue))
+      assert.deepEqual(holes(translated), holes(english), english);
+    assert.ok(missing.length < total / 3, `${name} lacks ${missing.length} of ${total}: run npm run translations`);
+  }
+});

@@ -1,0 +1,130 @@
+// The parts of the page that need no browser.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { zipSync } from 'fflate';
+import { galleryNames } from '../../wasm/tools/gallery.ts';
+import { exampleTexts, latestBase, readBase } from '../../wasm/tools/link-bases.mjs';
+import { decodeLink, encodeLink } from '../../web/keep/link.ts';
+import { Guesser } from '../../web/own/guess-arguments.ts';
+import { bringIn } from '../../web/own/import.ts';
+import { kernelsIn } from '../../web/own/signature.ts';
+import { bytesOf } from '../../web/project.ts';
+import { surveyOf } from '../../web/tensor/survey.ts';
+
+const bases = { latest: latestBase, load: async (name) => readBase(name) };
+
+function editedExample(base) {
+  const files = new Map(Object.entries(exampleTexts(base)));
+  const [source] = JSON.parse(files.get('kernel.json')).sources;
+  const lines = files.get(source).split('\n');
+  for (const share of [0.2, 0.5, 0.8])
+    lines[Math.floor(share * lines.length)] += ` // 改 ${share}: try a smaller tile here`;
+  files.set(source, lines.join('\n'));
+  return { name: base, base, files, chip: '950', settings: { tileNum: '4' }, autoSync: false };
+}
+
+test('each gallery kernel with three edits comes back from a link of under 2,000 characters', async () => {
+  for (const project of galleryNames().map(editedExample)) {
+    const fragment = await encodeLink(project, bases);
+    assert.ok(fragment.length < 1900, `${project.base} takes ${fragment.length}: run npm run freeze-gallery`);
+    assert.deepEqual(await decodeLink(fragment, bases), project);
+  }
+});
+
+test('a damaged link opens as it was or not at all', async () => {
+  const project = editedExample('add');
+  project.files.set('x.bin', Uint8Array.of(0, 255, 7));
+  const fragment = await encodeLink(project, bases);
+  for (let at = 3; at < fragment.length; at++) {
+    for (const damaged of [fragment.slice(0, at), `${fragment.slice(0, at)}Q${fragment.slice(at + 1)}`]) {
+      const opened = await decodeLink(damaged, bases).catch(() => undefined);
+      if (opened) assert.deepEqual(opened, project);
+    }
+  }
+  await assert.rejects(decodeLink(fragment.replace('v1', 'v2'), bases), /newer release/);
+});
+
+const bring = (files) =>
+  bringIn(
+    Object.entries(files).map(([path, content]) => ({
+      path,
+      size: content.length,
+      read: async () => bytesOf(content),
+    })),
+  );
+const zipOf = (texts) =>
+  zipSync(Object.fromEntries(Object.entries(texts).map(([path, text]) => [path, bytesOf(text)])));
+
+test('a zip is opened at its manifest, without its clutter, and a bad one is refused by name', async () => {
+  const zip = zipOf({
+    'repo/README': 'x',
+    'repo/算子\\kernel.json': '{}',
+    'repo/算子/src/a.asc': 'a\r\n',
+    '__MACOSX/repo/._a': '',
+  });
+  const { project } = await bring({ 'p.zip': zip });
+  assert.deepEqual(
+    [project.name, [...project.files]],
+    [
+      '算子',
+      [
+        ['kernel.json', '{}'],
+        ['src/a.asc', 'a\n'],
+      ],
+    ],
+  );
+  await assert.rejects(bring({ 'p.zip': zip.subarray(0, 90) }), /p\.zip cannot be unpacked/);
+  await assert.rejects(bring({ 'p.zip': zipOf({ '../a.asc': '' }) }), /not a path inside/);
+  await assert.rejects(
+    bring({ 'p.zip': zipOf({ 'a/kernel.json': '', 'a/a.asc': '', 'b/kernel.json': '' }) }),
+    /several projects/,
+  );
+  await assert.rejects(bring({ 'a.asc': '', 'playground.json': '{"version": 2}' }), /newer release/);
+});
+
+test('a signature gives its arguments', () => {
+  const source = `// __global__ void old(GM_ADDR a) {
+    struct MyTilingData { uint32_t totalLength; uint32_t tileNum = 2, mode; };
+    __global__ void declared(int n);
+    template <typename T, int N = 1>
+    __global__ __mix__(1, 2) void mine(const __gm__ int32_t *__restrict__ in, GM_ADDR /* result */ out,
+                                       GM_ADDR workspace, GM_ADDR tiling, float alpha) { use((__gm__ bfloat16_t*)out); }`;
+  const files = new Map([['a.asc', source]]);
+  const [kernel, ...others] = kernelsIn(files);
+  const guesser = new Guesser(files);
+  assert.deepEqual([guesser.entry(kernel), others], ['mine<half>', []]);
+  assert.deepEqual(
+    guesser
+      .argumentsOf(kernel)
+      .map(({ name, role, type, fields }) => [name, role, type ?? Object.keys(fields ?? {}).join()]),
+    [
+      ['in', 'input', 'int32'],
+      ['out', 'output', 'bfloat16'],
+      ['workspace', 'workspace', 'uint8'],
+      ['tiling', undefined, 'totalLength,tileNum,mode'],
+      ['alpha', undefined, ''],
+    ],
+  );
+});
+
+test('statistics leave out what is not finite, and count it', async () => {
+  const floats = (...values) => new Uint8Array(Float32Array.from(values).buffer);
+  const survey = await surveyOf('float', {
+    data: floats(1, 5, Number.NaN, Number.POSITIVE_INFINITY, -3, 99),
+    expected: floats(1, 2, 0, 0, 1, 0),
+    wrong: Uint8Array.of(0, 1, 1, 1, 1, 1),
+    unwritten: Uint8Array.of(0, 0, 0, 0, 0, 1),
+  });
+  const { marks, strip, ...figures } = survey;
+  assert.deepEqual(figures, {
+    min: -3,
+    max: 5,
+    mean: 1,
+    maxError: 4,
+    maxRelativeError: 4,
+    rmsError: Math.sqrt(25 / 3),
+    counts: [0, 3, 1, 1],
+    infinities: 1,
+  });
+  assert.deepEqual([...marks], [0, 1, 2, 1, 1, 3]);
+});

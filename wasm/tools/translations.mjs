@@ -1,0 +1,73 @@
+// `npm run translations`: lists the English that the Chinese catalogues in web/i18n lack, and their shares.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/**
+ * @param {string} folder
+ * @param {RegExp} wanted
+ */
+function textsIn(folder, wanted) {
+  const paths = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).sort();
+  return paths.filter((path) => wanted.test(path)).map((path) => readFileSync(join(ROOT, folder, path), 'utf8'));
+}
+
+/**
+ * @param {string[]} texts
+ * @param {RegExp} pattern
+ */
+const found = (texts, pattern) =>
+  texts.flatMap((text) => [...text.matchAll(pattern)].map((match) => match.at(-1) ?? ''));
+
+/** The first arguments of `t`, the guide, and what the gallery's manifests show. */
+function pagePhrases() {
+  const sources = textsIn('web', /\.ts$/);
+  const phrases = [
+    ...found(sources, /\bt\(\s*(['"])((?:\\.|(?!\1).)+)\1/g),
+    ...found(sources, /\bcounted\((?:[^()]|\([^()]*\))*, '([a-z ]+)'\)/g).map((noun) => `{count} ${noun}s`),
+    ...found(textsIn('web/learn', /lessons\.ts$/), /\b(?:title|text|label|outcome):\s*(['"])(.+)\1,/g),
+    ...found(textsIn('kernels', /kernel\.json$/), /"(?:title|description|group|help)":\s*"((?:\\.|[^"\\])+)"/g),
+  ];
+  return phrases.map((phrase) => phrase.replace(/\\(.)/g, '$1'));
+}
+
+/** The model's string literals that read as prose, with `{}` for each of fmt's fields. */
+function messageTemplates() {
+  const sources = textsIn(
+    'core',
+    /^(?!sdk|native|binary|inspect|timing|project\/(compiler_output|harness_source|plan)).*\.(cpp|h)$/,
+  );
+  const literals = found(sources, /\/\/.*|'(?:\\.|[^'\\])'|((?:"(?:\\.|[^"\\\n])*"\s*)+)/g);
+  return literals
+    .map((literal) => found([literal], /"((?:\\.|[^"\\])*)"/g).join(''))
+    .filter(
+      (text) =>
+        /[a-z]{2}/.test(text) &&
+        / [a-z]{2}|[a-z]{2} /.test(text) &&
+        !/\\n|^#|;$|^dst = |^(mask|dst)\w* (dst|src|a|mode|round|feature)/.test(text),
+    )
+    .map((text) =>
+      text
+        .replace(/\\(.)/g, '$1')
+        .replace(/\{\d*(:[^{}]*)?\}/g, '{}')
+        .trim(),
+    );
+}
+
+export function coverage() {
+  return Object.entries({ 'zh-page': pagePhrases(), 'zh-messages': messageTemplates() }).map(([name, texts]) => {
+    /** @type {Record<string, string>} */
+    const catalogue = JSON.parse(readFileSync(join(ROOT, `web/i18n/${name}.json`), 'utf8'));
+    const all = [...new Set(texts)];
+    return { name, catalogue, total: all.length, missing: all.filter((text) => !Object.hasOwn(catalogue, text)) };
+  });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  for (const { name, total, missing } of coverage())
+    console.log(
+      [`${name}.json has ${total - missing.length} of ${total}`, ...missing.map((text) => `  ${text}`)].join('\n'),
+    );
+}
