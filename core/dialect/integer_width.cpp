@@ -46,13 +46,22 @@ private:
     return distance.kind == TokenKind::Number ? valueOf(distance) >= 32 : countsVariables;
   }
 
+  /// Learns the variable at `name`, and the others of its declaration.
+  void declare(size_t name) {
+    (at(name + 1).is("[") ? arrays_ : variables_).insert(at(name).text);
+    for (size_t i = name; i < tokens_.size() && !isOneOf(at(i), {";", ")"}); ++i) {
+      if (isOneOf(at(i), {"(", "[", "{"})) i = matchingBracket(tokens_, i);
+      else if (at(i).is(",") && isOneOf(at(i + 2), {"=", ",", ";", "["})) return declare(i + 1);
+    }
+  }
+
   std::string useOfType(size_t index) {
     const std::string_view type = at(index).text;
     size_t next = index + 1;
     while (isOneOf(at(next), {"int", "const", "unsigned"})) ++next;
     if (at(next).is("*")) return fmt::format("memory is reached through a pointer to {}", type);
     if (at(next).isIdentifier()) {
-      (at(next + 1).is("[") ? arrays_ : variables_).insert(at(next).text);
+      declare(next);
       const bool overflows =
           at(next + 1).is("=") && at(next + 2).kind == TokenKind::Number && valueOf(at(next + 2)) > UINT32_MAX;
       return overflows ? fmt::format("'{}' is given a value above 32 bits", at(next).text) : "";

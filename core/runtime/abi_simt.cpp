@@ -19,10 +19,19 @@ template <typename Action> auto onThread(const Site *site, Action action) {
   });
 }
 
-bool accessAndWatch(const Call &call, Scheduler &scheduler, const void *address, size_t bytes, bool isWrite) {
-  accessRaw(call, address, static_cast<int64_t>(bytes), isWrite);
+[[gnu::always_inline]] inline bool recordAndWatch(const Call &call, Scheduler &scheduler, const RawRegion &region,
+                                                  const void *address, size_t bytes, bool isWrite) {
+  recordRaw(call, region, address, bytes, isWrite);
   const std::optional<uintptr_t> polled = scheduler.polls.seeAccess(reinterpret_cast<uintptr_t>(address), isWrite);
   return polled && scheduler.pausesToPoll(call, *polled);
+}
+
+[[gnu::noinline]] AccessWindow openWindow(Session &session, const void *address, size_t bytes, bool isWrite,
+                                          uint32_t row) {
+  const Call call(session.machine, session.scheduler.current(), session.siteOfRow(row));
+  const AccessWindow window{row, call.site, checkRaw(call, address, static_cast<int64_t>(bytes), isWrite)};
+  if (session.machine.level.thread != nullptr) session.scheduler.threads().windows.add(window);
+  return window;
 }
 
 } // namespace
@@ -74,17 +83,22 @@ bool aicore_thread_access(const Site *site, const void *address, size_t bytes, b
   return onThread(site, [&](const Call &call) {
     if (addressSpaceOf(call, address) == AddressSpace::Ub)
       call.fail(Code::WrongPosition, fmt::format("{} takes an address in GM, but is given one in UB", call.api()));
-    return accessAndWatch(call, scheduler(), address, bytes, isWrite);
+    return recordAndWatch(call, scheduler(), checkRaw(call, address, static_cast<int64_t>(bytes), isWrite), address,
+                          bytes, isWrite);
   });
 }
 
-bool aicore_pointer_access(const void *address, size_t bytes, bool isWrite, uint32_t codeSite) {
+[[gnu::flatten]] bool aicore_pointer_access(const void *address, size_t bytes, bool isWrite, uint32_t codeSite) {
   Session &session = Session::current();
   // A function that kernels call may be called by the host too.
   if (!session.scheduler.inLaunch()) return false;
   return session.guard([&] {
-    const Call call(session.machine, session.scheduler.current(), session.siteOfRow(codeSite));
-    return accessAndWatch(call, session.scheduler, address, bytes, isWrite);
+    Scheduler &scheduler = session.scheduler;
+    const AccessWindow *known =
+        session.machine.level.thread != nullptr ? scheduler.threads().windows.find(codeSite, address, bytes) : nullptr;
+    const AccessWindow window = known != nullptr ? *known : openWindow(session, address, bytes, isWrite, codeSite);
+    return recordAndWatch({session.machine, scheduler.current(), window.site}, scheduler, window.region, address, bytes,
+                          isWrite);
   });
 }
 

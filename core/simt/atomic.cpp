@@ -22,7 +22,8 @@ void checkAddress(const Call &call, const abi::Atomic &request, size_t bytes) {
   }
   if (reinterpret_cast<uintptr_t>(request.address) % bytes != 0)
     call.fail(Code::Misaligned, fmt::format("the address of {} is not a multiple of {} bytes", call.api(), bytes));
-  accessRaw(call, request.address, static_cast<int64_t>(bytes), true, true);
+  recordRaw(call, checkRaw(call, request.address, static_cast<int64_t>(bytes), true), request.address, bytes, true,
+            true);
 }
 
 bool update(abi::Atomic &request, size_t bytes) {

@@ -76,6 +76,7 @@ void ThreadBlock::begin(const Call &call, const abi::Threads &threads) {
              .gridDim = {grid},
              .kind = threads.kind,
              .body = threads.body};
+  windows = {};
   state_ = threads.state;
   worker_ = threads.worker;
   site_ = call.site;
@@ -145,12 +146,17 @@ void ThreadBlock::waitAtBarrier(const Call &call) {
   atBarrier_.push_back(stop(call));
   idle(call.machine, atBarrier_.back());
   if (atBarrier_.size() < count_) return;
-  announceBarrier(call.machine);
+  std::vector<BarrierGroup> groups;
+  call.machine.tellThreadObservers([&](ThreadObserver &observer) {
+    if (groups.empty()) groups = barrierGroups();
+    observer.onBarrier(core_, groups);
+  });
+  call.machine.stream.notify(&Observer::onThreadBarrier, core_);
   atBarrier_.clear();
   for (uint32_t linear = 0; linear < count_; ++linear) wake(linear);
 }
 
-void ThreadBlock::announceBarrier(Machine &machine) const {
+std::vector<BarrierGroup> ThreadBlock::barrierGroups() const {
   constexpr size_t kMostGroups = 4;
   const uint32_t first = block_ * RawAccess::kThreadsPerBlock;
   std::vector<BarrierGroup> groups;
@@ -160,8 +166,7 @@ void ThreadBlock::announceBarrier(Machine &machine) const {
     if (group != groups.end()) ++group->threads;
     else if (groups.size() < kMostGroups) groups.push_back({threads_[linear].site, first + linear, 1});
   }
-  machine.tellThreadObservers([&](ThreadObserver &observer) { observer.onBarrier(core_, groups); });
-  machine.stream.notify(&Observer::onThreadBarrier, core_);
+  return groups;
 }
 
 void ThreadBlock::waitForWarp(const Call &call, abi::WarpCall &request) {

@@ -4,13 +4,15 @@
 #include <deque>
 #include <utility>
 
-#include "machine/call.h"
+#include "simt/access_window.h"
 
 namespace aicore {
 
 class ThreadBlock {
 public:
   static constexpr int64_t kMostThreads = RawAccess::kThreadsPerBlock;
+
+  AccessWindows windows;
 
   void begin(const Call &call, const abi::Threads &threads);
   /// Checks the block against the bound of the function that its first thread has entered.
@@ -94,7 +96,7 @@ private:
     machine.level.threadInGrid = block_ * RawAccess::kThreadsPerBlock + linear;
   }
   uint32_t stop(const Call &call);
-  void announceBarrier(Machine &machine) const;
+  std::vector<BarrierGroup> barrierGroups() const;
   void idle(Machine &machine, uint32_t linear);
   void wake(uint32_t linear);
   void runWarpCall(Machine &machine, uint32_t warpIndex);

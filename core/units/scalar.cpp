@@ -9,44 +9,45 @@
 namespace aicore {
 namespace {
 
-// The failures stay out of line, because every load and store of a thread passes the checks.
-[[noreturn, gnu::noinline]] void failRawBounds(const Call &call, bool isWrite, int64_t offset, int64_t bytes,
-                                               std::string_view name, int64_t limit,
-                                               std::string_view help = "Check the index against the length.") {
+[[noreturn]] void failRawBounds(const Call &call, bool isWrite, int64_t offset, int64_t bytes, std::string_view name,
+                                int64_t limit, std::string_view help = "Check the index against the length.") {
   call.fail(Code::OutOfBounds,
             fmt::format("a pointer {} bytes {}..{} of {}, which has {} bytes", isWrite ? "writes" : "reads", offset,
                         offset + bytes - 1, name, limit),
             std::string(help));
 }
 
-[[noreturn, gnu::noinline]] void failUbVariable(const Call &call, bool isWrite, int64_t offset, int64_t bytes,
-                                                const UbVariables::Placed &placed) {
+[[noreturn]] void failUbVariable(const Call &call, bool isWrite, int64_t offset, int64_t bytes,
+                                 const UbVariables::Placed &placed) {
   failRawBounds(call, isWrite, offset - placed.offset, bytes, fmt::format("'{}' in UB", placed.variable->name),
                 placed.variable->bytes);
 }
 
-[[noreturn, gnu::noinline]] void failWildPointer(const Call &call, bool isWrite) {
+[[noreturn]] void failWildPointer(const Call &call, bool isWrite) {
   call.fail(Code::OutOfBounds,
             fmt::format("a pointer {} memory that is neither GM nor this core's UB", isWrite ? "writes" : "reads"),
             "The index is far out of range, or the pointer is null, freed or points to host memory.");
 }
 
-void checkUbBounds(const Call &call, int64_t offset, int64_t bytes, bool isWrite) {
+ByteRange checkUbBounds(const Call &call, int64_t offset, int64_t bytes, bool isWrite) {
   constexpr int64_t kUndershoot = 4096;
   const UbVariables &variables = call.machine.ubVariables;
   if (const UbVariables::Placed *placed = variables.near(offset)) {
-    if (offset + bytes > placed->offset + placed->variable->bytes)
-      failUbVariable(call, isWrite, offset, bytes, *placed);
-  } else if (call.machine.level.thread == nullptr) {
+    const int64_t end = placed->offset + placed->variable->bytes;
+    if (offset + bytes > end) failUbVariable(call, isWrite, offset, bytes, *placed);
+    return {placed->offset, end};
+  }
+  if (call.machine.level.thread == nullptr) {
     const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
     if (offset + bytes > ubBytes) failRawBounds(call, isWrite, offset, bytes, "UB", ubBytes);
-  } else if (offset + bytes > dynamicUbInUse(call)) {
-    if (const UbVariables::Placed *lowest = variables.near(variables.floor());
-        lowest != nullptr && offset >= lowest->offset - kUndershoot)
-      failUbVariable(call, isWrite, offset, bytes, *lowest);
-    failRawBounds(call, isWrite, offset, bytes, "dynamic UB", dynamicUbInUse(call),
-                  "The rest of UB is the threads' data cache. Check the index, and the size that the launch asks for.");
+    return {0, ubBytes};
   }
+  if (offset + bytes <= dynamicUbInUse(call)) return {0, dynamicUbInUse(call)};
+  if (const UbVariables::Placed *lowest = variables.near(variables.floor());
+      lowest != nullptr && offset >= lowest->offset - kUndershoot)
+    failUbVariable(call, isWrite, offset, bytes, *lowest);
+  failRawBounds(call, isWrite, offset, bytes, "dynamic UB", dynamicUbInUse(call),
+                "The rest of UB is the threads' data cache. Check the index, and the size that the launch asks for.");
 }
 
 } // namespace
@@ -73,21 +74,12 @@ void *accessElement(const Call &call, const abi::Tensor &tensor, int64_t index, 
   return operand.data();
 }
 
-void accessRaw(const Call &call, const void *address, int64_t bytes, bool isWrite, bool isAtomic) {
-  Machine &machine = call.machine;
-  const auto record = [&](Space space, uint32_t allocation, int64_t offset) {
-    const RawAccess access{
-        offset, allocation, static_cast<uint32_t>(bytes), call.site, static_cast<uint16_t>(call.core.index),
-        space,  isWrite,    machine.level.threadInGrid,   isAtomic};
-    machine.recordPendingStore();
-    if (isWrite && machine.level.thread != nullptr && access.bytes <= sizeof(uint64_t))
-      machine.pendingStore = {address, bitsAt(address, access.bytes), access};
-    else machine.stream.record(access);
-  };
+RawRegion checkRaw(const Call &call, const void *address, int64_t bytes, bool isWrite) {
+  const Machine &machine = call.machine;
   if (const std::optional<int64_t> offset = ubOffsetOf(call, address)) {
-    checkUbBounds(call, *offset, bytes, isWrite);
-    record(Space::UB, call.core.index, *offset);
-    return;
+    const auto [begin, end] = checkUbBounds(call, *offset, bytes, isWrite);
+    return {reinterpret_cast<uintptr_t>(call.core.memories->peek(Space::UB) + begin),
+            static_cast<uint32_t>(end - begin), static_cast<uint32_t>(begin), call.core.index, Space::UB};
   }
   const Allocation *allocation = machine.gm.find(address);
   if (allocation == nullptr) failWildPointer(call, isWrite);
@@ -95,7 +87,7 @@ void accessRaw(const Call &call, const void *address, int64_t bytes, bool isWrit
   const int64_t offset = allocation->offsetOf(address);
   if (!allocation->holds(offset, bytes))
     failRawBounds(call, isWrite, offset, bytes, allocation->name, allocation->bytes);
-  record(Space::GM, allocation->id, offset);
+  return {reinterpret_cast<uintptr_t>(allocation->data), static_cast<uint32_t>(allocation->bytes), 0, allocation->id};
 }
 
 } // namespace aicore

@@ -11,7 +11,8 @@ export const PROGRAM_DATA_START: number = 16 * MiB;
 const CORE_STACK_BYTES: number = MiB / 4;
 /** The 950 has the most: 32 cube cores and 64 vector cores. */
 const MOST_CORES = 96;
-export const THREAD_STACK_BYTES: number = 24 * 1024;
+/** A cache line over 24 KiB, so that the tops of the stacks do not all fall in one set of the processor's cache. */
+export const THREAD_STACK_BYTES: number = 24 * 1024 + 64;
 /** Scheduler::kMostWorkers. */
 const MOST_WAITING_THREADS = 4096;
 

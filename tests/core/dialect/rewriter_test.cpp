@@ -73,6 +73,63 @@ TEST_CASE("a kernel's type comes from its qualifiers, its body, or what it uses"
   CHECK_THROWS_AS(typeOf("__global__ __mix__(2, 3) void k() {}"), Fatal);
 }
 
+TEST_CASE("each kind of device function announces its level, in a program that has levels") {
+  CHECK(squeezed("__aicore__ void f() {}") == "__aicore__voidf(){}");
+  CHECK(squeezed("#define VF __simt_vf__ __launch_bounds__(N * 2)\nVF void f() {}").ends_with("{AICORE_SIMT_VF(N*2)}"));
+  CHECK(typeOf("__global__ void __launch_bounds__(64) k() {}") == "Vector, 64");
+  const std::string levels = "__simd_callee__ int g();\n";
+  CHECK(squeezed(levels + "__aicore__ S() : a{1}, b(2) {}").ends_with("a{1},b(2){AICORE_SCALAR_FUNCTION}"));
+  CHECK(squeezed(levels + "__aicore__ constexpr int f() {}").ends_with("{}"));
+  CHECK(squeezed("__simd_vf__ void f(__gm__ int *p) {}").ends_with("{AICORE_SIMD_VFAICORE_GM_PARAMETER}"));
+  CHECK_THROWS_AS(rewritten("__global__ __launch_bounds__(1) __maxnreg__(2) void k() {}"), Fatal);
+}
+
+TEST_CASE("variables in UB are rewritten, and pointers to UB are not") {
+  CHECK(squeezed("{ static __ubuf__ P<A, B> a[2][N], b; }") ==
+        "{typedefP<A,B>AICORE_UB_TYPE(a)[2][N],AICORE_UB_TYPE(b);AICORE_UB_STATIC(a)AICORE_UB_STATIC(b)}");
+  CHECK(squeezed("{ extern __ubuf__ half a[]; }") == "{typedefhalfAICORE_UB_TYPE(a)[];AICORE_UB_EXTERN(a)}");
+  for (const char *text : {"{ __ubuf__ int *a[2]; }", "{ __ubuf__ int &r = *p; }", "void f(int n, __ubuf__ int a[]);",
+                           "{ p = (__ubuf__ int *)q; }", "using T = __ubuf__ int;", "#define __local_mem__ __ubuf__\n",
+                           "{ typedef __ubuf__ int T; }", "{ auto p = reinterpret_cast<__ubuf__ T *>(q); }"}) {
+    CHECK(rewritten(text) == text);
+  }
+  CHECK_THROWS_AS(rewritten("namespace n { extern __ubuf__ half a[]; }"), Fatal);
+  CHECK_THROWS_AS(rewritten("{ __ubuf__ int a[2] = {}; }"), Fatal);
+}
+
+TEST_CASE("built-in variables are declared unless the program has its own") {
+  CHECK(rewritten("int blockDim = 8; int f() { return blockDim; }").starts_with("int blockDim"));
+  const std::string result = rewritten("const int blockDim = 8; int f() { return threadIdx.x + a.gridDim.x; }");
+  CHECK(result.find("builtin_threadIdx") != std::string::npos);
+  CHECK(result.find("builtin_blockDim") == std::string::npos);
+  CHECK(result.ends_with(
+      "#line 1\nconst int blockDim = 8; int f() { return AICORE_BUILTIN(threadIdx).x + a.gridDim.x; }"));
+}
+
+TEST_CASE("any soup of device code keeps its lines") {
+  test::Random random(8);
+  int marked = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string text = random.oneOf({"__global__ void k() {", "#define M asc_any ", "", "__simt_vf__ f("});
+    for (int64_t count = random.between(0, 25); count > 0; --count) {
+      text += random.oneOf({"if ",        "else ",    "for ",      "do ",   "while ", "case ",    ":",
+                            "(",          ")",        "{",         "}",     "[",      "]",        ";",
+                            "?",          "<",        "*",         "\n",    "\\\n",   "#pragma ", "#define ",
+                            "_Pragma",    "asc_any ", "__ubuf__ ", "long ", "a ",     "expf",     "threadIdx.x ",
+                            "__aicore__ "});
+    }
+    try {
+      std::string result = rewritten(text);
+      if (const size_t restart = result.find("#line 1\n"); restart != std::string::npos) result.erase(0, restart + 8);
+      REQUIRE(std::ranges::count(result, '\n') == std::ranges::count(text, '\n'));
+      marked += result.find("AICORE_BRANCH") != std::string::npos ? 1 : 0;
+    } catch (const Fatal &refusal) {
+      REQUIRE(refusal.diagnostic.code == Code::Unsupported);
+    }
+  }
+  CHECK(marked > 200);
+}
+
 TEST_CASE("any soup of tokens keeps its lines") {
   test::Random random(7);
   int launches = 0;
