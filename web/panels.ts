@@ -33,6 +33,16 @@ export const PANELS: Panel[] = [
     view: ({ result }) => html`<aicore-tensors .result=${result}></aicore-tensors>`,
   },
   {
+    id: 'threads',
+    title: () => t('Threads'),
+    isOffered: ({ result }) => result.report.launches.some(({ touched }) => touched.length > 0),
+    view: ({ result }) =>
+      whenLoaded(
+        () => import('./threads/threads.ts'),
+        html`<aicore-threads .launches=${result.report.launches.filter(({ touched }) => touched.length > 0)}></aicore-threads>`,
+      ),
+  },
+  {
     id: 'step',
     title: () => t('Step'),
     isOffered: ({ result }) => result.report.launches.length > 0,
