@@ -1,4 +1,4 @@
-// The C ABI for a thread's arithmetic, which the host may use too.
+// The C ABI for a thread's arithmetic.
 #include "numeric/convert.h"
 #include "numeric/single_lane.h"
 #include "runtime/session.h"
@@ -12,9 +12,11 @@ uint64_t aicore_thread_convert(Type from, Type to, ThreadRounding rounding, bool
   constexpr std::array kRoundings{Rounding::NearestEven, Rounding::Floor,      Rounding::Ceil,
                                   Rounding::NearestAway, Rounding::TowardZero, Rounding::Odd};
   const Rounding mode = kRoundings[static_cast<size_t>(rounding)];
-  // A SIMT kernel cannot set the control register, without which the `_sat` forms do not saturate.
-  const ThreadState *thread = saturates ? Session::current().machine.level.thread : nullptr;
-  saturates = saturates && (thread == nullptr || thread->kind != ThreadKind::Kernel);
+  // Until its global bit is cleared, the control register decides instead of the `_sat` in a name.
+  if (Scheduler &scheduler = Session::current().scheduler; scheduler.inLaunch()) {
+    const ControlState &control = scheduler.current().block.control;
+    if (control.has(ControlState::kIsGlobal)) saturates = control.saturatesReals() && to != Type::Float;
+  }
   uint64_t result = 0;
   if (from == to) roundToWhole(from, mode, &bits, &result);
   else convert({.from = from, .to = to, .rounding = mode, .saturatesReals = saturates}, &bits, &result);

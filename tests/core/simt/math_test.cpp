@@ -134,20 +134,37 @@ TEST_CASE("functions that the host lacks satisfy their definitions") {
 }
 
 TEST_CASE("conversions give the manual's examples") {
-  const float justOver = 0.5F + 0x1p-12F, next = 0.5F + 0x1p-11F;
-  CHECK(numbers(std::array{__float2half_rn(justOver), __float2half_rd(justOver), __float2half_ru(justOver),
-                           __float2half_rna(justOver), __float2half_rz(justOver), __float2half_ro(justOver)}) ==
-        std::vector<double>{0.5, 0.5, next, next, 0.5, next});
-  CHECK(numbers(std::array{__float2float_rn(0.5F), __float2float_ru(0.5F), __float2float_rna(0.5F)}) ==
-        std::vector<double>{0, 1, 1});
-  CHECK(__int2float_rn((1 << 25) + 3) == (1 << 25) + 4);
-  CHECK(__bfloat162float(__uint2bfloat16_rd(512 + 3)) == 512);
-  CHECK(__float2int_rna(0x1p22F + 0.5F) == (1 << 22) + 1);
-  CHECK(__float2uint_rz(-1) == 0);
-  CHECK(__float2ll_rn(INFINITY) == INT64_MAX);
-  CHECK(__half2int_rn(ASCRT_NAN_FP16) == 0);
-  checkClean(runKernel([] { CHECK(__half2float(__float2half_rn_sat(INFINITY)) == 65504); }, "950"));
-  checkClean(runThreads(1, 1, [](int32_t *) { CHECK(__hisinf(__float2half_rn_sat(INFINITY))); }));
+  checkClean(runKernel(
+      [] {
+        const float justOver = 0.5F + 0x1p-12F, next = 0.5F + 0x1p-11F;
+        CHECK(numbers(std::array{__float2half_rn(justOver), __float2half_rd(justOver), __float2half_ru(justOver),
+                                 __float2half_rna(justOver), __float2half_rz(justOver), __float2half_ro(justOver)}) ==
+              std::vector<double>{0.5, 0.5, next, next, 0.5, next});
+        CHECK(numbers(std::array{__float2float_rn(0.5F), __float2float_ru(0.5F), __float2float_rna(0.5F)}) ==
+              std::vector<double>{0, 1, 1});
+        CHECK(__int2float_rn((1 << 25) + 3) == (1 << 25) + 4);
+        CHECK(__bfloat162float(__uint2bfloat16_rd(512 + 3)) == 512);
+        CHECK(__float2int_rna(0x1p22F + 0.5F) == (1 << 22) + 1);
+        CHECK(__float2uint_rz(-1) == 0);
+        CHECK(__float2ll_rn(INFINITY) == INT64_MAX);
+        CHECK(__half2int_rn(ASCRT_NAN_FP16) == 0);
+      },
+      "950"));
+}
+
+TEST_CASE("the control register decides whether a conversion saturates") {
+  checkClean(runKernel(
+      [] {
+        CHECK(__hisinf(__float2half_rn_sat(INFINITY)));
+        AscendC::SetCtrlSpr<60, 60>(0);
+        CHECK(__half2float(__float2half_rn_sat(INFINITY)) == 65504);
+        CHECK(__hisinf(__float2half_rn(INFINITY)));
+        AscendC::SetCtrlSpr<60, 60>(1);
+        AscendC::SetCtrlSpr<48, 48>(0);
+        CHECK(__half2float(__float2half_rn(INFINITY)) == 65504);
+        AscendC::SetCtrlSpr<48, 48>(1);
+      },
+      "950"));
 }
 
 TEST_CASE("16-bit math rounds once, and treats NaN as the manual says") {

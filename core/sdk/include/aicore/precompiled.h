@@ -15,10 +15,7 @@
 #include "aicore/harness.h"
 #include "aicore/simt/library.h"
 #include "kernel_operator.h"
-
-#if __has_include("tik.h")
 #include "tik.h"
-#endif
 
 #ifdef __wasi__
 #include <fcntl.h>
