@@ -1,4 +1,4 @@
-# `cmake --install` gives a prefix for find_package(aicore). examples/native uses it.
+# `cmake --install` gives a prefix for find_package(aicore). docs/examples/native uses it.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

@@ -56,6 +56,8 @@ void SnapshotTaker::onStep(uint32_t step, const Instruction &instruction) {
 void SnapshotTaker::onStep(uint32_t step, std::span<const RawAccess> accesses) {
   if (!isWanted(step)) return;
   Snapshot &snapshot = begin(accesses.front().core, accesses.front().site);
+  // Not the thread that happens to be running when the batch is full.
+  snapshot.core = "block " + std::to_string(machine_.cores.at(accesses.front().core).block.index);
   snapshot.rawAccesses = accesses.size();
   snapshot.hasThreads = accesses.front().thread != RawAccess::kNoThread;
   for (const RawAccess &access : accesses) {

@@ -59,6 +59,17 @@ test('an output element leads to its instructions and its input elements', async
   await expect(page.locator('.marked-line')).toContainText('Add(zLocal');
 });
 
+test("a thread's store leads to its loads, which are shown in their tensors' type", async ({ page, site }) => {
+  await page.goto(`${site.url}?kernel=simt_add`);
+  await expect.poll(async () => (await tableRows(page)).length).toBeGreaterThan(0);
+  const [[, , , sum]] = await tableRows(page);
+  await page.getByRole('grid').press('Enter');
+  await expect(page.locator('.origin .link')).toHaveText(['x: element 0', 'y: element 0', 'a pointer access']);
+  await press(page, 'a pointer access');
+  await expect(instruction(page)).toContainText('through pointers');
+  await expect.poll(async () => (await tableRows(page))[0]?.[1]).toBe(sum);
+});
+
 test('an element of a product comes from one row of each factor', async ({ page, site }) => {
   await page.goto(`${site.url}?kernel=matmul&set=K=64`);
   await expect(status(page)).toContainText('Matches the reference');

@@ -5,14 +5,22 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { inRoot, scratchFolder } from './support.js';
 
-test('examples/native builds against the installed package, and its doctests pass', (context) => {
+test('docs/examples/native builds against the installed package, and its doctests pass', (context) => {
   const folder = scratchFolder(context, {});
   const cmake = (...args) => execFileSync('cmake', args, { encoding: 'utf8' });
   const setting = (name) =>
     new RegExp(`^${name}:\\w+=(.*)`, 'm').exec(readFileSync(inRoot('build/native/CMakeCache.txt'), 'utf8'))?.[1] ?? '';
   cmake('--install', inRoot('build/native'), '--prefix', join(folder, 'prefix'));
   cmake(
-    ...['-S', inRoot('examples/native'), '-B', folder, '-G', setting('CMAKE_GENERATOR'), '-DCMAKE_BUILD_TYPE=Debug'],
+    ...[
+      '-S',
+      inRoot('docs/examples/native'),
+      '-B',
+      folder,
+      '-G',
+      setting('CMAKE_GENERATOR'),
+      '-DCMAKE_BUILD_TYPE=Debug',
+    ],
     `-DCMAKE_CXX_COMPILER=${setting('CMAKE_CXX_COMPILER')}`,
     `-DCMAKE_PREFIX_PATH=${[join(folder, 'prefix'), setting('CMAKE_PREFIX_PATH'), inRoot('build/native/libraries/doctest')].join(';')}`,
   );

@@ -46,7 +46,7 @@ function pageOf(markdown: string, names: string[]): string {
 }
 
 export function manualFiles(): FileMap {
-  const files = filesIn('docs').filter((file) => !file.endsWith('.png'));
+  const files = filesIn('docs').filter((file) => !/\.png$|\//.test(file));
   const names = files.filter((file) => file.endsWith('.md')).map((file) => file.slice(0, -'.md'.length));
   return new Map(
     files.map((file) => {

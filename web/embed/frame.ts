@@ -38,6 +38,8 @@ async function obey(playground: Playground, message: ToFrame): Promise<void> {
 }
 
 export function serveHost(playground: Playground): void {
+  // Opened on its own, it would hear its own messages.
+  if (parent === window) return;
   addEventListener('message', ({ source, data }) => {
     if (source === parent && data?.aicore === PROTOCOL) playground.attempt(() => obey(playground, data));
   });

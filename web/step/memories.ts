@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { BufferSlot, Operand, Snapshot } from '../../wasm/engine/inspect.ts';
+import type { Tensor } from '../../wasm/engine/tensors.ts';
 import type { Bytes } from '../../wasm/engine/types.ts';
 import { segmented, type View, valueIn } from '../components/controls.ts';
 import { LightElement } from '../components/light-element.ts';
@@ -20,6 +21,8 @@ interface Choice {
   key: string;
   label: string;
   space: string;
+  /** Known for one of the manifest's tensors. */
+  type?: string | undefined;
   bytes: Bytes;
 }
 
@@ -55,8 +58,9 @@ function sheetOf(values: Values, isHex: boolean): Sheet {
 }
 
 class Memories extends LightElement {
-  static override properties = { snapshot: {}, files: {} };
+  static override properties = { snapshot: {}, tensors: {}, files: {} };
   declare snapshot: Snapshot;
+  declare tensors: Tensor[];
   declare files: Files;
 
   readonly #look: Look = { key: '', type: '', isHex: false, cursor: { row: 0, column: 0 } };
@@ -89,6 +93,7 @@ class Memories extends LightElement {
         key: `operand ${index}`,
         label: this.#labelOf(operand),
         space: operand.space,
+        type: this.tensors.find(({ name }) => `'${name}'` === operand.name)?.type,
         bytes: operand.values,
       })),
       ...buffers.map((slot) => ({
@@ -143,7 +148,8 @@ class Memories extends LightElement {
     const choices = this.#choices();
     const written = operands.findIndex(({ isWrite }) => isWrite);
     const chosen = choices.find(({ key }) => key === this.#look.key) ?? choices[Math.max(written, 0)];
-    const shownType = this.#look.type || (chosen?.space === 'L0C' ? sumTypeOf(this.#lastType) : this.#lastType);
+    const shownType =
+      this.#look.type || chosen?.type || (chosen?.space === 'L0C' ? sumTypeOf(this.#lastType) : this.#lastType);
     const bases: [boolean, string][] = [
       [false, t('Decimal')],
       [true, t('Hex')],

@@ -132,7 +132,7 @@ class Stepper extends LightElement {
         <span class="muted">${translateMessage(core)}</span> <span class="muted">${describe(snapshot)}</span>
       </section>
       ${diagramView(snapshot)}
-      <aicore-memories .snapshot=${snapshot} .files=${this.files}></aicore-memories>`;
+      <aicore-memories .snapshot=${snapshot} .tensors=${this.result.tensors} .files=${this.files}></aicore-memories>`;
   }
 
   protected override render(): TemplateResult {
