@@ -16,7 +16,7 @@ target_include_directories(aicore_core PUBLIC .)
 target_link_libraries(aicore_core PUBLIC aicore_sdk aicore_libraries ${CMAKE_DL_LIBS})
 target_precompile_headers(aicore_core PRIVATE
   <algorithm> <array> <bit> <cmath> <cstring> <deque> <functional> <limits> <map> <memory> <numeric> <optional> <span>
-  <string> <tuple> <unordered_map> <variant> <vector> <fmt/format.h>)
+  <string> <tuple> <unordered_map> <variant> <vector> <set> <utility> <fmt/format.h> machine/operand.h)
 if(APPLE)
   target_compile_definitions(aicore_core PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
 endif()

@@ -4,6 +4,7 @@
 #include "checks/event_misuse.h"
 #include "checks/operand_overlap.h"
 #include "checks/queue_misuse.h"
+#include "checks/state_leak.h"
 #include "checks/uninitialized.h"
 #include "checks/unused_data.h"
 
@@ -38,6 +39,7 @@ Checks::Checks(Machine &machine, Files &files, bool autoSync, bool seesPointers)
   add<Uninitialized>(seesPointers);
   add<EventMisuse>();
   add<QueueMisuse>();
+  add<StateLeak>();
   add<UnusedData>();
   add<OperandOverlap>();
 }

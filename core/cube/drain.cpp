@@ -155,17 +155,19 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
   // Groups of another width have their lanes in another order than the reads.
   const LaneOrigin origin = placement.width == kGroup ? LaneOrigin::SameLane : LaneOrigin::Rearranged;
   const std::array writes{dst.write(placement.groups, origin), dst.write(placement.rest, origin)};
+  const AtomicStore store(call, dst);
   call.issue({.kind = InstructionKind::Copy,
               .pipe = ends.pipe,
               .type = dst.type,
               .reads = {reads.data(), end},
               .writes = writes,
+              .isAtomic = store.isActive(),
+              .bypassesL2 = dst.bypassesL2,
               .hasUnitFlag = request.hasUnitFlag});
 
   if (call.machine.skipsExecution) return;
   if (request.quantisation == abi::NoQuant && !request.relu && request.bias == nullptr && placement.width == kGroup) {
-    for (size_t part = 0; part < writes.size(); ++part)
-      copyRuns(dst.memory, writes[part].footprint, src.memory, reads[part]);
+    for (size_t part = 0; part < writes.size(); ++part) store.copyRuns(writes[part].footprint, src.memory, reads[part]);
     return;
   }
   const Converter converter(request, dst.type, src.type);
@@ -179,9 +181,12 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
     for (int64_t column = 0; column < request.columns; ++column) {
       const uint8_t *top = src.data() + matrix * request.srcMatrixStride + column / kGroup * groupStride +
                            column % kGroup * kSourceBytes;
-      for (int64_t row = 0; row < request.rows; ++row)
-        converter(dst.memory + placement.offsetOf(matrix, row, column, dst.elementBytes),
-                  top + row * request.srcRowStep * kGroupBytes, column);
+      for (int64_t row = 0; row < request.rows; ++row) {
+        std::array<uint8_t, kSourceBytes> result{};
+        converter(result.data(), top + row * request.srcRowStep * kGroupBytes, column);
+        store.write(dst.memory + placement.offsetOf(matrix, row, column, dst.elementBytes), result.data(),
+                    dst.elementBytes);
+      }
     }
   }
 }

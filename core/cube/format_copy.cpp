@@ -64,7 +64,12 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   const std::array writes{
       dst.write(to(kBlockBytes, blocks)), dst.write(to(rest, 1).shifted(lastBlock)),
       dst.write(to((kBlockBytes - rest) % kBlockBytes, 1).shifted(lastBlock + rest), LaneOrigin::Constant)};
-  call.issue({.kind = InstructionKind::Copy, .pipe = pipe, .type = dst.type, .reads = reads, .writes = writes});
+  call.issue({.kind = InstructionKind::Copy,
+              .pipe = pipe,
+              .type = dst.type,
+              .reads = reads,
+              .writes = writes,
+              .bypassesL2 = src.bypassesL2});
   if (call.machine.skipsExecution) return;
   copyRuns(dst.memory, writes[0].footprint, src.memory, reads[0]);
   if (rest == 0) return;

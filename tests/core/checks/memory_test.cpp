@@ -153,3 +153,29 @@ TEST_CASE("operands overlap wholly or not at all, but a second source may gather
               "an earlier repeat has written");
   checkWarns(on([](auto &x) { Abs(x, x[8], 64); }), Code::OperandOverlap, "overlap in part");
 }
+
+TEST_CASE("a mode that is left set is reported at the call that set it") {
+  const Report atomic = check([](Tensors &) { SetAtomicAdd<float>(); });
+  checkRaises(atomic, Code::StateLeak, "atomic mode is still set");
+  CHECK(atomic.diagnostics[0].locations.at(0).label == "SetAtomicAdd sets it here, in block 0");
+  checkWarns(check([](Tensors &) { SetMaskCount(); }), Code::StateLeak, "counter mode");
+  checkWarns(check([](Tensors &) { SetVectorMask<float>(10); }), Code::StateLeak, "ResetMask");
+  checkClean(check([](Tensors &t) {
+    SetVectorMask<float>(10);
+    ResetMask();
+    Duplicate(t.x, 1.0F, 10, 1, 1, 8);
+  }));
+}
+
+TEST_CASE("a reduction of each row spoils only the rows that are undefined") {
+  const auto sums = [](int64_t row) {
+    return check([=](Tensors &t) {
+      const auto rows = local<float>(1024, 256);
+      Duplicate(rows, 1.0F, 3 * 64);
+      WholeReduceSum(t.y, rows, 64, 4, 1, 1, 8);
+      t.y.GetValue(row);
+    });
+  };
+  checkClean(sums(2));
+  checkRaises(sums(3), Code::Uninitialized, "GetValue reads an undefined value");
+}

@@ -189,3 +189,62 @@ TEST_CASE("a barrier does not publish a scalar store") {
                   {.blocks = 2}),
               Code::CacheLine, "can still be in the writer's data cache");
 }
+
+TEST_CASE("atomic writes do not race with each other, but do with the clearing of their target") {
+  const auto total = [](bool hasBarrier) {
+    return check(
+        [=](Tensors &t) {
+          Duplicate(t.x, 1.0F, 64);
+          order<V_MTE3>();
+          if (GetBlockIdx() == 0) DataCopy(t.out, t.x, 64);
+          if (hasBarrier) SyncAll();
+          else PipeBarrier<PIPE_ALL>();
+          SetAtomicAdd<float>();
+          DataCopy(t.out, t.x, 64);
+          DataCopy(t.out, t.x, 64);
+          DisableDmaAtomic();
+        },
+        {.blocks = 3});
+  };
+  checkClean(total(true));
+  CHECK(total(false).diagnostics.at(0).code == Code::CoreRace);
+}
+
+TEST_CASE("a cross-core flag covers only the pipe that it names") {
+  const auto handOver = [](bool namesTheWriter) {
+    return check(
+        [=](Tensors &t) {
+          Duplicate(t.x, 1.0F, 64);
+          order<V_MTE3>();
+          DataCopy(t.out[64 * GetBlockIdx()], t.x, 64);
+          if (namesTheWriter) CrossCoreSetFlag<0, PIPE_MTE3>(1);
+          else CrossCoreSetFlag<0, PIPE_V>(1);
+          CrossCoreWaitFlag(1);
+          DataCopy(t.y, t.out[64 * (1 - GetBlockIdx())], 64);
+        },
+        {.blocks = 2, .type = abi::KernelType::Mix1To1});
+  };
+  checkClean(handOver(true));
+  checkRaises(handOver(false), Code::CoreRace, "this write is on PIPE_MTE3");
+}
+
+TEST_CASE("a flush before the barrier publishes a store, and one after it does not") {
+  for (const int64_t writer : {0, 1}) {
+    const auto publish = [=](bool flushesFirst) {
+      return check(
+          [=](Tensors &t) {
+            const auto flush = [&] {
+              DataCacheCleanAndInvalid<float, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(t.out);
+            };
+            if (GetBlockIdx() == writer) t.out.SetValue(0, 1);
+            if (flushesFirst) flush();
+            SyncAll();
+            if (!flushesFirst) flush();
+            if (GetBlockIdx() != writer) t.out.GetValue(0);
+          },
+          {.blocks = 2});
+    };
+    checkClean(publish(true));
+    checkRaises(publish(false), Code::CacheLine, "the writer's data cache");
+  }
+}

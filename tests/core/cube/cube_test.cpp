@@ -228,6 +228,20 @@ TEST_CASE("Fixpipe casts, rectifies and quantises") {
                      [&](int i) { return std::clamp(std::nearbyint(at(i) * 0.25) + 3, -128.0, 127.0); }, 512);
 }
 
+TEST_CASE("Fixpipe obeys atomic mode") {
+  withOutput<float>(
+      [](const auto &out) {
+        SetAtomicAdd<float>();
+        for (const bool rectifies : {false, true})
+          Fixpipe(out, numberedResult<float>(), FixpipeParamsV220(16, 16, 32, 16, rectifies));
+      },
+      [](int i) {
+        const int value = 100 * (i / 16) + i % 16 - 500;
+        return value + std::max(value, 0);
+      },
+      256);
+}
+
 TEST_CASE("faults in cube calls are named") {
   const auto a = [] { return local<half>(0, 256, A2); };
   const auto b = [] { return local<half>(0, 256, B2); };
