@@ -23,7 +23,6 @@ enum class InstructionKind : uint8_t {
   /// Inserted by automatic synchronisation: the pipe waits for the instruction whose serial is the event's id.
   AutoWait,
   Barrier,
-  CrossCoreBarrier,
   /// Adds the pipe's earlier work to a meeting, which may be between cores or between holders of a mutex.
   Signal,
   /// Puts the pipe's later work after every Signal of the meeting. It is issued once they all have been.
@@ -129,7 +128,7 @@ class Observer {
 public:
   virtual ~Observer() = default;
   virtual void onLaunch(const LaunchInfo & /*launch*/) {}
-  virtual void onInstruction(const Instruction &instruction) = 0;
+  virtual void onInstruction(const Instruction & /*instruction*/) {}
   /// Delivered in order with the instructions.
   virtual void onRawAccesses(std::span<const RawAccess> /*accesses*/) {}
   /// A queue hands out a buffer, and promises nothing of its contents.
@@ -143,8 +142,6 @@ public:
   virtual void onFunctionEnd(uint32_t /*core*/) {}
   /// All threads of the core's block have reached a barrier.
   virtual void onThreadBarrier(uint32_t /*core*/) {}
-  /// A register operation that touches no memory.
-  virtual void onRegisterOperation(uint32_t /*core*/, SiteId /*site*/, Type /*type*/) {}
   /// The core still has the block's state.
   virtual void onBlockEnd(uint32_t /*core*/) {}
   virtual void onLaunchEnd() {}

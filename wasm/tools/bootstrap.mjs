@@ -12,7 +12,7 @@ function ensurePackages() {
   const lock = readFileSync(join(root, 'package-lock.json'), 'utf8');
   const installedLock = join(root, 'node_modules', '.installed-lock');
   if (existsSync(installedLock) && readFileSync(installedLock, 'utf8') === lock) return;
-  const { status } = spawnSync('npm', ['ci', '--include=dev', '--loglevel=error'], {
+  const { status } = spawnSync('npm', ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error'], {
     cwd: root,
     stdio: ['ignore', 2, 2],
   });

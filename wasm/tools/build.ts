@@ -1,6 +1,6 @@
 import { CORE_WASM, PROGRAMS, SITE, SYSROOT_TAR } from '../node/assets.ts';
 import { buildWithCmake } from './cmake.ts';
-import { buildGallery } from './gallery.ts';
+import { buildGallery, clearPrograms } from './gallery.ts';
 import { filesIn, step } from './steps.ts';
 import { buildSysroot } from './sysroot.ts';
 
@@ -21,7 +21,9 @@ export async function buildEngine(): Promise<string> {
     'package-lock.json',
   ];
   const sdk = await step('SDK', sdkInputs, SYSROOT_TAR, buildSysroot);
-  return step('gallery', [core, sdk, 'kernels', 'wasm/engine', 'wasm/tools/gallery.ts'], PROGRAMS, buildGallery);
+  // A program's key covers its sources, but not what builds it.
+  const folder = await step('folder of programs', [core, sdk, 'wasm/engine'], PROGRAMS, clearPrograms);
+  return step('gallery', [folder, 'kernels', 'wasm/tools/gallery.ts'], PROGRAMS, buildGallery);
 }
 
 export async function buildSite(): Promise<void> {

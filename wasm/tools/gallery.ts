@@ -1,5 +1,5 @@
 // The gallery's projects, and their programs built ahead so that they run with no compiler.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { planProject } from '../engine/plan.ts';
 import type { Parameter } from '../engine/types.ts';
@@ -25,19 +25,28 @@ function variants(parameters: Parameter[]): Record<string, string>[] {
   return settings;
 }
 
-export async function buildGallery(): Promise<void> {
+export function clearPrograms(): void {
   rmSync(PROGRAMS, { recursive: true, force: true });
   mkdirSync(PROGRAMS, { recursive: true });
+}
+
+/** Builds the programs that are missing, and removes those that no kernel needs any more. */
+export async function buildGallery(): Promise<void> {
+  const stale = new Set(filesIn(PROGRAMS).map((name) => join(PROGRAMS, name)));
   const engine = new Engine();
   for (const name of galleryNames()) {
     const files = diskFiles(inRoot(`kernels/${name}`));
     const { manifest } = await planProject(engine.model, files, {});
     for (const set of variants(manifest?.parameters ?? [])) {
       const { outcome } = await planProject(engine.model, files, { set });
+      const path = 'value' in outcome ? join(PROGRAMS, `${outcome.value.key}.wasm`) : '';
+      stale.delete(path);
+      if (existsSync(path)) continue;
       const built = 'value' in outcome ? await engine.build(outcome.value) : outcome;
       // A user who is editing a gallery kernel gets its errors from the run, and the other kernels still build.
       if ('report' in built) console.error(`kernels/${name} is not prebuilt:\n${reportText(built.report)}`);
-      else if ('value' in outcome) writeFileSync(join(PROGRAMS, `${outcome.value.key}.wasm`), built.value);
+      else writeFileSync(path, built.value);
     }
   }
+  for (const path of stale) rmSync(path);
 }

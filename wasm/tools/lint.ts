@@ -5,7 +5,7 @@ import { tidy } from './tidy.ts';
 const BIOME = 'node_modules/@biomejs/biome/bin/biome';
 
 function cppFiles(): string[] {
-  const all = ['core', 'wasm', 'kernels', 'tests'].flatMap((folder) =>
+  const all = ['core', 'wasm', 'kernels', 'tests', 'docs'].flatMap((folder) =>
     filesIn(folder).map((name) => `${folder}/${name}`),
   );
   return all.filter((file) => /\.(h|cpp|asc)$/.test(file));
