@@ -22,7 +22,9 @@ using namespace aicore;
 class HostFiles : public Files {
 public:
   std::optional<std::string> read(const std::string &path) override { return input("file:" + path); }
-  std::vector<std::string> topLevel() override { return Json::parse(requiredInput("topLevel")); }
+  std::vector<std::string> list(const std::string &folder) override {
+    return Json::parse(requiredInput("list:" + folder));
+  }
 };
 
 HostFiles files;

@@ -5,7 +5,9 @@ import type { Result } from '../wasm/engine/types.ts';
 import { type View, whenLoaded } from './components/controls.ts';
 import { launchesView, writtenFilesView } from './components/run-details.ts';
 import { t } from './i18n.ts';
+import { stagesView } from './operator/stages.ts';
 import { kernelsIn } from './own/signature.ts';
+import { isOperator } from './project.ts';
 import type { Workspace } from './workspace.ts';
 import './tensor/viewer.ts';
 
@@ -41,6 +43,12 @@ export const PANELS: Panel[] = [
         () => import('./threads/threads.ts'),
         html`<aicore-threads .launches=${result.report.launches.filter(({ touched }) => touched.length > 0)}></aicore-threads>`,
       ),
+  },
+  {
+    id: 'stages',
+    title: () => t('Stages'),
+    isOffered: ({ result }) => result.report.stages.length > 0,
+    view: ({ result }) => stagesView(result.report.stages),
   },
   {
     id: 'step',
@@ -82,7 +90,7 @@ export const PANELS: Panel[] = [
   {
     id: 'arguments',
     title: () => t('Arguments'),
-    isOffered: ({ workspace }) => kernelsIn(workspace.project.files).length > 0,
+    isOffered: ({ workspace }) => kernelsIn(workspace.project.files).length > 0 && !isOperator(workspace.project.files),
     view: ({ workspace }) =>
       whenLoaded(
         () => import('./own/argument-form.ts'),

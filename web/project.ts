@@ -36,10 +36,19 @@ export function manifestOf(files: Files): Record<string, unknown> {
   return isRecord(manifest) ? manifest : {};
 }
 
+export const OPERATOR_FOLDER: RegExp = /(?<=^|\/)(op_host|op_kernel|op_proto|tbe)\//;
+
+export const isOperator = (files: Files): boolean =>
+  [...files.keys()].some((path) => /^(op_host|op_proto|tbe)\//.test(path));
+
 export function sourcesOf(files: Files): string[] {
   const { sources } = manifestOf(files);
   const listed = Array.isArray(sources) ? sources.filter((path) => files.has(path)) : [];
-  return listed.length > 0 ? listed : [...files.keys()].filter((path) => SOURCE_NAME.test(path)).sort();
+  if (listed.length > 0) return listed;
+  const paths = [...files.keys()].sort();
+  const kernels = paths.filter((path) => /^(op_kernel\/.*\.(asc|cpp|cc)|tbe\/impl\/[^_].*\.py)$/.test(path));
+  const found = [...new Set([...kernels, ...paths.filter((path) => SOURCE_NAME.test(path))])];
+  return found.length > 0 ? found : paths.filter((path) => path.endsWith('.py'));
 }
 
 /** From a project, or from something stored, of which no field is trusted. */

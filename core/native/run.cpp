@@ -18,10 +18,11 @@ std::optional<std::string> FolderFiles::read(const std::string &path) {
   return std::move(bytes).str();
 }
 
-std::vector<std::string> FolderFiles::topLevel() {
+std::vector<std::string> FolderFiles::list(const std::string &folder) {
   std::vector<std::string> names;
   std::error_code error;
-  for (const auto &entry : std::filesystem::directory_iterator(folder_, error)) {
+  for (const auto &entry : std::filesystem::directory_iterator(folder_ / folder, error)) {
+    if (entry.is_directory()) names.push_back(entry.path().filename().string() + '/');
     if (entry.is_regular_file()) names.push_back(entry.path().filename().string());
   }
   std::ranges::sort(names);

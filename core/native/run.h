@@ -15,7 +15,7 @@ public:
   explicit FolderFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   std::optional<std::string> read(const std::string &path) override;
-  std::vector<std::string> topLevel() override;
+  std::vector<std::string> list(const std::string &folder) override;
 
 private:
   std::filesystem::path folder_;

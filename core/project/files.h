@@ -12,8 +12,8 @@ public:
   virtual ~Files() = default;
   /// `path` is normal, and inside the project.
   virtual std::optional<std::string> read(const std::string &path) = 0;
-  /// The names of the files at the project's root, sorted.
-  virtual std::vector<std::string> topLevel() = 0;
+  /// The names in a folder, sorted; those of folders end in a slash. The root is "".
+  virtual std::vector<std::string> list(const std::string &folder) = 0;
 };
 
 } // namespace aicore

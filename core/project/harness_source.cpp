@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "operator/folder.h"
+#include "operator/kernel_macros.h"
+
 namespace aicore {
 namespace {
 
@@ -45,23 +48,69 @@ std::string callReference(const Manifest &manifest, const Reference &reference) 
   return lineAt(reference.function, fmt::format("harness::callReference({}{});", reference.function.text, arguments));
 }
 
-} // namespace
-
-std::string harnessSource(const Manifest &manifest) {
-  const Field kernel = manifest.kernel.value_or(Field{});
-  const std::optional<Reference> &reference = manifest.reference;
-  std::string code = fmt::format("#define main aicore_replaced_main\n#include \"{}\"\n", manifest.sources.front().text);
-  if (reference && reference->source && reference->source->text != manifest.sources.front().text)
-    code += fmt::format("#include \"{}\"\n", reference->source->text);
-  code += "#undef main\nint main() {\nnamespace harness = "
-          "::aicore::sdk::harness;\n::aicore::abi::aicore_harness_begin();\n";
+std::string runKernel(const Manifest &manifest) {
+  std::string code = "::aicore::abi::aicore_harness_begin();\n";
   for (size_t i = 0; i < manifest.arguments.size(); ++i) {
     if (const auto *spec = std::get_if<StructSpec>(&manifest.arguments[i].value)) code += declareStruct(*spec, i);
   }
-  code += lineAt(kernel, launch(manifest, kernel.text));
+  return code + lineAt(*manifest.kernel, launch(manifest, manifest.kernel->text));
+}
+
+std::string runOperator(const Manifest &manifest) {
+  const op::Folder &folder = *manifest.folder;
+  std::string code = "::aicore::sdk::op::infer();\n::aicore::abi::aicore_harness_begin();\n"
+                     "const ::aicore::abi::OpTiling aicoreTiling = ::aicore::sdk::op::tile();\n";
+  for (const op::TilingLayout &layout : folder.layouts) {
+    code += fmt::format("if ({}) [](auto &tiling) {{\n", layout.condition.empty() ? "true" : layout.condition);
+    for (const std::string &field : layout.fields) code += fmt::format("AICORE_TILING_FIELD({})\n", field);
+    code += fmt::format("}}(*static_cast<{} *>(aicoreTiling.data)); else ", layout.structName);
+  }
+  return code + fmt::format(";\n::aicore::sdk::op::launchKernel<{0}>({{\"{0}\", \"{1}\", {2}}}, aicoreTiling);\n",
+                            manifest.kernel->text, folder.kernel.file, folder.kernel.line);
+}
+
+/// What goes before an operator's kernel, and what undoes it, since a native build joins the host's code to it.
+std::pair<std::string, std::string> operatorPrelude(const Project &project) {
+  const op::Folder &folder = *project.manifest.folder;
+  std::string before = "#include \"aicore/operator/kernel.h\"\n" + folder.tilingDeclarations, after;
+  if (!folder.layouts.empty())
+    before +=
+        fmt::format("#define GET_TILING_DATA(variable, tiling) GET_TILING_DATA_WITH_STRUCT({}, variable, tiling)\n",
+                    folder.layouts.back().structName);
+  for (const auto &[name, value] : op::kernelMacros(project)) {
+    before += fmt::format("#define {} {}\n", name, value);
+    after += fmt::format("#undef {}\n", name);
+  }
+  return {before, after};
+}
+
+} // namespace
+
+std::string harnessSource(const Project &project) {
+  const Manifest &manifest = project.manifest;
+  const std::optional<Reference> &reference = manifest.reference;
+  std::string code, ending, run;
+  if (manifest.script) {
+    // A script that is missing is found here, before Python is started.
+    project.readFile(*manifest.script);
+    code = "#include \"aicore/operator/steps.h\"\n";
+    run = fmt::format("{}if (!::aicore::sdk::op::runScript()) return 0;\n",
+                      manifest.folder ? "::aicore::sdk::op::infer();\n" : "");
+  } else if (manifest.folder) {
+    std::tie(code, ending) = operatorPrelude(project);
+    run = runOperator(manifest);
+  } else {
+    run = runKernel(manifest);
+  }
+  const std::string first = manifest.sources.empty() ? "" : manifest.sources.front().text;
+  code += "#define main aicore_replaced_main\n";
+  if (!first.empty()) code += fmt::format("#include \"{}\"\n", first);
+  if (reference && reference->source && reference->source->text != first)
+    code += fmt::format("#include \"{}\"\n", reference->source->text);
+  code += "#undef main\nint main() {\nnamespace harness = ::aicore::sdk::harness;\n" + run;
   code += "if (!::aicore::abi::aicore_harness_judges()) return 0;\n";
   if (reference) code += callReference(manifest, *reference);
-  return code + "::aicore::abi::aicore_harness_end();\n}\n";
+  return code + "::aicore::abi::aicore_harness_end();\n}\n" + ending;
 }
 
 } // namespace aicore

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "operator/prototype.h"
 #include "project/json_node.h"
 #include "text/lexer.h"
 #include "text/path.h"
@@ -17,6 +18,12 @@ Field expression(const JsonNode &node) {
   if (!node.json().is_number() && !node.json().is_string())
     node.reject("must be a number, or an expression in a string");
   return fieldOf(node, node.json().is_string() ? node.string() : node.json().dump());
+}
+
+/// An argument's value may also be a truth, or a list of numbers, which is passed on as text.
+Field argumentExpression(const JsonNode &node) {
+  if (node.json().is_boolean()) return fieldOf(node, node.boolean() ? "1" : "0");
+  return node.json().is_array() ? fieldOf(node, fmt::format("'{}'", node.json().dump())) : expression(node);
 }
 
 Field expressionOr(const JsonNode &parent, const std::string &key, std::string fallback) {
@@ -50,7 +57,7 @@ Value valueOf(const JsonNode &node) {
 }
 
 Parameter parseParameter(const std::string &name, const JsonNode &node) {
-  Parameter parameter{fieldOf(node, identifier(node, name)),
+  Parameter parameter{fieldOf(node, name.starts_with("tiling.") ? name : identifier(node, name)),
                       valueOf(node.json().is_object() ? node.at("default") : node)};
   if (!node.json().is_object()) return parameter;
   node.allowOnly({"default", "min", "max", "choices", "define", "help"});
@@ -85,15 +92,41 @@ Tolerance parseTolerance(const JsonNode &node) {
   return {bound("absolute"), bound("relative")};
 }
 
-TensorSpec parseTensor(const JsonNode &node, size_t index) {
-  node.allowOnly({"name", "role", "type", "shape", "format", "c0", "fill", "file", "expected", "tolerance"});
+void parseFormat(const JsonNode &node, TensorSpec &tensor) {
+  const std::string name = node.string();
+  if (op::graphFormatNamed(name)) tensor.graphFormat = name;
+  if (name == "NZ" || name == "FRACTAL_NZ") tensor.format = Format::NZ, tensor.graphFormat = "FRACTAL_NZ";
+  if (tensor.graphFormat.empty())
+    tensor.format = static_cast<Format>(node.oneOf({"ND", "NZ", "K1MK0", "K1NK0", "N1MN0"}));
+}
+
+/// `infers` lets an output leave its type and shape open.
+TensorSpec parseTensor(const JsonNode &node, size_t index, bool infers) {
+  node.allowOnly({"name", "role", "type", "shape", "format", "c0", "originShape", "originFormat", "fill", "file",
+                  "expected", "tolerance"});
   TensorSpec tensor{static_cast<Role>(node.at("role").oneOf({"input", "output", "inout", "workspace"})),
-                    fieldOf(node.at("type"), node.at("type").string())};
-  for (const JsonNode &extent : node.at("shape").elements()) tensor.shape.push_back(expression(extent));
-  if (const auto format = node.find("format"))
-    tensor.format = static_cast<Format>(format->oneOf({"ND", "NZ", "K1MK0", "K1NK0", "N1MN0"}));
+                    fieldOf(node, "")};
+  const bool mayBeOpen = infers && tensor.role == Role::Output;
+  if (!mayBeOpen || node.find("type")) {
+    tensor.type = fieldOf(node.at("type"), node.at("type").string());
+    if (tensor.type.text.empty()) node.at("type").reject("must not be empty");
+  }
+  tensor.shapeIsOpen = mayBeOpen && !node.find("shape");
+  if (!tensor.shapeIsOpen && node.at("shape").json().is_string()) {
+    tensor.shapeText = expression(node.at("shape"));
+  } else if (!tensor.shapeIsOpen) {
+    for (const JsonNode &extent : node.at("shape").elements()) tensor.shape.push_back(expression(extent));
+  }
+  if (const auto origin = node.find("originShape")) {
+    for (const JsonNode &extent : origin->elements()) tensor.originShape.push_back(expression(extent));
+  }
+  if (const auto origin = node.find("originFormat")) {
+    tensor.originFormat = origin->string();
+    if (!op::graphFormatNamed(tensor.originFormat)) origin->reject("must be a format, such as NCHW");
+  }
+  if (const auto format = node.find("format")) parseFormat(*format, tensor);
   if (const auto c0 = node.find("c0")) tensor.c0 = expression(*c0);
-  if (tensor.format != Format::ND && tensor.shape.size() < 2)
+  if (tensor.format != Format::ND && !tensor.shapeIsOpen && !tensor.shapeText && tensor.shape.size() < 2)
     node.at("shape").reject("must have at least two axes for a fractal format");
   if (tensor.format == Format::ND && tensor.c0) node.at("c0").reject("needs a fractal format");
   if (const auto fill = node.find("fill")) tensor.fill = parseFill(*fill, index);
@@ -110,6 +143,15 @@ TensorSpec parseTensor(const JsonNode &node, size_t index) {
   return tensor;
 }
 
+void parseSources(const JsonNode &list, Manifest &manifest) {
+  if (list.elements().empty()) list.reject("must name at least one file");
+  for (const JsonNode &source : list.elements()) {
+    const Field path = filePath(source);
+    if (!path.text.ends_with(".py")) manifest.sources.push_back(path);
+    else if (!manifest.script) manifest.script = path;
+  }
+}
+
 class KernelParser {
 public:
   explicit KernelParser(Manifest &manifest) : manifest_(manifest) {}
@@ -118,8 +160,16 @@ public:
     manifest_.isTik = root.find("tik").has_value();
     if (manifest_.isTik && (root.find("kernel") || root.find("blocks")))
       root.at("tik").reject(R"(takes the place of "kernel" and "blocks")");
-    const JsonNode entry = root.at(manifest_.isTik ? "tik" : "kernel");
-    manifest_.kernel = cppName(entry, entry.string());
+    if (manifest_.operatorType && (manifest_.isTik || root.find("kernel") || root.find("blocks")))
+      root.at("operator").reject(R"(takes the place of "kernel", "tik" and "blocks")");
+    if (!manifest_.operatorType) {
+      const JsonNode entry = root.at(manifest_.isTik || manifest_.script ? "tik" : "kernel");
+      manifest_.kernel = cppName(entry, entry.string());
+    }
+    if (const auto scalars = root.find("scalars")) {
+      for (const auto &[name, value] : scalars->members())
+        manifest_.scalars.emplace_back(name, addNumber(expression(value)));
+    }
     manifest_.blocks = addNumber(expressionOr(root, "blocks", "1"));
     for (const JsonNode &node : root.at("arguments").elements()) {
       const Field name = fieldOf(node, identifier(node.at("name"), node.at("name").string()));
@@ -147,10 +197,10 @@ private:
   decltype(Argument::value) argumentValue(const JsonNode &node) {
     if (const auto value = node.find("value")) {
       node.allowOnly({"name", "value"});
-      return addNumber(expression(*value));
+      return addNumber(argumentExpression(*value));
     }
     const auto type = node.find("struct");
-    if (!type) return parseTensor(node, manifest_.arguments.size());
+    if (!type) return parseTensor(node, manifest_.arguments.size(), manifest_.operatorType || manifest_.script);
     node.allowOnly({"name", "struct", "fields"});
     StructSpec spec{cppName(*type, type->string())};
     for (const auto &[name, value] : node.at("fields").members())
@@ -179,6 +229,11 @@ void Field::reject(std::string_view problem, std::string help) const {
   rejectInput(fmt::format("{} in {} {}", path, kManifestFile, problem), std::move(help), {location()});
 }
 
+const Argument *Manifest::argumentNamed(std::string_view name) const {
+  const auto found = std::ranges::find_if(arguments, [&](const Argument &each) { return each.name.text == name; });
+  return found != arguments.end() ? &*found : nullptr;
+}
+
 Manifest parseManifest(std::string_view text) {
   const JsonDocument document(kManifestFile, text);
   const JsonNode root = document.root();
@@ -186,15 +241,16 @@ Manifest parseManifest(std::string_view text) {
     version.reject(fmt::format("is {}, but this release reads version {}", version.json().dump(), kManifestVersion));
   }
   root.allowOnly({"$schema", "version", "title", "description", "group", "autoSync", "chip", "sources", "includes",
-                  "parameters", "kernel", "tik", "blocks", "arguments", "reference"});
+                  "parameters", "kernel", "tik", "operator", "blocks", "arguments", "scalars", "reference"});
   Manifest manifest;
   if (const auto title = root.find("title")) manifest.title = title->string();
   if (const auto description = root.find("description")) manifest.description = description->string();
   if (const auto group = root.find("group")) manifest.group = group->string();
   if (const auto autoSync = root.find("autoSync")) manifest.autoSync = autoSync->boolean();
   if (const auto chip = root.find("chip")) manifest.chip = expression(*chip);
-  for (const JsonNode &source : root.at("sources").elements()) manifest.sources.push_back(filePath(source));
-  if (manifest.sources.empty()) root.at("sources").reject("must name at least one file");
+  if (const auto type = root.find("operator"))
+    manifest.operatorType = fieldOf(*type, identifier(*type, type->string()));
+  if (!manifest.operatorType || root.find("sources")) parseSources(root.at("sources"), manifest);
   if (const auto includes = root.find("includes")) {
     for (const JsonNode &folder : includes->elements()) {
       if (!normalPath(folder.string()).empty()) manifest.includes.push_back(filePath(folder));

@@ -1,12 +1,17 @@
 // kernel.json, as written: its expressions are not yet evaluated. docs/kernel.schema.json describes the same format.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "project/expression.h"
 #include "report/diagnostic.h"
 
 namespace aicore {
+
+namespace op {
+struct Folder;
+}
 
 inline constexpr const char *kManifestFile = "kernel.json";
 
@@ -48,6 +53,7 @@ enum class Format : uint8_t { ND, NZ, K1MK0, K1NK0, N1MN0 };
 
 struct TensorSpec {
   Role role = Role::Input;
+  /// Its text is empty for an output whose type is left to an operator or a script.
   Field type;
   std::vector<Field> shape{};
   Format format = Format::ND;
@@ -56,6 +62,12 @@ struct TensorSpec {
   std::optional<Fill> fill{};
   std::optional<Field> file{}, expected{};
   std::optional<Tolerance> tolerance{};
+  /// In place of `shape`: an expression that gives text such as "8,2048", or "none" to leave the tensor out.
+  std::optional<Field> shapeText{};
+  bool shapeIsOpen = false;
+  /// What an operator or a script is told besides. They do not change how the tensor lies.
+  std::string graphFormat{}, originFormat{};
+  std::vector<Field> originShape{};
 };
 
 /// An index into Manifest::numbers.
@@ -92,11 +104,21 @@ struct Manifest {
   std::optional<Field> kernel;
   /// `kernel` then names a host function that builds a TIK kernel.
   bool isTik = false;
+  /// The Python file that has that function. If `kernel` is empty, the file is run as a program.
+  std::optional<Field> script;
+  /// The values of a script's InputScalars.
+  std::vector<std::pair<std::string, NumberId>> scalars;
+  /// For an operator project, which gets its `kernel` and `sources` from its folder.
+  std::optional<Field> operatorType;
+  std::shared_ptr<const op::Folder> folder;
   NumberId blocks = 0;
   std::vector<Argument> arguments;
   std::optional<Reference> reference;
   /// The expressions that the harness asks for while it runs.
   std::vector<Field> numbers;
+
+  /// Null if there is none.
+  const Argument *argumentNamed(std::string_view name) const;
 };
 
 Manifest parseManifest(std::string_view text);

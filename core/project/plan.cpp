@@ -91,12 +91,14 @@ Plan planBuild(const Project &project) {
                             std::string_view variant) {
     const std::string prelude = fmt::format("#include \"aicore/precompiled.h\"\n{}{}{}", variant,
                                             chipDefines(project.chip, loader.sources(), cores), userDefines(project));
-    for (const Field &source : manifest.sources) {
-      const bool hasHarness = manifest.kernel && units.empty();
-      if (!hasHarness && loader.isIncluded(source.text)) continue;
+    const auto add = [&](const std::string &code) {
       units.push_back(fmt::format("aicore-{}-{}.cpp", stem, units.size()));
-      plan.files[units.back()] =
-          prelude + (hasHarness ? harnessSource(manifest) : fmt::format("#include \"{}\"\n", source.text));
+      plan.files[units.back()] = prelude + code;
+    };
+    if (manifest.kernel) add(harnessSource(project));
+    for (const Field &source : manifest.sources) {
+      const bool isInHarness = manifest.kernel && &source == manifest.sources.data();
+      if (!isInHarness && !loader.isIncluded(source.text)) add(fmt::format("#include \"{}\"\n", source.text));
     }
   };
   using enum abi::KernelType;

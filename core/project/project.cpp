@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "operator/folder.h"
 #include "text/encoding.h"
 
 namespace aicore {
@@ -93,19 +94,38 @@ Variables bindParameters(const Manifest &manifest, const Options &options) {
   return variables;
 }
 
+/// For a folder that has no kernel.json, or one file of it.
+Manifest standInManifest(Files &files, const std::string &entry) {
+  Manifest manifest;
+  if (entry.empty() && op::isOperatorFolder(files)) {
+    manifest.operatorType.emplace();
+    return manifest;
+  }
+  std::vector<std::string> scripts;
+  for (const std::string &name : entry.empty() ? files.list("") : std::vector{entry}) {
+    if (name.ends_with(".py")) scripts.push_back(name);
+    else if (name == entry || isSourceName(name)) manifest.sources.push_back({name, ""});
+  }
+  if (!manifest.sources.empty()) return manifest;
+  if (scripts.size() > 1)
+    rejectInput(fmt::format("the folder has several scripts: {}", fmt::join(scripts, ", ")),
+                "Run one of them, or name it in a kernel.json.");
+  if (scripts.empty())
+    rejectInput("the folder has neither a kernel.json nor a source file",
+                "Sources end in .asc, .cpp, .cc, .cxx, .cce or .py. An operator project has op_host, op_proto or tbe.");
+  manifest.script = {scripts[0], ""};
+  return manifest;
+}
+
 } // namespace
 
 Manifest loadManifest(Files &files, const std::string &entry) {
-  if (entry.empty()) {
-    if (std::optional<std::string> text = files.read(kManifestFile)) return parseManifest(decodeText(std::move(*text)));
-  }
-  Manifest manifest;
-  for (const std::string &name : entry.empty() ? files.topLevel() : std::vector{entry}) {
-    if (name == entry || isSourceName(name)) manifest.sources.push_back({name, ""});
-  }
-  if (manifest.sources.empty())
-    rejectInput("the folder has neither a kernel.json nor a source file",
-                "Sources end in .asc, .cpp, .cc, .cxx or .cce.");
+  std::optional<std::string> text = entry.empty() ? files.read(kManifestFile) : std::nullopt;
+  Manifest manifest = text ? parseManifest(decodeText(std::move(*text))) : standInManifest(files, entry);
+  if (manifest.operatorType) op::completeManifest(manifest, files);
+  if (manifest.script && !manifest.kernel) manifest.kernel.emplace();
+  // TIK's own default.
+  if (manifest.script && !manifest.chip) manifest.chip = {"310", ""};
   return manifest;
 }
 
@@ -132,6 +152,10 @@ int64_t Project::integer(const Field &expression) const {
   const Value value = evaluate(expression);
   if (const auto integer = asInteger(value)) return *integer;
   expression.reject(fmt::format("is {}, but must be a whole number", toString(value)));
+}
+
+bool Project::leavesOut(const TensorSpec &spec) const {
+  return manifest.operatorType && spec.shapeText && toString(evaluate(*spec.shapeText)) == "none";
 }
 
 std::string Project::readFile(const Field &path) const {

@@ -39,6 +39,8 @@ public:
   Value evaluate(const Field &expression) const;
   double number(const Field &expression) const;
   int64_t integer(const Field &expression) const;
+  /// Whether it is an operator's optional tensor, and not given.
+  bool leavesOut(const TensorSpec &spec) const;
   std::string readFile(const Field &path) const;
 };
 

@@ -32,6 +32,12 @@ Json describe(const Diagnostic &diagnostic) {
           {"count", diagnostic.count}};
 }
 
+Json describe(const Stage &stage) {
+  Json rows = Json::array();
+  for (const auto &[name, value] : stage.rows) rows.push_back({{"name", name}, {"value", value}});
+  return {{"title", stage.title}, {"rows", rows}};
+}
+
 Json describe(const OutputSummary &output) {
   return {{"name", output.name},
           {"mismatches", output.mismatches},
@@ -108,6 +114,7 @@ std::string Report::toJson() const {
       {"diagnostics", describeAll(diagnostics)},
       {"outputs", describeAll(outputs)},
       {"launches", describeAll(launches)},
+      {"stages", describeAll(stages)},
   };
   // A program may print any bytes, and a source line may be in any encoding.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -55,6 +55,12 @@ struct LaunchSummary {
   std::vector<TouchedMemory> touched{};
 };
 
+/// One step that led to a launch, such as an operator's tiling.
+struct Stage {
+  std::string title;
+  std::vector<std::pair<std::string, std::string>> rows{};
+};
+
 struct Report {
   std::string chip;
   std::string standardOutput, standardError;
@@ -64,6 +70,7 @@ struct Report {
   std::vector<Diagnostic> diagnostics;
   std::vector<OutputSummary> outputs;
   std::vector<LaunchSummary> launches;
+  std::vector<Stage> stages;
 
   Status status() const;
   std::string toJson() const;

@@ -19,6 +19,13 @@ void aicore_harness_number(uint32_t index, bool isInteger, int64_t lowest, uint6
   session.guard([&] { *number = session.harness.number(index, isInteger, lowest, highest); });
 }
 
+const int64_t *aicore_harness_shape(uint32_t argument, uint32_t *axes) {
+  Harness &harness = Session::current().harness;
+  const HarnessTensor *tensor = harness.tensorNamed(harness.project().manifest.arguments.at(argument).name.text);
+  *axes = tensor != nullptr ? static_cast<uint32_t>(tensor->info.shape.size()) : 0;
+  return tensor != nullptr ? tensor->info.shape.data() : nullptr;
+}
+
 bool aicore_harness_judges() { return Session::current().harness.judgesOutputs(); }
 
 void aicore_harness_end() {

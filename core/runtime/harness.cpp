@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "operator/prototype.h"
 #include "report/digest.h"
 #include "report/ranges.h"
 
@@ -12,11 +13,59 @@ namespace aicore {
 Harness::Harness(const Project &project) : project_(project) {
   for (const Argument &argument : project.manifest.arguments) {
     const auto *spec = std::get_if<TensorSpec>(&argument.value);
-    if (spec == nullptr) continue;
-    const TensorInfo info = describeTensor(project, argument, *spec);
-    tensors_.push_back({&argument, spec, info, Layout(project, *spec, info)});
+    if (spec != nullptr && !project.leavesOut(*spec)) tensors_.push_back(describe(argument, *spec));
   }
   for (const Field &number : project.manifest.numbers) project.evaluate(number);
+}
+
+HarnessTensor Harness::describe(const Argument &argument, TensorSpec spec) {
+  if (const std::optional<Field> field = std::exchange(spec.shapeText, std::nullopt)) {
+    const std::string text = toString(project_.evaluate(*field));
+    const std::optional<op::Numbers> extents = op::readAttribute(op::AttributeKind::ListInt, text);
+    if (!extents)
+      field->reject(fmt::format("is '{}', which is not a shape", text), "A shape is written as 8,2048 or 8x2048.");
+    for (const abi::Number extent : extents->values)
+      spec.shape.push_back({std::to_string(extent.integer), field->path, field->line});
+  }
+  TensorSpec known = specs_.emplace_back(std::move(spec));
+  // Until it is settled, an open tensor is an empty one.
+  if (known.type.text.empty()) known.type.text = "uint8";
+  if (known.shapeIsOpen) known.shape.assign(2, {"0", ""});
+  if (known.format != Format::ND && known.shape.size() < 2)
+    argument.name.reject("must have at least two axes for a fractal format");
+  const TensorInfo info = describeTensor(project_, argument, known);
+  return {&argument, &specs_.back(), info, Layout(project_, known, info)};
+}
+
+void Harness::settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape, bool startsAsZeros) {
+  TensorSpec spec = *tensor.spec;
+  const auto field = [&](std::string text) { return Field{std::move(text), spec.type.path, spec.type.line}; };
+  if (spec.type.text.empty()) spec.type = field(std::string(nameOf(type)));
+  if (std::exchange(spec.shapeIsOpen, false)) {
+    for (const int64_t extent : shape) spec.shape.push_back(field(std::to_string(extent)));
+  }
+  if (startsAsZeros && !spec.fill && !spec.file) spec.fill = {Fill::Kind::Sequence, field("0"), field("0")};
+  tensor = describe(*tensor.argument, std::move(spec));
+}
+
+HarnessTensor *Harness::tensorNamed(std::string_view name) {
+  const auto found = std::ranges::find(tensors_, project_.manifest.argumentNamed(name), &HarnessTensor::argument);
+  return found != tensors_.end() ? &*found : nullptr;
+}
+
+std::vector<int64_t> Harness::originShape(const HarnessTensor &tensor) const {
+  std::vector<int64_t> shape(tensor.spec->originShape.size());
+  std::ranges::transform(tensor.spec->originShape, shape.begin(),
+                         [&](const Field &extent) { return project_.integer(extent); });
+  return shape.empty() ? tensor.info.shape : shape;
+}
+
+Storage Harness::firstValues(const HarnessTensor &tensor) const {
+  Storage storage(tensor.info.bytes(), kPoison);
+  const std::span<uint8_t> values(storage.data(), tensor.info.bytes());
+  if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
+  if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
+  return storage;
 }
 
 bool Harness::watches(const HarnessTensor &tensor) const {
@@ -38,12 +87,9 @@ void Harness::begin(Machine &machine) {
                    {name.location()}});
     }
     if (project_.options.timingOnly && bytes > Machine::kMostTimingOnlyBytes) continue;
-    tensor.reference = Storage(bytes, kPoison);
-    const std::span<uint8_t> values(tensor.reference.data(), bytes);
-    if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
-    if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
+    tensor.reference = firstValues(tensor);
     if (tensor.spec->fill || tensor.spec->file) {
-      tensor.layout.store(values.data(), tensor.device->data, sizeOf(tensor.info.type));
+      tensor.layout.store(tensor.reference.data(), tensor.device->data, sizeOf(tensor.info.type));
       machine.stream.notify(&Observer::onHostAccess,
                             Footprint{.allocation = tensor.device->id, .runBytes = tensor.device->bytes}, true,
                             machine.sites.intern(kManifestFile, kManifestFile, name.line));
@@ -54,8 +100,9 @@ void Harness::begin(Machine &machine) {
 }
 
 void *Harness::tensor(uint32_t argument, int64_t elementBytes, bool forReference) {
-  const HarnessTensor &tensor =
-      *std::ranges::find(tensors_, &project_.manifest.arguments.at(argument), &HarnessTensor::argument);
+  const HarnessTensor *given = tensorNamed(project_.manifest.arguments.at(argument).name.text);
+  if (given == nullptr) return nullptr;
+  const HarnessTensor &tensor = *given;
   if (elementBytes != 1 && elementBytes != sizeOf(tensor.info.type)) {
     tensor.spec->type.reject(fmt::format("is {}, but the {}'s parameter points to elements of {} bytes",
                                          nameOf(tensor.info.type), forReference ? "reference" : "kernel",

@@ -21,6 +21,9 @@ struct HarnessTensor {
 
   /// What GM holds, in row-major order.
   std::vector<uint8_t> contents() const { return layout.toLogical(device->data, sizeOf(info.type)); }
+  const std::vector<int64_t> &storedShape() const {
+    return spec->format == Format::ND ? info.shape : layout.storedShape();
+  }
   bool isOutput() const { return spec->role == Role::Output || spec->role == Role::InOut; }
 };
 
@@ -28,6 +31,18 @@ class Harness {
 public:
   /// Evaluates the manifest, so that a fault in it is found before anything is compiled.
   explicit Harness(const Project &project);
+
+  uint64_t tilingKey = 0;
+
+  const Project &project() const { return project_; }
+  /// Null if there is none, or it is left out.
+  HarnessTensor *tensorNamed(std::string_view name);
+  /// The shape that inference works with.
+  std::vector<int64_t> originShape(const HarnessTensor &tensor) const;
+  /// Row-major, and poison where the manifest gives none.
+  Storage firstValues(const HarnessTensor &tensor) const;
+  /// Before `begin`, decides whichever of an output's type and shape the manifest left open.
+  void settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape, bool startsAsZeros);
 
   void begin(Machine &machine);
   void *tensor(uint32_t argument, int64_t elementBytes, bool forReference);
@@ -41,17 +56,20 @@ public:
   const std::vector<OutputSummary> &outputs() const { return outputs_; }
   std::span<const HarnessTensor> tensors() const { return ended_ ? tensors_ : std::span<const HarnessTensor>(); }
 
-/// For a run that is stopped early.
+  /// For a run that is stopped early.
   std::span<const HarnessTensor> allTensors() const { return tensors_; }
 
 private:
   const Project &project_;
+  /// Copies of the manifest's, as they are filled in.
+  std::deque<TensorSpec> specs_;
   std::vector<HarnessTensor> tensors_;
   std::vector<OutputSummary> outputs_;
   UnwrittenOutput unwritten_;
   std::deque<std::string> texts_;
   bool ended_ = false;
 
+  HarnessTensor describe(const Argument &argument, TensorSpec spec);
   bool watches(const HarnessTensor &tensor) const;
   void reportUnwritten(Machine &machine, HarnessTensor &tensor) const;
   void compare(Machine &machine, HarnessTensor &tensor, OutputSummary &summary) const;

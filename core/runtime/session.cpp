@@ -79,6 +79,7 @@ Report Session::finish(Ending ending) {
       .diagnostics = machine.diagnostics.all(),
       .outputs = harness.outputs(),
       .launches = launchCounter.launches,
+      .stages = stages,
   };
   timing.complete(report);
   return report;

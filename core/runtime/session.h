@@ -11,6 +11,8 @@
 
 namespace aicore {
 
+class OperatorRun;
+class ScriptRun;
 namespace reg {
 class RegisterUnit;
 }
@@ -46,6 +48,10 @@ public:
   Harness harness;
   LaunchCounter launchCounter;
   Timing timing;
+  std::vector<Stage> stages;
+  /// Made by the first step of an operator, and of a Python script.
+  std::shared_ptr<OperatorRun> operatorRun;
+  std::shared_ptr<ScriptRun> scriptRun;
   /// Made by the first TIK call.
   std::shared_ptr<tik::Recorder> tik;
   /// Made by the first register call.

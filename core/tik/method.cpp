@@ -73,12 +73,19 @@ Method::Method(std::string_view name, std::string_view signature, std::function<
     parameters.push_back(signature.substr(start, signature.find(' ', start) - start));
 }
 
+const std::vector<Method> &allMethods() {
+  static const std::vector<Method> kAll = [] {
+    std::vector<Method> all;
+    for (const auto &group : {moveMethods(), cubeMethods(), vectorMethods()})
+      all.insert(all.end(), group.begin(), group.end());
+    return all;
+  }();
+  return kAll;
+}
+
 const Method *findMethod(std::string_view name) {
-  static const std::array kGroups{moveMethods(), cubeMethods(), vectorMethods()};
-  for (const std::vector<Method> &group : kGroups) {
-    if (const auto found = std::ranges::find(group, name, &Method::name); found != group.end()) return &*found;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(allMethods(), name, &Method::name);
+  return found != allMethods().end() ? &*found : nullptr;
 }
 
 } // namespace aicore::tik

@@ -55,6 +55,7 @@ std::vector<Method> vectorMethods();
 std::vector<Method> cubeMethods();
 std::vector<Method> moveMethods();
 
+const std::vector<Method> &allMethods();
 /// Null if there is none.
 const Method *findMethod(std::string_view name);
 

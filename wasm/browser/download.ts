@@ -6,12 +6,11 @@ export interface Download {
   bytes: number;
 }
 
-const CACHE_NAME = 'aicore-compiler';
 const folderOf = (url: string): string => new URL('.', url).href;
 
-async function openCache(wanted: Download[]): Promise<Cache | undefined> {
+async function openCache(name: string, wanted: Download[]): Promise<Cache | undefined> {
   try {
-    const cache = await caches.open(CACHE_NAME);
+    const cache = await caches.open(name);
     const isOutdated = ({ url }: Request): boolean =>
       wanted.every((each) => each.url !== url && folderOf(each.url) === folderOf(url));
     await Promise.all((await cache.keys()).filter(isOutdated).map((request) => cache.delete(request)));
@@ -39,14 +38,22 @@ async function gunzip(blob: Blob): Promise<Bytes> {
 }
 
 /** Reports progress, as a fraction, only when something comes over the network. */
-export function downloadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
-  const load = (): Promise<Bytes[]> => loadAll(downloads, onProgress);
+export function downloadAll(
+  downloads: Download[],
+  onProgress: (fraction: number) => void,
+  cacheName = 'aicore-compiler',
+): Promise<Bytes[]> {
+  const load = (): Promise<Bytes[]> => loadAll(downloads, onProgress, cacheName);
   // Tabs and widgets take turns, so that the first one's download serves them all.
-  return navigator.locks?.request(CACHE_NAME, load) ?? load();
+  return navigator.locks?.request(cacheName, load) ?? load();
 }
 
-async function loadAll(downloads: Download[], onProgress: (fraction: number) => void): Promise<Bytes[]> {
-  const cache = await openCache(downloads);
+async function loadAll(
+  downloads: Download[],
+  onProgress: (fraction: number) => void,
+  cacheName: string,
+): Promise<Bytes[]> {
+  const cache = await openCache(cacheName, downloads);
   const total = downloads.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
   const load = async ({ url, bytes }: Download): Promise<Bytes> => {

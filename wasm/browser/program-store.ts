@@ -9,6 +9,7 @@ export interface Assets {
   model: string;
   llvm: Download;
   sysroot: Download;
+  python: Download;
   /** By plan key. */
   programs: Record<string, string>;
 }

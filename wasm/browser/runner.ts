@@ -1,8 +1,10 @@
 // The engine in a page: nothing heavy happens on the main thread, and a new run replaces the one before.
-import type { FileMap } from '../engine/memory-files.ts';
+import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
 import type { Planned } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import type { ManifestSummary, Result, RunOptions } from '../engine/types.ts';
+import { pythonInFrame } from '../python/in-frame.ts';
+import type { Python } from '../python/protocol.ts';
 import type { CompileEvent } from './compiler-worker.ts';
 import { rememberRun } from './inspection.ts';
 import { WorkerLink } from './messages.ts';
@@ -28,11 +30,13 @@ export class Runner {
   readonly #worker = new WorkerLink<RunRequest, RunResponse, string>(
     () => new Worker(new URL('./run-worker.ts', import.meta.url), { type: 'module' }),
   );
+  readonly #python: Python;
   #model: WebAssembly.Module | undefined;
   #current = new AbortController();
 
   constructor(assets: Assets) {
     this.#assets = assets;
+    this.#python = pythonInFrame(assets.python);
     this.#programs = stores.get(assets) ?? new ProgramStore(assets);
     stores.set(assets, this.#programs);
   }
@@ -54,6 +58,7 @@ export class Runner {
   stop(): void {
     this.#current.abort();
     this.#worker.interrupt();
+    this.#python.interrupt();
   }
 
   async #steps(files: FileMap, options: RunOptions, listener: RunListener, signal: AbortSignal): Promise<Result> {
@@ -69,9 +74,13 @@ export class Runner {
     if ('report' in program) return resultOf(program.report);
     signal.throwIfAborted();
     listener.onProgress({ stage: 'running' });
-    const run = { ...request, program: program.value };
-    const result = (await this.#worker.call(run, listener.onOutput)) as Result;
-    rememberRun(result, run);
-    return result;
+    const execute = async (added: FileMap): Promise<Result> => {
+      signal.throwIfAborted();
+      const run = { ...request, files: new Map([...files, ...added]), program: program.value };
+      const result = (await this.#worker.call(run, listener.onOutput)) as Result;
+      rememberRun(result, run);
+      return result;
+    };
+    return this.#python.run(memoryFiles(files), execute, listener.onOutput);
   }
 }

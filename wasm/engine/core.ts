@@ -6,6 +6,7 @@ export interface CoreExports extends WebAssembly.Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
   aicore_plan(): number;
+  aicore_generate(inPython: number): number;
   aicore_instrument(): number;
   aicore_make_symbols_private(): void;
   aicore_map_threads(): void;
@@ -48,8 +49,6 @@ export class Core {
   setProject(files: ProjectFiles, options: RunOptions): void {
     this.#files = files;
     this.setInput('options', JSON.stringify(options));
-    const topLevel = options.entry ? [] : files.list('').filter((entry) => !entry.isFolder);
-    this.setInput('topLevel', JSON.stringify(topLevel.map((entry) => entry.name).sort()));
   }
 
   bytes(name: string): Bytes {
@@ -70,11 +69,18 @@ export class Core {
     return new Uint8Array(this.exports.memory.buffer, address, length);
   }
 
+  #input(name: string): Bytes | undefined {
+    if (name.startsWith('file:')) return this.#files?.read(name.slice('file:'.length));
+    if (!name.startsWith('list:')) return this.#inputs.get(name);
+    const entries = this.#files?.list(name.slice('list:'.length)) ?? [];
+    return encoder.encode(JSON.stringify(entries.map((entry) => entry.name + (entry.isFolder ? '/' : '')).sort()));
+  }
+
   #hostFunctions(): WebAssembly.ModuleImports {
     return {
       find: (address: number, length: number): number => {
         const name = decoder.decode(this.#view(address, length));
-        this.#found = name.startsWith('file:') ? this.#files?.read(name.slice('file:'.length)) : this.#inputs.get(name);
+        this.#found = this.#input(name);
         return this.#found?.length ?? -1;
       },
       take: (address: number): void => {

@@ -18,6 +18,11 @@ export function memoryFiles(files: FileMap): ProjectFiles {
   };
 }
 
+/** The added files can be read, but are not listed. */
+export function withFiles(files: ProjectFiles, added: FileMap): ProjectFiles {
+  return { read: (path) => added.get(path) ?? files.read(path), list: (folder) => files.list(folder) };
+}
+
 export function encodeFiles(texts: Record<string, string>): FileMap {
   const encoder = new TextEncoder();
   return new Map(Object.entries(texts).map(([path, text]) => [path, encoder.encode(text)]));

@@ -13,6 +13,7 @@ export function failedReport(status: Status, code: string, message: string, help
     diagnostics,
     outputs: [],
     launches: [],
+    stages: [],
   };
 }
 

@@ -66,6 +66,12 @@ export interface LaunchSummary {
   touched: TouchedMemory[];
 }
 
+/** One step that led to a launch, such as an operator's tiling. */
+export interface Stage {
+  title: string;
+  rows: { name: string; value: string }[];
+}
+
 export interface Report {
   version: 1;
   status: Status;
@@ -76,6 +82,7 @@ export interface Report {
   diagnostics: Diagnostic[];
   outputs: OutputSummary[];
   launches: LaunchSummary[];
+  stages: Stage[];
 }
 
 export interface RunOptions {

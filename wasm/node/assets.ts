@@ -16,6 +16,7 @@ export const ROOT: string = inCheckout('');
 export const CORE_WASM: string = inCheckout('build/wasm/core.wasm');
 export const LLVM_WASM: string = inCheckout('node_modules/@yowasp/clang/gen/llvm.core.wasm');
 export const SYSROOT_TAR: string = inCheckout('build/assets/sysroot.tar');
+export const PYTHON_TAR: string = inCheckout('build/assets/python.tar');
 /** Holds `<key>.wasm` for each gallery program. */
 export const PROGRAMS: string = inCheckout('build/assets/programs');
 export const SITE: string = packed ? beside('site') : inCheckout('build/site');
@@ -25,6 +26,8 @@ const inSite = (url: string): Bytes => readFileSync(join(SITE, url));
 export const readModel = (): Bytes => (packed ? inSite(packed.model) : readFileSync(CORE_WASM));
 export const readCompiler = (): Bytes => (packed ? gunzipSync(inSite(packed.llvm.url)) : readFileSync(LLVM_WASM));
 export const readSysroot = (): Bytes => (packed ? gunzipSync(inSite(packed.sysroot.url)) : readFileSync(SYSROOT_TAR));
+
+export const readPython = (): Bytes => (packed ? gunzipSync(inSite(packed.python.url)) : readFileSync(PYTHON_TAR));
 
 /** The program that was built ahead for a plan, if one was. */
 export function readProgram(key: string): Bytes | undefined {

@@ -17,9 +17,10 @@ import { sweepCommand } from './sweep-command.ts';
 
 const USAGE = `usage: aicore run PATH [options]
        aicore sweep PATH --vary NAME=V1,V2,... [options]
+       aicore gen OP.json --out DIR [--op TYPE] [--language cpp|py]
        aicore serve [--port 8310] [--host 127.0.0.1]
 
-PATH is a source file with a main, or a project folder.
+PATH is a source file with a main, a TIK script, or a project folder.
 
   --chip 310|910b|950   the chip to model (default: the project's, else 910b)
   --set NAME=VALUE      set a parameter of kernel.json
@@ -107,7 +108,7 @@ async function serveSite(args: string[]): Promise<void> {
 async function dispatch(command: string, args: string[], isJson: boolean): Promise<Report | number> {
   if (command === 'run') return run(args, isJson);
   if (command === 'sweep') return sweepCommand(args, isJson);
-  if (command === 'gen') return failedReport('unsupported', 'unsupported', `this release has no aicore ${command}`);
+  if (command === 'gen') return (await import('./gen-command.ts')).gen(args);
   if (command !== 'serve') throw new Error(`'${command}' is not a command; aicore --help lists them`);
   await serveSite(args);
   return 0;

@@ -2,14 +2,17 @@
 import { buildProgram } from '../engine/build.ts';
 import { Compiler, unpackTar } from '../engine/compiler.ts';
 import { execute, type Observers } from '../engine/execute.ts';
+import { withFiles } from '../engine/memory-files.ts';
 import { planProject } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import type { Bytes, Outcome, Plan, ProjectFiles, Result, RunOptions } from '../engine/types.ts';
-import { readCompiler, readModel, readProgram, readSysroot } from './assets.ts';
+import { pythonInProcess } from '../python/in-process.ts';
+import { readCompiler, readModel, readProgram, readPython, readSysroot } from './assets.ts';
 
 export class Engine {
   readonly model: WebAssembly.Module = new WebAssembly.Module(readModel());
   readonly #programs = new Map<string, WebAssembly.Module>();
+  readonly #python = pythonInProcess(readPython);
   #compiler: Compiler | undefined;
 
   build(plan: Plan): Promise<Outcome<Bytes>> {
@@ -20,9 +23,12 @@ export class Engine {
   async run(files: ProjectFiles, options: RunOptions = {}, observers: Observers = {}): Promise<Result> {
     const { outcome } = await planProject(this.model, files, options);
     const program = 'value' in outcome ? await this.#programFor(outcome.value) : outcome;
-    return 'value' in program
-      ? execute(this.model, program.value, files, options, observers)
-      : resultOf(program.report);
+    if ('report' in program) return resultOf(program.report);
+    return this.#python.run(
+      files,
+      (added) => execute(this.model, program.value, withFiles(files, added), options, observers),
+      observers.onStdout,
+    );
   }
 
   async #programFor(plan: Plan): Promise<Outcome<WebAssembly.Module>> {

@@ -42,6 +42,7 @@ function describeTimes(launches: LaunchSummary[]): string[] {
 export function reportText(report: Report): string {
   const exit = report.exitCode ? `: main returned ${report.exitCode}` : '';
   const lines = [
+    ...report.stages.flatMap(({ title, rows }) => [title, ...rows.map(({ name, value }) => `  ${name}: ${value}`)]),
     ...report.diagnostics.flatMap(describeDiagnostic),
     ...describeTimes(report.launches),
     ...report.outputs.map(describeOutput),

@@ -8,7 +8,7 @@ import type { Download } from '../browser/download.ts';
 import type { Assets } from '../browser/program-store.ts';
 import { Core } from '../engine/core.ts';
 import type { Operation } from '../engine/types.ts';
-import { CORE_WASM, LLVM_WASM, PROGRAMS, SITE, SYSROOT_TAR } from '../node/assets.ts';
+import { CORE_WASM, LLVM_WASM, PROGRAMS, PYTHON_TAR, SITE, SYSROOT_TAR } from '../node/assets.ts';
 import { writeFiles } from '../node/disk-files.ts';
 import { galleryNames } from './gallery.ts';
 import { exampleTexts, latestBase } from './link-bases.mjs';
@@ -69,6 +69,7 @@ export async function bundleSite(): Promise<void> {
     // Not .gz, which some servers would unpack on the way.
     llvm: add('compiler', 'bin', gzipped('llvm', LLVM_WASM)),
     sysroot: add('sysroot', 'bin', gzipped('sysroot', SYSROOT_TAR)),
+    python: add('python', 'bin', gzipped('python', PYTHON_TAR)),
     programs: Object.fromEntries(programs),
   };
   writeFileSync(inRoot('build/assets/site.json'), JSON.stringify(assets));
@@ -88,7 +89,9 @@ export async function bundleSite(): Promise<void> {
   writeFiles(SITE, new Map([...extraFiles, ...manualFiles()]));
   cpSync(inRoot('LICENSE'), join(SITE, 'licenses/LICENSE.txt'));
   cpSync(inRoot('docs/third-party-notices.md'), join(SITE, 'licenses/third-party-notices.txt'));
-  const offline = filesIn(SITE).filter((path) => path !== assets.llvm.url && path !== assets.sysroot.url);
+  cpSync(inRoot('wasm/python/frame.html'), join(SITE, 'python.html'));
+  const onDemand = [assets.llvm.url, assets.sysroot.url, assets.python.url, 'python.html'];
+  const offline = filesIn(SITE).filter((path) => !onDemand.includes(path));
   const release = digestOf(Buffer.concat(offline.map((path) => readFileSync(join(SITE, path)))));
   await bundleScript('keep/service-worker.ts', { FILES: offline, RELEASE: release });
 }

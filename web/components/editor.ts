@@ -115,7 +115,7 @@ export class Editor extends LightElement {
         // The page runs on these keys, so they must not also insert a line.
         keymap.of([{ key: 'Mod-Enter', run: () => true }, indentWithTab]),
         basicSetup,
-        this.path.endsWith('.json') ? json() : [cpp(), operationHelp],
+        this.path.endsWith('.json') ? json() : /\.(py|ini)$/.test(this.path) ? [] : [cpp(), operationHelp],
         markedLine,
         EditorView.clipboardInputFilter.of(tidyText),
         EditorState.phrases.of(Object.fromEntries(SEARCH_PHRASES.map((phrase) => [phrase, t(phrase)]))),

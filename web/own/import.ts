@@ -8,6 +8,7 @@ import {
   MANIFEST,
   manifestOf,
   normalPath,
+  OPERATOR_FOLDER,
   type Project,
   SOURCE_NAME,
   textOr,
@@ -70,18 +71,28 @@ function rootOf(paths: string[]): string {
     throw new Error(
       t('There are several projects here: {names}. Open one of them.', { names: manifests.slice(0, 5).join(', ') }),
     );
+  const inOperator = manifests.length === 0 ? paths.find((path) => OPERATOR_FOLDER.test(path)) : undefined;
+  if (inOperator) return inOperator.slice(0, inOperator.search(OPERATOR_FOLDER));
   let common = root;
   while (manifests.length === 0 && paths.some((path) => !path.startsWith(common)))
     common = common.replace(/[^/]*\/$/, '');
   return common;
 }
 
+/** An operator's description, brought alone, stands for the project that is generated from it. */
+async function generatedFrom(files: Files): Promise<Files | undefined> {
+  const [name = '', json] = [...files][0] ?? [];
+  if (files.size > 1 || !name.endsWith('.json') || !/"(op|output_desc)"\s*:/.test(textOr(json))) return undefined;
+  return (await import('../operator/generate.ts')).generateFiles(name, textOr(json));
+}
+
 /** Sources make a new project. Headers and data alone, or anything with `asAdditions`, join the open one. */
 export async function bringIn(brought: BroughtFile[], asAdditions = false): Promise<Brought> {
-  const all = await readAll(brought);
+  const read = await readAll(brought);
+  const all = (!asAdditions && (await generatedFrom(read))) || read;
   const paths = [...all.keys()];
   if (paths.length === 0) throw new Error(t('There are no files in that.'));
-  if (asAdditions || !paths.some((path) => SOURCE_NAME.test(path))) return { additions: all };
+  if (asAdditions || !paths.some((path) => SOURCE_NAME.test(path) || path.endsWith('.py'))) return { additions: all };
   const root = rootOf(paths);
   const files = new Map(
     [...all].filter(([path]) => path.startsWith(root)).map(([path, content]) => [path.slice(root.length), content]),

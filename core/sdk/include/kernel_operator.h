@@ -18,6 +18,7 @@
 #include "aicore/ascendc/cache.h"
 #include "aicore/ascendc/cross_core.h"
 #include "aicore/ascendc/cube.h"
+#include "aicore/operator/tiling_key.h"
 #include "aicore/simt/legacy.h"
 
 #include "aicore/reg/reg.h"

@@ -18,10 +18,14 @@ public:
     return files_.contains(path) ? std::optional(files_.at(path)) : std::nullopt;
   }
 
-  std::vector<std::string> topLevel() override {
+  std::vector<std::string> list(const std::string &folder) override {
+    const std::string prefix = folder.empty() ? "" : folder + '/';
     std::vector<std::string> names;
     for (const auto &[path, text] : files_) {
-      if (path.find('/') == std::string::npos) names.push_back(path);
+      if (!path.starts_with(prefix)) continue;
+      const size_t end = std::min(path.find('/', prefix.size()), path.size() - 1) + 1;
+      std::string name = path.substr(prefix.size(), end - prefix.size());
+      if (names.empty() || names.back() != name) names.push_back(std::move(name));
     }
     return names;
   }

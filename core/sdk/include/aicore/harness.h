@@ -4,12 +4,15 @@
 #include <cstring>
 #include <initializer_list>
 #include <limits>
+#include <vector>
 
 #include "aicore/launch.h"
 
 namespace aicore::abi {
 /// Whether the reference is wanted.
 extern "C" bool AICORE_ABI(aicore_harness_judges)();
+/// Returns the extents of a tensor, and sets their number.
+extern "C" const int64_t *AICORE_ABI(aicore_harness_shape)(uint32_t argument, uint32_t *axes);
 } // namespace aicore::abi
 
 namespace aicore::sdk::harness {
@@ -44,7 +47,23 @@ struct Number {
 struct Tensor {
   uint32_t argument;
 
-  template <typename Pointer> Pointer as(bool forReference) const {
+  /// A reference may ask for the shape, or for a span, in place of a pointer.
+  template <typename T> T as(bool forReference) const {
+    if constexpr (std::is_same_v<T, std::vector<int64_t>>) {
+      uint32_t axes = 0;
+      const int64_t *extents = abi::aicore_harness_shape(argument, &axes);
+      return T(extents, extents + axes);
+    } else if constexpr (requires { T::extent; }) {
+      auto *data = pointer<typename T::pointer>(forReference);
+      size_t elements = data != nullptr ? 1 : 0;
+      for (const int64_t extent : as<std::vector<int64_t>>(forReference)) elements *= extent;
+      return T(data, elements);
+    } else {
+      return pointer<T>(forReference);
+    }
+  }
+
+  template <typename Pointer> Pointer pointer(bool forReference) const {
     static_assert(std::is_pointer_v<Pointer>, "kernel.json gives a tensor for this parameter, which is not a pointer");
     using Element = std::remove_cv_t<std::remove_pointer_t<Pointer>>;
     constexpr uint32_t kElementBytes = sizeof(std::conditional_t<kIsNumber<Element>, Element, char>);

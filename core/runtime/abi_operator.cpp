@@ -1,0 +1,109 @@
+// The C ABI of an operator's host side.
+#include <fmt/format.h>
+
+#include "aicore/operator/tiling_key.h"
+#include "runtime/operator_run.h"
+#include "timing/parameters.h"
+
+namespace aicore::abi {
+namespace {
+
+template <typename Action> auto onRun(Action action) {
+  return Session::current().guard([&] { return action(OperatorRun::current()); });
+}
+
+SiteId idOf(const Site *site) { return Session::current().machine.sites.intern(*site); }
+
+} // namespace
+
+void aicore_platform(Platform *platform) {
+  const Chip &chip = Session::current().machine.chip;
+  const timing::Parameters &rates = timing::parametersOf(chip);
+  const auto usable = [&](Space space) -> uint64_t { return chip.memory(space).bytes - chip.memory(space).reserved; };
+  const auto perCycle = [&](double bytesPerUs) { return static_cast<uint64_t>(bytesPerUs / rates.cyclesPerUs); };
+  using enum Space;
+  *platform = {std::array{1001U, 2201U, 3510U}.at(static_cast<size_t>(chip.id)),
+               static_cast<uint32_t>(chip.cubeCores != 0 ? chip.cubeCores : chip.vectorCores),
+               static_cast<uint32_t>(chip.vectorCores),
+               chip.cubeCores != 0,
+               OperatorRun::kSystemWorkspaceBytes,
+               {usable(L0A), usable(L0B), usable(L0C), usable(L1), static_cast<uint64_t>(rates.memory.l2Bytes),
+                usable(UB), GlobalMemory::kCapacity, usable(Fixpipe), usable(Bias)},
+               {0, 0, 0, 0, perCycle(rates.memory.l2BytesPerUs), 0, perCycle(rates.memory.hbmReadBytesPerUs)}};
+}
+
+uint64_t aicore_tiling_key(const uint64_t *key) {
+  uint64_t &held = Session::current().harness.tilingKey;
+  return key != nullptr ? held = *key : held;
+}
+
+const char *aicore_op_type() {
+  return onRun([](OperatorRun &) { return Session::current().harness.project().manifest.operatorType->text.c_str(); });
+}
+
+void aicore_op_declare_port(const Site *site, const OpPort *port) {
+  onRun([&](OperatorRun &run) { run.declarePort(idOf(site), *port); });
+}
+
+void aicore_op_declare_attribute(const Site *site, const char *name, AttributeKind kind, bool isRequired,
+                                 const char *fallback) {
+  onRun([&](OperatorRun &run) {
+    run.declareAttribute(
+        idOf(site),
+        {name, {}, kind, isRequired, fallback != nullptr ? std::optional<std::string>(fallback) : std::nullopt});
+  });
+}
+
+bool aicore_op_declare_chip(const Site *site, const char *name) {
+  return onRun([&](OperatorRun &run) { return run.declareChip(idOf(site), name); });
+}
+
+void aicore_op_validate(OpSignature *signature) {
+  onRun([&](OperatorRun &run) { *signature = run.validate(); });
+}
+
+const char *aicore_op_tensor(bool isOutput, uint32_t index, OpTensor *tensor) {
+  return onRun([&](OperatorRun &run) { return run.describe(isOutput, index, *tensor); });
+}
+
+const void *aicore_op_input_data(uint32_t index) {
+  return onRun([&](OperatorRun &run) { return run.inputData(index); });
+}
+
+void aicore_op_attribute(uint32_t index, OpAttribute *attribute) {
+  onRun([&](OperatorRun &run) { *attribute = run.attribute(index); });
+}
+
+void aicore_op_fail(const Site *site, const char *what) {
+  Session::current().halt(
+      {Code::Assertion, Severity::Error, fmt::format("{} {}", site->api, what), {}, {{site->file, site->line}}});
+}
+
+void aicore_op_inferred(const Site *shapeSite, const Site *typeSite, const OpTensor *outputs) {
+  onRun([&](OperatorRun &run) {
+    const SiteId shapes = idOf(shapeSite);
+    run.inferred(shapes, idOf(typeSite), outputs);
+  });
+}
+
+void aicore_op_tiled(const Site *site, OpTiling *tiling) {
+  onRun([&](OperatorRun &run) { run.tiled(idOf(site), *tiling); });
+}
+
+void aicore_op_tiling_field(const char *name, Type type, void *elements, uint32_t count) {
+  onRun([&](OperatorRun &run) { run.exposeField(name, type, elements, count); });
+}
+
+void aicore_op_bind(const Site *site, void **addresses, uint32_t count) {
+  onRun([&](OperatorRun &run) { run.bind(idOf(site), {addresses, count}); });
+}
+
+void aicore_op_check_tiling(const Site *site, uint64_t bytes) {
+  onRun([&](OperatorRun &run) { run.checkTiling(idOf(site), bytes); });
+}
+
+uint8_t *aicore_op_workspace(bool isSystem) {
+  return onRun([&](OperatorRun &run) { return run.workspace(isSystem); });
+}
+
+} // namespace aicore::abi

@@ -1,0 +1,396 @@
+#include "runtime/operator_run.h"
+
+#include <fmt/ranges.h>
+
+#include "operator/kernel_macros.h"
+
+namespace aicore {
+namespace {
+
+using namespace op;
+
+constexpr size_t kMostElementsShown = 16;
+
+abi::OpShape shapeFor(std::span<const int64_t> extents) {
+  abi::OpShape shape{static_cast<uint32_t>(extents.size())};
+  if (extents.size() > abi::OpShape::kMostAxes)
+    rejectInput(fmt::format("a tensor has {} axes, but an operator's have at most {}", extents.size(),
+                            abi::OpShape::kMostAxes));
+  std::ranges::copy(extents, shape.extents);
+  return shape;
+}
+
+template <typename T> bool holds(abi::Number number) {
+  if constexpr (std::is_integral_v<T>)
+    return number.integer >= static_cast<int64_t>(std::numeric_limits<T>::min()) &&
+           (number.integer < 0 || static_cast<uint64_t>(number.integer) <= uint64_t{std::numeric_limits<T>::max()});
+  return true;
+}
+
+std::string describeElements(Type type, const void *elements, size_t count) {
+  std::vector<std::string> texts;
+  for (size_t i = 0; i < std::min(count, kMostElementsShown); ++i)
+    texts.push_back(describeElement(type, static_cast<const uint8_t *>(elements), static_cast<int64_t>(i)));
+  if (count > kMostElementsShown) texts.push_back(fmt::format("and {} more", count - kMostElementsShown));
+  return count == 1 ? texts[0] : fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string replaced(const std::string &now, const std::string &before) {
+  return now == before ? now : fmt::format("{} (in place of {})", now, before);
+}
+
+} // namespace
+
+std::string describeTensor(Type type, std::span<const int64_t> shape) {
+  return fmt::format("{} [{}]", typeName(graphTypeOf(type)), fmt::join(shape, ", "));
+}
+
+OperatorRun::OperatorRun(Session &session)
+    : session_(session), project_(session.harness.project()), folder_(*project_.manifest.folder),
+      declared_{folder_.prototype.type, folder_.prototype.location} {}
+
+OperatorRun &OperatorRun::current() {
+  Session &session = Session::current();
+  if (session.harness.project().manifest.folder == nullptr)
+    rejectInput("an operator's host code is called outside an operator project", "Run the folder that holds op_host.");
+  if (session.operatorRun == nullptr) session.operatorRun = std::make_shared<OperatorRun>(session);
+  return *session.operatorRun;
+}
+
+Location OperatorRun::at(SiteId site) const {
+  return session_.machine.sites.at(site, session_.machine.sites[site].api);
+}
+
+void OperatorRun::addRow(std::string name, std::string value) {
+  session_.stages.back().rows.emplace_back(std::move(name), std::move(value));
+}
+
+/// A second declaration, from a chip's configuration, replaces the first.
+void OperatorRun::declarePort(SiteId site, const abi::OpPort &port) {
+  std::vector<Port> &ports = port.isOutput ? declared_.outputs : declared_.inputs;
+  const auto known = std::ranges::find(ports, port.name, &Port::name);
+  (known != ports.end() ? *known : ports.emplace_back()) = {port.name,
+                                                            at(site),
+                                                            port.presence,
+                                                            {port.types, port.types + port.typeCount},
+                                                            {port.formats, port.formats + port.formatCount},
+                                                            port.typesAreSet,
+                                                            port.formatsAreSet,
+                                                            port.typeFrom,
+                                                            port.formatFrom,
+                                                            port.shapeFrom,
+                                                            port.startsAsZeros};
+}
+
+void OperatorRun::declareAttribute(SiteId site, Attribute attribute) {
+  attribute.location = at(site);
+  declared_.attributes.push_back(std::move(attribute));
+}
+
+bool OperatorRun::declareChip(SiteId site, const char *soc) {
+  declared_.socs.emplace_back(soc);
+  configuredAt_ = at(site);
+  return chipOfSoc(soc) == project_.chip.name;
+}
+
+void OperatorRun::fillSlots() {
+  const Prototype &prototype = leading();
+  for (const auto *ports : {&prototype.inputs, &prototype.outputs}) {
+    for (const Port &port : *ports) {
+      if (port.presence == Presence::Dynamic)
+        throw Fatal(unsupported(fmt::format("a dynamic input or output, such as '{}',", port.name), {port.location}));
+      HarnessTensor *tensor = session_.harness.tensorNamed(port.name);
+      if (tensor == nullptr && port.presence == Presence::Required)
+        rejectInput(fmt::format("{} requires the tensor '{}', which is not given", prototype.type, port.name),
+                    "List it in the arguments of kernel.json.", {port.location});
+      if (tensor != nullptr && (ports == &prototype.outputs ? !tensor->isOutput() : tensor->spec->role == Role::Output))
+        tensor->argument->name.reject(fmt::format("has the wrong role: '{}' is an {} of {}", port.name,
+                                                  ports == &prototype.outputs ? "output" : "input", prototype.type));
+      slots_.push_back({&port, tensor, signatureOf(project_, port.name)});
+    }
+  }
+  std::vector<Signature> signatures(slots_.size());
+  std::ranges::transform(slots_, signatures.begin(), &Slot::signature);
+  if (!completeSignatures(prototype, signatures)) throw Fatal(describeRefusal(prototype, signatures));
+  for (size_t i = 0; i < slots_.size(); ++i) slots_[i].signature = signatures[i];
+}
+
+/// REG_OP must allow what the .ini does. The kernel is still run, so that its results can be seen.
+void OperatorRun::compareWithIni() {
+  const Prototype &ini = folder_.prototype;
+  if (declared_.inputs.size() < ini.inputs.size() || declared_.outputs.size() != ini.outputs.size())
+    rejectInput(fmt::format("REG_OP gives {} {} inputs and {} outputs, but its .ini gives it {} and {}", ini.type,
+                            declared_.inputs.size(), declared_.outputs.size(), ini.inputs.size(), ini.outputs.size()),
+                {}, {ini.location});
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    const Slot &slot = slots_[i];
+    const Port &port = isOutput(slot) ? declared_.outputs[i - ini.inputs.size()] : declared_.inputs[i];
+    if (slot.tensor == nullptr || !slot.signature.type || port.types.empty() ||
+        std::ranges::find(port.types, *slot.signature.type) != port.types.end())
+      continue;
+    session_.machine.diagnostics.add(
+        {Code::WrongType,
+         Severity::Error,
+         fmt::format("the .ini lets '{}' be {}, but REG_OP does not", port.name, typeName(*slot.signature.type)),
+         fmt::format("Add {} to its TensorType.", enumeratorOf(*slot.signature.type)),
+         {port.location, slot.port->location}});
+  }
+}
+
+void OperatorRun::readSettings() {
+  for (const op::Prototype *prototype : {&std::as_const(declared_), &leading()}) {
+    for (const Attribute &attribute : prototype->attributes) {
+      if (std::ranges::any_of(settings_, [&](const Setting &each) { return each.attribute->name == attribute.name; }))
+        continue;
+      Setting &setting = settings_.emplace_back(Setting{&attribute, attribute.fallback});
+      const Argument *argument = project_.manifest.argumentNamed(attribute.name);
+      if (const auto *number = argument != nullptr ? std::get_if<NumberId>(&argument->value) : nullptr) {
+        const std::string given = toString(project_.evaluate(project_.manifest.numbers[*number]));
+        if (given != kAuto) setting.text = given;
+      }
+      if (!setting.text && attribute.isRequired)
+        rejectInput(fmt::format("{} requires the attribute '{}', which is not given", prototype->type, attribute.name),
+                    "Give it a value in the arguments of kernel.json.", {attribute.location});
+      if (!setting.text) continue;
+      const std::optional<Numbers> numbers = readAttribute(attribute.kind, *setting.text);
+      if (!numbers)
+        rejectInput(fmt::format("the attribute '{}' is '{}', which is not a value of {}", attribute.name, *setting.text,
+                                kindName(attribute.kind)),
+                    {}, {attribute.location});
+      setting.numbers = *numbers;
+      addRow(attribute.name, *setting.text);
+    }
+  }
+}
+
+abi::OpSignature OperatorRun::validate() {
+  if (declared_.outputs.empty() && !folder_.hasIni)
+    rejectInput(fmt::format("{} is not registered, or has no output", declared_.type),
+                fmt::format("OP_ADD({}) registers it.", declared_.type), {declared_.location});
+  checkLists(declared_);
+  fillSlots();
+  if (folder_.hasIni && !declared_.outputs.empty()) compareWithIni();
+  session_.stages.push_back({"Prototype", {{"operator", declared_.type}}});
+  for (const Slot &slot : std::span(slots_).first(leading().inputs.size())) {
+    addRow(slot.port->name, slot.tensor == nullptr
+                                ? "none"
+                                : fmt::format("{} {}", describeTensor(slot.tensor->info.type, slot.tensor->info.shape),
+                                              formatName(slot.signature.format.value_or(GraphFormat::FORMAT_ND))));
+  }
+  readSettings();
+  for (const Argument &argument : project_.manifest.arguments) {
+    const std::string &name = argument.name.text;
+    if (std::ranges::none_of(slots_, [&](const Slot &slot) { return slot.port->name == name; }) &&
+        std::ranges::none_of(settings_, [&](const Setting &each) { return each.attribute->name == name; }))
+      argument.name.reject(
+          fmt::format("is named '{}', which is no input, output or attribute of {}", name, declared_.type));
+  }
+  const auto isThisChip = [&](const std::string &soc) { return chipOfSoc(soc) == project_.chip.name; };
+  if (!declared_.socs.empty() && std::ranges::none_of(declared_.socs, isThisChip))
+    session_.machine.diagnostics.add({Code::WrongChip,
+                                      Severity::Warning,
+                                      fmt::format("{} is configured for {}, and not for the {}", declared_.type,
+                                                  fmt::join(declared_.socs, ", "), project_.chip.name),
+                                      "It runs here, but no kernel would be built for this chip.",
+                                      {configuredAt_}});
+  return {static_cast<uint32_t>(leading().inputs.size()), static_cast<uint32_t>(leading().outputs.size()),
+          static_cast<uint32_t>(settings_.size())};
+}
+
+const char *OperatorRun::describe(bool isOutput, uint32_t index, abi::OpTensor &tensor) const {
+  const Slot &slot = slots_.at(index + (isOutput ? leading().inputs.size() : 0));
+  tensor = {.isPresent = slot.tensor != nullptr, .format = slot.signature.format.value_or(GraphFormat::FORMAT_ND)};
+  tensor.originFormat =
+      graphFormatNamed(slot.tensor != nullptr ? slot.tensor->spec->originFormat : "").value_or(tensor.format);
+  // An output has no type or shape until it has been inferred.
+  if (slot.tensor != nullptr && (!isOutput || outputsAreKnown_)) {
+    tensor.type = graphTypeOf(slot.tensor->info.type);
+    tensor.origin = shapeFor(session_.harness.originShape(*slot.tensor));
+    tensor.storage = shapeFor(slot.tensor->storedShape());
+  }
+  // The infer functions use REG_OP's names, which may not be those of the .ini.
+  const std::vector<Port> &ports = isOutput ? declared_.outputs : declared_.inputs;
+  return (index < ports.size() ? ports[index].name : slot.port->name).c_str();
+}
+
+const void *OperatorRun::inputData(uint32_t index) {
+  Slot &slot = slots_.at(index);
+  if (slot.data.data() == nullptr) slot.data = session_.harness.firstValues(*slot.tensor);
+  return slot.data.data();
+}
+
+abi::OpAttribute OperatorRun::attribute(uint32_t index) const {
+  const auto &[attribute, text, numbers] = settings_.at(index);
+  return {attribute->name.c_str(),
+          attribute->kind,
+          text ? text->c_str() : nullptr,
+          numbers.values.data(),
+          numbers.rows.data(),
+          static_cast<uint32_t>(numbers.values.size()),
+          static_cast<uint32_t>(numbers.rows.size())};
+}
+
+void OperatorRun::checkCompiledType(const Slot &slot, GraphType type) const {
+  const std::map<std::string, std::string> macros = kernelMacros(project_);
+  const std::string name = "DTYPE_" + upperCase(slot.port->name);
+  for (const auto &[macro, wanted] :
+       {std::pair{name, std::string(nameOf(*modelledType(type)))}, {"ORIG_" + name, std::to_string(type)}}) {
+    if (macros.contains(macro) && macros.at(macro) != wanted)
+      rejectInput(
+          fmt::format("'{}' turns out to be {}, which {} was not compiled as", slot.port->name, typeName(type), macro),
+          "Its type could not be read from the prototype's source. Give the output a type in kernel.json.",
+          {slot.port->location});
+  }
+}
+
+void OperatorRun::settleOutput(Slot &slot, SiteId shapeSite, SiteId typeSite) {
+  const std::string &name = slot.port->name;
+  const auto fail = [&](Code code, std::string message, SiteId site) {
+    throw Fatal({code, Severity::Error, std::move(message), {}, {at(site), slot.port->location}});
+  };
+  const std::optional<GraphType> type = slot.signature.type ? slot.signature.type : slot.inferredType;
+  const bool isAllowed = !slot.inferredType || slot.port->types.empty() ||
+                         std::ranges::find(slot.port->types, *slot.inferredType) != slot.port->types.end();
+  if (slot.inferredType && (slot.inferredType != type || !isAllowed))
+    fail(Code::WrongType,
+         fmt::format("InferDataType makes '{}' {}, but for these inputs the prototype has {}", name,
+                     typeName(*slot.inferredType), slot.signature.type ? typeName(*type) : "no such output"),
+         typeSite);
+  if (!type || (slot.tensor->spec->shapeIsOpen && !slot.inferredShape))
+    rejectInput(fmt::format("nothing decides the {} of '{}'", type ? "shape" : "type", name),
+                fmt::format("Register a function with {}, or give it in kernel.json.",
+                            type ? "SetInferShape" : "SetInferDataType"),
+                {slot.port->location});
+  if (!modelledType(*type))
+    throw Fatal(unsupported(fmt::format("a tensor of {}", typeName(*type)), {slot.port->location}));
+  if (slot.inferredShape && !slot.tensor->spec->shapeIsOpen &&
+      *slot.inferredShape != session_.harness.originShape(*slot.tensor))
+    fail(Code::Mismatch,
+         fmt::format("InferShape makes '{}' [{}], but kernel.json has [{}]", name, fmt::join(*slot.inferredShape, ", "),
+                     fmt::join(session_.harness.originShape(*slot.tensor), ", ")),
+         shapeSite);
+  if (slot.inferredShape && std::ranges::any_of(*slot.inferredShape, [](int64_t extent) { return extent < 0; }))
+    fail(Code::ParameterRange,
+         fmt::format("InferShape makes '{}' [{}], but every extent must be known and not negative", name,
+                     fmt::join(*slot.inferredShape, ", ")),
+         shapeSite);
+  checkCompiledType(slot, *type);
+  session_.harness.settle(*slot.tensor, *modelledType(*type), slot.inferredShape.value_or(std::vector<int64_t>()),
+                          slot.port->startsAsZeros);
+}
+
+void OperatorRun::inferred(SiteId shapeSite, SiteId typeSite, const abi::OpTensor *outputs) {
+  session_.stages.push_back({"Inference"});
+  for (Slot &slot : std::span(slots_).subspan(leading().inputs.size())) {
+    const abi::OpTensor &output = *outputs++;
+    if (slot.tensor == nullptr) continue;
+    slot.inferredAt = at(typeSite);
+    if (output.type != GraphType::DT_UNDEFINED) slot.inferredType = output.type;
+    if (output.hasShape) slot.inferredShape.emplace(output.origin.extents, output.origin.extents + output.origin.axes);
+    if (const HarnessTensor *leader = session_.harness.tensorNamed(slot.port->shapeFrom))
+      slot.inferredShape = session_.harness.originShape(*leader);
+    addRow(slot.port->name,
+           fmt::format("{} {}", slot.inferredType ? typeName(*slot.inferredType) : "type not inferred,",
+                       slot.inferredShape ? fmt::format("[{}]", fmt::join(*slot.inferredShape, ", "))
+                                          : "shape not inferred"));
+    // A script's own tensors have the last word.
+    if (!project_.manifest.script) settleOutput(slot, shapeSite, typeSite);
+  }
+  outputsAreKnown_ = true;
+}
+
+std::optional<Numbers> OperatorRun::overrideOf(const std::string &parameter, size_t count, bool isWhole) {
+  const auto given = project_.parameters.find(parameter);
+  exposed_.insert(parameter);
+  if (given == project_.parameters.end()) return std::nullopt;
+  const std::string text = toString(given->second);
+  if (text == kAuto || text.empty()) return std::nullopt;
+  std::optional<Numbers> numbers = readNumbers(text);
+  if (!numbers || numbers->values.empty() || numbers->values.size() > count || (isWhole && !numbers->areWhole))
+    rejectInput(fmt::format("the parameter {} is '{}', but must be auto or {} {}number{}", parameter, text,
+                            count == 1 ? "a" : fmt::format("up to {}", count), isWhole ? "whole " : "",
+                            count == 1 ? "" : "s"));
+  return numbers;
+}
+
+void OperatorRun::tiled(SiteId site, abi::OpTiling &tiling) {
+  session_.stages.push_back({"Tiling"});
+  const abi::OpTiling computed = tiling;
+  if (const auto blocks = overrideOf(kBlocksParameter, 1, true)) tiling.blocks = blocks->values[0].integer;
+  if (const auto key = overrideOf(kKeyParameter, 1, true)) tiling.key = key->values[0].integer;
+  addRow("blocks", replaced(std::to_string(tiling.blocks), std::to_string(computed.blocks)));
+  addRow("tiling key", replaced(std::to_string(tiling.key), std::to_string(computed.key)));
+  addRow("workspace bytes", std::to_string(tiling.workspaceBytes));
+  if (computed.blocks == 0 && tiling.blocks == 0)
+    throw Fatal({Code::ParameterRange,
+                 Severity::Error,
+                 "the tiling function leaves the block count at 0",
+                 "Call SetBlockDim with at least 1.",
+                 {at(site)}});
+  session_.harness.tilingKey = tiling.key;
+  tiling_ = tiling;
+}
+
+void OperatorRun::exposeField(const char *name, Type type, void *elements, uint32_t count) {
+  const std::string parameter = fieldParameter(name), computed = describeElements(type, elements, count);
+  const Numbers numbers = overrideOf(parameter, count, !isFloatingPoint(type)).value_or(Numbers());
+  withType(type, [&]<typename T>(std::type_identity<T>) {
+    for (size_t i = 0; i < numbers.values.size(); ++i) {
+      const abi::Number number = numbers.values[i];
+      if (!holds<T>(number) || (type == Type::Bool && number.integer > 1))
+        rejectInput(
+            fmt::format("the parameter {} is {}, which does not fit {}", parameter, number.integer, nameOf(type)));
+      if constexpr (std::is_integral_v<T>) static_cast<T *>(elements)[i] = static_cast<T>(number.integer);
+      else static_cast<T *>(elements)[i] = static_cast<T>(number.real);
+    }
+  });
+  addRow(name, replaced(describeElements(type, elements, count), computed));
+}
+
+uint8_t *OperatorRun::allocate(uint64_t bytes, const char *name) const {
+  const Allocation *allocation = session_.machine.gm.allocate(bytes, kPoison, name);
+  if (allocation == nullptr)
+    throw Fatal({.code = Code::Limit,
+                 .message = fmt::format("the model's GM has no room for the {} bytes of {}", bytes, name)});
+  return allocation->data;
+}
+
+void OperatorRun::bind(SiteId site, std::span<void *> addresses) {
+  for (const auto &[name, value] : project_.parameters) {
+    if (name.starts_with("tiling.") && toString(value) != kAuto && !exposed_.contains(name))
+      rejectInput(
+          fmt::format("the parameter {} is set, but is no number in the tiling data of key {}", name, tiling_.key));
+  }
+  if (addresses.size() != slots_.size() + 2)
+    rejectInput(
+        fmt::format("the kernel has {} parameters, but must have {}", addresses.size(), slots_.size() + 2),
+        fmt::format("They are the {} inputs and outputs of the prototype, then the workspace, then the tiling data.",
+                    slots_.size()),
+        {at(site)});
+  for (size_t i = 0; i < slots_.size(); ++i)
+    addresses[i] = slots_[i].tensor != nullptr ? slots_[i].tensor->device->data : nullptr;
+  const bool hasSystemPart = tiling_.workspaceBytes >= kSystemWorkspaceBytes;
+  if (hasSystemPart) systemWorkspace_ = allocate(kSystemWorkspaceBytes, "the system's workspace");
+  userWorkspace_ = allocate(tiling_.workspaceBytes - (hasSystemPart ? kSystemWorkspaceBytes : 0), "the workspace");
+  addresses[slots_.size()] = userWorkspace_;
+  // Kernels may copy it in whole blocks.
+  const int64_t bytes = (static_cast<int64_t>(tiling_.bytes) + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+  addresses.back() = std::memcpy(allocate(bytes, "the tiling data"), tiling_.data, bytes);
+  Machine &machine = session_.machine;
+  if (bytes != 0)
+    machine.stream.notify(&Observer::onHostAccess,
+                          Footprint{.allocation = machine.gm.find(addresses.back())->id, .runBytes = bytes}, true,
+                          site);
+}
+
+void OperatorRun::checkTiling(SiteId site, uint64_t bytes) const {
+  if (bytes <= tiling_.bytes) return;
+  throw Fatal(
+      {Code::OutOfBounds,
+       Severity::Error,
+       fmt::format("the kernel reads {} bytes of tiling data, but the tiling function saved {}", bytes, tiling_.bytes),
+       "Use the same struct on both sides. After SaveToBuffer, call SetDataSize.",
+       {at(site)}});
+}
+
+} // namespace aicore

@@ -1,0 +1,85 @@
+// The model's side of an operator's run: it holds the manifest to the prototype, and records each stage.
+#pragma once
+
+#include "operator/folder.h"
+#include "runtime/session.h"
+
+namespace aicore {
+
+class OperatorRun {
+public:
+  static constexpr int64_t kSystemWorkspaceBytes = int64_t{16} << 20;
+
+  explicit OperatorRun(Session &session);
+  static OperatorRun &current();
+
+  void declarePort(SiteId site, const abi::OpPort &port);
+  void declareAttribute(SiteId site, op::Attribute attribute);
+  bool declareChip(SiteId site, const char *soc);
+  abi::OpSignature validate();
+
+  const char *describe(bool isOutput, uint32_t index, abi::OpTensor &tensor) const;
+  const void *inputData(uint32_t index);
+  abi::OpAttribute attribute(uint32_t index) const;
+  void inferred(SiteId shapeSite, SiteId typeSite, const abi::OpTensor *outputs);
+
+  void tiled(SiteId site, abi::OpTiling &tiling);
+  void exposeField(const char *name, Type type, void *elements, uint32_t count);
+  void bind(SiteId site, std::span<void *> addresses);
+  void checkTiling(SiteId site, uint64_t bytes) const;
+  uint8_t *workspace(bool isSystem) const { return isSystem ? systemWorkspace_ : userWorkspace_; }
+
+  /// An input or an output, and what is known of it.
+  struct Slot {
+    const op::Port *port;
+    /// Null for an optional one that is left out.
+    HarnessTensor *tensor;
+    op::Signature signature;
+    std::optional<op::GraphType> inferredType{};
+    std::optional<std::vector<int64_t>> inferredShape{};
+    Location inferredAt{};
+    Storage data{};
+  };
+  struct Setting {
+    const op::Attribute *attribute;
+    std::optional<std::string> text;
+    op::Numbers numbers{};
+  };
+
+  /// The inputs, then the outputs.
+  const std::vector<Slot> &slots() const { return slots_; }
+  const std::vector<Setting> &settings() const { return settings_; }
+  /// In the order that a TIK function takes them.
+  const std::vector<op::Attribute> &listedAttributes() const { return leading().attributes; }
+  bool isOutput(const Slot &slot) const { return &slot >= slots_.data() + leading().inputs.size(); }
+
+private:
+  Session &session_;
+  const Project &project_;
+  const op::Folder &folder_;
+  op::Prototype declared_;
+  Location configuredAt_;
+  std::vector<Slot> slots_;
+  std::vector<Setting> settings_;
+  bool outputsAreKnown_ = false;
+  abi::OpTiling tiling_{};
+  std::set<std::string> exposed_;
+  uint8_t *userWorkspace_ = nullptr, *systemWorkspace_ = nullptr;
+
+  /// The prototype that the manifest's names belong to: the .ini, where there is one.
+  const op::Prototype &leading() const { return folder_.hasIni ? folder_.prototype : declared_; }
+  Location at(SiteId site) const;
+  void addRow(std::string name, std::string value);
+  void fillSlots();
+  void compareWithIni();
+  void readSettings();
+  void settleOutput(Slot &slot, SiteId shapeSite, SiteId typeSite);
+  void checkCompiledType(const Slot &slot, op::GraphType type) const;
+  std::optional<op::Numbers> overrideOf(const std::string &parameter, size_t count, bool isWhole);
+  uint8_t *allocate(uint64_t bytes, const char *name) const;
+};
+
+/// Such as "float16 [8, 2048]".
+std::string describeTensor(Type type, std::span<const int64_t> shape);
+
+} // namespace aicore

@@ -1,0 +1,142 @@
+// The C ABI of an operator's host side. The program declares and computes; the model validates and records.
+#pragma once
+
+#include "aicore/tik/abi.h"
+
+// The graph engine's element types and formats, which have the numbers of aclDataType and aclFormat.
+// clang-format off
+#define AICORE_GRAPH_TYPES(X) \
+  X(FLOAT, 0) X(FLOAT16, 1) X(INT8, 2) X(INT32, 3) X(UINT8, 4) X(INT16, 6) X(UINT16, 7) X(UINT32, 8) X(INT64, 9) \
+  X(UINT64, 10) X(DOUBLE, 11) X(BOOL, 12) X(STRING, 13) X(COMPLEX64, 16) X(COMPLEX128, 17) X(QINT8, 18) \
+  X(QINT16, 19) X(QINT32, 20) X(QUINT8, 21) X(QUINT16, 22) X(RESOURCE, 23) X(BF16, 27) X(UNDEFINED, 28) X(INT4, 29) \
+  X(UINT1, 30) X(COMPLEX32, 33) X(HIFLOAT8, 34) X(FLOAT8_E5M2, 35) X(FLOAT8_E4M3FN, 36) X(FLOAT8_E8M0, 37) \
+  X(FLOAT4_E2M1, 40) X(FLOAT4_E1M2, 41)
+#define AICORE_GRAPH_FORMATS(X) \
+  X(NCHW, 0) X(NHWC, 1) X(ND, 2) X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1HWC0_C04, 12) X(HWCN, 16) X(NDHWC, 27) \
+  X(FRACTAL_NZ, 29) X(NCDHW, 30) X(DHWCN, 31) X(NDC1HWC0, 32) X(FRACTAL_Z_3D, 33) X(NC, 35) X(RESERVED, 40) X(NCL, 47)
+// Each group of types: its name in REG_OP, its name in an operator's JSON, and its members.
+#define AICORE_REAL_TYPES \
+  DT_FLOAT16, DT_FLOAT, DT_DOUBLE, DT_BF16, DT_INT8, DT_INT16, DT_INT32, DT_INT64, DT_UINT8, DT_UINT16, DT_UINT32, \
+  DT_UINT64
+#define AICORE_QUANTIZED_TYPES DT_QINT8, DT_QINT16, DT_QINT32, DT_QUINT8, DT_QUINT16
+#define AICORE_TYPE_GROUPS(X) \
+  X(RealNumberType, realnumbertype, AICORE_REAL_TYPES) \
+  X(NumberType, numbertype, AICORE_REAL_TYPES, DT_COMPLEX64, DT_COMPLEX128, DT_QINT8, DT_QINT32, DT_QUINT8) \
+  X(BasicType, basictype, AICORE_REAL_TYPES, DT_COMPLEX64, DT_COMPLEX128, AICORE_QUANTIZED_TYPES) \
+  X(QuantifiedType, quantizedtype, AICORE_QUANTIZED_TYPES) \
+  X(IndexNumberType, indexnumbertype, DT_INT32, DT_INT64) \
+  X(IntegerDataType, integerdatatype, DT_INT8, DT_INT16, DT_INT32, DT_INT64, DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64) \
+  X(FloatingDataType, floatingdatatype, DT_FLOAT16, DT_FLOAT, DT_DOUBLE) \
+  X(ALL, all, AICORE_REAL_TYPES, DT_BOOL, DT_COMPLEX64, DT_COMPLEX128, AICORE_QUANTIZED_TYPES, DT_STRING, DT_RESOURCE)
+// clang-format on
+
+namespace aicore::abi {
+
+namespace graph {
+#define AICORE_ENUMERATOR(name, number) DT_##name = number,
+enum DataType : int32_t { AICORE_GRAPH_TYPES(AICORE_ENUMERATOR) };
+#undef AICORE_ENUMERATOR
+#define AICORE_ENUMERATOR(name, number) FORMAT_##name = number,
+enum Format : int32_t { AICORE_GRAPH_FORMATS(AICORE_ENUMERATOR) };
+#undef AICORE_ENUMERATOR
+} // namespace graph
+
+enum class Presence : uint8_t { Required, Optional, Dynamic };
+enum class AttributeKind : uint8_t { Int, Float, Bool, String, ListInt, ListFloat, ListBool, ListListInt };
+
+/// An input or an output of a prototype.
+struct OpPort {
+  const char *name;
+  bool isOutput;
+  Presence presence;
+  const graph::DataType *types;
+  const graph::Format *formats;
+  uint32_t typeCount, formatCount;
+  /// A set combines with anything. Otherwise position i across all the ports is one combination.
+  bool typesAreSet, formatsAreSet;
+  /// Names of inputs, or empty.
+  const char *typeFrom, *formatFrom, *shapeFrom;
+  bool startsAsZeros;
+};
+
+struct OpShape {
+  static constexpr uint32_t kMostAxes = 25;
+  uint32_t axes = 0;
+  int64_t extents[kMostAxes]{};
+};
+
+struct OpTensor {
+  bool isPresent = false, hasShape = false;
+  graph::DataType type = graph::DT_UNDEFINED;
+  graph::Format format = graph::FORMAT_ND, originFormat = graph::FORMAT_ND;
+  OpShape origin{}, storage{};
+};
+
+/// The numbers of a list of lists follow one another, and `rows` has the lists' lengths.
+struct OpAttribute {
+  const char *name;
+  AttributeKind kind;
+  const char *text;
+  const Number *numbers;
+  const uint32_t *rows;
+  uint32_t numberCount, rowCount;
+};
+
+struct OpSignature {
+  uint32_t inputs, outputs, attributes;
+};
+
+struct OpTiling {
+  void *data;
+  uint64_t bytes, key, workspaceBytes;
+  int64_t blocks, dynamicUbBytes;
+};
+
+struct Platform {
+  /// As in __NPU_ARCH__.
+  uint32_t architecture;
+  uint32_t cubeCores, vectorCores;
+  bool hasSeparateCores;
+  uint32_t systemWorkspaceBytes;
+  /// In the order of CoreMemType.
+  uint64_t memoryBytes[9], bytesPerCycle[9];
+};
+
+extern "C" {
+
+void AICORE_ABI(aicore_platform)(Platform *platform);
+
+const char *AICORE_ABI(aicore_op_type)();
+void AICORE_ABI(aicore_op_declare_port)(const Site *site, const OpPort *port);
+/// `fallback` is the default as text, or null.
+void AICORE_ABI(aicore_op_declare_attribute)(const Site *site, const char *name, AttributeKind kind, bool isRequired,
+                                             const char *fallback);
+/// Returns whether the name stands for the chip of this run.
+bool AICORE_ABI(aicore_op_declare_chip)(const Site *site, const char *name);
+/// Holds the manifest's arguments to what was declared.
+void AICORE_ABI(aicore_op_validate)(OpSignature *signature);
+/// Returns the port's name.
+const char *AICORE_ABI(aicore_op_tensor)(bool isOutput, uint32_t index, OpTensor *tensor);
+const void *AICORE_ABI(aicore_op_input_data)(uint32_t index);
+/// `text` is null for an attribute that has no value.
+void AICORE_ABI(aicore_op_attribute)(uint32_t index, OpAttribute *attribute);
+/// Ends the run, because the function that was registered at `site` did `what`.
+void AICORE_ABI(aicore_op_fail)(const Site *site, const char *what);
+/// One for each output. The sites are where the functions were registered.
+void AICORE_ABI(aicore_op_inferred)(const Site *shapeSite, const Site *typeSite, const OpTensor *outputs);
+/// Records the tiling, and puts the user's overrides in it.
+void AICORE_ABI(aicore_op_tiled)(const Site *site, OpTiling *tiling);
+void AICORE_ABI(aicore_op_tiling_field)(const char *name, Type type, void *elements, uint32_t count);
+/// Gives the addresses for a kernel that has `count` parameters.
+void AICORE_ABI(aicore_op_bind)(const Site *site, void **addresses, uint32_t count);
+/// The kernel is about to read `bytes` of the tiling data.
+void AICORE_ABI(aicore_op_check_tiling)(const Site *site, uint64_t bytes);
+uint8_t *AICORE_ABI(aicore_op_workspace)(bool isSystem);
+
+/// Readies the next kernel that the Python script launches, if there is one.
+bool AICORE_ABI(aicore_script_next)(Site *site, uint32_t *kernel, TikLaunch *launch);
+/// What Python must be asked before the run can go on, or null.
+const char *AICORE_ABI(aicore_script_request)();
+}
+
+} // namespace aicore::abi

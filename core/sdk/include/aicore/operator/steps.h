@@ -1,0 +1,75 @@
+// The steps of an operator's run, which its generated harness takes in turn.
+#pragma once
+
+#include <cstdio>
+#include <cstring>
+#include <tuple>
+
+#include "aicore/launch.h"
+#include "aicore/operator/abi.h"
+
+namespace aicore::sdk::op {
+
+/// Declares the prototype, validates the arguments, and infers the outputs.
+void infer();
+/// Runs the tiling function.
+abi::OpTiling tile();
+
+/// Shows a field of the tiling data, and lets the user override it. One that holds no numbers is left alone.
+template <typename Field> void exposeField(const char *name, Field &field) {
+  using Element = std::remove_all_extents_t<Field>;
+  if constexpr (std::is_enum_v<Element>) {
+    abi::aicore_op_tiling_field(name, typeOf<std::underlying_type_t<Element>>(), &field,
+                                sizeof field / sizeof(Element));
+  } else if constexpr (!std::is_const_v<Element> && (std::is_arithmetic_v<Element> || kIsFloat16<Element>)) {
+    abi::aicore_op_tiling_field(name, typeOf<Element>(), &field, sizeof field / sizeof(Element));
+  }
+}
+
+/// A parameter that is not a pointer takes the tiling data by value.
+template <typename Parameter> Parameter argumentAt(const abi::Site &site, void *address) {
+  if constexpr (std::is_pointer_v<Parameter>) {
+    return static_cast<Parameter>(address);
+  } else {
+    abi::aicore_op_check_tiling(&site, sizeof(Parameter));
+    return *static_cast<Parameter *>(address);
+  }
+}
+
+template <auto kKernel> void launchKernel(const abi::Site &site, const abi::OpTiling &tiling) {
+  [&]<typename... Parameters>(void (* /*kernel*/)(Parameters...)) {
+    void *addresses[sizeof...(Parameters) + 1], **next = addresses;
+    abi::aicore_op_bind(&site, addresses, sizeof...(Parameters));
+    const std::tuple arguments{argumentAt<std::remove_cvref_t<Parameters>>(site, *next++)...};
+    launch(site, tiling.blocks, tiling.dynamicUbBytes, [arguments] { std::apply(kKernel, arguments); });
+  }(kKernel);
+}
+
+/// Launches what a Python script has recorded. Returns false if the script must run first, or run further: the
+/// engine then finds the request among the files that the program wrote, and starts the program again.
+inline bool runScript() {
+  abi::Site site{};
+  abi::TikLaunch bound{};
+  for (uint32_t kernel = 0; abi::aicore_script_next(&site, &kernel, &bound);) {
+    launch(site, bound.blocks, 0, [&] {
+      abi::aicore_kernel_enter(&site, bound.type);
+      abi::aicore_tik_run(&site, kernel);
+    });
+  }
+  const char *request = abi::aicore_script_request();
+  if (request == nullptr) return true;
+#ifdef __wasi__
+  std::FILE *file = std::fopen("aicore-script-request.json", "w");
+  std::fputs(request, file);
+  std::fclose(file);
+  return false;
+#else
+  abi::aicore_unsupported(Caller({}, "kernel.json", 1)("tik"), "a Python script in a native build");
+#endif
+}
+
+} // namespace aicore::sdk::op
+
+/// The field's name was read from the source without compiling it, so one that does not exist is passed over.
+#define AICORE_TILING_FIELD(field)                                                                                     \
+  if constexpr (requires { &tiling.field; }) ::aicore::sdk::op::exposeField(#field, tiling.field);

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "exe_graph/runtime/infer_shape_context.h"

@@ -1,0 +1,175 @@
+// An operator's prototype, as a class.
+#pragma once
+
+#include <deque>
+
+#include "register/op_impl_registry.h"
+#include "register/tilingdata_base.h"
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class DependScope { ALL, TILING };
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+enum class FormatCheckOption { DEFAULT, STRICT };
+
+// For settings that steer only the graph compiler, the generated aclnn wrapper or the documentation.
+#define AICORE_NO_EFFECT(name)                                                                                         \
+  template <typename... Settings> auto &name(const Settings &...) { return *this; }
+
+class OpParamDef {
+public:
+  using Types = std::vector<ge::DataType>;
+  using Formats = std::vector<ge::Format>;
+
+  OpParamDef(const char *name, bool isOutput, aicore::sdk::Caller at) : name_(name), isOutput_(isOutput), at_(at) {}
+
+  OpParamDef &ParamType(Option option);
+  OpParamDef &DataType(const Types &types);
+  OpParamDef &DataTypeList(const Types &types);
+  OpParamDef &Format(const Formats &formats);
+  OpParamDef &FormatList(const Formats &formats);
+  OpParamDef &Follow(const char *input, FollowType what = FollowType::ALL);
+  OpParamDef &InitValue(uint64_t value, aicore::sdk::Caller at = {});
+  OpParamDef &OutputShapeDependOnCompute(aicore::sdk::Caller at = {});
+
+  OpParamDef &UnknownShapeFormat(const Formats & /*formats*/) { return *this; }
+  OpParamDef &FormatForBinQuery(const Formats & /*formats*/) { return *this; }
+  OpParamDef &DataTypeForBinQuery(const Types & /*types*/) { return *this; }
+  AICORE_NO_EFFECT(AutoContiguous)
+  AICORE_NO_EFFECT(IgnoreContiguous)
+  AICORE_NO_EFFECT(ValueDepend)
+  AICORE_NO_EFFECT(Scalar)
+  AICORE_NO_EFFECT(ScalarList)
+  AICORE_NO_EFFECT(To)
+  AICORE_NO_EFFECT(Version)
+  AICORE_NO_EFFECT(Comment)
+
+  bool is(const char *name, bool isOutput) const { return name_ == name && isOutput_ == isOutput; }
+  void declare() const;
+
+private:
+  std::string name_, typeFrom_, formatFrom_, shapeFrom_;
+  bool isOutput_, typesAreSet_ = false, formatsAreSet_ = false, startsAsZeros_ = false;
+  aicore::sdk::Caller at_;
+  Option option_ = REQUIRED;
+  Types types_;
+  Formats formats_;
+};
+
+class OpAttrDef {
+public:
+  explicit OpAttrDef(const char *name, aicore::sdk::Caller at = {}) : name_(name), at_(at) {}
+
+  OpAttrDef &AttrType(Option option);
+#define AICORE_ATTRIBUTE(Kind, ...)                                                                                    \
+  OpAttrDef &Kind() { return holding(aicore::abi::AttributeKind::Kind); }                                              \
+  OpAttrDef &Kind(__VA_ARGS__ value);
+  AICORE_ATTRIBUTE(Int, int64_t)
+  AICORE_ATTRIBUTE(Float, float)
+  AICORE_ATTRIBUTE(Bool, bool)
+  AICORE_ATTRIBUTE(String, const char *)
+  AICORE_ATTRIBUTE(ListInt, const std::vector<int64_t> &)
+  AICORE_ATTRIBUTE(ListFloat, const std::vector<float> &)
+  AICORE_ATTRIBUTE(ListBool, const std::vector<bool> &)
+  AICORE_ATTRIBUTE(ListListInt, const std::vector<std::vector<int64_t>> &)
+#undef AICORE_ATTRIBUTE
+  AICORE_NO_EFFECT(Version)
+  AICORE_NO_EFFECT(Comment)
+
+  void declare() const;
+
+private:
+  std::string name_, fallback_;
+  aicore::sdk::Caller at_;
+  aicore::abi::AttributeKind kind_{};
+  bool isRequired_ = true, hasFallback_ = false;
+
+  OpAttrDef &holding(aicore::abi::AttributeKind kind, const std::string *fallback = nullptr);
+};
+
+/// The inputs and outputs of an operator, or those that differ on one chip.
+class OpPorts {
+public:
+  OpParamDef &Input(const char *name, aicore::sdk::Caller at = {}) { return port(name, false, at); }
+  OpParamDef &Output(const char *name, aicore::sdk::Caller at = {}) { return port(name, true, at); }
+  void declarePorts() const;
+
+private:
+  std::deque<OpParamDef> ports_;
+
+  OpParamDef &port(const char *name, bool isOutput, aicore::sdk::Caller at);
+};
+
+class OpAICoreConfig : public OpPorts {
+public:
+  explicit OpAICoreConfig(const char * /*soc*/ = nullptr) {}
+
+  AICORE_NO_EFFECT(AsyncFlag)
+  AICORE_NO_EFFECT(DynamicCompileStaticFlag)
+  AICORE_NO_EFFECT(DynamicFormatFlag)
+  AICORE_NO_EFFECT(DynamicRankSupportFlag)
+  AICORE_NO_EFFECT(DynamicShapeSupportFlag)
+  AICORE_NO_EFFECT(NeedCheckSupportFlag)
+  AICORE_NO_EFFECT(PrecisionReduceFlag)
+  AICORE_NO_EFFECT(RangeLimitValue)
+  /// The plan reads opFile.value and opInterface.value from the source.
+  AICORE_NO_EFFECT(ExtendCfgInfo)
+};
+
+class OpAICoreDef {
+public:
+  explicit OpAICoreDef(const char *type) : implementation_(aicore::sdk::op::Implementation::of(type)) {}
+
+  OpAICoreDef &SetTiling(ge::graphStatus (*function)(gert::TilingContext *), aicore::sdk::Caller at = {});
+  OpAICoreDef &SetTilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), aicore::sdk::Caller at = {});
+  OpAICoreDef &AddConfig(const char *soc, const OpAICoreConfig &config = OpAICoreConfig(), aicore::sdk::Caller at = {});
+  AICORE_NO_EFFECT(SetCheckSupport)
+  AICORE_NO_EFFECT(SetOpSelectFormat)
+  AICORE_NO_EFFECT(SetOpSupportInfo)
+  AICORE_NO_EFFECT(SetOpSpecInfo)
+  AICORE_NO_EFFECT(SetParamGeneralize)
+  AICORE_NO_EFFECT(LaunchWithZeroEleOutputTensors)
+
+  /// Those of the configuration for this run's chip.
+  OpPorts overrides;
+
+private:
+  friend class OpDef;
+  aicore::sdk::op::Implementation &implementation_;
+};
+
+class OpDef : public OpPorts {
+public:
+  explicit OpDef(const char *type) : aiCore_(type) {}
+
+  OpAttrDef &Attr(const char *name, aicore::sdk::Caller at = {});
+  OpDef &SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), aicore::sdk::Caller at = {});
+  OpDef &SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), aicore::sdk::Caller at = {});
+  OpAICoreDef &AICore() { return aiCore_; }
+  AICORE_NO_EFFECT(SetInferShapeRange)
+  AICORE_NO_EFFECT(FormatMatchMode)
+  AICORE_NO_EFFECT(EnableFallBack)
+  AICORE_NO_EFFECT(Comment)
+
+  void declare() const;
+
+private:
+  std::deque<OpAttrDef> attributes_;
+  OpAICoreDef aiCore_;
+};
+
+#undef AICORE_NO_EFFECT
+
+/// The class is constructed only if its operator is the one that runs.
+template <typename Definition, typename CompileInfo = void> bool addOperator(const char *type) {
+  auto &implementation = aicore::sdk::op::Implementation::of(type);
+  if constexpr (!std::is_void_v<CompileInfo>) implementation.withCompileInfo<CompileInfo>();
+  implementation.declare = [type] { Definition(type).declare(); };
+  return true;
+}
+
+} // namespace ops
+
+#define OP_ADD(type, ...) AICORE_AT_START(__COUNTER__) = ::ops::addOperator<type __VA_OPT__(, ) __VA_ARGS__>(#type);

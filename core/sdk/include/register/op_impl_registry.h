@@ -1,0 +1,55 @@
+// The functions that belong to each operator type, however they were registered.
+#pragma once
+
+#include <functional>
+
+#include "exe_graph/runtime/tiling_context.h"
+
+namespace aicore::sdk::op {
+
+template <typename Argument> struct Registered {
+  std::function<ge::graphStatus(Argument)> function;
+  Caller at;
+};
+
+class Implementation {
+public:
+  /// Tells the model the prototype.
+  std::function<void()> declare;
+  Registered<gert::TilingContext *> tiling;
+  Registered<gert::TilingParseContext *> parse;
+  Registered<gert::InferShapeContext *> inferShape;
+  Registered<gert::InferDataTypeContext *> inferType;
+  Registered<ge::Operator &> verify, inferBoth;
+  void *compileInfo = nullptr;
+
+  static Implementation &of(const char *type);
+
+  Implementation &Tiling(ge::graphStatus (*function)(gert::TilingContext *), size_t /*mostBytes*/ = 0, Caller at = {});
+  Implementation &InferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at = {});
+  Implementation &InferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), Caller at = {});
+  Implementation &parseWith(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at);
+  template <typename Info> Implementation &withCompileInfo() {
+    static Info info{};
+    compileInfo = &info;
+    return *this;
+  }
+  template <typename Info>
+  Implementation &TilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at = {}) {
+    return withCompileInfo<Info>().parseWith(function, at);
+  }
+
+  // Every shape, and every input's data, is known here.
+  Implementation &InferShapeRange(ge::graphStatus (* /*function*/)(gert::InferShapeRangeContext *)) { return *this; }
+  Implementation &InputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
+  Implementation &TilingInputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
+};
+
+} // namespace aicore::sdk::op
+
+#define AICORE_JOINED(left, right) left##right
+#define AICORE_AT_START(number) [[maybe_unused]] static const auto &AICORE_JOINED(aicoreRegistered, number)
+
+#define IMPL_OP(type) AICORE_AT_START(__COUNTER__) = ::aicore::sdk::op::Implementation::of(#type)
+#define IMPL_OP_OPTILING IMPL_OP
+#define IMPL_OP_INFERSHAPE IMPL_OP

@@ -1,0 +1,70 @@
+// What host code may ask about the chip of the run.
+#pragma once
+
+#include "aicore/operator/abi.h"
+#include "aicore/support.h"
+
+enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3510 = 3510 };
+
+namespace fe {
+/// Only a handle: there is one chip.
+class PlatFormInfos {};
+inline PlatFormInfos thePlatform;
+} // namespace fe
+
+namespace platform_ascendc {
+
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND910_93, ASCEND950, RESERVED_VERSION };
+
+class PlatformAscendC {
+public:
+  explicit PlatformAscendC(fe::PlatFormInfos * /*platformInfo*/) { aicore::abi::aicore_platform(&chip_); }
+
+  uint32_t GetCoreNum() const { return chip_.vectorCores; }
+  uint32_t GetCoreNumAic() const { return chip_.cubeCores; }
+  uint32_t GetCoreNumAiv() const { return chip_.vectorCores; }
+  uint32_t GetCoreNumVector() const { return 0; }
+  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(chip_.architecture); }
+  SocVersion GetSocVersion() const {
+    if (GetCurNpuArch() == NpuArch::DAV_3510) return SocVersion::ASCEND950;
+    return chip_.hasSeparateCores ? SocVersion::ASCEND910B : SocVersion::RESERVED_VERSION;
+  }
+  uint32_t GetVecRegLen() const { return GetCurNpuArch() == NpuArch::DAV_3510 ? 256 : 0; }
+  uint32_t GetLibApiWorkSpaceSize() const { return chip_.systemWorkspaceBytes; }
+
+  void GetCoreMemSize(const CoreMemType &memType, uint64_t &size) const {
+    size = memType < CoreMemType::RESERVED ? chip_.memoryBytes[static_cast<int>(memType)] : 0;
+    if (memType == CoreMemType::UB) size -= reservedUb_;
+  }
+  void GetCoreMemBw(const CoreMemType &memType, uint64_t &bwSize) const {
+    bwSize = memType < CoreMemType::RESERVED ? chip_.bytesPerCycle[static_cast<int>(memType)] : 0;
+  }
+  void ReserveLocalMemory(ReservedSize size) { reservedUb_ = uint64_t{8192} << static_cast<int>(size); }
+
+  /// The number of groups of one cube core and its vector cores that `sliceNum` vector slices need.
+  uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
+    if (aicCoreNum == 0 || aivCoreNum < aicCoreNum) return sliceNum;
+    const uint32_t ratio = aivCoreNum / aicCoreNum;
+    return (sliceNum + ratio - 1) / ratio;
+  }
+  uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
+    return CalcTschNumBlocks(sliceNum, aicCoreNum, aivCoreNum);
+  }
+
+private:
+  aicore::abi::Platform chip_{};
+  uint64_t reservedUb_ = 0;
+};
+
+class PlatformAscendCManager {
+public:
+  /// Always describes the chip of the run, which is the one that the kernel will meet.
+  static PlatformAscendC *GetInstance(const char * /*customSocVersion*/ = nullptr) {
+    static PlatformAscendC instance(nullptr);
+    return &instance;
+  }
+};
+
+} // namespace platform_ascendc

@@ -1,0 +1,418 @@
+// The bodies of an operator's host-side classes, and the steps that call its functions.
+#include <cstdio>
+#include <map>
+#include <memory>
+
+#include "aicore/operator/steps.h"
+#include "graph/operator.h"
+#include "register/op_def_registry.h"
+
+using aicore::sdk::Caller;
+namespace model = aicore::abi;
+using Kind = model::AttributeKind;
+
+namespace {
+
+std::string textOf(int64_t value) { return std::to_string(value); }
+std::string textOf(bool value) { return value ? "true" : "false"; }
+std::string textOf(const char *value) { return value; }
+/// The shortest text that gives the same float.
+std::string textOf(float value) {
+  char text[32];
+  for (int digits = 1; digits <= 9; ++digits) {
+    std::snprintf(text, sizeof text, "%.*g", digits, value);
+    if (std::strtof(text, nullptr) == value) break;
+  }
+  return text;
+}
+template <typename T> std::string textOf(const std::vector<T> &values) {
+  std::string text = "[";
+  for (size_t i = 0; i < values.size(); ++i) text += (i > 0 ? "," : "") + textOf(static_cast<T>(values[i]));
+  return text + "]";
+}
+
+template <typename T> gert::ContinuousVector listOf(const model::Number *numbers, size_t count) {
+  gert::ContinuousVector list{std::vector<uint8_t>(count * sizeof(T)), count};
+  for (size_t i = 0; i < count; ++i) {
+    const T value = std::is_same_v<T, float> ? static_cast<T>(numbers[i].real) : static_cast<T>(numbers[i].integer);
+    std::memcpy(&list.bytes[i * sizeof(T)], &value, sizeof(T));
+  }
+  return list;
+}
+
+gert::RuntimeAttrs::Entry attributeAt(uint32_t index) {
+  model::OpAttribute given{};
+  model::aicore_op_attribute(index, &given);
+  const bool isFloat = given.kind == Kind::Float || given.kind == Kind::ListFloat,
+             isBool = given.kind == Kind::Bool || given.kind == Kind::ListBool;
+  gert::RuntimeAttrs::Entry entry{given, (isFloat  ? listOf<float>
+                                          : isBool ? listOf<bool>
+                                                   : listOf<int64_t>)(given.numbers, given.numberCount)};
+  for (uint32_t row = 0, start = 0; row < given.rowCount; start += given.rows[row++])
+    entry.lists.rows.push_back(listOf<int64_t>(given.numbers + start, given.rows[row]));
+  return entry;
+}
+
+std::vector<gert::Tensor> tensorsOf(bool areOutputs, uint32_t count) {
+  std::vector<gert::Tensor> tensors(count);
+  for (uint32_t index = 0; index < count; ++index) {
+    model::OpTensor given;
+    gert::Tensor &tensor = tensors[index];
+    tensor.name = model::aicore_op_tensor(areOutputs, index, &given);
+    tensor.index = index;
+    tensor.isPresent = given.isPresent;
+    tensor.type = given.type;
+    tensor.format = given.format;
+    tensor.originFormat = given.originFormat;
+    tensor.shape.MutableOriginShape().held = given.origin;
+    tensor.shape.MutableStorageShape().held = given.storage;
+  }
+  return tensors;
+}
+
+model::OpSignature signature;
+
+template <typename Context> std::unique_ptr<Context> makeContext() {
+  auto context = std::make_unique<Context>();
+  context->inputs = tensorsOf(false, signature.inputs);
+  context->outputs = tensorsOf(true, signature.outputs);
+  for (uint32_t index = 0; index < signature.attributes; ++index)
+    context->attributes.entries.push_back(attributeAt(index));
+  return context;
+}
+
+/// Returns whether there is such a function.
+template <typename Argument>
+bool call(const char *name, const aicore::sdk::op::Registered<Argument> &registered,
+          std::type_identity_t<Argument> argument) {
+  if (!registered.function) return false;
+  if (registered.function(argument) != ge::GRAPH_SUCCESS)
+    model::aicore_op_fail(registered.at(name), "returns a failure for these inputs and attributes");
+  return true;
+}
+
+uint32_t indexNamed(const std::vector<gert::Tensor> &tensors, const std::string &name) {
+  uint32_t index = 0;
+  while (index < tensors.size() && tensors[index].name != name) ++index;
+  return index;
+}
+
+ge::TensorDesc describe(const std::vector<gert::Tensor> &tensors, uint32_t index) {
+  if (index >= tensors.size() || !tensors[index].isPresent) return {};
+  const model::OpShape &shape = tensors[index].GetOriginShape().held;
+  return ge::TensorDesc(ge::Shape({shape.extents, shape.extents + shape.axes}), tensors[index].originFormat,
+                        tensors[index].type);
+}
+
+} // namespace
+
+namespace aicore::sdk::op {
+
+Implementation &Implementation::of(const char *type) {
+  static std::map<std::string, Implementation> all;
+  return all[type];
+}
+
+Implementation &Implementation::Tiling(ge::graphStatus (*function)(gert::TilingContext *), size_t /*mostBytes*/,
+                                       Caller at) {
+  tiling = {function, at};
+  return *this;
+}
+
+Implementation &Implementation::InferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
+  inferShape = {function, at};
+  return *this;
+}
+
+Implementation &Implementation::InferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), Caller at) {
+  inferType = {function, at};
+  return *this;
+}
+
+Implementation &Implementation::parseWith(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at) {
+  parse = {function, at};
+  return *this;
+}
+
+void infer() {
+  Implementation &found = Implementation::of(abi::aicore_op_type());
+  if (found.declare) found.declare();
+  abi::aicore_op_validate(&signature);
+  const auto shapes = makeContext<gert::InferShapeContext>();
+  const auto types = makeContext<gert::InferDataTypeContext>();
+  ge::Operator older(*shapes);
+  call("the verify function", found.verify, older);
+  const bool isOlder = call("the infer function", found.inferBoth, older);
+  const bool hasShapes = isOlder || call("InferShape", found.inferShape, shapes.get());
+  call("InferDataType", found.inferType, types.get());
+  std::vector<abi::OpTensor> outputs(signature.outputs);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i].hasShape = hasShapes;
+    outputs[i].origin = shapes->outputs[i].GetOriginShape().held;
+    outputs[i].type = isOlder ? shapes->outputs[i].type : types->outputs[i].type;
+  }
+  const Caller shapesAt = isOlder ? found.inferBoth.at : found.inferShape.at,
+               typesAt = isOlder ? found.inferBoth.at : found.inferType.at;
+  abi::aicore_op_inferred(shapesAt(isOlder ? "the infer function" : "InferShape"),
+                          typesAt(isOlder ? "the infer function" : "InferDataType"), outputs.data());
+}
+
+abi::OpTiling tile() {
+  // The tiling data must outlive this call.
+  static std::unique_ptr<gert::TilingContext> context;
+  const Implementation &found = Implementation::of(abi::aicore_op_type());
+  context = makeContext<gert::TilingContext>();
+  context->compileInfo = found.compileInfo;
+  call("the TilingParse function", found.parse, context.get());
+  if (!call("the tiling function", found.tiling, context.get()))
+    abi::aicore_op_fail(Caller({}, "kernel.json", 1)("the operator"), "has no tiling function: SetTiling gives it one");
+  const abi::Site site = found.tiling.at("the tiling function").site;
+  if (context->workspaceCount > 1) abi::aicore_op_fail(&site, "asks for more than the one workspace that there is");
+  gert::TilingData &data = *context->GetRawTilingData();
+  if (data.GetDataSize() > data.GetCapacity()) abi::aicore_op_fail(&site, "sets a data size beyond the capacity");
+  abi::OpTiling tiling = context->result;
+  tiling.data = data.GetData();
+  tiling.bytes = data.GetDataSize();
+  tiling.workspaceBytes = context->workspaceBytes;
+  abi::aicore_op_tiled(&site, &tiling);
+  return tiling;
+}
+
+} // namespace aicore::sdk::op
+
+const void *gert::RuntimeAttrs::find(size_t index) const {
+  if (index >= entries.size() || entries[index].described.text == nullptr) return nullptr;
+  const Entry &entry = entries[index];
+  if (entry.described.kind == Kind::String) return entry.described.text;
+  if (entry.described.kind == Kind::ListListInt) return &entry.lists;
+  return entry.described.kind < Kind::String ? entry.list.GetData() : &entry.list;
+}
+
+namespace ge {
+
+int GetSizeByDataType(DataType type) {
+  const auto isOneOf = [&](std::initializer_list<DataType> types) {
+    return std::find(types.begin(), types.end(), type) != types.end();
+  };
+  if (isOneOf({DT_STRING, DT_UNDEFINED, DT_INT4, DT_UINT1, DT_FLOAT4_E2M1, DT_FLOAT4_E1M2})) return -1;
+  if (isOneOf({DT_FLOAT16, DT_BF16, DT_INT16, DT_UINT16, DT_QINT16, DT_QUINT16})) return 2;
+  if (isOneOf({DT_FLOAT, DT_INT32, DT_UINT32, DT_QINT32, DT_COMPLEX32})) return 4;
+  if (isOneOf({DT_DOUBLE, DT_INT64, DT_UINT64, DT_COMPLEX64, DT_RESOURCE})) return 8;
+  return type == DT_COMPLEX128 ? 16 : 1;
+}
+
+std::string TypeUtils::DataTypeToSerialString(DataType type) {
+#define NAME(name, number)                                                                                             \
+  if (type == number) return "DT_" #name;
+  AICORE_GRAPH_TYPES(NAME)
+#undef NAME
+  return "UNDEFINED";
+}
+
+std::string TypeUtils::FormatToSerialString(Format format) {
+#define NAME(name, number)                                                                                             \
+  if (format == number) return #name;
+  AICORE_GRAPH_FORMATS(NAME)
+#undef NAME
+  return "RESERVED";
+}
+
+graphStatus Shape::SetDim(size_t axis, int64_t extent) {
+  if (axis >= dims_.size()) return GRAPH_FAILED;
+  dims_[axis] = extent;
+  return GRAPH_SUCCESS;
+}
+
+int64_t Shape::GetShapeSize() const {
+  int64_t elements = dims_.empty() ? 0 : 1;
+  for (const int64_t extent : dims_) {
+    if (extent < 0) return UNKNOWN_DIM;
+    elements *= extent;
+  }
+  return elements;
+}
+
+graphStatus Operator::GetName(AscendString &name) const {
+  name = context_->GetNodeName();
+  return GRAPH_SUCCESS;
+}
+
+TensorDesc Operator::GetInputDesc(uint32_t index) const { return describe(context_->inputs, index); }
+TensorDesc Operator::GetOutputDesc(uint32_t index) const { return describe(context_->outputs, index); }
+TensorDesc Operator::GetInputDesc(const std::string &name) const {
+  return GetInputDesc(indexNamed(context_->inputs, name));
+}
+TensorDesc Operator::GetOutputDesc(const std::string &name) const {
+  return GetOutputDesc(indexNamed(context_->outputs, name));
+}
+
+graphStatus Operator::UpdateOutputDesc(const std::string &name, const TensorDesc &description) {
+  const uint32_t index = indexNamed(context_->outputs, name);
+  if (index == context_->outputs.size()) return GRAPH_FAILED;
+  gert::Tensor &output = context_->outputs[index];
+  output.type = description.GetDataType();
+  output.originFormat = description.GetFormat();
+  output.shape = {};
+  for (const int64_t extent : description.GetShape().GetDims()) output.shape.MutableOriginShape().AppendDim(extent);
+  return GRAPH_SUCCESS;
+}
+
+graphStatus Operator::GetInputConstData(const std::string &name, Tensor &data) const {
+  const gert::Tensor *input = context_->GetInputTensor(indexNamed(context_->inputs, name));
+  if (input == nullptr) return GRAPH_FAILED;
+  data.description_ = GetInputDesc(name);
+  data.data_ = input->GetData<uint8_t>();
+  data.bytes_ = input->GetOriginShape().GetShapeSize() * GetSizeByDataType(input->type);
+  return GRAPH_SUCCESS;
+}
+
+const model::OpAttribute *Operator::attribute(const std::string &name) const {
+  for (const gert::RuntimeAttrs::Entry &entry : context_->attributes.entries) {
+    if (entry.described.name == name && entry.described.text != nullptr) return &entry.described;
+  }
+  return nullptr;
+}
+
+} // namespace ge
+
+namespace ops {
+
+OpParamDef &OpParamDef::ParamType(Option option) {
+  option_ = option;
+  return *this;
+}
+
+OpParamDef &OpParamDef::DataType(const Types &types) {
+  types_ = types;
+  return *this;
+}
+
+OpParamDef &OpParamDef::DataTypeList(const Types &types) {
+  typesAreSet_ = true;
+  return DataType(types);
+}
+
+OpParamDef &OpParamDef::Format(const Formats &formats) {
+  formats_ = formats;
+  return *this;
+}
+
+OpParamDef &OpParamDef::FormatList(const Formats &formats) {
+  formatsAreSet_ = true;
+  return Format(formats);
+}
+
+OpParamDef &OpParamDef::Follow(const char *input, FollowType what) {
+  if (what == FollowType::ALL || what == FollowType::DTYPE) typeFrom_ = input;
+  if (what == FollowType::ALL || what == FollowType::FORMAT) formatFrom_ = input;
+  if (what == FollowType::ALL || what == FollowType::SHAPE) shapeFrom_ = input;
+  return *this;
+}
+
+OpParamDef &OpParamDef::InitValue(uint64_t value, Caller at) {
+  if (value != 0) model::aicore_op_fail(at("InitValue"), "takes no integer but 0");
+  startsAsZeros_ = true;
+  return *this;
+}
+
+OpParamDef &OpParamDef::OutputShapeDependOnCompute(Caller at) {
+  model::aicore_unsupported(at("OutputShapeDependOnCompute"), "an output whose shape the kernel computes");
+}
+
+void OpParamDef::declare() const {
+  using enum model::Presence;
+  const model::OpPort port{name_.c_str(),
+                           isOutput_,
+                           option_ == DYNAMIC    ? Dynamic
+                           : option_ == REQUIRED ? Required
+                                                 : Optional,
+                           types_.data(),
+                           formats_.data(),
+                           static_cast<uint32_t>(types_.size()),
+                           static_cast<uint32_t>(formats_.size()),
+                           typesAreSet_,
+                           formatsAreSet_,
+                           typeFrom_.c_str(),
+                           formatFrom_.c_str(),
+                           shapeFrom_.c_str(),
+                           startsAsZeros_};
+  model::aicore_op_declare_port(at_("the prototype"), &port);
+}
+
+OpAttrDef &OpAttrDef::AttrType(Option option) {
+  isRequired_ = option == REQUIRED;
+  return *this;
+}
+
+OpAttrDef &OpAttrDef::holding(Kind kind, const std::string *fallback) {
+  kind_ = kind;
+  hasFallback_ = fallback != nullptr;
+  if (hasFallback_) fallback_ = *fallback;
+  return *this;
+}
+
+#define WITH_DEFAULT(Name, ...)                                                                                        \
+  OpAttrDef &OpAttrDef::Name(__VA_ARGS__ value) {                                                                      \
+    const std::string text = textOf(value);                                                                            \
+    return holding(Kind::Name, &text);                                                                                 \
+  }
+WITH_DEFAULT(Int, int64_t)
+WITH_DEFAULT(Float, float)
+WITH_DEFAULT(Bool, bool)
+WITH_DEFAULT(String, const char *)
+WITH_DEFAULT(ListInt, const std::vector<int64_t> &)
+WITH_DEFAULT(ListFloat, const std::vector<float> &)
+WITH_DEFAULT(ListBool, const std::vector<bool> &)
+WITH_DEFAULT(ListListInt, const std::vector<std::vector<int64_t>> &)
+#undef WITH_DEFAULT
+
+void OpAttrDef::declare() const {
+  model::aicore_op_declare_attribute(at_("the prototype"), name_.c_str(), kind_, isRequired_,
+                                     hasFallback_ ? fallback_.c_str() : nullptr);
+}
+
+OpParamDef &OpPorts::port(const char *name, bool isOutput, Caller at) {
+  for (OpParamDef &known : ports_) {
+    if (known.is(name, isOutput)) return known;
+  }
+  return ports_.emplace_back(name, isOutput, at);
+}
+
+void OpPorts::declarePorts() const {
+  for (const OpParamDef &each : ports_) each.declare();
+}
+
+OpAICoreDef &OpAICoreDef::SetTiling(ge::graphStatus (*function)(gert::TilingContext *), Caller at) {
+  implementation_.Tiling(function, 0, at);
+  return *this;
+}
+
+OpAICoreDef &OpAICoreDef::SetTilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at) {
+  implementation_.parseWith(function, at);
+  return *this;
+}
+
+OpAICoreDef &OpAICoreDef::AddConfig(const char *soc, const OpAICoreConfig &config, Caller at) {
+  if (model::aicore_op_declare_chip(at("AddConfig"), soc)) overrides = static_cast<const OpPorts &>(config);
+  return *this;
+}
+
+OpAttrDef &OpDef::Attr(const char *name, Caller at) { return attributes_.emplace_back(name, at); }
+
+OpDef &OpDef::SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
+  aiCore_.implementation_.InferShape(function, at);
+  return *this;
+}
+
+OpDef &OpDef::SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), Caller at) {
+  aiCore_.implementation_.InferDataType(function, at);
+  return *this;
+}
+
+void OpDef::declare() const {
+  declarePorts();
+  aiCore_.overrides.declarePorts();
+  for (const OpAttrDef &attribute : attributes_) attribute.declare();
+}
+
+} // namespace ops

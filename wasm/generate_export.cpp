@@ -1,0 +1,20 @@
+// `aicore gen`, for JavaScript.
+#include "host_io.h"
+#include "operator/generate.h"
+#include "runtime/session.h"
+#include "text/encoding.h"
+
+/// Gives each file as the output "file:" and its path, or else the output "report".
+extern "C" __attribute__((export_name("aicore_generate"))) bool aicore_generate(bool inPython) {
+  using namespace aicore;
+  try {
+    const op::Language language = inPython ? op::Language::Tik : op::Language::AscendC;
+    for (const auto &[path, text] :
+         op::generateProject(requiredInput("name"), decodeText(requiredInput("json")), requiredInput("type"), language))
+      output("file:" + path, text);
+    return true;
+  } catch (const Fatal &fatal) {
+    output("report", failedReport({fatal.diagnostic}).toJson());
+    return false;
+  }
+}

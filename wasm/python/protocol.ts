@@ -1,0 +1,102 @@
+// A program that needs its Python script writes a request and ends. It is then run again, with the script's trace.
+import type { FileMap } from '../engine/memory-files.ts';
+import { failedReport, resultOf } from '../engine/report.ts';
+import type { ProjectFiles, Result } from '../engine/types.ts';
+
+const REQUEST_FILE = 'aicore-script-request.json';
+const TRACE_FILE = 'aicore-script-trace.json';
+const MOST_FOLDERS = 500;
+const MOST_TURNS = 40;
+
+/** The first one also has the files. */
+export interface Question {
+  files?: FileMap;
+  request: string;
+}
+
+export type Reply = { answer: string } | { failure: string };
+
+/** Where sandbox.js runs. */
+export interface Sandbox {
+  ask(question: Question): Promise<Reply>;
+  close(): void;
+}
+
+const decoder = new TextDecoder();
+
+function scriptsOf(files: ProjectFiles): FileMap {
+  const scripts: FileMap = new Map();
+  const folders = [''];
+  for (const folder of folders) {
+    for (const { name, isFolder } of files.list(folder)) {
+      const path = folder === '' ? name : `${folder}/${name}`;
+      if (name.startsWith('.') || name === 'node_modules') continue;
+      if (isFolder && folders.length < MOST_FOLDERS) folders.push(path);
+      const bytes = !isFolder && name.endsWith('.py') ? files.read(path) : undefined;
+      if (bytes) scripts.set(`project/${path}`, new Uint8Array(bytes));
+    }
+  }
+  return scripts;
+}
+
+export class Python {
+  readonly #archive: () => Promise<FileMap>;
+  readonly #open: (source: string) => Sandbox;
+  #running: { sandbox: Sandbox; scripts: string } | undefined;
+  #isBusy = false;
+
+  constructor(archive: () => Promise<FileMap>, open: (source: string) => Sandbox) {
+    this.#archive = archive;
+    this.#open = open;
+  }
+
+  /** Runs a program, and its script if it has one. `execute` is given the files to add to the project's. */
+  async run(
+    files: ProjectFiles,
+    execute: (added: FileMap) => Promise<Result>,
+    onOutput?: (text: string) => void,
+  ): Promise<Result> {
+    let result = await execute(new Map());
+    let printed = '';
+    for (let turn = 0; result.written.has(REQUEST_FILE); turn++) {
+      const reply = await this.#ask(scriptsOf(files), decoder.decode(result.written.get(REQUEST_FILE)));
+      if ('failure' in reply || turn === MOST_TURNS) {
+        this.close();
+        const reason = 'failure' in reply ? reply.failure : 'the script never came to an end';
+        return resultOf(failedReport('fault', 'trap', `Python stopped: ${reason}`));
+      }
+      const [trace, output] = (JSON.parse(reply.answer) as unknown[]).map(String);
+      printed = output ?? '';
+      result = await execute(new Map([[TRACE_FILE, new TextEncoder().encode(trace)]]));
+    }
+    if (printed !== '') onOutput?.(printed);
+    result.report.stdout = printed + result.report.stdout;
+    return result;
+  }
+
+  /** Ends a script that is running. An idle interpreter stays warm. */
+  interrupt(): void {
+    if (this.#isBusy) this.close();
+  }
+
+  close(): void {
+    this.#running?.sandbox.close();
+    this.#running = undefined;
+    this.#isBusy = false;
+  }
+
+  /** An interpreter serves one set of scripts, so that no script sees or spoils another's run. */
+  async #ask(scripts: FileMap, request: string): Promise<Reply> {
+    const archive = await this.#archive();
+    const text = JSON.stringify([...scripts].map(([path, bytes]) => [path, decoder.decode(bytes)]));
+    if (this.#isBusy || this.#running?.scripts !== text) this.close();
+    const files = this.#running ? undefined : new Map([...archive, ...scripts]);
+    this.#running ??= { sandbox: this.#open(decoder.decode(archive.get('sandbox.js'))), scripts: text };
+    const running = this.#running;
+    this.#isBusy = true;
+    const reply = await running.sandbox.ask({ files, request });
+    if (running !== this.#running) throw new Error('stopped');
+    this.#isBusy = false;
+    return reply;
+  }
+}

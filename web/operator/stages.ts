@@ -1,0 +1,21 @@
+// The steps that led to a launch: an operator's prototype, inference and tiling, and a script's tensors.
+import { html, type TemplateResult } from 'lit';
+import type { Stage } from '../../wasm/engine/types.ts';
+import { t } from '../i18n.ts';
+
+const TITLES: Record<string, () => string> = {
+  Prototype: () => t('Prototype'),
+  Inference: () => t('Inference'),
+  Tiling: () => t('Tiling'),
+  Script: () => t('Script'),
+};
+
+function stageView({ title, rows }: Stage): TemplateResult {
+  const heading = TITLES[title]?.() ?? title;
+  return html`<section class="stage" aria-label=${heading}>
+    <h2>${heading}</h2>
+    <dl>${rows.map(({ name, value }) => html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>
+  </section>`;
+}
+
+export const stagesView = (stages: Stage[]): TemplateResult => html`${stages.map(stageView)}`;
