@@ -16,7 +16,7 @@ constexpr float kLongestScalarStep = 1 << 16;
 } // namespace
 
 bool CoreRecorder::add(Step step, double work) {
-  (hasRoom() ? schedule_->keptWork : schedule_->droppedWork) += work + 1;
+  (hasRoom() ? schedule_->keptWork : schedule_->droppedWork) += work;
   if (!hasRoom()) return false;
   const int issueCycles = step.isWork() && step.pipe != Pipe::S ? parameters_->scalar.issueCycles : 0;
   step.issueCycles = static_cast<uint8_t>(std::min(std::exchange(issueCycles_, 0) + issueCycles, 255));
@@ -37,7 +37,7 @@ void CoreRecorder::work(Pipe pipe, SiteId site, Cost cost) {
     Step &last = schedule_->steps.back();
     if (last.kind == StepKind::Work && last.pipe == Pipe::S && last.site == site && last.cycles < kLongestScalarStep) {
       last.cycles += static_cast<float>(cost.cycles);
-      schedule_->keptWork += cost.cycles + 1;
+      schedule_->keptWork += cost.cycles;
       return;
     }
   }
@@ -81,7 +81,7 @@ void CoreRecorder::waitFor(Pipe pipe, Pipe from, uint32_t steps, SiteId site, do
   // The scalar unit issues in order, so every pipe already follows it.
   if (from == Pipe::S) return;
   uint32_t &waited = recordOf(pipe).waited[static_cast<size_t>(from)];
-  if (steps <= waited && hasRoom()) return;
+  if (steps <= waited) return;
   if (overlap == 0) waited = steps;
   if (pipe == Pipe::S && steps == recordOf(from).steps) recordOf(from).ub.clear();
   add({StepKind::Wait, pipe, from, 0, site, static_cast<float>(overlap), steps});

@@ -99,7 +99,7 @@ Bottleneck bottleneckOf(const Schedule &schedule, const Replayed &replayed, cons
     return named("banks", busy * schedule.bankConflictCycles / vectorBusy,
                  "V is the busiest pipe, and bank conflicts in UB cost it {percent}% of the time.");
   if (busy >= kSaturated * working)
-    return named("pipe", busy, "{pipe} is the limit: it is busy {percent}% of the time.");
+    return named("pipe", busy, "{pipe} is the limit: on the busiest core it works {percent}% of the time.");
   return named("waiting", busy,
                "The pipes wait for each other: even the busiest, {pipe}, works only {percent}% of the time.");
 }

@@ -72,7 +72,7 @@ export function rooflineView(launch: TimedLaunch, pinned: TimedLaunch | undefine
       ${x.ticks.map((tick) => svg`<path d="M${x.at(tick)} ${MARGIN}V${HEIGHT - BOTTOM}" /><text x=${x.at(tick)} y=${HEIGHT - BOTTOM + 12} text-anchor="middle">${figure(tick)}</text>`)}
       ${y.ticks.map((tick) => svg`<path d="M${LEFT} ${y.at(tick)}H${WIDTH - MARGIN}" /><text x=${LEFT - 4} y=${y.at(tick) + 3} text-anchor="end">${figure(tick / OPERATIONS_PER_US_IN_TERA)}</text>`)}
       <text x=${(LEFT + WIDTH) / 2} y=${HEIGHT - 4} text-anchor="middle">${t('TOP/s against operations for each byte')}</text>
-      ${roof('L2', l2BytesPerUs, -16)} ${roof('HBM', hbmBytesPerUs, -1)} ${other ? dot('pinned', other) : nothing} ${dot('current', point)}
+      ${roof('L2', l2BytesPerUs, -16)} ${roof('HBM', hbmBytesPerUs, 9)} ${other ? dot('pinned', other) : nothing} ${dot('current', point)}
     </svg>
     <p class="muted">${caption}</p>
   </section>`;

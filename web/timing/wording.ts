@@ -16,7 +16,7 @@ export function bottleneckText({ kind, pipe, share }: Bottleneck): string {
     atomics: t('Atomics on one address follow each other for {share} of the time.', values),
     imbalance: t('The work is uneven: the average core is idle for {share} of the time.', values),
     banks: t('V is the busiest pipe, and bank conflicts in UB cost it {share} of the time.', values),
-    pipe: t('{pipe} is the limit: it is busy {share} of the time.', values),
+    pipe: t('{pipe} is the limit: on the busiest core it works {share} of the time.', values),
     waiting: t('The pipes wait for each other: even the busiest, {pipe}, works only {share} of the time.', values),
   }[kind];
 }
