@@ -54,11 +54,11 @@ public:
     }
     if (box.isPadding) return fills_.push_back(ends_.dst.write(to, LaneOrigin::Constant));
     reads_.push_back(ends_.src.read(from));
-    writes_.push_back(ends_.dst.write(to, LaneOrigin::Rearranged));
+    writes_.push_back(ends_.dst.write(to));
   }
 
   void run(uint64_t padding = 0) {
-    if (writes_.size() == 1) writes_[0].origin = LaneOrigin::SameLane;
+    // Observers pair each read with the write of the same index, so the fills come last.
     writes_.insert(writes_.end(), fills_.begin(), fills_.end());
     const AtomicStore store(call_, ends_.dst);
     call_.issue({.kind = InstructionKind::Copy,

@@ -1,0 +1,68 @@
+// The constants, macros and helpers that kernels take for granted, compiled as a user's program is.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { assertPrints, assertRaises, runSource } from './support.js';
+
+test('constants, traits and system queries have their documented values', async () => {
+  const source = `static_assert(IsSameType<Conditional<true, float32_t, half>::type, float>::value);
+    static_assert(ONE_BLK_SIZE == 32 && DEFAULT_C0_SIZE == 32 && BLOCK_CUBE == 16 && GetDataBlockSizeInBytes() == 32);
+    static_assert(Align(33, 32) == 64 && Std::is_same_v<Std::conditional_t<false, int, half>, half>);
+    __global__ __vector__ void kernel(GM_ADDR workspace) {
+      if ASCEND_IS_AIV { PRINTF("%d %d %d ", GetTaskRation(), TOTAL_UB_SIZE, TOTAL_VEC_LOCAL_SIZE); }
+      SetSysWorkspace(workspace);
+      ASSERT(likely(GetSysWorkSpacePtr() == workspace) && !unlikely(workspace == nullptr));
+      uint32_t version = 0;
+      GetArchVersion(version);
+      MetricsProfStart();
+      PRINTF("%d %x", GetUserWorkspace(workspace) - workspace, version);
+      MetricsProfStop();
+    }
+    int main() { kernel<<<1>>>((uint8_t *)GmAlloc(17 << 20)); }`;
+  assertPrints(await runSource(source), `1 ${192 * 1024} ${184 * 1024} ${16 << 20} 2201`);
+});
+
+test('parameter structs, hints and flexible scalars work together on the 950', async () => {
+  const source = `constexpr BinaryConfig kScalarFirst{0};
+    __global__ __vector__ void kernel(GM_ADDR address) {
+      GlobalTensor<int16_t> gm;
+      gm.SetGlobalBuffer((__gm__ int16_t *)address);
+      gm.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
+      LocalMemAllocator ub;
+      auto x = ub.Alloc<int16_t>(256), y = ub.Alloc<int16_t>(256);
+      auto offsets = ub.Alloc<uint32_t>(8);
+      CreateVecIndex(x, 0, 256);
+      Transpose(x, x, ub.Alloc<uint8_t>(32), TransposeParamsExt(1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16));
+      Maxs(x, x, 20, 256);
+      Ors(x, x, 1, 256);
+      ResetMask();
+      Copy<int16_t, false>(y, x, MASK_PLACEHOLDER, 1, CopyRepeatParams());
+      Subs<BinaryDefaultType, true, kScalarFirst>(y, x[3], y, 128);
+      Duplicate(offsets, 0, 8);
+      Gatherb(x, y, offsets, 1, GatherRepeatParams());
+      MarkStamp<PIPE_V, 1>();
+      const event_t event = EVENT_ID0;
+      SetFlag<HardEvent::V_MTE3>(event);
+      WaitFlag<HardEvent::V_MTE3>(event);
+      DisableDmaAtomic();
+      x.SetSize(16);
+      DataCopy(gm, x, x.GetSize());
+      PipeBarrier<PIPE_ALL>();
+      DataCacheCleanAndInvalid<int16_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(gm);
+      auto ones = ub.Alloc<float>(64), sum = ub.Alloc<float>(8);
+      Duplicate(ones, 1, 64);
+      ReduceSum(sum, ones, ones, 50);
+      printf("%d %d %d %g", gm.GetValue(0), gm.GetValue(2), gm.GetValue(4), GetReduceRepeatSumSpr<float>());
+    }
+    int main() { kernel<<<1>>>((uint8_t *)GmAlloc(32)); }`;
+  // The first row becomes 21, 21, 33, 49, 65, and each is then taken from 49.
+  assertPrints(await runSource(source, { chip: '950' }), '28 16 -16 50');
+});
+
+test('ASCENDC_ASSERT logs before it fails', async () => {
+  const source = `__global__ __vector__ void kernel(int n) {
+      ASCENDC_ASSERT(n == 0, { KERNEL_LOG(KERNEL_ERROR, "n is %d", n); }); // here
+    }
+    int main() { kernel<<<1>>>(3); }`;
+  const report = await assertRaises(source, { code: 'assertion', message: /n == 0/ });
+  assert.equal(report.stdout, 'n is 3\n');
+});
