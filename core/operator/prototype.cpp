@@ -197,7 +197,7 @@ GraphType graphTypeOf(Type type) {
 }
 
 std::optional<Numbers> readNumbers(std::string_view text) {
-  constexpr std::string_view kOpening = "[({", kClosing = "])}", kSeparators = ",;xX* \t";
+  constexpr std::string_view kOpening = "[({", kClosing = "])}", kSeparators = ",;xX* \t\"";
   Numbers numbers;
   std::string word;
   size_t rowStart = 0;
