@@ -8,14 +8,14 @@ import { decodeLink, encodeLink } from '../../web/keep/link.ts';
 import { Guesser } from '../../web/own/guess-arguments.ts';
 import { bringIn } from '../../web/own/import.ts';
 import { kernelsIn } from '../../web/own/signature.ts';
-import { bytesOf } from '../../web/project.ts';
+import { bytesOf, sourcesOf } from '../../web/project.ts';
 import { surveyOf } from '../../web/tensor/survey.ts';
 
 const bases = { latest: latestBase, load: async (name) => readBase(name) };
 
 function editedExample(base) {
   const files = new Map(Object.entries(exampleTexts(base)));
-  const [source] = JSON.parse(files.get('kernel.json')).sources;
+  const [source] = sourcesOf(files);
   const lines = files.get(source).split('\n');
   for (const share of [0.2, 0.5, 0.8])
     lines[Math.floor(share * lines.length)] += ` // 改 ${share}: try a smaller tile here`;
