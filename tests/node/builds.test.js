@@ -21,6 +21,12 @@ for (const [kernel, set] of [
   ['add', {}],
   ['add', { tileNum: '7' }],
   ['add_static', {}],
+  ['matmul', {}],
+  ['matmul_tik', {}],
+  ['matmul_tik', { data_type: 'int8' }],
+  ['conv_tik', {}],
+  ['softmax', {}],
+  ['rms_norm', {}],
 ]) {
   test(`${kernel} ${JSON.stringify(set)} gives the same report natively and in WebAssembly`, async () => {
     const { report } = await engine.run(diskFiles(inRoot(`kernels/${kernel}`)), { set });

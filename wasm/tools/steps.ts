@@ -1,6 +1,7 @@
 // Running commands, and skipping build steps whose inputs have not changed.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -12,6 +13,14 @@ export const inRoot = (path: string): string => resolve(ROOT, path);
 export function command(program: string, args: string[], stdout: 1 | 2 = 2): void {
   const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: ['ignore', stdout, 2] });
   if (status !== 0) throw new Error(`${program} ${error ? `could not start: ${error.message}` : 'failed'}`);
+}
+
+/** Runs Node programs side by side, since each leaves a core idle for much of its time. All run to their end. */
+export async function together(...programs: string[][]): Promise<void> {
+  const run = (args: string[]) => once(spawn(process.execPath, args, { cwd: ROOT, stdio: ['ignore', 1, 2] }), 'exit');
+  const endings = await Promise.all(programs.map(run));
+  const failed = programs.filter((_, index) => endings[index]?.[0] !== 0);
+  if (failed.length > 0) throw new Error(`Failed: ${failed.map((args) => `node ${args.join(' ')}`).join('; ')}`);
 }
 
 /** The files under a folder, relative to it and sorted. */
