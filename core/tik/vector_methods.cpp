@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include "tik/method.h"
+#include "units/cast.h"
+#include "units/compare.h"
+#include "units/compound.h"
 #include "units/elementwise.h"
-#include "units/lane_operations.h"
 #include "units/mask.h"
 #include "units/reduce.h"
 #include "units/transpose.h"

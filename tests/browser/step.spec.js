@@ -71,7 +71,7 @@ test("a thread's store leads to its loads, which are shown in their tensors' typ
 });
 
 test('an element of a product comes from one row of each factor', async ({ page, site }) => {
-  await page.goto(`${site.url}?kernel=matmul&set=K=64`);
+  await page.goto(`${site.url}?kernel=matmul`);
   await expect(status(page)).toContainText('Matches the reference');
   await page.getByLabel('Go to index').fill('19, 37');
   await page.keyboard.press('Enter');

@@ -6,7 +6,7 @@ import { buildEngine, buildSite } from './build.ts';
 import { buildWithCmake } from './cmake.ts';
 import { format, lint } from './lint.ts';
 import { buildPackage } from './package.ts';
-import { command } from './steps.ts';
+import { command, together } from './steps.ts';
 import { writeSupportTable } from './support-table.ts';
 
 async function aicore(args: string[]): Promise<void> {
@@ -14,14 +14,19 @@ async function aicore(args: string[]): Promise<void> {
   process.exitCode = await main(args);
 }
 
-async function test(): Promise<void> {
+function testNatively(): void {
   buildWithCmake('native');
   command('ctest', ['--test-dir', 'build/native', '--output-on-failure'], 1);
-  await buildSite();
+}
+
+async function test(): Promise<void> {
+  await together([import.meta.filename, 'build'], [import.meta.filename, 'test-natively']);
   buildWithCmake('wasm', 'numeric_tests');
-  command(process.execPath, ['--test', '--test-isolation=none', 'tests/node/*.test.js'], 1);
   process.env.AICORE_BROWSER = await findBrowser();
-  command(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'tests/browser'], 1);
+  await together(
+    ['--test', '--test-isolation=none', 'tests/node/*.test.js'],
+    ['node_modules/@playwright/test/cli.js', 'test', '--config', 'tests/browser'],
+  );
 }
 
 async function bench(args: string[]): Promise<void> {
@@ -44,9 +49,9 @@ const TASKS: Record<string, (args: string[]) => Promise<void> | void> = {
   build: buildSite,
   aicore,
   test,
+  'test-natively': testNatively,
   bench,
   calibrate,
-
   docs,
   package: buildPackage,
   lint,
