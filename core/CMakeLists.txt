@@ -8,6 +8,12 @@ list(FILTER sources EXCLUDE REGEX "^native/tool.cpp$")
 if(EMSCRIPTEN)
   # The SDK's runtime belongs to the program there, which is a module of its own.
   list(FILTER sources EXCLUDE REGEX "^(native|sdk)/")
+  # Every visitor downloads the model, so what runs once for a project is compiled for size.
+  file(GLOB cold_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+    binary/*.cpp dialect/*.cpp operator/*.cpp project/*.cpp report/*.cpp text/*.cpp
+    runtime/*operator*.cpp runtime/script_run.cpp tik/recorder.cpp tik/scopes.cpp tik/script_call.cpp tik/views.cpp)
+  list(REMOVE_ITEM cold_sources project/layout.cpp project/tensor_data.cpp)
+  list(REMOVE_ITEM sources ${cold_sources})
 endif()
 
 # An object library, so that the ABI is linked even where only a loaded module calls it.
@@ -21,7 +27,13 @@ if(APPLE)
   target_compile_definitions(aicore_core PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
 endif()
 
-if(NOT EMSCRIPTEN)
+if(EMSCRIPTEN)
+  add_library(aicore_cold OBJECT ${cold_sources})
+  target_include_directories(aicore_cold PRIVATE .)
+  target_link_libraries(aicore_cold PRIVATE aicore_sdk aicore_libraries)
+  target_compile_options(aicore_cold PRIVATE -Oz)
+  target_precompile_headers(aicore_cold PRIVATE $<TARGET_PROPERTY:aicore_core,PRECOMPILE_HEADERS>)
+else()
   add_executable(aicore-native native/tool.cpp)
   target_link_libraries(aicore-native PRIVATE aicore_core)
   set_target_properties(aicore-native PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})

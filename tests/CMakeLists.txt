@@ -2,7 +2,7 @@ if(EMSCRIPTEN)
   # The arithmetic is tested in WebAssembly too, where the vector instructions differ. tests/node runs this.
   file(GLOB sources CONFIGURE_DEPENDS core/numeric/*.cpp)
   add_executable(numeric_tests EXCLUDE_FROM_ALL core/support/main.cpp ${sources})
-  add_library(aicore_archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:aicore_core>)
+  add_library(aicore_archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:aicore_core> $<TARGET_OBJECTS:aicore_cold>)
   target_include_directories(numeric_tests PRIVATE core ../core)
   target_compile_definitions(numeric_tests PRIVATE DOCTEST_CONFIG_NO_MULTITHREADING DOCTEST_CONFIG_NO_POSIX_SIGNALS)
   target_link_libraries(numeric_tests PRIVATE aicore_archive aicore_sdk aicore_libraries)

@@ -12,6 +12,9 @@ std::string describeVisit(uint32_t visit) {
                       : fmt::format(", time {} through", visit);
 }
 
+/// For "a pointer access", where the sentence has its own.
+std::string withoutArticle(const std::string &actor) { return actor.starts_with("a ") ? actor.substr(2) : actor; }
+
 } // namespace
 
 void RaceMessages::note(const Instruction &instruction) {
@@ -55,8 +58,8 @@ std::string RaceMessages::cure(const Conflict &conflict) const {
     return fmt::format("A pipe starts its instructions in order, but does not wait for them to end. Put "
                        "PipeBarrier<PIPE_{}>() between the two.",
                        nameOf(to));
-  const std::string event = fmt::format("{}_{}", nameOf(from), nameOf(to)), earlier = actor(conflict.earlier),
-                    later = actor(conflict.later);
+  const std::string event = fmt::format("{}_{}", nameOf(from), nameOf(to)),
+                    earlier = withoutArticle(actor(conflict.earlier)), later = withoutArticle(actor(conflict.later));
   const uint32_t core = conflict.later.moment.core;
   const LastSet *plain = nullptr;
   for (const LastSet &set : core < sets_.size() ? std::span(sets_[core]) : std::span<const LastSet>()) {

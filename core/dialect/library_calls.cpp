@@ -8,6 +8,7 @@ namespace {
 bool isFloatMath(const Token &token) {
 #define AICORE_NAME(name) #name "f",
   return token.text.ends_with('f') &&
+         // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the macro joins each name with its suffix.
          (isOneOf(token, {AICORE_UNARY_MATH(AICORE_NAME) AICORE_BINARY_MATH(AICORE_NAME)}) ||
           isOneOf(token, {"lrintf", "lroundf", "llrintf", "llroundf", "ilogbf", "scalblnf", "sincosf", "sincospif",
                           "frexpf", "modff", "remquof"}));

@@ -47,7 +47,7 @@ Doubles exp(Doubles x) {
   const Doubles exponent = shifted - Doubles(kRounder);
   const Doubles rest = bounded - exponent * Doubles(kLn2High) - exponent * Doubles(kLn2Low);
   const Doubles scale = fromBits((toBits(shifted) + Longs(1023)) << 52);
-  return xsimd::select(x != x, x, polynomial(kInverseFactorials, rest) * scale);
+  return xsimd::select(xsimd::isnan(x), x, polynomial(kInverseFactorials, rest) * scale);
 }
 
 Doubles ln(Doubles x) {

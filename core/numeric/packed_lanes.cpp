@@ -66,7 +66,7 @@ template <typename T> void narrow(const uint8_t *floats, uint8_t *destination, i
     constexpr float kHighest = sizeof(T) == 4 ? 0x1.fffffep30F : static_cast<float>(std::numeric_limits<T>::max());
     for (; floats < end; floats += simd::kBytes, destination += 4 * sizeof(T)) {
       const Floats loaded = simd::load<float>(floats),
-                   x = wholeNumbers(select(loaded != loaded, Floats(0.0F), loaded), rounding);
+                   x = wholeNumbers(select(xsimd::isnan(loaded), Floats(0.0F), loaded), rounding);
       // No float is the largest int32, so overflow sets the low bits itself.
       const simd::Words overflow = simd::bitsOf(
           select(x > Floats(kHighest), simd::floatsOf(simd::Words(sizeof(T) == 4 ? 0x7f : 0)), Floats(0.0F)));

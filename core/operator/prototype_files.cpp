@@ -235,6 +235,7 @@ std::vector<Prototype> readOperatorIni(const std::string &file, std::string_view
     if (!isNew && known->second.text != word.text) word.reject("is given twice");
   }
   std::vector<Prototype> prototypes;
+  prototypes.reserve(sections.size());
   for (const IniSection &section : sections) prototypes.push_back(section.read());
   return prototypes;
 }

@@ -34,8 +34,8 @@ std::string launch(const Manifest &manifest, std::string_view entry) {
     else arguments += passed(manifest.arguments[i], i);
   }
   if (manifest.isTik) return fmt::format("harness::launchTik({}, {{{}}}{});", entry, tikTensors, arguments);
-  return fmt::format(R"(harness::launchKernel({{"{0}", __FILE__, __LINE__}}, {0}, harness::Number{{{1}}}{2});)", entry,
-                     manifest.blocks, arguments);
+  return fmt::format(R"(harness::launchKernel<&{0} >({{"{0}", __FILE__, __LINE__}}, {0}, harness::Number{{{1}}}{2});)",
+                     entry, manifest.blocks, arguments);
 }
 
 std::string callReference(const Manifest &manifest, const Reference &reference) {

@@ -20,6 +20,7 @@ bool isSourceName(std::string_view name) {
 
 template <typename Range, typename Name> std::string listOf(const Range &items, Name name) {
   std::vector<std::string> names;
+  names.reserve(items.size());
   for (const auto &item : items) names.emplace_back(name(item));
   return fmt::format("{}", fmt::join(names, ", "));
 }

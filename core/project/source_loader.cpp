@@ -24,7 +24,8 @@ SourceLoader::SourceLoader(const Project &project) : project_(project) {
 }
 
 void SourceLoader::add(const std::string &path, std::string bytes) {
-  if ((bytes_ += bytes.size()) > kMostSourceBytes) {
+  bytes_ += bytes.size();
+  if (bytes_ > kMostSourceBytes) {
     throw Fatal(
         {.code = Code::Limit,
          .message = fmt::format("with {}, the sources pass the limit of {} MiB", path, kMostSourceBytes >> 20)});

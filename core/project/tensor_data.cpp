@@ -63,7 +63,8 @@ TensorInfo describeTensor(const Project &project, const Argument &argument, cons
   for (const Field &field : spec.shape) {
     const int64_t extent = info.shape.emplace_back(project.integer(field));
     if (extent < 0) field.reject(fmt::format("is {}, but must not be negative", extent));
-    if (extent > GlobalMemory::kCapacity || (info.elements *= extent) > GlobalMemory::kCapacity / sizeOf(info.type)) {
+    info.elements *= std::min(extent, GlobalMemory::kCapacity + 1);
+    if (extent > GlobalMemory::kCapacity || info.elements > GlobalMemory::kCapacity / sizeOf(info.type)) {
       throw Fatal({Code::Limit,
                    Severity::Error,
                    fmt::format("'{}' is larger than the model's {} MiB of GM", argument.name.text,
@@ -84,6 +85,7 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
 std::string describeElement(Type type, const uint8_t *data, int64_t index) {
   return withType(type, [&]<typename T>(std::type_identity<T>) {
     const T value = reinterpret_cast<const T *>(data)[index];
+    // NOLINTNEXTLINE(bugprone-branch-clone): the branches format different types.
     if constexpr (std::is_integral_v<T>) return fmt::format("{}", value);
     else if (std::isnan(static_cast<double>(value))) return std::string("NaN");
     else if constexpr (kIsFloat16<T>) return fmt::format("{:.5g}", static_cast<float>(value));

@@ -21,7 +21,7 @@ TensorInfo describeTensor(const Project &project, const Argument &argument, cons
 /// The same values on every host.
 void fillTensor(const Project &project, const Fill &fill, Type type, std::span<uint8_t> data);
 /// From a .npy, a table of text, or raw little-endian elements in row-major order.
-void readTensor(const Project &project, const Field &file, const TensorInfo &info, std::span<uint8_t> data);
+void readTensor(const Project &project, const Field &field, const TensorInfo &info, std::span<uint8_t> data);
 
 std::string describeElement(Type type, const uint8_t *data, int64_t index);
 

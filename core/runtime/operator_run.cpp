@@ -29,6 +29,7 @@ template <typename T> bool holds(abi::Number number) {
 
 std::string describeElements(Type type, const void *elements, size_t count) {
   std::vector<std::string> texts;
+  texts.reserve(kMostElementsShown + 1);
   for (size_t i = 0; i < std::min(count, kMostElementsShown); ++i)
     texts.push_back(describeElement(type, static_cast<const uint8_t *>(elements), static_cast<int64_t>(i)));
   if (count > kMostElementsShown) texts.push_back(fmt::format("and {} more", count - kMostElementsShown));

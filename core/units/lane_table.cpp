@@ -13,7 +13,9 @@ std::vector<LaneTable::Entry> LaneTable::build() const {
   std::vector<Entry> entries;
   list_([&](int64_t lane, int64_t source, int64_t bytes) {
     auto holder = std::ranges::upper_bound(extents, source, {}, beginOf);
-    while (holder != extents.begin() && (--holder)->bytes.end <= source) {
+    while (holder != extents.begin()) {
+      --holder;
+      if (holder->bytes.end > source) break;
     }
     entries.push_back({lane, {holder->read, {source, source + bytes}}});
   });

@@ -16,6 +16,7 @@ test('an operator shows its stages, and a tiling field can be overridden', async
 
 test("msopgen's JSON becomes a project", async ({ page, site }) => {
   await page.goto(site.url);
+  await expect(page.getByRole('grid')).toBeVisible();
   const ports = (name) => [{ name, format: ['ND'], type: ['fp16'] }];
   await dropFiles(page, {
     'op.json': JSON.stringify([{ op: 'MyAbs', input_desc: ports('x'), output_desc: ports('y') }]),

@@ -11,10 +11,11 @@ for (const entry of readdirSync(folder).filter((name) => name.endsWith('.asc')))
   test(`case ${entry}`, async () => {
     const lines = readFileSync(`${folder}/${entry}`, 'utf8').split('\n');
     const chip = /--chip (\w+)/.exec(lines.join('\n'))[1];
+    const autoSync = !lines.some((line) => line.includes('--no-auto-sync'));
     const marks = lines.flatMap((text, index) =>
       [...text.matchAll(/expect: (\S+)/g)].map(([, code]) => ({ code, line: index + 1 })),
     );
-    const run = async (defines) => (await engine.run(diskFiles(folder), { entry, chip, defines })).report;
+    const run = async (defines) => (await engine.run(diskFiles(folder), { entry, chip, autoSync, defines })).report;
     if (marks.length > 0) {
       const raised = (await run([])).diagnostics.find(({ code }) => code === marks[0].code);
       for (const { line } of marks)

@@ -24,7 +24,10 @@ test('with --json, standard output is one report and the exit status follows it'
 test('the text report gives the code, the places and the help', () => {
   const { stdout } = aicore(['run', 'kernels/add/kernel.json', '--set', 'totalLength=16391']);
   assert.match(stdout, /^error\[unwritten-output\]: .*16384\.\.16390\n {2}add\.asc:\d+ {2}DataCopy/);
-  assert.match(stdout, /\n {2}help: .*\nz: half\[16391\], 7 elements wrong\nfault on the 910b\n$/);
+  assert.match(
+    stdout,
+    /\n {2}help: .*\nadd_custom: an estimated .*\nz: half\[16391\], 7 elements wrong\nfault on the 910b\n$/,
+  );
 });
 
 test('a path is relative to where the user is, and files are saved beside the source', (context) => {

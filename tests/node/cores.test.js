@@ -14,6 +14,26 @@ for (const kernel of ['reduce_across_cores', 'matmul_leaky_relu']) {
   });
 }
 
+test("a manifest's kernel, too, is compiled for each kind of core", async () => {
+  const { report } = await runFiles({
+    'k.asc': `#include "kernel_operator.h"
+      __global__ __mix__(1, 1) void k(int n) {
+      #ifdef __DAV_C220_CUBE__
+        printf("cube %d;", n);
+      #else
+        printf("vector %d;", n);
+      #endif
+      }`,
+    'kernel.json': JSON.stringify({
+      version: 1,
+      sources: ['k.asc'],
+      kernel: 'k',
+      arguments: [{ name: 'n', value: 5 }],
+    }),
+  });
+  assert.equal(report.stdout, 'cube 5;vector 5;');
+});
+
 test('a source that tests the core-type macros is compiled for each kind of core', async () => {
   const { report } = await runFiles(
     {

@@ -38,6 +38,7 @@ test('device code may use its stack, constants and UB, and host code is left alo
       constants.SetGlobalBuffer((__gm__ float*)table);
       LocalTensor<float> x(TPosition::VECCALC, 0, 8);
       DataCopy(x, constants, 8);
+      PipeBarrier<PIPE_ALL>();
       *out = ((__ubuf__ float*)x.GetPhyAddr())[i] + table[i] + shared(&i);
     }
     int main() {

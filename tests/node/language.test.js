@@ -73,10 +73,10 @@ test('a folder of sources runs through the CPU-debug launch, and reads and write
 
 test('cores that wait for each other keep their own stacks', async () => {
   const report = await runSource(`
-    __global__ __vector__ void pass(__gm__ int* ring) {
+    __global__ __mix__(0, 1) void pass(__gm__ int* ring) {
       volatile int mine[64];
       for (int i = 0; i < 64; ++i) mine[i] = GetBlockIdx();
-      ring[GetBlockIdx() * 16] = mine[0] + 1;
+      WriteGmByPassDCache(ring + GetBlockIdx() * 16, mine[0] + 1);
       SyncAll();
       printf("%d:%d ", mine[63], ring[(GetBlockIdx() + 1) % 3 * 16]);
     }

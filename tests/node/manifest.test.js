@@ -11,7 +11,8 @@ const readJson = (path) => JSON.parse(readFileSync(inRoot(path), 'utf8'));
 test('a version 1 manifest with every field runs', async () => {
   const { report, tensors } = await engine.run(
     diskFiles(inRoot('tests/formats/kernel-v1')),
-    {},
+    // Its kernel is there to use every field, and is not safe on a chip.
+    { checks: false },
     { wantsTensors: true },
   );
   assert.deepEqual(report.diagnostics, []);

@@ -4,8 +4,21 @@ import { test } from 'node:test';
 import { findings, gallery, isBuggy } from './gallery.js';
 import { runFiles } from './support.js';
 
+const BOTH_COPIES_COME_FIRST = "Both copies come before both EnQue calls, so the other queue's event orders them both.";
+
 /** Mutants that no check reports, by kernel and call, each with the reason that the call is not needed there. */
-const REDUNDANT = {};
+const REDUNDANT = {
+  add: { 'inQueueX.EnQue(': BOTH_COPIES_COME_FIRST, 'inQueueY.EnQue(': BOTH_COPIES_COME_FIRST },
+  add_static: { 'xQueue.EnQue(': BOTH_COPIES_COME_FIRST, 'yQueue.EnQue(': BOTH_COPIES_COME_FIRST },
+  add_operator: { 'xQueue.EnQue(': BOTH_COPIES_COME_FIRST, 'yQueue.EnQue(': BOTH_COPIES_COME_FIRST },
+  rms_norm: {
+    'PipeBarrier<PIPE_ALL>();': 'It is the last call, which the manual asks for. Nothing follows it in this launch.',
+  },
+  top_k: { 'indexQueue.EnQue(': "valueQueue's event is set after both gathers, and is waited for first." },
+  matmul: { 'a2Queue.EnQue(': "b2Queue's event is set after both loads." },
+  matmul_leaky_relu: { 'b2Queue.EnQue(': "a2Queue's event is set later on the same pipe, before each Mmad." },
+  program: { 'inQueue.EnQue(': 'Auto-sync makes GetValue wait for the copy, and the Mul is issued after that.' },
+};
 
 const SYNC_CALL =
   /(?:\b[\w:]+::)?\b(?:SetFlag|WaitFlag|PipeBarrier|SyncAll|CrossCoreSetFlag|CrossCoreWaitFlag|IBSet|IBWait|DataCacheCleanAndInvalid|LocalMemBar|asc_syncthreads|asc_threadfence\w*|\w+\.FreeTensor)(?:<[^;(]*>)?\([^;]*\);/g;
@@ -59,9 +72,10 @@ function mutate(source) {
   return { mutants, source: PRELUDE + mutated.replaceAll(/(AscendC::)?\bTQue</g, 'MutableQueue<') };
 }
 
-for (const { name, texts, manifest } of gallery.filter((project) => !isBuggy(project))) {
-  const [path] = manifest.sources;
-  const { mutants, source } = mutate(texts[path]);
+for (const { name, texts } of gallery.filter((project) => !isBuggy(project))) {
+  // TIK kernels have no such calls.
+  const path = Object.keys(texts).find((each) => texts[each].includes('__global__'));
+  const { mutants, source } = mutate(texts[path] ?? '');
   if (mutants.length === 0) continue;
   test(`each of the ${mutants.length} mutants of ${name} is reported`, async () => {
     const raises = async (mutant) =>

@@ -1,5 +1,5 @@
 // Finds kernels and their parameters in source text, for the argument form. The compiler has the last word.
-import { type Files, manifestOf, sourcesOf, textOr } from '../project.ts';
+import { type Files, isOperator, manifestOf, sourcesOf, textOr } from '../project.ts';
 
 export interface KernelParameter {
   name: string;
@@ -79,4 +79,5 @@ export function entryOf(files: Files): Kernel | undefined {
 }
 
 /** Whether there is a kernel, but nothing says how to launch it. */
-export const needsArguments = (files: Files): boolean => kernelsIn(files).length > 0 && !entryOf(files);
+export const needsArguments = (files: Files): boolean =>
+  kernelsIn(files).length > 0 && !entryOf(files) && !isOperator(files);

@@ -258,7 +258,8 @@ TEST_CASE("cache control reaches the stream") {
 TEST_CASE("a mutex orders each holder after the last pipe that held it") {
   CHECK(streamOf(
             [] {
-              for (int i = 0; i < 2; ++i) Mutex::Lock<PIPE_MTE2>(3), Mutex::Unlock<PIPE_MTE2>(3);
+              Mutex::Lock<PIPE_MTE2>(3), Mutex::Unlock<PIPE_MTE2>(3);
+              Mutex::Lock<PIPE_MTE2>(3), Mutex::Unlock<PIPE_MTE2>(3);
               Mutex::Lock<PIPE_V>(3), Mutex::Unlock<PIPE_V>(3);
             },
             "950", Vector) == "0>MTE2#1 0>MTE2#1 0<V#1. 0>V#2 ");

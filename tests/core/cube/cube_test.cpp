@@ -63,8 +63,10 @@ template <typename T, typename Sum> void checkProducts(const std::string &chip, 
 /// A 32 x 32 result in L0C whose element is 100 * row + column - 500.
 template <typename Sum> LocalTensor<Sum> numberedResult() {
   const auto c = local<Sum>(0, 1024, CO1);
-  for (int i = 0; i < 1024; ++i)
-    contents(c)[inL0C(i / 32, i % 32, 32)] = static_cast<Sum>(100 * (i / 32) + i % 32 - 500);
+  for (int row = 0; row < 32; ++row) {
+    for (int column = 0; column < 32; ++column)
+      contents(c)[inL0C(row, column, 32)] = static_cast<Sum>(100 * row + column - 500);
+  }
   return c;
 }
 

@@ -133,7 +133,7 @@ TEST_CASE("hifloat8_t has the manual's values, and every half goes to the neares
   REQUIRE(values.size() == 128);
   CHECK(*std::prev(values.end(), 2) == 32768);
   int wrong = 0;
-  for (uint16_t code = 0; code < kPlainHalf.infinity(); ++code) {
+  for (uint16_t code = 0; code != kPlainHalf.infinity(); ++code) {
     const double value = kPlainHalf.decode(code), below = *std::prev(values.upper_bound(value)),
                  above = *values.upper_bound(value);
     const double nearest = value - below < std::min(above, 49152.0) - value ? below : above;

@@ -85,9 +85,7 @@ TEST_CASE("a .npy file that would be misread is rejected with its cause") {
 
 TEST_CASE("CSV is read as spreadsheets, pandas and NumPy write it") {
   for (const char *text :
-       {"1.5,-2,3\n4,5,0.25\n",
-        "\xef\xbb\xbf"
-        "a,b,c\r\n1.5,-2,3\r\n\r\n4,5,0.25",
+       {"1.5,-2,3\n4,5,0.25\n", "\ufeffa,b,c\r\n1.5,-2,3\r\n\r\n4,5,0.25",
         "Weights of layer 2;;\na;b;c\n1,5;-2;3\n4;5;0,25\n;;\n", "sep=;\n1.5;-2;3\n4;5;.25\n",
         ",0,1,2\n0,1.5,-2,3\n1,4,5,0.25\n", "0,1,2\n1.5,-2,3\n4,5,0.25\n",
         "# made by savetxt\n1.5e+00 -2.0e+00  3\n 4 5 2.5e-01\n", "\"1,5\",\"-2\",3\n4,5,\"0,25\"\n",

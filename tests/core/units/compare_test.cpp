@@ -89,6 +89,7 @@ TEST_CASE("Compare drops a partial repeat, has only EQ for int32, and finds no N
   for (const std::string chip : {"910b", "950"}) {
     checkClean(runKernel(
         [&] {
+          // NOLINTNEXTLINE(misc-redundant-expression): x holds NaN.
           bits = x != x;
           CHECK(bits.GetValue(0) == (chip == "950" ? 0xff : 0));
         },

@@ -85,14 +85,13 @@ template <typename Fields> struct Struct {
   }
 };
 
-template <typename... Parameters, typename... Arguments>
-void launchKernel(const abi::Site &site, void (*kernel)(Parameters...), Number blocks, Arguments... arguments) {
+/// The kernel is a template argument, so that each kind of core calls its own copy where the source is compiled twice.
+template <auto kKernel, typename... Parameters, typename... Arguments>
+void launchKernel(const abi::Site &site, void (* /*signature*/)(Parameters...), Number blocks, Arguments... arguments) {
   static_assert(sizeof...(Parameters) == sizeof...(Arguments),
                 "kernel.json must list one argument for each of the kernel's parameters");
   launch(site, blocks.as<int64_t>(), 0,
-         [kernel, ... converted = arguments.template as<std::remove_cvref_t<Parameters>>(false)] {
-           kernel(converted...);
-         });
+         [... converted = arguments.template as<std::remove_cvref_t<Parameters>>(false)] { kKernel(converted...); });
 }
 
 /// `build` returns a TIK kernel. It gets the `arguments`, and the kernel gets the tensors.

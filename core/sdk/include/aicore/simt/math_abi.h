@@ -4,12 +4,13 @@
 #include "aicore/abi.h"
 
 // Each is named as in the manual, less its final f.
-#define AICORE_UNARY_MATH(X)                                                                                           \
-  X(acos)                                                                                                              \
-  X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(cospi) X(cyl_bessel_i0) X(cyl_bessel_i1) X(erf)  \
-      X(erfc) X(erfcinv) X(erfcx) X(erfinv) X(exp) X(exp10) X(exp2) X(expm1) X(j0) X(j1) X(lgamma) X(log) X(log10)     \
-          X(log1p) X(log2) X(normcdf) X(normcdfinv) X(rcbrt) X(rsqrt) X(sin) X(sinh) X(sinpi) X(sqrt) X(tan) X(tanh)   \
-              X(tanpi) X(tgamma) X(y0) X(y1)
+// clang-format off
+#define AICORE_UNARY_MATH(X) \
+  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(cospi) X(cyl_bessel_i0) \
+  X(cyl_bessel_i1) X(erf) X(erfc) X(erfcinv) X(erfcx) X(erfinv) X(exp) X(exp10) X(exp2) X(expm1) X(j0) X(j1) \
+  X(lgamma) X(log) X(log10) X(log1p) X(log2) X(normcdf) X(normcdfinv) X(rcbrt) X(rsqrt) X(sin) X(sinh) X(sinpi) \
+  X(sqrt) X(tan) X(tanh) X(tanpi) X(tgamma) X(y0) X(y1)
+// clang-format on
 #define AICORE_BINARY_MATH(X) X(atan2) X(fdivide) X(fmax) X(fmin) X(hypot) X(jn) X(pow) X(rhypot) X(yn)
 
 namespace aicore::abi {
