@@ -250,10 +250,11 @@ private:
           std::accumulate(slot->inferredShape->begin(), slot->inferredShape->end(), 1.0, std::multiplies());
       const bool isRowMajor = tensor.spec->format == Format::ND &&
                               slot->signature.format.value_or(GraphFormat::FORMAT_ND) == GraphFormat::FORMAT_ND;
-      if (elements * static_cast<double>(sizeOf(type)) == static_cast<double>(store.bytes) ||
-          tensor.spec->format != Format::ND)
+      const bool fillsStore = elements * static_cast<double>(sizeOf(type)) == static_cast<double>(store.bytes);
+      // A tensor that has been laid out anew does not have the shape that was inferred for its origin.
+      if ((fillsStore && tensor.spec->originFormat.empty()) || tensor.spec->format != Format::ND)
         shape = *slot->inferredShape;
-      else if (isRowMajor)
+      else if (isRowMajor && !fillsStore)
         disagree(fmt::format("the infer function makes '{}' [{}]", name, fmt::join(*slot->inferredShape, ", ")),
                  fmt::format("[{}]", fmt::join(shape, ", ")), slot->inferredAt, store);
     }

@@ -114,7 +114,7 @@ OP_ADD(Probe);
   'op_kernel/probe.cpp': `#include "kernel_operator.h"
 extern "C" __global__ __aicore__ void probe(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
 #if ORIG_DTYPE_X == DT_FLOAT16 && FORMAT_X == FORMAT_ND
-  AscendC::printf("%d %d ", int(sizeof(DTYPE_Y)), int(AscendC::GetUserWorkspace(workspace) == workspace));
+  AscendC::printf("%d %d ", int(sizeof(DTYPE_Y)), int(tik2::GetUserWorkspace(workspace) == tik2::ParamOffset<half>(workspace, 8)));
 #endif
   if (TILING_KEY_IS(1)) {
     GET_TILING_DATA(data, tiling);

@@ -3,6 +3,7 @@
 
 #include "aicore/launch.h"
 #include "aicore/tik/instructions.h"
+#include "aicore/tik/tik2.h"
 
 namespace tik {
 
