@@ -21,9 +21,9 @@ std::string markOf(const Source &source, const DeviceFunction &function) {
 } // namespace
 
 std::string launchBoundOf(const Source &source, const DeviceFunction &function) {
-  const std::string threads = function.operandOf("__launch_bounds__") + function.operandOf("LAUNCH_BOUND"),
-                    registers = function.operandOf("__maxnreg__");
-  if (registers.empty()) return {threads};
+  std::string threads = function.operandOf("__launch_bounds__") + function.operandOf("LAUNCH_BOUND"),
+              registers = function.operandOf("__maxnreg__");
+  if (registers.empty()) return threads;
   if (threads.empty()) return fmt::format("::aicore::sdk::launchBoundOfRegisters({})", registers);
   throw Fatal({.code = Code::Compile,
                .message = fmt::format("{} has both __launch_bounds__ and __maxnreg__", function.name),

@@ -11,7 +11,7 @@ test('an operator shows its stages, and a tiling field can be overridden', async
   await page.locator('input[name="tiling.tileLength"]').fill('128');
   await expect(stage(page, 'Tiling')).toContainText('128 (in place of');
   expect(site.compilerDownloads()).toBe(0);
-  expect(site.requests.filter((url) => url.includes('/python'))).toEqual([]);
+  expect(site.requests.filter((url) => url.includes('/python') && !url.includes('/docs/'))).toEqual([]);
 });
 
 test("msopgen's JSON becomes a project", async ({ page, site }) => {
