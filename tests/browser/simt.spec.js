@@ -7,6 +7,8 @@ for (const kernel of [
   'simt_histogram',
   'simt_transpose',
   'simt_gather',
+  'addr_reg',
+  'reg_softmax',
   'reduce_across_cores',
   'matmul_leaky_relu',
 ]) {
