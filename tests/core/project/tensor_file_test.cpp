@@ -14,7 +14,7 @@ std::variant<std::vector<T>, std::string> tryRead(const std::string &name, const
                                                   std::vector<int64_t> shape) {
   TensorInfo info{type, std::move(shape)};
   for (const int64_t extent : info.shape) info.elements *= extent;
-  test::MemoryFiles files({{name, bytes}});
+  test::MemoryFiles files(std::map<std::string, std::string>{{name, bytes}});
   std::vector<T> values(info.elements);
   try {
     readTensor(Project(files, {}, {}), {name, "file"}, info,
