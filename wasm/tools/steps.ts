@@ -15,12 +15,17 @@ export function command(program: string, args: string[], stdout: 1 | 2 = 2): voi
   if (status !== 0) throw new Error(`${program} ${error ? `could not start: ${error.message}` : 'failed'}`);
 }
 
-/** Runs Node programs side by side, since each leaves a core idle for much of its time. All run to their end. */
+/** Runs Node programs two at a time, since each leaves a core idle for much of its time. All run to their end. */
 export async function together(...programs: string[][]): Promise<void> {
-  const run = (args: string[]) => once(spawn(process.execPath, args, { cwd: ROOT, stdio: ['ignore', 1, 2] }), 'exit');
-  const endings = await Promise.all(programs.map(run));
-  const failed = programs.filter((_, index) => endings[index]?.[0] !== 0);
-  if (failed.length > 0) throw new Error(`Failed: ${failed.map((args) => `node ${args.join(' ')}`).join('; ')}`);
+  const failed: string[] = [];
+  const work = async (): Promise<void> => {
+    for (let args = programs.shift(); args; args = programs.shift()) {
+      const [status] = await once(spawn(process.execPath, args, { cwd: ROOT, stdio: ['ignore', 1, 2] }), 'exit');
+      if (status !== 0) failed.push(`node ${args.join(' ')}`);
+    }
+  };
+  await Promise.all([work(), work()]);
+  if (failed.length > 0) throw new Error(`Failed: ${failed.join('; ')}`);
 }
 
 /** The files under a folder, relative to it and sorted. */

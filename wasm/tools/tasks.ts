@@ -23,6 +23,9 @@ function testNatively(): void {
   }
 }
 
+/** One process, so that the compiler is loaded once. */
+const nodeTests = (names: string): string[] => ['--test', '--test-isolation=none', `tests/node/${names}.test.js`];
+
 async function test(): Promise<void> {
   await together([import.meta.filename, 'build'], [import.meta.filename, 'test-natively']);
   buildWithCmake('wasm', 'numeric_tests');
@@ -30,8 +33,9 @@ async function test(): Promise<void> {
   rmSync(process.env.AICORE_COMPILE_CACHE, { recursive: true, force: true });
   process.env.AICORE_BROWSER = await findBrowser();
   await together(
-    ['--test', '--test-isolation=none', 'tests/node/*.test.js'],
+    nodeTests('[a-q]*'),
     ['node_modules/@playwright/test/cli.js', 'test', '--config', 'tests/browser'],
+    nodeTests('[!a-q]*'),
   );
 }
 
