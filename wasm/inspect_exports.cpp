@@ -26,7 +26,10 @@ void answer(const Machine &machine, const Outline &outline) {
   outputJson("answer", {{"sites", sites}, {"isCutShort", outline.isCutShort}});
 }
 
-std::string_view knownName(Type type) { return type == Type::Other ? "" : nameOf(type); }
+/// On the chip, four-bit elements are shown as the bytes that hold them.
+std::string_view knownName(Type type) {
+  return type == Type::Other ? "" : nameOf(isFourBit(type) ? Type::UInt8 : type);
+}
 
 Json describeOperand(const Machine &machine, const OperandSnapshot &operand) {
   const Footprint &footprint = operand.footprint;
@@ -115,18 +118,20 @@ ByteRange elementBytes(const HarnessTensor &tensor, const Json &question) {
     tensor.layout.store(logical.data(), stored.data(), 1);
     index = std::ranges::find(stored, 1) - stored.begin();
   }
-  return {index * sizeOf(tensor.info.type), (index + 1) * sizeOf(tensor.info.type)};
+  const int64_t end = bytesOfElements(tensor.info.type, index + 1);
+  return {end - sizeOf(tensor.info.type), end};
 }
 
 Json describeInputs(std::span<const HarnessTensor> tensors, const Provenance &provenance) {
   Json inputs = Json::array();
   for (const HarnessTensor &tensor : tensors) {
-    const int64_t width = sizeOf(tensor.info.type), count = tensor.layout.storedElements();
+    const int64_t pairBytes = bytesOfElements(tensor.info.type, 2), count = tensor.layout.storedElements();
     std::vector<uint8_t> stored;
     for (const auto &[allocation, bytes] : provenance.inputs) {
       if (allocation != tensor.device->id) continue;
       stored.resize(count);
-      for (int64_t index = bytes.begin / width; index < count && index * width < bytes.end; ++index) stored[index] = 1;
+      for (int64_t index = 2 * bytes.begin / pairBytes; index < count && index * pairBytes < 2 * bytes.end; ++index)
+        stored[index] = 1;
     }
     if (stored.empty()) continue;
     const std::vector<uint8_t> logical = tensor.layout.toLogical(stored.data(), 1);

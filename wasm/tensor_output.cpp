@@ -27,7 +27,10 @@ void outputTensors(const Harness &harness) {
         Json{{"name", name}, {"role", role}, {"type", nameOf(tensor.info.type)}, {"shape", tensor.info.shape}});
     if (tensor.spec->format != Format::ND) {
       json["stored"] = {{"shape", tensor.layout.storedShape()}};
-      output("stored data:" + name, tensor.device->data, tensor.device->bytes);
+      const std::vector<uint8_t> unpacked =
+          unpackHalfBytes(tensor.device->data, isFourBit(tensor.info.type) ? tensor.layout.storedElements() : 0);
+      if (unpacked.empty()) output("stored data:" + name, tensor.device->data, tensor.device->bytes);
+      else output("stored data:" + name, unpacked.data(), unpacked.size());
     }
     const int64_t elementBytes = sizeOf(tensor.info.type);
     outputPart("data", tensor, tensor.contents().data(), elementBytes);

@@ -1,5 +1,6 @@
 // The C ABI of the cube unit.
 #include "runtime/entry.h"
+#include "units/cube/broadcast.h"
 #include "units/cube/fixpipe.h"
 #include "units/cube/format_copy.h"
 #include "units/cube/image_to_column.h"
@@ -13,6 +14,10 @@ namespace aicore::abi {
     onDevice(site, [&](const Call &call) { unit(call, *dst, *src, *params); });                                        \
   }
 AICORE_MOVE(aicore_copy_nd2nz, Nd2Nz, copyNd2Nz)
+AICORE_MOVE(aicore_copy_dn2nz, Dn2Nz, copyDn2Nz)
+AICORE_MOVE(aicore_load_scales, LoadScales, loadScales)
+AICORE_MOVE(aicore_load_indices, Load2D, loadIndices)
+AICORE_MOVE(aicore_broadcast_to_l0c, Bursts, broadcastToL0C)
 AICORE_MOVE(aicore_copy_nz2nd, Nz2Nd, copyNz2Nd)
 AICORE_MOVE(aicore_load_2d, Load2D, load2D)
 AICORE_MOVE(aicore_load_2d_v2, Load2DV2, load2DV2)
@@ -28,8 +33,12 @@ void aicore_fill(const Site *site, const Tensor *dst, const FillBlocks *params, 
 }
 
 void aicore_mmad(const Site *site, const Tensor *dst, const Tensor *a, const Tensor *b, const Tensor *bias,
-                 const Mmad *params) {
-  onDevice(site, [&](const Call &call) { mmad(call, *dst, *a, *b, bias, *params); });
+                 const Mmad *params, Product kind) {
+  onDevice(site, [&](const Call &call) { mmad(call, *dst, *a, *b, bias, *params, kind); });
+}
+
+void aicore_configure_product(const Site *site, ProductSetting setting, int64_t value) {
+  onDevice(site, [&](const Call &call) { configureProduct(call, setting, value); });
 }
 
 void aicore_copy_fractals(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts, bool relu) {
@@ -46,10 +55,14 @@ void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const
   });
 }
 
-void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation) {
+void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
+                              const Tensor *scales) {
   onDevice(site, [&](const Call &call) {
     if (batch != nullptr) call.core.block.cube.batch = *batch;
     if (quantisation != nullptr) call.core.block.cube.quantisation = *quantisation;
+    if (scales == nullptr || !call.core.hasCube) return;
+    Operand(call, *scales, "quantPre").requireSpace(Space::Fixpipe);
+    call.core.block.cube.scales = *scales;
   });
 }
 

@@ -92,10 +92,11 @@ uint8_t *aicore_user_workspace(const Site *site, uint8_t *workspace) {
   return onAnyLevel(site, [&](const Call &call) { return session.workspaces.userPart(call, workspace); });
 }
 
-void aicore_require_system_workspace(const Site *site, const uint8_t *workspace) {
+void aicore_become_client(const Site *site, const uint8_t *workspace) {
   const Session &session = Session::current();
-  if (!session.checks) return;
   onDevice(site, [&](const Call &call) {
+    call.core.block.isMatmulClient = true;
+    if (!session.checks) return;
     if (!session.operatorRun) return Workspaces::requireSystemPart(call, workspace, nullptr);
     if (session.operatorRun->workspace(true) == nullptr)
       Workspaces::requireSystemPart(call, workspace, call.machine.gm.find(session.operatorRun->workspace(false)));
@@ -119,5 +120,7 @@ const char *aicore_dump(const Site *site, const Tensor *tensor, const Dump *dump
   static std::string text;
   return onDevice(site, [&](const Call &call) { return (text = dumpTensor(call, *tensor, *dump)).c_str(); });
 }
+
+#undef AICORE_UNIT
 
 } // namespace aicore::abi

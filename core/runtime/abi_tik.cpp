@@ -28,8 +28,8 @@ void aicore_tik_bind(const Site *site, uint32_t kernel, void *const *addresses, 
   });
 }
 
-void aicore_tik_run(const Site *site, uint32_t kernel) {
-  onDevice(site, [&](const Call &call) { tik::runBlock(call, recorder().program, kernel); });
+bool aicore_tik_run(const Site *site, uint32_t kernel) {
+  return onDevice(site, [&](const Call &call) { return tik::runBlock(call, recorder().program, kernel); });
 }
 
 } // namespace aicore::abi

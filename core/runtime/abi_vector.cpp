@@ -67,4 +67,6 @@ AICORE_UNIT(void, aicore_proposals,
              int64_t field),
             useProposals(call, action, *dst, *src, repeats, field))
 
+#undef AICORE_UNIT
+
 } // namespace aicore::abi

@@ -10,6 +10,11 @@
 #include "runtime/mismatch.h"
 
 namespace aicore {
+namespace {
+
+bool holdsPointers(const TensorSpec &spec) { return spec.fill && spec.fill->kind == Fill::Kind::Pointers; }
+
+} // namespace
 
 Harness::Harness(const Project &project) : project_(project) {
   for (const Argument &argument : project.manifest.arguments) {
@@ -78,7 +83,8 @@ std::vector<int64_t> Harness::originShape(const HarnessTensor &tensor) const {
 Storage Harness::firstValues(const HarnessTensor &tensor) const {
   Storage storage(tensor.info.bytes(), kPoison);
   const std::span<uint8_t> values(storage.data(), tensor.info.bytes());
-  if (tensor.spec->fill) fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
+  if (tensor.spec->fill && !holdsPointers(*tensor.spec))
+    fillTensor(project_, *tensor.spec->fill, tensor.info.type, values);
   if (tensor.spec->file) readTensor(project_, *tensor.spec->file, tensor.info, values);
   return storage;
 }
@@ -87,12 +93,32 @@ bool Harness::watches(const HarnessTensor &tensor) const {
   return project_.options.checks && tensor.spec->role == Role::Output && !tensor.spec->fill && !tensor.spec->file;
 }
 
+void Harness::allocatePointees(Machine &machine, HarnessTensor &tensor) const {
+  constexpr int64_t kMostPointers = 1 << 16;
+  const Field &name = tensor.argument->name;
+  const Fill &fill = *tensor.spec->fill;
+  const int64_t bytes = project_.integer(fill.first), offset = project_.integer(fill.second);
+  if (tensor.info.type != Type::UInt64 && tensor.info.type != Type::Int64)
+    tensor.spec->type.reject("must be uint64 or int64 to hold pointers");
+  if (offset < 0 || offset >= bytes) fill.first.reject("must be above the offset, which is at least 0");
+  if (tensor.info.elements > kMostPointers) name.reject(say("may hold at most {} pointers", kMostPointers));
+  for (int64_t i = 0; i < tensor.info.elements; ++i) {
+    const Allocation *buffer = machine.gm.allocate(bytes, 0, say("what element {} of '{}' points to", i, name.text));
+    if (buffer == nullptr) throw std::bad_alloc();
+    machine.stream.notify(
+        &Observer::onHostAccess,
+        HostAccess{buffer->footprint(), true, machine.sites.intern(kManifestFile, kManifestFile, name.line)});
+    const uint64_t address = reinterpret_cast<uintptr_t>(buffer->data + offset);
+    std::memcpy(tensor.reference.data() + i * sizeof address, &address, sizeof address);
+  }
+}
+
 void Harness::begin(Machine &machine) {
   for (HarnessTensor &tensor : tensors_) {
     const Field &name = tensor.argument->name;
     const int64_t bytes = tensor.info.bytes();
-    Allocation *device =
-        machine.gm.allocate(tensor.layout.storedElements() * sizeOf(tensor.info.type), kPoison, quotedName(name.text));
+    Allocation *device = machine.gm.allocate(bytesOfElements(tensor.info.type, tensor.layout.storedElements()), kPoison,
+                                             quotedName(name.text));
     if (device == nullptr) {
       throw Fatal(
           {Code::Limit,
@@ -106,8 +132,9 @@ void Harness::begin(Machine &machine) {
     if (name.line != 0) device->sizedAt = {kManifestFile, name.line, 0, say("{} is declared here", device->name)};
     if (project_.options.timingOnly && bytes > Machine::kMostTimingOnlyBytes) continue;
     tensor.reference = firstValues(tensor);
+    if (holdsPointers(*tensor.spec)) allocatePointees(machine, tensor);
     if (tensor.spec->fill || tensor.spec->file) {
-      tensor.layout.store(tensor.reference.data(), tensor.device->data, sizeOf(tensor.info.type));
+      tensor.layout.toDevice(tensor.reference.data(), tensor.device->data, tensor.info.type);
       machine.stream.notify(
           &Observer::onHostAccess,
           HostAccess{device->footprint(), true, machine.sites.intern(kManifestFile, kManifestFile, name.line)});
@@ -142,8 +169,12 @@ const char *Harness::text(uint32_t index) {
 }
 
 void Harness::reportUnwritten(Machine &machine, HarnessTensor &tensor) const {
-  tensor.unwritten =
-      tensor.layout.toLogical(unwritten_.unwrittenElements(*tensor.device, sizeOf(tensor.info.type)).data(), 1);
+  std::vector<uint8_t> stored = unwritten_.unwrittenElements(*tensor.device, sizeOf(tensor.info.type));
+  if (isFourBit(tensor.info.type)) {
+    for (uint8_t &mark : stored) mark |= mark << 4;
+    stored = unpackHalfBytes(stored.data(), tensor.layout.storedElements());
+  }
+  tensor.unwritten = tensor.layout.toLogical(stored.data(), 1);
   const auto count = std::ranges::count(tensor.unwritten, 1);
   if (count == 0) return;
   const Field &name = tensor.argument->name;

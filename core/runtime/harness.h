@@ -20,7 +20,7 @@ struct HarnessTensor {
   std::vector<uint8_t> wrong{}, unwritten{};
 
   /// What GM holds, in row-major order.
-  std::vector<uint8_t> contents() const { return layout.toLogical(device->data, sizeOf(info.type)); }
+  std::vector<uint8_t> contents() const { return layout.fromDevice(device->data, info.type); }
   const std::vector<int64_t> &storedShape() const {
     return spec->format == Format::ND ? info.shape : layout.storedShape();
   }
@@ -70,6 +70,7 @@ private:
   bool ended_ = false;
 
   HarnessTensor describe(const Argument &argument, TensorSpec spec);
+  void allocatePointees(Machine &machine, HarnessTensor &tensor) const;
   bool watches(const HarnessTensor &tensor) const;
   void reportUnwritten(Machine &machine, HarnessTensor &tensor) const;
   void compare(Machine &machine, HarnessTensor &tensor, OutputSummary &summary) const;

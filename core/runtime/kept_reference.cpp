@@ -31,8 +31,8 @@ std::string describe(const Harness &harness, const Argument &argument) {
     text = fmt::format("{} {} ", nameOf(tensor.info.type), tensor.info.shape);
     if (tensor.spec->file) text += std::to_string(digestOf(referenceOf(tensor)));
     if (const std::optional<Fill> &fill = tensor.spec->fill)
-      text +=
-          valueOf(fill->first) + valueOf(fill->second) + (fill->kind == Fill::Kind::Uniform ? valueOf(fill->seed) : "");
+      text += valueOf(fill->first) + valueOf(fill->second) +
+              (fill->kind == Fill::Kind::Uniform ? valueOf(fill->seed) + valueOf(fill->step) : "");
   }
   return text + '\n';
 }

@@ -59,6 +59,7 @@ std::string OperatorReads::toJson() const {
     tensors.push_back({{"name", slot.port->name},
                        {"isOutput", isOutput},
                        {"isInferred", isOutput && (slot.inferredShape || !slot.wasInferred)},
+                       {"holdsCounts", slot.tensor->spec->fill && slot.tensor->spec->fill->first.text == "integerFill"},
                        {"shape", slot.tensor->info.shape},
                        {"neededAxes", needed != neededAxes_.end() ? needed->second : 0}});
   }
@@ -74,7 +75,6 @@ std::string OperatorReads::toJson() const {
   }
   return Json{{"tensors", tensors},
               {"wishes", wishes},
-              {"hasIntegers", manifest.parameterNamed("integerFill") != nullptr},
               {"isScript", manifest.script.has_value()},
               {"attributes", attributes},
               {"progress", progress},

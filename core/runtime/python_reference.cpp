@@ -15,14 +15,14 @@ constexpr const char *kAnswerFile = "aicore-reference.json";
 
 std::string textOf(const Json &json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json jsonOf(const Value &value) {
+Json parameterJson(const Value &value) {
   return std::visit([](const auto &each) { return Json(each); }, value);
 }
 
 /// The types that NumPy lacks go as float, which holds them exactly.
 Json describe(const Harness &harness, const HarnessTensor &tensor) {
   const Type type = tensor.info.type;
-  const bool isWidened = type == Type::BFloat16 || isSmallFloat(type);
+  const bool isWidened = type == Type::BFloat16 || isCoded(type);
   Json json{{"type", numpyNameOf(isWidened ? Type::Float : type)},
             {"shape", tensor.info.shape},
             {"isCompared", tensor.isOutput() && !tensor.spec->expected}};
@@ -45,14 +45,14 @@ std::string requestFor(const Harness &harness) {
   const auto add = [&](const Argument &argument) {
     Json value;
     if (const auto *number = std::get_if<NumberId>(&argument.value))
-      value = jsonOf(project.evaluate(manifest.numbers[*number]));
+      value = parameterJson(project.evaluate(manifest.numbers[*number]));
     if (const auto *spec = std::get_if<StructSpec>(&argument.value)) {
       for (const auto &[name, number] : spec->fields)
-        value[name.text] = jsonOf(project.evaluate(manifest.numbers[number]));
+        value[name.text] = parameterJson(project.evaluate(manifest.numbers[number]));
     }
     values[argument.name.text] = textOf(value);
   };
-  for (const auto &[name, value] : project.parameters) values[name] = textOf(jsonOf(value));
+  for (const auto &[name, value] : project.parameters) values[name] = textOf(parameterJson(value));
   for (const auto &each : reference.arguments) {
     const auto *index = std::get_if<size_t>(&each);
     const Argument &argument = index != nullptr ? manifest.arguments[*index] : std::get<Argument>(each);

@@ -312,7 +312,7 @@ TEST_CASE("fuzz: the dialect rewriter keeps every token on its line, in each pas
     try {
       const Rendering rendering = rendered(outline, random.oneOf({Pass::Host, Pass::Device, Pass::Native}), library);
       for (size_t i = 0; i < outline.tokens.size(); i += 1 + random.bits() % 256) {
-        const size_t end = rendering.positions[i].end, marker = rendering.text.rfind("\n#line ", end);
+        const size_t end = rendering.positions[i].end, marker = rendering.text.rfind("\n#line ", end - 1);
         if (end == 0 || outline.tokens[i].kind == TokenKind::Literal) continue;
         const auto below = std::count(&rendering.text[marker + 1], &rendering.text[end], '\n') - 1;
         CHECK(std::stoll(rendering.text.substr(marker + 7, 12)) + below == outline.tokens[i].line);

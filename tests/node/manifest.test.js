@@ -56,3 +56,29 @@ test("a manifest that disagrees with the kernel's signature is refused at its ow
     /has 29 bytes, but 4 elements of half take 8/,
   );
 });
+
+test('4-bit tensors have an element in each place of a file, and two in each byte of GM', async () => {
+  const tensor = (name, role, type, length, more) => ({ name, role, type, shape: [length], ...more });
+  const { report } = await runFiles({
+    'k.asc': `#include "kernel_operator.h"
+      __global__ __vector__ void k(GM_ADDR whole, GM_ADDR real, GM_ADDR bytes, GM_ADDR copy) {
+        for (int i = 0; i < 2; ++i) bytes[i] = whole[i], bytes[2 + i] = copy[i] = real[i];
+      }`,
+    'real.csv': '0.5,-6,1.5,3',
+    'bytes.csv': [0xfe, 0x10, 0xf1, 0x53].join(),
+    'kernel.json': JSON.stringify({
+      version: 1,
+      chip: '950',
+      sources: ['k.asc'],
+      kernel: 'k',
+      blocks: 1,
+      arguments: [
+        tensor('whole', 'input', 'int4', 4, { fill: { min: -2, max: 7, step: 1 } }),
+        tensor('real', 'input', 'float4_e2m1fn', 4, { file: 'real.csv' }),
+        tensor('bytes', 'output', 'uint8', 4, { expected: 'bytes.csv' }),
+        tensor('copy', 'output', 'float4_e2m1fn', 4, { expected: 'real.csv' }),
+      ],
+    }),
+  });
+  assert.deepEqual([report.diagnostics, report.outputs.map(({ compared }) => compared)], [[], [true, true]]);
+});

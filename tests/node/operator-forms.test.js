@@ -13,7 +13,9 @@ test('a template key chooses the instance of the kernel', async () => {
         ASCENDC_TPL_UINT_DECL(N, ASCENDC_TPL_4_BW, ASCENDC_TPL_UI_MIX, 1, 2, 4, 100), ASCENDC_TPL_BOOL_DECL(WIDE, 0, 1));
       ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT, C_DT_INT32),
         ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 3, 100), ASCENDC_TPL_BOOL_SEL(WIDE, 0, 1)));`,
-    tile: 'ASCENDC_TPL_SEL_PARAM(c, c->GetInputDesc(0)->GetDataType(), x.GetDim(0), x.GetDimNum() > 1);',
+    tile:
+      'ASCENDC_TPL_SEL_PARAM(c, c->GetInputDesc(0)->GetDataType(), x.GetDim(0), x.GetDimNum() > 1);' +
+      'if (x.GetDim(0) == 3 && c->GetTilingKey() != GET_TPL_TILING_KEY(C_DT_FLOAT, 3, 0)) return ge::GRAPH_FAILED;',
     template: 'template <typename T, int N, bool WIDE>',
     body: `printf("%d %d %d\\n", int(std::is_same_v<T, float>), N, int(WIDE)); ${ADDS_ONE}`,
   });
@@ -41,6 +43,7 @@ test('dynamic ports reach the host as instances, and the kernel as lists', async
         in.GetDesc(desc, k);
         for (uint64_t i = 0; i < desc.GetShape(0) * desc.GetShape(1); ++i)
           out.GetDataPtr<DTYPE_Y>(k)[i] = desc.GetDataPtr()[i] + *(__gm__ DTYPE_BIAS *)bias;
+        assert(desc.GetIndex() == k && desc.GetDataObj().GetSize() == desc.GetShape(0) * desc.GetShape(1));
       }`,
   });
   const outputs = [0, 1].map((index) => tensor(`y_${index}`, 'output', { expected: `${index}.csv` }));
@@ -120,4 +123,38 @@ test("a project's own program calls its operator in two phases", async () => {
     (await runFiles({ ...operator, 'test/main.cpp': program(wait) }, { target: 'test/main.cpp' })).report;
   assertPrints(await run('aclrtSynchronizeStream(stream);'), '5 6 7 8 64\n');
   assert.equal((await run('')).diagnostics[0].code, 'stream-race');
+});
+
+test('settings for the graph compiler leave an operator as it is', async () => {
+  const checked =
+    'static ge::graphStatus checked(const ge::Operator &, ge::AscendString &) { return ge::GRAPH_SUCCESS; }';
+  const files = stamp({
+    head: '#include "utils/log/asc_cpu_log.h"\nstruct Whole { uint32_t n[1]; };',
+    tile: 'ASC_CPU_LOG_DEBUG("quiet"); ASC_CPU_LOG_ERROR("%d axes", int(x.GetDimNum()));',
+    ports: `Input("x").ParamType(REQUIRED).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).AutoContiguous().Version(1)
+        .UnknownShapeFormat({ge::FORMAT_ND}).DataTypeForBinQuery({ge::DT_FLOAT}).FormatForBinQuery({ge::FORMAT_ND}).Comment("x");
+      Input("more").ParamType(OPTIONAL).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).IgnoreContiguous().ValueDepend(OPTIONAL).ScalarList().Scalar().To(ge::DT_FLOAT);
+      Output("y").ParamType(REQUIRED).Follow("x");
+      Attr("unused").AttrType(OPTIONAL).Int(1).Comment("none");
+      Comment(CommentSection::BRIEF, "adds one").FormatMatchMode(FormatCheckOption::STRICT).EnableFallBack();
+      SetInferShapeRange([](gert::InferShapeRangeContext *) { return ge::GRAPH_SUCCESS; });
+      OpParamDef spare("spare");
+      OpAICoreConfig config;
+      config.DynamicCompileStaticFlag(true).DynamicFormatFlag(true).DynamicRankSupportFlag(true).DynamicShapeSupportFlag(true)
+        .NeedCheckSupportFlag(false).PrecisionReduceFlag(true);
+      AICore().SetCheckSupport(checked).SetOpSelectFormat(checked).SetOpSupportInfo(checked).SetOpSpecInfo(checked)
+        .SetParamGeneralize(checked).LaunchWithZeroEleOutputTensors(true).AddConfig("ascend910b", config);`,
+    chips: [],
+    parameters: 'GM_ADDR x, GM_ADDR more, GM_ADDR y',
+    body: `REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 7", Whole);
+      GET_TILING_DATA_PTR_WITH_STRUCT(Whole, whole, tiling);
+      COPY_TILING_WITH_STRUCT(Whole, whole, copy);
+      COPY_TILING_WITH_ARRAY(uint32_t, 1, whole->n, array);
+      if (TILING_KEY_LIST(0, 1)) printf("%u %u\\n", copy->n[0], (*array)[0]);
+      ${ADDS_ONE}`,
+  });
+  files['op_host/stamp.cpp'] = files['op_host/stamp.cpp'].replace('namespace ops {', `${checked}\nnamespace ops {`);
+  const report = await reportOf(files, { x_shape: '5' });
+  assert.deepEqual(report.diagnostics, []);
+  assert.match(report.stdout, /^(?!.*quiet).*1 axes.*5 5\n$/s);
 });

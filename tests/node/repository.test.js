@@ -253,3 +253,22 @@ test('an input that holds a count gets one that fills the output', async () => {
   );
   assert.deepEqual([report.status, guessesIn(report).integerFill], ['ok', '64']);
 });
+
+test("an operator's kernel is found in a folder beside its host's", async () => {
+  const [host, device] = Object.values(stamp());
+  const found = await targetsOf({ 'a/op_host/stamp.cpp': host, 'stamp/op_kernel/stamp.cpp': device });
+  assert.deepEqual(
+    found.map(({ name, manifest }) => [name, JSON.stringify(manifest).includes('stamp/op_kernel/stamp.cpp')]),
+    [['Stamp', true]],
+  );
+});
+
+test('a bare kernel that follows a table of pointers is given one', async () => {
+  const { report } = await runFiles({
+    'k.cpp': `#include "kernel_operator.h"
+      __global__ __aicore__ void follow(__gm__ float *__gm__ *rows, __gm__ float *out, uint32_t n) {
+        if (AscendC::GetBlockIdx() == 0) for (uint32_t i = 0; i < n; ++i) out[i] = *rows[i];
+      }`,
+  });
+  assert.deepEqual([report.status, codesOf(report).filter((code) => code.startsWith('error'))], ['ok', []]);
+});

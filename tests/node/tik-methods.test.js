@@ -159,3 +159,68 @@ def pick(x, y, kernel_name="pick"):
   });
   assert.deepEqual([report.status, report.stages[0].rows[0].value], ['ok', '300,48,16']);
 });
+
+const scriptOf = async (body, chip = '910b') =>
+  (
+    await runFiles(
+      { 'k.py': `import numpy as np\nfrom te import tik\nt = tik.Tik(disable_debug=False)\n${body}` },
+      { chip },
+    )
+  ).report;
+
+test('block_barrier lets each block read what another wrote, and is missed where it is left out', async () => {
+  const exchange = (barrier) => `middle = t.Tensor("int32", (4, 8), tik.scope_gm, "middle", is_workspace=True)
+meeting = t.Tensor("int64", (16,), tik.scope_gm, "meeting", is_workspace=True, is_atomic_add=True)
+result = t.Tensor("int32", (4, 8), tik.scope_gm, "result")
+with t.for_range(0, 4, block_num=4) as block:
+    own = t.Tensor("int32", (8,), tik.scope_ubuf, "own")
+    t.vector_dup(8, own, block, 1, 1, 1)
+    t.data_move(middle[block, 0], own, 0, 1, 1, 0, 0)
+    ${barrier}
+    t.data_move(own, middle[(block + 1) % 4, 0], 0, 1, 1, 0, 0)
+    t.data_move(result[block, 0], own, 0, 1, 1, 0, 0)
+t.BuildCCE("k", [], [result])
+print(t.tikdb.start_debug({})[0].tolist()[3][0], t.tikdb.start_debug({})[0].tolist()[1][7])`;
+  assertPrints(await scriptOf(exchange('t.block_barrier(meeting)')), '0 2\n');
+  assert.ok(codesOf(await scriptOf(exchange('pass'))).includes('error core-race'));
+});
+
+test('broadcast_ub_to_l0c repeats a row down a fractal', () =>
+  assertComputes(
+    `sums = t.Tensor("float16", (256,), tik.scope_cbuf_out, "sums")
+t.broadcast_ub_to_l0c(sums, x, 1, 1, 0, 0)
+t.tensor_mov(y, sums, "m", 1, 1, 0, 0)`,
+    'a.tolist()[:16] * 16',
+    '310',
+  ));
+
+test('a TensorAddrList follows the addresses that a manifest gives it', async () => {
+  const tensor = (name, role, type, length, more) => ({ name, role, type, shape: [length], ...more });
+  const { report } = await runFiles({
+    'k.py': `from te import tik
+def follow(*tensors):
+    t = tik.Tik()
+    result = t.Tensor("int32", (8,), tik.scope_gm, "result")
+    table, held = t.TensorAddrList(4, tik.scope_gm, "table"), t.TensorAddrList(4, tik.scope_ubuf, "held")
+    row = t.Tensor("int32", (8,), tik.scope_ubuf, "row")
+    t.data_move(held, table, 0, 1, 1, 0, 0)
+    for entry in range(3):
+        t.vector_dup(8, row, entry + 1, 1, 1, 1)
+        t.data_move(held[entry].value + 8 * (entry // 2), row, 0, 1, 1, 0, 0)
+    t.data_move(row, held[2].value + 4, 0, 1, 1, 0, 0)
+    t.data_move(result, row, 0, 1, 1, 0, 0)
+    t.BuildCCE("k", [table], [result])
+    return t`,
+    'expected.csv': '0,0,0,0,3,3,3,3',
+    'kernel.json': JSON.stringify({
+      version: 1,
+      sources: ['k.py'],
+      tik: 'follow',
+      arguments: [
+        tensor('table', 'input', 'uint64', 4, { fill: { pointsTo: 96, offset: 32 } }),
+        tensor('result', 'output', 'int32', 8, { expected: 'expected.csv' }),
+      ],
+    }),
+  });
+  assert.deepEqual([report.diagnostics, report.outputs.map(({ compared }) => compared)], [[], [true]]);
+});

@@ -103,13 +103,20 @@ def test_every_type_and_order_comes_back_as_it_went(copier, kind):
     np.testing.assert_array_equal(output.astype(float), given.astype(float), strict=True)
 
 
+@pytest.mark.parametrize("kind", [ml_dtypes.int4, ml_dtypes.float4_e2m1fn])
+def test_four_bit_types_take_half_a_byte(copier, kind):
+    given = np.array([1, -3, 4, -6]).astype(kind)
+    output = aicore.load(copier).run(x=given, bytes=2).outputs["y"]
+    assert (output.dtype, output.astype(int).tolist()) == (given.dtype, [1, -3, 4, -6])
+
+
 def test_without_ml_dtypes_those_types_go_as_float32(copier):
     program = f"""import sys; sys.modules["ml_dtypes"] = None
 import aicore, numpy as np
-for kind, size in ("bfloat16", 4), ("float8_e4m3fn", 2), ("hifloat8", 2):
+for kind, size in ("bfloat16", 4), ("float8_e4m3fn", 2), ("hifloat8", 2), ("float4_e2m1fn", 1):
     y = aicore.load({str(copier)!r}).run(x=np.float32([1.001, -3]), type=kind, bytes=size).outputs["y"]
     print(y.dtype, y.tolist())"""
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "float32 [1.0, -3.0]\n" * 3
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "float32 [1.0, -3.0]\n" * 4
 
 
 def test_a_bare_kernel_needs_no_manifest(tmp_path):

@@ -112,18 +112,34 @@ export class Guesser {
   }
 }
 
+/** What runs have shown about a kernel's tensors, by their names. */
+export interface Revision {
+  inouts: string[];
+  /** Those that hold pointers. */
+  tables: string[];
+}
+
+const TABLE = { type: 'uint64', shape: [512], fill: { pointsTo: 8192, offset: 2048 } };
+
+function revised(argument: Argument, { inouts, tables }: Revision): Argument {
+  const { name, type = '' } = argument;
+  const changed = inouts.includes(name) ? { ...argument, role: 'inout', fill: randomFill(type) } : argument;
+  return tables.includes(name) ? { ...changed, ...TABLE, role: changed.role === 'input' ? 'input' : 'inout' } : changed;
+}
+
 /** The part of kernel.json that launches a kernel, with a parameter for each guess. `set` has their values. */
 export function guessKernel(
   sources: string[],
   kernel: Kernel,
   structs: Signatures['structs'],
+  revision: Revision,
   arrays: Record<string, GivenArray> = {},
 ): { launch: Record<string, unknown>; set: Record<string, string> } {
-  const [first] = Object.values(arrays);
+  const [given] = Object.values(arrays);
   const guesser = new Guesser(
     sources,
     structs,
-    first?.shape.reduce((product, extent) => product * extent, 1),
+    given?.shape.reduce((product, extent) => product * extent, 1),
   );
   const parameters: Record<string, number | string> = { blocks: guesser.blocks };
   const parameter = (wanted: string, value: number | string): string => {
@@ -132,7 +148,8 @@ export function guessKernel(
     parameters[name] = value;
     return name;
   };
-  const all = guesser.argumentsOf(kernel).map((each, index): Argument => {
+  const all = guesser.argumentsOf(kernel).map((first, index): Argument => {
+    const each = revised(first, revision);
     const { name, fields, value, type = '', shape, role } = each;
     if (fields)
       return {
@@ -149,7 +166,7 @@ export function guessKernel(
       };
     return {
       ...each,
-      shape: parameter(`${name}_shape`, String(role === 'workspace' ? shape : (first?.shape ?? shape))),
+      shape: parameter(`${name}_shape`, String(role === 'workspace' ? shape : (given?.shape ?? shape))),
       ...(role !== 'workspace' && { type: parameter(`${name}_type`, type) }),
     };
   });

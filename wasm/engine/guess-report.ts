@@ -5,7 +5,7 @@ import type { Diagnostic, Report, RunOptions, Wording } from './types.ts';
 
 /** The rest are faults with any arguments that reach them. */
 const DEPENDS_ON_ARGUMENTS = new Set(
-  `assertion buffer-capacity cache-line core-race deadlock integer-overflow invalid-input limit misaligned mismatch
+  `assertion buffer-capacity cache-line core-race deadlock divergent-barrier integer-overflow invalid-input limit misaligned mismatch
    operand-overlap out-of-bounds parameter-range thread-race trap truncated-copy uninitialized unwritten-output`.split(
     /\s+/,
   ),

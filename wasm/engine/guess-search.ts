@@ -1,33 +1,8 @@
 // Finds arguments that an operator accepts, by trying ranks and sizes. What its host code reads guides the search.
-import { mayComeFromGuess } from './guess-report.ts';
-import { textOf } from './report.ts';
-import type { Reads, StepResult } from './types.ts';
-
-type Settings = Record<string, string>;
-
-interface Guess {
-  /** Of every axis, so that tensors which must agree do. Without it, more axes are shorter. */
-  size: number | undefined;
-  /** By tensor. Outputs are here only if nothing infers them. */
-  axes: Record<string, number>;
-  /** Those that differ from the size, by `name:axis`. The last axis is -1. */
-  extents: Record<string, number>;
-  attributes: Settings;
-  /** Whether a required number is the size, and not 1. */
-  countsAreSizes: boolean;
-  /** Whether a flat tensor's rows are as long as a fractal one's. */
-  isFractal: boolean;
-  zeroesOutputs: boolean;
-  /** For inputs that hold counts, such as how many rows are in use. */
-  integerFill?: number;
-}
-
-interface Trial {
-  guess: Guess;
-  set: Settings;
-  result: StepResult;
-  reads: Reads;
-}
+import { doubtsOf, failuresOf, type Guess, isIdle, isOpen, type Settings, settingsOf, type Trial } from './guess.ts';
+import { changesForHost, changesForKernel, FRACTAL, mayWantZeros, randomChange } from './guess-changes.ts';
+import { randomFrom } from './random.ts';
+import type { Diagnostic, Reads, StepResult } from './types.ts';
 
 export interface Found {
   result: StepResult;
@@ -41,139 +16,29 @@ export interface Found {
   failed?: Pick<Trial, 'set' | 'result'>;
 }
 
-const MOST_TRIALS = 200;
-const MOST_LAUNCHES = 60;
-/** A script's trial costs as much as the calls that it records. */
-const MOST_CALLS = 1_000_000;
+/** The ordered changes get the first share of these, and the random ones the rest. */
+const MOST_TRIALS = [200, 600];
+const MOST_LAUNCHES = [60, 240];
+/** In instructions. Starting a script, and each call that it records, cost about as much as so many. */
+const MOST_WORK = 10_000_000;
+const WORK_OF_SCRIPT = 50_000;
+const WORK_OF_CALL = 10;
+/** A failure is persistent if this many launches have it, and the search ends if many more do. */
 const LEAST_PERSISTENT = 8;
-const MOST_ELEMENTS = 1 << 16;
-const SIZE_BY_RANK = [64, 64, 64, 16, 8, 8];
-const COUNTS = [256, 64, 16, 1];
-const RANKS = [1, 2, 3, 4, 5];
-const LAST_EXTENTS = [1, 2, 3, 4, 5, 7, 8, 32, 128, 256];
-const OTHER_VALUES: Record<string, string[]> = {
-  Int: ['2', '3', '16'],
-  ListFloat: ['[1,1,1]', '[0,0,0,4,4,4]'],
-  ListInt: ['[1,1]', '[1,1,1]', '[16,16]', '[16,16,16]', '[16,16,16,16]', '[1,1,1,1,1,1]'],
-};
-const FRACTAL: Partial<Guess> = { size: 16, isFractal: true };
-const OTHER_SIZES: Partial<Guess>[] = [
-  { size: 16, countsAreSizes: true },
-  FRACTAL,
-  { size: 8, countsAreSizes: true },
-  { size: 32 },
-  { size: 4, countsAreSizes: true },
-  { size: 256, countsAreSizes: true },
-];
+const SURELY_PERSISTENT = 24;
 
-const isOpen = ({ report }: StepResult): boolean =>
-  report.status !== 'unsupported' && report.diagnostics.some(mayComeFromGuess);
+const instructionsOf = ({ report }: StepResult): number[] =>
+  report.launches.flatMap(({ instructions }) => Object.values(instructions));
 
-/** Such a launch is clean only because it has nothing to do. */
-const hasEmptyOutput = ({ report }: StepResult): boolean => report.outputs.some(({ shape }) => shape.includes(0));
-
-/** What goes wrong and where, without the numbers, which every change alters. */
-const failuresOf = ({ report }: StepResult): string[] =>
-  report.diagnostics
-    .filter(mayComeFromGuess)
-    .map(({ message, locations }) => `${message.replace(/\b\d+/g, '')} ${locations[0]?.line}`);
-
-function settingsOf(guess: Guess, { attributes }: Reads): Settings {
-  const rank = Math.max(...Object.values(guess.axes), 1);
-  let size = guess.size ?? SIZE_BY_RANK[rank] ?? 4;
-  while (size > 2 && size ** rank > MOST_ELEMENTS) size /= 2;
-  const shapes = Object.entries(guess.axes).map(([name, axes]) => {
-    const last = guess.extents[`${name}:-1`] ?? (guess.isFractal && axes <= 2 ? 16 * size : size);
-    const usual: number[] = [...Array(axes - 1).fill(size), last];
-    return [`${name}_shape`, usual.map((extent, axis) => guess.extents[`${name}:${axis}`] ?? extent).join(',')];
-  });
-  const counts = attributes.flatMap(({ name, kind }) =>
-    !guess.countsAreSizes
-      ? []
-      : kind === 'Int'
-        ? [[name, `${size}`]]
-        : kind === 'ListInt'
-          ? [[name, JSON.stringify(Array(4).fill(size))]]
-          : [],
-  );
-  return {
-    ...Object.fromEntries([...shapes, ...counts]),
-    ...guess.attributes,
-    ...(guess.integerFill && { integerFill: `${guess.integerFill}` }),
-    ...(guess.zeroesOutputs && { zeroOutputs: '1' }),
-  };
+/** How far a trial is from a clean launch: by what the host read, the kinds of instruction that ran, or its failures. */
+function distanceOf({ result, reads }: Trial): number {
+  if (!reads.isAccepted) return 1e9 - reads.progress;
+  return result.report.outputs.length === 0 ? 1e3 - instructionsOf(result).length : failuresOf(result).length;
 }
 
-const ranked = (guess: Guess, names: string[], axes: number): Partial<Guess> => ({
-  axes: { ...guess.axes, ...Object.fromEntries(names.map((name) => [name, axes])) },
-});
-
-const sized = (guess: Guess, names: string[], axis: number, extent: number): Partial<Guess> => ({
-  extents: { ...guess.extents, ...Object.fromEntries(names.map((name) => [`${name}:${axis}`, extent])) },
-});
-
-const wishedFor = ({ guess, reads }: Trial): Partial<Guess>[] =>
-  reads.wishes.toReversed().map(({ name, axis, extent }) => sized(guess, [name], axis, extent));
-
-/** Each other value of the attributes and last extents, with those that were read last first. */
-function* otherNumbers({ guess, reads }: Trial): Generator<Partial<Guess>> {
-  for (const parameter of reads.read.toReversed()) {
-    const name = parameter.replace(/_shape$/, '');
-    const kind = reads.attributes.find((each) => each.name === parameter)?.kind;
-    for (const value of OTHER_VALUES[kind ?? ''] ?? [])
-      yield { attributes: { ...guess.attributes, [parameter]: value } };
-    for (const extent of name in guess.axes ? LAST_EXTENTS : []) yield sized(guess, [name], -1, extent);
-  }
-}
-
-/** The changes that may get past a refusal. */
-function* changesForHost(trial: Trial): Generator<Partial<Guess>> {
-  const { guess, reads } = trial;
-  const recent = reads.read.toReversed().map((parameter) => parameter.replace(/_shape$/, ''));
-  const tensors = recent.filter((name) => name in guess.axes);
-  yield* wishedFor(trial);
-  for (const axes of RANKS) yield ranked(guess, tensors.slice(0, 1), axes);
-  for (const axes of RANKS) yield ranked(guess, Object.keys(guess.axes), axes);
-  yield* OTHER_SIZES;
-  for (const name of tensors.slice(1)) for (const axes of RANKS) yield ranked(guess, [name], axes);
-  yield* otherNumbers(trial);
-  // An axis or a mode may have to be 0. As a count it would leave the kernel nothing to do, so it comes last.
-  for (const { name, kind } of reads.attributes)
-    if (kind === 'Int') yield { attributes: { ...guess.attributes, [name]: '0' } };
-}
-
-/** The changes that may cure a launch. A tensor that is overrun usually has more axes than it was given. */
-function* changesForKernel(trial: Trial): Generator<Partial<Guess>> {
-  const { guess, result, reads } = trial;
-  const failures = result.report.diagnostics.filter(mayComeFromGuess);
-  const all = Object.keys(guess.axes);
-  const named = all.filter((name) => failures.some(({ message }) => message.includes(`'${name}'`)));
-  const deeper = (name: string, more: number) => ranked(guess, [name], Math.min((guess.axes[name] ?? 1) + more, 6));
-  if (failures.some(({ code }) => code === 'uninitialized')) yield { zeroesOutputs: true };
-  const counts = reads.hasIntegers ? COUNTS.map((integerFill) => ({ integerFill })) : [];
-  const isIdle = failures.some(({ code }) => ['unwritten-output', 'trap', 'parameter-range'].includes(code));
-  if (isIdle) yield* counts;
-  yield* wishedFor(trial);
-  for (const name of named) for (const more of [1, 2, 3, 4]) yield deeper(name, more);
-  yield* OTHER_SIZES;
-  // A scatter leaves part of its output to the caller, but no kernel leaves all of it.
-  const unwritten = unwrittenIn(result);
-  if (unwritten.length > 0 && unwritten.every(({ written }) => written > 0)) yield { zeroesOutputs: true };
-  yield* counts;
-  for (const name of all) yield deeper(name, 1);
-  for (const axes of RANKS) yield ranked(guess, all, axes);
-  for (const name of all) yield ranked(guess, [name], 1);
-  for (const extent of LAST_EXTENTS) yield sized(guess, all, -1, extent);
-  yield* otherNumbers(trial);
-}
-
-function unwrittenIn({ report }: StepResult): { name: string; written: number; all: number }[] {
-  return report.diagnostics.flatMap(({ code, wording: { message } }) => {
-    if (code !== 'unwritten-output' || typeof message !== 'object') return [];
-    const [missing, all, name = ''] = (message.arguments ?? []).map(textOf);
-    return [{ name, written: Number(all) - Number(missing), all: Number(all) }];
-  });
-}
+/** Neither stops a launch, nor depends on the size of a tensor in GM. */
+const staysOnChip = ({ code, message }: Diagnostic): boolean =>
+  code === 'uninitialized' || (code === 'out-of-bounds' && message.includes('the buffer behind'));
 
 class Search {
   readonly widened: Record<string, number> = {};
@@ -182,7 +47,8 @@ class Search {
   readonly #tried = new Set<string>();
   readonly #failures = new Set<string>();
   readonly #launches: Trial[] = [];
-  #calls = 0;
+  #work = 0;
+  #phase = 0;
 
   constructor(attempt: (set: Settings) => Promise<StepResult>, given: Settings) {
     this.#attempt = attempt;
@@ -212,14 +78,22 @@ class Search {
       Object.entries(settingsOf(guess, from.reads)).filter(([name]) => !(name in this.#given)),
     );
     const key = JSON.stringify(set);
-    const isSpent =
-      this.#tried.size >= MOST_TRIALS || this.#launches.length >= MOST_LAUNCHES || this.#calls >= MOST_CALLS;
-    if (isSpent || this.#tried.has(key)) return undefined;
+    if (this.#isSpent() || this.#tried.has(key)) return undefined;
     this.#tried.add(key);
     const result = await this.#attempt(set);
     if (result.reads?.isAccepted) this.#launches.push({ guess, set, result, reads: result.reads });
-    this.#calls += result.reads?.progress ?? 0;
+    if (result.reads?.isScript) this.#work += WORK_OF_SCRIPT + WORK_OF_CALL * result.reads.progress;
+    for (const count of instructionsOf(result)) this.#work += count;
     return result.reads && this.settle({ guess, set, result, reads: result.reads });
+  }
+
+  #isSpent(): boolean {
+    return (
+      this.#tried.size >= (MOST_TRIALS[this.#phase] ?? 0) ||
+      this.#launches.length >= (MOST_LAUNCHES[this.#phase] ?? 0) ||
+      this.#work >= MOST_WORK ||
+      this.persistentFailure(SURELY_PERSISTENT) !== undefined
+    );
   }
 
   async untilAccepted(trial: Trial): Promise<Trial> {
@@ -239,19 +113,42 @@ class Search {
     this.#failures.add(failuresOf(trial.result).join());
     for (const change of changesForKernel(trial)) {
       const next = await this.change(trial, change);
-      const clean = next?.reads.isAccepted && !hasEmptyOutput(next.result) ? await this.untilClean(next) : undefined;
+      const clean = next?.reads.isAccepted && !isIdle(next.result) ? await this.untilClean(next) : undefined;
       if (clean) return clean;
     }
     return undefined;
   }
 
-  /** A launch that only uses undefined values, in places where every such launch does, whatever its sizes. */
-  persistentFailure(): Trial | undefined {
-    const finished = this.#launches.filter(({ result: { report } }) =>
-      report.diagnostics.filter(mayComeFromGuess).every(({ code }) => code === 'uninitialized'),
+  /** Takes random changes that are no worse, starting from the best trial so far. The same ones are drawn each time. */
+  async wander(start: Trial): Promise<Trial | undefined> {
+    this.#phase++;
+    const random = randomFrom(1);
+    const below = (limit: number): number => Math.floor(random() * limit);
+    const candidates = [
+      start,
+      ...this.#launches.filter(({ guess, result }) => !guess.zeroesOutputs && !isIdle(result)),
+    ];
+    let best = candidates.reduce((a, b) => (distanceOf(b) < distanceOf(a) ? b : a));
+    for (let turn = 0; turn < 2 * Math.max(...MOST_TRIALS) && !this.#isSpent(); turn++) {
+      const first = randomChange(best, below);
+      const second = below(2) === 0 ? randomChange({ ...best, guess: { ...best.guess, ...first } }, below) : {};
+      const next = await this.change(best, { ...first, ...second });
+      if (!next || isIdle(next.result) || next.result.report.status === 'unsupported') continue;
+      const last =
+        (isOpen(next.result) && mayWantZeros(next) && (await this.change(next, { zeroesOutputs: true }))) || next;
+      if (last.reads.isAccepted && !isOpen(last.result) && !isIdle(last.result)) return last;
+      if (isOpen(next.result) && distanceOf(next) <= distanceOf(best)) best = next;
+    }
+    return undefined;
+  }
+
+  /** A launch that only fails on the chip, in places where every such launch does, whatever its sizes. */
+  persistentFailure(least: number): Trial | undefined {
+    const finished = this.#launches.filter(
+      ({ result }) => result.report.outputs.length > 0 && doubtsOf(result).every(staysOnChip),
     );
     const isEverywhere = (failure: string) => finished.every(({ result }) => failuresOf(result).includes(failure));
-    if (finished.length < LEAST_PERSISTENT) return undefined;
+    if (finished.length < least) return undefined;
     return finished.find(({ result }) => isOpen(result) && failuresOf(result).every(isEverywhere));
   }
 }
@@ -279,8 +176,11 @@ export async function searchArguments(
   // What the user has sized in full is judged as it is.
   const hasGuesses =
     Object.keys(accepted.guess.axes).length > 0 || reads.attributes.some(({ name }) => !(name in given));
-  const clean = accepted.reads.isAccepted && hasGuesses ? await search.untilClean(accepted) : undefined;
-  const persistent = clean ? undefined : search.persistentFailure();
+  let clean = accepted.reads.isAccepted && hasGuesses ? await search.untilClean(accepted) : undefined;
+  const hasTensors = Object.keys(accepted.guess.axes).length > 0;
+  if (hasTensors && isOpen(accepted.result) && (accepted.reads.isAccepted || accepted.reads.progress > 0))
+    clean ??= await search.wander(accepted);
+  const persistent = clean ? undefined : search.persistentFailure(LEAST_PERSISTENT);
   const defaults = [
     ...inputs.map(({ name, shape }) => [`${name}_shape`, shape.join(',')]),
     ...reads.attributes.filter(({ name }) => !(name in given)).map(({ name, value }) => [name, value]),
@@ -293,18 +193,6 @@ export async function searchArguments(
     ...whole(clean ?? persistent ?? accepted),
     widened: search.widened,
     isPersistent: persistent !== undefined,
-    ...(clean && clean !== accepted && { failed: whole(accepted) }),
+    ...(clean && clean !== accepted && accepted.reads.isAccepted && { failed: whole(accepted) }),
   };
-}
-
-/** A bare kernel that fills only the start of an output, such as a reduction, gets an output of that size. */
-export async function fitOutputs(first: Found, attempt: (set: Settings) => Promise<StepResult>): Promise<Found> {
-  // A kernel that writes most of it is more likely to be dropping a remainder.
-  const fitted = unwrittenIn(first.result)
-    .filter(({ name, written, all }) => written > 0 && 2 * written <= all && `${name}_shape` in first.set)
-    .map(({ name, written }) => [`${name}_shape`, `${written}`]);
-  if (fitted.length === 0) return first;
-  const set = { ...first.set, ...Object.fromEntries(fitted) };
-  const result = await attempt(set);
-  return isOpen(result) ? first : { result, set, widened: {}, failed: first };
 }

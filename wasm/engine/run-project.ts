@@ -2,7 +2,6 @@
 import { parse } from 'jsonc-parser';
 import { guessKernel } from './guess-arguments.ts';
 import { markGuesses } from './guess-report.ts';
-import { fitOutputs, searchArguments } from './guess-search.ts';
 import { joinPaths, readText, relativePath } from './memory-files.ts';
 import { failedReport, judgeStrictly, resultOf, said } from './report.ts';
 import type {
@@ -108,6 +107,8 @@ async function runOperator(host: Host, root: string, options: StepOptions, manif
     const { reads } = result;
     const given = givenBy(options);
     const isSized = Object.keys(given).length > 0;
+    // The searches are loaded late, since the page's first result needs neither.
+    const { searchArguments } = await import('./guess-search.ts');
     const found = await searchArguments({ ...result, reads }, given, (set) => run(set, !isSized));
     // A refusal that comes before any shape or attribute is read is not due to a guess.
     if ([reads, found.result.reads].some((each) => each?.isAccepted || each?.progress)) markGuesses(found, options);
@@ -138,19 +139,17 @@ async function runKernel(host: Host, target: Target, options: StepOptions): Prom
       ),
     );
   }
-  const { launch, set } = guessKernel(
-    target.files.map((path) => readText(host.files, path) ?? ''),
-    kernel,
-    structs,
-    options.tensors,
-  );
-  const manifest = merged(draft, launch);
-  const run = builder(host, root, { ...options, draft: JSON.stringify(manifest, null, 2) }, true);
+  const sources = target.files.map((path) => readText(host.files, path) ?? '');
   const given = givenBy(options);
-  const guessed = Object.fromEntries(Object.entries(set).filter(([name]) => given[name] === undefined));
-  const found = await fitOutputs({ result: await run(), set: guessed, widened: {} }, run);
+  const { searchKernelArguments } = await import('./guess-kernel.ts');
+  const found = await searchKernelArguments(async (guess) => {
+    const { launch, set } = guessKernel(sources, kernel, structs, guess, options.tensors);
+    const run = builder(host, root, { ...options, draft: JSON.stringify(merged(draft, launch), null, 2) }, true);
+    const guessed = Object.entries({ ...set, ...guess.changes }).filter(([name]) => given[name] === undefined);
+    return { guess, launch, set: Object.fromEntries(guessed), result: await run(guess.changes) };
+  });
   if (found.result.report.chip !== '' && !options.buildsOnly) markGuesses(found, options);
-  found.result.guessed = withDefaults(manifest, { ...found.set, ...options.set });
+  found.result.guessed = withDefaults(merged(draft, found.launch), { ...found.set, ...options.set });
   return printed(host, found.result);
 }
 

@@ -1,4 +1,5 @@
 // Chooses a test's cases: first the edges at which kernels break, and then sizes near their multiples.
+import { randomFrom } from './random.ts';
 import type { Axis, Point, Space } from './test-space.ts';
 import type { Report } from './types.ts';
 import { widthOf } from './values.ts';
@@ -37,16 +38,6 @@ export function edgesOf(axis: Axis, units: number[]): number[] {
     .map((unit) => around(axis, unit));
   const byTurns = [0, 1, 2].flatMap((side) => sides.map((each) => each[side] as number));
   return [...new Set([axis.least, axis.atOrAbove(1), axis.most, ...byTurns, axis.atOrAbove(2)])];
-}
-
-/** From 0 up to 1. */
-function randomFrom(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    return (Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0) / 2 ** 32;
-  };
 }
 
 /** Nothing if there are more. */

@@ -177,7 +177,15 @@ export interface TargetRequest {
 
 /** What an operator's host code did with guessed arguments. */
 export interface Reads {
-  tensors: { name: string; isOutput: boolean; isInferred: boolean; shape: number[]; neededAxes: number }[];
+  tensors: {
+    name: string;
+    isOutput: boolean;
+    isInferred: boolean;
+    /** Whether `integerFill` and `integerLimit` fill it. */
+    holdsCounts: boolean;
+    shape: number[];
+    neededAxes: number;
+  }[];
   /** Those that are required and have no default. */
   attributes: { name: string; kind: string; value: string }[];
   /** Extents that would have passed a script's tests, with the latest last. */
@@ -187,8 +195,6 @@ export interface Reads {
   progress: number;
   isAccepted: boolean;
   isScript: boolean;
-  /** Whether `integerFill` is a parameter. */
-  hasIntegers: boolean;
   /** The kernel.json that has those parameters. */
   manifest: string;
 }

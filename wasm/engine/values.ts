@@ -62,13 +62,18 @@ const TYPES: Record<string, ElementType> = {
   int64_t: { array: BigInt64Array, descr: '<i8' },
   uint64_t: { array: BigUint64Array, descr: '<u8' },
   bool: { array: Uint8Array, descr: '|b1' },
+  // A tensor's four-bit elements come with a byte each.
+  int4b_t: smallFloat((bits) => (bits & 7) - (bits & 8)),
+  fp4x2_e2m1_t: smallFloat((bits) => (bits & 8 ? -1 : 1) * ([0, 0.5, 1, 1.5, 2, 3, 4, 6][bits & 7] ?? 0)),
+  fp4x2_e1m2_t: smallFloat((bits) => ((bits & 8 ? -1 : 1) * (bits & 7)) / 4),
   fp8_e4m3fn_t: smallFloat(decodeE4m3),
   fp8_e5m2_t: smallFloat((bits) => decodeHalf(bits << 8)),
   fp8_e8m0_t: smallFloat((bits) => (bits === 0xff ? Number.NaN : 2 ** (bits - 127))),
   hifloat8_t: smallFloat(decodeHifloat8),
 };
 
-export const TYPE_NAMES: string[] = Object.keys(TYPES);
+/** The types that raw memory can be read as. */
+export const TYPE_NAMES: string[] = Object.keys(TYPES).filter((name) => !/^(int4|fp4)/.test(name));
 
 export const widthOf = (typeName: string): number => (TYPES[typeName] ?? BYTE).array.BYTES_PER_ELEMENT;
 

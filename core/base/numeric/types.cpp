@@ -23,9 +23,9 @@ constexpr std::array<Names, kTypeCount> kNames{{
     {"float", "float32"},
     {"double", "float64"},
     {"bool", "bool"},
-    {"int4b_t", ""},
-    {"fp4x2_e2m1_t", ""},
-    {"fp4x2_e1m2_t", ""},
+    {"int4b_t", "int4"},
+    {"fp4x2_e2m1_t", "float4_e2m1fn"},
+    {"fp4x2_e1m2_t", "float4_e1m2fn"},
     {"fp8_e4m3fn_t", "float8_e4m3fn"},
     {"fp8_e5m2_t", "float8_e5m2"},
     {"fp8_e8m0_t", "float8_e8m0"},
@@ -54,6 +54,8 @@ int64_t sizeOf(Type type) {
   if (isComplex(type)) return type == Type::Complex32 ? 4 : 8;
   return withType(type, []<typename T>(std::type_identity<T>) { return static_cast<int64_t>(sizeof(T)); });
 }
+
+int64_t bytesOfElements(Type type, int64_t count) { return isFourBit(type) ? (count + 1) / 2 : count * sizeOf(type); }
 
 std::string TypeSet::describe() const {
   std::string text;

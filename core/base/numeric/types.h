@@ -27,8 +27,12 @@ int64_t sizeOf(Type type);
 constexpr bool isFloatingPoint(Type type) { return type >= Type::Half && type <= Type::Double; }
 
 constexpr bool isFourBit(Type type) { return type >= Type::Int4 && type <= Type::Fp4E1M2; }
+/// Rounded up to whole bytes.
+int64_t bytesOfElements(Type type, int64_t count);
 /// Of 4 or 8 bits.
 constexpr bool isSmallFloat(Type type) { return type >= Type::Fp4E2M1 && type <= Type::HiFloat8; }
+/// Those whose bits are a code, and not a C++ number.
+constexpr bool isCoded(Type type) { return type == Type::Int4 || isSmallFloat(type); }
 constexpr bool isComplex(Type type) { return type == Type::Complex32 || type == Type::Complex64; }
 constexpr bool isSignedInteger(Type type) {
   return type == Type::Int4 || type == Type::Int8 || type == Type::Int16 || type == Type::Int32 || type == Type::Int64;

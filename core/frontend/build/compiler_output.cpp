@@ -31,7 +31,7 @@ struct Line {
 };
 
 /// Removes ":number" from the end of `place`.
-uint32_t takeNumber(std::string_view &place) {
+uint32_t takeTrailingNumber(std::string_view &place) {
   const size_t colon = place.rfind(':');
   uint32_t number = 0;
   if (colon == std::string_view::npos) return number;
@@ -52,7 +52,7 @@ std::optional<Line> parseLine(std::string_view text, const Roots &roots) {
                                             : Severity::Error,
             text.substr(at + length)};
   std::string_view place = text.substr(0, at);
-  const uint32_t column = takeNumber(place), row = takeNumber(place);
+  const uint32_t column = takeTrailingNumber(place), row = takeTrailingNumber(place);
   const std::string path = normalPath(place);
   if (path == kManifestFile) line.location = {path, row};
   else if (path.starts_with(roots.project)) line.location = {path.substr(roots.project.size()), row, column};

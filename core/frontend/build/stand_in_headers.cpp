@@ -29,6 +29,7 @@ const char *umbrellaOf(std::string_view path) {
     return "aicore/operator/utilities.h";
   if (path.starts_with("tiling/") && has("_tiling")) return "tiling/tiling_api.h";
   if (path.starts_with("platform/")) return "tiling/platform/platform_ascendc.h";
+  if (path.starts_with("tensor_api/")) return "tensor_api/tensor.h";
   if (path.starts_with("simt_api/")) return "simt_api/asc_simt.h";
   if (hasPrefix(path, kLibraryFolders) && has("tiling")) return "tiling/tiling_api.h";
   if (hasPrefix(path, kLibraryFolders)) return has("matmul") ? "lib/matmul_intf.h" : "kernel_operator.h";

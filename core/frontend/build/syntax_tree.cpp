@@ -10,7 +10,7 @@ namespace aicore {
 namespace {
 
 /// Reads `:12` from the start of the text.
-std::optional<uint32_t> takeNumber(std::string_view &text) {
+std::optional<uint32_t> takeLeadingNumber(std::string_view &text) {
   if (!text.starts_with(':')) return std::nullopt;
   uint32_t number = 0;
   const std::from_chars_result read = std::from_chars(text.data() + 1, text.data() + text.size(), number);
@@ -27,7 +27,7 @@ std::optional<TreePlace> readPlaces(std::string_view node, uint32_t &line) {
   for (size_t colon = 0; (colon = node.find(':')) != std::string_view::npos;) {
     const bool isColumn = node.substr(0, colon).ends_with("col");
     node.remove_prefix(colon);
-    const std::optional<uint32_t> number = takeNumber(node), column = takeNumber(node);
+    const std::optional<uint32_t> number = takeLeadingNumber(node), column = takeLeadingNumber(node);
     if (!number) node.remove_prefix(1);
     if (!number || (!column && !isColumn)) continue;
     if (column) line = *number;

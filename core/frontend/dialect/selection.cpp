@@ -99,6 +99,8 @@ private:
     if (!isWhole && (each.isSpecial || (!each.parent && !each.owner.empty()))) return false;
     selection[index] = isWhole ? Presence::Whole : Presence::Declared;
     if (isClass) presentClasses_.insert(outline.nameOf(each));
+    // It needs the template that it specialises, whatever else does.
+    if (each.isSpecialisation) named_.insert(outline.nameOf(each));
     auto name = each.names.begin();
     for (size_t i = each.begin; i < each.end; ++i) {
       if (i == each.open && i != 0 && (isClass || !isWhole)) i = each.close;

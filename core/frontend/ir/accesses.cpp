@@ -8,8 +8,6 @@ namespace aicore::ir {
 namespace {
 
 constexpr std::string_view kUbPointer = "ptr addrspace(102)";
-constexpr size_t kNone = std::string_view::npos;
-
 std::string_view resultOf(std::string_view line) {
   return line.starts_with("  %") ? line.substr(2, line.find(' ', 2) - 2) : "";
 }

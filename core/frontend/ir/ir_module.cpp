@@ -8,8 +8,6 @@
 namespace aicore::ir {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 /// After the quote that ends the string which opens at `open`. A quote inside one is spelled \22.
 size_t afterString(std::string_view text, size_t open) {
   return std::min(text.find('"', open + 1), text.size() - 1) + 1;

@@ -9,6 +9,8 @@
 
 namespace aicore::ir {
 
+inline constexpr size_t kNone = std::string_view::npos;
+
 struct Function {
   /// As it is spelled after the `@`.
   std::string symbol;

@@ -15,7 +15,7 @@ void UnitUse::add(abi::Position position) {
 namespace ir {
 namespace {
 
-constexpr std::array kCubeCalls{"aicore_mmad", "aicore_load_", "aicore_fixpipe"};
+constexpr std::array kCubeCalls{"aicore_mmad", "aicore_load_", "aicore_fixpipe", "aicore_copy_dn2nz"};
 constexpr std::array kVectorCalls{"aicore_elementwise", "aicore_threads_begin", "aicore_function_enter",
                                   "aicore_ub_variable"};
 
@@ -46,7 +46,7 @@ void addUnitsOf(const DeviceCode &code, Definition kernel, UnitUse &use) {
         use.cube |= space > '2';
       }
       const std::string_view callee = calleeOf(line);
-      use.cube |= hasPrefix(callee, kCubeCalls);
+      use.cube |= hasPrefix(callee, kCubeCalls) || callee == "aicore_fill";
       use.vector |= hasPrefix(callee, kVectorCalls);
       if (const Function *function = each.module->function(callee)) addMarkedCall(*function, line, use);
     }

@@ -132,12 +132,15 @@ std::string manifestFor(const Prototype &prototype, const std::set<std::string> 
         R"("{}_shape": {{ "default": "{}", "help": "{}" }})", port.name, startingShape(port),
         port.presence == Presence::Optional ? "Such as 8,2048 or 8x2048, or none." : "Such as 8,2048 or 8x2048."));
     if (&leader == &port) parameters.push_back(typeParameter(prototype, port));
-    addTensors(port, port.name + "_shape",
-               fmt::format(R"("role": "{}", "type": "{}", "fill": {{ {} }})",
-                           has(prototype.outputs, port.name) ? "inout" : "input", typeExpression(prototype, leader),
-                           isForeign && holdsCounts(port)
-                               ? R"x("min": "integerFill", "max": "integerFill == 0 ? 1 : integerFill")x"
-                               : R"("min": 0, "max": 1)"));
+    addTensors(
+        port, port.name + "_shape",
+        fmt::format(
+            R"("role": "{}", "type": "{}", "fill": {{ {} }})", has(prototype.outputs, port.name) ? "inout" : "input",
+            typeExpression(prototype, leader),
+            isForeign && holdsCounts(port)
+                ? R"x("min": "integerFill", "max": "integerLimit > 0 ? integerLimit - 1 : integerFill == 0 ? 1 : integerFill", )x"
+                  R"x("step": "integerLimit > 0 ? 1 : 0")x"
+                : R"("min": 0, "max": 1)"));
   }
   for (const Port &port : prototype.outputs) {
     if (has(prototype.inputs, port.name)) continue;
@@ -156,10 +159,13 @@ std::string manifestFor(const Prototype &prototype, const std::set<std::string> 
   if (isForeign)
     parameters.push_back(fmt::format(R"("zeroOutputs": {{ "default": 0, "choices": [0, 1], "help": "{}" }})",
                                      "Whether the caller fills the outputs with zeros."));
-  if (isForeign && std::ranges::any_of(prototype.inputs, holdsCounts))
+  if (isForeign && std::ranges::any_of(prototype.inputs, holdsCounts)) {
     parameters.push_back(
         fmt::format(R"("integerFill": {{ "default": 0, "help": "{}" }})",
                     "What every element of the wide integer inputs holds. With 0 they are a random 0 or 1."));
+    parameters.push_back(fmt::format(R"("integerLimit": {{ "default": 0, "help": "{}" }})",
+                                     "Unless it is 0, those inputs count up, and start again before they reach it."));
+  }
   for (const Attribute &attribute : prototype.attributes) {
     parameters.push_back(fmt::format(R"("{}": {})", attribute.name, startingValue(attribute)));
     arguments.push_back(fmt::format(R"({{ "name": "{0}", "value": "{0}" }})", attribute.name));

@@ -39,16 +39,16 @@ Type typeOf(const TensorFile &file, const std::string &dtype) {
               "Convert it to real numbers or integers with astype.");
 }
 
-[[noreturn]] void rejectHeader(const TensorFile &file) {
+[[noreturn]] void rejectSafetensors(const TensorFile &file) {
   file.reject("which does not start with a whole safetensors header",
               "It may have been cut short, or be a Git LFS pointer.");
 }
 
 std::vector<int64_t> wholeNumbers(const TensorFile &file, const Json &entry, const char *key) {
-  if (!entry.contains(key) || !entry[key].is_array()) rejectHeader(file);
+  if (!entry.contains(key) || !entry[key].is_array()) rejectSafetensors(file);
   std::vector<int64_t> numbers;
   for (const Json &each : entry[key]) {
-    if (!each.is_number_unsigned() || numbers.emplace_back(each.get<int64_t>()) < 0) rejectHeader(file);
+    if (!each.is_number_unsigned() || numbers.emplace_back(each.get<int64_t>()) < 0) rejectSafetensors(file);
   }
   return numbers;
 }
@@ -72,14 +72,14 @@ void readNpz(const TensorFile &file, Files &files, const std::string &path, cons
 
 void readSafetensors(const TensorFile &file, std::string_view bytes, const std::string &key) {
   uint64_t length = 0;
-  if (bytes.size() < sizeof length) rejectHeader(file);
+  if (bytes.size() < sizeof length) rejectSafetensors(file);
   std::memcpy(&length, bytes.data(), sizeof length);
   bytes.remove_prefix(sizeof length);
   // Deep nesting would fill the stack when it is copied.
   const auto isShallow = [](int depth, Json::parse_event_t /*event*/, Json & /*value*/) { return depth < 4; };
   const Json header =
       length <= bytes.size() ? Json::parse(std::string(bytes.substr(0, length)), isShallow, false) : Json();
-  if (!header.is_object()) rejectHeader(file);
+  if (!header.is_object()) rejectSafetensors(file);
   bytes.remove_prefix(length);
   std::vector<std::string> names;
   for (const auto &entry : header.items()) {
@@ -88,7 +88,7 @@ void readSafetensors(const TensorFile &file, std::string_view bytes, const std::
   const Json &entry = header[choose(file, names, key)];
   const std::vector<int64_t> offsets = wholeNumbers(file, entry, "data_offsets");
   if (offsets.size() != 2 || offsets[0] > offsets[1] || !entry.contains("dtype") || !entry["dtype"].is_string())
-    rejectHeader(file);
+    rejectSafetensors(file);
   readArray(file, {typeOf(file, entry["dtype"].get<std::string>()), wholeNumbers(file, entry, "shape"),
                    bytes.substr(std::min(offsets[0], int64_t{std::ssize(bytes)}), offsets[1] - offsets[0])});
 }

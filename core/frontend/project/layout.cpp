@@ -13,7 +13,7 @@ Layout::Layout(const Project &project, const TensorSpec &spec, const TensorInfo 
   if (spec.format == Format::ND) return;
   c0_ = spec.c0                        ? project.integer(*spec.c0)
         : spec.format == Format::N1MN0 ? kFractalRows
-                                       : kBlockBytes / sizeOf(info.type);
+                                       : 2 * kBlockBytes / bytesOfElements(info.type, 2);
   if (spec.c0 && (c0_ < 1 || c0_ > 64)) spec.c0->reject(say("is {}, but must be 1 to 64", c0_));
   const std::span<const int64_t> leading = std::span(info.shape).first(info.shape.size() - 2);
   rows_ = info.shape[leading.size()];
@@ -47,6 +47,24 @@ void Layout::store(const uint8_t *logical, uint8_t *stored, int64_t elementBytes
   forEachRun([&](int64_t from, int64_t to, int64_t count) {
     std::memcpy(stored + to * elementBytes, logical + from * elementBytes, count * elementBytes);
   });
+}
+
+void Layout::toDevice(const uint8_t *logical, uint8_t *device, Type type) const {
+  if (!isFourBit(type)) return store(logical, device, sizeOf(type));
+  std::vector<uint8_t> stored(alignUp(storedElements(), 2));
+  store(logical, stored.data(), 1);
+  for (size_t i = 0; i < stored.size(); i += 2)
+    device[i / 2] = static_cast<uint8_t>((stored[i] & 15) | stored[i + 1] << 4);
+}
+
+std::vector<uint8_t> Layout::fromDevice(const uint8_t *device, Type type) const {
+  return toLogical(isFourBit(type) ? unpackHalfBytes(device, storedElements()).data() : device, sizeOf(type));
+}
+
+std::vector<uint8_t> unpackHalfBytes(const uint8_t *packed, int64_t count) {
+  std::vector<uint8_t> elements(count);
+  for (int64_t i = 0; i < count; ++i) elements[i] = packed[i / 2] >> i % 2 * 4 & 15;
+  return elements;
 }
 
 std::vector<uint8_t> Layout::toLogical(const uint8_t *stored, int64_t elementBytes) const {

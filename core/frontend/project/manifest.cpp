@@ -76,13 +76,17 @@ Parameter parseParameter(const std::string &name, const JsonNode &node) {
 
 Fill parseFill(const JsonNode &node, size_t argumentIndex) {
   if (!node.json().is_object()) return {Fill::Kind::Sequence, expression(node), fieldOf(node, "0")};
-  if (node.find("start") || node.find("step")) {
+  if (const auto bytes = node.find("pointsTo")) {
+    node.allowOnly({"pointsTo", "offset"});
+    return {Fill::Kind::Pointers, expression(*bytes), expressionOr(node, "offset", "0")};
+  }
+  if (node.find("start") || (node.find("step") && !node.find("min") && !node.find("max"))) {
     node.allowOnly({"start", "step"});
     return {Fill::Kind::Sequence, expressionOr(node, "start", "0"), expressionOr(node, "step", "1")};
   }
-  node.allowOnly({"min", "max", "seed"});
+  node.allowOnly({"min", "max", "seed", "step"});
   return {Fill::Kind::Uniform, expression(node.at("min")), expression(node.at("max")),
-          expressionOr(node, "seed", std::to_string(argumentIndex + 1))};
+          expressionOr(node, "seed", std::to_string(argumentIndex + 1)), expressionOr(node, "step", "0")};
 }
 
 Tolerance::Bound parseBound(const JsonNode &node) {

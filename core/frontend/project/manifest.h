@@ -43,10 +43,12 @@ struct Parameter {
 enum class Role : uint8_t { Input, Output, InOut, Workspace };
 
 struct Fill {
-  enum class Kind : uint8_t { Uniform, Sequence };
+  enum class Kind : uint8_t { Uniform, Sequence, Pointers };
   Kind kind = Kind::Uniform;
-  Field first, second; ///< min and max, or start and step.
+  Field first, second; ///< min and max; start and step; or a buffer's bytes and the offset in it.
   Field seed{};
+  /// Unless it is 0, the values of a range go up by it, and are not random.
+  Field step{};
 };
 
 struct Tolerance {

@@ -42,7 +42,7 @@ Type typeOf(const TensorFile &file, std::string_view descr) {
   }
   // Libraries that add a type to NumPy save it as opaque bytes.
   const Type own = file.info.type;
-  if ((code == "V2" && own == BFloat16) || (code == "V1" && isSmallFloat(own))) return own;
+  if ((code == "V2" && own == BFloat16) || (code == "V1" && isCoded(own))) return own;
   file.reject(say("whose elements are of the type '{}'", descr.substr(0, 20)),
               "Convert it to real numbers or integers with astype.");
 }

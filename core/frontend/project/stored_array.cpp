@@ -10,7 +10,7 @@
 namespace aicore {
 namespace {
 
-bool isReal(Type type) { return isFloatingPoint(type) || isSmallFloat(type); }
+bool isReal(Type type) { return isFloatingPoint(type) || isCoded(type); }
 
 /// Returns the value as text if the tensor's type cannot hold it.
 std::optional<std::string> storeAs(const TensorFile &file, int64_t index, Type type, uint64_t bits) {

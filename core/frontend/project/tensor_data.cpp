@@ -40,6 +40,14 @@ void fillElements(const Project &project, const Fill &fill, Type type, uint8_t *
   }
   requireFits<T>(fill.second, second, type);
   if (second < first) fill.second.reject("is below the minimum");
+  if (const double step = project.number(fill.step); step != 0) {
+    if (step < 0 || (std::is_integral_v<T> && step != std::floor(step)))
+      fill.step.reject("must be above 0, and whole for integers");
+    const double period = std::floor((second - first) / step) + 1;
+    for (size_t i = 0; i < count; ++i)
+      setLane(elements, i, static_cast<T>(first + step * std::fmod(static_cast<double>(i), period)));
+    return;
+  }
   auto state = static_cast<uint64_t>(project.integer(fill.seed));
   for (size_t i = 0; i < count; ++i) {
     const double fraction = nextUniform(state);
@@ -91,6 +99,16 @@ TensorInfo describeTensor(const Project &project, const Argument &argument, cons
 }
 
 void fillTensor(const Project &project, const Fill &fill, Type type, std::span<uint8_t> data) {
+  if (type == Type::Int4) {
+    fillElements<int8_t>(project, fill, type, data.data(), data.size());
+    for (uint8_t &element : data) {
+      const auto value = std::bit_cast<int8_t>(element);
+      if (value < -8 || value > 7)
+        fill.first.reject(say("leads to the value {}, which does not fit {}", double(value), nameOf(type)));
+      element &= 15;
+    }
+    return;
+  }
   if (isSmallFloat(type)) {
     std::vector<double> values(data.size());
     fillElements<double>(project, fill, type, reinterpret_cast<uint8_t *>(values.data()), values.size());
@@ -103,7 +121,7 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
 }
 
 std::string describeElement(Type type, const uint8_t *data, int64_t index) {
-  if (isSmallFloat(type)) return describeElement(Type::Float, widened(type, data + index, 1).data(), 0);
+  if (isCoded(type)) return describeElement(Type::Float, widened(type, data + index, 1).data(), 0);
   return withType(type, [&]<typename T>(std::type_identity<T>) {
     const T value = laneAt<T>(data, index);
     // NOLINTNEXTLINE(bugprone-branch-clone): the branches format different types.
@@ -121,7 +139,7 @@ Tolerance defaultTolerance(Type type) {
 
 Comparison compareTensors(const TensorInfo &info, const uint8_t *actual, const uint8_t *expected,
                           const Tolerance &tolerance) {
-  if (isSmallFloat(info.type))
+  if (isCoded(info.type))
     return compareTensors({Type::Float, info.shape, info.elements}, widened(info.type, actual, info.elements).data(),
                           widened(info.type, expected, info.elements).data(), tolerance);
   constexpr uint8_t kOutlier = 2;

@@ -1,5 +1,7 @@
 #include "frontend/project/tensor_file.h"
 
+#include "frontend/project/layout.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -28,7 +30,7 @@ void readGiven(const Project &project, const GivenTensor &given, TensorFile file
                                  : say("an array is given for '{}'", given.name);
   // A caller may have no such types, and float holds all their values.
   const Type type = file.info.type;
-  const bool standsIn = given.type == Type::Float && (type == Type::BFloat16 || isSmallFloat(type));
+  const bool standsIn = given.type == Type::Float && (type == Type::BFloat16 || isCoded(type));
   if (!given.isExpected && given.type != type && !standsIn)
     file.reject(say("whose elements are {}, but the tensor's are {}", numpyNameOf(given.type), numpyNameOf(type)),
                 "Convert it with astype.");
@@ -82,6 +84,10 @@ bool TensorFile::store(int64_t index, double value) const {
 bool TensorFile::store(int64_t index, bool isNegative, uint64_t magnitude) const {
   if (isFloatingPoint(info.type) || isSmallFloat(info.type))
     return store(index, (isNegative ? -1.0 : 1.0) * static_cast<double>(magnitude));
+  if (info.type == Type::Int4) {
+    data[index] = (isNegative ? 0 - magnitude : magnitude) & 15;
+    return magnitude <= (isNegative ? 8 : 7);
+  }
   return withType(info.type, [&]<typename T>(std::type_identity<T>) {
     if constexpr (std::is_integral_v<T>) {
       const uint64_t highest = info.type == Type::Bool ? 1 : std::numeric_limits<T>::max();
@@ -122,11 +128,13 @@ void readTensor(const Project &project, const Field &field, const TensorInfo &in
     readCsv(file, project.files.readText(field.text).value_or(""));
   } else if (bytes.size() == data.size()) {
     std::ranges::copy(bytes, data.begin());
+  } else if (isFourBit(info.type) && std::ssize(bytes) == bytesOfElements(info.type, info.elements)) {
+    std::ranges::copy(unpackHalfBytes(reinterpret_cast<const uint8_t *>(bytes.data()), info.elements), data.begin());
   } else if (bytes.starts_with("PK\3\4")) {
     file.reject("which is an archive", "Arrays from numpy.savez must end in .npz. Save a sheet as CSV.");
   } else {
     file.reject(say("which has {} bytes, but {} elements of {} take {}", bytes.size(), info.elements, nameOf(info.type),
-                    data.size()),
+                    bytesOfElements(info.type, info.elements)),
                 "The file holds raw elements, as numpy's tofile writes them. A file of text must end in .csv or .txt.");
   }
 }

@@ -33,6 +33,8 @@ public:
   Draft run(const std::string &base, const HeaderTest &isBuiltIn) {
     Paths sources = target_.kind == Operator ? Paths() : target_.sources, known;
     if (isOperator()) addOperatorFiles(sources, known);
+    if (target_.kind == Operator && !sources.empty() && !liesIn(sources.front(), target_.folder))
+      listed_ = oneVariantOf(sources);
     needs_ = followIncludes(repository_, sources, known, cmake_.includeFolders, isBuiltIn);
     root_ = base;
     for (const Paths &paths : {needs_.files, needs_.includeFolders, Paths{target_.folder}}) {
@@ -50,6 +52,15 @@ private:
   const std::string &chip_;
   Needs needs_;
   std::string root_;
+  /// An operator's sources, where its own folder does not have them all.
+  Paths listed_;
+
+  static Paths oneVariantOf(Paths sources) {
+    const bool hasVariant =
+        std::ranges::any_of(sources, [](const std::string &each) { return !op::variantOf(each).empty(); });
+    std::erase_if(sources, [&](const std::string &each) { return op::variantOf(each).empty() == hasVariant; });
+    return sources;
+  }
 
   bool isOperator() const { return target_.kind == Operator || (target_.kind == Program && !target_.symbol.empty()); }
   const std::string &operatorFolder() const {
@@ -102,6 +113,7 @@ private:
     if (isOperator()) json["operator"] = target_.symbol;
     if (isOperator() && operatorFolder() != root_) json["folder"] = relativeTo(root_, operatorFolder());
     if (target_.kind != Operator) json[isOperator() ? "program" : "sources"] = relative(target_.sources);
+    if (!listed_.empty()) json["sources"] = relative(listed_);
     if (const Json folders = relative(needs_.includeFolders); !folders.empty()) json["includes"] = folders;
     for (const auto &[name, value] : cmake_.defines) {
       if (isMentioned(name))

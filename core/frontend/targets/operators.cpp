@@ -67,6 +67,11 @@ std::vector<Target> operatorsIn(Repository &repository, const std::string &folde
                      : isSourceFile(each) &&
                            (stemOf(each) == name || std::ranges::count(repository.source(each).kernels, name) > 0);
     });
+    // One host file may register the operators of several folders.
+    if (target.sources.empty() && !isOlder && !type.empty())
+      std::ranges::copy_if(filesIn(repository, childOf(parentOf(folder), name), "op_kernel"),
+                           std::back_inserter(target.sources),
+                           [&](const std::string &each) { return isSourceFile(each) && stemOf(each) == name; });
     // Without a script, it is an operator for the AI CPU.
     if (target.sources.empty() && isOlder && types.size() > 1) continue;
     if (target.sources.empty()) std::ranges::copy_if(kernels, std::back_inserter(target.sources), isSourceFile);

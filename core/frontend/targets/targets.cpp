@@ -57,6 +57,10 @@ private:
   }
 
   void addKernelsOrScript(const std::string &file) {
+    if (std::ranges::any_of(found_, [&](const Target &each) {
+          return each.kind == Operator && std::ranges::count(each.sources, file) > 0;
+        }))
+      return;
     const Source &source = repository_.source(file);
     if (file.ends_with(".py") && source.mentions("BuildCCE")) found_.push_back({Script, file, parentOf(file), {file}});
     for (const std::string &kernel : source.kernels)

@@ -27,6 +27,8 @@ std::optional<Space> Chip::spaceOf(Position position) const {
   case Position::C2: return c2;
   case Position::CO2: return co2;
   case Position::C2PIPE2GM: return Space::Fixpipe;
+  case Position::BesideA2: return Space::BesideL0A;
+  case Position::BesideB2: return Space::BesideL0B;
   default: return std::nullopt;
   }
 }
@@ -54,7 +56,16 @@ bool isAmong(std::string_view names, std::string_view name) {
 }
 
 std::string_view nameOf(Space space) {
-  constexpr std::array kNames{"GM", "UB", "L1", "L0A", "L0B", "L0C", "the bias table", "the fixpipe buffer"};
+  constexpr std::array kNames{"GM",
+                              "UB",
+                              "L1",
+                              "L0A",
+                              "L0B",
+                              "L0C",
+                              "the bias table",
+                              "the fixpipe buffer",
+                              "the buffer beside L0A",
+                              "the buffer beside L0B"};
   return kNames.at(static_cast<size_t>(space));
 }
 
@@ -64,8 +75,9 @@ std::string_view nameOf(Pipe pipe) {
 }
 
 std::string_view nameOf(Position position) {
-  constexpr std::array kNames{"GM",    "A1",     "A2",      "B1",  "B2",   "C1",        "C2",           "CO1", "CO2",
-                              "VECIN", "VECOUT", "VECCALC", "SPM", "TSCM", "C2PIPE2GM", "C2PIPE2LOCAL", "MAX"};
+  constexpr std::array kNames{"GM",        "A1",           "A2",    "B1",       "B2",      "C1",  "C2",
+                              "CO1",       "CO2",          "VECIN", "VECOUT",   "VECCALC", "SPM", "TSCM",
+                              "C2PIPE2GM", "C2PIPE2LOCAL", "MAX",   "BesideA2", "BesideB2"};
   return kNames.at(static_cast<size_t>(position));
 }
 

@@ -28,8 +28,8 @@ inline constexpr int64_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
 inline constexpr int64_t kFractalRows = 16;
 inline constexpr int64_t kFractalBytes = kFractalRows * kBlockBytes;
 
-enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, Fixpipe };
-inline constexpr size_t kSpaceCount = 8;
+enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, Fixpipe, BesideL0A, BesideL0B };
+inline constexpr size_t kSpaceCount = 10;
 
 /// The tables of types have a column for each of three chips. Any other starts from one of them.
 enum class TypeColumn : uint8_t { Of310, Of910B, Of950 };
@@ -83,6 +83,8 @@ struct Chip {
   /// Where the positions that differ between chips lie.
   Space c1, c2, co2;
   int eventIds;
+  /// Of a float that Mmad rounds to HF32, or 0 if it cannot.
+  int hf32MantissaBits = 0;
 
   /// One bit for each Feature, and for each ReduceOrder.
   uint64_t features;

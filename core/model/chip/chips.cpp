@@ -196,7 +196,9 @@ Chip ascend910B() {
                     {64 * kKiB, 512},
                     {128 * kKiB, 64},
                     {1 * kKiB, 64},
-                    {2 * kKiB, 64}}},
+                    {2 * kKiB, 64},
+                    {},
+                    {16 * kKiB, 128}}},
       .paths = commonPathsAnd({{GM, L0A, MTE2},
                                {GM, L0B, MTE2},
                                {L1, GM, MTE3},
@@ -208,6 +210,8 @@ Chip ascend910B() {
       .c2 = Bias,
       .co2 = GM,
       .eventIds = 8,
+      // [estimate]: the manual has it only in a picture.
+      .hf32MantissaBits = 11,
       // What its compiler refuses is from its messages, as public notes quote them.
       .features = kSince310P | featuresOf({HalfWordLogic,
                                            BFloat16Library,
@@ -223,6 +227,7 @@ Chip ascend910B() {
                                            LocalBursts,
                                            BlockFill,
                                            KDirectionAlign,
+                                           SparseProducts,
                                            BriefMmadHazard,
                                            BlockOrder,
                                            ControlRegister,
@@ -230,7 +235,8 @@ Chip ascend910B() {
                                            NoUnsignedFloatCasts,
                                            NoDouble}),
       .column = TypeColumn::Of910B,
-      .lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_copy_gm2l1_align asc_copy_gm2l1_dn2nz "
+      .lacks = " DataCopyL1ToUB LoadDataWithStride SetLoadDataRepeatWithStride asc_mark_stamp "
+               "NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_copy_gm2l1_align asc_copy_gm2l1_dn2nz "
                "asc_copy_l0c2ub asc_copy_l12l0a_mx asc_copy_l12l0a_transpose asc_copy_l12l0b_mx "
                "asc_copy_l12l0b_transpose asc_copy_l12ub asc_copy_ub2l1 asc_dci asc_enable_fp8 asc_enable_hif8 "
                "asc_get_ar_spr asc_get_squeeze_status asc_get_vf_len asc_lock asc_mmad_mx asc_ndim_copy_gm2ub "
@@ -262,7 +268,9 @@ Chip ascend950() {
                     {64 * kKiB, 512},
                     {256 * kKiB, 64},
                     {4 * kKiB, 64},
-                    {4 * kKiB, 64}}},
+                    {4 * kKiB, 64},
+                    {4 * kKiB, 32},
+                    {4 * kKiB, 32}}},
       .paths = commonPathsAnd({{L1, UB, MTE1},
                                {UB, L1, MTE3},
                                {L1, Bias, MTE1},
@@ -274,6 +282,7 @@ Chip ascend950() {
       .c2 = Bias,
       .co2 = GM,
       .eventIds = 8,
+      .hf32MantissaBits = 10,
       .features = kSince310P | featuresOf({VectorFunctions,
                                            FlushedSubnormals,
                                            FlexibleScalars,
@@ -290,6 +299,7 @@ Chip ascend950() {
                                            LoopMode,
                                            StridedCopies,
                                            NzL0A,
+                                           ScaledProducts,
                                            BlockFill,
                                            ScalarAtomics,
                                            Mutexes,
@@ -316,7 +326,7 @@ Chip ascend950() {
                "asc_set_ffts_base_addr asc_set_l0c_copy_params asc_set_l13d_size asc_set_mask_count "
                "asc_set_mask_norm asc_set_store_atomic_config_v1 asc_set_vector_mask asc_shiftleft asc_shiftright "
                "asc_shiftright_round asc_sqrt asc_squeeze asc_sub asc_sub_relu asc_sub_scalar asc_uint82half "
-               "asc_vdeq_int* ",
+               "asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary ",
       .times = k950Times,
   };
 }
@@ -366,6 +376,7 @@ Chip ascend310P() {
                                            SpillToL1, Load3DV1, NarrowSums, BlockOrder});
   chip.reduceOrders = 0b0011;
   chip.ownTypes.insert({{"Brcb", kWords},
+                        {"BroadCastVecToMM", kReals | s32},
                         {"CastDequant", s16},
                         {"Compares", kReals},
                         {"Copy", none},
@@ -379,9 +390,9 @@ Chip ascend310P() {
                         {"Gather", kWords},
                         {"GatherMask", kWords},
                         {"Gatherb", none},
-                        {"LoadData", s8 | u8 | s16 | u16 | f16},
+                        {"LoadData", s4 | s8 | u8 | s16 | u16 | f16},
                         {"LoadDataWithTranspose", none},
-                        {"Mmad", s8 | u8 | f16},
+                        {"Mmad", s4 | s8 | u8 | f16},
                         {"MrgSort", none},
                         {"MrgSort4", kReals},
                         {"ProposalConcat", kReals},

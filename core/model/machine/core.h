@@ -62,6 +62,10 @@ struct CubeState {
   abi::LoadRepeat loadRepeat{};
   abi::Nz2NdBatch batch{};
   uint64_t quantisation = 0;
+  /// From SetFixPipeConfig.
+  abi::Tensor scales{};
+  bool roundsToHf32 = false, takesFp8AsHiFloat8 = false;
+  abi::Tie hf32Tie = abi::Tie::ToEven;
 };
 
 /// The elements that tensors' operator() has lately given references to.
@@ -94,6 +98,8 @@ struct BlockState {
   std::vector<abi::Shape> shapes{};
   References references{};
   uint8_t *systemWorkspace = nullptr;
+  /// A vector core whose cube core serves its Matmul calls.
+  bool isMatmulClient = false;
   /// What GetSystemCycle counts.
   int64_t cycles = 0;
   /// By site: how often the block has made the call.

@@ -25,7 +25,7 @@ Space localSpaceOf(const Call &call, Position position) {
 Operand::Operand(const Call &call, const abi::Tensor &tensor, std::string_view role, const Core *owner)
     : type(tensor.type), elementBytes(tensor.elementBytes), bypassesL2(tensor.bypassesL2), call_(call), role_(role),
       isPointer_(tensor.isPointer), declaredBytes_(tensor.bytes) {
-  if (tensor.position >= Position::MAX) {
+  if (tensor.position == Position::MAX || tensor.position > Position::BesideB2) {
     call.fail(
         Code::OutOfBounds, say("{} of {} has no memory", role, call.api()),
         "A GlobalTensor needs SetGlobalBuffer first. A LocalTensor comes from AllocTensor, DeQue or a TBuf's Get.");

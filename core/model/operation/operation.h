@@ -50,6 +50,9 @@ enum class Rate : uint8_t {
   ElementGather,
   BlockGather,
   Sort,
+  /// The cube's.
+  Hf32Product,
+  SparseProduct,
 };
 
 /// How a lane-wise operation's destination may meet its sources.

@@ -24,7 +24,7 @@ private:
   std::set<SiteId> noted_;
 };
 
-const Registered<Approximation> kRegistered;
+const Registered<Approximation> kApproximationCheck;
 
 } // namespace
 } // namespace aicore

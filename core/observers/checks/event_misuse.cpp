@@ -49,7 +49,7 @@ void EventMisuse::onBlockEnd(uint32_t core) {
   }
 }
 
-const Registered<EventMisuse> kRegistered;
+const Registered<EventMisuse> kEventMisuseCheck;
 
 } // namespace
 } // namespace aicore

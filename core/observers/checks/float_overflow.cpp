@@ -114,7 +114,7 @@ private:
   }
 };
 
-const Registered<FloatOverflow> kRegistered;
+const Registered<FloatOverflow> kFloatOverflowCheck;
 
 } // namespace
 } // namespace aicore

@@ -46,7 +46,7 @@ private:
   }
 };
 
-const Registered<InputWrite> kRegistered;
+const Registered<InputWrite> kInputWriteCheck;
 
 } // namespace
 } // namespace aicore

@@ -103,7 +103,7 @@ void OperandOverlap::onInstruction(const Instruction &instruction) {
   }
 }
 
-const Registered<OperandOverlap> kRegistered;
+const Registered<OperandOverlap> kOperandOverlapCheck;
 
 } // namespace
 } // namespace aicore

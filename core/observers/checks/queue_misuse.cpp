@@ -59,7 +59,7 @@ void QueueMisuse::onBlockEnd(uint32_t core) {
   }
 }
 
-const Registered<QueueMisuse> kRegistered;
+const Registered<QueueMisuse> kQueueMisuseCheck;
 
 } // namespace
 } // namespace aicore

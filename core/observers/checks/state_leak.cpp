@@ -32,6 +32,11 @@ void StateLeak::onBlockEnd(uint32_t core) {
            "The next kernel's copies to GM would combine with what is there. Call DisableDmaAtomic after the last "
            "atomic copy.");
   }
+  for (const std::optional<LoopMode> &mode : block.copy.loops) {
+    if (mode && (mode->levels[0].count != 1 || mode->levels[1].count != 1))
+      report(Severity::Warning, mode->site, "loop mode",
+             "The next kernel's copies would repeat. Call ResetLoopModePara.");
+  }
   // A call that takes a mask leaves it behind too, but whoever relies on the register sets it first.
   if (block.mask.counterMode) {
     report(Severity::Warning, block.mask.modeSite, "the mask's counter mode",
@@ -42,7 +47,7 @@ void StateLeak::onBlockEnd(uint32_t core) {
   }
 }
 
-const Registered<StateLeak> kRegistered;
+const Registered<StateLeak> kStateLeakCheck;
 
 } // namespace
 } // namespace aicore

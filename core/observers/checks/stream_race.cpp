@@ -235,7 +235,7 @@ private:
   }
 };
 
-const Registered<StreamRace> kRegistered;
+const Registered<StreamRace> kStreamRaceCheck;
 
 } // namespace
 } // namespace aicore

@@ -160,7 +160,7 @@ void Uninitialized::report(SiteId site, uint32_t core, Undefined why, const std:
   });
 }
 
-const Registered<Uninitialized> kRegistered;
+const Registered<Uninitialized> kUninitializedCheck;
 
 } // namespace
 } // namespace aicore

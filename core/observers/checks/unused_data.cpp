@@ -87,7 +87,7 @@ void UnusedData::onBlockEnd(uint32_t core) {
   std::erase_if(unread_, [&](const Unread &each) { return each.core == core; });
 }
 
-const Registered<UnusedData> kRegistered;
+const Registered<UnusedData> kUnusedDataCheck;
 
 } // namespace
 } // namespace aicore

@@ -59,10 +59,14 @@ Cost UnitCosts::matrix(const Instruction &instruction, Schedule &schedule) const
   for (const Footprint &read : instruction.reads)
     fractals[static_cast<size_t>(read.space)] += static_cast<double>(runCount(read));
   const double results = static_cast<double>(instruction.writes.front().footprint.bytes()) / (2 * kFractalBytes);
+  const Rate rate = instruction.operation->traits.rate;
+  // A sparse product takes half of A.
+  if (rate == Rate::SparseProduct) fractals[static_cast<size_t>(Space::L0A)] /= 2;
   const double steps =
       std::sqrt(fractals[static_cast<size_t>(Space::L0A)] * fractals[static_cast<size_t>(Space::L0B)] * results);
-  const double cycles = steps * (instruction.type == Type::Float ? parameters_.cube.floatFractalCycles : 1);
-  const int64_t productsInStep = kFractalRows * kFractalBytes / laneBytes(instruction.type);
+  const double cycles =
+      steps * (instruction.type == Type::Float && rate != Rate::Hf32Product ? parameters_.cube.floatFractalCycles : 1);
+  const int64_t productsInStep = 2 * kFractalRows * kFractalBytes / bytesOfElements(instruction.type, 2);
   schedule.cube.operations += 2 * steps * static_cast<double>(productsInStep);
   schedule.cube.idealCycles += cycles;
   return {parameters_.cube.startCycles + cycles, parameters_.cube.latency};

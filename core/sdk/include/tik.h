@@ -11,7 +11,7 @@ inline constexpr const char *scope_gm = "global", *scope_ubuf = "local.UB", *sco
                             *scope_cbuf_out = "local.L1OUT";
 
 struct TensorOptions {
-  bool is_workspace = false;
+  bool is_workspace = false, is_atomic_add = false;
 };
 
 struct LoopOptions {
@@ -32,7 +32,7 @@ public:
     const abi::Site site = built_(bound.name).site;
     aicore::sdk::launch(site, bound.blocks, 0, [&] {
       abi::aicore_kernel_enter(&site, bound.type);
-      abi::aicore_tik_run(&site, id_);
+      while (!abi::aicore_tik_run(&site, id_)) abi::aicore_pause();
     });
   }
 
@@ -49,7 +49,7 @@ public:
 
   tik::Tensor Tensor(Value dtype, Value shape, Value scope, Value name, TensorOptions options = {},
                      Caller at = {}) const {
-    return tik::Tensor(call(at("Tensor"), {dtype, shape, scope, name, options.is_workspace}));
+    return tik::Tensor(call(at("Tensor"), {dtype, shape, scope, name, options.is_workspace, options.is_atomic_add}));
   }
 
   tik::Scalar Scalar(Value dtype = "int64", Value name = "reg_buf", Value init_value = {}, Caller at = {}) const {

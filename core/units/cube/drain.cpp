@@ -29,9 +29,18 @@ struct Mode {
 
 /// By abi::QuantMode, from F322F16 on, without the forms that have a scale for each column.
 constexpr Mode kModes[] = {
-    {"F322F16", Type::Float, f16},         {"F322BF16", Type::Float, bf16},      {"DEQF16", Type::Int32, f16},
-    {"QF322B8_PRE", Type::Float, s8 | u8}, {"REQ8", Type::Int32, s8 | u8},       {"QS322BF16_PRE", Type::Int32, bf16},
-    {"QF322F16_PRE", Type::Float, f16},    {"QF322BF16_PRE", Type::Float, bf16}, {"QF322F32_PRE", Type::Float, f32},
+    {"F322F16", Type::Float, f16},
+    {"F322BF16", Type::Float, bf16},
+    {"DEQF16", Type::Int32, f16},
+    {"QF322B8_PRE", Type::Float, s8 | u8},
+    {"REQ8", Type::Int32, s8 | u8},
+    {"QF322FP8_PRE", Type::Float, Type::Fp8E4M3},
+    {"QF322HIF8_PRE", Type::Float, Type::HiFloat8},
+    {"QF322HIF8_PRE_HYBRID", Type::Float, Type::HiFloat8},
+    {"QS322BF16_PRE", Type::Int32, bf16},
+    {"QF322F16_PRE", Type::Float, f16},
+    {"QF322BF16_PRE", Type::Float, bf16},
+    {"QF322F32_PRE", Type::Float, f32},
 };
 
 bool isScaled(abi::QuantMode mode) { return mode >= abi::DEQF16; }
@@ -40,8 +49,10 @@ void checkMode(const Call &call, const Drain &request, Type to, Type from) {
   const abi::QuantMode mode = request.quantisation;
   call.requireRange("quantPre", mode, 0, abi::VQF322F32_PRE);
   call.requireType(from, f32 | s32);
-  if (mode >= abi::QS322BF16_PRE && !call.chip().has(Feature::NzL0A))
+  if (mode >= abi::QF322FP8_PRE && !call.chip().has(Feature::NzL0A))
     call.fail(Code::WrongChip, say("the {} does not have this quantPre", call.chip().name));
+  if (mode == abi::QF322HIF8_PRE_HYBRID || mode == abi::VQF322HIF8_PRE_HYBRID)
+    call.refuse("hybrid rounding to hifloat8_t");
   const Mode chosen =
       mode == abi::NoQuant ? Mode{"NoQuant", from, from} : kModes[isScaled(mode) ? (mode + 1) / 2 : mode - 1];
   if (chosen.from != from || !chosen.to.contains(to)) {
@@ -90,8 +101,8 @@ public:
       value = std::clamp(static_cast<int32_t>(value) >> scale.shift(), -32768, 32767);
     if (request_.relu && value <= 0) value = 0;
     if (scaled) value = static_cast<float>(value) * scale.factor();
-    if (sizeOf(to_) != 1) {
-      convert({Type::Double, to_}, &value, dst);
+    if (to_ != Type::Int8 && to_ != Type::UInt8) {
+      convert({Type::Double, to_, to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven}, &value, dst);
       return;
     }
     int32_t rounded = 0;
@@ -196,7 +207,7 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
     return;
   }
   const Converter converter(request, dst.type, src.type);
-  if (dst.elementBytes == 1 && converter.scaleOf(0).isSigned() != (dst.type == Type::Int8)) {
+  if ((s8 | u8).contains(dst.type) && converter.scaleOf(0).isSigned() != (dst.type == Type::Int8)) {
     call.report(Severity::Warning, Code::ParameterRange,
                 say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(dst.type)),
                 "Set it for int8_t, and clear it for uint8_t.");

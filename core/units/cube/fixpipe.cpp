@@ -5,6 +5,7 @@
 #include "model/operation/operation.h"
 #include "units/cube/drain.h"
 #include "units/cube/mmad.h"
+#include "units/move/transfer.h"
 
 namespace aicore {
 namespace {
@@ -18,9 +19,9 @@ constexpr int64_t kRowBytes = 64, kWidestField = 0xffffffff;
 const Operation kFixpipe{"Fixpipe",
                          "Moves results from L0C, as fractals or row-major, with a cast, quantisation or ReLU. The "
                          "types are the destination's",
-                         {none, kResults, kResults},
+                         {none, kResults, kResults | Type::Fp8E4M3 | Type::HiFloat8},
                          kCopying};
-const Listed kListed{&kFixpipe};
+const Listed kListedDrains{&kFixpipe};
 
 void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
   const abi::Fixpipe &params = *request.params;
@@ -99,6 +100,10 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   call.requireType(dstTensor.type, call.typesOf(kFixpipe));
   checkShape(call, request, dstTensor);
   Operand(call, srcTensor, "src").requireSpace(Space::L0C);
+  if (request.deniesUb && call.chip().pipeOf(Space::L0C, Space::UB) &&
+      call.chip().spaceOf(dstTensor.position) == Space::UB)
+    call.fail(Code::WrongPosition, say("dst of {} is in UB, but its FixpipeConfig does not say so", call.api()),
+              "Give it a config of your own, such as FixpipeConfig{CO2Layout::ROW_MAJOR, true}.");
   Drain described = describe(call, request, dstTensor.elementBytes);
   if (request.params->dualDstCtrl != 0) {
     drainToBoth(call, dstTensor, srcTensor, described, request.params->dualDstCtrl == 1);
@@ -107,8 +112,15 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   const Path path(call, dstTensor, srcTensor, request.params->subBlockId);
   if (request.layout != OutputLayout::ROW_MAJOR) path.ends().dst.requireAlignment(kBlockBytes);
   std::optional<Operand> scales;
-  if (request.scales != nullptr) {
-    described.scales = &scales.emplace(call, *request.scales, "cbufWorkspace");
+  const bool takesRegister =
+      request.batch == nullptr && described.quantisation >= abi::VDEQF16 && described.quantisation % 2 == 0;
+  const abi::Tensor *given = request.scales != nullptr ? request.scales
+                             : takesRegister           ? &call.core.block.cube.scales
+                                                       : nullptr;
+  if (given != nullptr && given->position == Position::MAX)
+    call.fail(Code::ParameterRange, say("{} has no scales for its mode", call.api()), "Call SetFixPipeConfig first.");
+  if (given != nullptr) {
+    described.scales = &scales.emplace(call, *given, "cbufWorkspace");
     if (scales->space != Space::Fixpipe) scales->requireSpace(Space::L1);
     scales->requireAlignment();
   }
@@ -124,6 +136,15 @@ void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Ten
        {std::pair{"blockLen", bursts.length}, {"srcGap", bursts.srcGap}, {"dstGap", bursts.dstGap}})
     call.requireRange(name, value, 0, 65535);
   const int64_t rows = bursts.length * kFractalRows;
+  if (srcTensor.type == Type::Half && dstTensor.type == Type::Half && !relu) {
+    const Path path(call, dstTensor, srcTensor);
+    const auto &[dst, src, pipe] = path.ends();
+    const int64_t bytes = bursts.length * kFractalBytes;
+    dst.requireAlignment();
+    src.requireAlignment(kFractalBytes);
+    return transfer(call, kFixpipe, pipe, dst, dst.runs(bytes, {bursts.count, bytes + bursts.dstGap * kBlockBytes}),
+                    src, src.runs(bytes, {bursts.count, bytes + bursts.srcGap * kFractalBytes}));
+  }
   drain(call, Path(call, dstTensor, srcTensor).ends(),
         {.rows = rows,
          .columns = bursts.count * 16,

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
+#include "units/vector/lane_table.h"
 
 namespace aicore {
 namespace {
@@ -14,14 +16,18 @@ using namespace types;
 constexpr TypeSet kWords = s16 | u16 | f16 | bf16 | s32 | u32 | f32;
 
 const Operation kNd2Nz{"DataCopy, ND2NZ",
-                       "Copies row-major matrices from GM to fractals in L1 or UB",
-                       {none, kWords | s8 | u8, kWords | s8 | u8 | Type::Bool | fp4 | fp8 | c32},
+                       "Copies row-major matrices from GM or UB to fractals in L1, or from GM to UB",
+                       {none, kWords | s4 | s8 | u8, kWords | s8 | u8 | Type::Bool | fp4 | fp8 | c32},
                        kCopying};
 const Operation kNz2Nd{"DataCopy, NZ2ND",
                        "Copies fractals from UB to row-major matrices in GM",
                        {none, kWords, kWords | integers | f64 | Type::Bool},
                        kCopying};
-const Listed kListed{&kNd2Nz, &kNz2Nd};
+const Operation kDn2Nz{"DataCopy, DN2NZ",
+                       "Copies column-major matrices from GM to fractals in L1",
+                       {none, none, kWords | s8 | u8 | fp4},
+                       kCopying};
+const Listed kListedFormatCopies{&kNd2Nz, &kDn2Nz, &kNz2Nd};
 
 void requireOperation(const Call &call, const Operation &operation, Type type) {
   if (call.typesOf(operation).empty())
@@ -39,9 +45,11 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   const auto &[dst, src, pipe] = path.ends();
   if (dst.space != Space::UB) dst.requireSpace(Space::L1);
   dst.requireAlignment();
-  call.requireRange("ndNum", params.ndNum, 0, 4095);
-  call.requireRange("nValue", params.nValue, 0, 16384);
-  call.requireRange("dValue", params.dValue, 0, 65535);
+  const bool isFromUb = src.space != Space::GM;
+  if (isFromUb) src.requireSpace(Space::UB), src.requireAlignment(), dst.requireSpace(Space::L1);
+  call.requireRange("ndNum", params.ndNum, isFromUb ? 1 : 0, isFromUb ? 1 : 4095);
+  call.requireRange("nValue", params.nValue, isFromUb ? 1 : 0, 16384);
+  call.requireRange("dValue", params.dValue, isFromUb ? 1 : 0, 65535);
   if (params.ndNum == 0 || params.nValue == 0 || params.dValue == 0) return;
   call.requireRange("srcNdMatrixStride", params.srcNdMatrixStride, 0, 65535);
   call.requireRange("srcDValue", params.srcDValue, 1, 65535, "For longer rows, copy one row at a time.");
@@ -72,6 +80,56 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   if (rest == 0) return;
   copyRuns(dst.memory, writes[1].footprint, src.memory, reads[1]);
   fillRuns(dst.memory, writes[2].footprint, 0, 1);
+}
+
+void copyDn2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Dn2Nz &params) {
+  constexpr int64_t kLongestStride = (int64_t{1} << 40) - 1;
+  requireOperation(call, kDn2Nz, dstTensor.type);
+  const Path path(call, dstTensor, srcTensor);
+  if (!path.runsHere()) return;
+  const Operand &dst = path.ends().dst, &src = path.ends().src;
+  dst.requireSpace(Space::L1);
+  dst.requireAlignment();
+  if (isFourBit(dst.type)) call.refuse(say("{} with {}", kDn2Nz.name, nameOf(dst.type)));
+  call.requireRange("dnNum", params.dnNum, 0, 4095);
+  call.requireRange("nValue", params.nValue, 0, 16384);
+  call.requireRange("dValue", params.dValue, 0, (1 << 21) - 1);
+  if (params.dnNum == 0 || params.nValue == 0 || params.dValue == 0) return;
+  call.requireRange("srcDnMatrixStride", params.srcDnMatrixStride, 0, kLongestStride);
+  call.requireRange("srcDValue", params.srcDValue, 1, kLongestStride / params.dValue);
+  call.requireRange("dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
+  call.requireRange("dstNzNStride", params.dstNzNStride, 1, 16384);
+  call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0, 16384);
+
+  const int64_t bytes = dst.elementBytes, width = kBlockBytes / bytes, blocks = ceilDiv(params.dValue, width);
+  const Footprint read = src.read(src.runs(params.nValue * bytes, {params.dValue, params.srcDValue * bytes},
+                                           {params.dnNum, params.srcDnMatrixStride * bytes}));
+  const auto forEachElement = [&](auto visit) {
+    for (int64_t matrix = 0; matrix < params.dnNum; ++matrix) {
+      for (int64_t d = 0; d < params.dValue; ++d) {
+        for (int64_t n = 0; n < params.nValue; ++n) {
+          visit(dst.offset + (matrix * params.dstNzMatrixStride + d % width) * bytes +
+                    (d / width * params.dstNzC0Stride + n * params.dstNzNStride) * kBlockBytes,
+                src.offset + (matrix * params.srcDnMatrixStride + d * params.srcDValue + n) * bytes);
+        }
+      }
+    }
+  };
+  const LaneTable table({&read, 1}, [&](const LaneTable::Add &add) {
+    forEachElement([&](int64_t to, int64_t from) { add(to, {0, {from, from + bytes}}); });
+  });
+  const Write write = dst.write(dst.runs(kBlockBytes, {params.nValue, params.dstNzNStride * kBlockBytes},
+                                         {blocks, params.dstNzC0Stride * kBlockBytes},
+                                         {params.dnNum, params.dstNzMatrixStride * bytes}),
+                                LaneOrigin::Rearranged, &table);
+  call.issue(kDn2Nz, {.pipe = path.ends().pipe,
+                      .type = dst.type,
+                      .reads = {&read, 1},
+                      .writes = {&write, 1},
+                      .bypassesL2 = src.bypassesL2});
+  if (call.machine.skipsExecution) return;
+  fillRuns(dst.memory, write.footprint, 0, 1);
+  forEachElement([&](int64_t to, int64_t from) { std::memcpy(dst.memory + to, src.memory + from, bytes); });
 }
 
 void copyNz2Nd(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Nz2Nd &params) {

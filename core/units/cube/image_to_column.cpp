@@ -153,8 +153,11 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   if (!chip.has(Feature::Load3DV2))
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV2", chip.name), "Use LoadData3DParamsV1.");
   const bool transposed = transposes(call, dstTensor, params);
+  if (dstTensor.type == Type::Int4) call.refuse("LoadData3DParamsV2 with int4b_t");
+  const TypeSet bytes =
+      s8 | u8 | (chip.has(Feature::NzL0A) ? TypeSet(Type::HiFloat8) | Type::Fp8E4M3 | Type::Fp8E5M2 : none);
   call.requireType(dstTensor.type,
-                   f16 | bf16 | s32 | u32 | f32 | (transposed && !chip.has(Feature::NzL0A) ? none : s8 | u8));
+                   f16 | bf16 | s32 | u32 | f32 | (transposed && !chip.has(Feature::NzL0A) ? none : bytes));
   checkWindow(call, params);
   const int64_t perBlock = kBlockBytes / dstTensor.elementBytes;
   for (const auto &[name, value] : {std::pair{"channelSize", params.channelSize},

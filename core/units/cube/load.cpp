@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/operation/operation.h"
+#include "units/cube/factors.h"
 #include "units/cube/fractal_index.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
@@ -18,23 +19,26 @@ constexpr TypeSet kTransposable = s8 | u8 | f16 | bf16 | s32 | u32 | f32,
 
 const Operation kLoadData{"LoadData",
                           "Moves 512-byte fractals into L1, L0A or L0B; its 3D form unfolds an image for a convolution",
-                          {kSmall, kAll, kAll},
+                          {kSmall, kAll | s4, kAll | fp4 | fp8},
                           kCopying};
 const Operation kLoadDataWithTranspose{"LoadDataWithTranspose",
                                        "Moves squares of one or two fractals into L0A or L0B, transposed",
-                                       {none, kTransposable, kTransposable},
+                                       {none, kTransposable | s4, kTransposable},
                                        kCopying};
 const Operation kFill{"Fill", "Fills L1, L0A or L0B with a value", {f16, kFillable, kFillable}, kCopying};
-const Listed kListed{&kLoadData, &kLoadDataWithTranspose, &kFill};
+const Listed kListedLoads{&kLoadData, &kLoadDataWithTranspose, &kFill};
 
-/// A grid of squares. In 8-bit and 32-bit types a square is two fractals, and `second` leads to the other.
+/// A transposed square is 16 elements on a side, or as many as a block holds.
+int64_t fractalsInSquare(Type type) { return isFourBit(type) ? 4 : sizeOf(type) == 2 ? 1 : 2; }
+
+/// A grid of squares. `second` leads from one fractal of a square to the next.
 struct Squares {
   int64_t start, second;
   Axis inner, outer{};
 
   Footprint in(const Operand &operand) const {
     return operand
-        .runs(kFractalBytes, {operand.elementBytes == 2 ? 1 : 2, second * kFractalBytes},
+        .runs(kFractalBytes, {fractalsInSquare(operand.type), second * kFractalBytes},
               {inner.count, inner.stride * kFractalBytes}, {outer.count, outer.stride * kFractalBytes})
         .shifted(start * kFractalBytes);
   }
@@ -54,6 +58,17 @@ template <typename T> void transposeSquare(uint8_t *dst, ptrdiff_t dstSecond, co
   }
 }
 
+void transposeHalfBytes(uint8_t *dst, ptrdiff_t dstSecond, const uint8_t *src, ptrdiff_t srcSecond) {
+  const auto at = [&](ptrdiff_t row, ptrdiff_t column) {
+    return src[row / 16 * srcSecond + row % 16 * kBlockBytes + column / 2] >> column % 2 * 4 & 15;
+  };
+  for (ptrdiff_t row = 0; row < 2 * kBlockBytes; ++row) {
+    for (ptrdiff_t byte = 0; byte < kBlockBytes; ++byte)
+      dst[row / 16 * dstSecond + row % 16 * kBlockBytes + byte] =
+          static_cast<uint8_t>(at(2 * byte, row) | at(2 * byte + 1, row) << 4);
+  }
+}
+
 void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &to, const Squares &from) {
   const auto &[dst, src, pipe] = ends;
   if (src.space != Space::L1 || dst.space == Space::L1)
@@ -64,6 +79,13 @@ void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &t
   const FractalIndex fractals(write.footprint);
   const LaneMapOf lanes([&, bytes = dst.elementBytes](int64_t offset, std::vector<SourceBytes> &sources) {
     const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
+    if (isFourBit(read.type)) {
+      const int64_t pair = read.base + byteInRow / 8 * read.axes[0].stride + steps[1] * read.axes[1].stride +
+                           steps[2] * read.axes[2].stride + byteInRow % 8 * 2 * kBlockBytes +
+                           (16 * steps[0] + rowInFractal) / 2;
+      for (const int64_t source : {pair, pair + kBlockBytes}) sources.push_back({0, {source, source + 1}});
+      return;
+    }
     const int64_t width = kBlockBytes / bytes, row = rowInFractal + (bytes == 1 ? 16 * steps[0] : 0),
                   column = byteInRow / bytes + (bytes == 4 ? width * steps[0] : 0);
     const int64_t source = read.base + (column / 16 + row / width) * read.axes[0].stride +
@@ -74,7 +96,8 @@ void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &t
   write.lanes = &lanes;
   call.issue(kLoadDataWithTranspose, {.pipe = pipe, .type = dst.type, .reads = {&read, 1}, .writes = {&write, 1}});
   if (call.machine.skipsExecution) return;
-  const auto square = dst.elementBytes == 1   ? transposeSquare<uint8_t>
+  const auto square = isFourBit(dst.type)     ? transposeHalfBytes
+                      : dst.elementBytes == 1 ? transposeSquare<uint8_t>
                       : dst.elementBytes == 2 ? transposeSquare<uint16_t>
                                               : transposeSquare<uint32_t>;
   for (int64_t j = 0; j < from.outer.count; ++j) {
@@ -118,6 +141,18 @@ template <typename Params> void checkRepeatFields(const Call &call, const Params
   call.requireRange("addrMode", params.addrMode, 0, 1);
 }
 
+/// What belongs to a matrix in L0A or L0B lies at a fixed fraction of its address.
+Operand besideOf(const Call &call, const abi::Tensor &matrixTensor, Type type, int64_t fraction) {
+  const Operand matrix(call, matrixTensor, "dst");
+  if (matrix.space != Space::L0A) matrix.requireSpace(Space::L0B);
+  matrix.requireAlignment();
+  return {call,
+          {.offset = matrix.offset / fraction,
+           .type = type,
+           .position = matrix.space == Space::L0A ? Position::BesideA2 : Position::BesideB2},
+          "dst"};
+}
+
 template <typename Params> int64_t signedStride(const Params &params) {
   return params.addrMode != 0 ? -params.srcStride : params.srcStride;
 }
@@ -129,6 +164,12 @@ void load2D(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &s
   const Path path = loadPath(call, kLoadData, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
+  if (isSmallFloat(dst.type))
+    call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(dst.type)),
+              "Use LoadData2DParamsV2.");
+  if (dst.type == Type::Int4) src.requireSpace(Space::L1);
+  if (dst.type == Type::Int4 && params.ifTranspose != 0 && !call.chip().hasFixpipe())
+    call.refuse("ifTranspose with int4b_t");
   if (dst.space != Space::L1) call.requireRange("addrMode, except from GM to L1,", params.addrMode, 0, 0);
   const bool ignoresGap = call.chip().has(Feature::NzL0A) && dst.space != Space::L1;
   if (ignoresGap && params.dstGap != 0) {
@@ -174,15 +215,15 @@ void load2DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     return;
   }
   // A square's fractals, down and across.
-  const int64_t down = dst.elementBytes == 1 ? 2 : 1, across = dst.elementBytes == 4 ? 2 : 1;
+  const int64_t down = dst.elementBytes == 1 ? fractalsInSquare(dst.type) : 1, across = dst.elementBytes == 4 ? 2 : 1;
   if (params.mStep % down != 0 || params.kStep % across != 0) {
-    call.fail(Code::ParameterRange, say("{} of {} must be even to transpose {}", down == 2 ? "mStep" : "kStep",
-                                        call.api(), nameOf(dst.type)));
+    call.fail(Code::ParameterRange, say("{} of {} must be a multiple of {} to transpose {}",
+                                        down > 1 ? "mStep" : "kStep", call.api(), down * across, nameOf(dst.type)));
   }
   const int64_t rows = params.mStep / down, columns = params.kStep / across;
   transposeSquares(call, path.ends(),
-                   {0, down == 2 ? 1 : params.dstStride, {rows, across * params.dstStride}, {columns, down}},
-                   {start, down == 2 ? 1 : params.srcStride, {rows, down}, {columns, across * params.srcStride}});
+                   {0, down > 1 ? 1 : params.dstStride, {rows, across * params.dstStride}, {columns, down}},
+                   {start, down > 1 ? 1 : params.srcStride, {rows, down}, {columns, across * params.srcStride}});
 }
 
 void loadTransposed(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
@@ -191,8 +232,8 @@ void loadTransposed(const Call &call, const abi::Tensor &dstTensor, const abi::T
   call.requireRange("dstFracGap", params.dstFracGap, 0, 65535);
   const Path path = loadPath(call, kLoadDataWithTranspose, dstTensor, srcTensor);
   if (!path.runsHere()) return;
-  if (call.chip().has(Feature::NzL0A)) path.ends().dst.requireSpace(Space::L0B);
-  const int64_t square = dstTensor.elementBytes == 2 ? 1 : 2;
+  if (call.chip().has(Feature::NzL0A) || isFourBit(dstTensor.type)) path.ends().dst.requireSpace(Space::L0B);
+  const int64_t square = fractalsInSquare(dstTensor.type);
   transposeSquares(call, path.ends(), {0, 1 + params.dstFracGap, {params.repeatTimes, 1 + params.dstGap}},
                    {params.startIndex * square, 1, {params.repeatTimes, signedStride(params) * square}});
 }
@@ -209,6 +250,43 @@ void loadTransposedV2(const Call &call, const abi::Tensor &dstTensor, const abi:
   path.ends().dst.requireSpace(Space::L0B);
   transposeSquares(call, path.ends(), {0, 1 + params.dstFracGap, {params.repeatTimes, 1 + params.dstGap}},
                    {params.startIndex, 1 + params.srcFracGap, {params.repeatTimes, signedStride(params)}});
+}
+
+void loadScales(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+                const abi::LoadScales &params) {
+  call.requireType(dstTensor.type, call.has(Feature::ScaledProducts) ? fp4 | Type::Fp8E4M3 | Type::Fp8E5M2 : none);
+  call.requireType(srcTensor.type, Type::Fp8E8M0);
+  call.requireRange("xStartPosition", params.xStartPosition, 0, 65535);
+  call.requireRange("yStartPosition", params.yStartPosition, 0, 65535);
+  call.requireRange("xStep", params.xStep, 0, 255, "Split the load.");
+  call.requireRange("yStep", params.yStep, 0, 255, "Split the load.");
+  call.requireRange("srcStride", params.srcStride, 0, 65535);
+  call.requireRange("dstStride", params.dstStride, 0, 65535);
+  if (!runsHere(call, Unit::Cube)) return;
+  const Operand dst = besideOf(call, dstTensor, srcTensor.type, kBytesPerScaleByte), src(call, srcTensor, "srcMx");
+  src.requireSpace(Space::L1);
+  src.requireAlignment();
+  const auto rows = [&](const Operand &operand, int64_t stride) {
+    return operand.runs(params.yStep * kBlockBytes, {params.xStep, stride * kBlockBytes});
+  };
+  transfer(call, kLoadData, Pipe::MTE1, dst, rows(dst, params.dstStride), src,
+           rows(src, params.srcStride)
+               .shifted((params.xStartPosition * params.srcStride + params.yStartPosition) * kBlockBytes));
+}
+
+void loadIndices(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+                 const abi::Load2D &params) {
+  constexpr int64_t kIndexFractalBytes = kFractalBytes / kBytesPerIndexByte;
+  call.requireType(dstTensor.type, call.has(Feature::SparseProducts) ? s8 : none);
+  checkRepeatFields(call, params);
+  if (!runsHere(call, Unit::Cube)) return;
+  Operand(call, dstTensor, "dst").requireSpace(Space::L0B);
+  const Operand dst = besideOf(call, dstTensor, srcTensor.type, kBytesPerIndexByte), src(call, srcTensor, "idx");
+  src.requireSpace(Space::L1);
+  src.requireAlignment();
+  const int64_t bytes = params.repeatTimes * kIndexFractalBytes;
+  transfer(call, kLoadData, Pipe::MTE1, dst, dst.runs(bytes), src,
+           src.runs(bytes).shifted(params.startIndex * kIndexFractalBytes));
 }
 
 void fill(const Call &call, const abi::Tensor &dstTensor, const abi::FillBlocks &params, uint64_t bits) {

@@ -12,6 +12,10 @@ void loadTransposed(const Call &call, const abi::Tensor &dstTensor, const abi::T
                     const abi::LoadTransposed &params);
 void loadTransposedV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
                       const abi::LoadTransposedV2 &params);
+void loadScales(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+                const abi::LoadScales &params);
+void loadIndices(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+                 const abi::Load2D &params);
 void fill(const Call &call, const abi::Tensor &dstTensor, const abi::FillBlocks &params, uint64_t bits);
 
 } // namespace aicore

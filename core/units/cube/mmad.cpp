@@ -5,6 +5,7 @@
 #include "base/numeric/matrix_product.h"
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
+#include "units/cube/factors.h"
 #include "units/move/path.h"
 
 namespace aicore {
@@ -12,16 +13,34 @@ namespace {
 
 using namespace types;
 
+constexpr TypeSet kFp8Factors = TypeSet(Type::Fp8E4M3) | Type::Fp8E5M2;
+
 const Operation kMmad{"Mmad",
                       "C = A x B, plus C or a bias. The types are A's; C is float, or int32 for integers",
-                      {s8 | u8 | f16, s8 | f16 | bf16 | f32, s8 | f16 | bf16 | f32},
+                      {s8 | u8 | f16, s4 | s8 | f16 | bf16 | f32, s8 | kFp8Factors | Type::HiFloat8 | f16 | bf16 | f32},
                       {InstructionKind::Matrix}};
-const Listed kListed{&kMmad};
+const Operation kMmadMx{"MmadMx",
+                        "As Mmad, with a power of two for each 32 elements along K",
+                        {none, none, fp4 | kFp8Factors},
+                        {InstructionKind::Matrix}};
+const Operation kMmadSparse{"MmadWithSparse",
+                            "As Mmad, with a B that keeps two of each four elements along K",
+                            {none, s8, none},
+                            {InstructionKind::Matrix, Rate::SparseProduct}};
+const Operation kMmadHf32{.name = "Mmad", .traits = {InstructionKind::Matrix, Rate::Hf32Product}};
+const Listed kListedProducts{&kMmad, &kMmadMx, &kMmadSparse};
 
-void checkTypes(const Call &call, Type c, Type a, Type b) {
-  call.requireType(a, call.typesOf(kMmad));
-  const Type sum = isFloatingPoint(a) ? Type::Float : Type::Int32;
-  if ((b == a || (a == Type::UInt8 && b == Type::Int8)) && c == sum) return;
+const Operation &operationOf(abi::Product kind) {
+  return kind == abi::Product::Scaled ? kMmadMx : kind == abi::Product::Sparse ? kMmadSparse : kMmad;
+}
+
+void checkTypes(const Call &call, abi::Product kind, Type c, Type a, Type b) {
+  const bool isOffered = kind == abi::Product::Dense ||
+                         call.has(kind == abi::Product::Scaled ? Feature::ScaledProducts : Feature::SparseProducts);
+  call.requireType(a, isOffered ? call.typesOf(operationOf(kind)) : none);
+  const Type sum = isFloatingPoint(a) || isSmallFloat(a) ? Type::Float : Type::Int32;
+  const bool areKin = (fp4.contains(a) && fp4.contains(b)) || (kFp8Factors.contains(a) && kFp8Factors.contains(b));
+  if ((b == a || areKin || (a == Type::UInt8 && b == Type::Int8)) && c == sum) return;
   if (call.has(Feature::NarrowSums) && b == a && c == (a == Type::Half ? Type::Half : Type::UInt32))
     call.refuse(say("{} into {}", call.api(), nameOf(c)));
   call.fail(Code::WrongType, say("{} cannot multiply {} by {} into {}", call.api(), nameOf(a), nameOf(b), nameOf(c)),
@@ -43,7 +62,7 @@ void addSources(const Operand &operand, const BlockedRows &layout, int64_t row, 
                 size_t firstRead, std::vector<SourceBytes> &sources) {
   const size_t read = firstRead + (rows > kFractalRows && row >= alignDown(rows, kFractalRows) ? 1 : 0);
   int64_t start = operand.offset + row / kFractalRows * layout.fractalStride + row % kFractalRows * layout.rowStride;
-  for (int64_t left = k * operand.elementBytes; left > 0; left -= kBlockBytes, start += layout.blockStride)
+  for (int64_t left = bytesOfElements(operand.type, k); left > 0; left -= kBlockBytes, start += layout.blockStride)
     sources.push_back({read, {start, start + std::min(left, kBlockBytes)}});
 }
 
@@ -56,15 +75,65 @@ BlockedRows layoutOfA(const Call &call, const Operand &a, const abi::Mmad &param
   return {a.data(), a.type, kBlockBytes, blocksPerRow * kFractalBytes, kFractalBytes};
 }
 
+/// What a factor has beside it, and the bytes of that which a product of this depth reads.
+struct Beside {
+  Operand operand;
+  Footprint read;
+};
+
+Beside scalesOf(const Call &call, const Operand &factor, int64_t rows, int64_t depth) {
+  if (!isFourBit(factor.type)) factor.requireAlignment(2 * kFractalBytes);
+  const Operand scales(call,
+                       {.offset = factor.offset / kBytesPerScaleByte,
+                        .type = Type::Fp8E8M0,
+                        .position = factor.space == Space::L0A ? Position::BesideA2 : Position::BesideB2},
+                       "the scales");
+  return {scales, scales.read(scales.runs(offsetOfScale(alignUp(rows, kFractalRows), 0, depth)))};
+}
+
+Beside indicesOf(const Call &call, const Operand &b, int64_t bytes) {
+  const Operand indices(call,
+                        {.offset = b.offset / kBytesPerIndexByte, .type = Type::UInt8, .position = Position::BesideB2},
+                        "the indices");
+  return {indices, indices.read(indices.runs(bytes / kBytesPerIndexByte))};
+}
+
+void multiplyWidened(const Call &call, MatrixProduct product, const abi::Mmad &params, abi::Product kind,
+                     std::span<const Beside> beside) {
+  const CubeState &state = call.core.block.cube;
+  const bool isSparse = kind == abi::Product::Sparse, isFloat = product.a.type == Type::Float;
+  if (state.takesFp8AsHiFloat8 && kind == abi::Product::Dense && kFp8Factors.contains(product.a.type))
+    product.a.type = product.b.type = Type::HiFloat8;
+  const BlockedRows storedB = product.b;
+  WidenedFactor a(product.a, product.m, product.k),
+      b(product.b, product.n, isSparse ? alignUp(product.k, 4) / 2 : product.k);
+  if (isSparse) b.spread(storedB, beside[0].operand.data(), params.n);
+  if (kind == abi::Product::Scaled)
+    a.scale(beside[0].operand.data(), params.m), b.scale(beside[1].operand.data(), params.n);
+  if (isFloat)
+    a.roundToHf32(call.chip().hf32MantissaBits, state.hf32Tie),
+        b.roundToHf32(call.chip().hf32MantissaBits, state.hf32Tie);
+  multiply(product);
+}
+
 } // namespace
+
+void configureProduct(const Call &call, abi::ProductSetting setting, int64_t value) {
+  CubeState &state = call.core.block.cube;
+  if (call.chip().hf32MantissaBits == 0) call.requireType(Type::Float, none);
+  call.requireRange("mode", value, 0, setting == abi::ProductSetting::Hf32Tie ? 2 : 1);
+  if (setting == abi::ProductSetting::Hf32Tie) state.hf32Tie = static_cast<abi::Tie>(value);
+  else (setting == abi::ProductSetting::Hf32 ? state.roundsToHf32 : state.takesFp8AsHiFloat8) = value != 0;
+}
 
 void requireUnitFlag(const Call &call, int64_t unitFlag) {
   if (unitFlag != 0) call.requireRange("unitFlag, unless it is 0,", unitFlag, 2, 3);
 }
 
 void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor,
-                    const abi::Tensor &bTensor, const abi::Tensor *biasTensor, const abi::Mmad &params) {
-  checkTypes(call, dstTensor.type, aTensor.type, bTensor.type);
+                    const abi::Tensor &bTensor, const abi::Tensor *biasTensor, const abi::Mmad &params,
+                    abi::Product kind) {
+  checkTypes(call, kind, dstTensor.type, aTensor.type, bTensor.type);
   const Operand dst(call, dstTensor, "dst"), a(call, aTensor, "the left matrix"), b(call, bTensor, "the right matrix");
   dst.requireSpace(Space::L0C);
   a.requireSpace(Space::L0A);
@@ -74,7 +143,9 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   b.requireAlignment();
   if (params.m == 0 || params.n == 0 || params.k == 0) return;
 
-  const int64_t blocks = ceilDiv(params.k * a.elementBytes, kBlockBytes), m = alignUp(params.m, kFractalRows),
+  const int64_t keptK = kind == abi::Product::Sparse ? alignUp(params.k, 4) / 2 : params.k;
+  const int64_t blocks = ceilDiv(bytesOfElements(a.type, params.k), kBlockBytes),
+                blocksOfB = ceilDiv(bytesOfElements(b.type, keptK), kBlockBytes), m = alignUp(params.m, kFractalRows),
                 n = alignUp(params.n, kFractalRows);
   MatrixProduct product{layoutOfA(call, a, params, blocks),
                         {b.data(), b.type, kBlockBytes, kFractalBytes, n * kBlockBytes},
@@ -82,11 +153,19 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
                         n,
                         params.k,
                         dst.data()};
-  std::array<Footprint, 5> reads;
+  std::array<Footprint, 7> reads;
   Footprint *end = reads.data();
   addReads(a, product.a, params.m, blocks, end);
   const size_t firstOfB = end - reads.data();
-  addReads(b, product.b, params.n, blocks, end);
+  addReads(b, product.b, params.n, blocksOfB, end);
+  const size_t firstBeside = end - reads.data();
+  std::vector<Beside> beside;
+  if (kind == abi::Product::Sparse) beside.push_back(indicesOf(call, b, blocksOfB * n * kBlockBytes));
+  if (kind == abi::Product::Scaled) {
+    beside.push_back(scalesOf(call, a, params.m, params.k));
+    beside.push_back(scalesOf(call, b, params.n, params.k));
+  }
+  for (const Beside &each : beside) *end++ = each.read;
   const size_t firstOfStart = end - reads.data();
   Write write = dst.write(dst.runs(m * n * dst.elementBytes), LaneOrigin::Combined);
   if (biasTensor != nullptr) {
@@ -106,27 +185,50 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
                   column = lane / 16 / m * 16 + lane % 16;
     if (row >= params.m || column >= params.n) return;
     addSources(a, product.a, row, params.m, params.k, 0, sources);
-    addSources(b, product.b, column, params.n, params.k, firstOfB, sources);
+    addSources(b, product.b, column, params.n, keptK, firstOfB, sources);
+    for (size_t i = 0; i < beside.size(); ++i) {
+      const bool isScale = kind == abi::Product::Scaled;
+      const int64_t line = isScale && i == 0 ? row : column;
+      for (int64_t k = 0; k < keptK; k += kElementsPerScale) {
+        const int64_t at = beside[i].read.base + (isScale ? offsetOfScale(line, k, params.k)
+                                                          : (k * n + line * kBlockBytes) / kBytesPerIndexByte);
+        sources.push_back({firstBeside + i,
+                           {at, at + (isScale ? 1 : ceilDiv(std::min(kBlockBytes, keptK - k), kBytesPerIndexByte))}});
+      }
+    }
     const int64_t start = product.bias != nullptr ? reads[firstOfStart].base + column * dst.elementBytes : offset;
     if (product.bias != nullptr || product.accumulates)
       sources.push_back({firstOfStart, {start, start + dst.elementBytes}});
   });
   write.lanes = &lanes;
-  call.issue(kMmad, {.pipe = Pipe::M,
-                     .type = a.type,
-                     .reads = {reads.data(), end},
-                     .writes = {&write, 1},
-                     .hasUnitFlag = params.unitFlag != 0});
-  if (!call.machine.skipsExecution) multiply(product);
+  const bool isHf32 = a.type == Type::Float && call.core.block.cube.roundsToHf32;
+  call.issue(isHf32 ? kMmadHf32 : operationOf(kind), {.pipe = Pipe::M,
+                                                      .type = a.type,
+                                                      .reads = {reads.data(), end},
+                                                      .writes = {&write, 1},
+                                                      .hasUnitFlag = params.unitFlag != 0});
+  if (call.machine.skipsExecution) return;
+  if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
+    multiplyWidened(call, product, params, kind, beside);
+  else multiply(product);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,
-          const abi::Tensor *biasTensor, const abi::Mmad &params) {
+          const abi::Tensor *biasTensor, const abi::Mmad &params, abi::Product kind) {
   if (!runsHere(call, Unit::Cube)) return;
   for (const auto &[name, value] : {std::pair{"m", params.m}, {"n", params.n}, {"k", params.k}})
     call.requireRange(name, value, 0, 4095, "Split the product.");
   requireUnitFlag(call, params.unitFlag);
   const Chip &chip = call.chip();
+  // The library's own loads make up for a K that ends early.
+  if (kind == abi::Product::Scaled && params.k % (2 * kElementsPerScale) != 0 && !call.isStepOfLibrary())
+    call.fail(Code::ParameterRange, say("k of {} is {}, but must be a multiple of 64", call.api(), params.k),
+              "Pad both matrices with zeros.");
+  if (kind == abi::Product::Scaled && params.m == 1 && params.disableGemv == 0)
+    call.refuse(say("{} with a vector as its left matrix", call.api()));
+  if (kind == abi::Product::Sparse && params.m == 1)
+    call.requireRange("m, since a sparse product has no GEMV,", params.m, 2, 4095);
+  if (kind == abi::Product::Sparse) call.requireRange("kDirectionAlign", params.kDirectionAlign, 0, 0);
   if (!chip.has(Feature::NzL0A)) call.requireRange("disableGemv, on this chip,", params.disableGemv, 0, 0);
   if (!chip.has(Feature::KDirectionAlign))
     call.requireRange("kDirectionAlign, on this chip,", params.kDirectionAlign, 0, 0);
@@ -136,7 +238,7 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     if (chip.memory(Space::Bias).bytes == 0) call.fail(Code::WrongChip, say("the {} has no bias table", chip.name));
     Operand(call, *biasTensor, "the bias").requireSpace(Space::Bias);
   }
-  multiplyInCube(call, dstTensor, aTensor, bTensor, biasTensor, params);
+  multiplyInCube(call, dstTensor, aTensor, bTensor, biasTensor, params, kind);
 }
 
 } // namespace aicore

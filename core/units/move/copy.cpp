@@ -20,7 +20,7 @@ const Operation kDataCopy{"DataCopy",
                           {integers | f16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | s4,
                            integers | f16 | bf16 | f32 | f64 | Type::Bool | s4 | fp4 | fp8 | c32 | c64},
                           kCopying};
-const Listed kListed{&kDataCopy};
+const Listed kListedCopies{&kDataCopy};
 
 /// The unit of a burst's length and of the destination's gap.
 int64_t burstUnit(const Call &call, const abi::Tensor &dst) {

@@ -23,7 +23,7 @@ const Operation kSlices{"DataCopy, slices",
                         kCopying};
 const Operation kNdDma{
     "DataCopy, NDDMA", "Copies up to 5 strided, padded dimensions from GM to UB", {none, none, kOn950}, kCopying};
-const Listed kListed{&kSlices, &kNdDma};
+const Listed kListedNestedCopies{&kSlices, &kNdDma};
 
 /// Runs that repeat along any number of levels, innermost first. Offsets and strides are in bytes.
 struct Box {

@@ -20,7 +20,7 @@ const Operation kDataCopyPad{
     "Copies bursts of any length between GM and UB, padded to 32 bytes in UB",
     {none, integers | f16 | bf16 | f32 | f64, integers | f16 | bf16 | f32 | f64 | Type::Bool | c32 | c64},
     kCopying};
-const Listed kListed{&kDataCopyPad};
+const Listed kListedPaddedCopies{&kDataCopyPad};
 
 void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding &padding, const Operand &dst) {
   const bool isLoad = dst.space == Space::UB, wide = call.chip().has(Feature::WidePaddedCopies);

@@ -31,13 +31,21 @@ Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int
   const Space to = call.chip().spaceOf(dst.position).value_or(Space::UB),
               from = call.chip().spaceOf(src.position).value_or(Space::UB);
   const auto unitOf = [](Space space) { return space == Space::UB ? Unit::Vector : Unit::Cube; };
+  // The chip takes a Matmul's TSCM through GM. Here the vector core has an L1 of its own, which the library empties.
+  const bool passesTscm = (dst.position == Position::TSCM && (from == Space::GM || from == Space::UB)) ||
+                          (src.position == Position::TSCM && to == Space::GM);
+  if (passesTscm && call.core.block.isMatmulClient) {
+    ends_.emplace(Ends{{call, dst, "dst"}, {call, src, "src"}, from == Space::GM ? Pipe::MTE2 : Pipe::MTE3});
+    return;
+  }
   if (!aicore::runsHere(call, unitOf(from != Space::GM ? from : to))) return;
   const std::optional<Pipe> pipe = call.chip().pipeOf(from, to);
-  const Core *owner = pipe && to != Space::GM ? &coreWith(call, unitOf(to), subBlock) : nullptr;
+  const Core *owner = pipe && to != Space::GM ? &coreWith(call, unitOf(to), subBlock + dst.subBlock) : nullptr;
   ends_.emplace(Ends{{call, dst, "dst", owner}, {call, src, "src"}, pipe.value_or(Pipe::S)});
   if (pipe) return;
   if (from == Space::UB && to == Space::L1)
-    call.refuse("the copy from UB to L1 that the Matmul library emulates on this chip");
+    call.fail(Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)),
+              "The Matmul library emulates one. Call REGIST_MATMUL_OBJ first, and give the tensor the position TSCM.");
   call.fail(Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)));
 }
 

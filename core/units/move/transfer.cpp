@@ -109,6 +109,13 @@ Footprint CopyLoops::looped(Footprint footprint, int64_t abi::LoopLevel::*stride
         say("loop mode repeats {} {} times, which moves more than 256 MiB", call_.api(), inner.count * outer.count),
         "ResetLoopModePara ends the mode.", {call_.machine.sites.at(mode_->site, "the mode is set here")});
   }
+  const auto laps = [&](const abi::LoopLevel &level) {
+    return level.count > 1 && level.dstStride < footprint.runBytes;
+  };
+  if (stride == &abi::LoopLevel::dstStride && (laps(inner) || laps(outer)))
+    call_.report(Severity::Error, Code::OperandOverlap,
+                 say("loop mode makes {} write the same bytes more than once", call_.api()),
+                 "Each loop's dstStride must be at least the length of a burst.");
   footprint.axes[1] = {inner.count, inner.*stride};
   footprint.axes[2] = {outer.count, outer.*stride};
   return footprint;

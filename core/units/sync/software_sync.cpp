@@ -51,7 +51,11 @@ bool softwareBarrier(const Call &call, const abi::Workspaces &workspaces, bool v
   call.requireRange("usedCores", cores, 0, vectorCoresOf(call));
   if (cores == 0) cores = vectorCoresOf(call);
   if (call.core.blockIndex() >= cores) return false;
-  const uint8_t *workspace = useWorkspaces(call, workspaces, cores, cores);
+  meetAtWorkspace(call, useWorkspaces(call, workspaces, cores, cores), cores);
+  return true;
+}
+
+void meetAtWorkspace(const Call &call, const uint8_t *workspace, int64_t cores) {
   requireZeros(call, workspace, 0, cores);
   SignalRoute route{{Kind::SoftwareBarrier, numberOf(workspace), cores}, cores, {}};
   for (int64_t block = 0; block < cores; ++block)
@@ -60,7 +64,6 @@ bool softwareBarrier(const Call &call, const abi::Workspaces &workspaces, bool v
   meetings.signal(call, Pipe::All, route, call.core.blockIndex());
   meetings.beginWait(call, Pipe::All, route.receivers[call.core.blockIndex()],
                      say("{} vector cores have reached it", cores));
-  return true;
 }
 
 bool useBlockFlag(const Call &call, const abi::Workspaces &workspaces, bool isSet, bool vectorCoresOnly, int64_t block,

@@ -23,6 +23,11 @@ abi::Tensor Frame::tensor(const Call &call, const Value &value) const {
                      .elementBytes = static_cast<uint16_t>(sizeOf(view.type)),
                      .type = view.type,
                      .position = store.position};
+  if (store.pointer) {
+    tensor.origin = reinterpret_cast<uint8_t *>(program.expressions.evaluate(call, *store.pointer, variables).integer);
+    tensor.isPointer = true;
+    return tensor;
+  }
   const int64_t bytes =
       store.variableBytes ? program.expressions.evaluate(call, *store.variableBytes, variables).integer : store.bytes;
   tensor.bytes = bytes - tensor.offset;

@@ -11,6 +11,8 @@ public:
 
   const Program &program;
   std::vector<Number> variables;
+  /// The statement whose wait for other cores has begun.
+  std::optional<SiteId> waitsAt;
 
   /// Of an immediate or an expression.
   Number number(const Call &call, const Value &value) const;

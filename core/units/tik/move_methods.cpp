@@ -1,13 +1,15 @@
-// Copies, fixpipe, and the barrier between them.
+// Copies, fixpipe, and the barriers between them.
 #include <algorithm>
 #include <bit>
 
 #include <fmt/format.h>
 
 #include "base/numeric/rounding.h"
+#include "units/cube/broadcast.h"
 #include "units/cube/drain.h"
 #include "units/cube/fixpipe.h"
 #include "units/move/copy.h"
+#include "units/sync/software_sync.h"
 #include "units/sync/sync.h"
 #include "units/tik/method.h"
 #include "units/tik/script_call.h"
@@ -67,6 +69,21 @@ void pipeBarrier(const Arguments &arguments) {
   }
   arguments.call.fail(Code::ParameterRange, say("'{}' is not a pipe", name),
                       "They are PIPE_ALL, PIPE_S, PIPE_V, PIPE_M, and PIPE_MTE1 to PIPE_MTE3.");
+}
+
+void blockBarrier(const Arguments &arguments) {
+  const Call &call = arguments.call;
+  const Operand workspace(call, arguments.tensor("sync_workspace", Space::GM), "sync_workspace");
+  workspace.write(workspace.runs(call.machine.blockCount * kBlockBytes));
+  barrier(call, Pipe::All);
+  meetAtWorkspace(call, workspace.data(), call.machine.blockCount);
+  arguments.frame.waitsAt = call.site;
+}
+
+void broadcastFromUb(const Arguments &arguments) {
+  broadcastToL0C(arguments.call, arguments.tensor("dst"), arguments.tensor("src"),
+                 {arguments.integer("nburst", 1, 255), arguments.integer("burst_len", 1, 255),
+                  arguments.integer("src_gap", 0, 255), arguments.integer("dst_gap", 0, 255)});
 }
 
 void chooseQuantisation(const Arguments &arguments, Drain &request) {
@@ -144,6 +161,8 @@ void fixpipe(const Arguments &arguments) {
 std::vector<Method> moveMethods() {
   return {{"data_move", "dst src sid nburst burst src_stride dst_stride", dataMove},
           {"tensor_mov", "dst src block_mode nburst burst dst_stride src_stride deqscale relu", tensorMove},
+          {"broadcast_ub_to_l0c", "dst src nburst burst_len src_gap dst_gap", broadcastFromUb},
+          {"block_barrier", "sync_workspace", blockBarrier},
           {"pipe_barrier", "pipe", pipeBarrier},
           {"fixpipe", "dst src cburst_num burst_len dst_stride src_stride bias mode mode_param relu", fixpipe}};
 }

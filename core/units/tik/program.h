@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <memory>
 #include <optional>
 
 #include "units/tik/expression.h"
@@ -36,11 +38,13 @@ struct Store {
   int64_t bytes;
   ScopeId scope;
   SiteId site;
-  bool isWorkspace = false, isUsed = false;
+  bool isWorkspace = false, isZeroed = false, isUsed = false;
   /// On chip: where the current copy starts, which under `thread_num` depends on the loop indices.
   ExpressionId address = 0;
   /// For a tensor whose first extent is a Scalar's value, in place of `bytes`.
   std::optional<ExpressionId> variableBytes{};
+  /// For GM that is known only by an address from a TensorAddrList.
+  std::optional<ExpressionId> pointer{};
   /// In GM: set when a kernel is launched.
   uint8_t *origin = nullptr;
 };
@@ -80,6 +84,8 @@ struct Kernel {
   abi::KernelType type = abi::KernelType::Vector;
 };
 
+class Interpreter;
+
 /// Ids index these tables, which all the scripts of a program share.
 struct Program {
   Expressions expressions;
@@ -87,6 +93,8 @@ struct Program {
   std::vector<Store> stores;
   std::vector<View> views;
   std::deque<Kernel> kernels;
+  /// By core.
+  std::map<uint32_t, std::shared_ptr<Interpreter>> runningBlocks;
 };
 
 } // namespace aicore::tik

@@ -99,7 +99,8 @@ abi::TikValue Recorder::declareTensor(const ScriptCall &call) {
               elementsOf(shape) * sizeOf(type),
               scopes_.current(),
               call.site,
-              call.arguments.at(4).number.integer != 0};
+              call.arguments.at(4).number.integer != 0,
+              call.arguments.at(5).number.integer != 0};
   if (rows) {
     // The size is that of this moment, whatever becomes of the Scalar.
     const auto kept = static_cast<uint32_t>(declare({store.name, Type::Int64, scopes_.current(), call.site}).integer);
@@ -119,6 +120,26 @@ abi::TikValue Recorder::declareTensor(const ScriptCall &call) {
   program.stores.push_back(std::move(store));
   return add(denseView(static_cast<uint32_t>(program.stores.size() - 1), type, program.expressions.constant(0),
                        std::move(shape)));
+}
+
+/// Takes a dtype, the Scalar that holds an address, and an offset in elements.
+abi::TikValue Recorder::declareAddressed(const ScriptCall &call) {
+  const Type type = call.dtype(call.arguments.at(0));
+  const Value &pointer = call.require(call.arguments.at(1), TikKind::Expression, "the address"),
+              &offset = requireNumber(call, call.arguments.at(2), "the offset");
+  scopes_.checkAlive(call, pointer);
+  program.stores.push_back({.name = "an entry of a TensorAddrList",
+                            .position = Position::GM,
+                            .bytes = 0,
+                            .scope = scopes_.current(),
+                            .site = call.site,
+                            .pointer = pointer.id});
+  Expressions &expressions = program.expressions;
+  const ExpressionId elements =
+      offset.kind == TikKind::Expression ? offset.id : expressions.constant(offset.number.integer);
+  return add(denseView(static_cast<uint32_t>(program.stores.size() - 1), type,
+                       expressions.combine(abi::TikOperator::Multiply, elements, expressions.constant(sizeOf(type))),
+                       {View::kUnknown}));
 }
 
 abi::TikValue Recorder::declareScalar(const ScriptCall &call) {
@@ -212,7 +233,7 @@ abi::TikValue Recorder::build(const ScriptCall &call) {
   for (auto id = static_cast<uint32_t>(firstStore_); id < program.stores.size(); ++id) {
     const Store &store = program.stores[id];
     if (store.isWorkspace) kernel.workspaces.push_back(id);
-    else if (store.position == Position::GM && store.isUsed &&
+    else if (store.position == Position::GM && store.isUsed && !store.pointer &&
              std::ranges::find(kernel.parameters, id) == kernel.parameters.end())
       call.fail(Code::WrongPosition, say("the GM tensor '{}' is neither an input nor an output", store.name),
                 "List it in BuildCCE, or declare it with is_workspace.",
@@ -236,6 +257,7 @@ abi::TikValue Recorder::record(const ScriptCall &call) {
   if (!scopes_.isRecording())
     call.fail(Code::WrongContext, say("{} is called after BuildCCE", method), "Start another kernel with a new Tik.");
   if (method == "Tensor") return declareTensor(call);
+  if (method == "TensorAddrList") return declareAddressed(call);
   if (method == "Scalar") return declareScalar(call);
   if (method == "for_range") return openLoop(call);
   if (method == "BuildCCE") return build(call);

@@ -28,6 +28,7 @@ private:
   void append(const ScriptCall &call, Statement statement);
 
   abi::TikValue declareTensor(const ScriptCall &call);
+  abi::TikValue declareAddressed(const ScriptCall &call);
   abi::TikValue declareScalar(const ScriptCall &call);
   void assign(const ScriptCall &call, const Value &target, const Value &source);
   abi::TikValue openLoop(const ScriptCall &call);

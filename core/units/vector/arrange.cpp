@@ -43,11 +43,14 @@ void broadcastBlocks(const Call &call, const abi::Elementwise &request) {
       dst.write(dst.runs(kBlockBytes, {kBlocksPerRepeat, std::max<int64_t>(request.dst.blockStride, 1) * kBlockBytes},
                          {request.repeats, request.dst.repeatStride * kBlockBytes}),
                 LaneOrigin::Combined);
+  forbidInPlace(call, dst, src, request.repeats * kRepeatBytes);
   if (!issueVector(call, kBrcb, dst.type, {&read, 1}, {&write, 1})) return;
   withWidth(dst.elementBytes, [&]<typename Bits>(Bits) {
     int64_t next = 0;
+    std::array<Bits, kBlocksPerRepeat> held;
     write.footprint.forEachRun([&](int64_t offset, int64_t /*bytes*/) {
-      const auto value = laneAt<Bits>(src.data(), next++);
+      if (next % kBlocksPerRepeat == 0) std::memcpy(held.data(), src.data() + next * sizeof(Bits), sizeof held);
+      const Bits value = held[next++ % kBlocksPerRepeat];
       for (size_t i = 0; i < kBlockBytes / sizeof(Bits); ++i) setLane(dst.memory + offset, i, value);
     });
   });
@@ -90,6 +93,7 @@ void interleave(const Call &call, const abi::Elementwise &request, const abi::Te
     joined.insert(joined.end(), src.data(), src.data() + request.count * laneBytes);
   }
   const auto bytes = static_cast<int64_t>(joined.size() / 2), pairs = bytes / laneBytes;
+  for (const Operand &dst : {first, second}) requireApart(call, dst.runs(bytes), reads);
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     for (int64_t i = 0; i < 2 * pairs; ++i) {
       const int64_t dealt = i % 2 * pairs + i / 2, to = undoes ? dealt : i, from = undoes ? i : dealt;

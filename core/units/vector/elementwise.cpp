@@ -6,6 +6,7 @@
 
 #include "units/move/path.h"
 #include "units/move/transfer.h"
+#include "units/vector/complex_lanes.h"
 #include "units/vector/lane_function.h"
 #include "units/vector/vector_operands.h"
 
@@ -43,6 +44,10 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
     const Write write =
         dst.write(operands.dst.footprint(part), readsEnd != reads.data() ? LaneOrigin::SameLane : LaneOrigin::Constant);
     warnOfZeroBlockStride(call, write);
+    for (const abi::VectorOperand *src : {&request.src0, &request.src1}) {
+      if (src->kind == abi::OperandKind::FirstElement && operation.name != "Duplicate")
+        requireApart(call, write.footprint, std::array{Operand(call, *src->tensor, "src").runs(1)});
+    }
     call.issue(operation, {.pipe = Pipe::V,
                            .type = type,
                            .reads = {reads.data(), readsEnd},
@@ -105,8 +110,8 @@ void elementwise(const Call &call, const ElementwiseOperation &operation, const 
   const Type type = request.dst.tensor->type;
   if (countsHalfWords(call, operation, request)) return runOnHalfWords(call, operation, request);
   const TypeSet types = call.typesOf(operation);
-  if (isComplex(type) && call.has(Feature::VectorFunctions) && !types.contains(type))
-    call.refuse(say("{} on complex numbers", call.api()));
+  const bool hasComplex = isComplex(type) || (request.src0.tensor != nullptr && isComplex(request.src0.tensor->type));
+  if (hasComplex && call.has(Feature::VectorFunctions) && runOnComplex(call, operation, request)) return;
   call.requireType(type, types, operation.seenInUse);
   requireMaskableType(call, request, sizeOf(type));
   run(call, operation, request, kWidestRepeatStride);

@@ -115,6 +115,7 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
                   chosen = base + checkedOffset(call, offsets, repeat * lanes + lane, bytes, most);
     moves.push_back(scatters ? Move{chosen, inOrder} : Move{inOrder, chosen});
   });
+  if (!scatters && base == 0) forbidInPlace(call, dst, src, std::ssize(moves) * bytes);
   moveAll(call, scatters ? kScatter : kGather, dst, src, bytes, moves, std::move(reads), scatters);
 }
 

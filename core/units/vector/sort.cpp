@@ -153,6 +153,7 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
   reads.reserve(lists.size());
   for (const List &list : lists)
     reads.push_back(list.operand.read(list.operand.runs(list.length * recordBytes, {repeats, stride})));
+  requireApart(call, dst.runs(repeats * stride), reads);
 
   std::vector<uint8_t> merged;
   merged.reserve(repeats * stride);

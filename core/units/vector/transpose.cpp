@@ -160,6 +160,7 @@ void transpose(const Call &call, const abi::TransposeCall &request) {
         Code::ParameterRange,
         say("hSize * wSize of {} is {} elements, which is not a whole number of 32-byte blocks", call.api(), plane));
   if (request.n * request.c * plane == 0) return;
+  forbidInPlace(call, dst, src, request.n * request.c * plane * dst.elementBytes);
   const bool toLast = kind == TransposeKind::ToChannelsLast;
   const Operand work = vectorOperand(call, *request.work, "sharedTmpBuffer");
   const int64_t workBytes =

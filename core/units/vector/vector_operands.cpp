@@ -243,4 +243,19 @@ void VectorOperands::loadDst(const PackedRepeat &repeat, RepeatBytes &buffer) co
   if (held != buffer.data()) std::memcpy(buffer.data(), held, repeat.count * dst.tensor().elementBytes);
 }
 
+void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten) {
+  if (dst.offset != src.offset || call.isStepOfLibrary()) return;
+  call.report(bytesWritten > kRepeatBytes ? Severity::Error : Severity::Warning, Code::OperandOverlap,
+              say("the destination of {} is one of its sources, which the manual forbids", call.api()),
+              "Use another destination.");
+}
+
+void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources) {
+  if (!call.isStepOfLibrary() && std::ranges::any_of(sources, [&](const Footprint &src) {
+        return src.bytes() > 0 && src.extent().overlaps(dst.extent());
+      }))
+    call.report(Severity::Error, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
+                "Use another destination.");
+}
+
 } // namespace aicore

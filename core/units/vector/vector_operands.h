@@ -141,4 +141,9 @@ private:
   void loadDst(const PackedRepeat &repeat, RepeatBytes &buffer) const;
 };
 
+/// For a call whose page forbids it to work in place. A repeat reads before it writes, so one alone gets a warning.
+void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
+/// For a call whose page lets its destination share no byte with a source.
+void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
+
 } // namespace aicore

@@ -124,6 +124,24 @@ TEST_CASE("the 950's copies take loops and dimensions from registers") {
   }));
 }
 
+TEST_CASE("the 950's loops repeat a copy out, and its padding is a word") {
+  checkClean(runCopy("950", [](int16_t *in, int16_t *out) {
+    auto *ub = inUb<int16_t>(0);
+    asc_copy_gm2ub(ub, in, 256), asc_copy_ub2ub(ub + 128, ub, 128);
+    asc_set_ub2gm_loop_size(2, 2), asc_set_ub2gm_loop1_stride(32, 4), asc_set_ub2gm_loop2_stride(64, 8);
+    asc_copy_ub2gm_align(out, ub + 128, 1, 4, 0, 4, 32);
+    asc_set_ub2gm_loop_size(1, 1);
+    CHECK(first(out, 9) == std::vector<double>{0, 1, 16, 17, 32, 33, 48, 49, 0});
+    asc_set_gm2ub_pad(0x70007);
+    asc_copy_gm2ub_align(ub, in + 1, 1, 4, 0, 2, true, 0, 4, 32);
+    CHECK(first(ub, 4) == std::vector<double>{1, 2, 7, 7});
+    asc_set_atomic_max_int16(), asc_copy_ub2gm(out, ub, 8), asc_set_atomic_none();
+    CHECK(first(out, 4) == std::vector<double>{1, 2, 16, 17});
+    asc_set_atomic_add_int16(), asc_copy_ub2gm(out, ub, 8), asc_set_atomic_none();
+    CHECK(first(out, 4) == std::vector<double>{2, 4, 23, 24});
+  }));
+}
+
 TEST_CASE("atomic mode's operation and type may be set in either order") {
   checkClean(runCopy("910b", [](int16_t *in, int16_t *out) {
     auto *ub = filled(inUb<int16_t>(0), 16, [](int) { return 5; });
@@ -191,6 +209,87 @@ TEST_CASE("a product from the 950's C API, scaled by columns") {
                     false, false);
   });
   CHECK(result == table(kM * kN, [](int i) { return product(i, true) * (2 * i % 8); }));
+}
+
+TEST_CASE("the C API turns B over on its way to L0B, or on its way to L1") {
+  const auto expected = table(kM * kN, [](int i) { return product(i, true); });
+  CHECK(runProduct<float>("910b", [](float *c, half *a, half *b, float *) {
+          asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 0),
+              asc_copy_gm2l1_nd2nz(b1, b, 1, kK, kN, 0, kN, kK, 1, 0);
+          for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
+          asc_copy_l12l0b_trans(b0, b1, 0, kK / 16, 1, 0, false, 0);
+          asc_set_mmad_direction_n(), asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true),
+              asc_set_mmad_direction_m();
+          asc_set_l0c_copy_params(1, 0, 0);
+          asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, NoQuant, 0, false, true);
+        }) == expected);
+  CHECK(runProduct<float>("950", [](float *c, half *a, half *b, float *) {
+          asc_set_gm2l1_nz_para(uint64_t{kM} << 32 | 1 << 16 | 1),
+              asc_copy_gm2l1_nd2nz(a1, a, kK * sizeof(half), 0, kM, kK, 0, false);
+          asc_set_gm2l1_nz_para(uint64_t{kN} << 32 | 1 << 16 | 1),
+              asc_copy_gm2l1_dn2nz(b1, b, kN * sizeof(half), 0, kN, kK, 0, false);
+          asc_copy_l12l0a(a0, a1, 0, 0, kM / 16, kK / 16, kM / 16, kM / 16),
+              asc_copy_l12l0b(b0, b1, 0, 0, 1, kK / 16, 1, 1);
+          asc_mmad(c0, a0, b0, kM, kK, kN, 0, true, false, true);
+          asc_set_l0c2gm_nz2nd(1, 0, 0);
+          asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, 0, 0, NoQuant, 0, false, true, NoConv, 0, false, 0, false, false,
+                          false, false);
+        }) == expected);
+}
+
+TEST_CASE("filled factors give a scaled product in L1") {
+  const auto result = runProduct<half>("910b", [](half *c, half *, half *, float *) {
+    asc_fill_value_config config;
+    config.repeat = 1, config.blk_num = 6;
+    asc_fill_l0a(a0, half(2), config), asc_fill_l0b(b0, half(3), config);
+    asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true);
+    asc_copy_l0c2l1(a1, c0, kN, kM, kM, kM, 0, F322F16, 0, false, false);
+    asc_copy_l12gm(c, a1, 1, kM, 0, 0);
+    asc_set_l0c2gm_config(3, 5, true);
+    CHECK(std::array{asc_get_l0c2gm_relu(), asc_get_l0c2gm_prequant(), asc_get_l0c2gm_unitflag()} ==
+          std::array<uint64_t, 3>{3, 5, 1});
+  });
+  CHECK(result == std::vector<double>(kM * kN, 6 * kK));
+}
+
+TEST_CASE("the C API unfolds an image with the padding and the shape that were set") {
+  checkClean(runKernel(
+      [] {
+        const auto image = local<half>(0, 256, Position::A1), rows = local<half>(0, 16 * 144, Position::A2);
+        filled(contents(image).data(), 256, kIndex);
+        asc_l13d_fmatrix_config shape;
+        shape.l1_height = shape.l1_width = 4,
+        shape.padding_left_size = shape.padding_right_size = shape.padding_top_size = shape.padding_bottom_size = 1;
+        asc_set_l13d_fmatrix(shape), asc_set_l13d_padding(half(-1)), asc_set_l13d_rpt({});
+        asc_copy_l12l0a(onChip<half>(0), a1, 144, 16, 0, 0, 1, 1, 3, 3, 1, 1, false, false, false, false, 16);
+        CHECK(first(contents(rows).data(), 256) ==
+              table(256, [](int i) { return i / 64 == 0 || i / 16 % 4 == 0 ? -1 : i - 80; }));
+        asc_copy_l12l0a_trans(onChip<half>(0), a1, 0, 1, 1, 0, false, 0);
+        CHECK(first(contents(rows).data(), 256) == table(256, [](int i) { return i % 16 * 16 + i / 16; }));
+      },
+      "910b", 1, abi::KernelType::Cube));
+}
+
+TEST_CASE("on the 950, the C API moves between UB, L1 and L0C") {
+  checkClean(runKernel(
+      [] {
+        if (ASC_IS_AIV) {
+          if (asc_get_sub_block_id() == 1) return;
+          asc_copy_ub2l1(onChip<float>(0), filled(inUb<float>(0), 8, kIndex), 32);
+          asc_sync_intra_arrive(PIPE_MTE3, 0), asc_sync_intra_wait(PIPE_S, 1);
+          CHECK(first(inUb<float>(256), 8) == table(8, kIndex));
+          CHECK(first(inUb<half>(1024), 256) == table(256, [](int i) { return i / 2.0; }));
+          return;
+        }
+        asc_sync_intra_wait(PIPE_MTE1, 0);
+        asc_copy_l12ub(onChip<float>(256), onChip<float>(0), false, 1, 1, 0, 0);
+        filled(contents(local<int32_t>(0, 256, Position::CO1)).data(), 256, kIndex);
+        asc_set_l0c2gm_nz2nd(1, 0, 0), asc_set_l0c_copy_prequant(std::bit_cast<uint32_t>(0.5F));
+        asc_copy_l0c2ub(onChip<half>(1024), onChip<int32_t>(0), 16, 16, 16, 16, 0, false, false, 0, DEQF16, 0, false,
+                        true, NoConv, 0, false, 0, false, false, false, false);
+        asc_sync_intra_arrive(PIPE_FIX, 1);
+      },
+      "950", 1, abi::KernelType::Mix1To2));
 }
 
 TEST_CASE("L1 is filled with bits") {

@@ -73,6 +73,28 @@ TEST_CASE("the C API's register computations") {
     vector_bool less, positive, both;
     asc_lt(less, x, y, all), asc_gt_scalar(positive, x, 0, all), asc_and(both, less, positive, all);
     asc_select(z, x, y, both), checkLanes(z, FORMULA(x < y && x > 0 ? x : y));
+#define CHECK_RELATION(name, scalarName, relation)                                                                     \
+  name(both, x, y, all), asc_select(z, x, y, both), checkLanes(z, FORMULA(x relation y ? x : y));                      \
+  scalarName(both, x, 1, all), asc_select(z, x, y, both), checkLanes(z, FORMULA(x relation 1 ? x : y))
+    CHECK_RELATION(asc_eq, asc_eq_scalar, ==);
+    CHECK_RELATION(asc_ne, asc_ne_scalar, !=);
+    CHECK_RELATION(asc_lt, asc_lt_scalar, <);
+    CHECK_RELATION(asc_le, asc_le_scalar, <=);
+    CHECK_RELATION(asc_gt, asc_gt_scalar, >);
+    CHECK_RELATION(asc_ge, asc_ge_scalar, >=);
+
+    asc_arange(other, 0);
+    asc_reduce_min_datablock(z, other, all), checkLanes(z, FORMULA(i < 8 ? 8 * i : 0));
+    asc_reduce_sum_datablock(z, other, all), checkLanes(z, FORMULA(i < 8 ? 64 * i + 28 : 0));
+    asc_reduce_max(z, other, mask), asc_reduce_min(other, x, mask);
+    CHECK(std::pair(valuesOf(z)[0], valuesOf(other)[0]) == std::pair(49.0F, -3.0F));
+    asc_deintlv(z, other, x, y), checkLanes(other, FORMULA(i < 32 ? left(2 * i + 1) : right(2 * i - 63)));
+    CHECK_MASKED(asc_leakyrelu(z, x, 0.5F, mask), (x < 0 ? x / 2 : x));
+    CHECK_MASKED(asc_ln(z, y, mask), static_cast<float>(std::log(y)));
+    CHECK_MASKED(asc_exp(z, x, mask), static_cast<float>(std::exp(x)));
+    CHECK_MASKED(asc_exp_sub(z, x, y, mask), static_cast<float>(std::exp(x - y)));
+    vector_half narrow;
+    asc_muls(narrow, x, 3, all), checkLanes(narrow, [](int i) { return i % 2 == 0 ? 3 * left(i / 2) : 0; });
   }));
 }
 
@@ -92,6 +114,23 @@ TEST_CASE("the C API's integer register computations") {
     checkLanes(packed, [](int i) { return i % 2 * 2; });
     asc_pack_to_high(packed, index), checkLanes(packed, [](int i) { return std::max(i - 64, 0); });
     asc_unpack_upper(low, packed), checkLanes(low, kIndex);
+    asc_pack_to_low(packed, index), checkLanes(packed, [](int i) { return i < 64 ? i : 0; });
+    asc_pack(packed, index), asc_unpack_lower(low, packed), checkLanes(low, kIndex);
+    packed = lanes<uint16_t>(kZero);
+    asc_cumulative_histogram_bin0(packed, lanes<uint8_t>(kIndex), all), checkLanes(packed, [](int i) { return i + 1; });
+    asc_shiftright_scalar(low, index, 2, all), checkLanes(low, [](int i) { return i / 4; });
+    asc_xor(high, index, low, all), checkLanes(high, [](int i) { return i ^ i / 4; });
+    asc_or(high, index, low, all), checkLanes(high, [](int i) { return i | i / 4; });
+    asc_not(high, large, all), checkLanes(high, [](int) { return 15; });
+    const vector_int32_t places = lanes<int32_t>([](int i) { return i % 3; });
+    asc_shiftleft(high, index, places, all), checkLanes(high, [](int i) { return i << i % 3; });
+    asc_shiftright(high, index, places, all), checkLanes(high, [](int i) { return i >> i % 3; });
+    // A carry of 1 means that nothing was borrowed.
+    asc_sub(carry, low, index, large, all), asc_subc(second, high, large, index, carry, all);
+    checkLanes(high, [](int i) { return 0xfffffff0 - i - 1; });
+    asc_unsqueeze(low, asc_create_mask_b32(PAT_M3)), checkLanes(low, [](int i) { return (i + 2) / 3; });
+    asc_clear_ar_spr();
+    asc_squeeze_v2(low, index, asc_create_mask_b32(PAT_M4)), checkLanes(low, [](int i) { return i < 16 ? 4 * i : 0; });
   }));
 }
 
@@ -148,6 +187,55 @@ TEST_CASE("the C API's register loads") {
                 asc_loadalign_upsample(z, reinterpret_cast<float *>(ub));
               }),
               Code::WrongType, "asc_loadalign_upsample does not take elements of this width");
+}
+
+TEST_CASE("a load or store that updates its pointer uses it first") {
+  checkClean(runRegisters([](uint8_t *ub) {
+    auto *const start = filled(reinterpret_cast<uint16_t *>(ub), 2048, kIndex);
+    uint16_t *x = start;
+    vector_uint16_t z, odd;
+    asc_loadalign_brc_elem_postupdate(z, x, 16), checkLanes(z, kZero);
+    asc_loadalign_brc_datablock_postupdate(z, x, 16), checkLanes(z, [](int i) { return 16 + i % 16; });
+    asc_loadalign_brc_elem2datablock_postupdate(z, x, 16), checkLanes(z, [](int i) { return 32 + i / 16; });
+    asc_loadalign_upsample_postupdate(z, x, 16), checkLanes(z, [](int i) { return 48 + i / 2; });
+    asc_loadalign_downsample_postupdate(z, x, 16), checkLanes(z, [](int i) { return 64 + 2 * i; });
+    asc_loadalign_unpack_postupdate(z, x, 16), checkLanes(z, [](int i) { return i % 2 == 0 ? 80 + i / 2 : 0; });
+    asc_loadalign_deintlv_postupdate(z, odd, x, 16), checkLanes(odd, [](int i) { return 97 + 2 * i; });
+    CHECK(x - start == 112);
+
+    uint8_t *bytes = filled(ub, 256, kIndex);
+    vector_uint8_t spread;
+    asc_loadalign_unpack4_postupdate(spread, bytes, 64),
+        checkLanes(spread, [](int i) { return i % 4 == 0 ? i / 4 : 0; });
+    asc_loadalign_unpack4(spread, bytes), checkLanes(spread, [](int i) { return i % 4 == 0 ? 64 + i / 4 : 0; });
+
+    auto *words = reinterpret_cast<uint32_t *>(ub);
+    const vector_uint32_t index = lanes<uint32_t>(kIndex);
+    const vector_bool all = asc_create_mask_b32(PAT_ALL);
+    asc_storealign_postupdate(words, index, 64, all);
+    asc_storealign_pack_postupdate(words, index, 32, all);
+    asc_storealign_pack_quarter_postupdate(words, index, 16, all);
+    CHECK(first(reinterpret_cast<uint32_t *>(ub), 64) == table(64, kIndex));
+    CHECK(first(start + 128, 64) == table(64, kIndex));
+    CHECK(first(ub + 384, 64) == table(64, kIndex));
+    vector_store_unalign held;
+    asc_storeunalign_postupdate(words, held, index, 3), asc_storeunalign_post_postupdate(words, held, 0);
+    CHECK(first(words - 3, 3) == table(3, kIndex));
+  }));
+}
+
+TEST_CASE("a mask register takes the vector unit's mask") {
+  checkClean(runKernel(
+      [] {
+        AscendC::SetVectorMask<uint16_t>(0, 0b101);
+        __VEC_SCOPE__ {
+          vector_uint16_t z;
+          asc_duplicate_scalar(z, 7, asc_get_mask_spr_b16()),
+              checkLanes(z, [](int i) { return i == 0 || i == 2 ? 7 : 0; });
+        }
+        AscendC::ResetMask();
+      },
+      "950"));
 }
 
 TEST_CASE("the C API's register stores") {

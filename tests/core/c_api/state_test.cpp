@@ -33,6 +33,9 @@ TEST_CASE("the C API's scalar conversions and atomics") {
           CHECK(asc_atomic_cas(counter, 5, 9) == 5);
           CHECK(asc_atomic_inc(counter, 9) == 9);
           CHECK(*counter == 0);
+          CHECK(std::array{asc_atomic_dec(counter, 6), asc_atomic_or(counter, 9), asc_atomic_and(counter, 12),
+                           asc_atomic_min(counter, 5), asc_atomic_max(counter, 8),
+                           *counter} == std::array<uint32_t, 6>{0, 6, 15, 12, 5, 8});
         });
       },
       "950"));
@@ -120,6 +123,54 @@ TEST_CASE("the C API's scalar exchange takes float and int32_t") {
         auto *whole = inGm<int32_t>(1, kZero);
         launch([&] { asc_atomic_exch(real, 2.5F), asc_atomic_cas(whole, 0, -7); });
         CHECK(std::pair(*real, *whole) == std::pair(2.5F, -7));
+      },
+      "950"));
+}
+
+TEST_CASE("the C API's other waits order a copy out before the buffer's next write") {
+  const auto run = [](const std::function<void()> &between) {
+    return runChecked([&] {
+      float *gm = inGm<float>(16, kIndex);
+      launch([&] {
+        asc_copy_gm2ub(inUb<float>(0), gm, 32), asc_sync_vec();
+        asc_copy_ub2gm(gm + 8, inUb<float>(0), 32), between();
+        asc_copy_gm2ub(inUb<float>(0), gm, 32);
+      });
+    });
+  };
+  checkClean(run([] { asc_sync_mte3(0); }));
+  checkClean(run([] { asc_sync_pipe(PIPE_ALL); }));
+  checkRaises(run([] { asc_sync_pipe(PIPE_V), asc_sync_data_barrier(DSB_ALL); }), Code::PipeRace, "asc_copy_gm2ub");
+}
+
+TEST_CASE("the C API's system variables and caches") {
+  checkClean(runHost([] {
+    auto *words = inGm<uint64_t>(8, kIndex);
+    launch(
+        [&] {
+          asc_set_ffts_base_addr(4096);
+          CHECK(asc_get_ffts_base_addr() == 4096);
+          CHECK(asc_get_core_id() == asc_get_block_idx());
+          const int64_t start = asc_get_system_cycle();
+          asc_datacache_preload(words, 0), asc_dcci_single(words);
+          asc_icache_preload(onChip<void>(asc_get_program_counter()), 1);
+          CHECK(asc_get_icache_preload_status() == 0);
+          CHECK(asc_get_system_cycle() >= start);
+          asc_set_store_atomic_config_v1(3, 0);
+          asc_store_atomic_config config;
+          asc_get_store_atomic_config(config);
+          CHECK(config.atomic_type == 3);
+          asc_set_atomic_none();
+        },
+        2);
+  }));
+  checkClean(runKernel(
+      [] {
+        uint32_t version = 0;
+        asc_get_arch_ver(version);
+        CHECK(version != 0);
+        __VEC_SCOPE__ { asc_clear_ar_spr(); }
+        CHECK(std::pair(asc_get_ar_spr(), asc_get_squeeze_status()) == std::pair<int64_t, int64_t>(0, 0));
       },
       "950"));
 }

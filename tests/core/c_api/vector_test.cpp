@@ -127,6 +127,34 @@ TEST_CASE("the end of a conversion's name chooses its rounding") {
   }));
 }
 
+TEST_CASE("a mask counts elements until the normal mode is set again") {
+  checkLanes(70,
+             CALL(asc_set_mask_count(), asc_set_vector_mask(0, 70), asc_abs(z, x, 1, 1, 1, 8, 8), asc_set_mask_norm(),
+                  AscendC::ResetMask()),
+             FORMULA(std::abs(x)));
+  checkLanes(3,
+             CALL(AscendC::SetMaskCount(), AscendC::SetMaskNorm(), asc_set_vector_mask(0, 7),
+                  asc_abs(z, x, 1, 1, 1, 8, 8), AscendC::ResetMask()),
+             FORMULA(std::abs(x)));
+}
+
+TEST_CASE("products and scales that end in bytes") {
+  checkClean(runKernel([] {
+    half *x = filled(inUb<half>(0), 32, left), *y = filled(inUb<half>(256), 32, right);
+    asc_mul_cast_half2int8(inUb<int8_t>(512), x, y, 32), asc_mul_cast_half2uint8(inUb<uint8_t>(768), x, y, 32);
+    CHECK(first(inUb<int8_t>(512), 32) == table(32, [](int i) { return left(i) * right(i); }));
+    CHECK(first(inUb<uint8_t>(768), 32) == table(32, [](int i) { return std::max(left(i) * right(i), 0.0F); }));
+    float scales[16];
+    int16_t offsets[16];
+    bool areSigned[16];
+    asc_set_deq_scale(inUb<uint64_t>(1024), filled(scales, 16, right), filled(offsets, 16, left),
+                      filled(areSigned, 16, [](int) { return true; }));
+    asc_vdeq_int162b8_h(inUb<int8_t>(512), filled(inUb<int16_t>(0), 16, kIndex), 16);
+    CHECK(first(inUb<int8_t>(512 + 16), 16) ==
+          table(16, [](int i) { return std::min(static_cast<float>(i) * right(i) + left(i), 127.0F); }));
+  }));
+}
+
 TEST_CASE("comparisons on pointers make bits, which choose") {
   checkClean(runKernel([] {
     float *x = filled(inUb<float>(0), 64, left), *y = filled(inUb<float>(256), 64, right), *z = inUb<float>(512);
@@ -136,6 +164,7 @@ TEST_CASE("comparisons on pointers make bits, which choose") {
     };
 #define CHECK_RELATION(name, relation)                                                                                 \
   asc_##name(bits, x, y, 1, 1, 1, 1, 8, 8, 8), check([](int i) { return left(i) relation right(i); });                 \
+  asc_##name##_scalar(bits, x, -4, 1, 1, 1, 8, 8), check([](int i) { return left(i) relation - 4; });                  \
   vcmpvs_##name(bits, x, 4, 1, 1, 1, 8, 8), check([](int i) { return left(i) relation 4; });
     CHECK_RELATION(eq, ==)
     CHECK_RELATION(ne, !=)
@@ -147,6 +176,9 @@ TEST_CASE("comparisons on pointers make bits, which choose") {
     asc_select(z, x, y, 64);
     CHECK(first(z, 64) == table(64, [](int i) { return std::min(left(i), right(i)); }));
     asc_get_cmp_mask(bits), check([](int i) { return left(i) < right(i); });
+    asc_set_cmp_mask(filled(bits, 32, [](int) { return 0x55; }));
+    asc_select(z, x, y, 64);
+    CHECK(first(z, 64) == table(64, [](int i) { return i % 2 == 0 ? left(i) : right(i); }));
   }));
 }
 
@@ -170,6 +202,10 @@ TEST_CASE("reductions on pointers") {
     asc_get_reduce_max_cnt(largest, index);
     CHECK(largest == 500);
     CHECK(index == 70);
+    x[3] = -5;
+    asc_repeat_reduce_min_index_value(z, x, 64), asc_get_reduce_min_cnt(largest, index);
+    CHECK(std::tuple(std::bit_cast<uint32_t>(z[0]), z[1], largest, index) == std::tuple(3U, -5.0F, -5.0F, 3U));
+    asc_datablock_reduce_max(z, x, 64), check(8, [](int i) { return 8 * i + 7; });
   }));
 }
 
@@ -202,6 +238,9 @@ TEST_CASE("sorting on pointers") {
     asc_bitsort(runs, filled(inUb<float>(0), 64, [](int i) { return i * 5 % 64; }),
                 filled(inUb<uint32_t>(256), 64, kIndex), 2);
     float *lists[]{runs, runs + 64, nullptr, nullptr};
+    uint16_t taken[4];
+    asc_mrgsort4(all, lists, 1, 32, 32, 0, 0, true, 3), asc_get_vms4_sr(taken);
+    CHECK(std::max(taken[0], taken[1]) == 32);
     asc_mrgsort4(all, lists, 1, 32, 32, 0, 0, false, 3);
     for (int i = 0; i < 64; ++i) {
       CHECK(all[2 * i] == 63 - i);

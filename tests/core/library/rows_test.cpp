@@ -6,7 +6,7 @@ using aicore::Code;
 
 namespace {
 
-struct Layout {
+struct Grid {
   uint32_t rows, columns, used;
 
   int64_t size() const { return int64_t{rows} * columns; }
@@ -36,15 +36,15 @@ struct Layout {
   }
 };
 
-constexpr Layout kLayouts[]{{1, 16, 16}, {5, 48, 37}, {37, 144, 130}, {300, 16, 9}, {2, 4208, 4200}};
+constexpr Grid kLayouts[]{{1, 16, 16}, {5, 48, 37}, {37, 144, 130}, {300, 16, 9}, {2, 4208, 4200}};
 
 Numbers repeated(const Numbers &values, int64_t times) {
   return tabulated(static_cast<int64_t>(values.size()) * times, [&](int64_t i) { return values[i / times]; });
 }
 
 /// Runs with the least and the most that a size helper gives.
-void forEachLayout(const std::function<void(Bench &, const Layout &, bool)> &kernel) {
-  for (const Layout &layout : kLayouts) {
+void forEachLayout(const std::function<void(Bench &, const Grid &, bool)> &kernel) {
+  for (const Grid &layout : kLayouts) {
     for (const bool isLeast : {false, true}) {
       INFO(layout.rows, " rows of ", layout.used, ", least: ", isLeast);
       checkClean(runOn(isLeast == (layout.rows % 2 == 0) ? "950" : "910b",
@@ -55,7 +55,7 @@ void forEachLayout(const std::function<void(Bench &, const Layout &, bool)> &ker
 
 template <typename T> constexpr double kSteps = sizeof(T) == 2 ? 0.55 : 8;
 
-template <typename T, typename S> void checkSoftmax(Bench &bench, const Layout &layout, bool isLeast) {
+template <typename T, typename S> void checkSoftmax(Bench &bench, const Grid &layout, bool isLeast) {
   constexpr int kWidth = 32 / sizeof(S);
   Numbers x = layout.random(bench, -3, 3);
   const auto src = bench.holding<T>(x), dst = bench.empty<T>(layout.size());
@@ -75,7 +75,7 @@ template <typename T, typename S> void checkSoftmax(Bench &bench, const Layout &
 constexpr SoftmaxConfig kCompact{false, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};
 
 template <typename T, typename S, const SoftmaxConfig &config>
-void checkFlash(Bench &bench, const Layout &layout, bool isLeast) {
+void checkFlash(Bench &bench, const Grid &layout, bool isLeast) {
   const int width = &config == &kCompact ? 1 : 32 / sizeof(S), decayWidth = &config == &kCompact ? 1 : 32 / sizeof(T);
   Numbers first = layout.random(bench, -3, 3), second = layout.random(bench, -3, 3);
   const auto a = bench.holding<T>(first), b = bench.holding<T>(second),
@@ -102,7 +102,7 @@ void checkFlash(Bench &bench, const Layout &layout, bool isLeast) {
       kSteps<T>);
 }
 
-template <typename T> void checkGradient(Bench &bench, const Layout &layout, bool isLeast) {
+template <typename T> void checkGradient(Bench &bench, const Grid &layout, bool isLeast) {
   Numbers y = layout.random(bench, 0, 2.0 / layout.used), g = layout.random(bench, 0, 1);
   const auto src = bench.holding<T>(y), grad = bench.holding<T>(g),
              front = bench.empty<T>(layout.rows * 32 / sizeof(T));
@@ -119,12 +119,12 @@ template <typename T> void checkGradient(Bench &bench, const Layout &layout, boo
 struct Moments {
   Numbers mean, variance;
 
-  Moments(const Layout &layout, const Numbers &x)
+  Moments(const Grid &layout, const Numbers &x)
       : mean(layout.means(x)),
         variance(layout.means(layout.each([&](int64_t row, int64_t i) { return std::pow(x[i] - mean[row], 2); }))) {}
 };
 
-template <typename T> void checkNorms(Bench &bench, const Layout &layout, bool isLeast) {
+template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isLeast) {
   constexpr double kEpsilon = 0x1p-10;
   Numbers x = layout.random(bench, -2, 5), g = bench.uniform(layout.columns, 0.5, 1.5),
           b = bench.uniform(layout.columns, -1, 1);
@@ -179,7 +179,7 @@ template <typename T> void checkNorms(Bench &bench, const Layout &layout, bool i
 }
 
 template <typename T> void checkNormGradients(Bench &bench) {
-  constexpr Layout kLayout{19, 80, 80};
+  constexpr Grid kLayout{19, 80, 80};
   constexpr double kEpsilon = 0x1p-10, kWidth = 80;
   Numbers x = kLayout.random(bench, -2, 5), dy = kLayout.random(bench, -1, 1), g = bench.uniform(80, 0.5, 1.5);
   const auto src = bench.holding<T>(x), slopes = bench.holding<T>(dy), gamma = bench.holding<T>(g);
@@ -348,7 +348,7 @@ TEST_CASE("the other forms of softmax") {
 
 TEST_CASE("SoftmaxFlashV3 recovers the softmax of rows from which a share of each part's mean was taken") {
   onBothChips([](Bench &bench) {
-    constexpr Layout kLayout{8, 512, 512}, kParts{64, 64, 64};
+    constexpr Grid kLayout{8, 512, 512}, kParts{64, 64, 64};
     constexpr float kAlpha = 0.5;
     const auto mean = bench.empty<float>(64), sum = bench.empty<float>(64), max = bench.empty<float>(64);
     const auto decay = bench.empty<half>(128);

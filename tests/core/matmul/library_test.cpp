@@ -44,23 +44,6 @@ template <typename T, typename Sum> void multiplyOnManyCores(const Problem &p, s
 using Plain = Matmul<InGm<half>, InGm<half>, InGm<float>>;
 using IntoUb = Matmul<InGm<half>, InGm<half>, MatmulType<TPosition::VECIN, CubeFormat::ND, float>, InGm<float>>;
 
-/// Runs `use(mm)` on the first vector core of a mixed kernel, with A and B set.
-template <typename Object, typename T = half, typename Use>
-void withMatmul(const Problem &p, const TCubeTiling &tiling, Use use) {
-  const auto a = uploaded<T>(p.a), b = uploaded<T>(p.b);
-  void *systemWorkspace = GmAlloc(abi::kSystemWorkspaceBytes);
-  launchMixed([&] {
-    TPipe pipe;
-    Object mm;
-    REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &tiling);
-    if (GetBlockIdx() != 0) return;
-    mm.SetTensorA(a, p.transposesA);
-    mm.SetTensorB(b, p.transposesB);
-    use(mm);
-    mm.End();
-  });
-}
-
 void store(const GlobalTensor<float> &dst, const LocalTensor<float> &src, int rows, int columns, int pitch) {
   SetFlag<HardEvent::V_MTE3>(0), WaitFlag<HardEvent::V_MTE3>(0);
   DataCopy(dst, src, DataCopyParams(rows, columns / 8, 0, (pitch - columns) / 8));
@@ -119,7 +102,8 @@ TEST_CASE("a Matmul hands its tiles to UB, at once or from a workspace, along M 
         mm.SetWorkspace(workspace);
         if (variant >= 2) mm.Iterate<false>();
         for (int i = 0; variant >= 2 ? i < 6 : mm.Iterate(); ++i) {
-          if (variant >= 2) mm.GetTensorC<false>(tile, 0, true), mm.WaitGetTensorC();
+          if (variant == 2) mm.GetTensorC<false>(tile, 0, true), mm.WaitGetTensorC();
+          else if (variant == 3) mm.AsyncGetTensorC(tile), mm.WaitGetTensorC();
           else mm.GetTensorC(tile, 0, true);
           store(c[t.iterateOrder == 0 ? i % 2 * 32 * p.n + i / 2 * 16 : i / 3 * 32 * p.n + i % 3 * 16], tile, 32, 16,
                 p.n);

@@ -96,4 +96,21 @@ inline void launchMixed(const std::function<void()> &kernel, int64_t blocks = 1)
   launch(kernel, blocks, abi::KernelType::Mix1To2);
 }
 
+/// Runs `use(mm)` on the first vector core of a mixed kernel, with A and B set.
+template <typename Object, typename T = half, typename Use>
+void withMatmul(const Problem &p, const TCubeTiling &tiling, Use use) {
+  const auto a = uploaded<T>(p.a), b = uploaded<T>(p.b);
+  void *systemWorkspace = AscendC::GmAlloc(abi::kSystemWorkspaceBytes);
+  launchMixed([&] {
+    AscendC::TPipe pipe;
+    Object mm;
+    REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &tiling);
+    if (AscendC::GetBlockIdx() != 0) return;
+    mm.SetTensorA(a, p.transposesA);
+    mm.SetTensorB(b, p.transposesB);
+    use(mm);
+    mm.End();
+  });
+}
+
 } // namespace aicore::test

@@ -114,11 +114,13 @@ TEST_CASE("fills give the documented values") {
   CHECK(filled<float>(Type::Float, {Fill::Kind::Sequence, {"1", ""}, {"0.5", ""}}, 3) ==
         std::vector<double>{1, 1.5, 2});
   // The first output of SplitMix64 from state 0 is 0xe220a8397b1dcdaf.
-  CHECK(filled<uint8_t>(Type::UInt8, {Fill::Kind::Uniform, {"0", ""}, {"255", ""}, {"0", ""}}, 1) ==
+  CHECK(filled<uint8_t>(Type::UInt8, {Fill::Kind::Uniform, {"0", ""}, {"255", ""}, {"0", ""}, {"0", ""}}, 1) ==
         std::vector<double>{0xe2});
-  const auto dice = filled<int8_t>(Type::Int8, {Fill::Kind::Uniform, {"-2", ""}, {"3", ""}, {"1", ""}}, 200);
+  const auto dice = filled<int8_t>(Type::Int8, {Fill::Kind::Uniform, {"-2", ""}, {"3", ""}, {"1", ""}, {"0", ""}}, 200);
   CHECK(std::ranges::min(dice) == -2);
   CHECK(std::ranges::max(dice) == 3);
+  CHECK(filled<int8_t>(Type::Int8, {Fill::Kind::Uniform, {"-2", ""}, {"3", ""}, {"1", ""}, {"2", ""}}, 4) ==
+        std::vector<double>{-2, 0, 2, -2});
   CHECK_THROWS_AS(filled<int8_t>(Type::Int8, {Fill::Kind::Sequence, {"0", ""}, {"1", ""}}, 129), Fatal);
 }
 

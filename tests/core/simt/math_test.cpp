@@ -133,6 +133,38 @@ TEST_CASE("functions that the host lacks satisfy their definitions") {
   CHECK(norm3df(NAN, -INFINITY, 0) == INFINITY);
 }
 
+TEST_CASE("math with exact results, and with more than one") {
+  checkClean(runKernel(
+      [] {
+        const std::vector<double> rounded{ceilf(-2.5F), floorf(-2.5F),    truncf(-2.5F),
+                                          rintf(-2.5F), nearbyintf(3.5F), roundf(-2.5F)};
+        CHECK(rounded == std::vector<double>{-2, -3, -2, -2, 4, -3});
+        CHECK(std::array<int64_t, 4>{math::lrintf(2.5F), math::llrintf(3.5F), math::lroundf(2.5F),
+                                     math::llroundf(-2.5F)} == std::array<int64_t, 4>{2, 4, 3, -3});
+        CHECK(std::array{fabsf(-2.0F), copysignf(2, -0.0F), fdimf(5, 3), fdimf(3, 5), fmaf(2, 3, 4), fmodf(7, 4),
+                         remainderf(7, 4), math::fmaxf(NAN, 1),
+                         math::fminf(2, NAN)} == std::array<float, 9>{2, -2, 2, 0, 10, 3, -1, 1, 2});
+        CHECK(std::array{ldexpf(3, 2), scalbnf(3, -1), math::scalblnf(3, INT64_MAX), logbf(10), float(math::ilogbf(10)),
+                         nextafterf(1, 2)} == std::array<float, 6>{12, 1.5, INFINITY, 3, 3, 1 + 0x1p-23F});
+        CHECK(std::array{math::fdividef(3, 4), __fdividef(-3, 4), __saturatef(7), __saturatef(NAN),
+                         __saturatef(0.25F)} == std::array<float, 5>{0.75, -0.75, 1, 0, 0.25});
+        const float sides[]{1, 2, 2, 4};
+        CHECK(std::array{normf(4, sides), rnormf(4, sides), rnorm4df(1, 2, 2, 4), rnorm3df(0, 3, 4),
+                         math::rhypotf(3, 4)} == std::array{5.0F, 0.2F, 0.2F, 0.2F, 0.2F});
+        CHECK((isinf(-INFINITY) && !isinf(NAN) && isfinite(1e38F) && !isfinite(NAN)));
+        int whole = 0;
+        float first = 0, second = 0;
+        CHECK((math::frexpf(12, &whole) == 0.75F && whole == 4));
+        CHECK((math::remquof(23, 4, &whole) == -1 && whole == 6));
+        CHECK((math::modff(-2.25F, &first) == -0.25F && first == -2));
+        math::sincosf(1, &first, &second);
+        CHECK((isWithinOneStep(first, std::sin(1.0)) && isWithinOneStep(second, std::cos(1.0))));
+        math::sincospif(1.5F, &first, &second);
+        CHECK((first == -1 && second == 0 && math::tanpif(0.25F) == 1));
+      },
+      "950"));
+}
+
 TEST_CASE("conversions give the manual's examples") {
   checkClean(runKernel(
       [] {
@@ -189,5 +221,12 @@ TEST_CASE("integer intrinsics") {
   CHECK((__hadd(INT32_MAX, INT32_MAX - 1) == INT32_MAX - 1 && __urhadd(UINT32_MAX, 0) == 1U << 31));
   CHECK((__sad(-3, 4, 1) == 8 && __mul24(0x1ffffff, 3) == -3 && __mulhi(-1, 5) == -1));
   CHECK(__umul64hi(UINT64_MAX, UINT64_MAX) == UINT64_MAX - 1);
+  CHECK(
+      (__mul64hi(INT64_MIN, 4) == -2 && __umulhi(UINT32_MAX, 8) == 7 && __mul_i32toi64(INT32_MIN, 4) == -(1LL << 33)));
+  CHECK((__rhadd(1, 2) == 2 && __uhadd(UINT32_MAX, 3) == (1U << 31) + 1 && __usad(3, 10, 1) == 8 &&
+         __umul24(0x1000002, 3) == 6));
+  CHECK((labs(-3) == 3 && llabs(-4) == 4 && llmax(-1, 1) == 1 && llmin(-1, 1) == -1));
+  CHECK((umax(1U << 31, 1) == 1U << 31 && umin(1U << 31, 1) == 1 && ullmax(UINT64_MAX, 1) == UINT64_MAX &&
+         ullmin(UINT64_MAX, 1) == 1));
   static_assert(sizeof(char3) == 4 && alignof(long4) == 32 && alignof(half2) == 4);
 }

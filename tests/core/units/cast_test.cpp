@@ -117,8 +117,6 @@ TEST_CASE("the 950 converts complex and 8-bit numbers, truncates, and narrows in
         CHECK(numbers(contents(z.ReinterpretCast<float>())) == Numbers{4, 5, 4, 5});
       },
       "950"));
-  checkRaises(runKernel([] { Add(local<complex64>(0, 4), local<complex64>(0, 4), local<complex64>(0, 4), 4); }, "950"),
-              Code::Unsupported, "Add on complex numbers");
 }
 
 TEST_CASE("scalar casts round as asked") {

@@ -1,5 +1,6 @@
 // The chips that differ from the three of the tables, and the lists of calls that a chip lacks.
 #include "expected_ub.h"
+#include "tiling/platform/platform_ascendc.h"
 
 using namespace aicore;
 using namespace aicore::test;
@@ -85,4 +86,21 @@ TEST_CASE("the order of a product's fractals may be set, and GetCmpMask needs 12
                 GetCmpMask(local<uint8_t>(256, 32));
               }),
               Code::ParameterRange, "has 32 bytes, but needs 128");
+}
+
+// The figures are those of the chips' published specifications.
+TEST_CASE("a tiling function learns about the chip from its platform") {
+  checkClean(runHost([] {
+    using namespace platform_ascendc;
+    PlatformAscendC platform(nullptr);
+    CHECK(std::array{platform.GetCoreNum(), platform.GetCoreNumAic(), platform.GetCoreNumVector(),
+                     platform.GetVecRegLen(),
+                     platform.CalcTschNumBlocks(7, 24, 48)} == std::array<uint32_t, 5>{48, 24, 0, 0, 4});
+    CHECK((platform.GetCurNpuArch() == NpuArch::DAV_2201 && platform.GetSocVersion() == SocVersion::ASCEND910B));
+    uint64_t before = 0, after = 0, l2 = 0, hbm = 0;
+    platform.GetCoreMemSize(CoreMemType::UB, before), platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_16K),
+        platform.GetCoreMemSize(CoreMemType::UB, after);
+    platform.GetCoreMemBw(CoreMemType::L2, l2), platform.GetCoreMemBw(CoreMemType::HBM, hbm);
+    CHECK((before - after == 16384 && l2 > hbm && hbm > 0));
+  }));
 }

@@ -188,3 +188,18 @@ TEST_CASE("on the 910b, And with a count takes 32-bit tensors, and counts 16-bit
   });
   checkRaises(report, Code::WrongType, "And counts 16-bit lanes");
 }
+
+TEST_CASE("reciprocals and logic on tensors") {
+  checkClean(runKernel([] {
+    const auto x = local<float>(0, 2), y = local<float>(32, 2);
+    x.SetValue(0, 4), x(1) = 0.25;
+    AscendC::Reciprocal(y, x, 2);
+    CHECK(numbers(contents(y)) == std::vector<double>{0.25, 4});
+    AscendC::Rsqrt(y, x, 2);
+    CHECK(std::array<float, 2>{y(0), y(1)} == std::array<float, 2>{0.5, 2});
+    const auto bits = local<uint16_t>(64, 1), other = local<uint16_t>(96, 1);
+    bits.SetValue(0, 0xff0f), other.SetValue(0, 0x0180);
+    AscendC::Not(bits, bits, 1), AscendC::Or(bits, bits, other, 1);
+    CHECK(bits.GetValue(0) == 0x01f0);
+  }));
+}

@@ -45,8 +45,8 @@ TEST_CASE("Gather and Scatter take byte offsets from a base") {
   const auto x = local<float>(256, 8);
   checkRaises(runKernel([&] { Gather(x, x, holding<uint32_t>(0, {0, 1}), 0, 2); }), Code::Misaligned,
               "Offsets count bytes, not elements.");
-  checkRaises(runKernel([&] { Gather(x, x, holding<uint32_t>(0, {0, 1U << 31}), 0, 2); }), Code::OutOfBounds,
-              "Gather reads bytes 2147483904");
+  checkRaises(runKernel([&] { Gather(local<float>(1024, 8), x, holding<uint32_t>(0, {0, 1U << 31}), 0, 2); }),
+              Code::OutOfBounds, "Gather reads bytes 2147483904");
   checkRaises(runKernel([&] { Scatter(x, x, holding<uint32_t>(0, {4, 4}), 0, 2); }, "950"), Code::ParameterRange,
               "writes byte 4 of dst more than once");
   checkRaises(runKernel([&] { Scatter(x, x, holding<uint32_t>(0, {0}), 0, 1); }), Code::WrongChip,

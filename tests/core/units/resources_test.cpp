@@ -196,3 +196,33 @@ TEST_CASE("Async and g_coreType tell the cores of a mixed launch apart") {
       "910b", 1, aicore::abi::KernelType::Mix1To2));
   CHECK((cubes == 1 && vectors == 2 && named == 12));
 }
+
+TEST_CASE("a tensor tells its position, and can be put after another's start") {
+  checkClean(runKernel(
+      [] {
+        TPipe pipe;
+        const auto whole = local<int16_t>(0, 64, TPosition::VECIN);
+        std::ranges::copy(sequence<int16_t>(64), contents(whole).begin());
+        LocalTensor<int16_t> part;
+        part.SetAddrWithOffset(whole, 16), part.SetBufferLen(16);
+        Ands(part, part, int16_t{7}, 16);
+        CHECK(std::array<int64_t, 4>{whole.GetPosition(), part.GetSize(), whole.GetValue(19), whole.GetValue(35)} ==
+              std::array<int64_t, 4>{int(TPosition::VECIN), 16, 3, 35});
+        pipe.DestroyWithoutPipeAll();
+      },
+      "950"));
+}
+
+TEST_CASE("hints to caches and to the scheduler change nothing") {
+  checkClean(runHost([] {
+    const auto words = global(sequence<uint64_t>(16));
+    launch([&] {
+      WaitPreTaskEnd(), DataCachePreload(words, int64_t{0}), ICachePreLoad(1);
+      CHECK(std::array<int64_t, 3>{GetICachePreloadStatus(), GetSubBlockNum(), int64_t(words(9))} ==
+            std::array<int64_t, 3>{0, 1, 9});
+      const int64_t earlier = GetProgramCounter();
+      CHECK(GetProgramCounter() >= earlier);
+      SetNextTaskStart();
+    });
+  }));
+}

@@ -247,3 +247,22 @@ TEST_CASE("InitOutput fills GM to the element") {
     CHECK(valuesOf(gm) == Numbers{0, 2.5, 2.5, 2.5, 4});
   }));
 }
+
+TEST_CASE("loop mode that is left on is reported") {
+  checkRaises(
+      runChecked([] { launch([] { SetLoopModePara({2, 1, 32, 32, 0, 0}, DataCopyMVType::OUT_TO_UB); }); }, "950"),
+      Code::StateLeak, "ResetLoopModePara");
+}
+
+TEST_CASE("loops may not write the same bytes twice") {
+  checkRaises(runHost(
+                  [] {
+                    const auto source = global(sequence<float>(16));
+                    launch([&] {
+                      SetLoopModePara({2, 1, 32, 0, 0, 0}, DataCopyMVType::OUT_TO_UB);
+                      DataCopy(local<float>(0, 16), source, DataCopyParams(1, 1, 0, 0));
+                    });
+                  },
+                  "950"),
+              Code::OperandOverlap, "more than once");
+}

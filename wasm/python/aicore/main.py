@@ -18,7 +18,8 @@ MOST_PLACES = 4
 MOST_OUTPUT = 4 << 20
 
 modules.install()
-sys.dont_write_bytecode = True
+# A search for shapes imports the same modules many times.
+sys.dont_write_bytecode, sys.pycache_prefix = False, "/tmp/bytecode"
 _LIBRARY_PATH = sys.path[:]
 
 

@@ -5,6 +5,7 @@ import contextlib
 import functools
 
 from . import platform, values, whole_tensors
+from .address_list import TensorAddrList, follow_addresses
 from .debug import Debugger
 from .platform import scope_ca, scope_cb, scope_cbuf, scope_cbuf_out, scope_cc, scope_gm, scope_ubuf
 from .scalar_array import ScalarArray
@@ -106,9 +107,14 @@ class Tik:
                 refuse(f"a Tensor's {option}")
         if scope in (scope_ca, scope_cb, scope_cc):
             refuse(f"a Tensor in {scope}")
-        index = self._record("Tensor", "uint8" if dtype == "bool" else dtype, shape, scope, name, is_workspace)
+        stored = "uint8" if dtype == "bool" else dtype
+        index = self._record("Tensor", stored, shape, scope, name, is_workspace, is_atomic_add)
         extents = [None if isinstance(each, Expr) else each for each in shape]
         return Tensor(self._recording, index, dtype, extents, scope, name, bool(is_atomic_add))
+
+    def TensorAddrList(self, size, scope, name):
+        index = self._record("Tensor", "uint64", [size], scope, name, False, False)
+        return TensorAddrList(self._recording, index, "uint64", [size], scope, name)
 
     def Scalar(self, dtype="int64", name="reg_buf", init_value=None):
         return Scalar(self._recording, dtype, name, init_value)
@@ -187,7 +193,10 @@ class Tik:
             # Released scripts pass data_move more, which could mean something only for a move out of L0C.
             if method == "data_move" and arguments[7:] and getattr(arguments[1], "scope", None) != scope_cc:
                 arguments = arguments[:7]
-            self._record(method, *_bind(method, parameters, arguments, keywords))
+            bound = _bind(method, parameters, arguments, keywords)
+            if method == "data_move":
+                bound[:2] = follow_addresses(*bound[:2])
+            self._record(method, *bound)
 
         return instruction
 

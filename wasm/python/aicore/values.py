@@ -21,11 +21,18 @@ def _operator(symbol, swapped=False):
 
 def combine(symbol, left, right):
     recording = (left if isinstance(left, Expr) else right)._recording
-    return Expr(recording, recording.record(symbol, left, right))
+    result = Expr(recording, recording.record(symbol, left, right))
+    if symbol == "+" and (isinstance(left, int) or isinstance(right, int)):
+        base, distance = (right, left) if isinstance(left, int) else (left, right)
+        result.follows = base, distance
+    return result
 
 
 class Expr(Result):
     """A number that is known only when the kernel runs."""
+
+    # Of a sum with a number: the other term, and that number.
+    follows = None, None
 
     __add__, __radd__ = _operator("+"), _operator("+", True)
     __sub__, __rsub__ = _operator("-"), _operator("-", True)
@@ -72,6 +79,8 @@ def _extent(entry, whole):
     """How much of an axis a subscript takes, or None if that depends on a Scalar."""
     if not isinstance(entry, slice):
         return 1
+    if isinstance(entry.stop, Expr) and entry.stop.follows[0] is entry.start:
+        return entry.stop.follows[1]
     if whole is None or isinstance(entry.start, Expr) or isinstance(entry.stop, Expr):
         return None
     return len(range(whole)[entry])
@@ -100,7 +109,8 @@ class Tensor(Result):
 
     def _view(self, method, arguments, extents, dtype=None):
         index = self._recording.record(method, self, *arguments)
-        return Tensor(self._recording, index, dtype or self.dtype, extents, self.scope, self.name, self.is_atomic_add)
+        dtype = dtype or self.dtype
+        return type(self)(self._recording, index, dtype, extents, self.scope, self.name, self.is_atomic_add)
 
     def _flat(self):
         return [math.prod(self._extents) if all(isinstance(each, int) for each in self._extents) else None]

@@ -67,6 +67,9 @@ enum class Position : uint8_t {
   C2PIPE2GM,
   C2PIPE2LOCAL,
   MAX,
+  /// What the cube reads beside L0A and L0B: MX scales, or the indices of a sparse matrix. No kernel names them.
+  BesideA2,
+  BesideB2,
 };
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, All };
@@ -103,6 +106,7 @@ struct Tensor {
   bool bypassesL2 = false; ///< From SetL2CacheHint.
   bool isPointer = false;  ///< The program gave a raw pointer.
   bool isUnsized = false;  ///< SetGlobalBuffer was given no size.
+  uint8_t subBlock = 0;    ///< For a copy from the cube core: the vector core whose UB this is.
   uint32_t shape = 0;      ///< From SetShapeInfo: its place in the core's list, or 0.
 };
 

@@ -11,6 +11,11 @@ struct Nd2Nz {
           dstNzMatrixStride = 0;
 };
 
+struct Dn2Nz {
+  int64_t dnNum = 0, nValue = 0, dValue = 0, srcDnMatrixStride = 0, srcDValue = 0, dstNzC0Stride = 0, dstNzNStride = 0,
+          dstNzMatrixStride = 0;
+};
+
 struct Nz2Nd {
   int64_t ndNum = 1, nValue = 0, dValue = 0, srcNdMatrixStride = 1, srcNStride = 0, dstDStride = 0,
           dstNdMatrixStride = 1;
@@ -64,6 +69,15 @@ struct Mmad {
           disableGemv = 0;
 };
 
+enum class Product : uint8_t { Dense, Scaled, Sparse };
+/// Where a float goes that lies halfway between two HF32 values.
+enum class Tie : uint8_t { ToEven, TowardZero, AwayFromZero };
+enum class ProductSetting : uint8_t { Hf32, Hf32Tie, HiFloat8 };
+
+struct LoadScales {
+  int64_t xStartPosition = 0, yStartPosition = 0, xStep = 0, yStep = 0, srcStride = 0, dstStride = 0;
+};
+
 /// After the two casts, each scalar mode is followed by its form with a scale for each column.
 enum QuantMode : uint8_t {
   NoQuant,
@@ -75,6 +89,12 @@ enum QuantMode : uint8_t {
   VQF322B8_PRE,
   REQ8,
   VREQ8,
+  QF322FP8_PRE,
+  VQF322FP8_PRE,
+  QF322HIF8_PRE,
+  VQF322HIF8_PRE,
+  QF322HIF8_PRE_HYBRID,
+  VQF322HIF8_PRE_HYBRID,
   QS322BF16_PRE,
   VQS322BF16_PRE,
   QF322F16_PRE,
@@ -109,6 +129,8 @@ struct FixpipeCall {
   const Nz2NdBatch *batch;
   int64_t srcRowStep = 1;
   const Tensor *scales = nullptr;
+  /// Its FixpipeConfig does not have isToUB.
+  bool deniesUb = false;
 };
 
 extern "C" {
@@ -125,7 +147,13 @@ void AICORE_ABI(aicore_load_3d_v1)(const Site *site, const Tensor *dst, const Te
 void AICORE_ABI(aicore_load_3d_v2)(const Site *site, const Tensor *dst, const Tensor *src, const Load3DV2 *params);
 void AICORE_ABI(aicore_fill)(const Site *site, const Tensor *dst, const FillBlocks *params, uint64_t bits);
 void AICORE_ABI(aicore_mmad)(const Site *site, const Tensor *dst, const Tensor *a, const Tensor *b, const Tensor *bias,
-                             const Mmad *params);
+                             const Mmad *params, Product kind = Product::Dense);
+void AICORE_ABI(aicore_copy_dn2nz)(const Site *site, const Tensor *dst, const Tensor *src, const Dn2Nz *params);
+/// Both take the place of a matrix in L0A or L0B, and fill what lies beside it.
+void AICORE_ABI(aicore_load_scales)(const Site *site, const Tensor *dst, const Tensor *src, const LoadScales *params);
+void AICORE_ABI(aicore_load_indices)(const Site *site, const Tensor *dst, const Tensor *src, const Load2D *params);
+void AICORE_ABI(aicore_broadcast_to_l0c)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts);
+void AICORE_ABI(aicore_configure_product)(const Site *site, ProductSetting setting, int64_t value);
 void AICORE_ABI(aicore_fixpipe)(const Site *site, const Tensor *dst, const Tensor *src, const FixpipeCall *params);
 /// The 310's way out of L0C: bursts of whole fractals.
 void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
@@ -134,7 +162,8 @@ void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const
 /// Sets each register whose argument is not null.
 void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
                                        const LoadRepeat *repeat);
-void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation);
+void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
+                                          const Tensor *scales = nullptr);
 }
 
 } // namespace aicore::abi

@@ -67,6 +67,9 @@ enum class Feature : uint8_t {
   /// Mmad can sum half into half, and uint8_t into uint32_t.
   NarrowSums,
   KDirectionAlign,
+  /// Mmad with MX scales, and with a B of which two in four are zero.
+  ScaledProducts,
+  SparseProducts,
   /// A small Mmad may still be running when the next one starts.
   BriefMmadHazard,
 

@@ -67,6 +67,9 @@ concept Placed = !std::is_same_v<T, Unplaced<T>> && std::is_same_v<ValueOf<T>, V
   template <::aicore::sdk::Placed<Class> Self> AICORE_TRANSPARENT Self &operator=(this Self &self, Class value) {      \
     const_cast<Class &>(*::aicore::sdk::unplaced(&self)) = value;                                                      \
     return self;                                                                                                       \
+  }                                                                                                                    \
+  template <::aicore::sdk::Placed<Class> Other> AICORE_TRANSPARENT Class &operator=(Other &other) & {                  \
+    return *this = Class(other);                                                                                       \
   }
 #else
 #define AICORE_IN_ANY_SPACE(Class)

@@ -45,23 +45,34 @@ struct Wide {
   constexpr operator int64_t() const { return value; }
 };
 
+template <typename T> struct PrimitiveOf {
+  using Type = T;
+};
+template <typename T>
+  requires requires { typename T::LiteType; }
+struct PrimitiveOf<T> {
+  using Type = T::LiteType;
+};
+/// The element type that a TensorTrait stands for, or any other type itself.
+template <typename T> using Primitive = PrimitiveOf<T>::Type;
+
 template <typename T> consteval abi::Type typeOf() {
   using enum abi::Type;
-  using Plain = ValueOf<T>;
+  using Plain = Primitive<ValueOf<T>>;
   if constexpr (std::is_same_v<Plain, bool>) return Bool;
   else if constexpr (kIsHalf<Plain>) return Half;
   else if constexpr (std::is_same_v<Plain, aicore::BFloat16>) return BFloat16;
   else if constexpr (std::is_same_v<Plain, float>) return Float;
   else if constexpr (std::is_same_v<Plain, double>) return Double;
   else if constexpr (std::is_integral_v<Plain>)
-    return static_cast<abi::Type>(2 * std::countr_zero(sizeof(T)) + (std::is_unsigned_v<Plain> ? 1 : 0));
+    return static_cast<abi::Type>(2 * std::countr_zero(sizeof(Plain)) + (std::is_unsigned_v<Plain> ? 1 : 0));
   else if constexpr (requires { Plain::kType; }) return Plain::kType;
   else return Other;
 }
 
 template <typename T> constexpr abi::Tensor viewAs(abi::Tensor tensor) {
   tensor.type = typeOf<T>();
-  tensor.elementBytes = sizeof(T);
+  tensor.elementBytes = sizeof(Primitive<T>);
   return tensor;
 }
 
@@ -71,17 +82,18 @@ constexpr int64_t toBytes(int64_t elements, size_t elementBytes) {
 }
 
 /// int4b_t is the one type whose tensors are indexed in half bytes.
-template <typename T> inline constexpr bool kIsHalfByte = std::is_same_v<std::remove_cv_t<T>, Int4>;
+template <typename T> inline constexpr bool kIsHalfByte = std::is_same_v<std::remove_cv_t<Primitive<T>>, Int4>;
 template <typename T> constexpr int64_t bytesOf(int64_t elements) {
-  return kIsHalfByte<T> ? elements / 2 : toBytes(elements, sizeof(T));
+  return kIsHalfByte<T> ? elements / 2 : toBytes(elements, sizeof(Primitive<T>));
 }
 template <typename T> constexpr int64_t elementsIn(int64_t bytes) {
-  return kIsHalfByte<T> ? 2 * bytes : bytes / static_cast<int64_t>(sizeof(T));
+  return kIsHalfByte<T> ? 2 * bytes : bytes / static_cast<int64_t>(sizeof(Primitive<T>));
 }
 
 /// A scalar operand for elements of type T. An integer keeps its value, so that the model can check its range.
 template <typename T, typename Value> int64_t scalarOperand(Value value) {
-  if constexpr (kIsFloat16<T>) return bitsOf16(static_cast<T>(value));
+  if constexpr (!std::is_same_v<T, Primitive<T>>) return scalarOperand<Primitive<T>>(value);
+  else if constexpr (kIsFloat16<T>) return bitsOf16(static_cast<T>(value));
   else if constexpr (std::is_same_v<T, float>) return std::bit_cast<uint32_t>(static_cast<float>(value));
   else if constexpr (std::is_same_v<T, double>) return std::bit_cast<int64_t>(static_cast<double>(value));
   else if constexpr (requires { T::kType; }) return static_cast<int64_t>(T(value).raw());

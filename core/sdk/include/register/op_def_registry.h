@@ -22,7 +22,8 @@ public:
   using Types = std::vector<ge::DataType>;
   using Formats = std::vector<ge::Format>;
 
-  OpParamDef(const char *name, bool isOutput, aicore::sdk::Caller at) : name_(name), isOutput_(isOutput), at_(at) {}
+  explicit OpParamDef(const char *name, bool isOutput = false, aicore::sdk::Caller at = {})
+      : name_(name), isOutput_(isOutput), at_(at) {}
 
   OpParamDef &ParamType(Option option);
   OpParamDef &DataType(const Types &types);

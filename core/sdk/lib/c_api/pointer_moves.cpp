@@ -1,4 +1,5 @@
 #include "aicore/intrinsics/move_request.h"
+#include "aicore/simt/abi.h"
 #include "failures.h"
 
 namespace aicore::pointers {
@@ -25,6 +26,10 @@ abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory) {
   if (memory == Memory::GM) tensor.origin = reinterpret_cast<uint8_t *>(pointer.address);
   else abi::aicore_locate(site, pointer.address, &tensor);
   return tensor;
+}
+
+Memory memoryAt(Site site, const void *pointer) {
+  return abi::aicore_address_space(site, pointer) == abi::AddressSpace::Global ? Memory::GM : Memory::UB;
 }
 
 MoveRequest::MoveRequest(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2)
@@ -125,7 +130,8 @@ void MoveRequest::toFractals(const abi::Nd2Nz &params) {
   abi::aicore_copy_nd2nz(site_, &dst_, &src_, &params);
 }
 
-void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0) {
+void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
+                             bool isColumnMajor) {
   if (smallC0 && columns <= 4) refuse(site_, "with smallc0_en");
   const uint64_t layout = registersOf(site_).nzLayout;
   const int64_t bytes = dst_.elementBytes;
@@ -134,8 +140,22 @@ void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, i
          "Call asc_set_gm2l1_nz_para first.");
   if (rowStride % bytes != 0 || matrixStride % bytes != 0)
     fail(site_, abi::Fault::Misaligned, "a stride of {} is not a whole number of elements", "They count bytes.");
-  toFractals({field(layout, 0), rows, columns, matrixStride / bytes, rowStride / bytes, field(layout, 2),
-              field(layout, 1), field(layout, 3) * kBlockBytes / bytes});
+  const abi::Nd2Nz p{field(layout, 0),  rows,
+                     columns,           matrixStride / bytes,
+                     rowStride / bytes, field(layout, 2),
+                     field(layout, 1),  field(layout, 3) * kBlockBytes / bytes};
+  if (!isColumnMajor) return toFractals(p);
+  requireOneType();
+  // It moves 8-bit floats as any other bytes.
+  if (dst_.type >= abi::Type::Fp8E4M3 && bytes == 1) retype(dst_, 1), retype(src_, 1);
+  const auto params = std::bit_cast<abi::Dn2Nz>(p);
+  abi::aicore_copy_dn2nz(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
+  const abi::Tensor index = tensorAt(site_, indices, Memory::L1);
+  abi::aicore_load_indices(site_, &dst_, &index, &params);
+  load(params);
 }
 
 #define AICORE_LOAD(Params, entry)                                                                                     \
@@ -171,10 +191,16 @@ void MoveRequest::drain(const Drain &drain) {
   abi::aicore_fixpipe(site_, &dst_, &src_, &call);
 }
 
-void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params) {
+void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
   const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
                     right = tensorAt(site, b, Memory::L0B);
-  abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params);
+  abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params, kind);
+}
+
+void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params) {
+  const abi::Tensor matrix = tensorAt(site, reinterpret_cast<Small<abi::Type::Fp8E4M3> *>(address * 16), memory),
+                    scales = tensorAt(site, src, Memory::L1);
+  abi::aicore_load_scales(site, &matrix, &scales, &params);
 }
 
 } // namespace aicore::pointers

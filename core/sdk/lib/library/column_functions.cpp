@@ -104,6 +104,7 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
                    bool keepsRest) {
   const Steps steps(site, src.type, onChips(kReals, kAllReals));
   steps.requireRows({1, call.columns, used}, src.type);
+  for (const Tensor *result : {&call.mean, &call.variance}) steps.forbidInPlace(*result, src);
   // The squares come first, since they need the old means.
   for (const bool ofSquares : {true, false}) {
     const Tensor &dst = ofSquares ? call.variance : call.mean, &old = ofSquares ? call.inVariance : call.inMean;
@@ -120,6 +121,8 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
 void joinMoments(const Site *site, const Moments &call, const Weights &weights, float ofMean, float ofVariance) {
   const Steps steps(site, Type::Float, onBoth(kFloat));
   steps.requireRows({1, call.columns, call.columns}, Type::Float);
+  steps.forbidInPlace(call.mean, call.inMean);
+  steps.forbidInPlace(call.variance, call.inVariance);
   for (const bool ofSquares : {false, true}) {
     Scratch scratch(site, call.buffer);
     for (const Tensor *operand : {&call.inMean, &call.inVariance}) scratch.avoid(*operand, 4 * call.columns);

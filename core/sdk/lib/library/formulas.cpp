@@ -375,6 +375,7 @@ void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines,
 void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Tensor &src1, const Tensor *buffer,
               int64_t count) {
   const Steps steps(site, dst.type, onBoth(setOf(Type::Int16)));
+  for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source);
   steps.requireRange("count", count, 1);
   Scratch scratch(site, buffer);
   for (const Tensor *source : {&src0, &src1}) scratch.avoid(*source, 2 * count);

@@ -44,6 +44,7 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
                 Extent extent, int64_t used, bool foldsOneRow) {
   const Steps steps(site, dst.type, onBoth(kAllReals));
+  steps.forbidInPlace(dst, src);
   const abi::TypesByChip scales =
       onBoth(dst.type == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16));
   if (scale.tensor != nullptr) abi::aicore_require_type(site, scale.type, &scales);
@@ -65,6 +66,7 @@ void antiQuantise(const Site *site, const AntiQuantisation &call) {
   const Steps steps(site, from, onChips(setOf(Type::Int8, Type::Int4), setOf(Type::Int8) | kSmallReals));
   const abi::TypesByChip results = onBoth(setOf(Type::Half, Type::BFloat16));
   abi::aicore_require_type(site, call.dst.type, &results);
+  steps.forbidInPlace(call.dst, call.src);
   const int64_t count = call.src.bytes * 8 / bitsOf(from);
   steps.requireRange("k", call.k, 1);
   steps.requireRange("the size of src", count, 0);

@@ -180,6 +180,7 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
              Rows rows, Type accumulator) {
   const Steps steps(site, src.type, onBoth(kReals));
   steps.requireRows(rows, src.type);
+  steps.forbidInPlace(dst, src);
   reduceEachRow(steps, reduction, dst, {src, rows.columns}, {rows.count, rows.used}, accumulator, false, buffer);
 }
 

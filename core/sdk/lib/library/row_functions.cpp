@@ -6,6 +6,8 @@
 namespace aicore::sdk::library {
 namespace {
 
+constexpr int64_t kNzWidth = 16;
+
 /// What a function keeps in its temporary space for each row.
 struct Needs {
   int64_t columns, matrices, statistics;
@@ -36,7 +38,8 @@ Needs needsOf(RowFunction function, int64_t columns, int64_t elementBytes, int64
 /// Some rows of a call. A statistic has one float for each of them.
 class Tile {
 public:
-  Tile(const Steps &steps, const Needs &needs, Rows rows, Scratch &scratch) : steps_(steps), all_(rows) {
+  Tile(const Steps &steps, const Needs &needs, Rows rows, Scratch &scratch, bool isNz = false)
+      : steps_(steps), all_(rows), isNz_(isNz) {
     const int64_t bytes = scratch.open(needs.bytes(1));
     most_ = rows.count;
     // Sixteen halves fill a block, so that many rows keep packed statistics aligned.
@@ -70,12 +73,30 @@ public:
 
   View of(const Tensor &matrix) const { return View(matrix, all_.columns).from(first_); }
   /// Where the float rows that end up in `dst` are worked on.
-  View workspace(const Tensor &dst, int spare) const { return dst.type == Type::Float ? of(dst) : matrices[spare]; }
+  View workspace(const Tensor &dst, int spare) const {
+    return dst.type == Type::Float && !isNz_ ? of(dst) : matrices[spare];
+  }
 
   View asFloat(const View &src, const View &spare) const {
     if (src.tensor.type == Type::Float) return src;
     move(spare, src);
     return spare;
+  }
+
+  /// These rows of a matrix, as floats that lie row by row.
+  View fetch(const Tensor &src, const View &spare) const {
+    if (!isNz_) return asFloat(of(src), spare);
+    for (int64_t column = 0; column < all_.columns; column += kNzWidth)
+      steps_.move({rows_, kNzWidth}, spare.from(0, column), fractalsAt(src, column));
+    return spare;
+  }
+  void deliver(const Tensor &dst, const View &rows) const {
+    if (!isNz_) return move(of(dst), rows);
+    for (int64_t column = 0; column < all_.columns; column += kNzWidth)
+      steps_.move({rows_, kNzWidth}, fractalsAt(dst, column), rows.from(0, column));
+  }
+  View fractalsAt(const Tensor &matrix, int64_t column) const {
+    return View(after(matrix, column * all_.count), kNzWidth).from(first_);
   }
 
   void move(const View &dst, const View &src) const { steps_.move({rows_, all_.columns}, dst, src); }
@@ -127,20 +148,22 @@ public:
 private:
   const Steps &steps_;
   Rows all_;
+  bool isNz_;
   int64_t most_, first_ = 0, rows_ = 0;
   Tensor narrow_, blocks_;
   View partials_;
 };
 
 Tile tileOf(const Steps &steps, RowFunction function, Rows rows, const Tensor *buffer, const Tensor &src,
-            const Tensor *dst, int64_t parts = 1) {
+            const Tensor *dst, int64_t parts = 1, bool isNz = false) {
   steps.requireRows(rows, src.type);
+  if (isNz) steps.requireMultiple("srcK, in the NZ format,", rows.columns, kNzWidth);
   const int64_t bytes = rows.count * rows.columns * src.elementBytes;
   Scratch scratch(steps.site, buffer);
   scratch.avoid(src, bytes);
   if (dst != nullptr) scratch.avoid(*dst, bytes);
   if (dst != nullptr && dst->offset != src.offset) steps.requireApart(*dst, bytes, src, bytes);
-  return {steps, needsOf(function, rows.columns, src.elementBytes, parts), rows, scratch};
+  return {steps, needsOf(function, rows.columns, isNz ? 2 : src.elementBytes, parts), rows, scratch, isNz};
 }
 
 /// The shifts of SoftmaxFlashV3: of this call's rows, and of the earlier maximum.
@@ -198,10 +221,6 @@ void updateSum(const Tile &tile, const Softmax &call, const Tensor &sum, const T
   tile.store(call.expMax, decay, call.isCompact);
 }
 
-void requireNd(const Site *site, const Softmax &call) {
-  if (call.isNz) abi::aicore_unsupported(site, "softmax in the NZ format");
-}
-
 /// Applies a row of weights, gamma or beta, to every row.
 void weigh(const Steps &steps, const Tile &tile, const Norm &call, const char *operation, const View &rows,
            const Tensor *weights) {
@@ -222,7 +241,8 @@ void weigh(const Steps &steps, const Tile &tile, const Norm &call, const char *o
 } // namespace
 
 int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementBytes, int64_t parts) {
-  return needsOf(function, roundUp(columns, 16), elementBytes, parts).bytes(1);
+  // The host is not told of the NZ format, in which floats are copied as halves are.
+  return needsOf(function, roundUp(columns, 16), function < RowFunction::Norm ? 2 : elementBytes, parts).bytes(1);
 }
 
 Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled) {
@@ -242,7 +262,7 @@ Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled) {
 void softmax(const Site *site, const Softmax &call) {
   using enum RowFunction;
   const Steps steps(site, call.src->type, onBoth(call.function == FlashV3 ? setOf(Type::Half) : kReals));
-  requireNd(site, call);
+  if (call.function == LogSoftmax) steps.forbidInPlace(*call.dst, *call.src);
   if (call.function == FlashV3) {
     steps.requireRange("splitMeanCnt", call.parts, 8, 8);
     steps.requireRange("srcK", call.rows.columns, 512);
@@ -250,10 +270,10 @@ void softmax(const Site *site, const Softmax &call) {
     steps.requireMultiple("srcM", call.rows.count, 8);
     steps.requireRange("oriSrcK", call.rows.used, call.rows.columns, call.rows.columns);
   }
-  Tile tile = tileOf(steps, call.function, call.rows, call.buffer, *call.src, call.dst);
+  Tile tile = tileOf(steps, call.function, call.rows, call.buffer, *call.src, call.dst, 1, call.isNz);
   const Tensor &max = tile.statistics[0], &sum = tile.statistics[1], &decay = tile.statistics[2];
   while (tile.next()) {
-    const View y = tile.workspace(*call.dst, 0), x = tile.asFloat(tile.of(*call.src), y);
+    const View y = tile.workspace(*call.dst, 0), x = tile.fetch(*call.src, y);
     const Shifts shifts = call.function == FlashV3 ? shiftByMeans(steps, tile, call, x) : Shifts{};
     if (call.function == SimpleSoftmax) tile.load(max, *call.inMax, false);
     else tile.reduce(ReduceType::MAX, max, x);
@@ -272,28 +292,28 @@ void softmax(const Site *site, const Softmax &call) {
       tile.onRows("Ln", y, y);
       tile.onRows("Muls", y, y, constant(std::numbers::log10e));
     }
-    tile.move(tile.of(*call.dst), y);
+    tile.deliver(*call.dst, y);
   }
 }
 
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront) {
   const Steps steps(site, call.src->type, onBoth(kReals));
-  requireNd(site, call);
-  Tile tile = tileOf(steps, RowFunction::Gradient, call.rows, call.buffer, *call.src, isFront ? nullptr : call.dst);
+  Tile tile = tileOf(steps, RowFunction::Gradient, call.rows, call.buffer, *call.src, isFront ? nullptr : call.dst, 1,
+                     call.isNz);
   const View &work = tile.matrices[0];
   const Tensor &sum = tile.statistics[0];
   while (tile.next()) {
-    const View y = tile.asFloat(tile.of(*call.src), tile.matrices[1]);
-    tile.onRows("Mul", work, tile.asFloat(tile.of(gradient), work), y);
+    const View y = tile.fetch(*call.src, tile.matrices[1]);
+    tile.onRows("Mul", work, tile.fetch(gradient, work), y);
     tile.reduce(ReduceType::SUM, sum, work);
     if (isFront) {
       tile.store(call.dst, sum, false);
       continue;
     }
-    const View slope = tile.asFloat(tile.of(gradient), work), result = tile.workspace(*call.dst, 0);
+    const View slope = tile.fetch(gradient, work), result = tile.workspace(*call.dst, 0);
     tile.onRows("Sub", work, slope, tile.spread(sum));
     tile.onRows("Mul", result, work, y);
-    tile.move(tile.of(*call.dst), result);
+    tile.deliver(*call.dst, result);
   }
 }
 
@@ -320,6 +340,11 @@ void normalise(const Site *site, const Norm &call) {
   if (call.channels != 0) steps.requireMultiple("the number of channels", call.channels, call.parts);
   if (call.channels != 0 && call.rows.columns / call.parts % perBlock(call.src->type) != 0)
     abi::aicore_unsupported(site, "GroupNorm of channels that are not a multiple of 32 bytes");
+  if (!call.worksInPlace) steps.forbidInPlace(*call.dst, *call.src);
+  if (call.gamma != nullptr) steps.forbidInPlace(*call.dst, *call.gamma);
+  for (const Tensor *statistic : {call.mean, call.variance}) {
+    if (statistic != nullptr) steps.forbidInPlace(*statistic, *call.src);
+  }
   Tile tile = tileOf(steps, RowFunction::Norm, call.rows, call.buffer, *call.src, call.dst, call.parts);
   const View &spare = tile.matrices[0];
   const Tensor &statistic = tile.statistics[0];

@@ -98,6 +98,7 @@ void selectTop(const Site *site, const Selection &call) {
   const Type type = call.src.type;
   const Steps steps(site, type, onBoth(kReals));
   const auto [count, columns, used] = call.rows;
+  steps.forbidInPlace(call.values, call.src);
   steps.requireRange("outter", count, 1);
   steps.requireRange("inner", columns, kGroup, call.isSmall ? kGroup : 4096);
   steps.requireMultiple("inner", columns, kGroup);
@@ -140,6 +141,7 @@ void selectTop(const Site *site, const Selection &call) {
 void sortByCount(const Site *site, const Tensor &dst, const Tensor *indices, const Tensor &src,
                  const Tensor *srcIndices, const Tensor *buffer, int64_t count, bool descends) {
   const Steps steps(site, src.type, onChips(0, kAllReals | kIntegers));
+  steps.forbidInPlace(dst, src);
   steps.requireRange("calCount", count, 0);
   if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4))
     abi::aicore_unsupported(site, "Sort of types other than half and float, or with 64-bit indices,");

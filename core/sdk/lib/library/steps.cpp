@@ -300,6 +300,10 @@ void Steps::requireRows(Rows rows, Type type) const {
   requireRange("the row length", rows.used, 1, rows.columns);
 }
 
+void Steps::forbidInPlace(const Tensor &dst, const Tensor &src) const {
+  if (overlaps(dst, 1, src, 1)) abi::aicore_forbidden(site, abi::Forbidden::InPlace, false);
+}
+
 void Steps::requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const {
   if (overlaps(dst, dstBytes, src, srcBytes))
     abi::failWith(site, abi::Fault::OperandOverlap, "the destination of {} overlaps a source", {site->api},

@@ -113,6 +113,8 @@ public:
   void requireRange(const char *name, int64_t value, int64_t lowest, int64_t highest = kMostElements) const;
   void requireMultiple(const char *name, int64_t value, int64_t unit) const;
   void requireRows(Rows rows, Type type) const;
+  /// For a function whose page forbids it to work in place.
+  void forbidInPlace(const Tensor &dst, const Tensor &src) const;
   void requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const;
 
 private:

@@ -23,8 +23,8 @@ void requireMultiple(const abi::Site &site, const char *name, int64_t value, int
 void refuseWhatIsNotModelled(const abi::Site &site, const Definition &definition) {
   const auto &[a, b, c, bias, fixed, copyOut, copyA, copyB] = definition;
   const auto isModelled = [](const Kind &kind) {
-    return kind.type <= abi::Type::Float && kind.format != CubeFormat::SCALAR &&
-           (kind.format < CubeFormat::ZN || kind.format > CubeFormat::NN);
+    return (kind.type <= abi::Type::Float || (kind.type >= abi::Type::Int4 && kind.type <= abi::Type::HiFloat8)) &&
+           kind.format != CubeFormat::SCALAR && (kind.format < CubeFormat::ZN || kind.format > CubeFormat::NN);
   };
   abi::Platform chip{};
   abi::aicore_platform(&chip);
@@ -32,6 +32,7 @@ void refuseWhatIsNotModelled(const abi::Site &site, const Definition &definition
       {!chip.hasSeparateCores, "the Matmul library on a chip whose cube and vector units share a core"},
       {!isModelled(a) || !isModelled(b) || !isModelled(c), "a Matmul of this type or format"},
       {c.format == CubeFormat::COLUMN_MAJOR, "a column-major result of a Matmul"},
+      {a.hasScales && a.format == CubeFormat::VECTOR, "an MX Matmul with a vector as its left matrix"},
       {a.isShared && b.isShared, "IBSHARE on both matrices of a Matmul"},
       {copyOut != nullptr, "a Matmul's DataCopyOut callback"},
       {fixed.cfg.isPartialOutput, "isPartialOutput"},
@@ -45,9 +46,11 @@ void refuseWhatIsNotModelled(const abi::Site &site, const Definition &definition
 
 /// Copies a matrix between GM and UB, and no byte more where the rows allow that.
 void copyMatrix(const abi::Site &site, const Stored &dst, const Stored &src, int64_t rows, int64_t columns) {
-  const int64_t bytes = dst.data.elementBytes, lines = dst.isNz ? ceilDiv(columns, dst.width) : rows,
-                length = (dst.isNz ? rows * dst.width : columns) * bytes;
-  const auto strideOf = [&](const Stored &each) { return each.pitch * (each.isNz ? each.width : 1) * bytes; };
+  const int64_t lines = dst.isNz ? ceilDiv(columns, dst.width) : rows,
+                length = bytesOf(dst.data, dst.isNz ? rows * dst.width : columns);
+  const auto strideOf = [&](const Stored &each) {
+    return bytesOf(each.data, each.pitch * (each.isNz ? each.width : 1));
+  };
   const auto gapOf = [&](const Stored &each) {
     return isInUb(each.data) ? (strideOf(each) - length) / kBlockBytes : strideOf(each) - length;
   };
@@ -65,6 +68,15 @@ void copyMatrix(const abi::Site &site, const Stored &dst, const Stored &src, int
                                    : abi::Bursts{1, (lines - 1) * strideOf(dst) + length, 0, 0};
     abi::aicore_copy_padded(&site, &to, &from, &bursts, &padding);
   }
+}
+
+/// A TSCM queue hands over to MTE1, which a vector core does not use otherwise.
+void copyFromTscm(const abi::Site &site, const abi::Tensor &dst, abi::Tensor src, int64_t elements) {
+  const abi::Bursts bursts{1, ceilDiv(bytesOf(src, elements), kBlockBytes), 0, 0};
+  src.position = TSCM;
+  order(site, Pipe::MTE1, Pipe::MTE3);
+  abi::aicore_copy_bursts(&site, &dst, &src, &bursts);
+  order(site, Pipe::MTE3, Pipe::MTE1);
 }
 
 void copyToUb(const abi::Site &site, const Stored &dst, const Stored &src, int64_t rows, int64_t columns, bool isSync) {
@@ -139,8 +151,28 @@ void Client::setFactor(const abi::Site &site, bool isB, const abi::Tensor &data,
     fail(site, Fault::ParameterRange, "{} transposes a matrix whose MatmulType does not allow it",
          "The chip would give wrong numbers. Set ISTRANS, the fourth argument of MatmulType.", {site.api});
   }
-  (isB ? b_ : a_) = {data, isTransposed != (kind.format == CubeFormat::COLUMN_MAJOR)};
+  Factor &factor = isB ? b_ : a_;
+  factor.data = data, factor.isTransposed = isTransposed != (kind.format == CubeFormat::COLUMN_MAJOR);
   restart();
+}
+
+void Client::setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed) {
+  const Kind &kind = isB ? definition_->b : definition_->a;
+  if (data.position != GM) abi::aicore_unsupported(&site, "MX scales of a Matmul that are not in GM");
+  if (isTransposed && (!kind.mayTransposeScales || kind.scaleFormat == CubeFormat::NZ)) {
+    fail(site, Fault::ParameterRange, "{} transposes scales whose MatmulTypeWithScale does not allow it",
+         "They must be ND, with SCALE_ISTRANS set.", {site.api});
+  }
+  Factor &factor = isB ? b_ : a_;
+  factor.scales = viewAs<uint16_t>(data), factor.areScalesTransposed = isTransposed;
+  restart();
+}
+
+void Client::setHf32(const abi::Site &site, bool isOn, int64_t transMode) {
+  requireRange(site, "transMode", transMode, 0, 1);
+  if (isOn && isClient())
+    fail(site, Fault::ParameterRange, "SetHF32 needs a kernel that has only cube cores", "Define ASCENDC_CUBE_ONLY.");
+  roundsToHf32_ = isOn, tiesGoAway_ = transMode == 1;
 }
 
 void Client::setBias(const abi::Site &site, const abi::Tensor &data) {
@@ -169,16 +201,20 @@ Job Client::describe(const abi::Site &site) const {
   requireRange(site, "singleCoreK", t.singleCoreK, 1);
   requireMultiple(site, "baseM", t.baseM, kFractalRows);
   requireMultiple(site, "baseN", t.baseN, kFractalRows);
-  requireMultiple(site, "baseK", t.baseK, std::min<int64_t>(kFractalRows, kBlockBytes / a_.data.elementBytes));
+  requireMultiple(site, "baseK", t.baseK,
+                  definition_->a.hasScales          ? kElementsPerScalePair
+                  : perBlock(a_.data) > kBlockBytes ? perBlock(a_.data)
+                                                    : std::min(kFractalRows, perBlock(a_.data)));
   const auto factor = [&](const Kind &kind, const Factor &given, bool hasKInRows, int64_t side, int64_t orgSide,
                           int64_t orgK, int64_t base, int64_t step, int64_t depth, int64_t l0Buffers) {
     const bool isLocal = given.data.position != GM,
                isNz = kind.format == CubeFormat::NZ || (isLocal && !isInUb(given.data));
-    const int64_t width = kBlockBytes / kind.elementBytes;
+    const int64_t width = perBlock(given.data);
     const int64_t rows = isLocal ? (hasKInRows ? side : t.singleCoreK) : (hasKInRows ? orgSide : orgK);
     const int64_t pitch = isNz ? alignUp(rows, isLocal && !hasKInRows ? std::max(width, kFractalRows) : kFractalRows)
                                : (hasKInRows ? orgK : orgSide);
     requireRange(site, "a matrix's original size", pitch, 1);
+    if (!isNz && width > kBlockBytes) requireMultiple(site, "the inner axis of a four-bit matrix", pitch, 2);
     if (isNz) requireMultiple(site, hasKInRows ? "baseK" : "a base size", hasKInRows ? t.baseK : base, width);
     step = std::clamp<int64_t>(step, 1, std::max<int64_t>(depth, 1));
     return matmul::Factor{{given.data, isNz, pitch, width},
@@ -203,6 +239,21 @@ Job Client::describe(const abi::Site &site) const {
           userData,
           this,
           version_};
+  const auto addScales = [&](matmul::Factor &each, const Kind &kind, const Factor &given, bool hasKInRows,
+                             int64_t orgSide, int64_t orgK) {
+    if (!isSet(given.scales))
+      fail(site, Fault::ParameterRange, "the MX Matmul lacks scales",
+           "Call SetTensorScaleA and SetTensorScaleB first.");
+    const bool isNz = kind.scaleFormat == CubeFormat::NZ;
+    each.scales = {given.scales, isNz, isNz || hasKInRows ? ceilDiv(orgK, kElementsPerScalePair) : orgSide,
+                   kFractalRows};
+    each.scalesHaveKInRows = hasKInRows;
+  };
+  if (d.a.hasScales || d.b.hasScales) {
+    addScales(job.a, d.a, a_, !a_.areScalesTransposed, t.M, t.Ka);
+    addScales(job.b, d.b, b_, b_.areScalesTransposed, t.N, t.Kb);
+  }
+  job.roundsToHf32 = roundsToHf32_, job.hf32Tie = tiesGoAway_ ? abi::Tie::AwayFromZero : abi::Tie::ToEven;
   job.a.copy = d.copyA, job.b.copy = d.copyB;
   return job;
 }
@@ -211,13 +262,13 @@ Job Client::describe(const abi::Site &site) const {
 void Client::stageOperands(Job &job) {
   const auto stage = [&](Stored &matrix, Link::Staging purpose, const Kind &kind, int64_t rows, int64_t columns) {
     if (!isSet(matrix.data) || matrix.data.position == GM) return;
-    if (isClient() != isInUb(matrix.data)) {
-      abi::aicore_unsupported(&job.site, isClient() ? "a Matmul operand in TSCM, unless the kernel is cube-only,"
-                                                    : "a Matmul operand in UB, in a cube-only kernel,");
-    }
+    if (!isClient() && isInUb(matrix.data))
+      abi::aicore_unsupported(&job.site, "a Matmul operand in UB, in a cube-only kernel,");
     if (!isClient()) return;
     const Stored source = matrix;
     matrix.data = link_->stage(job.site, purpose, kind, elementsOf(matrix, rows, columns));
+    if (!isInUb(source.data))
+      return copyFromTscm(job.site, matrix.data, source.data, elementsOf(matrix, rows, columns));
     order(job.site, Pipe::V, Pipe::MTE3);
     copyMatrix(job.site, matrix, source, rows, columns);
     order(job.site, Pipe::MTE3, Pipe::V);
@@ -238,7 +289,7 @@ Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, i
   const bool isNz = c.format == CubeFormat::NZ;
   const int64_t perBlock = kBlockBytes / c.elementBytes, rowUnit = c.format == CubeFormat::ND_ALIGN ? perBlock : 1;
   const int64_t width = config.isEnableChannelSplit ? perBlock : std::max(perBlock, kFractalRows);
-  if (job.a.data.elementBytes == 1 ? c.type != abi::Type::Int32 : c.elementBytes == 1) {
+  if (hasIntegerSums(job.a.data) ? c.type != abi::Type::Int32 : c.elementBytes == 1) {
     if (scale == 0 && !isSet(scales))
       fail(job.site, Fault::ParameterRange, "the Matmul's result needs a scale",
            "Call SetQuantScalar or SetQuantVector.");

@@ -40,11 +40,13 @@ struct State {
 abi::QuantMode modeOf(abi::Type from, abi::Type to, bool hasScales) {
   using enum abi::Type;
   if (from == to) return abi::NoQuant;
-  if (from == Float && to != Int8) return to == Half ? abi::F322F16 : abi::F322BF16;
-  const abi::QuantMode scalar = from == Float ? abi::QF322B8_PRE
-                                : to == Half  ? abi::DEQF16
-                                : to == Int8  ? abi::REQ8
-                                              : abi::QS322BF16_PRE;
+  if (from == Float && (to == Half || to == BFloat16)) return to == Half ? abi::F322F16 : abi::F322BF16;
+  const abi::QuantMode scalar = to == Fp8E4M3    ? abi::QF322FP8_PRE
+                                : to == HiFloat8 ? abi::QF322HIF8_PRE
+                                : from == Float  ? abi::QF322B8_PRE
+                                : to == Half     ? abi::DEQF16
+                                : to == Int8     ? abi::REQ8
+                                                 : abi::QS322BF16_PRE;
   return static_cast<abi::QuantMode>(scalar + (hasScales ? 1 : 0));
 }
 
@@ -62,21 +64,23 @@ public:
     };
     a1_ = inL1(job.a, a_, A1);
     b1_ = inL1(job.b, b_, B1);
+    aScales1_ = {{GM, A1}, 0, a_.scaleBytes(), 2};
+    bScales1_ = {{GM, B1}, 0, b_.scaleBytes(), 2};
     const int64_t columns = b_.paddedSide(job.b.base);
     bias1_ = {{GM, C1}, 0, columns * 4, 1};
     scales1_ = {{GM, TSCM}, 0, columns * 8, 1};
     int64_t total = 0;
-    for (Ring *ring : {&a1_, &b1_, &bias1_, &scales1_})
+    for (Ring *ring : {&a1_, &b1_, &aScales1_, &bScales1_, &bias1_, &scales1_})
       ring->address = std::exchange(total, total + ring->bytes * ring->count);
     // The small buffers need not fit beside a full L1 unless they are used.
     const int64_t needed = isSet(job.bias) ? scales1_.address : bias1_.address;
     requireRoom(needed, CoreMemType::L1, "L1", "Lower depthA1, depthB1 or the base sizes.");
     const int64_t start = state.buffers.placeInL1(std::min(total, room(CoreMemType::L1)), room(CoreMemType::L1));
-    for (Ring *ring : {&a1_, &b1_, &bias1_, &scales1_}) ring->address += start;
+    for (Ring *ring : {&a1_, &b1_, &aScales1_, &bScales1_, &bias1_, &scales1_}) ring->address += start;
     a2_ = inL0({A1, A2}, a_.blockBytes(), job.a.hasTwoL0Buffers, CoreMemType::L0_A, "L0A");
     b2_ = inL0({B1, B2}, b_.blockBytes(), job.b.hasTwoL0Buffers, CoreMemType::L0_B, "L0B");
     c_ = inL0({CO1, CO2}, a_.paddedSide(job.a.base) * columns * 4, job.hasTwoL0cBuffers, CoreMemType::L0_C, "L0C");
-    sums_ = job.a.data.elementBytes == 1 ? viewAs<int32_t>({}) : viewAs<float>({});
+    sums_ = hasIntegerSums(job.a.data) ? viewAs<int32_t>({}) : viewAs<float>({});
   }
 
   void multiply(int64_t index, bool accumulates, const abi::Tensor *into) {
@@ -98,7 +102,10 @@ public:
       constexpr int64_t kFractalsThatNeedNoBarrier = 10;
       if ((kBlock != 0 || accumulates) && m / kFractalRows * (n / kFractalRows) < kFractalsThatNeedNoBarrier)
         abi::aicore_barrier(&site_, abi::Pipe::M);
-      abi::aicore_mmad(&site_, &c, &a.tensor, &b.tensor, bias.queue != 0 ? &bias.tensor : nullptr, &params);
+      if (job_.roundsToHf32) chooseHf32(true);
+      abi::aicore_mmad(&site_, &c, &a.tensor, &b.tensor, bias.queue != 0 ? &bias.tensor : nullptr, &params,
+                       isSet(job_.a.scales.data) ? abi::Product::Scaled : abi::Product::Dense);
+      if (job_.roundsToHf32) chooseHf32(false);
       for (Held *held : {&a, &b, &bias}) held->release(site_);
     }
   }
@@ -144,7 +151,7 @@ private:
   const abi::Platform chip_ = platform();
   const bool isNewer_ = abi::aicore_chip_has(abi::Feature::NzL0A);
   const BlockLoader a_{job_, job_.a, isNewer_}, b_{job_, job_.b, isNewer_};
-  Ring a1_{}, b1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
+  Ring a1_{}, b1_{}, aScales1_{}, bScales1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
   abi::Tensor sums_;
 
   int64_t room(CoreMemType memory) const { return static_cast<int64_t>(chip_.memoryBytes[static_cast<int>(memory)]); }
@@ -160,6 +167,11 @@ private:
     requireRoom(bytes, memory, name, "Lower baseM, baseN or baseK.");
     const int64_t count = wantsTwo && 2 * bytes <= room(memory) ? 2 : 1;
     return {route, 0, room(memory) / count, count};
+  }
+
+  void chooseHf32(bool isOn) const {
+    abi::aicore_configure_product(&site_, abi::ProductSetting::Hf32, isOn ? 1 : 0);
+    abi::aicore_configure_product(&site_, abi::ProductSetting::Hf32Tie, Wide(isOn ? job_.hf32Tie : abi::Tie::ToEven));
   }
 
   void claimResult(bool accumulates) {
@@ -233,6 +245,13 @@ private:
                           : loader.resident(block, kBlock);
     Held l0 = state_.buffers.take(site_, isA ? a2_ : b2_, factor.data);
     loader.toL0(l0.tensor, l1, factor.sideOf(block), k);
+    if (isSet(factor.scales.data)) {
+      Held scales = state_.buffers.take(site_, isA ? aScales1_ : bScales1_, factor.scales.data);
+      loader.scalesToL1(scales.tensor, block, kBlock, k);
+      scales.handOver(site_);
+      loader.scalesToL0(l0.tensor, scales.tensor, factor.sideOf(block), k);
+      scales.release(site_);
+    }
     const bool endsPack = inPack + 1 == factor.step || (kBlock + 1) * job_.baseK >= job_.k,
                isLastUser = isA ? tile.column + 1 == job_.b.blocks() : tile.row + 1 == job_.a.blocks();
     if (pack != nullptr && endsPack && (isLastUser || !canKeep(factor, isA))) pack->held.release(site_);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "aicore/cube_abi.h"
 #include "aicore/library/abi.h"
 #include "aicore/matmul/client.h"
 #include "aicore/service_abi.h"
@@ -22,9 +23,20 @@ inline bool isInUb(const abi::Tensor &tensor) {
   return tensor.position >= abi::Position::VECIN && tensor.position <= abi::Position::VECCALC;
 }
 inline abi::Tensor atByte(abi::Tensor tensor, int64_t bytes) { return tensor.offset += bytes, tensor; }
-inline abi::Tensor atElement(const abi::Tensor &tensor, int64_t index) {
-  return atByte(tensor, index * tensor.elementBytes);
+inline int64_t bytesOf(const abi::Tensor &tensor, int64_t elements) {
+  const bool isFourBit = tensor.type >= abi::Type::Int4 && tensor.type <= abi::Type::Fp4E1M2;
+  return isFourBit ? elements / 2 : elements * tensor.elementBytes;
 }
+inline int64_t perBlock(const abi::Tensor &tensor) { return 2 * kBlockBytes / bytesOf(tensor, 2); }
+inline abi::Tensor atElement(const abi::Tensor &tensor, int64_t index) {
+  return atByte(tensor, bytesOf(tensor, index));
+}
+inline bool hasIntegerSums(const abi::Tensor &factor) {
+  return factor.type <= abi::Type::UInt8 || factor.type == abi::Type::Int4;
+}
+
+/// MX scales go in pairs, which are moved as 16-bit elements.
+inline constexpr int64_t kElementsPerScalePair = 64;
 
 /// A matrix as it is stored, in rows or as columns of fractals.
 struct Stored {
@@ -48,6 +60,9 @@ struct Factor : Stored {
   /// L1 holds `packs` packs, each of `step` base blocks along K.
   int64_t step, packs;
   bool hasTwoL0Buffers;
+  /// In pairs, if it has any.
+  Stored scales{};
+  bool scalesHaveKInRows = false;
 
   int64_t blocks() const { return ceilDiv(side, base); }
   int64_t sideOf(int64_t block) const { return std::min(base, side - block * base); }
@@ -67,6 +82,8 @@ struct Job {
   /// Two jobs with the same of these have the same operands.
   const void *owner = nullptr;
   uint32_t version = 0;
+  bool roundsToHf32 = false;
+  abi::Tie hf32Tie = abi::Tie::ToEven;
 
   int64_t tiles() const { return a.blocks() * b.blocks(); }
   Tile tile(int64_t index) const {

@@ -34,8 +34,7 @@ void answer(Request request) {
 
 Link::Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at) : site_(at("REGIST_MATMUL_OBJ").site) {
   role = roleOf(site_, isCubeOnly);
-  if (role == Role::Client)
-    abi::aicore_require_system_workspace(&site_, static_cast<const uint8_t *>(workspace.pointer));
+  if (role == Role::Client) abi::aicore_become_client(&site_, static_cast<const uint8_t *>(workspace.pointer));
 }
 
 // Staged operands that a request may still need are left to the end of the run.

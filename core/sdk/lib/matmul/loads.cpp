@@ -35,10 +35,12 @@ void BlockLoader::copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window)
     const abi::Bursts bursts{ceilDiv(columns, factor_.width), rows, factor_.pitch - rows, l1Rows - rows};
     return abi::aicore_copy_bursts(&job_.site, &l1, &src, &bursts);
   }
-  const int64_t atOnce = factor_.pitch <= kLongestPitch ? rows : 1;
+  // Four-bit types are counted in bytes.
+  const int64_t perUnit = std::max<int64_t>(factor_.width / kBlockBytes, 1), pitch = factor_.pitch / perUnit;
+  const int64_t atOnce = pitch <= kLongestPitch ? rows : 1;
   for (int64_t done = 0; done < rows; done += atOnce) {
     const abi::Tensor dst = atByte(l1, done * kBlockBytes), src = factor_.at(row + done, column);
-    const abi::Nd2Nz params{1, atOnce, columns, 0, std::min(factor_.pitch, kLongestPitch), l1Rows, 1, 0};
+    const abi::Nd2Nz params{1, atOnce, ceilDiv(columns, perUnit), 0, std::min(pitch, kLongestPitch), l1Rows, 1, 0};
     abi::aicore_copy_nd2nz(&job_.site, &dst, &src, &params);
   }
 }
@@ -65,6 +67,32 @@ Stored BlockLoader::toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) c
     copyRows(l1, stored.pitch, window);
   }
   return stored;
+}
+
+void BlockLoader::scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const {
+  const Stored &scales = factor_.scales;
+  const int64_t start = block * factor_.base, side = factor_.sideOf(block),
+                firstPair = kBlock * job_.baseK / kElementsPerScalePair, pairs = ceilDiv(k, kElementsPerScalePair);
+  if (scales.isNz) {
+    const abi::Tensor src = scales.at(firstPair, start);
+    const abi::Bursts bursts{ceilDiv(side, kFractalRows), pairs, scales.pitch - pairs, 0};
+    abi::aicore_copy_bursts(&job_.site, &l1, &src, &bursts);
+  } else if (factor_.scalesHaveKInRows) {
+    const abi::Tensor src = scales.at(start, firstPair);
+    const abi::Dn2Nz params{1, pairs, side, 0, scales.pitch, pairs, 1, 0};
+    abi::aicore_copy_dn2nz(&job_.site, &l1, &src, &params);
+  } else {
+    const abi::Tensor src = scales.at(firstPair, start);
+    const abi::Nd2Nz params{1, pairs, side, 0, scales.pitch, pairs, 1, 0};
+    abi::aicore_copy_nd2nz(&job_.site, &l1, &src, &params);
+  }
+}
+
+void BlockLoader::scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const {
+  const int64_t pairs = ceilDiv(k, kElementsPerScalePair);
+  const abi::Tensor src = viewAs<fp8_e8m0_t>(l1);
+  const abi::LoadScales params{0, 0, paddedSide(side) / kFractalRows, pairs, pairs, pairs};
+  abi::aicore_load_scales(&job_.site, &l0, &src, &params);
 }
 
 // In L0, the fractals of B and of the 950's A run along the side first, and those of the 910b's A along K.

@@ -13,7 +13,10 @@ public:
   /// A length along M or N, or along K, as L0 holds it.
   int64_t paddedSide(int64_t side) const { return alignUp(side, factor_.hasKInRows ? kFractalRows : square_); }
   int64_t paddedK(int64_t k) const { return alignUp(k, factor_.hasKInRows ? factor_.width : square_); }
-  int64_t blockBytes() const { return paddedSide(factor_.base) * paddedK(job_.baseK) * factor_.data.elementBytes; }
+  int64_t blockBytes() const { return bytesOf(factor_.data, paddedSide(factor_.base) * paddedK(job_.baseK)); }
+  int64_t scaleBytes() const {
+    return isSet(factor_.scales.data) ? 2 * paddedSide(factor_.base) * ceilDiv(job_.baseK, kElementsPerScalePair) : 0;
+  }
 
   /// Returns the block as it lies in `l1`.
   Stored toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const;
@@ -21,6 +24,8 @@ public:
   /// For a factor that is whole in L1 already.
   Stored resident(int64_t block, int64_t kBlock) const;
   void toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
+  void scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const;
+  void scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const;
 
 private:
   struct Window {

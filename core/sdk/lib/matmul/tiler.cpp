@@ -14,10 +14,19 @@ namespace {
 using matmul_tiling::DataType;
 using platform_ascendc::CoreMemType;
 
+/// In L1: a bias and a scale.
+constexpr int64_t kBytesPerColumn = 12;
+
 int64_t bytesOf(DataType type) {
   using enum DataType;
   if (type == DT_FLOAT || type == DT_INT32 || type == DT_UINT32) return 4;
   return type == DT_FLOAT16 || type == DT_BF16 || type == DT_INT16 || type == DT_UINT16 ? 2 : 1;
+}
+
+int64_t perBlock(DataType type) {
+  using enum DataType;
+  return type == DT_INT4 || type == DT_FLOAT4_E2M1 || type == DT_FLOAT4_E1M2 ? 2 * kBlockBytes
+                                                                             : kBlockBytes / bytesOf(type);
 }
 
 /// The lengths that a core's share of the axis may have, for at most `cores` shares, longest first.
@@ -30,8 +39,9 @@ std::vector<int64_t> sharesOf(const Wishes::Axis &axis, int64_t length, int64_t 
   for (int64_t parts = 1; parts <= cores; ++parts) {
     int64_t share =
         std::max<int64_t>(alignUp(ceilDiv(length, parts), unit), axis.least > 0 ? alignUp(axis.least, unit) : 0);
-    if (axis.most > 0) share = std::min(share, std::max(axis.most / unit * unit, std::min<int64_t>(axis.most, unit)));
     share = std::min(share, length);
+    if (axis.most > 0 && share > axis.most)
+      share = std::max(axis.most / unit * unit, std::min<int64_t>(axis.most, unit));
     if (shares.empty() || shares.back() != share) shares.push_back(share);
   }
   return shares;
@@ -62,8 +72,8 @@ private:
   const Wishes &wishes_;
   TCubeTiling &t_;
   abi::Platform chip_{};
-  const int64_t bytes_ = bytesOf(wishes_.a.type), width_ = kBlockBytes / bytes_,
-                square_ = std::max(width_, kFractalRows);
+  const int64_t width_ = perBlock(wishes_.a.type), square_ = std::max(width_, kFractalRows),
+                unitK_ = wishes_.hasScales ? kElementsPerScalePair : square_;
   /// A side that lies along its matrix's rows comes in whole squares.
   const int64_t unitM_ = wishes_.a.isTransposed ? square_ : kFractalRows,
                 unitN_ = !wishes_.b.isTransposed || bytesOf(wishes_.c.type) == 1
@@ -79,7 +89,8 @@ private:
   void divideAmongCores(int64_t m, int64_t n, int64_t k) {
     const int64_t cores = std::min<int64_t>(wishes_.cores, 1024);
     std::optional<std::tuple<bool, int64_t, int64_t>> best;
-    for (const int64_t singleK : sharesOf(wishes_.k, k, square_, wishes_.splitsK ? cores : 1)) {
+    const int64_t wholeK = wishes_.k.single > 0 ? wishes_.k.single : k;
+    for (const int64_t singleK : wishes_.splitsK ? sharesOf(wishes_.k, k, unitK_, cores) : std::vector{wholeK}) {
       for (const int64_t singleM : sharesOf(wishes_.m, m, unitM_, cores)) {
         for (const int64_t singleN : sharesOf(wishes_.n, n, unitN_, cores)) {
           const int64_t shares =
@@ -112,12 +123,12 @@ private:
       if (canLowerN && (n >= m || !canLowerM)) n = alignUp(n / 2, unitN_);
       else m = alignUp(m / 2, unitM_);
     }
-    const int64_t widest = std::max(alignUp(m, unitM_), alignUp(n, unitN_)) * bytes_;
-    const int64_t twice =
-        std::min(room(CoreMemType::L0_A) / 2 / widest, room(CoreMemType::L1, wishes_.l1Bytes) / 2 / widest) / square_ *
-        square_;
+    const int64_t widest = std::max(alignUp(m, unitM_), alignUp(n, unitN_)) * kBlockBytes / width_;
+    // A ninth of the rest of L1 may go to scales.
+    const int64_t forBlocks = (room(CoreMemType::L1, wishes_.l1Bytes) - alignUp(n, unitN_) * kBytesPerColumn) * 8 / 9;
+    const int64_t twice = std::min(room(CoreMemType::L0_A), forBlocks) / 2 / widest / unitK_ * unitK_;
     const int64_t k =
-        wishes_.k.base > 0 ? wishes_.k.base : std::min(alignUp(t_.singleCoreK, square_), std::max(twice, square_));
+        wishes_.k.base > 0 ? wishes_.k.base : std::min(alignUp(t_.singleCoreK, unitK_), std::max(twice, unitK_));
     if (widest * k > room(CoreMemType::L0_A)) return "a block of baseM or baseN x baseK does not fit L0A or L0B";
     t_.baseM = static_cast<int32_t>(m), t_.baseN = static_cast<int32_t>(n), t_.baseK = static_cast<int32_t>(k);
     t_.dbL0A = t_.dbL0B = 2 * widest * k <= room(CoreMemType::L0_A) ? 2 : 1;
@@ -128,8 +139,9 @@ private:
 
   /// Two packs of each factor if they fit, so that one loads while the other is read.
   const char *fillL1() {
-    const int64_t pair = (alignUp(t_.baseM, unitM_) + alignUp(t_.baseN, unitN_)) * alignUp(t_.baseK, square_) * bytes_;
-    const int64_t columnData = alignUp(t_.baseN, unitN_) * 12;
+    const int64_t pair =
+        (alignUp(t_.baseM, unitM_) + alignUp(t_.baseN, unitN_)) * alignUp(t_.baseK, square_) * kBlockBytes / width_;
+    const int64_t columnData = alignUp(t_.baseN, unitN_) * kBytesPerColumn + (wishes_.hasScales ? pair / 8 : 0);
     const int64_t pairs = (room(CoreMemType::L1, wishes_.l1Bytes) - columnData) / pair;
     if (pairs < 1) return "one block of each matrix does not fit the L1 of SetBufferSpace";
     const int64_t packs = std::min<int64_t>(pairs, 2), alongK = ceilDiv(t_.singleCoreK, t_.baseK);

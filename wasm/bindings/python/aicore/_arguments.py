@@ -22,6 +22,8 @@ _ML_TYPES = {
     "fp8_e4m3fn_t": "float8_e4m3fn",
     "fp8_e5m2_t": "float8_e5m2",
     "fp8_e8m0_t": "float8_e8m0fnu",
+    "fp4x2_e2m1_t": "float4_e2m1fn",
+    "int4b_t": "int4",
 }
 
 

@@ -8,6 +8,7 @@
 #include "aicore/ascendc/cpu_debug.h"
 #include "aicore/ascendc/debug.h"
 #include "aicore/ascendc/elementwise.h"
+#include "aicore/ascendc/layout.h"
 #include "aicore/ascendc/older_names.h"
 #include "aicore/ascendc/pool.h"
 #include "aicore/ascendc/queue.h"

@@ -48,7 +48,7 @@ void DataCacheCleanAndInvalid(const LocalTensor<T> &dst, sdk::Caller at = {}) {
                     &dst.view, 0);
 }
 
-inline void DataCachePreload(const GlobalTensor<uint64_t> &src, int64_t cacheOffset, sdk::Caller at = {}) {
+template <typename T> void DataCachePreload(const GlobalTensor<uint64_t> &src, T cacheOffset, sdk::Caller at = {}) {
   abi::aicore_cache(at("DataCachePreload"), abi::CacheAction::Preload, &src.view, cacheOffset);
 }
 

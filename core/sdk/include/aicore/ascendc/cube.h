@@ -23,16 +23,43 @@ struct MmadParams : abi::Mmad {
       : abi::Mmad{.m = rows, .n = columns, .k = depth, .isBias = accumulates} {}
 };
 
-template <typename T, typename U, typename S>
-void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter, const MmadParams &params,
-          sdk::Caller at = {}) {
-  abi::aicore_mmad(at("Mmad"), &dst.view, &fm.view, &filter.view, nullptr, &params);
+#define AICORE_PRODUCT(Name, kind)                                                                                     \
+  template <typename T, typename U, typename S>                                                                        \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter,                         \
+            const MmadParams &params, sdk::Caller at = {}) {                                                           \
+    abi::aicore_mmad(at(#Name), &dst.view, &fm.view, &filter.view, nullptr, &params, abi::Product::kind);              \
+  }                                                                                                                    \
+  template <typename T, typename U, typename S, typename V>                                                            \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter,                         \
+            const LocalTensor<V> &bias, const MmadParams &params, sdk::Caller at = {}) {                               \
+    abi::aicore_mmad(at(#Name), &dst.view, &fm.view, &filter.view, &bias.view, &params, abi::Product::kind);           \
+  }
+AICORE_PRODUCT(Mmad, Dense)
+AICORE_PRODUCT(MmadMx, Scaled)
+#undef AICORE_PRODUCT
+
+template <typename T, typename U>
+void MmadWithSparse(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<U> &filter,
+                    const MmadParams &params, sdk::Caller at = {}) {
+  abi::aicore_mmad(at("MmadWithSparse"), &dst.view, &fm.view, &filter.view, nullptr, &params, abi::Product::Sparse);
 }
 
-template <typename T, typename U, typename S, typename V>
-void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter, const LocalTensor<V> &bias,
-          const MmadParams &params, sdk::Caller at = {}) {
-  abi::aicore_mmad(at("Mmad"), &dst.view, &fm.view, &filter.view, &bias.view, &params);
+enum class HF32Mode : uint8_t { DISABLE, ENABLE };
+enum class HF32TransMode : uint8_t { NEAREST_EVEN, NEAREST_ZERO };
+
+// The older forms take a bool.
+template <typename Mode> void SetHF32Mode(Mode mode, sdk::Caller at = {}) {
+  abi::aicore_configure_product(at("SetHF32Mode"), abi::ProductSetting::Hf32, sdk::Wide(mode));
+}
+template <typename Mode> void SetHF32TransMode(Mode mode, sdk::Caller at = {}) {
+  abi::aicore_configure_product(at("SetHF32TransMode"), abi::ProductSetting::Hf32Tie, sdk::Wide(mode));
+}
+
+template <typename T, typename U>
+void BroadCastVecToMM(const LocalTensor<T> &dst, const LocalTensor<U> &src, int64_t blockCount, int64_t blockLen,
+                      int64_t srcGap, int64_t dstGap, sdk::Caller at = {}) {
+  const abi::Bursts bursts{blockCount, blockLen, srcGap, dstGap};
+  abi::aicore_broadcast_to_l0c(at("BroadCastVecToMM"), &dst.view, &src.view, &bursts);
 }
 
 using CO2Layout = abi::OutputLayout;
@@ -49,9 +76,9 @@ struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
   constexpr FixpipeParamsV220(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep, bool relu)
       : abi::Fixpipe{columns, rows, srcRows, dstStep, relu} {}
 
-  template <CO2Layout layout>
+  template <FixpipeConfig config>
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
-    const abi::FixpipeCall request{this, abi::FixpipeForm::V220, layout, this, 1, scales};
+    const abi::FixpipeCall request{this, abi::FixpipeForm::V220, config.format, this, 1, scales, !config.isToUB};
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }
 };
@@ -78,7 +105,7 @@ template <typename Source = int32_t> struct FixpipeParams {
   constexpr FixpipeParams(sdk::Wide bursts, sdk::Wide length, sdk::Wide srcGap, sdk::Wide dstGap)
       : cburstNum(bursts), burstLen(length), srcStride(srcGap), dstStride(dstGap) {}
 
-  template <CO2Layout>
+  template <FixpipeConfig config>
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
     const bool byRows = nz2ndParams.nz2ndEn;
     const int64_t rows = burstLen * ONE_BLK_SIZE / (BLOCK_CUBE * src.elementBytes);
@@ -87,8 +114,8 @@ template <typename Source = int32_t> struct FixpipeParams {
                              dstStride + (byRows ? 0 : rows * BLOCK_CUBE * dst.elementBytes / ONE_BLK_SIZE), reluEn);
     params.quantPre = quantParams.quantPre, params.deqScalar = quantParams.deqScalar, params.unitFlag = unitFlag;
     static_cast<abi::Nz2NdBatch &>(params) = nz2ndParams;
-    if (byRows) params.run<CO2Layout::ROW_MAJOR>(site, dst, src, scales);
-    else params.run<CO2Layout::NZ>(site, dst, src, scales);
+    if (byRows) params.run<FixpipeConfig{CO2Layout::ROW_MAJOR, config.isToUB}>(site, dst, src, scales);
+    else params.run<FixpipeConfig{CO2Layout::NZ, config.isToUB}>(site, dst, src, scales);
   }
 };
 
@@ -103,11 +130,11 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
   constexpr FixpipeParamsArch3510(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep)
       : abi::Fixpipe{columns, rows, srcRows, dstStep} {}
 
-  template <CO2Layout layout>
+  template <FixpipeConfig config>
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
-    static_assert(layout == format, "the layout of FixpipeParamsArch3510 must be that of the Fixpipe's config");
+    static_assert(config.format == format, "the layout of FixpipeParamsArch3510 must be that of the Fixpipe's config");
     abi::Nz2NdBatch batch;
-    abi::FixpipeCall request{this, abi::FixpipeForm::Arch3510, layout, &batch, 1, scales};
+    abi::FixpipeCall request{this, abi::FixpipeForm::Arch3510, format, &batch, 1, scales, !config.isToUB};
     if constexpr (format == CO2Layout::COLUMN_MAJOR) {
       batch = {params.dnNum, params.srcNzMatrixStride, params.dstDnMatrixStride};
       request.srcRowStep = params.srcNzC0Stride;
@@ -121,14 +148,15 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
 template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, template <typename> class Destination,
           typename Parameters = FixpipeParamsV220>
 void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const Parameters &params, sdk::Caller at = {}) {
-  params.template run<config.format>(at("Fixpipe"), dst.view, src.view, nullptr);
+  params.template run<config>(at("Fixpipe"), dst.view, src.view, nullptr);
 }
 
-template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, template <typename> class Destination,
-          typename Parameters = FixpipeParamsV220>
-void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<uint64_t> &cbufWorkspace,
+template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, typename S = uint64_t,
+          template <typename> class Destination, typename Parameters = FixpipeParamsV220>
+void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<S> &cbufWorkspace,
              const Parameters &params, sdk::Caller at = {}) {
-  params.template run<config.format>(at("Fixpipe"), dst.view, src.view, &cbufWorkspace.view);
+  static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe must be uint64_t");
+  params.template run<config>(at("Fixpipe"), dst.view, src.view, &cbufWorkspace.view);
 }
 
 struct DataCopyCO12DstParams {
@@ -162,6 +190,20 @@ inline void SetFixpipeNz2ndFlag(int64_t ndNum, int64_t srcNdStride, int64_t dstN
 
 inline void SetFixpipePreQuantFlag(uint64_t config, sdk::Caller at = {}) {
   abi::aicore_configure_fixpipe(at("SetFixpipePreQuantFlag"), nullptr, &config);
+}
+
+template <typename T, bool setRelu = false>
+void SetFixPipeConfig(const LocalTensor<T> &preData, bool /*isUnitFlag*/ = false, sdk::Caller at = {}) {
+  static_assert(!setRelu, "setRelu of SetFixPipeConfig must be false");
+  // A tensor in L0C only clears the unit flags.
+  const abi::Tensor scales = sdk::viewAs<uint64_t>(preData.view);
+  abi::aicore_configure_fixpipe(at("SetFixPipeConfig"), nullptr, nullptr,
+                                scales.position != TPosition::CO1 ? &scales : nullptr);
+}
+template <typename T>
+void SetFixPipeConfig(const LocalTensor<T> & /*reluPre*/, const LocalTensor<T> &quantPre, bool isUnitFlag = false,
+                      sdk::Caller at = {}) {
+  SetFixPipeConfig(quantPre, isUnitFlag, at);
 }
 
 // The order in which a product's fractals are made changes none of them.

@@ -22,6 +22,8 @@ inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 
 using Nd2NzParams = sdk::Params<abi::Nd2Nz, 8>;
+using Dn2NzParams = sdk::Params<abi::Dn2Nz, 8>;
+using LoadData2DMxParams = sdk::Params<abi::LoadScales, 6>;
 using Nz2NdParamsFull = sdk::Params<abi::Nz2Nd, 7>;
 using LoadData2DParams = sdk::Params<abi::Load2D, 7>;
 using LoadData2dParams = LoadData2DParams;
@@ -29,6 +31,7 @@ using LoadData2DParamsV2 = sdk::Params<abi::Load2DV2, 8>;
 using LoadData2dTransposeParams = sdk::Params<abi::LoadTransposed, 5, 6>;
 using LoadData2dTransposeParamsV2 = sdk::Params<abi::LoadTransposedV2, 7>;
 using LoadDataRepeatParam = sdk::Params<abi::LoadRepeat, 3, 4>;
+using LoadDataRepeatParamWithStride = sdk::Params<abi::LoadRepeat, 4>;
 
 template <typename T> struct LoadData3DParamsV1 : abi::FeatureMap, abi::Load3DV1 {
   T padValue{};
@@ -76,6 +79,45 @@ void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2Nz
 }
 
 template <typename T>
+void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
+  abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
+}
+
+/// Not deduced from a braced list, which stands for Nd2NzParams.
+template <typename T, bool enableSmallC0 = false, std::same_as<Dn2NzParams> Parameters>
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Parameters &params, sdk::Caller at = {}) {
+  if (enableSmallC0) abi::aicore_unsupported(at("DataCopy"), "enableSmallC0");
+  abi::aicore_copy_dn2nz(at("DataCopy"), &dst.view, &src.view, &params);
+}
+
+/// The chip lays the bursts out in GM, and makes fractals of that.
+template <typename T>
+void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyExtParams &bursts,
+                 Nd2NzParams params, sdk::Caller at = {}) {
+  const int64_t rowBytes = sdk::bytesOf<T>(params.dValue), pitch = sdk::bytesOf<T>(params.srcDValue);
+  const bool isOneBurst = bursts.blockCount == 1 && bursts.blockLen >= (params.nValue - 1) * pitch + rowBytes;
+  if (!isOneBurst &&
+      (bursts.blockCount != params.nValue || bursts.blockLen < rowBytes || bursts.blockLen + bursts.dstStride != pitch))
+    abi::aicore_unsupported(at("DataCopyPad"), "a DataCopyPad into L1 whose bursts are not the matrix's rows");
+  if (!isOneBurst)
+    params.srcDValue =
+        sdk::elementsIn<T>(((bursts.blockLen - 1) / DEFAULT_C0_SIZE + 1 + bursts.srcStride) * DEFAULT_C0_SIZE);
+  abi::aicore_copy_nd2nz(at("DataCopyPad"), &dst.view, &src.view, &params);
+}
+
+template <typename T, uint8_t subBlockId = 0>
+void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
+  dst.view.subBlock = subBlockId;
+  abi::aicore_copy_count(at("DataCopyL1ToUB"), &dst.view, &src.view, count);
+}
+template <typename T, uint8_t subBlockId = 0>
+void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, const DataCopyParams &params, sdk::Caller at = {}) {
+  const abi::Bursts bursts = params.bursts();
+  dst.view.subBlock = subBlockId;
+  abi::aicore_copy_bursts(at("DataCopyL1ToUB"), &dst.view, &src.view, &bursts);
+}
+
+template <typename T>
 void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Nz2NdParamsFull &params,
               sdk::Caller at = {}) {
   abi::aicore_copy_nz2nd(at("DataCopy"), &dst.view, &src.view, &params);
@@ -83,7 +125,6 @@ void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Nz2Nd
 
 /// A bias that is converted on its way to the bias table.
 template <typename T, typename U>
-  requires(!std::is_same_v<T, U>)
 void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params, sdk::Caller at = {}) {
   const abi::Bursts bursts = params.bursts();
   abi::aicore_copy_bursts(at("DataCopy"), &dst.view, &src.view, &bursts);
@@ -102,17 +143,35 @@ AICORE_LOAD(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParams, aicor
 AICORE_LOAD(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParamsV2, aicore_load_transposed_v2)
 #undef AICORE_LOAD
 
-#define AICORE_LOAD_3D(Parameters, entry)                                                                              \
-  template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG>                            \
-  void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Parameters<T> &params,                     \
-                sdk::Caller at = {}) {                                                                                 \
+template <typename T, typename U>
+void LoadData(const LocalTensor<U> &dst, const LocalTensor<T> &src, const LocalTensor<fp8_e8m0_t> &srcMx,
+              const LoadData2DParamsV2 &params, const LoadData2DMxParams &scaleParams, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<T, U>, "src and dst of LoadData must have one type");
+  abi::aicore_load_scales(at("LoadData"), &dst.view, &srcMx.view, &scaleParams);
+  abi::aicore_load_2d_v2(at("LoadData"), &dst.view, &src.view, &params);
+}
+
+template <typename T, typename U>
+void LoadDataWithSparse(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<U> &idx,
+                        const LoadData2DParams &params, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<PrimT<U>, uint8_t>, "idx of LoadDataWithSparse must be uint8_t");
+  const abi::Load2D whole{params.startIndex, params.repeatTimes, 1};
+  abi::aicore_load_indices(at("LoadDataWithSparse"), &dst.view, &idx.view, &whole);
+  abi::aicore_load_2d(at("LoadDataWithSparse"), &dst.view, &src.view, &whole);
+}
+
+#define AICORE_LOAD_3D(Name, Parameters, entry)                                                                        \
+  template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>     \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Parameters<std::type_identity_t<U>> &params,   \
+            sdk::Caller at = {}) {                                                                                     \
     const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(params.padValue));                                \
-    abi::aicore_configure_load(at("LoadData"), config.isSetFMatrix ? &params : nullptr,                                \
+    abi::aicore_configure_load(at(#Name), config.isSetFMatrix ? &params : nullptr,                                     \
                                config.isSetPadding ? &padding : nullptr, nullptr);                                     \
-    abi::entry(at("LoadData"), &dst.view, &src.view, &params);                                                         \
+    abi::entry(at(#Name), &dst.view, &src.view, &params);                                                              \
   }
-AICORE_LOAD_3D(LoadData3DParamsV1, aicore_load_3d_v1)
-AICORE_LOAD_3D(LoadData3DParamsV2, aicore_load_3d_v2)
+AICORE_LOAD_3D(LoadData, LoadData3DParamsV1, aicore_load_3d_v1)
+AICORE_LOAD_3D(LoadData, LoadData3DParamsV2, aicore_load_3d_v2)
+AICORE_LOAD_3D(LoadDataWithStride, LoadData3DParamsV2, aicore_load_3d_v2)
 #undef AICORE_LOAD_3D
 
 inline void SetFmatrix(int64_t l1H, int64_t l1W, const uint8_t *padList, FmatrixMode mode, sdk::Caller at = {}) {
@@ -130,7 +189,17 @@ inline void SetLoadDataRepeat(const LoadDataRepeatParam &params, sdk::Caller at 
   abi::aicore_configure_load(at("SetLoadDataRepeat"), nullptr, nullptr, &params);
 }
 
-template <typename T> void Fill(const LocalTensor<T> &dst, const InitConstValueParams<T> &params, sdk::Caller at = {}) {
+inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &params, sdk::Caller at = {}) {
+  abi::aicore_configure_load(at("SetLoadDataRepeatWithStride"), nullptr, nullptr, &params);
+}
+
+inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {
+  abi::aicore_hint(at("SetLoadDataBoundary"), 0);
+  if (boundaryValue != 0) abi::aicore_unsupported(at("SetLoadDataBoundary"), "a boundary other than 0 for LoadData");
+}
+
+template <typename T, typename U = PrimT<T>>
+void Fill(const LocalTensor<T> &dst, const InitConstValueParams<std::type_identity_t<U>> &params, sdk::Caller at = {}) {
   abi::aicore_fill(at("Fill"), &dst.view, &params, static_cast<uint64_t>(sdk::scalarOperand<T>(params.initValue)));
 }
 

@@ -78,12 +78,14 @@ struct VectorCall : abi::Elementwise {
 template <typename T> inline constexpr bool kIsTensor = false;
 template <typename T> inline constexpr bool kIsTensor<AscendC::LocalTensor<T>> = true;
 
-template <typename T> abi::VectorOperand operand(const AscendC::LocalTensor<T> &tensor, bool asScalar = false) {
+template <typename T = void, typename Held>
+  requires(std::is_void_v<T> || std::is_same_v<Primitive<T>, Primitive<Held>>)
+abi::VectorOperand operand(const AscendC::LocalTensor<Held> &tensor, bool asScalar = false) {
   return {asScalar ? abi::OperandKind::FirstElement : abi::OperandKind::Vector, &tensor.view};
 }
 
 template <typename T, typename Value>
-  requires std::is_constructible_v<T, Value>
+  requires std::is_constructible_v<Primitive<T>, Value>
 abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
   return {abi::OperandKind::Scalar, nullptr, scalarOperand<T>(value)};
 }
@@ -155,6 +157,13 @@ AICORE_PRECISION_CONFIG(Div, DIV)
   }
 
 #define AICORE_WITH_SCALAR(Name)                                                                                       \
+  /* The form for a TensorTrait, where the scalar's type is stated too. */                                             \
+  template <typename T, typename U, bool isSetMask = true, typename... Extent>                                         \
+    requires(sizeof...(Extent) % 2 == 1)                                                                               \
+  void Name(sdk::Located<LocalTensor<std::type_identity_t<T>>> dst, const LocalTensor<T> &src,                         \
+            std::type_identity_t<U> scalar, const Extent &...extent) {                                                 \
+    sdk::scalarCall(dst.value, src, scalar, isSetMask, {}).run(dst.at(#Name), extent...);                              \
+  }                                                                                                                    \
   template <typename = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,          \
             typename T, typename First, typename Second>                                                               \
     requires sdk::OfOneType<T, First, Second>                                                                          \
@@ -168,6 +177,13 @@ AICORE_PRECISION_CONFIG(Div, DIV)
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
     sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), mask, repeatTime, repeatParams);                \
   }
+
+/// The modulus of complex numbers.
+template <typename T, typename U>
+  requires std::is_same_v<U, Complex<T>>
+void Abs(const LocalTensor<T> &dst, const LocalTensor<U> &src, int64_t count, sdk::Caller at = {}) {
+  sdk::unaryCall(dst, src).run(at("Abs"), count);
+}
 
 AICORE_UNARY(Abs)
 AICORE_UNARY(Exp)
@@ -229,6 +245,16 @@ void Duplicate(const LocalTensor<T> &dst, Value scalarValue, sdk::Mask mask, int
     abi::aicore_shift(                                                                                                 \
         at(#Name), sdk::scalarCall(dst, src, scalarValue.value, isSetMask, {}).over(mask, repeatTime, repeatParams),   \
         toLeft, roundEn);                                                                                              \
+  }                                                                                                                    \
+  template <typename T, typename U, bool isSetMask = true>                                                             \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalarValue, int64_t count,  \
+            sdk::Caller at = {}) {                                                                                     \
+    Name<T, isSetMask>(dst, src, scalarValue, count, at);                                                              \
+  }                                                                                                                    \
+  template <typename T, typename U, bool isSetMask = true>                                                             \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalarValue, sdk::Mask mask, \
+            int64_t repeatTime, const UnaryRepeatParams &repeatParams, bool roundEn = false, sdk::Caller at = {}) {    \
+    Name<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, roundEn, at);                            \
   }                                                                                                                    \
   template <typename T, typename U>                                                                                    \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<U> &src1, int64_t count,          \

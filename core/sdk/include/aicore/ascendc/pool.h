@@ -41,6 +41,11 @@ public:
   template <typename T, uint32_t tileSize> LocalTensor<T> Alloc(sdk::Caller at = {}) {
     return Alloc<kOwn, T>(tileSize, at);
   }
+  template <typename T>
+    requires requires { T::tPos; }
+  LocalTensor<T> Alloc(sdk::Caller at = {}) {
+    return Alloc<T::tPos, T>(T().GetLayout().Size(), at);
+  }
 
 private:
   static constexpr TPosition kOwn = sdk::positionIn(hard);

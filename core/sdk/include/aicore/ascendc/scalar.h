@@ -93,6 +93,14 @@ using std::abs, std::declval, std::forward, std::get, std::index_sequence, std::
     std::tuple_element, std::tuple_size, std::tuple_size_v;
 // clang-format on
 
+using std::ignore, std::remove_cvref, std::remove_cvref_t;
+using ignore_t = std::remove_const_t<decltype(std::ignore)>;
+template <size_t v> using Int = std::integral_constant<size_t, v>;
+
+template <typename T> inline constexpr bool is_tuple_v = false;
+template <typename... Items> inline constexpr bool is_tuple_v<std::tuple<Items...>> = true;
+template <typename T> using is_tuple = std::bool_constant<is_tuple_v<T>>;
+
 template <typename T>
 inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || std::is_same_v<std::remove_cv_t<T>, half>;
 template <typename T> using is_floating_point = std::bool_constant<is_floating_point_v<T>>;

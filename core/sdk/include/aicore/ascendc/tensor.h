@@ -13,12 +13,12 @@ using TPosition = abi::Position;
 using QuePosition = TPosition;
 
 template <typename T> class LocalTensor;
-template <typename T> using PrimT = T;
+template <typename T> using PrimT = sdk::Primitive<T>;
 using TTagType = int32_t;
 
 inline constexpr int32_t K_MAX_DIM = abi::Shape::kMostDimensions;
 
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC };
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo : abi::Shape {
   DataFormat dataFormat = DataFormat::ND;
@@ -55,7 +55,7 @@ int32_t writeTensor(const abi::Site *site, const abi::Tensor &tensor, const char
 /// What LocalTensor and GlobalTensor share.
 template <template <typename> class Tensor, typename T> class TensorBase {
 public:
-  using PrimType = T;
+  using PrimType = Primitive<T>;
 
   abi::Tensor view = viewAs<T>({});
 
@@ -74,13 +74,15 @@ public:
     return cast;
   }
 
-  T GetValue(int64_t index, Caller at = {}) const { return *element(at("GetValue"), index, abi::ElementAccess::Read); }
-
-  template <typename Value> void SetValue(int64_t index, Value value, Caller at = {}) const {
-    *element(at("SetValue"), index, abi::ElementAccess::Write) = static_cast<T>(value);
+  PrimType GetValue(int64_t index, Caller at = {}) const {
+    return *element(at("GetValue"), index, abi::ElementAccess::Read);
   }
 
-  T &operator()(int64_t index, Caller at = {}) const {
+  template <typename Value> void SetValue(int64_t index, Value value, Caller at = {}) const {
+    *element(at("SetValue"), index, abi::ElementAccess::Write) = static_cast<PrimType>(value);
+  }
+
+  PrimType &operator()(int64_t index, Caller at = {}) const {
     return *element(at("operator()"), index, abi::ElementAccess::Reference);
   }
 
@@ -97,10 +99,10 @@ public:
   }
 
 private:
-  T *element(const abi::Site *site, int64_t index, abi::ElementAccess access) const {
+  PrimType *element(const abi::Site *site, int64_t index, abi::ElementAccess access) const {
     if (access == abi::ElementAccess::Write) awaitTurn(site, view);
     if (abi::aicore_element_polls(site, &view, index, access)) abi::aicore_pause();
-    return static_cast<T *>(abi::aicore_element(site, &view, index, access));
+    return static_cast<PrimType *>(abi::aicore_element(site, &view, index, access));
   }
 };
 
@@ -129,11 +131,11 @@ namespace AscendC {
 
 template <typename T> class GlobalTensor : public sdk::TensorBase<GlobalTensor, T> {
 public:
-  void SetGlobalBuffer(__gm__ T *buffer) {
+  void SetGlobalBuffer(__gm__ PrimT<T> *buffer) {
     SetGlobalBuffer(buffer, 0);
     this->view.isUnsized = true;
   }
-  void SetGlobalBuffer(__gm__ T *buffer, int64_t size) {
+  void SetGlobalBuffer(__gm__ PrimT<T> *buffer, int64_t size) {
     this->view =
         sdk::viewAs<T>({.origin = (uint8_t *)buffer, .bytes = sdk::bytesOf<T>(size), .position = TPosition::GM});
   }
@@ -150,8 +152,8 @@ public:
     this->view.bypassesL2 = mode == CacheMode::CACHE_MODE_DISABLE;
   }
 
-  __gm__ T *GetPhyAddr(int64_t offset = 0) const {
-    return (__gm__ T *)(this->view.origin + this->view.offset) + offset;
+  __gm__ PrimT<T> *GetPhyAddr(int64_t offset = 0) const {
+    return (__gm__ PrimT<T> *)(this->view.origin + this->view.offset) + offset;
   }
 };
 
@@ -162,6 +164,11 @@ public:
   AICORE_MARK("uses position") LocalTensor(TPosition position, int64_t address, int64_t size) {
     this->view = sdk::viewAs<T>({.offset = address, .bytes = sdk::bytesOf<T>(size), .position = position});
   }
+
+  /// With a TensorTrait whose layout is known at compile time.
+  explicit LocalTensor(int64_t address)
+    requires requires { T::tPos; }
+      : LocalTensor(T::tPos, address, T().GetLayout().Size()) {}
 
   uint32_t GetSize() const { return static_cast<uint32_t>(sdk::elementsIn<T>(this->view.bytes)); }
   uint32_t GetLength() const { return static_cast<uint32_t>(this->view.bytes); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicore/c_api/copies.h"
+#include "aicore/library/abi.h"
 
 enum QuantMode_post : uint8_t {
   NoConv,
@@ -54,6 +55,24 @@ AICORE_AND_SYNC(
      int64_t matrixStride, bool smallC0),
     aicore::pointers::requireNewerForm(site);
     AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2).toFractals(rowStride, rows, columns, matrixStride, smallC0))
+
+AICORE_AND_SYNC(
+    asc_copy_gm2l1_dn2nz,
+    (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
+     int64_t matrixStride, bool smallC0),
+    AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2).toFractals(rowStride, rows, columns, matrixStride, smallC0, true))
+
+#define AICORE_LOAD_SCALES(name, to)                                                                                   \
+  AICORE_AND_SYNC(name,                                                                                                \
+                  (uint64_t address, AICORE_POINTER src, int64_t x, int64_t y, int64_t xStep, int64_t yStep,           \
+                   int64_t srcStride, int64_t dstStride),                                                              \
+                  aicore::pointers::loadScales(site, address, aicore::pointers::Memory::to, src,                       \
+                                               {x, y, xStep, yStep, srcStride, dstStride}))
+AICORE_LOAD_SCALES(asc_copy_l12l0a_mx, L0A)
+AICORE_LOAD_SCALES(asc_copy_l12l0b_mx, L0B)
+#undef AICORE_LOAD_SCALES
+AICORE_AND_SYNC(asc_copy_l12l0b_sparse, (AICORE_ENDS, AICORE_POINTER index, int64_t start, int64_t repeat),
+                AICORE_MOVE_BETWEEN(L0B, L1).loadSparse(index, {start, repeat, 1}))
 
 #define AICORE_GRID int64_t mStart, int64_t kStart, int64_t mStep, int64_t kStep, int64_t srcStride, int64_t dstStride
 #define AICORE_AS_GRID(to, transposes)                                                                                 \
@@ -140,24 +159,45 @@ inline void asc_copy_l12fb(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
 
 #define AICORE_FACTORS AICORE_POINTER c, AICORE_POINTER a, AICORE_POINTER b, int64_t m, int64_t k, int64_t n
 // `option` aligns K on the 910b, and on the 950 keeps one row from being taken for a vector.
-#define AICORE_MULTIPLY                                                                                                \
+#define AICORE_MULTIPLY(kind)                                                                                          \
   const bool on950 = aicore::pointers::takesNewerForms();                                                              \
   aicore::pointers::multiply(site, c, a, b,                                                                            \
-                             {m, n, k, unitFlag, fromBias, fromZero, 0, option && !on950, option && on950})
-AICORE_AND_SYNC(asc_mmad, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),
-                AICORE_MULTIPLY)
-AICORE_AND_SYNC(asc_mmad,
-                (AICORE_FACTORS, int64_t /*reserved*/, int64_t /*weightOffset*/, int64_t unitFlag, bool option,
-                 bool offsetsWeights, bool fromBias, bool fromZero),
-                aicore::pointers::requireOlderForm(site);
-                AICORE_REFUSE_IF(offsetsWeights, "asc_mmad with is_weight_offset"); AICORE_MULTIPLY)
+                             {m, n, k, unitFlag, fromBias, fromZero, 0, option && !on950, option && on950},            \
+                             aicore::abi::Product::kind)
+#define AICORE_DENSE(name)                                                                                             \
+  AICORE_AND_SYNC(name, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),                 \
+                  AICORE_MULTIPLY(Dense))                                                                              \
+  AICORE_AND_SYNC(name,                                                                                                \
+                  (AICORE_FACTORS, int64_t /*reserved*/, int64_t /*weightOffset*/, int64_t unitFlag, bool option,      \
+                   bool offsetsWeights, bool fromBias, bool fromZero),                                                 \
+                  aicore::pointers::requireOlderForm(site);                                                            \
+                  AICORE_REFUSE_IF(offsetsWeights, "asc_mmad with is_weight_offset"); AICORE_MULTIPLY(Dense))
+AICORE_DENSE(asc_mmad)
+AICORE_DENSE(asc_mmad_s4)
+AICORE_AND_SYNC(asc_mmad_mx, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),
+                AICORE_MULTIPLY(Scaled))
+AICORE_AND_SYNC(asc_mmad_sparse, (AICORE_FACTORS, int64_t unitFlag, bool fromBias, bool fromZero),
+                const bool option = false;
+                AICORE_MULTIPLY(Sparse))
+#undef AICORE_DENSE
 #undef AICORE_MULTIPLY
 #undef AICORE_FACTORS
 
-// The model's products are always in full precision, and do not depend on the order in which results are made.
+#define AICORE_PRODUCT_MODE(name, setting, value)                                                                      \
+  inline void name(AICORE_AT) { AICORE_ABI_CALL(configure_product, name, aicore::abi::ProductSetting::setting, value); }
+AICORE_PRODUCT_MODE(asc_set_fp32_mode, Hf32, 0)
+AICORE_PRODUCT_MODE(asc_enable_hf32, Hf32, 1)
+AICORE_PRODUCT_MODE(asc_enable_fp8, HiFloat8, 0)
+AICORE_PRODUCT_MODE(asc_enable_hif8, HiFloat8, 1)
+#undef AICORE_PRODUCT_MODE
+inline void asc_enable_hf32_trans(int64_t mode, AICORE_AT) {
+  AICORE_ABI_CALL(require_range, asc_enable_hf32_trans, "mode", mode, 0, 1, "");
+  AICORE_ABI_CALL(configure_product, asc_enable_hf32_trans, aicore::abi::ProductSetting::Hf32Tie, mode);
+}
+
+// A product does not depend on the order in which its results are made.
 #define AICORE_MODE(name)                                                                                              \
   inline void name(AICORE_AT) { AICORE_ABI_CALL(hint, name, 0); }
-AICORE_MODE(asc_set_fp32_mode)
 AICORE_MODE(asc_set_mmad_direction_m)
 AICORE_MODE(asc_set_mmad_direction_n)
 #undef AICORE_MODE

@@ -2,6 +2,7 @@
 // that a program uses into the global namespace, so each is listed in names.h.
 #pragma once
 
+#include "aicore/intrinsics/debug.h"
 #include "aicore/intrinsics/moves.h"
 #include "aicore/intrinsics/vector.h"
 

@@ -19,6 +19,25 @@ enum class Memory : uint8_t {
 };
 
 abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory);
+/// GM or UB, for a pointer whose type does not tell.
+Memory memoryAt(Site site, const void *pointer);
+
+/// Of a pointer to T. MAX stands for a type that has no address space, as all have in a native build.
+template <typename T> inline constexpr abi::Position kPositionOf = abi::Position::MAX;
+#if defined(AICORE_PROGRAM)
+#define AICORE_POSITION_OF(number, memory)                                                                             \
+  template <typename T>                                                                                                \
+  inline constexpr abi::Position kPositionOf<AICORE_SPACE(number) T> = static_cast<abi::Position>(Memory::memory);
+AICORE_POSITION_OF(101, GM)
+AICORE_POSITION_OF(102, UB)
+AICORE_POSITION_OF(103, L1)
+AICORE_POSITION_OF(104, L0A)
+AICORE_POSITION_OF(105, L0B)
+AICORE_POSITION_OF(106, L0C)
+AICORE_POSITION_OF(107, Bias)
+AICORE_POSITION_OF(108, Scales)
+#undef AICORE_POSITION_OF
+#endif
 
 /// The ways out of L0C, with the fields that both chips have.
 struct Drain {
@@ -50,7 +69,9 @@ public:
   void toBias(bool widens, const abi::Bursts &bursts);
   void toFractals(const abi::Nd2Nz &params);
   /// The 950's form, whose strides count bytes, and whose destination is described by a register.
-  void toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0);
+  void toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
+                  bool isColumnMajor = false);
+  void loadSparse(Pointer indices, const abi::Load2D &params);
   void load(const abi::Load2D &params);
   void load(const abi::Load2DV2 &params);
   void load(const abi::LoadTransposed &params);
@@ -66,6 +87,9 @@ private:
   void requireOneType() const;
 };
 
-void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params);
+void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params,
+              abi::Product kind = abi::Product::Dense);
+/// `address` is that of the matrix in `memory`, divided by 16.
+void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params);
 
 } // namespace aicore::pointers

@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "aicore/support.h"
+#include "aicore/vector_abi.h"
 
 namespace aicore::sdk::library {
 
@@ -62,6 +63,32 @@ struct AntiQuantisation {
 };
 void antiQuantise(const Site *site, const AntiQuantisation &call);
 
+enum class Scaling : uint8_t { Quantise, Dequantise, AntiQuantise };
+enum class ScalingPolicy : uint8_t { PER_TENSOR, PER_CHANNEL, PER_TOKEN, PER_GROUP };
+/// The 950's quantisation, in which the elements of a tensor, a column, a row or a group share a scale.
+struct SharedScales {
+  Scaling direction;
+  ScalingPolicy policy;
+  const Tensor &dst, &src;
+  Argument scale, offset;
+  const Tensor *buffer;
+  Extent extent;
+  int64_t groupSize, groupAxis;
+  bool hasOffset;
+  abi::RoundMode mode = abi::RoundMode::CAST_RINT;
+};
+void applyScales(const Site *site, const SharedScales &call);
+
+void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, const uint32_t *counter, int64_t rounds,
+                    Extent extent, int64_t stride);
+
+enum class ImageFormat : uint8_t { Planar, Blocked, Fractal };
+struct Image {
+  int64_t n, c, d, pixels;
+};
+void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Tensor &src, ImageFormat from,
+                  const Tensor *buffer, Image image);
+
 /// Rows that are padded from `used` elements to whole blocks.
 struct Rows {
   int64_t count = 0, columns = 0, used = 0;
@@ -110,7 +137,7 @@ struct Norm {
   /// Added to `alpha` times the source first.
   const Tensor *residual = nullptr;
   float alpha = 1;
-  bool takesBFloat16 = false;
+  bool takesBFloat16 = false, worksInPlace = true;
   /// If there are channels, each row is `parts` of them, and the weights are for channels and not for columns.
   int64_t channels = 0, parts = 1;
 };

@@ -1,6 +1,7 @@
 // The norms, their gradients, and running moments.
 #pragma once
 
+#include "aicore/library/abi.h"
 #include "aicore/library/forms.h"
 
 namespace AscendC {
@@ -56,7 +57,7 @@ struct WelfordFinalizePara {
                           buffer,                                                                                      \
                           epsilon,                                                                                     \
                           {para.aLength, para.rLengthWithPadding, para.rLength}};                                      \
-  call.takesBFloat16 = true
+  call.takesBFloat16 = true, call.worksInPlace = false
 
 #define AICORE_NORMS(BUFFER, buffer)                                                                                   \
   template <typename T, bool isReuseSource = false>                                                                    \
@@ -98,7 +99,7 @@ struct WelfordFinalizePara {
     sdk::library::Norm call{                                                                                           \
         &dst.view,  &src.view, &gamma.view, &beta.view, buffer, epsilon, sdk::library::rowsOf(tiling),                 \
         &mean.view, &rstd.view};                                                                                       \
-    call.residual = &gx.view, call.alpha = alpha;                                                                      \
+    call.residual = &gx.view, call.alpha = alpha, call.worksInPlace = isReuseSrc;                                      \
     sdk::library::normalise(at("DeepNorm"), call);                                                                     \
   }
 AICORE_BOTH_FORMS(AICORE_NORMS)
@@ -156,11 +157,14 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
   template <typename T, typename U = float, bool isReuseSource = false,                                                \
             WelfordUpdateConfig config = WFUPDATE_DEFAULT_CFG>                                                         \
   void WelfordUpdate(AICORE_RUNNING, AICORE_DATA(x), BUFFER() const WelfordUpdateParam &para, sdk::Caller at = {}) {   \
+    abi::aicore_require_range(at("WelfordUpdate"), "rnLength", para.rnLength, 1, 1, "");                               \
     sdk::library::updateMoments(at("WelfordUpdate"), AICORE_MOMENTS(buffer), x.view, para.abComputeLength, para.nRec,  \
                                 config.isInplace);                                                                     \
   }                                                                                                                    \
   template <bool isReuseSource = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>                         \
   void WelfordFinalize(AICORE_RUNNING, BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {                \
+    abi::aicore_require_range(at("WelfordFinalize"), "headCountLength + tailCountLength",                              \
+                              int64_t{para.headCountLength} + para.tailCountLength, para.abLength, para.abLength, ""); \
     const bool hasTail = para.tailCount != 0 && para.tailCountLength != 0;                                             \
     const double head = hasTail ? para.headCount : para.rnLength, tail = para.tailCount;                               \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer),                                           \

@@ -1,4 +1,4 @@
-// Quantisation by tensor and by channel.
+// Quantisation by tensor and by channel. shared_scales.h has the forms of the 950.
 #pragma once
 
 #include "aicore/library/forms.h"
@@ -7,6 +7,17 @@ namespace AscendC {
 
 struct AscendQuantConfig {
   uint32_t calcCount = 0, offsetCount = 0, scaleCount = 0, workLocalSize = 0;
+  /// For the forms that take a policy.
+  bool hasOffset = false;
+  int32_t kDim = 1;
+  RoundMode roundMode = RoundMode::CAST_RINT;
+
+  constexpr AscendQuantConfig() = default;
+  constexpr AscendQuantConfig(uint32_t count, uint32_t offsets = 1, uint32_t scales = 0, uint32_t workBytes = 0)
+      : calcCount(count), offsetCount(offsets), scaleCount(scales), workLocalSize(workBytes), hasOffset(count != 0),
+        kDim(static_cast<int32_t>(offsets)) {}
+  constexpr AscendQuantConfig(bool offsets, int32_t axis, RoundMode mode)
+      : hasOffset(offsets), kDim(axis), roundMode(mode) {}
 };
 inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG{};
 

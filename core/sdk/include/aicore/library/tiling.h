@@ -322,12 +322,24 @@ AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_LANES, AICORE_SELECT_PARAMETERS)
 
 AICORE_SIZES(AscendQuant, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(AscendQuant)
+AICORE_SIZES(Quantize, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_FACTOR(Quantize)
+AICORE_SIZES(Dequantize, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_FACTOR(Dequantize, const TensorShape &)
 AICORE_SIZES(AscendDequant, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(AscendDequant, const TensorShape &)
 #define AICORE_ANTI_PARAMETERS const TensorShape &, bool, TensorDataType, TensorDataType
 AICORE_SIZES(AscendAntiQuant, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
 AICORE_EACH_SIZE(AscendAntiQuant, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS)
 AICORE_FACTOR(AscendAntiQuant, const TensorShape &, AICORE_ANTI_PARAMETERS)
+AICORE_SIZES(AntiQuantize, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
+AICORE_FACTOR(AntiQuantize, const TensorShape &, const TensorShape &, ge::DataType, ge::DataType)
+template <typename Config>
+bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC & /*platform*/, const TensorShape &srcShape,
+                               const TensorShape & /*dstShape*/, ge::DataType /*dataType*/, const Config & /*config*/,
+                               uint32_t &maxValue, uint32_t &minValue) {
+  return AICORE_LIBRARY::laneSizes(srcShape, 2).into(maxValue, minValue);
+}
 
 #undef AICORE_LIBRARY
 #undef AICORE_PLATFORM

@@ -15,11 +15,16 @@ struct Kind {
   uint16_t elementBytes;
   bool mayTranspose, isShared;
   LayoutMode layout;
+  bool hasScales = false, mayTransposeScales = false;
+  CubeFormat scaleFormat = CubeFormat::ND;
 };
 
 template <typename Type> consteval Kind kindOf() {
   using T = Type::T;
-  return {Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout};
+  Kind kind{Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout};
+  if constexpr (requires { Type::scaleFormat; })
+    kind.hasScales = true, kind.mayTransposeScales = Type::isScaleTrans, kind.scaleFormat = Type::scaleFormat;
+  return kind;
 }
 
 struct Definition {
@@ -89,8 +94,8 @@ private:
 class Client {
 public:
   struct Factor {
-    abi::Tensor data{};
-    bool isTransposed = false;
+    abi::Tensor data{}, scales{};
+    bool isTransposed = false, areScalesTransposed = false;
   };
   struct Destination {
     abi::Tensor data;
@@ -106,6 +111,8 @@ public:
   void attach(Link &link);
   void init(const abi::Site &site, const TCubeTiling *given);
   void setFactor(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
+  void setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
+  void setHf32(const abi::Site &site, bool isOn, int64_t transMode);
   void setBias(const abi::Site &site, const abi::Tensor &data);
   void setSingleShape(int64_t m, int64_t n, int64_t k);
 
@@ -131,7 +138,7 @@ private:
 
   const Definition *definition_;
   Link *link_ = nullptr;
-  bool hasTiling_ = false, isBiasAllowed_ = false, hasResult_ = false;
+  bool hasTiling_ = false, isBiasAllowed_ = false, hasResult_ = false, roundsToHf32_ = false, tiesGoAway_ = false;
   Factor a_, b_;
   /// Counts changes of operands or shape, after which nothing in L1 may be used again.
   uint32_t version_ = 0;

@@ -186,6 +186,15 @@ struct MatmulType {
   static constexpr bool isTrans = ISTRANS, ibShare = IBSHARE;
 };
 
+template <TPosition POSITION, TPosition SCALE_POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
+          TPosition SRCPOS = TPosition::GM, CubeFormat SCALE_FORMAT = FORMAT, bool SCALE_ISTRANS = ISTRANS,
+          TPosition SCALE_SRCPOS = SRCPOS>
+struct MatmulTypeWithScale : MatmulType<POSITION, FORMAT, TYPE, ISTRANS> {
+  static constexpr TPosition scalePosition = SCALE_POSITION, srcScalePos = SCALE_SRCPOS;
+  static constexpr CubeFormat scaleFormat = SCALE_FORMAT;
+  static constexpr bool isScaleTrans = SCALE_ISTRANS;
+};
+
 template <typename A, typename B, typename C, typename Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, int32_t /*l1Size*/ = 0) {
   const auto stated = [](uint32_t value) { return value != 0 ? static_cast<int32_t>(value) : -1; };
@@ -209,11 +218,12 @@ template <MatmulCopyOut out = nullptr, MatmulCopyIn a = nullptr, MatmulCopyIn b 
 };
 
 template <typename T> struct GetMmDstType {
-  using Type = std::conditional_t<std::is_integral_v<T>, int32_t, float>;
+  using Type = std::conditional_t<std::is_integral_v<T> || std::is_same_v<T, int4b_t>, int32_t, float>;
 };
 
 namespace Impl::Detail {
 template <auto config, typename... Types> struct MatmulPolicy {};
+template <auto config, typename... Types> struct MatmulWithScalePolicy {};
 } // namespace Impl::Detail
 
 } // namespace AscendC

@@ -43,6 +43,14 @@ public:
   void SetTensorB(const Tensor<SrcBT> &b, bool isTransposeB = false, sdk::Caller at = {}) {
     aicoreClient.setFactor(at("SetTensorB").site, true, b.view, isTransposeB);
   }
+  template <template <typename> class Tensor>
+  void SetTensorScaleA(const Tensor<fp8_e8m0_t> &scales, bool isTransposeScaleA = false, sdk::Caller at = {}) {
+    aicoreClient.setScales(at("SetTensorScaleA").site, false, scales.view, isTransposeScaleA);
+  }
+  template <template <typename> class Tensor>
+  void SetTensorScaleB(const Tensor<fp8_e8m0_t> &scales, bool isTransposeScaleB = true, sdk::Caller at = {}) {
+    aicoreClient.setScales(at("SetTensorScaleB").site, true, scales.view, isTransposeScaleB);
+  }
   void SetTensorA(SrcAT /*aScalar*/, sdk::Caller at = {}) {
     abi::aicore_unsupported(at("SetTensorA"), "a scalar as a Matmul's matrix");
   }
@@ -85,8 +93,8 @@ public:
   void SetLocalWorkspace(const LocalTensor<uint8_t> & /*tmpBuffer*/) {}
   void SetSubBlockIdx(uint8_t /*subBlockIdx*/) {}
   uint8_t GetSubBlockIdx(sdk::Caller at = {}) { return static_cast<uint8_t>(AscendC::GetSubBlockIdx(at)); }
-  void SetHF32(bool enableHF32 = false, int32_t /*transMode*/ = 0, sdk::Caller at = {}) {
-    if (enableHF32) abi::aicore_unsupported(at("SetHF32"), "HF32");
+  void SetHF32(bool enableHF32 = false, int32_t transMode = 0, sdk::Caller at = {}) {
+    aicoreClient.setHf32(at("SetHF32").site, enableHF32, transMode);
   }
 
   template <bool sync = true> bool Iterate(bool enPartialSum = false, sdk::Caller at = {}) {
@@ -101,6 +109,12 @@ public:
   void GetTensorC(const Tensor<DstT> &c, uint8_t enAtomic = 0, bool enSequentialWrite = false, sdk::Caller at = {}) {
     const Client::Destination destination{c.view, enAtomic, enSequentialWrite};
     aicoreClient.getTile(at("GetTensorC").site, sync, &destination, nullptr);
+  }
+  template <bool sync = true, bool doPad = false>
+  void GetTensorC(const LocalTensor<DstT> &c, uint8_t enAtomic, bool enSequentialWrite, uint32_t /*height*/,
+                  uint32_t /*width*/ = 0, uint32_t /*srcGap*/ = 0, uint32_t /*dstGap*/ = 0, sdk::Caller at = {}) {
+    if (doPad) abi::aicore_unsupported(at("GetTensorC"), "doPad");
+    GetTensorC<sync>(c, enAtomic, enSequentialWrite, at);
   }
   template <bool sync = true>
   void GetTensorC(const GlobalTensor<DstT> &gm, const LocalTensor<DstT> &co2Local, uint8_t enAtomic = 0,

@@ -25,7 +25,10 @@ enum class DataType : uint8_t {
   DT_UINT64,
   DT_FLOAT8_E4M3FN,
   DT_FLOAT8_E5M2,
-  DT_HIFLOAT8
+  DT_HIFLOAT8,
+  DT_FLOAT4_E2M1,
+  DT_FLOAT4_E1M2,
+  DT_FLOAT8_E8M0
 };
 enum class MatrixTraverse : uint8_t { NOSET, FIRSTM, FIRSTN };
 enum class MatrixMadType : uint8_t { NORMAL, HF32, MXMODE };
@@ -64,7 +67,7 @@ struct Wishes {
     int32_t length = -1, single = -1, most = -1, least = -1, unit = -1, base = -1;
   } m, n, k;
   int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1;
-  bool splitsK = false;
+  bool splitsK = false, hasScales = false;
   matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
   /// Holds the fields that pass through unchanged.
   TCubeTiling tiling{};
@@ -134,10 +137,10 @@ public:
                              MatrixTraverse traverse = {}, bool usesVector = false) {
     SetMatmulConfigParams({type, cachesUb, schedule, traverse, usesVector});
   }
-  int32_t SetMadType(MatrixMadType madType, aicore::sdk::Caller at = {}) {
-    if (madType == MatrixMadType::MXMODE) aicore::abi::aicore_unsupported(at("SetMadType"), "MXMODE");
-    return 0;
-  }
+  int32_t SetMadType(MatrixMadType madType) { return wishes_.hasScales = madType == MatrixMadType::MXMODE, 0; }
+  // However the scales lie, they take the same room.
+  int32_t SetScaleAType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = false) { return 0; }
+  int32_t SetScaleBType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = true) { return 0; }
   // The kernel's own calls decide this, and the manual says that the next two have no effect yet.
   int32_t SetDequantType(DequantType /*dequantType*/) { return 0; }
   template <typename... Flags> int32_t SetDoubleBuffer(Flags... /*flags*/) { return 0; }

@@ -47,7 +47,7 @@ inline bool runScript() {
   for (uint32_t kernel = 0; abi::aicore_script_next(&site, &kernel, &bound);) {
     launch(site, bound.blocks, 0, [&] {
       abi::aicore_kernel_enter(&site, bound.type);
-      abi::aicore_tik_run(&site, kernel);
+      while (!abi::aicore_tik_run(&site, kernel)) abi::aicore_pause();
     });
   }
   const char *request = abi::aicore_script_request();

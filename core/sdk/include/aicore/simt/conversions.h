@@ -73,6 +73,50 @@ AICORE_ROUNDINGS(AICORE_PLAIN, __half2bfloat16, DeviceHalf, BFloat16)
 
 inline bfloat16x2_t __float2bfloat162_rn(float x) { return {x, x}; }
 inline bfloat16x2_t __bfloat162bfloat162(BFloat16 x) { return {x, x}; }
+
+#define AICORE_FP8_PAIR(Name, name, kind)                                                                              \
+  struct alignas(2) Name {                                                                                             \
+    Small<abi::Type::kind> x, y;                                                                                       \
+    Name() = default;                                                                                                  \
+    constexpr Name(Small<abi::Type::kind> x, Small<abi::Type::kind> y) : x(x), y(y) {}                                 \
+    AICORE_IN_ANY_SPACE(Name)                                                                                          \
+  };                                                                                                                   \
+  inline float2 __##name##2float2(Name v) {                                                                            \
+    return {decodeSmall(abi::Type::kind, v.x.bits), decodeSmall(abi::Type::kind, v.y.bits)};                           \
+  }
+AICORE_FP8_PAIR(float8_e4m3x2_t, e4m3x2, Fp8E4M3)
+AICORE_FP8_PAIR(float8_e5m2x2_t, e5m2x2, Fp8E5M2)
+AICORE_FP8_PAIR(hifloat8x2_t, hif82, HiFloat8)
+#undef AICORE_FP8_PAIR
+
+#define AICORE_TO_HIF8(name, From, saturates)                                                                          \
+  inline hifloat8x2_t name(From v) {                                                                                   \
+    using Lane = Small<abi::Type::HiFloat8>;                                                                           \
+    return {sdk::converted<Lane>(v.x, abi::ThreadRounding::rna, saturates),                                            \
+            sdk::converted<Lane>(v.y, abi::ThreadRounding::rna, saturates)};                                           \
+  }
+AICORE_TO_HIF8(__float22hif82_rna, float2, false)
+AICORE_TO_HIF8(__float22hif82_rna_sat, float2, true)
+AICORE_TO_HIF8(__half22hif82_rna, half2, false)
+AICORE_TO_HIF8(__half22hif82_rna_sat, half2, true)
+#undef AICORE_TO_HIF8
+
+inline half2 __hif822half2(hifloat8x2_t v) { return __float22half2_rn(__hif822float2(v)); }
+
+using __asc_fp8x2_storage_t = unsigned short;
+enum __asc_saturation_t : uint8_t { __ASC_NOSAT, __ASC_SATFINITE };
+enum __asc_fp8_interpretation_t : uint8_t { __ASC_E4M3, __ASC_E5M2 };
+
+inline __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 v, __asc_saturation_t saturate,
+                                                       __asc_fp8_interpretation_t interpretation) {
+  const auto bitsOf = [&](float value) {
+    return abi::aicore_thread_convert(abi::Type::Float,
+                                      interpretation == __ASC_E4M3 ? abi::Type::Fp8E4M3 : abi::Type::Fp8E5M2,
+                                      abi::ThreadRounding::rn, saturate == __ASC_SATFINITE, sdk::toWord(value));
+  };
+  return static_cast<__asc_fp8x2_storage_t>(bitsOf(v.x) | bitsOf(v.y) << 8);
+}
+
 inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
 inline unsigned __float_as_uint(float x) { return std::bit_cast<unsigned>(x); }
 inline float __int_as_float(int x) { return std::bit_cast<float>(x); }

@@ -63,7 +63,8 @@ template <typename = void, typename T> void asc_stcg(T *address, sdk::ValueOf<T>
 template <typename = void, typename T> void asc_stwt(T *address, sdk::ValueOf<T> value, sdk::Caller at = {}) {
   sdk::threadAccess(at("asc_stwt"), sdk::unplaced(address), true) = value;
 }
-inline void asc_dcci_single(sdk::AnyPointer<const volatile void> /*address*/, sdk::Caller at = {}) {
+/// A template, so that the C API's call of this name wins where both are declared.
+template <typename = void> void asc_dcci_single(sdk::AnyPointer<const volatile void> /*address*/, sdk::Caller at = {}) {
   sdk::requireThread("asc_dcci_single", at);
 }
 inline void asc_dcci_entire(sdk::AnyPointer<const volatile void> /*address*/, sdk::Caller at = {}) {

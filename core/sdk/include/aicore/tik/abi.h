@@ -50,8 +50,8 @@ void AICORE_ABI(aicore_tik_operator)(TikOperator operation, const TikValue *left
 /// Gives a built kernel its inputs and outputs, on the host.
 void AICORE_ABI(aicore_tik_bind)(const Site *site, uint32_t kernel, void *const *addresses, uint32_t count,
                                  TikLaunch *launch);
-/// Runs one block.
-void AICORE_ABI(aicore_tik_run)(const Site *site, uint32_t kernel);
+/// Runs one block. Returns false if the caller must pause, and call again.
+bool AICORE_ABI(aicore_tik_run)(const Site *site, uint32_t kernel);
 }
 
 } // namespace aicore::abi

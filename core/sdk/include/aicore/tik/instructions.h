@@ -27,6 +27,8 @@ public:
     call(at("data_move"), {dst, src, sid, nburst, burst, src_stride, dst_stride});
   }
 
+  void block_barrier(Tensor sync_workspace, Caller at = {}) const { call(at("block_barrier"), {sync_workspace}); }
+
   void matmul(Tensor dst, Tensor a, Tensor b, Value m, Value k, Value n, CubeOptions options = {},
               Caller at = {}) const {
     call(at("matmul"), {dst, a, b, m, k, n, options.init_l1out, options.bias});

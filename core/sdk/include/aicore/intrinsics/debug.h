@@ -1,0 +1,44 @@
+// Dumps, stamps and traps for code on pointers.
+#pragma once
+
+#include "aicore/ascendc/debug.h"
+#include "aicore/intrinsics/move_request.h"
+
+namespace aicore::pointers {
+
+inline void dump(Site site, Pointer input, Memory memory, uint32_t desc, int64_t count) {
+  abi::Tensor tensor = tensorAt(site, input, memory);
+  tensor.bytes = sdk::toBytes(count, tensor.elementBytes);
+  sdk::printDump(site, tensor, {abi::DumpStyle::List, desc, count});
+}
+
+} // namespace aicore::pointers
+
+#define AICORE_DUMP(name, memory)                                                                                      \
+  template <typename T> void name(T *input, uint32_t desc, int64_t count, aicore::sdk::Caller at = {}) {               \
+    using namespace aicore::pointers;                                                                                  \
+    dump(at(#name), input, memory, desc, count);                                                                       \
+  }
+AICORE_DUMP(asc_dump_gm, Memory::GM)
+AICORE_DUMP(asc_dump_ubuf, Memory::UB)
+AICORE_DUMP(asc_dump_l1buf, Memory::L1)
+AICORE_DUMP(asc_dump_cbuf, Memory::L0C)
+AICORE_DUMP(asc_dump, kPositionOf<T> != aicore::abi::Position::MAX ? static_cast<Memory>(kPositionOf<T>)
+                                                                   : memoryAt(at("asc_dump"), (const void *)input))
+#undef AICORE_DUMP
+
+[[noreturn]] inline void __trap(aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_abort(at("__trap"), "the kernel called Trap");
+}
+
+// These only mark a profile on the device.
+template <pipe_t pipe = PIPE_S, uint16_t index = 0>
+void asc_mark_stamp(uint16_t /*index*/ = 0, aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_hint(at("asc_mark_stamp"), 0);
+}
+inline void asc_prof_start(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_start"), 0); }
+inline void asc_prof_stop(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_stop"), 0); }
+
+#define asc_time_stamp(descId) ::AscendC::PrintTimeStamp(descId)
+#define TRACE_START(...)
+#define TRACE_STOP(...)

@@ -1,0 +1,181 @@
+// The Tensor API's Copy and Mmad. An atom is an operation with its options.
+#pragma once
+
+#include "aicore/tensor_api/matrices.h"
+#include "aicore/tensor_api/tensors.h"
+
+namespace aicore::sdk::layouts {
+
+template <typename U> constexpr int64_t outerStride(const U &stride) {
+  if constexpr (is_tuple_v<U>) return static_cast<int64_t>(std::get<1>(stride));
+  else return static_cast<int64_t>(stride);
+}
+
+template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
+  using Found = AscendC::Te::GetLayoutPattern<typename Tensor::layoutType>;
+  Matrix matrix{tensor.Data().Get(), tensor.bypassesL2, Pattern::None, 0, 0, 0, 0};
+  if constexpr (requires { Found::kPattern; }) matrix.pattern = Found::kPattern;
+  const auto describe = [&](const auto &shape, const auto &stride) {
+    matrix.rows = product(std::get<0>(shape)), matrix.columns = product(std::get<1>(shape));
+    matrix.rowStride = outerStride(std::get<0>(stride)), matrix.columnStride = outerStride(std::get<1>(stride));
+  };
+  using Extents = std::remove_cvref_t<decltype(tensor.Shape())>;
+  if constexpr (Tensor::rank != 2) {
+    matrix.pattern = Pattern::Image;
+  } else if constexpr (!is_tuple_v<std::tuple_element_t<0, Extents>> && is_tuple_v<std::tuple_element_t<1, Extents>>) {
+    matrix.batch = product(std::get<0>(tensor.Shape())), matrix.batchStride = product(std::get<0>(tensor.Stride()));
+    describe(std::get<1>(tensor.Shape()), std::get<1>(tensor.Stride()));
+  } else {
+    describe(tensor.Shape(), tensor.Stride());
+  }
+  if (matrix.pattern == Pattern::None)
+    matrix.pattern = matrix.columnStride == 1 ? Pattern::ND : matrix.rowStride == 1 ? Pattern::DN : Pattern::None;
+  return matrix;
+}
+
+/// A native build does not know where a plain pointer leads.
+template <typename Tensor> constexpr bool isIn(abi::Position position) {
+  return Tensor::iterator::kPosition == position || Tensor::iterator::kPosition == abi::Position::MAX;
+}
+
+} // namespace aicore::sdk::layouts
+
+namespace AscendC::Te {
+
+enum class RoundMode : uint8_t { DEFAULT, HYBRID };
+enum DualDstMode : uint8_t { DUAL_DST_DISABLE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N };
+
+struct CopyL0C2GMTrait {
+  RoundMode roundMode = RoundMode::DEFAULT;
+  bool enableRelu = false, enableChannelSplit = false;
+};
+struct CopyL0C2UBTrait {
+  RoundMode roundMode = RoundMode::DEFAULT;
+  bool enableRelu = false, enableChannelSplit = false;
+  DualDstMode dualDstCtl = DUAL_DST_DISABLE;
+};
+struct FixpipeParams {
+  uint8_t unitFlag = 0;
+  bool subBlockId = false;
+};
+
+#define AICORE_COPY(Name, source, destination)                                                                         \
+  struct Name##TraitDefault {                                                                                          \
+    static constexpr CopyL0C2UBTrait value{};                                                                          \
+  };                                                                                                                   \
+  struct Name {                                                                                                        \
+    static constexpr TPosition from = Location::source::value, to = Location::destination::value;                      \
+  };
+AICORE_COPY(CopyGM2L1, GM, L1)
+AICORE_COPY(CopyL12L0A, L1, L0A)
+AICORE_COPY(CopyL12L0B, L1, L0B)
+AICORE_COPY(CopyL12L0ScaleA, L1, L0ScaleA)
+AICORE_COPY(CopyL12L0ScaleB, L1, L0ScaleB)
+AICORE_COPY(CopyL12BT, L1, BIAS)
+AICORE_COPY(CopyL12FB, L1, FIXBUF)
+AICORE_COPY(CopyL0C2GM, L0C, GM)
+AICORE_COPY(CopyL0C2UB, L0C, UB)
+#undef AICORE_COPY
+
+template <typename Operation> struct CopyAtom {
+  sdk::layouts::Drain options;
+
+  constexpr CopyAtom with(const FixpipeParams &params) const {
+    CopyAtom atom = *this;
+    atom.options.unitFlag = params.unitFlag, atom.options.subBlock = params.subBlockId ? 1 : 0;
+    return atom;
+  }
+};
+
+template <typename Operation, typename Trait = CopyL0C2UBTraitDefault>
+constexpr CopyAtom<Operation> MakeCopy(const Operation & /*operation*/, const Trait & /*trait*/ = {}) {
+  CopyAtom<Operation> atom{
+      {Trait::value.roundMode == RoundMode::HYBRID, Trait::value.enableRelu, Trait::value.enableChannelSplit}};
+  if constexpr (requires { Trait::value.dualDstCtl; }) atom.options.bothCores = Trait::value.dualDstCtl;
+  return atom;
+}
+
+template <typename Operation, typename Dst, typename Src>
+void Copy(const CopyAtom<Operation> &atom, const Dst &dst, const Src &src, sdk::Caller at = {}) {
+  using namespace sdk::layouts;
+  static_assert(isIn<Dst>(Operation::to) && isIn<Src>(Operation::from),
+                "the tensors of Copy are not in the memories that its operation names");
+  sdk::layouts::copy(at("Copy"), Operation::to, matrixOf(dst), Operation::from, matrixOf(src), atom.options);
+}
+template <typename Operation, typename Dst, typename Src>
+void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, uint64_t quant, sdk::Caller at = {}) {
+  atom.options.scale = &quant;
+  Copy(atom, dst, src, at);
+}
+template <typename Operation, typename Dst, typename Src, typename Attribute>
+void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, const BaseTensor<Attribute> &quant,
+          sdk::Caller at = {}) {
+  const sdk::layouts::Matrix scales = sdk::layouts::matrixOf(quant);
+  atom.options.scales = &scales;
+  Copy(atom, dst, src, at);
+}
+
+enum class MmadType : uint8_t { NORMAL, MX };
+
+struct MmadTrait {
+  int32_t fmOffset = 0;
+  bool kDirectionAlign = false, cmatrixSource = false, disableGemv = true;
+  MmadType mmadType = MmadType::NORMAL;
+
+  constexpr MmadTrait() = default;
+  constexpr MmadTrait(int32_t offset, bool alignsK, bool fromBiasTable, bool hasNoGemv, MmadType type)
+      : fmOffset(offset), kDirectionAlign(alignsK), cmatrixSource(fromBiasTable), disableGemv(hasNoGemv),
+        mmadType(type) {}
+};
+struct MmadTraitDefault {
+  using TraitType = MmadTrait;
+  static constexpr MmadTrait value{};
+};
+struct MmadOperation {};
+
+struct MmadParams {
+  int64_t m = 0, n = 0, k = 0, unitFlag = 0;
+  bool cmatrixInitVal = false;
+
+  constexpr MmadParams() = default;
+  constexpr MmadParams(sdk::Wide rows, sdk::Wide columns, sdk::Wide depth, sdk::Wide unit, bool fromZero)
+      : m(rows), n(columns), k(depth), unitFlag(unit), cmatrixInitVal(fromZero) {}
+};
+
+template <typename Trait> struct MmadAtom {
+  MmadParams params;
+
+  constexpr MmadAtom with(const MmadParams &given) const { return {given}; }
+
+  template <typename C, typename A, typename B>
+  void run(sdk::Caller at, const C &c, const A &a, const B &b, const sdk::layouts::Matrix *bias) const {
+    using namespace sdk::layouts;
+    static_assert(isIn<C>(TPosition::CO1) && isIn<A>(TPosition::A2) && isIn<B>(TPosition::B2),
+                  "the tensors of Mmad must be in L0C, L0A and L0B");
+    constexpr MmadTrait kTrait = Trait::value;
+    multiply(at("Mmad"), matrixOf(c), matrixOf(a), matrixOf(b), bias,
+             {params.m, params.n, params.k, params.unitFlag, kTrait.cmatrixSource, params.cmatrixInitVal, 0,
+              kTrait.kDirectionAlign, kTrait.disableGemv},
+             kTrait.mmadType == MmadType::MX ? abi::Product::Scaled : abi::Product::Dense);
+  }
+};
+
+template <typename Trait = MmadTraitDefault>
+constexpr MmadAtom<Trait> MakeMmad(const MmadOperation & /*operation*/, const Trait & /*trait*/ = {}) {
+  return {};
+}
+
+template <typename Trait, typename C, typename A, typename B>
+void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, sdk::Caller at = {}) {
+  atom.run(at, dst, fm, filter, nullptr);
+}
+template <typename Trait, typename C, typename A, typename B, typename Attribute>
+void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, const BaseTensor<Attribute> &bias,
+          sdk::Caller at = {}) {
+  if (!sdk::layouts::isIn<BaseTensor<Attribute>>(TPosition::C2))
+    abi::aicore_unsupported(at("Mmad"), "a bias of the Tensor API's Mmad that is not in the bias table");
+  const sdk::layouts::Matrix row = sdk::layouts::matrixOf(bias);
+  atom.run(at, dst, fm, filter, &row);
+}
+
+} // namespace AscendC::Te

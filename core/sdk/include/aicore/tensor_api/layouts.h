@@ -1,0 +1,203 @@
+// The Tensor API's functions on layouts, and the patterns of matrices.
+#pragma once
+
+#include "kernel_operator.h"
+
+namespace AscendC::Te {
+
+using AscendC::Coord, AscendC::Crd2Idx, AscendC::Layout, AscendC::MakeCoord, AscendC::MakeLayout, AscendC::MakeShape,
+    AscendC::MakeStride, AscendC::Shape, AscendC::Stride;
+
+using _0 = Std::Int<0>;
+using _1 = Std::Int<1>;
+using _2 = Std::Int<2>;
+using _4 = Std::Int<4>;
+using _8 = Std::Int<8>;
+using _16 = Std::Int<16>;
+using _32 = Std::Int<32>;
+using _64 = Std::Int<64>;
+using _128 = Std::Int<128>;
+using _256 = Std::Int<256>;
+/// In a pattern for Squeeze, an axis that stays.
+inline constexpr struct Underscore {
+} _;
+
+/// Row-major.
+template <typename T> constexpr auto MakeLayout(const T &shape) {
+  return sdk::layouts::withIndices<T>([&](auto... i) {
+    static_assert((!Std::is_tuple_v<std::tuple_element_t<i, T>> && ...), "MakeLayout needs strides for a nested shape");
+    const std::array<int64_t, sizeof...(i)> extents{static_cast<int64_t>(std::get<i>(shape))...};
+    const auto strideOf = [&](auto axis) {
+      if constexpr (axis + 1 == std::tuple_size_v<T>) return _1{};
+      else return std::accumulate(extents.begin() + axis + 1, extents.end(), int64_t{1}, std::multiplies());
+    };
+    return MakeLayout(shape, MakeStride(strideOf(i)...));
+  });
+}
+
+#define AICORE_OF_LAYOUT(Name, ...)                                                                                    \
+  template <size_t... I, typename T, typename U, typename Info>                                                        \
+  constexpr auto Name(const Layout<T, U, Info> &layout) {                                                              \
+    return __VA_ARGS__;                                                                                                \
+  }
+AICORE_OF_LAYOUT(GetShape, layout.template Shape<I...>())
+AICORE_OF_LAYOUT(GetStride, layout.template Stride<I...>())
+AICORE_OF_LAYOUT(Get, layout.template Get<I...>())
+AICORE_OF_LAYOUT(Rank, layout.template Rank<I...>())
+AICORE_OF_LAYOUT(Size, layout.template Size<I...>())
+AICORE_OF_LAYOUT(Capacity, layout.template Capacity<I...>())
+AICORE_OF_LAYOUT(Select, MakeLayout(MakeShape(std::get<I>(layout.GetShape())...),
+                                    MakeStride(std::get<I>(layout.GetStride())...)))
+AICORE_OF_LAYOUT(Cosize,
+                 sdk::layouts::indexOf(Size<I...>(layout) - 1, GetShape<I...>(layout), GetStride<I...>(layout)) + 1)
+AICORE_OF_LAYOUT(Coshape, Cosize<I...>(layout))
+#undef AICORE_OF_LAYOUT
+
+template <size_t... I, typename... Items> constexpr auto Get(const std::tuple<Items...> &tuple) {
+  return sdk::layouts::itemAt<I...>(tuple);
+}
+
+} // namespace AscendC::Te
+
+namespace aicore::sdk::layouts {
+
+enum class Pattern : uint8_t { None, ND, DN, NZ, ZN, ZZ, NN, ScalesByPairsOfColumns, ScalesByPairsOfRows, Image };
+
+template <typename Marks, typename T> constexpr auto unmarked(const T &tuple) {
+  const auto keep = [&](auto i) {
+    using Mark = std::tuple_element_t<i, Marks>;
+    if constexpr (is_tuple_v<Mark>) return std::make_tuple(unmarked<Mark>(std::get<i>(tuple)));
+    else if constexpr (std::is_same_v<Mark, AscendC::Te::_1>) return std::tuple<>();
+    else return std::make_tuple(std::get<i>(tuple));
+  };
+  return withIndices<T>([&](auto... i) { return std::tuple_cat(keep(i)...); });
+}
+
+template <typename Info, typename T, typename U>
+constexpr AscendC::Layout<T, U, Info> withInfo(const T &shape, const U &stride) {
+  return {shape, stride};
+}
+
+template <typename Trait> constexpr size_t c0Of() {
+  if constexpr (requires { Trait::C0_ELEMENT; }) return Trait::C0_ELEMENT;
+  else if constexpr (requires { Trait::value; }) return Trait::value;
+  else
+    return typeOf<Trait>() >= abi::Type::Int4 && typeOf<Trait>() <= abi::Type::Fp4E1M2 ? 64
+           : typeOf<Trait>() == abi::Type::Fp8E8M0                                     ? 2
+                                                                                       : 32 / sizeof(Trait);
+}
+
+template <typename T> struct PatternOf {
+  using Type = AscendC::Std::ignore_t;
+};
+
+} // namespace aicore::sdk::layouts
+
+namespace AscendC::Te {
+
+template <typename T = uint16_t, typename C0 = Std::Int<sdk::layouts::c0Of<T>()>> struct LayoutTrait {
+  static constexpr auto C0_ELEMENT = C0{};
+};
+template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
+
+// Each axis is an inner and an outer extent. `C0` is the elements in a block.
+#define AICORE_PATTERN(Name, pattern, shape, stride)                                                                   \
+  struct Name##LayoutPtn {                                                                                             \
+    static constexpr auto kPattern = sdk::layouts::Pattern::pattern;                                                   \
+    template <typename C0> static constexpr auto of([[maybe_unused]] C0 c0, int64_t r, int64_t c) {                    \
+      [[maybe_unused]] constexpr auto pair = [](auto inner, auto outer) { return std::make_tuple(inner, outer); };     \
+      [[maybe_unused]] constexpr auto parts = [](int64_t extent, int64_t unit) { return (extent + unit - 1) / unit; }; \
+      [[maybe_unused]] constexpr auto w = static_cast<int64_t>(C0::value);                                             \
+      return std::pair(MakeShape shape, MakeStride stride);                                                            \
+    }                                                                                                                  \
+  };
+AICORE_PATTERN(ND, ND, (r, c), (c, _1{}))
+AICORE_PATTERN(DN, DN, (r, c), (_1{}, r))
+AICORE_PATTERN(NDExt, ND, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
+AICORE_PATTERN(DNExt, DN, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
+AICORE_PATTERN(NZ, NZ, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
+               (pair(c0, 16 * w), pair(_1{}, 16 * w * parts(r, 16))))
+AICORE_PATTERN(ZN, ZN, (pair(c0, parts(r, w)), pair(_16{}, parts(c, 16))),
+               (pair(_1{}, 16 * w * parts(c, 16)), pair(c0, 16 * w)))
+AICORE_PATTERN(ZZ, ZZ, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
+               (pair(c0, 16 * w * parts(c, w)), pair(_1{}, 16 * w)))
+AICORE_PATTERN(NN, NN, (pair(_2{}, r / 2), pair(_16{}, parts(c, 16))), (pair(_1{}, _32{}), pair(_2{}, 16 * r)))
+AICORE_PATTERN(ScaleAND, ND, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
+AICORE_PATTERN(ScaleBDN, DN, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
+AICORE_PATTERN(ScaleADN, ScalesByPairsOfColumns, (pair(_1{}, r), pair(_2{}, c / 2)),
+               (pair(_0{}, _2{}), pair(_1{}, 2 * r)))
+AICORE_PATTERN(ScaleBND, ScalesByPairsOfRows, (pair(_2{}, r / 2), pair(_1{}, c)), (pair(_1{}, 2 * c), pair(_0{}, _2{})))
+#undef AICORE_PATTERN
+
+#define AICORE_IMAGE_PATTERN(Name)                                                                                     \
+  struct Name##LayoutPtn {                                                                                             \
+    static constexpr auto kPattern = sdk::layouts::Pattern::Image;                                                     \
+  };
+AICORE_IMAGE_PATTERN(NCHW)
+AICORE_IMAGE_PATTERN(NHWC)
+AICORE_IMAGE_PATTERN(NC1HWC0)
+#undef AICORE_IMAGE_PATTERN
+
+template <typename LayoutPattern, typename TraitType, typename T, typename U>
+constexpr auto MakePatternLayout(const T &shape, const U &stride) {
+  return sdk::layouts::withInfo<std::tuple<LayoutPattern, TraitType>>(shape, stride);
+}
+
+/// A batch comes first, and has the matrix's two axes as its second.
+template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>, typename... Extents>
+constexpr auto MakeFrameLayout(const Extents &...extents) {
+  using C0 = Std::Int<sdk::layouts::c0Of<TraitType>()>;
+  const std::array<int64_t, sizeof...(Extents)> all{static_cast<int64_t>(extents)...};
+  if constexpr (LayoutPattern::kPattern == sdk::layouts::Pattern::Image) {
+    const auto plain = MakeLayout(MakeShape(extents...));
+    return MakePatternLayout<LayoutPattern, TraitType>(plain.GetShape(), plain.GetStride());
+  } else if constexpr (sizeof...(Extents) == 2) {
+    const auto matrix = LayoutPattern::of(C0{}, all[0], all[1]);
+    return MakePatternLayout<LayoutPattern, TraitType>(matrix.first, matrix.second);
+  } else {
+    static_assert(sizeof...(Extents) == 3,
+                  "a matrix's layout takes rows and columns, with or without a batch before them");
+    const auto matrix = LayoutPattern::of(C0{}, all[1], all[2]);
+    return MakePatternLayout<LayoutPattern, TraitType>(MakeShape(all[0], matrix.first),
+                                                       MakeStride(sdk::layouts::product(matrix.first), matrix.second));
+  }
+}
+
+template <typename LayoutPattern, size_t C0, typename... Extents>
+constexpr auto MakeFrameLayout(const Extents &...extents) {
+  return MakeFrameLayout<LayoutPattern, Std::Int<C0>>(extents...);
+}
+
+template <typename T> using GetLayoutPattern = sdk::layouts::PatternOf<std::remove_cvref_t<T>>::Type;
+
+template <typename Pattern, typename T, typename U, typename Info>
+constexpr auto Squeeze(const Layout<T, U, Info> &layout, const Pattern & /*pattern*/) {
+  return sdk::layouts::withInfo<Info>(sdk::layouts::unmarked<Pattern>(layout.GetShape()),
+                                      sdk::layouts::unmarked<Pattern>(layout.GetStride()));
+}
+template <size_t... Axes, typename T, typename U, typename Info>
+constexpr auto Squeeze(const Layout<T, U, Info> &layout) {
+  constexpr auto markOf = [](auto i) {
+    return std::conditional_t<((decltype(i)::value == Axes) || ...), _1, Underscore>{};
+  };
+  return Squeeze(layout, sdk::layouts::withIndices<T>([&](auto... i) { return MakeCoord(markOf(i)...); }));
+}
+
+} // namespace AscendC::Te
+
+namespace aicore::sdk::layouts {
+
+template <typename T, typename U, typename P, typename Trait>
+struct PatternOf<AscendC::Layout<T, U, std::tuple<P, Trait>>> {
+  using Type = P;
+};
+template <typename T, typename Pitch>
+  requires(!is_tuple_v<Pitch>)
+struct PatternOf<AscendC::Layout<T, std::tuple<Pitch, AscendC::Te::_1>>> {
+  using Type = AscendC::Te::NDLayoutPtn;
+};
+template <typename T, std::integral Pitch> struct PatternOf<AscendC::Layout<T, std::tuple<AscendC::Te::_1, Pitch>>> {
+  using Type = AscendC::Te::DNLayoutPtn;
+};
+
+} // namespace aicore::sdk::layouts

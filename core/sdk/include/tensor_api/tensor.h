@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aicore/tensor_api/atoms.h"

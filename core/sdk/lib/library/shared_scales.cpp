@@ -1,0 +1,103 @@
+// Quantisation in which the elements of a tensor, a column, a row or a group share a scale. It works in float.
+#include "expression.h"
+
+namespace aicore::sdk::library {
+namespace {
+
+using enum ScalingPolicy;
+
+constexpr uint32_t kFourBitReals = setOf(Type::Fp4E2M1, Type::Fp4E1M2),
+                   kQuantised = setOf(Type::Int8, Type::Fp8E4M3, Type::Fp8E5M2, Type::HiFloat8);
+
+void requireType(const Site *site, Type type, uint32_t types) {
+  const abi::TypesByChip onNewest = onChips(0, types);
+  abi::aicore_require_type(site, type, &onNewest);
+}
+
+void checkTypes(const Site *site, const SharedScales &call) {
+  const bool isFiner = call.policy == PER_TOKEN || call.policy == PER_GROUP,
+             quantises = call.direction == Scaling::Quantise;
+  const Type narrow = quantises ? call.dst.type : call.src.type, real = quantises ? call.src.type : call.dst.type;
+  requireType(site, real, kAllReals);
+  uint32_t scales = setOf(real, Type::Float);
+  if (call.direction == Scaling::Dequantise) {
+    requireType(site, narrow, setOf(Type::Int32) | (isFiner ? kFloat : 0));
+    if (!isFiner) scales = real == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16);
+  } else {
+    requireType(site, narrow, kQuantised | (call.policy == PER_GROUP ? kFourBitReals : 0));
+    if (!quantises && isIn(narrow, kFourBitReals)) scales = setOf(Type::Fp8E8M0);
+  }
+  if (call.scale.tensor != nullptr) requireType(site, call.scale.type, scales);
+  if ((call.scale.tensor == nullptr) != (call.policy == PER_TENSOR))
+    abi::failWith(site, abi::Fault::WrongType, "the scale of {} is a number for PER_TENSOR, and a tensor otherwise",
+                  {site->api});
+}
+
+/// For each element, which scale is its own, and how many there are.
+std::pair<Value, int64_t> placesOf(Expression &expression, const SharedScales &call) {
+  const auto [m, n] = call.extent;
+  if (call.policy == PER_TENSOR) return {};
+  const Value index = expression.column(), row = quotient(index, n);
+  if (call.policy == PER_TOKEN) return {row, m};
+  const Value column = index - row * double(n);
+  if (call.policy == PER_CHANNEL) return {column, n};
+  if (call.groupAxis == 0) return {quotient(row, call.groupSize) * double(n) + column, ceilDiv(m, call.groupSize) * n};
+  const int64_t groups = ceilDiv(n, call.groupSize);
+  return {row * double(groups) + quotient(column, call.groupSize), m * groups};
+}
+
+/// A power of two is its byte as a float's exponent. Bytes are gathered in pairs.
+Value powerAt(Expression &expression, const Tensor &table, int64_t count, Value place) {
+  const Value pair = quotient(place, 2), isSecond = place - pair * 2.0;
+  const Value word = expression.lookUp(as(table, Type::Int16), ceilDiv(count, 2), pair).to(Type::Float);
+  const Value shifted = floor(word * (1.0 - isSecond * (255.0 / 256)));
+  return ((shifted - floor(shifted * (1.0 / 256)) * 256.0).to(Type::Int32) << 23).as(Type::Float);
+}
+
+Value narrowed(Value value, Type type, RoundMode mode) {
+  if (type == Type::Int8) return rounded(value, mode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : mode);
+  if (isIn(type, kFourBitReals)) return value.owner->record(mode, type, value.to(Type::BFloat16));
+  // A mode that an 8-bit float lacks falls back to the one that it has.
+  return type == Type::HiFloat8 && mode == RoundMode::CAST_HYBRID ? value.owner->record(mode, type, value) : value;
+}
+
+} // namespace
+
+void applyScales(const Site *site, const SharedScales &call) {
+  const Steps steps(site, Type::Float, onChips(0, kFloat));
+  checkTypes(site, call);
+  steps.forbidInPlace(call.dst, call.src);
+  const auto [m, n] = call.extent;
+  const bool isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
+  steps.requireRange("m", m, 0);
+  steps.requireRange("n", n, 1, kMostElements / std::max<int64_t>(m, 1));
+  steps.requireMultiple("n", n, std::max(perBlock(call.dst.type), perBlock(call.src.type)));
+  if (isFourBit || call.direction == Scaling::Dequantise) steps.requireRange("hasOffset", call.hasOffset ? 1 : 0, 0, 0);
+  if (call.policy == PER_GROUP) {
+    steps.requireRange("kDim", call.groupAxis, 0, 1);
+    steps.requireRange("groupSize", call.groupSize, 1);
+    steps.requireMultiple("groupSize", call.groupSize, 32);
+  }
+  Expression expression;
+  const std::pair<Value, int64_t> places = placesOf(expression, call);
+  const auto shared = [&](const Argument &given) {
+    const auto &[place, count] = places;
+    if (given.tensor == nullptr || call.policy == PER_TENSOR) return expression.input(given).to(Type::Float);
+    if (given.type == Type::Fp8E8M0) return powerAt(expression, *given.tensor, count, place);
+    // The low half of a 64-bit scale is a float.
+    if (given.type == Type::UInt64) return expression.lookUp(as(*given.tensor, Type::Float), 2 * count, place * 2.0);
+    return expression.lookUp(*given.tensor, count, place).to(Type::Float);
+  };
+  Value result = expression.input(View(call.src));
+  if (isIn(call.src.type, kFourBitReals)) result = expression.record(RoundMode::CAST_NONE, Type::BFloat16, result);
+  if (isIn(result.type, kQuantised & ~kBytes)) result = expression.record(RoundMode::CAST_NONE, Type::Float, result);
+  result = result.to(Type::Float);
+  if (call.hasOffset && call.direction == Scaling::AntiQuantise) result = result + shared(call.offset);
+  result = result * shared(call.scale);
+  if (call.hasOffset && call.direction == Scaling::Quantise) result = result + shared(call.offset);
+  if (call.direction == Scaling::Quantise) result = narrowed(result, call.dst.type, call.mode);
+  Scratch scratch(site, call.buffer);
+  expression.run(steps, result, call.dst, {1, m * n}, scratch);
+}
+
+} // namespace aicore::sdk::library

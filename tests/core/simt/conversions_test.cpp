@@ -1,0 +1,155 @@
+#include "numeric/plain_convert.h"
+#include "simt/threads.h"
+#include "simt_api/asc_fp8.h"
+#include "support/random.h"
+
+using namespace aicore;
+using namespace aicore::test;
+
+namespace {
+
+/// Any bits half the time, and else a moderate number of eighths, among which are ties.
+uint64_t anyValue(const PlainType &type, Random &random) {
+  return random.chance() ? random.bits() & type.all()
+                         : type.encode(static_cast<double>(random.between(-40000, 40000)) / 8);
+}
+
+void checkBits(const char *name, Type fromType, Type toType, Rounding rounding, bool saturates,
+               const std::function<uint64_t(uint64_t)> &convert) {
+  const PlainType from = plainType(fromType), to = plainType(toType);
+  Random random(9);
+  if (saturates) AscendC::SetCtrlSpr<60, 60>(0);
+  for (int trial = 0; trial < 200; ++trial) {
+    const uint64_t bits = anyValue(from, random);
+    const Exact value = from.decode(bits), got = to.decode(convert(bits)),
+                wanted = to.decode(
+                    to.encode(fromType == toType ? PlainType::rounded(value, rounding) : value, rounding, saturates));
+    if (got == wanted || (std::isnan(got) && std::isnan(wanted))) continue;
+    FAIL_CHECK(std::string(name), "(", double(value), ") is ", double(got), ", not ", double(wanted));
+    break;
+  }
+  if (saturates) AscendC::SetCtrlSpr<60, 60>(1);
+}
+
+template <typename To, typename From>
+void check(const char *name, To (*convert)(From), Rounding rounding, bool saturates) {
+  checkBits(name, sdk::typeOf<From>(), sdk::typeOf<To>(), rounding, saturates,
+            [&](uint64_t bits) { return sdk::toWord(convert(sdk::fromWord<From>(bits))); });
+}
+
+template <typename Lane>
+void check(const char *name, sdk::Pair<Lane> (*convert)(float2), Rounding rounding, bool saturates) {
+  checkBits(name, Type::Float, sdk::typeOf<Lane>(), rounding, saturates,
+            [&](uint64_t bits) { return sdk::toWord(convert({sdk::fromWord<float>(bits), 1}).x); });
+  checkBits(name, Type::Float, sdk::typeOf<Lane>(), rounding, saturates,
+            [&](uint64_t bits) { return sdk::toWord(convert({1, sdk::fromWord<float>(bits)}).y); });
+}
+
+template <typename Pair> std::pair<float, float> lanesOf(Pair pair) { return {pair.x, pair.y}; }
+
+} // namespace
+
+#define PLAIN(name, rounding) check(#name, name, Rounding::rounding, false)
+#define SATURATING(name, rounding) PLAIN(name, rounding), check(#name "_sat", name##_sat, Rounding::rounding, true)
+#define ROUNDINGS(FORM, name)                                                                                          \
+  FORM(name##_rn, NearestEven), FORM(name##_rna, NearestAway), FORM(name##_rd, Floor), FORM(name##_ru, Ceil),          \
+      FORM(name##_rz, TowardZero)
+
+TEST_CASE("each of a thread's conversions rounds as its name says") {
+  checkClean(runKernel(
+      [] {
+        ROUNDINGS(PLAIN, __float2float);
+        ROUNDINGS(PLAIN, __float2int);
+        ROUNDINGS(PLAIN, __float2uint);
+        ROUNDINGS(PLAIN, __float2ll);
+        ROUNDINGS(PLAIN, __float2ull);
+        ROUNDINGS(PLAIN, __int2float);
+        ROUNDINGS(PLAIN, __uint2float);
+        ROUNDINGS(PLAIN, __ll2float);
+        ROUNDINGS(PLAIN, __ull2float);
+        ROUNDINGS(PLAIN, __half2half);
+        ROUNDINGS(PLAIN, __half2int);
+        ROUNDINGS(PLAIN, __half2uint);
+        ROUNDINGS(PLAIN, __half2ll);
+        ROUNDINGS(PLAIN, __half2ull);
+        ROUNDINGS(SATURATING, __int2half);
+        ROUNDINGS(SATURATING, __uint2half);
+        ROUNDINGS(PLAIN, __ll2half);
+        ROUNDINGS(PLAIN, __ull2half);
+        ROUNDINGS(PLAIN, __bfloat162bfloat16);
+        ROUNDINGS(PLAIN, __bfloat162int);
+        ROUNDINGS(PLAIN, __bfloat162uint);
+        ROUNDINGS(PLAIN, __bfloat162ll);
+        ROUNDINGS(PLAIN, __bfloat162ull);
+        ROUNDINGS(PLAIN, __int2bfloat16);
+        ROUNDINGS(PLAIN, __uint2bfloat16);
+        ROUNDINGS(PLAIN, __ll2bfloat16);
+        ROUNDINGS(PLAIN, __ull2bfloat16);
+        ROUNDINGS(SATURATING, __float2half);
+        ROUNDINGS(SATURATING, __float2bfloat16);
+        ROUNDINGS(SATURATING, __float22half2);
+        ROUNDINGS(SATURATING, __float22bfloat162);
+        ROUNDINGS(SATURATING, __bfloat162half);
+        ROUNDINGS(PLAIN, __half2bfloat16);
+        SATURATING(__float2half_ro, Odd);
+        SATURATING(__float22half2_ro, Odd);
+        PLAIN(__float2half, NearestEven);
+        PLAIN(__float2bfloat16, NearestEven);
+        PLAIN(__half2float, NearestEven);
+        PLAIN(__bfloat162float, NearestEven);
+      },
+      "950"));
+}
+
+TEST_CASE("pairs are taken apart and put together") {
+  using Lanes = std::pair<float, float>;
+  const half2 a = __floats2half2_rn(1, 2), b = __halves2half2(3, 4);
+  CHECK(lanesOf(__half22float2(a)) == Lanes(1, 2));
+  CHECK(Lanes(__low2half(b), __high2half(b)) == Lanes(3, 4));
+  CHECK(Lanes(__low2float(b), __high2float(b)) == Lanes(3, 4));
+  CHECK(std::array{lanesOf(__low2half2(a)), lanesOf(__high2half2(a)), lanesOf(__lows2half2(a, b)),
+                   lanesOf(__highs2half2(a, b)),
+                   lanesOf(__lowhigh2highlow(a))} == std::array<Lanes, 5>{{{1, 1}, {2, 2}, {1, 3}, {2, 4}, {2, 1}}});
+  const bfloat16x2_t c = __floats2bfloat162_rn(1, 2), d = __halves2bfloat162(3, 4);
+  CHECK(lanesOf(__bfloat1622float2(c)) == Lanes(1, 2));
+  CHECK(Lanes(__low2bfloat16(d), __high2bfloat16(d)) == Lanes(3, 4));
+  CHECK(Lanes(__low2float(d), __high2float(d)) == Lanes(3, 4));
+  CHECK(std::array{lanesOf(__low2bfloat162(c)), lanesOf(__high2bfloat162(c)), lanesOf(__lows2bfloat162(c, d)),
+                   lanesOf(__highs2bfloat162(c, d)), lanesOf(__lowhigh2highlow(c)), lanesOf(__float2bfloat162_rn(257)),
+                   lanesOf(__bfloat162bfloat162(5))} ==
+        std::array<Lanes, 7>{{{1, 1}, {2, 2}, {1, 3}, {2, 4}, {2, 1}, {256, 256}, {5, 5}}});
+}
+
+TEST_CASE("bits are read as another type") {
+  CHECK(__float_as_int(-2) == -0x40000000);
+  CHECK(__float_as_uint(1) == 0x3f800000);
+  CHECK(std::array<float, 4>{__int_as_float(0x40400000), __uint_as_float(0xbf000000), __ushort_as_half(0x3e00),
+                             __ushort_as_bfloat16(0x3fc0)} == std::array<float, 4>{3, -0.5, 1.5, 1.5});
+}
+
+TEST_CASE("a thread converts to and from 8-bit floats") {
+  checkClean(runKernel(
+      [] {
+        for (const auto &[type, kind] : {std::pair(Type::Fp8E4M3, __ASC_E4M3), {Type::Fp8E5M2, __ASC_E5M2}}) {
+          for (const auto mode : {__ASC_NOSAT, __ASC_SATFINITE})
+            checkBits("__asc_cvt_float2_to_fp8x2", Type::Float, type, Rounding::NearestEven, mode == __ASC_SATFINITE,
+                      [&, kind = kind](uint64_t bits) {
+                        return __asc_cvt_float2_to_fp8x2({1, sdk::fromWord<float>(bits)}, mode, kind) >> 8;
+                      });
+        }
+        checkBits("__e4m3x22float2", Type::Fp8E4M3, Type::Float, Rounding::NearestEven, false,
+                  [](uint64_t bits) { return sdk::toWord(__e4m3x22float2(sdk::fromWord<float8_e4m3x2_t>(bits)).x); });
+        checkBits("__e5m2x22float2", Type::Fp8E5M2, Type::Float, Rounding::NearestEven, false, [](uint64_t bits) {
+          return sdk::toWord(__e5m2x22float2(sdk::fromWord<float8_e5m2x2_t>(bits << 8)).y);
+        });
+        // Between 1 and 2, hifloat8_t has eighths. Its largest number is 32768.
+        using Lanes = std::pair<float, float>;
+        CHECK(lanesOf(__hif822float2(__float22hif82_rna({1.0625F, 1e6F}))) == Lanes(1.125, INFINITY));
+        CHECK(lanesOf(__hif822half2(__half22hif82_rna({-1.05F, 60000}))) == Lanes(-1, INFINITY));
+        AscendC::SetCtrlSpr<60, 60>(0);
+        CHECK(lanesOf(__hif822float2(__float22hif82_rna_sat({1.0625F, 1e6F}))) == Lanes(1.125, 32768));
+        CHECK(lanesOf(__hif822half2(__half22hif82_rna_sat({-1.05F, 60000}))) == Lanes(-1, 32768));
+        AscendC::SetCtrlSpr<60, 60>(1);
+      },
+      "950"));
+}
