@@ -44,6 +44,6 @@ test('the model and a program have a 32-bit memory, and need nothing that Node 2
   }
 });
 
-test('docs/support.md has the current operation table; npm run docs rewrites it', async () => {
+test('docs/support.md has the current tables; npm run docs rewrites it', async () => {
   assert.equal(readFileSync(SUPPORT_PAGE, 'utf8'), await currentSupportPage());
 });

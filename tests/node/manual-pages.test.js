@@ -1,7 +1,9 @@
 // What single pages of the manual say, where only a compiled program can show it.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { assertPrints, choiceOf, codesOf, runSource } from './support.js';
+import { manualPages } from '../../wasm/tools/support-table.ts';
+import { assertPrints, choiceOf, codesOf, inRoot, runSource } from './support.js';
 
 const DECLARATIONS = `#include "simt_api/asc_bf16.h"
 #include "simt_api/asc_fp16.h"
@@ -37,6 +39,22 @@ __global__ __cube__ void load(GM_ADDR in) {
   PipeBarrier<PIPE_ALL>();
   DataCopy(scales.Get<uint64_t>(), l1.Get<uint64_t>(), DataCopyParams{1, 8, 0, 0});
 }
+__global__ __vector__ void debugged(GM_ADDR in, bool traps) {
+  __gm__ int32_t *words = (__gm__ int32_t *)in;
+  TRACE_START(1);
+  asc_prof_start(), asc_mark_stamp<PIPE_S>(1), asc_time_stamp(65536), asc_prof_stop();
+  asc_dump_gm(words, 5, 3);
+  TRACE_STOP(1);
+  if (traps) __trap();
+}
+__global__ __vector__ void smallCalls(bool traps) {
+  TPipe pipe;
+  pipe.Destroy();
+  const Std::tuple<int, float> pair(-3, 16);
+  const Layout<Shape<int, int>, Stride<int, int>> rows(MakeShape(2, 5), MakeStride(5, 1));
+  printf("%d %f %d", Std::abs(Std::get<0>(pair)), Std::sqrt(Std::get<1>(pair)), int(rows.layout()(MakeCoord(1, 2))));
+  if (traps) Trap();
+}
 using In = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
 __global__ __mix__(1, 1) void batches() {
   Matmul<In, In, In, In> product;
@@ -49,6 +67,11 @@ const run = choiceOf(
     'show<half>(0x7c00, 0x7e00), show<bfloat16_t>(0x7f80, 0x7fc0);',
     'load<<<1>>>((uint8_t *)GmAlloc(512)); aclrtSynchronizeDevice();',
     'batches<<<1>>>();',
+    ...[false, true].map(
+      (traps) =>
+        `auto *in = (int32_t *)GmAlloc(32); std::iota(in, in + 8, 7); ICPU_SET_TILING_KEY(1); debugged<<<1>>>((uint8_t *)in, ${traps}); aclrtSynchronizeDevice();`,
+    ),
+    ...[false, true].map((traps) => `smallCalls<<<1>>>(${traps}); aclrtSynchronizeDevice();`),
   ],
   { chip: '950' },
 );
@@ -62,9 +85,33 @@ test('the 950 copies fp8 into fractals, and counts 64 bytes into the Fixpipe buf
 test('IterateNBatch needs isNBatch', async () =>
   assert.match((await run(2)).diagnostics[0].message, /isNBatch is true/));
 
+test('code on pointers can dump, stamp and trap', async () => {
+  const report = await run(3);
+  assert.deepEqual(report.diagnostics, []);
+  assert.match(report.stdout, /desc=5.*\[7, 8, 9\]/s);
+  assert.deepEqual(codesOf(await run(4)), ['error assertion']);
+});
+
+test("the standard library's stand-ins, a layout and Trap", async () => {
+  assertPrints(await run(5), '3 4.000000 7');
+  assert.deepEqual(codesOf(await run(6)), ['error assertion']);
+});
+
 test("host names that are not modelled are no error of the user's", async () => {
   const report = await runSource(`#include "register/op_def_registry.h"
 struct Own : ops::OpDef { Own(const char *name) : OpDef(name) { this->AICPU(); } };
 int main() { context_ascendc::ContextBuilder(); }`);
   assert.deepEqual(codesOf(report), ['error unsupported', 'error unsupported']);
+});
+
+test('each page in the table has a test that names its function, or a reason, and 95% have the test', () => {
+  const pages = manualPages();
+  for (const [file, some] of Map.groupBy(pages, (page) => page.test)) {
+    const words = new Set(file ? readFileSync(inRoot(file), 'utf8').match(/\w+/g) : []);
+    assert.deepEqual(
+      some.filter(({ name, note }) => (file ? !words.has(note || name) : !note)),
+      [],
+    );
+  }
+  assert.ok(pages.filter((page) => page.test).length >= 0.95 * pages.length);
 });
