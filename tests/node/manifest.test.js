@@ -59,7 +59,7 @@ test("a manifest that disagrees with the kernel's signature is refused at its ow
 
 test('4-bit tensors have an element in each place of a file, and two in each byte of GM', async () => {
   const tensor = (name, role, type, length, more) => ({ name, role, type, shape: [length], ...more });
-  const { report } = await runFiles({
+  const files = {
     'k.asc': `#include "kernel_operator.h"
       __global__ __vector__ void k(GM_ADDR whole, GM_ADDR real, GM_ADDR bytes, GM_ADDR copy) {
         for (int i = 0; i < 2; ++i) bytes[i] = whole[i], bytes[2 + i] = copy[i] = real[i];
@@ -79,6 +79,11 @@ test('4-bit tensors have an element in each place of a file, and two in each byt
         tensor('copy', 'output', 'float4_e2m1fn', 4, { expected: 'real.csv' }),
       ],
     }),
-  });
+  };
+  const { report } = await runFiles(files);
   assert.deepEqual([report.diagnostics, report.outputs.map(({ compared }) => compared)], [[], [true, true]]);
+  for (const misfit of ['-60', 'nan']) {
+    const refused = await runFiles({ ...files, 'real.csv': `0.5,${misfit},1.5,3` });
+    assert.match(refused.report.diagnostics[0].message, /does not fit fp4x2_e2m1_t/);
+  }
 });

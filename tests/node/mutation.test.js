@@ -21,7 +21,7 @@ const REDUNDANT = {
 };
 
 const SYNC_CALL =
-  /(?:\b[\w:]+::)?\b(?:SetFlag|WaitFlag|PipeBarrier|SyncAll|CrossCoreSetFlag|CrossCoreWaitFlag|IBSet|IBWait|DataCacheCleanAndInvalid|LocalMemBar|asc_syncthreads|asc_threadfence\w*|\w+\.FreeTensor)(?:<[^;(]*>)?\([^;]*\);/g;
+  /(?:\b[\w:]+::)?\b(?:SetFlag|WaitFlag|PipeBarrier|SyncAll|CrossCoreSetFlag|CrossCoreWaitFlag|IBSet|IBWait|DataCacheCleanAndInvalid|LocalMemBar|asc_syncthreads|asc_threadfence\w*|[\w.]+\.FreeTensor)(?:<[^;(]*>)?\([^;]*\);/g;
 
 // One program holds all the mutants of a kernel, and a file chooses one. A queue that is passed by loses its event, and
 // keeps its tensor.

@@ -130,7 +130,7 @@ test('settings for the graph compiler leave an operator as it is', async () => {
     'static ge::graphStatus checked(const ge::Operator &, ge::AscendString &) { return ge::GRAPH_SUCCESS; }';
   const files = stamp({
     head: '#include "utils/log/asc_cpu_log.h"\nstruct Whole { uint32_t n[1]; };',
-    tile: 'ASC_CPU_LOG_DEBUG("quiet"); ASC_CPU_LOG_ERROR("%d axes", int(x.GetDimNum()));',
+    tile: 'using namespace gert; using namespace AscendC; Shape own({1}); ASC_CPU_LOG_DEBUG("quiet"); ASC_CPU_LOG_ERROR("%d axes", int(x.GetDimNum()));',
     ports: `Input("x").ParamType(REQUIRED).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).AutoContiguous().Version(1)
         .UnknownShapeFormat({ge::FORMAT_ND}).DataTypeForBinQuery({ge::DT_FLOAT}).FormatForBinQuery({ge::FORMAT_ND}).Comment("x");
       Input("more").ParamType(OPTIONAL).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).IgnoreContiguous().ValueDepend(OPTIONAL).ScalarList().Scalar().To(ge::DT_FLOAT);

@@ -39,14 +39,15 @@ test("the compiler's own SIMT names stand for the documented calls", async () =>
     const int32_t lane = threadIdx.x, partner = __shfl_xor(lane, 3), least = __reduce_min(lane + 7);
     const uint32_t odd = __ballot(lane % 2 == 1 && lane < 4);
     atomicAdd(out + 4, 2);
+    atomicOr(out + 5, 1 << lane % 4);
     __sync_workitems();
     if (lane == 1) {
-      out[0] = partner, out[1] = least, out[2] = odd;
+      out[0] = partner, out[1] = least, out[2] = odd + out[5];
       __stg(out + 3, __ldg(out + 4) + Simt::Max(lane, 5) + int32_t(Simt::Floor(-0.5f)) + int32_t(block_idx));
     }
   }`;
   const body = 'Simt::VF_CALL<threads>(Simt::Dim3{32}, out);';
-  assertPrints(await reportOf({ head, body, count: 4, chip: '950' }), '2 7 10 68 ');
+  assertPrints(await reportOf({ head, body, count: 4, chip: '950' }), '2 7 25 68 ');
 });
 
 test('the older register names compact and multiply', async () => {

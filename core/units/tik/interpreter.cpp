@@ -15,6 +15,12 @@ namespace {
 
 using Kind = Statement::Kind;
 
+bool isLoop(const Statement *statement) {
+  return statement != nullptr && (statement->kind == Kind::Loop || statement->kind == Kind::BlockLoop);
+}
+
+} // namespace
+
 /// A `with` block that is being run.
 struct OpenBlock {
   /// Null for the kernel's own.
@@ -24,12 +30,6 @@ struct OpenBlock {
   int64_t end = 0;
   bool hasDisabledSync = false, isBranchTaken = false;
 };
-
-bool isLoop(const Statement *statement) {
-  return statement != nullptr && (statement->kind == Kind::Loop || statement->kind == Kind::BlockLoop);
-}
-
-} // namespace
 
 /// It keeps its own stack, so that it can stop at a barrier and go on later.
 class Interpreter {

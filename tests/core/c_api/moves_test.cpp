@@ -213,16 +213,15 @@ TEST_CASE("a product from the 950's C API, scaled by columns") {
 
 TEST_CASE("the C API turns B over on its way to L0B, or on its way to L1") {
   const auto expected = table(kM * kN, [](int i) { return product(i, true); });
-  CHECK(runProduct<float>("910b", [](float *c, half *a, half *b, float *) {
-          asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 0),
-              asc_copy_gm2l1_nd2nz(b1, b, 1, kK, kN, 0, kN, kK, 1, 0);
-          for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
-          asc_copy_l12l0b_trans(b0, b1, 0, kK / 16, 1, 0, false, 0);
-          asc_set_mmad_direction_n(), asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true),
-              asc_set_mmad_direction_m();
-          asc_set_l0c_copy_params(1, 0, 0);
-          asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, NoQuant, 0, false, true);
-        }) == expected);
+  const auto loaded = runProduct<float>("910b", [](float *c, half *a, half *b, float *) {
+    asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 0), asc_copy_gm2l1_nd2nz(b1, b, 1, kK, kN, 0, kN, kK, 1, 0);
+    for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
+    asc_copy_l12l0b_trans(b0, b1, 0, kK / 16, 1, 0, false, 0);
+    asc_set_mmad_direction_n(), asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true), asc_set_mmad_direction_m();
+    asc_set_l0c_copy_params(1, 0, 0);
+    asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, NoQuant, 0, false, true);
+  });
+  CHECK(loaded == expected);
   CHECK(runProduct<float>("950", [](float *c, half *a, half *b, float *) {
           asc_set_gm2l1_nz_para(uint64_t{kM} << 32 | 1 << 16 | 1),
               asc_copy_gm2l1_nd2nz(a1, a, kK * sizeof(half), 0, kM, kK, 0, false);

@@ -203,7 +203,8 @@ TEST_CASE("Fixpipe scales a result to E4M3") {
         params.quantPre = QF322FP8_PRE, params.deqScalar = std::bit_cast<uint32_t>(0.125F);
         launch([&] { Fixpipe(out, numberedResult<float>(), params); }, 1, abi::KernelType::Cube);
         CHECK(first(reinterpret_cast<uint8_t *>(out.GetPhyAddr()), 1024) == table(1024, [](int i) {
-                return plainType(Type::Fp8E4M3).encode((100 * (i / 32) + i % 32 - 500) / 8.0);
+                const int sum = 100 * (i / 32) + i % 32 - 500;
+                return plainType(Type::Fp8E4M3).encode(sum / 8.0);
               }));
       },
       "950"));

@@ -46,13 +46,13 @@ template <typename AInGm, typename AInL1, typename BInGm, typename BInL1, typena
         const auto place = []<typename Pattern>(Pattern, int row, int column, int rows, int columns) {
           return std::is_same_v<Pattern, NDExtLayoutPtn> ? row * columns + column : column * rows + row;
         };
-        CHECK(table(kM * kN, [&](int i) { return c[place(COut{}, i / kN, i % kN, kM, kN)]; }) ==
-              table(kM * kN, [&](int i) {
-                int sum = 0;
-                for (int k = 0; k < kK; ++k)
-                  sum += factorA(place(AInGm{}, i / kN, k, kM, kK)) * factorB(place(BInGm{}, k, i % kN, kK, kN));
-                return sum;
-              }));
+        const auto expected = table(kM * kN, [&](int i) {
+          int sum = 0;
+          for (int k = 0; k < kK; ++k)
+            sum += factorA(place(AInGm{}, i / kN, k, kM, kK)) * factorB(place(BInGm{}, k, i % kN, kK, kN));
+          return sum;
+        });
+        CHECK(table(kM * kN, [&](int i) { return c[place(COut{}, i / kN, i % kN, kM, kN)]; }) == expected);
       },
       "950"));
 }

@@ -71,24 +71,17 @@ template <typename T, typename U> constexpr int64_t capacityOf(const T &shape, c
   else return static_cast<int64_t>(shape) * static_cast<int64_t>(stride);
 }
 
-} // namespace aicore::sdk::layouts
-
-namespace AscendC {
-
-template <typename... Shapes> using Shape = Std::tuple<Shapes...>;
-template <typename... Strides> using Stride = Std::tuple<Strides...>;
-template <typename... Coords> using Coord = Std::tuple<Coords...>;
-
-template <typename... Ts> constexpr Shape<Ts...> MakeShape(const Ts &...t) { return Shape<Ts...>(t...); }
-template <typename... Ts> constexpr Stride<Ts...> MakeStride(const Ts &...t) { return Stride<Ts...>(t...); }
-template <typename... Ts> constexpr Coord<Ts...> MakeCoord(const Ts &...t) { return Coord<Ts...>(t...); }
+// Host code has a Shape of its own, so the build puts these four in AscendC only for a source that uses the templates.
+template <typename... Shapes> using Shape = std::tuple<Shapes...>;
+template <typename... Strides> using Stride = std::tuple<Strides...>;
+template <typename... Coords> using Coord = std::tuple<Coords...>;
 
 /// `Info` is the Tensor API's pattern and trait.
-template <typename T, typename U, typename Info = Std::ignore_t> class Layout {
+template <typename T, typename U, typename Info = AscendC::Std::ignore_t> class Layout {
 public:
-  static constexpr size_t depth = sdk::layouts::depthOf<T>();
+  static constexpr size_t depth = depthOf<T>();
   static constexpr size_t rank = [] {
-    if constexpr (Std::is_tuple_v<T>) return std::tuple_size_v<T>;
+    if constexpr (is_tuple_v<T>) return std::tuple_size_v<T>;
     else return 1;
   }();
 
@@ -100,45 +93,50 @@ public:
   constexpr const T &GetShape() const { return shape_; }
   constexpr U &GetStride() { return stride_; }
   constexpr const U &GetStride() const { return stride_; }
-  template <typename C> constexpr int64_t operator()(const C &coord) const {
-    return sdk::layouts::indexOf(coord, shape_, stride_);
-  }
+  template <typename C> constexpr int64_t operator()(const C &coord) const { return indexOf(coord, shape_, stride_); }
 
-  template <size_t... I> constexpr auto Shape() const { return sdk::layouts::chosen<I...>(shape_); }
-  template <size_t... I> constexpr auto Stride() const { return sdk::layouts::chosen<I...>(stride_); }
+  template <size_t... I> constexpr auto Shape() const { return chosen<I...>(shape_); }
+  template <size_t... I> constexpr auto Stride() const { return chosen<I...>(stride_); }
   template <size_t... I> constexpr auto Get() const {
-    const auto shape = sdk::layouts::itemAt<I...>(shape_);
-    const auto stride = sdk::layouts::itemAt<I...>(stride_);
+    const auto shape = itemAt<I...>(shape_);
+    const auto stride = itemAt<I...>(stride_);
     return Layout<std::remove_const_t<decltype(shape)>, std::remove_const_t<decltype(stride)>>(shape, stride);
   }
   template <size_t... I> constexpr size_t Rank() const { return decltype(Get<I...>())::rank; }
-  template <size_t... I> constexpr int64_t Size() const { return sdk::layouts::product(Shape<I...>()); }
-  template <size_t... I> constexpr int64_t Capacity() const {
-    return sdk::layouts::capacityOf(Shape<I...>(), Stride<I...>());
-  }
+  template <size_t... I> constexpr int64_t Size() const { return product(Shape<I...>()); }
+  template <size_t... I> constexpr int64_t Capacity() const { return capacityOf(Shape<I...>(), Stride<I...>()); }
 
 private:
   T shape_;
   U stride_;
 };
 
-template <typename T, typename U> constexpr Layout<T, U> MakeLayout(const T &shape, const U &stride) {
+} // namespace aicore::sdk::layouts
+
+namespace AscendC {
+
+template <typename... Ts> constexpr Std::tuple<Ts...> MakeShape(const Ts &...t) { return Std::tuple<Ts...>(t...); }
+template <typename... Ts> constexpr Std::tuple<Ts...> MakeStride(const Ts &...t) { return Std::tuple<Ts...>(t...); }
+template <typename... Ts> constexpr Std::tuple<Ts...> MakeCoord(const Ts &...t) { return Std::tuple<Ts...>(t...); }
+
+template <typename T, typename U> constexpr sdk::layouts::Layout<T, U> MakeLayout(const T &shape, const U &stride) {
   return {shape, stride};
 }
 
 template <typename T> struct is_layout : std::false_type {};
-template <typename... Parts> struct is_layout<Layout<Parts...>> : std::true_type {};
+template <typename... Parts> struct is_layout<sdk::layouts::Layout<Parts...>> : std::true_type {};
 
 template <typename C, typename T, typename U>
 constexpr int64_t Crd2Idx(const C &coord, const T &shape, const U &stride) {
   return sdk::layouts::indexOf(coord, shape, stride);
 }
 template <typename C, typename T, typename U, typename Info>
-constexpr int64_t Crd2Idx(const C &coord, const Layout<T, U, Info> &layout) {
+constexpr int64_t Crd2Idx(const C &coord, const sdk::layouts::Layout<T, U, Info> &layout) {
   return layout(coord);
 }
 
-template <typename T, TPosition pos = TPosition::GM, typename LayoutType = Layout<Shape<>, Stride<>>>
+template <typename T, TPosition pos = TPosition::GM,
+          typename LayoutType = sdk::layouts::Layout<Std::tuple<>, Std::tuple<>>>
 class TensorTrait {
 public:
   using LiteType = T;

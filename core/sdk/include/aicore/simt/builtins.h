@@ -65,6 +65,9 @@ AICORE_ATOMIC(atomicAdd, asc_atomic_add)
 AICORE_ATOMIC(atomicSub, asc_atomic_sub)
 AICORE_ATOMIC(atomicMax, asc_atomic_max)
 AICORE_ATOMIC(atomicMin, asc_atomic_min)
+AICORE_ATOMIC(atomicAnd, asc_atomic_and)
+AICORE_ATOMIC(atomicOr, asc_atomic_or)
+AICORE_ATOMIC(atomicXor, asc_atomic_xor)
 AICORE_ATOMIC(atomicExch, asc_atomic_exch)
 #undef AICORE_ATOMIC
 

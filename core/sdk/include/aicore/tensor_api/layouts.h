@@ -1,7 +1,13 @@
 // The Tensor API's functions on layouts, and the patterns of matrices.
 #pragma once
 
+#include <numeric>
+
 #include "kernel_operator.h"
+
+namespace AscendC {
+using sdk::layouts::Coord, sdk::layouts::Layout, sdk::layouts::Shape, sdk::layouts::Stride;
+} // namespace AscendC
 
 namespace AscendC::Te {
 
