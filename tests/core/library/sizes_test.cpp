@@ -9,6 +9,9 @@ namespace {
 constexpr uint32_t kCount = 1024;
 const ge::Shape kShape = shapeOf({16, 64});
 
+constexpr QuantizeConfig kQuantize{QuantizePolicy::PER_TOKEN, false};
+constexpr DequantizeConfig kRestore{DequantizePolicy::PER_TENSOR};
+
 using Buffer = LocalTensor<uint8_t>;
 using Helper = std::function<void(uint32_t &, uint32_t &)>;
 
@@ -146,8 +149,6 @@ TEST_CASE("the sizes of the functions on rows") {
 }
 
 TEST_CASE("the sizes of quantisation") {
-  static constexpr QuantizeConfig kQuantize{QuantizePolicy::PER_TOKEN, false};
-  static constexpr DequantizeConfig kRestore{DequantizePolicy::PER_TENSOR};
   checkSizes<half, int8_t>("AscendQuant", HELPER(GetAscendQuantMaxMinTmpSize(kShape, 2, most, least)),
                            HELPER(GetAscendQuantTmpBufferFactorSize(most, least)),
                            CALL(AscendQuant(z, x, buffer, 50, 1, kCount)));
