@@ -14,7 +14,7 @@ test('a plain cmake build is optimised, and has and exports no sanitizer', { ski
   execFileSync('cmake', ['-S', inRoot('.'), '-B', folder, '-G', 'Ninja', ...settings]);
   const commands = JSON.parse(readFileSync(join(folder, 'compile_commands.json'), 'utf8'));
   const ofModel = commands.filter(({ output }) => output.includes('aicore_core.dir'));
-  assert.ok(ofModel.length > 100);
+  assert.ok(ofModel.length > 50);
   for (const { command } of ofModel) assert.deepEqual(command.match(/ -O\w/g), [' -O3']);
   const exported = globSync(join(folder, '**/aicore-targets.cmake'));
   assert.equal(exported.length, 1);

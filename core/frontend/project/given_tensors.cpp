@@ -62,10 +62,12 @@ private:
     if (parameter == nullptr) return;
     const auto namesIt = [&](const Value &choice) { return typeNamed(toString(choice)) == given.type; };
     const auto choice = std::ranges::find_if(parameter->choices, namesIt);
-    if (choice != parameter->choices.end()) suggest(parameter->name.text, toString(*choice));
-    else if (parameter->choices.empty())
-      suggest(parameter->name.text,
-              parameter->define.empty() ? op::typeName(op::graphTypeOf(given.type)) : std::string(nameOf(given.type)));
+    if (choice != parameter->choices.end()) return suggest(parameter->name.text, toString(*choice));
+    if (!parameter->choices.empty()) return;
+    // A graph has no name for some types.
+    const std::string inGraph = op::typeName(op::graphTypeOf(given.type));
+    const bool takesGraphName = parameter->define.empty() && inGraph != "undefined";
+    suggest(parameter->name.text, takesGraphName ? inGraph : std::string(nameOf(given.type)));
   }
 
   void takeShape(const GivenTensor &given, TensorSpec &spec) {

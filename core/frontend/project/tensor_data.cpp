@@ -72,7 +72,7 @@ Type chooseType(const Project &project, const Field &field) {
   if (const std::optional<Type> type = typeNamed(name)) return *type;
   field.reject(say("is '{}', which is not an element type", name),
                "The types are half, bfloat16, float, double, bool, int8 to int64, uint8 to uint64, float8_e4m3fn, "
-               "float8_e5m2, float8_e8m0 and hifloat8.");
+               "float8_e5m2, float8_e8m0, hifloat8, int4, float4_e2m1fn and float4_e1m2fn.");
 }
 
 } // namespace
