@@ -86,4 +86,9 @@ test('4-bit tensors have an element in each place of a file, and two in each byt
     const refused = await runFiles({ ...files, 'real.csv': `0.5,${misfit},1.5,3` });
     assert.match(refused.report.diagnostics[0].message, /does not fit fp4x2_e2m1_t/);
   }
+  const filled = await runFiles({
+    ...files,
+    'kernel.json': files['kernel.json'].replace('"file":"real.csv"', '"fill":7'),
+  });
+  assert.match(filled.report.diagnostics[0].message, /value 7, which does not fit/);
 });
