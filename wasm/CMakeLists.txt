@@ -9,7 +9,7 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_module(core ${sources})
 set_target_properties(core PROPERTIES UNITY_BUILD ON)
-target_link_libraries(core PRIVATE aicore_core aicore_warm aicore_cold)
+target_link_libraries(core PRIVATE aicore_whole)
 # The first 8 MiB are left to the program's stack; engine/layout.ts has the whole map.
 target_link_options(core PRIVATE -sGLOBAL_BASE=8388608)
 

@@ -38,4 +38,8 @@ aicore_use_library(xsimd/arch/xsimd_wasm.hpp xsimd=14.2 xtensor-stack/xsimd 14.2
 aicore_use_library(doctest/doctest.h doctest=2.5 doctest/doctest v2.5.2)
 
 add_library(aicore_libraries INTERFACE)
+if(EMSCRIPTEN)
+  # Locales would be a twentieth of the download.
+  target_compile_definitions(aicore_libraries INTERFACE FMT_USE_LOCALE=0)
+endif()
 target_include_directories(aicore_libraries SYSTEM INTERFACE ${AICORE_LIBRARY_HEADERS})

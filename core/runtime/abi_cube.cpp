@@ -55,6 +55,15 @@ void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const
   });
 }
 
+void aicore_configure_image(const Site *site, const FeatureMap *rightFeatureMap, const int64_t *boundary) {
+  onDevice(site, [&](const Call &call) {
+    if (rightFeatureMap != nullptr) call.core.block.cube.rightFeatureMap = *rightFeatureMap;
+    if (boundary == nullptr) return;
+    call.requireRange("the boundary", *boundary, 0, UINT32_MAX);
+    call.core.block.cube.boundary = *boundary;
+  });
+}
+
 void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
                               const Tensor *scales) {
   onDevice(site, [&](const Call &call) {

@@ -2,6 +2,7 @@
 #include "aicore/library/abi.h"
 #include "model/operation/operation.h"
 #include "runtime/entry.h"
+#include "units/vector/domain.h"
 #include "units/vector/elementwise.h"
 
 namespace aicore::abi {
@@ -36,26 +37,22 @@ void aicore_begin_steps(const Site *site) {
   });
 }
 
-void aicore_forbidden(const Site *site, Forbidden what, bool isSeenInUse) {
-  onDevice(site, [&](const Call &call) {
-    if (what == Forbidden::UnpaddedRows)
-      return call.report(Severity::Error, Code::ParameterRange,
-                         say("srcInnerPad of {} is false, but must be true", call.api()));
-    call.report(isSeenInUse ? Severity::Warning : Severity::Error, Code::OperandOverlap,
-                say("the destination of {} is one of its sources, which the manual forbids", call.api()),
-                "Use another destination.");
-  });
+void aicore_require_values(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain) {
+  onDevice(site, [&](const Call &call) { requireValuesIn(call, *tensor, count, *domain); });
 }
 
 void aicore_fail(const Site *site, Fault fault, const char *message, const MessageArgument *arguments, uint32_t count,
-                 const char *help) {
-  constexpr std::array kCodes{Code::ParameterRange, Code::BufferCapacity, Code::OperandOverlap, Code::Misaligned,
-                              Code::WrongType};
+                 const char *help, Outcome outcome) {
+  constexpr std::array kCodes{Code::ParameterRange, Code::BufferCapacity, Code::OperandOverlap,
+                              Code::Misaligned,     Code::WrongType,      Code::WrongChip};
+  const Code code = kCodes.at(static_cast<size_t>(fault));
   std::vector<Text> texts;
   for (const auto &[text, number] : std::span(arguments, count))
     texts.emplace_back(text != nullptr ? text : std::to_string(number));
-  onDevice(site,
-           [&](const Call &call) { call.fail(kCodes.at(static_cast<size_t>(fault)), Text(message, texts), help); });
+  onDevice(site, [&](const Call &call) {
+    if (outcome == Outcome::Stop) call.fail(code, Text(message, texts), help);
+    call.report(outcome == Outcome::Error ? Severity::Error : Severity::Warning, code, Text(message, texts), help);
+  });
 }
 
 } // namespace aicore::abi

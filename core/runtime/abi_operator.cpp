@@ -13,6 +13,12 @@ template <typename Action> auto onRun(Action action) {
   return Session::current().guard([&] { return action(OperatorRun::current()); });
 }
 
+/// A program may also make a context for itself, with no operator project round it.
+template <typename Action> void onReads(Action action) {
+  if (Session::current().harness.project().manifest.folder != nullptr)
+    onRun([&](OperatorRun &run) { action(run.reads); });
+}
+
 /// The run itself makes the prototype again, for the functions that it registers, and then nothing is taken down.
 template <typename Action> auto onSurvey(Action action) {
   Session &session = Session::current();
@@ -109,15 +115,17 @@ void aicore_op_read_shape(const Site *site, uint32_t tensor, int64_t axis) {
 }
 
 void aicore_op_read_attribute(uint32_t index) {
-  onRun([&](OperatorRun &run) { run.reads.readAttribute(index); });
+  onReads([&](auto &reads) { reads.readAttribute(index); });
 }
 
 void aicore_op_give_null(const char *name) {
-  onRun([&](OperatorRun &run) { run.reads.giveNull(name); });
+  onReads([&](auto &reads) { reads.giveNull(name); });
 }
 
 void aicore_op_use_null(const Site *site) {
-  onRun([&](OperatorRun &run) { run.reads.useNull(placeOf(site)); });
+  onReads([&](auto &reads) { reads.useNull(placeOf(site)); });
+  Session::current().halt(
+      {Code::Trap, Severity::Error, "host code uses a tensor that its context does not have", {}, {placeOf(site)}});
 }
 
 void aicore_op_check_call(const Site *site, const OpArgument *arguments, uint32_t count) {

@@ -47,14 +47,16 @@ HarnessTensor Harness::describe(const Argument &argument, TensorSpec spec) {
   return {&argument, &specs_.back(), info, Layout(project_, known, info)};
 }
 
-void Harness::settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape, bool startsAsZeros) {
+void Harness::settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape,
+                     std::optional<double> initialValue) {
   TensorSpec spec = *tensor.spec;
   const auto field = [&](std::string text) { return Field{std::move(text), spec.type.path, spec.type.line}; };
   if (spec.type.text.empty()) spec.type = field(std::string(nameOf(type)));
   if (std::exchange(spec.shapeIsOpen, false)) {
     for (const int64_t extent : shape) spec.shape.push_back(field(std::to_string(extent)));
   }
-  if (startsAsZeros && !spec.fill && !spec.file) spec.fill = {Fill::Kind::Sequence, field("0"), field("0")};
+  if (initialValue && !spec.fill && !spec.file)
+    spec.fill = {Fill::Kind::Sequence, field(fmt::format("{}", *initialValue)), field("0")};
   tensor = describe(*tensor.argument, std::move(spec));
 }
 

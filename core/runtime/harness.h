@@ -40,7 +40,7 @@ public:
   /// Row-major, and poison where the manifest gives none.
   Storage firstValues(const HarnessTensor &tensor) const;
   /// Before `begin`, decides whichever of an output's type and shape the manifest left open.
-  void settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape, bool startsAsZeros);
+  void settle(HarnessTensor &tensor, Type type, const std::vector<int64_t> &shape, std::optional<double> initialValue);
   /// After the launch, for an output whose shape the kernel has computed.
   void shrink(HarnessTensor &tensor, const std::vector<int64_t> &shape);
 

@@ -283,8 +283,10 @@ void OperatorRun::settleOutput(Slot &slot, SiteId shapeSite, SiteId typeSite) {
              Text::verbatim(fmt::to_string(fmt::join(*slot.inferredShape, ", ")))),
          shapeSite);
   checkCompiledType(slot, *type);
+  const std::vector<double> &values = slot.port->initialValues;
+  const auto ofType = static_cast<size_t>(std::ranges::find(slot.port->types, *type) - slot.port->types.begin());
   session_.harness.settle(*slot.tensor, *modelledType(*type), slot.inferredShape.value_or(std::vector<int64_t>()),
-                          slot.port->startsAsZeros);
+                          values.empty() ? std::nullopt : std::optional(values[ofType < values.size() ? ofType : 0]));
 }
 
 void OperatorRun::inferred(SiteId shapeSite, SiteId typeSite, const abi::OpTensor *outputs) {

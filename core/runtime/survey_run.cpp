@@ -30,18 +30,19 @@ void SurveyRun::declarePort(Location place, const abi::OpPort &port) {
   checkName(port.name, place);
   std::vector<op::Port> &ports = port.isOutput ? found.prototype.outputs : found.prototype.inputs;
   const auto known = std::ranges::find(ports, port.name, &op::Port::name);
-  (known != ports.end() ? *known : ports.emplace_back()) = {port.name,
-                                                            std::move(place),
-                                                            port.presence,
-                                                            {port.types, port.types + port.typeCount},
-                                                            {port.formats, port.formats + port.formatCount},
-                                                            port.typesAreSet,
-                                                            port.formatsAreSet,
-                                                            port.typeFrom,
-                                                            port.formatFrom,
-                                                            port.shapeFrom,
-                                                            port.startsAsZeros,
-                                                            port.shapeIsComputed};
+  (known != ports.end() ? *known
+                        : ports.emplace_back()) = {port.name,
+                                                   std::move(place),
+                                                   port.presence,
+                                                   {port.types, port.types + port.typeCount},
+                                                   {port.formats, port.formats + port.formatCount},
+                                                   port.typesAreSet,
+                                                   port.formatsAreSet,
+                                                   port.typeFrom,
+                                                   port.formatFrom,
+                                                   port.shapeFrom,
+                                                   port.shapeIsComputed,
+                                                   {port.initialValues, port.initialValues + port.initialCount}};
 }
 
 void SurveyRun::declareAttribute(op::Attribute attribute) {

@@ -100,7 +100,7 @@ test("the standard library's stand-ins, a layout and Trap", async () => {
 test("host names that are not modelled are no error of the user's", async () => {
   const report = await runSource(`#include "register/op_def_registry.h"
 struct Own : ops::OpDef { Own(const char *name) : OpDef(name) { this->AICPU(); } };
-int main() { context_ascendc::ContextBuilder(); }`);
+int main() { OpMC2Def(); }`);
   assert.deepEqual(codesOf(report), ['error unsupported', 'error unsupported']);
 });
 

@@ -158,3 +158,18 @@ test('settings for the graph compiler leave an operator as it is', async () => {
   assert.deepEqual(report.diagnostics, []);
   assert.match(report.stdout, /^(?!.*quiet).*1 axes.*5 5\n$/s);
 });
+
+test("a configuration may come from outside the prototype, and give an output's first value", async () => {
+  const files = stamp({
+    head: `#include "register/op_config_registry.h"
+      REGISTER_OP_AICORE_CONFIG(Stamp, ascend950, []() {
+        ops::OpAICoreConfig config("ascend950");
+        config.Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32}).FormatList({ge::FORMAT_ND})
+          .InitValue({{ops::ScalarType::FLOAT32, 2.5}, {ops::ScalarType::INT32, 7}});
+        return config;
+      });`,
+    body: 'printf("%f", float(*(__gm__ DTYPE_Y *)y));',
+  });
+  const printed = async (type) => (await runFiles(files, { chip: '950', set: { x_type: type } })).report.stdout;
+  assert.deepEqual([await printed('float'), await printed('int32')], ['2.500000', '7.000000']);
+});

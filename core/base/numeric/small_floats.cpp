@@ -62,6 +62,11 @@ uint8_t encodeSmallFloat(double value, const Conversion &conversion) {
   return step->code | (hasSign ? format.sign : 0);
 }
 
+bool isWithinFourBitFloat(double value, Type type) {
+  constexpr uint8_t kLargestCode = 7;
+  return std::abs(value) <= readDouble(type, &kLargestCode);
+}
+
 uint8_t nearestSmallFloat(double value, Type type) {
   if (type != Type::Fp8E8M0) return encodeSmallFloat(value, {Type::Double, type});
   return value >= 0 && std::isfinite(value) ? std::clamp(std::ilogb(value), -127, 127) + 127 : 0xff;

@@ -22,7 +22,9 @@ struct Port {
   bool typesAreSet = false, formatsAreSet = false;
   /// The inputs that it follows.
   std::string typeFrom{}, formatFrom{}, shapeFrom{};
-  bool startsAsZeros = false, shapeIsComputed = false;
+  bool shapeIsComputed = false;
+  /// What an output starts as: nothing, one value, or one for each of its types.
+  std::vector<double> initialValues{};
 };
 
 struct Attribute {

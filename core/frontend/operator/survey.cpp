@@ -21,7 +21,7 @@ auto partsOf(Is<Survey> auto &it) {
 auto partsOf(Is<KeyPart> auto &it) { return std::tie(it.name, it.kind, it.bits, it.values); }
 auto partsOf(Is<Port> auto &it) {
   return std::tie(it.name, it.location, it.presence, it.types, it.formats, it.typesAreSet, it.formatsAreSet,
-                  it.typeFrom, it.formatFrom, it.shapeFrom, it.startsAsZeros, it.shapeIsComputed);
+                  it.typeFrom, it.formatFrom, it.shapeFrom, it.shapeIsComputed, it.initialValues);
 }
 auto partsOf(Is<Prototype> auto &it) {
   return std::tie(it.type, it.location, it.inputs, it.outputs, it.attributes, it.socs, it.file, it.function,

@@ -112,9 +112,8 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
   if (isSmallFloat(type)) {
     std::vector<double> values(data.size());
     fillElements<double>(project, fill, type, reinterpret_cast<uint8_t *>(values.data()), values.size());
-    constexpr uint8_t kLargestCode = 7;
     for (const double value : values) {
-      if (isFourBit(type) && std::abs(value) > readDouble(type, &kLargestCode))
+      if (isFourBit(type) && !isWithinFourBitFloat(value, type))
         fill.first.reject(say("leads to the value {}, which does not fit {}", value, nameOf(type)));
     }
     std::ranges::transform(values, data.begin(), [&](double value) { return nearestSmallFloat(value, type); });

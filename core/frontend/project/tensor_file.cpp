@@ -64,9 +64,7 @@ bool TensorFile::store(int64_t index, double value) const {
   if (isSmallFloat(info.type)) {
     data[index] = nearestSmallFloat(value, info.type);
     const double stored = readDouble(info.type, &data[index]);
-    // A four-bit float has no code for what is beyond it, so its nearest is always finite.
-    constexpr uint8_t kLargestCode = 7;
-    if (isFourBit(info.type)) return std::abs(value) <= readDouble(info.type, &kLargestCode);
+    if (isFourBit(info.type)) return isWithinFourBitFloat(value, info.type);
     return std::isnan(value) || stored == value || (info.type != Type::Fp8E8M0 && std::isfinite(stored));
   }
   if (!isFloatingPoint(info.type)) {

@@ -4,9 +4,12 @@
 
 namespace aicore {
 
-std::optional<Pipe> Chip::pipeOf(Space from, Space to) const {
+std::optional<Pipe> Chip::pipeOf(Space from, Space to, bool mayCompose) const {
   for (const DataPath &path : paths) {
     if (path.from == from && path.to == to) return path.pipe;
+  }
+  for (const DataPath &path : composedPaths) {
+    if (mayCompose && path.from == from && path.to == to) return path.pipe;
   }
   return std::nullopt;
 }

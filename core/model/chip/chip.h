@@ -100,13 +100,15 @@ struct Chip {
   std::string_view libraryHas = " * ", libraryLacks = " ";
   /// If the library's functions are composed as on another chip.
   std::shared_ptr<const Chip> composesAs{};
+  /// Those that the library makes of two moves, which the model takes as one.
+  std::vector<DataPath> composedPaths{};
 
   timing::Parameters times;
 
   bool has(Feature feature) const { return (features >> static_cast<int>(feature) & 1) != 0; }
   bool hasFixpipe() const { return memory(Space::Fixpipe).bytes != 0; }
   const MemorySpec &memory(Space space) const { return memories[static_cast<size_t>(space)]; }
-  std::optional<Pipe> pipeOf(Space from, Space to) const;
+  std::optional<Pipe> pipeOf(Space from, Space to, bool mayCompose = false) const;
   std::optional<Space> spaceOf(Position position) const;
 };
 

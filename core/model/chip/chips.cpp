@@ -326,7 +326,7 @@ Chip ascend950() {
                "asc_set_ffts_base_addr asc_set_l0c_copy_params asc_set_l13d_size asc_set_mask_count "
                "asc_set_mask_norm asc_set_store_atomic_config_v1 asc_set_vector_mask asc_shiftleft asc_shiftright "
                "asc_shiftright_round asc_sqrt asc_squeeze asc_sub asc_sub_relu asc_sub_scalar asc_uint82half "
-               "asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary ",
+               "asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex ",
       .times = k950Times,
   };
 }
@@ -352,6 +352,11 @@ Chip ascendA3() {
 constexpr TypeSet kReals = f16 | f32, kWords = s16 | u16 | f16 | s32 | u32 | f32, kBytesToWords = kWords | s8 | u8;
 /// In the order of RoundMode.
 constexpr uint32_t kNoMode = 1, kEven = 2, kFiveModes = 0b111110, kOdd = 64, kAnyMode = ~0U;
+
+/// The Matmul library's calls that need a cube core which works beside the vector cores.
+#define AICORE_CALLS_OF_TWO_CORES                                                                                      \
+  " AsyncGetTensorC GetBatchTensorC IterateNBatch SetHF32 SetSelfDefineData SetSparseIndex SetUserDefInfo "            \
+  " SetWorkspace WaitGetTensorC WaitIterateAll WaitIterateBatch "
 
 /// The cube and the vector unit share a core. Types, calls and paths: [manual]. Sizes, cores and times: [estimate].
 Chip edgeChip() {
@@ -422,9 +427,10 @@ Chip ascend310P() {
   chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
-               "SetMMColumnMajor ";
+               "SetMMColumnMajor " AICORE_CALLS_OF_TWO_CORES;
   // These sort proposals here, and not records.
-  chip.unmodelled = " Concat Extract Sort TopK ";
+  chip.unmodelled = " Concat Extract Sort ";
+  chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
       " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 ";
   chip.times.cyclesPerUs = 1080, chip.times.memory.l2Bytes = 16 * kMiB;
@@ -441,9 +447,15 @@ Chip ascend310B() {
   chip.macros = {{"__CCE_AICORE__", "300"}, {"__NPU_ARCH__", "3002"}, {"__DAV_M300__", "1"}};
   chip.variantFolders = " arch30 ";
   chip.vectorCores = 1;
-  chip.features =
-      kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare, UnsignedSquareTranspose,
-                               NarrowGatherOffsets, RepeatedGatherMask, EmptyBlockResults, BlockFill});
+  chip.features = kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare,
+                                           UnsignedSquareTranspose, NarrowGatherOffsets, RepeatedGatherMask,
+                                           EmptyBlockResults, BlockFill, M300Fixpipe, PlainMatmul});
+  for (const Space space : {Bias, Fixpipe}) chip.memories[static_cast<size_t>(space)] = chip.composesAs->memory(space);
+  std::erase_if(chip.paths, [](const DataPath &path) { return path.from == L0C; });
+  chip.paths.insert(chip.paths.end(),
+                    {{L1, Bias, MTE1}, {L1, Fixpipe, FIX}, {L0C, GM, FIX}, {L0C, L1, FIX}, {L0C, UB, FIX}});
+  chip.c2 = Bias, chip.co2 = GM;
+  chip.hf32MantissaBits = chip.composesAs->hf32MantissaBits;
   chip.reduceOrders = 0b0101;
   chip.ownTypes.insert({{"Abs", s16 | kReals},
                         {"AddDeqRelu", none},
@@ -492,9 +504,7 @@ Chip ascend310B() {
   chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
-               "InitSpmBuffer DumpAccChkPoint ";
-  // Its Fixpipe has parameters of its own.
-  chip.unmodelled = " Mmad Fixpipe ";
+               "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum " AICORE_CALLS_OF_TWO_CORES;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

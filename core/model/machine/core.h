@@ -57,7 +57,9 @@ struct EventFlags {
 
 /// The registers that configure loads into L0 and moves out of L0C.
 struct CubeState {
-  abi::FeatureMap featureMap{};
+  abi::FeatureMap featureMap{}, rightFeatureMap{};
+  /// From SetLoadDataBoundary, or 0.
+  int64_t boundary = 0;
   uint64_t paddingBits = 0;
   abi::LoadRepeat loadRepeat{};
   abi::Nz2NdBatch batch{};

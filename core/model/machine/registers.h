@@ -50,7 +50,7 @@ struct LoopMode {
 struct CopyState {
   std::optional<uint64_t> padValue{};
   /// By abi::LoopDirection.
-  std::array<std::optional<LoopMode>, 2> loops{};
+  std::array<std::optional<LoopMode>, 3> loops{};
 };
 
 struct VectorState {

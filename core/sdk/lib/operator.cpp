@@ -1,6 +1,5 @@
-// The bodies of an operator's host-side classes, and the steps that call its functions.
+// The steps that call an operator's host functions, and the graph's classes that they use.
 #include <algorithm>
-#include <cstdio>
 #include <map>
 #include <memory>
 
@@ -8,31 +7,13 @@
 #include "aicore/operator/steps.h"
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "graph/operator.h"
-#include "register/op_def_registry.h"
+#include "register/op_impl_registry.h"
 
 using aicore::sdk::Caller;
 namespace model = aicore::abi;
 using Kind = model::AttributeKind;
 
 namespace {
-
-std::string textOf(int64_t value) { return std::to_string(value); }
-std::string textOf(bool value) { return value ? "true" : "false"; }
-std::string textOf(const char *value) { return value; }
-/// The shortest text that gives the same float.
-std::string textOf(float value) {
-  char text[32];
-  for (int digits = 1; digits <= 9; ++digits) {
-    std::snprintf(text, sizeof text, "%.*g", digits, value);
-    if (std::strtof(text, nullptr) == value) break;
-  }
-  return text;
-}
-template <typename T> std::string textOf(const std::vector<T> &values) {
-  std::string text = "[";
-  for (size_t i = 0; i < values.size(); ++i) text.append(i > 0 ? "," : "").append(textOf(static_cast<T>(values[i])));
-  return text + "]";
-}
 
 model::OpSignature signature;
 
@@ -322,154 +303,3 @@ const model::OpAttribute *Operator::attribute(const std::string &name) const {
 }
 
 } // namespace ge
-
-namespace ops {
-
-OpParamDef &OpParamDef::ParamType(Option option) {
-  option_ = option;
-  return *this;
-}
-
-OpParamDef &OpParamDef::DataType(const Types &types) {
-  types_ = types;
-  return *this;
-}
-
-OpParamDef &OpParamDef::DataTypeList(const Types &types) {
-  typesAreSet_ = true;
-  return DataType(types);
-}
-
-OpParamDef &OpParamDef::Format(const Formats &formats) {
-  formats_ = formats;
-  return *this;
-}
-
-OpParamDef &OpParamDef::FormatList(const Formats &formats) {
-  formatsAreSet_ = true;
-  return Format(formats);
-}
-
-OpParamDef &OpParamDef::Follow(const char *input, FollowType what) {
-  if (what == FollowType::ALL || what == FollowType::DTYPE) typeFrom_ = input;
-  if (what == FollowType::ALL || what == FollowType::FORMAT) formatFrom_ = input;
-  if (what == FollowType::ALL || what == FollowType::SHAPE) shapeFrom_ = input;
-  return *this;
-}
-
-OpParamDef &OpParamDef::InitValue(uint64_t value, Caller at) {
-  if (value != 0) model::aicore_op_fail(at("InitValue"), "takes no integer but 0");
-  startsAsZeros_ = true;
-  return *this;
-}
-
-OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
-  shapeIsComputed_ = true;
-  return *this;
-}
-
-void OpParamDef::declare() const {
-  using enum model::Presence;
-  const model::OpPort port{name_.c_str(),
-                           isOutput_,
-                           option_ == DYNAMIC    ? Dynamic
-                           : option_ == REQUIRED ? Required
-                                                 : Optional,
-                           types_.data(),
-                           formats_.data(),
-                           static_cast<uint32_t>(types_.size()),
-                           static_cast<uint32_t>(formats_.size()),
-                           typesAreSet_,
-                           formatsAreSet_,
-                           typeFrom_.c_str(),
-                           formatFrom_.c_str(),
-                           shapeFrom_.c_str(),
-                           startsAsZeros_,
-                           shapeIsComputed_};
-  model::aicore_op_declare_port(at_("the prototype"), &port);
-}
-
-OpAttrDef &OpAttrDef::AttrType(Option option) {
-  isRequired_ = option == REQUIRED;
-  return *this;
-}
-
-OpAttrDef &OpAttrDef::holding(Kind kind, const std::string *fallback) {
-  kind_ = kind;
-  hasFallback_ = fallback != nullptr;
-  if (hasFallback_) fallback_ = *fallback;
-  return *this;
-}
-
-#define WITH_DEFAULT(Name, ...)                                                                                        \
-  OpAttrDef &OpAttrDef::Name(__VA_ARGS__ value) {                                                                      \
-    const std::string text = textOf(value);                                                                            \
-    return holding(Kind::Name, &text);                                                                                 \
-  }
-WITH_DEFAULT(Int, int64_t)
-WITH_DEFAULT(Float, float)
-WITH_DEFAULT(Bool, bool)
-WITH_DEFAULT(String, const char *)
-WITH_DEFAULT(ListInt, const std::vector<int64_t> &)
-WITH_DEFAULT(ListFloat, const std::vector<float> &)
-WITH_DEFAULT(ListBool, const std::vector<bool> &)
-WITH_DEFAULT(ListListInt, const std::vector<std::vector<int64_t>> &)
-#undef WITH_DEFAULT
-
-void OpAttrDef::declare() const {
-  model::aicore_op_declare_attribute(at_("the prototype"), name_.c_str(), kind_, isRequired_,
-                                     hasFallback_ ? fallback_.c_str() : nullptr);
-}
-
-OpParamDef &OpPorts::port(const char *name, bool isOutput, Caller at) {
-  for (OpParamDef &known : ports_) {
-    if (known.is(name, isOutput)) return known;
-  }
-  return ports_.emplace_back(name, isOutput, at);
-}
-
-void OpPorts::declarePorts() const {
-  for (const OpParamDef &each : ports_) each.declare();
-}
-
-OpAICoreConfig &OpAICoreConfig::ExtendCfgInfo(const char *key, const char *value) {
-  if (std::string_view(key) == "opFile.value") file_ = value;
-  if (std::string_view(key) == "opInterface.value") function_ = value;
-  return *this;
-}
-
-OpAICoreDef &OpAICoreDef::SetTiling(ge::graphStatus (*function)(gert::TilingContext *), Caller at) {
-  implementation_.Tiling(function, 0, at);
-  return *this;
-}
-
-OpAICoreDef &OpAICoreDef::SetTilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at) {
-  implementation_.parseWith(function, at);
-  return *this;
-}
-
-OpAICoreDef &OpAICoreDef::AddConfig(const char *soc, const OpAICoreConfig &config, Caller at) {
-  if (model::aicore_op_declare_chip(at("AddConfig"), soc, config.file_.c_str(), config.function_.c_str()))
-    overrides = static_cast<const OpPorts &>(config);
-  return *this;
-}
-
-OpAttrDef &OpDef::Attr(const char *name, Caller at) { return attributes_.emplace_back(name, at); }
-
-OpDef &OpDef::SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
-  aiCore_.implementation_.InferShape(function, at);
-  return *this;
-}
-
-OpDef &OpDef::SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), Caller at) {
-  aiCore_.implementation_.InferDataType(function, at);
-  return *this;
-}
-
-void OpDef::declare() const {
-  declarePorts();
-  aiCore_.overrides.declarePorts();
-  for (const OpAttrDef &attribute : attributes_) attribute.declare();
-}
-
-} // namespace ops

@@ -81,7 +81,8 @@ struct Scale {
 
 class Converter {
 public:
-  Converter(const Drain &request, Type to, Type from) : request_(request), to_(to), isInteger_(from == Type::Int32) {}
+  Converter(const Drain &request, Type to, Type from, const ControlState &control)
+      : request_(request), to_(to), isInteger_(from == Type::Int32), control_(control) {}
 
   Scale scaleOf(int64_t column) const {
     Scale scale{request_.scale};
@@ -93,7 +94,8 @@ public:
   void operator()(uint8_t *dst, const uint8_t *src, int64_t column) const {
     const Type from = isInteger_ ? Type::Int32 : Type::Float;
     double value = readDouble(from, src);
-    if (request_.bias != nullptr) value += readDouble(from, request_.bias->data() + column * kSourceBytes);
+    if (const Operand *bias = request_.bias)
+      value += readDouble(bias->type, bias->data() + column * bias->elementBytes);
     value = isInteger_ ? std::clamp(value, -0x1p31, 0x1p31 - 1) : static_cast<float>(value);
     const Scale scale = scaleOf(column);
     const bool scaled = isScaled(request_.quantisation);
@@ -102,7 +104,12 @@ public:
     if (request_.relu && value <= 0) value = 0;
     if (scaled) value = static_cast<float>(value) * scale.factor();
     if (to_ != Type::Int8 && to_ != Type::UInt8) {
-      convert({Type::Double, to_, to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven}, &value, dst);
+      convert({.from = Type::Double,
+               .to = to_,
+               .rounding = to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven,
+               .saturatesReals = request_.quantisation != abi::NoQuant && !control_.has(ControlState::kRealsOverflow),
+               .keepsSmallNan = control_.has(ControlState::kSmallNanSurvives)},
+              &value, dst);
       return;
     }
     int32_t rounded = 0;
@@ -115,6 +122,7 @@ private:
   const Drain &request_;
   Type to_;
   bool isInteger_;
+  const ControlState &control_;
 };
 
 /// The destination as groups of `width` columns, and then any columns left over.
@@ -206,7 +214,7 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
     for (size_t i = 0; i < writes.size(); ++i) store.copyRuns(writes[i].footprint, src.memory, reads[i]);
     return;
   }
-  const Converter converter(request, dst.type, src.type);
+  const Converter converter(request, dst.type, src.type, call.core.block.control);
   if ((s8 | u8).contains(dst.type) && converter.scaleOf(0).isSigned() != (dst.type == Type::Int8)) {
     call.report(Severity::Warning, Code::ParameterRange,
                 say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(dst.type)),

@@ -31,6 +31,9 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
               say("the {} takes neither FixpipeParamsArch3510 nor a column-major result", call.chip().name),
               "Use FixpipeParamsV220.");
   }
+  if (request.form == abi::FixpipeForm::M300 && !call.chip().has(Feature::M300Fixpipe))
+    call.fail(Code::WrongChip, say("the {} has no {}", call.chip().name, "FixpipeParamsM300"),
+              "Use FixpipeParamsV220.");
   call.requireRange("nSize", params.nSize, 0, 4095);
   call.requireRange("mSize", params.mSize, 0, isNz || isNewer ? 65535 : 8192);
   call.requireRange("srcStride", params.srcStride, 0, 65535);
@@ -111,7 +114,8 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   }
   const Path path(call, dstTensor, srcTensor, request.params->subBlockId);
   if (request.layout != OutputLayout::ROW_MAJOR) path.ends().dst.requireAlignment(kBlockBytes);
-  std::optional<Operand> scales;
+  std::optional<Operand> scales, bias;
+  if (request.bias != nullptr) described.bias = &bias.emplace(call, *request.bias, "the bias");
   const bool takesRegister =
       request.batch == nullptr && described.quantisation >= abi::VDEQF16 && described.quantisation % 2 == 0;
   const abi::Tensor *given = request.scales != nullptr ? request.scales

@@ -16,10 +16,15 @@ constexpr Operation kImageToColumn{.name = "LoadData, 3D", .traits = kCopying};
 
 using namespace types;
 
+const abi::FeatureMap &featureMapOf(const Call &call, const abi::Load3DV2 &params) {
+  const CubeState &state = call.core.block.cube;
+  return params.fMatrixCtrl != 0 ? state.rightFeatureMap : state.featureMap;
+}
+
 class Image {
 public:
   Image(const Call &call, const abi::Load3DV2 &params, int64_t elementBytes)
-      : map_(call.core.block.cube.featureMap), params_(params), elementBytes_(elementBytes),
+      : map_(featureMapOf(call, params)), params_(params), elementBytes_(elementBytes),
         group_(std::min(params.channelSize, kBlockBytes / elementBytes)),
         width_(windowCount(map_.l1W + map_.padList[0] + map_.padList[1], params.filterW, params.dilationFilterW,
                            params.strideW)),
@@ -55,7 +60,7 @@ bool transposes(const Call &call, const abi::Tensor &dst, const abi::Load3DV2 &p
 }
 
 void checkWindow(const Call &call, const abi::Load3DV2 &params) {
-  const abi::FeatureMap &map = call.core.block.cube.featureMap;
+  const abi::FeatureMap &map = featureMapOf(call, params);
   for (const int64_t padding : map.padList) call.requireRange("each entry of padList", padding, 0, 255);
   call.requireRange("l1H", map.l1H, 0, 32767);
   call.requireRange("l1W", map.l1W, 0, 32767);
@@ -79,10 +84,17 @@ void checkChannels(const Call &call, int64_t channels, int64_t perBlock) {
   if (rest != 0 && channels > perBlock) call.refuse("a channelSize of whole blocks and a part of one");
 }
 
+void checkBoundary(const Call &call, int64_t boundary, const Operand &src, const Footprint &read) {
+  if (boundary == 0) return;
+  call.requireRange("the boundary in bytes", boundary, 1024, INT64_MAX);
+  call.requireRange("the address of the image, with its boundary,", src.offset, 0, boundary - 1);
+  if (read.extent().end > boundary) call.refuse("an image that wraps round at its boundary");
+}
+
 } // namespace
 
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride) {
+                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit) {
   const Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const Operand &dst = path.ends().dst, &src = path.ends().src;
@@ -117,6 +129,7 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
       src.read(pixels.empty() ? src.runs(0)
                               : src.runs(pixels.end - pixels.begin, {planes.end - planes.begin, image.planeBytes()})
                                     .shifted(planes.begin * image.planeBytes() + pixels.begin));
+  checkBoundary(call, call.core.block.cube.boundary * boundaryUnit, src, read);
   const FractalIndex fractals(write.footprint);
   const LaneMapOf lanes([&](int64_t offset, std::vector<SourceBytes> &sources) {
     const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
@@ -167,7 +180,8 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.requireRange(name, value, 0, 65535);
   call.requireRange("mStartPt", params.mStartPt, 0, 32767);
   call.requireRange("enSmallK", params.enSmallK, 0, 0);
-  call.requireRange("fMatrixCtrl", params.fMatrixCtrl, 0, 0);
+  // Only the C API's pages allow the second feature map.
+  call.requireRange("fMatrixCtrl", params.fMatrixCtrl, 0, dstTensor.isPointer ? 1 : 0);
   checkChannels(call, params.channelSize, perBlock);
   if (params.kStartPt % perBlock != 0)
     call.fail(Code::ParameterRange,
@@ -177,8 +191,9 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   abi::Load3DV2 whole = params;
   whole.filterW += params.filterSizeW != 0 ? 256 : 0;
   whole.filterH += params.filterSizeH != 0 ? 256 : 0;
-  for (const int64_t size : {state.featureMap.l1H, state.featureMap.l1W, whole.channelSize, whole.kExtension,
-                             whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
+  for (const int64_t size :
+       {featureMapOf(call, params).l1H, featureMapOf(call, params).l1W, whole.channelSize, whole.kExtension,
+        whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
     if (size == 0) return;
   }
   if (chip.has(Feature::NzL0A)) {
@@ -229,7 +244,7 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   block.mStartPt = y / params.strideH * Image(call, block, dstTensor.elementBytes).width() + x / params.strideW;
   block.kStartPt =
       ((params.c1Index * params.filterH + params.fetchFilterH) * params.filterW + params.fetchFilterW) * perBlock;
-  unfoldImage(call, dstTensor, srcTensor, block, params.jumpStride, params.jumpStride);
+  unfoldImage(call, dstTensor, srcTensor, block, params.jumpStride, params.jumpStride, kBlockBytes);
 }
 
 } // namespace aicore

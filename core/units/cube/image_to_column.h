@@ -14,7 +14,7 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
 
 /// The work of both, on any chip. The strides are in fractals: to the next 16 rows, and to the next block along K.
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride);
+                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit = 1);
 
 /// Window positions along one axis.
 constexpr int64_t windowCount(int64_t paddedSize, int64_t filter, int64_t dilation, int64_t stride) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/numeric/matrix_product.h"
+#include "base/numeric/packed_lanes.h"
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/cube/factors.h"
@@ -116,6 +117,14 @@ void multiplyWidened(const Call &call, MatrixProduct product, const abi::Mmad &p
   multiply(product);
 }
 
+void saturate(uint8_t *sums, int64_t count) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  for (int64_t i = 0; i < count; ++i) {
+    const auto sum = laneAt<float>(sums, i);
+    setLane(sums, i, std::isnan(sum) ? 0.0F : std::clamp(sum, -kLargest, kLargest));
+  }
+}
+
 } // namespace
 
 void configureProduct(const Call &call, abi::ProductSetting setting, int64_t value) {
@@ -211,6 +220,8 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
     multiplyWidened(call, product, params, kind, beside);
   else multiply(product);
+  if (dst.type == Type::Float && !call.core.block.control.has(ControlState::kRealsOverflow))
+    saturate(dst.data(), m * n);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,
@@ -230,7 +241,7 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     call.requireRange("m, since a sparse product has no GEMV,", params.m, 2, 4095);
   if (kind == abi::Product::Sparse) call.requireRange("kDirectionAlign", params.kDirectionAlign, 0, 0);
   if (!chip.has(Feature::NzL0A)) call.requireRange("disableGemv, on this chip,", params.disableGemv, 0, 0);
-  if (!chip.has(Feature::KDirectionAlign))
+  if (!call.has(Feature::KDirectionAlign))
     call.requireRange("kDirectionAlign, on this chip,", params.kDirectionAlign, 0, 0);
   const abi::Tensor startOfTable{.elementBytes = 4, .type = dstTensor.type, .position = Position::C2};
   if (biasTensor == nullptr && params.cmatrixSource != 0 && params.cmatrixInitVal == 0) biasTensor = &startOfTable;

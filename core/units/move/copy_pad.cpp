@@ -23,7 +23,7 @@ const Operation kDataCopyPad{
 const Listed kListedPaddedCopies{&kDataCopyPad};
 
 void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding &padding, const Operand &dst) {
-  const bool isLoad = dst.space == Space::UB, wide = call.chip().has(Feature::WidePaddedCopies);
+  const bool isLoad = dst.space != Space::GM, wide = call.chip().has(Feature::WidePaddedCopies);
   if (padding.compact && !wide)
     call.fail(Code::WrongChip, say("the {} has no compact mode for DataCopyPad", call.chip().name));
   call.requireRange("blockCount", bursts.count, 0, kMostBursts, "Split the copy.");
@@ -97,13 +97,13 @@ void copyPadded(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
   const Operand &local = dst.space == Space::GM ? src : dst;
-  if (local.space == Space::L1) call.refuse("DataCopyPad to or from L1");
-  local.requireSpace(Space::UB);
+  if (dst.space != Space::L1 || src.space != Space::GM || !call.has(Feature::WidePaddedCopies))
+    local.requireSpace(Space::UB);
   local.requireAlignment();
   checkRanges(call, bursts, padding, dst);
   if (bursts.count == 0 || bursts.length == 0) return;
 
-  if (dst.space == Space::UB) {
+  if (dst.space != Space::GM) {
     load(call, pipe, dst, src, bursts, padding);
     return;
   }

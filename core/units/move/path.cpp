@@ -39,14 +39,15 @@ Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int
     return;
   }
   if (!aicore::runsHere(call, unitOf(from != Space::GM ? from : to))) return;
-  const std::optional<Pipe> pipe = call.chip().pipeOf(from, to);
+  const std::optional<Pipe> pipe = call.chip().pipeOf(from, to, call.isStepOfLibrary());
   const Core *owner = pipe && to != Space::GM ? &coreWith(call, unitOf(to), subBlock + dst.subBlock) : nullptr;
   ends_.emplace(Ends{{call, dst, "dst", owner}, {call, src, "src"}, pipe.value_or(Pipe::S)});
   if (pipe) return;
-  if (from == Space::UB && to == Space::L1)
-    call.fail(Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)),
-              "The Matmul library emulates one. Call REGIST_MATMUL_OBJ first, and give the tensor the position TSCM.");
-  call.fail(Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)));
+  call.fail(
+      Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)),
+      from == Space::UB && to == Space::L1
+          ? "The Matmul library emulates one. Call REGIST_MATMUL_OBJ first, and give the tensor the position TSCM."
+          : "");
 }
 
 } // namespace aicore

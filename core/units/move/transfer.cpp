@@ -92,12 +92,23 @@ void AtomicStore::copyRuns(const Footprint &to, const uint8_t *srcMemory, const 
 }
 
 CopyLoops::CopyLoops(const Call &call, const Operand &dst, const Operand &src) : call_(call) {
-  const bool loads = src.space == Space::GM && dst.space == Space::UB;
+  using enum abi::LoopDirection;
+  const bool loads = src.space == Space::GM && (dst.space == Space::UB || dst.space == Space::L1);
   if (!loads && (src.space != Space::UB || dst.space != Space::GM)) return;
-  const std::optional<LoopMode> &mode =
-      call.core.block.copy
-          .loops[static_cast<size_t>(loads ? abi::LoopDirection::OUT_TO_UB : abi::LoopDirection::UB_TO_OUT)];
+  const abi::LoopDirection direction = !loads ? UB_TO_OUT : dst.space == Space::UB ? OUT_TO_UB : OUT_TO_L1;
+  const std::optional<LoopMode> &mode = call.core.block.copy.loops[static_cast<size_t>(direction)];
   if (mode) mode_ = &*mode;
+}
+
+Footprint CopyLoops::ofDst(const Footprint &once) const {
+  if (mode_ == nullptr) return once;
+  const Footprint all = looped(once, &abi::LoopLevel::dstStride);
+  const auto laps = [&](const abi::LoopLevel &level) { return level.count > 1 && level.dstStride < once.runBytes; };
+  if (std::ranges::any_of(mode_->levels, laps))
+    call_.report(Severity::Error, Code::OperandOverlap,
+                 say("loop mode makes {} write the same bytes more than once", call_.api()),
+                 "Each loop's dstStride must be at least the length of a burst.");
+  return all;
 }
 
 Footprint CopyLoops::looped(Footprint footprint, int64_t abi::LoopLevel::*stride) const {
@@ -109,13 +120,6 @@ Footprint CopyLoops::looped(Footprint footprint, int64_t abi::LoopLevel::*stride
         say("loop mode repeats {} {} times, which moves more than 256 MiB", call_.api(), inner.count * outer.count),
         "ResetLoopModePara ends the mode.", {call_.machine.sites.at(mode_->site, "the mode is set here")});
   }
-  const auto laps = [&](const abi::LoopLevel &level) {
-    return level.count > 1 && level.dstStride < footprint.runBytes;
-  };
-  if (stride == &abi::LoopLevel::dstStride && (laps(inner) || laps(outer)))
-    call_.report(Severity::Error, Code::OperandOverlap,
-                 say("loop mode makes {} write the same bytes more than once", call_.api()),
-                 "Each loop's dstStride must be at least the length of a burst.");
   footprint.axes[1] = {inner.count, inner.*stride};
   footprint.axes[2] = {outer.count, outer.*stride};
   return footprint;

@@ -31,9 +31,7 @@ class CopyLoops {
 public:
   CopyLoops(const Call &call, const Operand &dst, const Operand &src);
 
-  Footprint ofDst(const Footprint &once) const {
-    return mode_ != nullptr ? looped(once, &abi::LoopLevel::dstStride) : once;
-  }
+  Footprint ofDst(const Footprint &once) const;
   Footprint ofSrc(const Footprint &once) const {
     return mode_ != nullptr ? looped(once, &abi::LoopLevel::srcStride) : once;
   }

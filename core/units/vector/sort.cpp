@@ -19,7 +19,7 @@ namespace {
 using namespace types;
 
 constexpr TypesByChip kRecordTypes{none, f16 | f32, f16 | f32}, kProposalTypes{f16, none, none};
-constexpr int64_t kRecordBytes = 8, kProposalBytes = 16, kProposalScoreAt = 8;
+constexpr int64_t kRecordBytes = 8, kProposalFields = 8, kScoreField = 4;
 
 const Operation kSort32{
     "Sort32", "Sorts each 32 scores with their indices into 8-byte records", kRecordTypes, {.rate = Rate::Sort}};
@@ -130,14 +130,13 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
   if (!runsHere(call, Unit::Vector)) return;
   const Type type = request.dst->type;
   call.requireType(type, call.typesOf(request.ofProposals ? kMrgSort4 : kMrgSort));
-  if (request.ofProposals && type != Type::Half) call.refuse("a proposal of floats");
   if (request.validBits != 3 && request.validBits != 7 && request.validBits != 15)
     call.fail(Code::ParameterRange, say("validBit of {} is {}, but must be 3, 7 or 15", call.api(), request.validBits),
               "It has one bit for each list.");
   call.requireRange("repeatTimes", request.repeats, request.ofProposals ? 1 : 0, 255);
-  const int64_t recordBytes = request.ofProposals ? kProposalBytes : kRecordBytes,
-                scoreAt = request.ofProposals ? kProposalScoreAt : 0;
-  const Operand dst = vectorOperand(call, *request.dst, "dst", request.ofProposals ? kProposalBytes : kBlockBytes);
+  const int64_t recordBytes = request.ofProposals ? kProposalFields * request.dst->elementBytes : kRecordBytes,
+                scoreAt = request.ofProposals ? kScoreField * request.dst->elementBytes : 0;
+  const Operand dst = vectorOperand(call, *request.dst, "dst", request.ofProposals ? recordBytes : kBlockBytes);
   constexpr std::array kRoles{"src1", "src2", "src3", "src4"};
   std::vector<List> lists;
   int64_t total = 0;
@@ -191,15 +190,16 @@ void useProposals(const Call &call, abi::ProposalAction action, const abi::Tenso
                   const abi::Tensor &srcTensor, int64_t repeats, int64_t field) {
   if (!runsHere(call, Unit::Vector)) return;
   call.requireType(dstTensor.type, call.typesOf(kConcat));
-  if (dstTensor.type != Type::Half) call.refuse("a proposal of floats");
   const Operand dst = vectorOperand(call, dstTensor, "dst"), src = vectorOperand(call, srcTensor, "src");
   requireRepeats(call, repeats);
   call.requireRange("modeNumber", field, 0, 5);
   if (repeats == 0) return;
-  const int64_t count = 16 * repeats;
+  const int64_t count = 16 * repeats, bytes = dst.elementBytes, proposalBytes = kProposalFields * bytes,
+                scoreAt = kScoreField * bytes;
   if (action != abi::ProposalAction::Sort) {
     const auto side = [&](const Operand &operand, bool hasProposals) {
-      return operand.runs(2, {count, hasProposals ? kProposalBytes : 2}).shifted(hasProposals ? 2 * field : 0);
+      return operand.runs(bytes, {count, hasProposals ? proposalBytes : bytes})
+          .shifted(hasProposals ? bytes * field : 0);
     };
     const Footprint read = src.read(side(src, action == abi::ProposalAction::Extract));
     const Write write = dst.write(side(dst, action == abi::ProposalAction::Insert));
@@ -207,24 +207,23 @@ void useProposals(const Call &call, abi::ProposalAction action, const abi::Tenso
     return copyRuns(dst.memory, write.footprint, src.memory, read);
   }
   const LaneMapOf lanes([&](int64_t offset, std::vector<SourceBytes> &sources) {
-    const int64_t place = offset - dst.offset, group = place / (16 * kProposalBytes) * 16 * kProposalBytes;
+    const int64_t place = offset - dst.offset, group = place / (16 * proposalBytes) * 16 * proposalBytes;
     const auto add = [&](int64_t proposal, int64_t field) {
-      const int64_t source = src.offset + group + proposal * kProposalBytes + field;
+      const int64_t source = src.offset + group + proposal * proposalBytes + field;
       sources.push_back({0, {source, source + dst.elementBytes}});
     };
-    add(sortedOrder<16>(dst.type, src.data() + group + kProposalScoreAt, kProposalBytes)[place / kProposalBytes % 16],
-        place % kProposalBytes);
-    for (int64_t proposal = 0; proposal < 16; ++proposal) add(proposal, kProposalScoreAt);
+    add(sortedOrder<16>(dst.type, src.data() + group + scoreAt, proposalBytes)[place / proposalBytes % 16],
+        place % proposalBytes);
+    for (int64_t proposal = 0; proposal < 16; ++proposal) add(proposal, scoreAt);
   });
-  issueVector(call, kRpSort16, dst.type, std::array{src.read(src.runs(count * kProposalBytes))},
-              std::array{dst.write(dst.runs(count * kProposalBytes), LaneOrigin::Rearranged, &lanes)});
-  using Proposal = std::array<uint8_t, kProposalBytes>;
+  issueVector(call, kRpSort16, dst.type, std::array{src.read(src.runs(count * proposalBytes))},
+              std::array{dst.write(dst.runs(count * proposalBytes), LaneOrigin::Rearranged, &lanes)});
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
-    const uint8_t *group = src.data() + 16 * repeat * kProposalBytes;
-    std::array<Proposal, 16> sorted{};
-    std::ranges::transform(sortedOrder<16>(dst.type, group + kProposalScoreAt, kProposalBytes), sorted.begin(),
-                           [&](int64_t i) { return laneAt<Proposal>(group, i); });
-    setLane(dst.data(), repeat, sorted);
+    const int64_t start = 16 * repeat * proposalBytes;
+    const std::vector<uint8_t> group(src.data() + start, src.data() + start + 16 * proposalBytes);
+    uint8_t *next = dst.data() + start;
+    for (const int64_t i : sortedOrder<16>(dst.type, group.data() + scoreAt, proposalBytes))
+      next = std::copy_n(group.data() + i * proposalBytes, proposalBytes, next);
   }
 }
 

@@ -113,7 +113,7 @@ void setLoopMode(const Call &call, abi::LoopDirection direction, const abi::Loop
   std::optional<LoopMode> &mode = call.core.block.copy.loops[static_cast<size_t>(direction)];
   mode.reset();
   if (levels == nullptr) return;
-  const bool loads = direction == abi::LoopDirection::OUT_TO_UB;
+  const bool loads = direction != abi::LoopDirection::UB_TO_OUT;
   for (int i = 0; i < 2; ++i) {
     const auto [count, srcStride, dstStride] = levels[i];
     const std::string inUb = fmt::format("loop{}{}Stride", i + 1, loads ? "Dst" : "Src");

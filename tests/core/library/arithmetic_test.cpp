@@ -26,6 +26,8 @@ struct Unary {
   double lowest, highest, steps;
   /// Results below it are held to an absolute error.
   double floor = 0;
+  /// The manual allows no smaller source but zero.
+  double leastMagnitude = 0;
 };
 
 #define CALL(Name)                                                                                                     \
@@ -59,7 +61,7 @@ TEST_CASE("functions of one tensor are as accurate as docs/library.md says, in t
       UNARY(Tanh, std::tanh(x), -12, 12, 4),
       UNARY(Asinh, std::asinh(x), -65504, 65504, 4),
       UNARY(Acosh, std::acosh(x), 1, 65504, 4),
-      UNARY(Atanh, std::atanh(x), -0.99, 0.99, 4),
+      UNARY(Atanh, std::atanh(x), -0.99, 0.99, 4, 0, 0.00101),
       UNARY(Erf, std::erf(x), -5, 5, 4),
       UNARY(Erfc, std::erfc(x), -9, 9, 8),
       UNARY(Lgamma, std::lgamma(x), -30, 1000, 16, 1),
@@ -87,6 +89,7 @@ TEST_CASE("functions of one tensor are as accurate as docs/library.md says, in t
       uint32_t most = 0, least = 0;
       GetSinMaxMinTmpSize(shapeOf({kCount}), 4, false, most, least);
       Numbers x = samples(bench, kCount, function.lowest, function.highest);
+      std::ranges::replace_if(x, [&](double value) { return std::abs(value) < function.leastMagnitude; }, 0);
       const auto floats = bench.empty<float>(kCount);
       function.ofFloats(floats, bench.holding<float>(x), bench.buffer(most), kCount);
       checkHolds(floats, mapped(x, function.reference), function.steps, function.floor);
@@ -362,9 +365,6 @@ TEST_CASE("a faulty call of a high-level function is reported under its own name
   checkRaises(run([](Bench &, auto x) { Sin(x, x); }, "310"), Code::WrongChip, "the 310 has no Sin");
   checkRaises(run([](Bench &bench, auto) { Sin(bench.empty<int32_t>(8), bench.empty<int32_t>(8)); }), Code::WrongType,
               "Sin does not take int32_t");
-  static constexpr SinConfig kWholeRange{SinAlgo::RADIAN_REDUCTION};
-  checkRaises(run([](Bench &, auto x) { Sin<float, false, kWholeRange>(x, x); }, "950"), Code::Unsupported,
-              "RADIAN_REDUCTION");
   checkRaises(run([](Bench &bench, auto x) {
                 const auto y = bench.empty<float>(64);
                 Floor(y, x);

@@ -77,7 +77,7 @@ TEST_CASE("a Matmul's batches run ahead, and are fetched later") {
     const auto c = zeros<float>(64 * 16), again = zeros<float>(64 * 16), workspace = zeros<float>(64 * 16);
     withMatmul<Matmul<Normal, Normal, InGm<float>>>(whole, t, [&](auto &mm) {
       mm.template IterateBatch<false, true>(c, 4, 1, false), mm.WaitIterateBatch();
-      mm.SetBatchNum(4, 1), mm.IterateBatch(again, false, 0, false);
+      mm.IterateBatch(again, 4, 1, false);
     });
     CHECK(valuesOf(c) == whole.product());
     CHECK(valuesOf(again) == whole.product());

@@ -1,4 +1,5 @@
 // The chips that differ from the three of the tables, and the lists of calls that a chip lacks.
+#include "c_api/asc_simd.h"
 #include "expected_ub.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -103,4 +104,36 @@ TEST_CASE("a tiling function learns about the chip from its platform") {
     platform.GetCoreMemBw(CoreMemType::L2, l2), platform.GetCoreMemBw(CoreMemType::HBM, hbm);
     CHECK((before - after == 16384 && l2 > hbm && hbm > 0));
   }));
+}
+
+TEST_CASE("the 310P sorts proposals of floats, and takes the top of a row") {
+  checkClean(runKernel(
+      [] {
+        const auto scores = local<float>(0, 32), proposals = local<float>(1024, 128), best = local<float>(2048, 16);
+        for (int i = 0; i < 32; ++i) contents(scores)[i] = static_cast<float>(i * 7 % 32);
+        Numbers expected = numbers(contents(scores).first(16));
+        std::ranges::sort(expected, std::greater());
+        ProposalConcat(proposals, scores, 1, 4), RpSort16(proposals, proposals, 1),
+            ProposalExtract(best, proposals, 1, 4);
+        CHECK(numbers(contents(best)) == expected);
+        const auto places = local<int32_t>(3072, 8);
+        TopK(best, places, scores, places, LocalTensor<bool>(), local<uint8_t>(4096, 1024), 2, {}, {1, 32, 32});
+        CHECK(numbers(contents(best).first(2)) == Numbers{31, 30});
+        CHECK(numbers(contents(places).first(2)) == Numbers{9, 18});
+      },
+      "310p"));
+}
+
+TEST_CASE("the 950's codes for the atomic mode of stores") {
+  checkClean(runHost(
+      [] {
+        const auto sums = global(std::vector<float>(8, 1));
+        launch([&] {
+          asc_set_store_atomic_config_v2(5, 2);
+          DataCopy(sums, holding<float>(0, {1, 2, 3, 4, 5, 6, 7, 8}), 8);
+          asc_set_atomic_none();
+        });
+        CHECK(numbers(std::span(sums.GetPhyAddr(), 8)) == Numbers{2, 3, 4, 5, 6, 7, 8, 9});
+      },
+      "950"));
 }

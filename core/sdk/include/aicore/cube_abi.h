@@ -119,7 +119,7 @@ struct Fixpipe {
 };
 
 /// Which parameter struct a Fixpipe came from, which decides the units of its strides.
-enum class FixpipeForm : uint8_t { V220, Arch3510 };
+enum class FixpipeForm : uint8_t { V220, Arch3510, M300 };
 
 struct FixpipeCall {
   const Fixpipe *params;
@@ -131,6 +131,8 @@ struct FixpipeCall {
   const Tensor *scales = nullptr;
   /// Its FixpipeConfig does not have isToUB.
   bool deniesUb = false;
+  /// For the library, where there is no bias table: a row in L1 that is added first.
+  const Tensor *bias = nullptr;
 };
 
 extern "C" {
@@ -162,6 +164,8 @@ void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const
 /// Sets each register whose argument is not null.
 void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
                                        const LoadRepeat *repeat);
+/// The same for the second feature map, and for the address at which an image wraps round in L1.
+void AICORE_ABI(aicore_configure_image)(const Site *site, const FeatureMap *rightFeatureMap, const int64_t *boundary);
 void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
                                           const Tensor *scales = nullptr);
 }

@@ -72,6 +72,10 @@ enum class Feature : uint8_t {
   SparseProducts,
   /// A small Mmad may still be running when the next one starts.
   BriefMmadHazard,
+  /// Fixpipe takes FixpipeParamsM300.
+  M300Fixpipe,
+  /// The Matmul library has only its Norm template, and neither partial sums nor sequential writes.
+  PlainMatmul,
 
   DataCacheControl,
   ScalarAtomics,

@@ -14,7 +14,7 @@ enum class AtomicChange : uint8_t { Add, Max, Min, TypeOnly, Off };
 enum class Saturation : uint8_t { FLOAT, CAST };
 enum class ControlAccess : uint8_t { Read, Write, Reset };
 
-enum class LoopDirection : uint8_t { UB_TO_OUT, OUT_TO_UB };
+enum class LoopDirection : uint8_t { UB_TO_OUT, OUT_TO_UB, OUT_TO_L1 };
 struct LoopLevel {
   int64_t count, srcStride, dstStride;
 };

@@ -4,6 +4,13 @@
 #include <deque>
 
 #include "register/op_impl_registry.h"
+#include "tiling/context/context_builder.h"
+
+namespace optiling {
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &op, ge::AscendString &result);
+using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator &op, const ge::AscendString &config,
+                                                  ge::AscendString &result);
+} // namespace optiling
 
 namespace ops {
 
@@ -12,6 +19,29 @@ enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class DependScope { ALL, TILING };
 enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
 enum class FormatCheckOption { DEFAULT, STRICT };
+
+enum class ScalarType : uint32_t {
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16,
+  INVALID_DTYPE = ~0U
+};
+
+struct ScalarVar {
+  ScalarType scalar_type = ScalarType::INVALID_DTYPE;
+  double number = 0;
+
+  ScalarVar() = default;
+  template <typename Number>
+  ScalarVar(ScalarType type, Number value) : scalar_type(type), number(static_cast<double>(value)) {}
+};
 
 // For settings that steer only the graph compiler, the generated aclnn wrapper or the documentation.
 #define AICORE_NO_EFFECT(name)                                                                                         \
@@ -32,17 +62,20 @@ public:
   OpParamDef &FormatList(const Formats &formats);
   OpParamDef &Follow(const char *input, FollowType what = FollowType::ALL);
   OpParamDef &InitValue(uint64_t value, aicore::sdk::Caller at = {});
+  OpParamDef &InitValue(const ScalarVar &value);
+  OpParamDef &InitValue(const std::vector<ScalarVar> &values);
   OpParamDef &OutputShapeDependOnCompute();
+  OpParamDef &ValueDepend(Option option, DependScope scope = DependScope::ALL);
 
-  OpParamDef &UnknownShapeFormat(const Formats & /*formats*/) { return *this; }
-  OpParamDef &FormatForBinQuery(const Formats & /*formats*/) { return *this; }
-  OpParamDef &DataTypeForBinQuery(const Types & /*types*/) { return *this; }
+  OpParamDef &UnknownShapeFormat(const Formats & /*formats*/) { return note(kUnknownShapeFormat); }
+  OpParamDef &FormatForBinQuery(const Formats &formats);
+  OpParamDef &DataTypeForBinQuery(const Types &types);
   AICORE_NO_EFFECT(AutoContiguous)
   AICORE_NO_EFFECT(IgnoreContiguous)
-  AICORE_NO_EFFECT(ValueDepend)
-  AICORE_NO_EFFECT(Scalar)
-  AICORE_NO_EFFECT(ScalarList)
-  AICORE_NO_EFFECT(To)
+  OpParamDef &Scalar() { return note(kScalar); }
+  OpParamDef &ScalarList() { return note(kScalar); }
+  OpParamDef &To(ge::DataType /*type*/) { return note(kToType); }
+  OpParamDef &To(const char * /*input*/) { return *this; }
   AICORE_NO_EFFECT(Version)
   AICORE_NO_EFFECT(Comment)
 
@@ -50,12 +83,33 @@ public:
   void declare() const;
 
 private:
+  /// The calls that exclude each other.
+  enum Setting : uint8_t {
+    kDataType,
+    kDataTypeList,
+    kFormat,
+    kFormatList,
+    kUnknownShapeFormat,
+    kTypesForQuery,
+    kFormatsForQuery,
+    kScalar,
+    kToType,
+    kValueDepend
+  };
+
   std::string name_, typeFrom_, formatFrom_, shapeFrom_;
-  bool isOutput_, typesAreSet_ = false, formatsAreSet_ = false, startsAsZeros_ = false, shapeIsComputed_ = false;
+  bool isOutput_, shapeIsComputed_ = false;
+  uint32_t settings_ = 0;
+  size_t typesForQuery_ = 0, formatsForQuery_ = 0;
+  std::vector<double> initialValues_;
   aicore::sdk::Caller at_;
   Option option_ = REQUIRED;
   Types types_;
   Formats formats_;
+
+  OpParamDef &note(Setting setting) { return settings_ |= 1U << setting, *this; }
+  bool has(Setting setting) const { return (settings_ >> setting & 1) != 0; }
+  void checkSettings() const;
 };
 
 class OpAttrDef {
@@ -78,10 +132,13 @@ public:
   AICORE_NO_EFFECT(Version)
   AICORE_NO_EFFECT(Comment)
 
+  const ge::AscendString &GetName() const { return name_; }
+  bool IsRequired() const { return isRequired_; }
   void declare() const;
 
 private:
-  std::string name_, fallback_;
+  ge::AscendString name_;
+  std::string fallback_;
   aicore::sdk::Caller at_;
   aicore::abi::AttributeKind kind_{};
   bool isRequired_ = true, hasFallback_ = false;
@@ -141,6 +198,22 @@ public:
 private:
   friend class OpDef;
   aicore::sdk::op::Implementation &implementation_;
+  std::vector<std::string> socs_;
+};
+
+/// An operator runs on the AI Core here, whatever else can run it.
+class OpHostCPUDef : public OpPorts {
+public:
+  AICORE_NO_EFFECT(ComputeCost)
+  AICORE_NO_EFFECT(Engine)
+  AICORE_NO_EFFECT(ExtendCfgInfo)
+  AICORE_NO_EFFECT(FlagAsync)
+  AICORE_NO_EFFECT(FlagPartial)
+  AICORE_NO_EFFECT(FunctionName)
+  AICORE_NO_EFFECT(KernelSo)
+  AICORE_NO_EFFECT(OpkernelLib)
+  AICORE_NO_EFFECT(OpKernelLib)
+  AICORE_NO_EFFECT(UserDefined)
 };
 
 class OpDef : public OpPorts {
@@ -151,16 +224,18 @@ public:
   OpDef &SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), aicore::sdk::Caller at = {});
   OpDef &SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), aicore::sdk::Caller at = {});
   OpAICoreDef &AICore() { return aiCore_; }
+  OpHostCPUDef &HostCPU() { return hostCpu_; }
   AICORE_NO_EFFECT(SetInferShapeRange)
   AICORE_NO_EFFECT(FormatMatchMode)
   AICORE_NO_EFFECT(EnableFallBack)
   AICORE_NO_EFFECT(Comment)
 
-  void declare() const;
+  void declare();
 
 private:
   std::deque<OpAttrDef> attributes_;
   OpAICoreDef aiCore_;
+  OpHostCPUDef hostCpu_;
 };
 
 #undef AICORE_NO_EFFECT
@@ -174,6 +249,10 @@ bool addOperator(const char *type, aicore::sdk::Caller at = {}) {
   return true;
 }
 
+bool addConfig(const char *type, const char *soc, OpAICoreConfig (*make)(), aicore::sdk::Caller at = {});
+
 } // namespace ops
 
+#define REGISTER_OP_AICORE_CONFIG(type, soc, ...)                                                                      \
+  AICORE_AT_START(__COUNTER__) = ::ops::addConfig(#type, #soc, __VA_ARGS__)
 #define OP_ADD(type, ...) AICORE_AT_START(__COUNTER__) = ::ops::addOperator<type __VA_OPT__(, ) __VA_ARGS__>(#type);

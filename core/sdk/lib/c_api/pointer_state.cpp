@@ -60,6 +60,16 @@ void setStoreAtomic(Site site, int64_t code, int64_t operation) {
   abi::aicore_atomic_mode(site, code == 0 ? AtomicChange::Off : AtomicChange::Add, kAtomicTypes[code]);
 }
 
+void setNewerStoreAtomic(Site site, int64_t code, int64_t operation) {
+  constexpr std::pair<int64_t, Type> kTypes[]{{1, Type::Int32},    {4, Type::Half},  {5, Type::Float},
+                                              {7, Type::BFloat16}, {9, Type::Int16}, {10, Type::Int8}};
+  constexpr int64_t kSum = 2;
+  const auto *found = std::ranges::find(kTypes, code, &std::pair<int64_t, Type>::first);
+  if (found == std::end(kTypes)) return abi::aicore_atomic_mode(site, AtomicChange::Off, Type::Other);
+  abi::aicore_require_range(site, "op", operation, kSum, kSum, "");
+  abi::aicore_atomic_mode(site, AtomicChange::Add, found->second);
+}
+
 void setControl(Site site, uint64_t wanted) {
   using enum abi::ControlAccess;
   constexpr int kIntegersSaturate = 53, kCastsWrap = 59, kCachesUb = 49, kCounterMode = 56;

@@ -9,12 +9,16 @@
 
 namespace aicore::sdk::library {
 
+enum class InPlace : uint8_t { Forbidden, SeenInUse, Allowed };
+
 /// Takes the first argument, then the second and the third.
 struct Formula {
   abi::TypesByChip types;
   Value (*body)(Value, Value, Value);
   /// Otherwise half and bfloat16 are computed as float.
   bool keepsType = false;
+  InPlace inPlace = InPlace::Forbidden;
+  const abi::Domain *domain = nullptr;
 };
 
 namespace {
@@ -25,6 +29,8 @@ constexpr bool kKeepsType = true;
 constexpr abi::TypesByChip kOfReals = onBoth(kReals);
 constexpr uint32_t kNumbers = kIntegers | kAllReals, kTruths = kNumbers | setOf(Type::Bool);
 constexpr double kSmallest = std::numeric_limits<float>::denorm_min(), kLargest = std::numeric_limits<float>::max();
+constexpr abi::Domain kOfHalf{-65504, 65504}, kOfReduction{-65504, 65504, 0, true}, kUnit{-1, 1}, kFromOne{1, 65504},
+    kOfAtanh{-0.99, 0.99, 0.001};
 constexpr int kInfinityBits = 0x7f800000;
 constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }
 
@@ -92,6 +98,34 @@ Value sine(Value x, Value = {}, Value = {}) {
 Value cosine(Value x, Value = {}, Value = {}) {
   const Value turns = floor(x * (1 / pi)), magnitude = smallSine(-remainderOfTurns(x, turns + 0.5));
   return magnitude * alternating(turns);
+}
+
+Value tangent(Value x, Value, Value) {
+  const Value numerator = sine(x);
+  return numerator / cosine(x);
+}
+
+// The inverse functions halve their angle, which brings its tangent within 1.
+Value arcsine(Value x, Value, Value) { return smallArctangent(x / (sqrt((1 - x) * (x + 1)) + 1)) * 2; }
+Value arccosine(Value x, Value, Value) {
+  return smallArctangent(sqrt(1 - x) / (sqrt(x + 1) + std::numbers::sqrt2)) * 4;
+}
+Value arctangent(Value x, Value, Value) {
+  x = clamp(x, -1e9, 1e9);
+  return smallArctangent(x / (sqrt(square(x) + 1) + 1)) * 2;
+}
+
+Value inverseSinh(Value x, Value, Value) {
+  const Value a = abs(x), bounded = min(a, 1e9);
+  return withSignOf(lnOfOnePlus(bounded / (sqrt(square(bounded) + 1) + 1) * a + a), x);
+}
+Value inverseCosh(Value x, Value, Value) {
+  const Value excess = x - 1, root = sqrt(excess);
+  return lnOfOnePlus(root * sqrt(x + 1) + excess);
+}
+Value inverseTanh(Value x, Value, Value) {
+  const Value a = abs(x);
+  return withSignOf(lnOfOnePlus(a / (1 - a) * 2) * 0.5, x);
 }
 
 /// e^a / 2, which is finite for a little longer than e^a.
@@ -257,41 +291,28 @@ const Tensor &firstTensorOf(std::initializer_list<Argument> arguments) {
 
 #define AICORE_FORMULA(...) [](Value x, [[maybe_unused]] Value y, [[maybe_unused]] Value z) { return __VA_ARGS__; }
 
-const Formula kSin{kOfReals, sine}, kCos{kOfReals, cosine};
-const Formula kTan{kOfReals, [](Value x, Value, Value) {
-                     const Value numerator = sine(x);
-                     return numerator / cosine(x);
-                   }};
-// The inverse functions halve their angle, which brings its tangent within 1.
-const Formula kAsin{kOfReals, AICORE_FORMULA(smallArctangent(x / (sqrt((1 - x) * (x + 1)) + 1)) * 2)};
-const Formula kAcos{kOfReals, AICORE_FORMULA(smallArctangent(sqrt(1 - x) / (sqrt(x + 1) + std::numbers::sqrt2)) * 4)};
-const Formula kAtan{kOfReals, [](Value x, Value, Value) {
-                      x = clamp(x, -1e9, 1e9);
-                      return smallArctangent(x / (sqrt(square(x) + 1) + 1)) * 2;
-                    }};
+const Formula kSin{.types = kOfReals, .body = sine, .domain = &kOfHalf},
+    kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf},
+    kSinOfAny{.types = only950(kReals), .body = sine, .domain = &kOfReduction},
+    kCosOfAny{.types = only950(kReals), .body = cosine, .domain = &kOfReduction};
+const Formula kTan{.types = kOfReals, .body = tangent, .domain = &kOfHalf};
+const Formula kAsin{.types = kOfReals, .body = arcsine, .domain = &kUnit},
+    kAcos{.types = kOfReals, .body = arccosine, .domain = &kUnit},
+    kAtan{.types = kOfReals, .body = arctangent, .inPlace = InPlace::SeenInUse};
 
 const Formula kSinh{kOfReals, hyperbolicSine}, kTanh{kOfReals, hyperbolicTangent};
 const Formula kCosh{kOfReals, [](Value x, Value, Value) {
                       const Value half = halfExp(abs(x));
                       return 1 / half * 0.25 + half;
                     }};
-const Formula kAsinh{kOfReals, [](Value x, Value, Value) {
-                       const Value a = abs(x), bounded = min(a, 1e9);
-                       return withSignOf(lnOfOnePlus(bounded / (sqrt(square(bounded) + 1) + 1) * a + a), x);
-                     }};
-const Formula kAcosh{kOfReals, [](Value x, Value, Value) {
-                       const Value excess = x - 1, root = sqrt(excess);
-                       return lnOfOnePlus(root * sqrt(x + 1) + excess);
-                     }};
-const Formula kAtanh{kOfReals, [](Value x, Value, Value) {
-                       const Value a = abs(x);
-                       return withSignOf(lnOfOnePlus(a / (1 - a) * 2) * 0.5, x);
-                     }};
+const Formula kAsinh{.types = kOfReals, .body = inverseSinh, .domain = &kOfHalf},
+    kAcosh{.types = kOfReals, .body = inverseCosh, .domain = &kFromOne},
+    kAtanh{.types = kOfReals, .body = inverseTanh, .domain = &kOfAtanh};
 
 const Formula kErf{kOfReals, errorFunction}, kErfc{kOfReals, complementaryError};
 const Formula kLgamma{kOfReals, logGamma}, kDigamma{kOfReals, digamma};
 const Formula kExp{kOfReals, seriesExp};
-const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType};
+const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType, InPlace::SeenInUse};
 const Formula kLog2{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log2e)};
 const Formula kLog10{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log10e), kKeepsType};
 const Formula kPower{onChips(kReals | setOf(Type::Int32), kAllReals | kBytes | kShorts | kWords),
@@ -300,8 +321,10 @@ const Formula kHypot{only950(kAllReals), hypotenuse};
 
 const Formula kCeil{kOfReals, AICORE_FORMULA(rounded(x, RoundMode::CAST_CEIL))};
 const Formula kFloor{kOfReals, AICORE_FORMULA(floor(x))};
-const Formula kRound{kOfReals, AICORE_FORMULA(nearest(x))}, kRint{only950(kReals), AICORE_FORMULA(nearest(x))};
-const Formula kTrunc{kOfReals, AICORE_FORMULA(truncated(x))}, kFrac{kOfReals, AICORE_FORMULA(x - truncated(x))};
+const Formula kRound{.types = kOfReals, .body = AICORE_FORMULA(nearest(x)), .inPlace = InPlace::Allowed},
+    kRint{only950(kReals), AICORE_FORMULA(nearest(x))};
+const Formula kTrunc{.types = kOfReals, .body = AICORE_FORMULA(truncated(x)), .inPlace = InPlace::Allowed},
+    kFrac{kOfReals, AICORE_FORMULA(x - truncated(x))};
 const Formula kFmod{kOfReals, AICORE_FORMULA(x - truncated(x / y) * clamp(y, -kLargest, kLargest))};
 const Formula kSign{onChips(kReals, kReals | setOf(Type::Int64)), sign};
 
@@ -329,8 +352,9 @@ const Formula kSigmoid{kOfReals, AICORE_FORMULA(1 / (exp(-x) + 1))};
 // These two take no buffer, and so work in the destination.
 const Formula kSilu{kOfReals, AICORE_FORMULA(swish(x, 1)), kKeepsType};
 const Formula kSwish{kOfReals, AICORE_FORMULA(swish(x, y.real)), kKeepsType};
-const Formula kGelu{kOfReals, gelu}, kFasterGelu{kOfReals, AICORE_FORMULA(swish(x, 1.702))};
-const Formula kFasterGeluV2{kOfReals, piecewiseGelu};
+const Formula kGelu{.types = kOfReals, .body = gelu, .inPlace = InPlace::Allowed},
+    kFasterGelu{.types = kOfReals, .body = AICORE_FORMULA(swish(x, 1.702)), .inPlace = InPlace::Allowed};
+const Formula kFasterGeluV2{.types = kOfReals, .body = piecewiseGelu, .inPlace = InPlace::Allowed};
 const Formula kSwiGLU{kOfReals, AICORE_FORMULA(swish(y, z.real) * x)};
 const Formula kGeGLU{kOfReals, AICORE_FORMULA(gelu(y) * x)};
 const Formula kReGlu{onBoth(kAllReals), AICORE_FORMULA(max(y, 0) * x)};
@@ -343,6 +367,7 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
   const Steps steps(site, src.type, formula.types);
   const int64_t elements = count.of(src);
   steps.requireRange("count", elements, 0);
+  if (formula.domain != nullptr) abi::aicore_require_values(site, &src, elements, formula.domain);
   Expression expression;
   Value values[3], *next = values;
   for (const Argument &argument : arguments) {
@@ -352,24 +377,20 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
   Scratch scratch(site, buffer);
   expression.run(steps, formula.body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
   const auto isDst = [&](const Argument &each) { return each.tensor != nullptr && each.tensor->offset == dst.offset; };
-  const auto isOneOf = [&](std::initializer_list<const Formula *> list) {
-    return std::ranges::count(list, &formula) > 0;
-  };
   // Axpy's last argument is the destination itself.
   if (std::any_of(arguments.begin(), arguments.end() - (&formula == &kAxpy ? 1 : 0), isDst) && elements > 0 &&
-      !isOneOf({&kRound, &kTrunc, &kGelu, &kFasterGelu, &kFasterGeluV2}))
-    abi::aicore_forbidden(site, abi::Forbidden::InPlace, isOneOf({&kLog, &kAtan}));
+      formula.inPlace != InPlace::Allowed)
+    abi::reportInPlace(site, formula.inPlace == InPlace::SeenInUse);
 }
 
 void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
                    const Tensor *buffer, Count count) {
   const Argument angles{&src, src.type};
-  const Formula ofSines{only950(kReals), sine}, ofCosines{only950(kReals), cosine};
   // Whichever result replaces the angles must come last.
   const bool sinesLast = sines.offset == src.offset;
-  if (!sinesLast) compute(site, ofSines, sines, {angles}, buffer, count);
-  compute(site, ofCosines, cosines, {angles}, buffer, count);
-  if (sinesLast) compute(site, ofSines, sines, {angles}, buffer, count);
+  if (!sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
+  compute(site, kCosOfAny, cosines, {angles}, buffer, count);
+  if (sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
 }
 
 void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Tensor &src1, const Tensor *buffer,

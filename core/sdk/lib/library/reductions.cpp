@@ -199,9 +199,11 @@ void reduce(const Site *site, const PatternReduction &call) {
   const bool mayBeUnpadded =
       Steps::hasVectorFunctions() &&
       (call.reduction == Reduction::Sum || call.reduction == Reduction::Max || call.reduction == Reduction::Min);
-  if (!call.isPadded && !mayBeUnpadded) abi::aicore_forbidden(site, abi::Forbidden::UnpaddedRows, false);
+  if (!call.isPadded && !mayBeUnpadded)
+    abi::failWith(site, abi::Fault::ParameterRange, "srcInnerPad of {} is false, but must be true", {site->api}, "",
+                  abi::Outcome::Error);
   if (overlaps(call.dst, bytesIn(type, call.alongRows ? rows : columns), call.src, src.bytes(call.extent)))
-    abi::aicore_forbidden(site, abi::Forbidden::InPlace, false);
+    abi::reportInPlace(site);
   if (!call.alongRows) return reduceEachColumn(steps, call, src);
   if (isIn(type, kLongs)) abi::aicore_unsupported(site, "a reduction of 64-bit elements along the last axis");
   const Type work = isIn(type, kBytes) ? Type::Half : type == Type::BFloat16 ? Type::Float : type;

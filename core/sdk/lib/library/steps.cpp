@@ -301,7 +301,7 @@ void Steps::requireRows(Rows rows, Type type) const {
 }
 
 void Steps::forbidInPlace(const Tensor &dst, const Tensor &src) const {
-  if (overlaps(dst, 1, src, 1)) abi::aicore_forbidden(site, abi::Forbidden::InPlace, false);
+  if (overlaps(dst, 1, src, 1)) abi::reportInPlace(site);
 }
 
 void Steps::requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const {

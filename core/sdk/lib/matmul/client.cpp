@@ -1,6 +1,5 @@
 // A Matmul object's side of the work: it checks its calls, turns them into requests, and moves data to and from UB.
-#include "aicore/operator/abi.h"
-#include "job.h"
+#include "rules.h"
 
 namespace aicore::sdk::matmul {
 namespace {
@@ -8,41 +7,6 @@ namespace {
 using abi::Fault;
 using abi::Pipe;
 using enum abi::Position;
-
-constexpr int64_t kLargest = 0x7fffffff;
-
-void requireRange(const abi::Site &site, const char *name, int64_t value, int64_t lowest, int64_t highest = kLargest) {
-  abi::aicore_require_range(&site, name, value, lowest, highest, "");
-}
-
-void requireMultiple(const abi::Site &site, const char *name, int64_t value, int64_t unit) {
-  if (value > 0 && value % unit == 0) return;
-  fail(site, Fault::ParameterRange, "{} of the Matmul is {}, but must be a multiple of {}", "", {name, value, unit});
-}
-
-void refuseWhatIsNotModelled(const abi::Site &site, const Definition &definition) {
-  const auto &[a, b, c, bias, fixed, copyOut, copyA, copyB] = definition;
-  const auto isModelled = [](const Kind &kind) {
-    return (kind.type <= abi::Type::Float || (kind.type >= abi::Type::Int4 && kind.type <= abi::Type::HiFloat8)) &&
-           kind.format != CubeFormat::SCALAR && (kind.format < CubeFormat::ZN || kind.format > CubeFormat::NN);
-  };
-  abi::Platform chip{};
-  abi::aicore_platform(&chip);
-  const std::pair<bool, const char *> gaps[]{
-      {!chip.hasSeparateCores, "the Matmul library on a chip whose cube and vector units share a core"},
-      {!isModelled(a) || !isModelled(b) || !isModelled(c), "a Matmul of this type or format"},
-      {c.format == CubeFormat::COLUMN_MAJOR, "a column-major result of a Matmul"},
-      {a.hasScales && a.format == CubeFormat::VECTOR, "an MX Matmul with a vector as its left matrix"},
-      {a.isShared && b.isShared, "IBSHARE on both matrices of a Matmul"},
-      {copyOut != nullptr, "a Matmul's DataCopyOut callback"},
-      {fixed.cfg.isPartialOutput, "isPartialOutput"},
-      {fixed.cfg.intraBlockPartSum, "intraBlockPartSum"},
-      {fixed.cfg.scheduleType != ScheduleType::INNER_PRODUCT, "a scheduleType other than INNER_PRODUCT"},
-  };
-  for (const auto &[applies, feature] : gaps) {
-    if (applies) abi::aicore_unsupported(&site, feature);
-  }
-}
 
 /// Copies a matrix between GM and UB, and no byte more where the rows allow that.
 void copyMatrix(const abi::Site &site, const Stored &dst, const Stored &src, int64_t rows, int64_t columns) {
@@ -103,8 +67,9 @@ int64_t batchStride(Stored &matrix, LayoutMode layout, int64_t rows, int64_t col
 
 } // namespace
 
-void Client::attach(Link &link) {
+void Client::attach(const abi::Site &site, Link &link) {
   link_ = &link;
+  checkRegistration(site, *definition_, link);
   if (definition_->fixed.cfg.enableMixDualMaster)
     link.role = link.role == Link::Role::Server   ? Link::Role::Direct
                 : link.role == Link::Role::Client ? Link::Role::Idle
@@ -112,7 +77,7 @@ void Client::attach(Link &link) {
 }
 
 void Client::init(const abi::Site &site, const TCubeTiling *given) {
-  refuseWhatIsNotModelled(site, *definition_);
+  checkDefinition(site, *definition_);
   const MatmulApiStaticTiling &fixed = definition_->fixed;
   tiling = given != nullptr ? *given : TCubeTiling{};
 #define AICORE_FIELD(name) tiling.name = fixed.name > 0 ? fixed.name : tiling.name;
@@ -130,9 +95,14 @@ void Client::init(const abi::Site &site, const TCubeTiling *given) {
   restart();
 }
 
+void Client::admit(const abi::Site &site) const { checkCall(site, *definition_); }
+
+bool Client::canStage() const { return link_ != nullptr && (isClient() || sharesCore()); }
+
 bool Client::works(const abi::Site &site) const {
+  admit(site);
   if (isClient()) return true;
-  if (abi::aicore_core_query(&site, abi::CoreQuery::IsCube) != 0) return true;
+  if (abi::aicore_core_query(&site, abi::CoreQuery::IsCube) != 0) return abi::aicore_begin_steps(&site), true;
   if (abi::aicore_service_clients(&site) == 0) {
     fail(site, Fault::ParameterRange, "{} needs a cube core, and this kernel has none",
          "Declare the kernel __cube__, or __mix__(1, 2) for both kinds.", {site.api});
@@ -151,12 +121,37 @@ void Client::setFactor(const abi::Site &site, bool isB, const abi::Tensor &data,
     fail(site, Fault::ParameterRange, "{} transposes a matrix whose MatmulType does not allow it",
          "The chip would give wrong numbers. Set ISTRANS, the fourth argument of MatmulType.", {site.api});
   }
+  if (isTransposed && !isB) checkTransposedA(site, kind);
   Factor &factor = isB ? b_ : a_;
+  factor.constant.reset();
   factor.data = data, factor.isTransposed = isTransposed != (kind.format == CubeFormat::COLUMN_MAJOR);
   restart();
 }
 
+void Client::setConstant(const abi::Site &site, bool isB, uint64_t bits) {
+  const Kind &kind = isB ? definition_->b : definition_->a;
+  checkScalarMatrix(site, kind);
+  (isB ? b_ : a_) = {.data = {.elementBytes = kind.elementBytes, .type = kind.type, .position = GM},
+                     .isTransposed = isB,
+                     .constant = bits};
+  restart();
+}
+
+void Client::setIndices(const abi::Site &site, const abi::Tensor &indices) {
+  admit(site);
+  requireCubeOnly(site, isClient());
+  b_.indices = indices;
+  restart();
+}
+
+void Client::setBatches(const abi::Site &site, int64_t ofA, int64_t ofB) {
+  admit(site);
+  requireCubeOnly(site, isClient());
+  batchA = ofA, batchB = ofB;
+}
+
 void Client::setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed) {
+  admit(site);
   const Kind &kind = isB ? definition_->b : definition_->a;
   if (data.position != GM) abi::aicore_unsupported(&site, "MX scales of a Matmul that are not in GM");
   if (isTransposed && (!kind.mayTransposeScales || kind.scaleFormat == CubeFormat::NZ)) {
@@ -170,8 +165,7 @@ void Client::setScales(const abi::Site &site, bool isB, const abi::Tensor &data,
 
 void Client::setHf32(const abi::Site &site, bool isOn, int64_t transMode) {
   requireRange(site, "transMode", transMode, 0, 1);
-  if (isOn && isClient())
-    fail(site, Fault::ParameterRange, "SetHF32 needs a kernel that has only cube cores", "Define ASCENDC_CUBE_ONLY.");
+  requireCubeOnly(site, isOn && isClient());
   roundsToHf32_ = isOn, tiesGoAway_ = transMode == 1;
 }
 
@@ -180,6 +174,7 @@ void Client::setBias(const abi::Site &site, const abi::Tensor &data) {
     fail(site, Fault::ParameterRange, "SetBias is called, but isBias of the Matmul's tiling is 0",
          "Call EnableBias(true) on the tiler.");
   }
+  checkBias(site, *definition_);
   if (definition_->fixed.cfg.enableSetBias) bias = data;
 }
 
@@ -203,12 +198,14 @@ Job Client::describe(const abi::Site &site) const {
   requireMultiple(site, "baseN", t.baseN, kFractalRows);
   requireMultiple(site, "baseK", t.baseK,
                   definition_->a.hasScales          ? kElementsPerScalePair
+                  : definition_->b.isSparse         ? kSparseDepth
                   : perBlock(a_.data) > kBlockBytes ? perBlock(a_.data)
                                                     : std::min(kFractalRows, perBlock(a_.data)));
+  checkTiling(site, *definition_, t);
   const auto factor = [&](const Kind &kind, const Factor &given, bool hasKInRows, int64_t side, int64_t orgSide,
                           int64_t orgK, int64_t base, int64_t step, int64_t depth, int64_t l0Buffers) {
     const bool isLocal = given.data.position != GM,
-               isNz = kind.format == CubeFormat::NZ || (isLocal && !isInUb(given.data));
+               isNz = (kind.format == CubeFormat::NZ && !given.constant) || (isLocal && !isInUb(given.data));
     const int64_t width = perBlock(given.data);
     const int64_t rows = isLocal ? (hasKInRows ? side : t.singleCoreK) : (hasKInRows ? orgSide : orgK);
     const int64_t pitch = isNz ? alignUp(rows, isLocal && !hasKInRows ? std::max(width, kFractalRows) : kFractalRows)
@@ -229,7 +226,8 @@ Job Client::describe(const abi::Site &site) const {
   const Definition &d = *definition_;
   Job job{site,
           factor(d.a, a_, !a_.isTransposed, t.singleCoreM, t.M, t.Ka, t.baseM, t.stepKa, t.depthA1, t.dbL0A),
-          factor(d.b, b_, b_.isTransposed, t.singleCoreN, t.N, t.Kb, t.baseN, t.stepKb, t.depthB1, t.dbL0B),
+          factor(d.b, b_, b_.isTransposed, t.singleCoreN, t.N, d.b.isSparse ? t.Kb / 2 : t.Kb, t.baseN, t.stepKb,
+                 t.depthB1, t.dbL0B),
           t.singleCoreK,
           t.baseK,
           bias,
@@ -253,6 +251,13 @@ Job Client::describe(const abi::Site &site) const {
     addScales(job.a, d.a, a_, !a_.areScalesTransposed, t.M, t.Ka);
     addScales(job.b, d.b, b_, b_.areScalesTransposed, t.N, t.Kb);
   }
+  if (d.b.isSparse) {
+    if (!isSet(b_.indices) || !b_.isTransposed)
+      fail(site, Fault::ParameterRange, "a sparse Matmul needs a transposed B, and its indices",
+           "Call SetTensorB with isTransposeB set, and SetSparseIndex.");
+    job.b.indices = {b_.indices, true, alignUp(t.N, kFractalRows), kIndexBytes};
+  }
+  job.a.constant = a_.constant, job.b.constant = b_.constant;
   job.roundsToHf32 = roundsToHf32_, job.hf32Tie = tiesGoAway_ ? abi::Tie::AwayFromZero : abi::Tie::ToEven;
   job.a.copy = d.copyA, job.b.copy = d.copyB;
   return job;
@@ -262,9 +267,9 @@ Job Client::describe(const abi::Site &site) const {
 void Client::stageOperands(Job &job) {
   const auto stage = [&](Stored &matrix, Link::Staging purpose, const Kind &kind, int64_t rows, int64_t columns) {
     if (!isSet(matrix.data) || matrix.data.position == GM) return;
-    if (!isClient() && isInUb(matrix.data))
+    if (!canStage() && isInUb(matrix.data))
       abi::aicore_unsupported(&job.site, "a Matmul operand in UB, in a cube-only kernel,");
-    if (!isClient()) return;
+    if (!isClient() && !isInUb(matrix.data)) return;
     const Stored source = matrix;
     matrix.data = link_->stage(job.site, purpose, kind, elementsOf(matrix, rows, columns));
     if (!isInUb(source.data))
@@ -306,7 +311,8 @@ Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, i
 
 Output Client::wholeOutput(const Job &job, const Destination &c) const {
   requireRange(job.site, "enAtomic", c.atomic, 0, 3);
-  if (isInUb(c.data) && !isClient())
+  if (c.isSequential && c.data.position == GM) checkSequentialWrite(job.site);
+  if (isInUb(c.data) && !canStage())
     abi::aicore_unsupported(&job.site, "a Matmul result in UB, in a cube-only kernel,");
   if (c.data.position != GM && !isInUb(c.data) && isClient())
     abi::aicore_unsupported(&job.site, "a Matmul result in TSCM, unless the kernel is cube-only,");
@@ -322,7 +328,10 @@ Output Client::wholeOutput(const Job &job, const Destination &c) const {
 
 uint64_t Client::submit(Request request, int64_t replies) {
   if (isClient()) return link_->send(request, replies);
+  // One core orders a request as two would.
+  if (sharesCore()) order(request.job.site, Pipe::MTE3, Pipe::MTE2);
   execute(request);
+  if (sharesCore() && request.action != Action::Release) abi::aicore_barrier(&request.job.site, Pipe::All);
   return 0;
 }
 
@@ -346,6 +355,7 @@ void Client::waitForOldest(const abi::Site &site) {
 bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const abi::Tensor *into) {
   if (!works(site)) return false;
   Job job = describe(site);
+  checkIterate(site, *definition_, job, {isSync, accumulates, into != nullptr});
   if (into != nullptr && isClient())
     abi::aicore_unsupported(&site, "a Matmul result in CO1, unless the kernel is cube-only,");
   if (!isSync && isClient()) {
@@ -389,6 +399,7 @@ abi::Tensor Client::getCachedTile(const abi::Site &site) {
 void Client::getTile(const abi::Site &site, bool isSync, const Destination *first, const Destination *second) {
   if (!works(site)) return;
   const Job job = describe(site);
+  checkIterate(site, *definition_, job, {.isSync = isSync});
   if (!hasResult_ && !isSync && firstCachedTicket_ != 0 && second == nullptr && isInUb(first->data)) {
     const abi::Tensor cached = getCachedTile(site);
     return fetchTile(job, nextCached_ - 1, cached, *first, false);
@@ -412,6 +423,7 @@ void Client::getTile(const abi::Site &site, bool isSync, const Destination *firs
 }
 
 void Client::waitForTile(const abi::Site &site) {
+  admit(site);
   if (isClient()) order(site, Pipe::MTE2, Pipe::V);
 }
 
@@ -428,6 +440,7 @@ uint64_t Client::multiplyAll(const Job &job, const Output &output) {
 
 void Client::iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake) {
   if (!works(site)) return;
+  checkIterateAll(site, c, isSync);
   uint64_t ticket = 0;
   if (!isFake) {
     restart();
@@ -449,6 +462,7 @@ void Client::iterateBatch(const abi::Site &site, const Destination &c, const Bat
   requireMultiple(site, "the larger batch", count, std::min(batch.ofA, batch.ofB));
   if (t.CLayoutInfoG == 1 && (t.ALayoutInfoG > 1 || t.BLayoutInfoG > 1))
     abi::aicore_unsupported(&site, "a batch that is summed over G");
+  checkBatch(site, d, c, isSync, scale != 0 || isSet(scales));
   Job first = describe(site);
   const auto strideOf = [&](matmul::Factor &each, LayoutMode layout, int64_t given, int64_t heads, int64_t batches) {
     const int64_t dense = batchStride(each, layout, each.hasKInRows ? each.side : first.k,

@@ -30,6 +30,8 @@ struct State {
   Held result;
   /// Whether `result` is FIX's by now.
   bool isHandedOver;
+  /// With no bias table, it is added on the way out.
+  abi::Tensor lateBias;
 
   void dropResult(const abi::Site &site) {
     if (result.queue != 0 && !isHandedOver) result.handOver(site);
@@ -50,12 +52,6 @@ abi::QuantMode modeOf(abi::Type from, abi::Type to, bool hasScales) {
   return static_cast<abi::QuantMode>(scalar + (hasScales ? 1 : 0));
 }
 
-abi::Platform platform() {
-  abi::Platform chip{};
-  abi::aicore_platform(&chip);
-  return chip;
-}
-
 class Engine {
 public:
   Engine(const Job &job, State &state) : job_(job), site_(job.site), state_(state) {
@@ -64,19 +60,19 @@ public:
     };
     a1_ = inL1(job.a, a_, A1);
     b1_ = inL1(job.b, b_, B1);
-    aScales1_ = {{GM, A1}, 0, a_.scaleBytes(), 2};
-    bScales1_ = {{GM, B1}, 0, b_.scaleBytes(), 2};
+    aBeside1_ = {{GM, A1}, 0, a_.besideBytes(), 2};
+    bBeside1_ = {{GM, B1}, 0, b_.besideBytes(), 2};
     const int64_t columns = b_.paddedSide(job.b.base);
-    bias1_ = {{GM, C1}, 0, columns * 4, 1};
+    bias1_ = {{GM, B1}, 0, columns * 4, 1};
     scales1_ = {{GM, TSCM}, 0, columns * 8, 1};
     int64_t total = 0;
-    for (Ring *ring : {&a1_, &b1_, &aScales1_, &bScales1_, &bias1_, &scales1_})
+    for (Ring *ring : {&a1_, &b1_, &aBeside1_, &bBeside1_, &bias1_, &scales1_})
       ring->address = std::exchange(total, total + ring->bytes * ring->count);
     // The small buffers need not fit beside a full L1 unless they are used.
     const int64_t needed = isSet(job.bias) ? scales1_.address : bias1_.address;
     requireRoom(needed, CoreMemType::L1, "L1", "Lower depthA1, depthB1 or the base sizes.");
     const int64_t start = state.buffers.placeInL1(std::min(total, room(CoreMemType::L1)), room(CoreMemType::L1));
-    for (Ring *ring : {&a1_, &b1_, &aScales1_, &bScales1_, &bias1_, &scales1_}) ring->address += start;
+    for (Ring *ring : {&a1_, &b1_, &aBeside1_, &bBeside1_, &bias1_, &scales1_}) ring->address += start;
     a2_ = inL0({A1, A2}, a_.blockBytes(), job.a.hasTwoL0Buffers, CoreMemType::L0_A, "L0A");
     b2_ = inL0({B1, B2}, b_.blockBytes(), job.b.hasTwoL0Buffers, CoreMemType::L0_B, "L0B");
     c_ = inL0({CO1, CO2}, a_.paddedSide(job.a.base) * columns * 4, job.hasTwoL0cBuffers, CoreMemType::L0_C, "L0C");
@@ -88,7 +84,8 @@ public:
     const abi::Tensor &c = into != nullptr ? *into : state_.result.tensor;
     const Tile tile = job_.tile(index);
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
-    Held bias = isSet(job_.bias) && !accumulates ? loadBias(tile.column, n) : Held{};
+    Held bias = isSet(job_.bias) && !accumulates && hasFixpipe_ ? loadBias(tile.column, n) : Held{};
+    if (!accumulates) state_.lateBias = hasFixpipe_ ? abi::Tensor{} : job_.bias;
     for (int64_t kBlock = 0; kBlock * job_.baseK < job_.k; ++kBlock) {
       const int64_t k = std::min(job_.baseK, job_.k - kBlock * job_.baseK);
       Held a = loadToL0(job_.a, tile, kBlock, k), b = loadToL0(job_.b, tile, kBlock, k);
@@ -104,7 +101,9 @@ public:
         abi::aicore_barrier(&site_, abi::Pipe::M);
       if (job_.roundsToHf32) chooseHf32(true);
       abi::aicore_mmad(&site_, &c, &a.tensor, &b.tensor, bias.queue != 0 ? &bias.tensor : nullptr, &params,
-                       isSet(job_.a.scales.data) ? abi::Product::Scaled : abi::Product::Dense);
+                       isSet(job_.a.scales.data) ? abi::Product::Scaled
+                       : b_.isSparse()           ? abi::Product::Sparse
+                                                 : abi::Product::Dense);
       if (job_.roundsToHf32) chooseHf32(false);
       for (Held *held : {&a, &b, &bias}) held->release(site_);
     }
@@ -128,19 +127,26 @@ public:
                               .deqScalar = output.scale,
                               .isChannelSplit = dst.isNz && dst.width < kFractalRows};
     Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
+    Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, tile.column * job_.b.base), n)
+                                       : Held{};
     const abi::Nz2NdBatch batch;
     const abi::FixpipeCall call{&params,
                                 abi::FixpipeForm::V220,
                                 dst.isNz ? abi::OutputLayout::NZ : abi::OutputLayout::ROW_MAJOR,
                                 &batch,
                                 1,
-                                isSet(output.scales) && mode >= abi::DEQF16 ? &scales.tensor : nullptr};
+                                isSet(output.scales) && mode >= abi::DEQF16 ? &scales.tensor : nullptr,
+                                false,
+                                isSet(state_.lateBias) ? &bias.tensor : nullptr};
+    // The queue of L0C knows only of the vector unit there.
+    if (!hasFixpipe_) order(site_, abi::Pipe::V, drainPipe_);
     if (output.atomic != 0)
       abi::aicore_atomic_mode(&site_, static_cast<abi::AtomicChange>(output.atomic - 1), dst.data.type);
     abi::aicore_fixpipe(&site_, &dst.data, &state_.result.tensor, &call);
     if (output.atomic != 0) abi::aicore_atomic_mode(&site_, abi::AtomicChange::Off, abi::Type::Other);
-    if (scales.queue != 0) order(site_, abi::Pipe::FIX, abi::Pipe::MTE1);
-    scales.release(site_);
+    if (!hasFixpipe_) order(site_, drainPipe_, abi::Pipe::V);
+    if (scales.queue != 0 || bias.queue != 0) order(site_, drainPipe_, abi::Pipe::MTE1);
+    for (Held *held : {&scales, &bias}) held->release(site_);
     if (!keepsResult) state_.result.release(site_);
   }
 
@@ -150,8 +156,10 @@ private:
   State &state_;
   const abi::Platform chip_ = platform();
   const bool isNewer_ = abi::aicore_chip_has(abi::Feature::NzL0A);
+  const bool hasFixpipe_ = room(CoreMemType::FB) != 0;
+  const abi::Pipe drainPipe_ = hasFixpipe_ ? abi::Pipe::FIX : abi::Pipe::MTE3;
   const BlockLoader a_{job_, job_.a, isNewer_}, b_{job_, job_.b, isNewer_};
-  Ring a1_{}, b1_{}, aScales1_{}, bScales1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
+  Ring a1_{}, b1_{}, aBeside1_{}, bBeside1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
   abi::Tensor sums_;
 
   int64_t room(CoreMemType memory) const { return static_cast<int64_t>(chip_.memoryBytes[static_cast<int>(memory)]); }
@@ -197,7 +205,7 @@ private:
   Held loadBias(int64_t column, int64_t n) {
     const abi::Tensor src = atElement(job_.bias, column * job_.b.base);
     Held staged = src.position == GM ? loadRow(bias1_, src, n) : Held{0, src};
-    Held table = state_.buffers.take(site_, {{C1, C2}, 0, room(CoreMemType::BT), 1}, sums_);
+    Held table = state_.buffers.take(site_, {{B1, C2}, 0, room(CoreMemType::BT), 1}, sums_);
     const abi::Bursts bursts{1, ceilDiv(n * src.elementBytes, 2 * kBlockBytes) * (isNewer_ ? 2 : 1), 0, 0};
     abi::aicore_copy_bursts(&site_, &table.tensor, &staged.tensor, &bursts);
     staged.release(site_);
@@ -205,11 +213,15 @@ private:
     return table;
   }
 
-  Held loadScales(const abi::Tensor &scales, int64_t column, int64_t n) {
-    const abi::Tensor src = atElement(scales, column * job_.b.base);
+  Held loadForDrain(const Ring &ring, const abi::Tensor &src, int64_t count) {
     if (src.position != GM) return {0, src};
-    Held held = loadRow(scales1_, viewAs<uint32_t>(src), 2 * n);
-    order(site_, abi::Pipe::MTE2, abi::Pipe::FIX);
+    const Held held = loadRow(ring, src, count);
+    order(site_, abi::Pipe::MTE2, drainPipe_);
+    return held;
+  }
+
+  Held loadScales(const abi::Tensor &scales, int64_t column, int64_t n) {
+    Held held = loadForDrain(scales1_, viewAs<uint32_t>(atElement(scales, column * job_.b.base)), 2 * n);
     held.tensor = viewAs<uint64_t>(held.tensor);
     return held;
   }
@@ -246,11 +258,18 @@ private:
     Held l0 = state_.buffers.take(site_, isA ? a2_ : b2_, factor.data);
     loader.toL0(l0.tensor, l1, factor.sideOf(block), k);
     if (isSet(factor.scales.data)) {
-      Held scales = state_.buffers.take(site_, isA ? aScales1_ : bScales1_, factor.scales.data);
+      Held scales = state_.buffers.take(site_, isA ? aBeside1_ : bBeside1_, factor.scales.data);
       loader.scalesToL1(scales.tensor, block, kBlock, k);
       scales.handOver(site_);
       loader.scalesToL0(l0.tensor, scales.tensor, factor.sideOf(block), k);
       scales.release(site_);
+    }
+    if (loader.isSparse()) {
+      Held indices = state_.buffers.take(site_, bBeside1_, factor.indices.data);
+      loader.indicesToL1(indices.tensor, block, kBlock, k);
+      indices.handOver(site_);
+      loader.indicesToL0(l0.tensor, indices.tensor, factor.sideOf(block), k);
+      indices.release(site_);
     }
     const bool endsPack = inPack + 1 == factor.step || (kBlock + 1) * job_.baseK >= job_.k,
                isLastUser = isA ? tile.column + 1 == job_.b.blocks() : tile.row + 1 == job_.a.blocks();
@@ -262,11 +281,16 @@ private:
 
 } // namespace
 
+abi::Platform platform() {
+  abi::Platform chip{};
+  abi::aicore_platform(&chip);
+  return chip;
+}
+
 void execute(const Request &request) {
   const Job &job = request.job;
   auto *found = static_cast<State *>(abi::aicore_service_state(&job.site, sizeof(State)));
   if (found == nullptr) return;
-  abi::aicore_begin_steps(&job.site);
   State &state = *found;
   if (request.action != Action::Drain && (state.owner != job.owner || state.version != job.version)) {
     state.ofA.release(job.site);

@@ -6,6 +6,7 @@
 #include "aicore/cube_abi.h"
 #include "aicore/library/abi.h"
 #include "aicore/matmul/client.h"
+#include "aicore/operator/abi.h"
 #include "aicore/service_abi.h"
 
 namespace aicore::sdk::matmul {
@@ -37,6 +38,8 @@ inline bool hasIntegerSums(const abi::Tensor &factor) {
 
 /// MX scales go in pairs, which are moved as 16-bit elements.
 inline constexpr int64_t kElementsPerScalePair = 64;
+/// The elements along K that one block of a sparse B stands for, and the bytes of their indices.
+inline constexpr int64_t kSparseDepth = 64, kIndexBytes = 8;
 
 /// A matrix as it is stored, in rows or as columns of fractals.
 struct Stored {
@@ -63,6 +66,9 @@ struct Factor : Stored {
   /// In pairs, if it has any.
   Stored scales{};
   bool scalesHaveKInRows = false;
+  /// Of a B that keeps two of each four elements. The pitch counts rows.
+  Stored indices{};
+  std::optional<uint64_t> constant{};
 
   int64_t blocks() const { return ceilDiv(side, base); }
   int64_t sideOf(int64_t block) const { return std::min(base, side - block * base); }
@@ -132,6 +138,8 @@ struct Request {
   bool keepsResult = false;
   int32_t client = 0;
 };
+
+abi::Platform platform();
 
 /// Carries the request out on the running cube core.
 void execute(const Request &request);

@@ -24,6 +24,7 @@ void answer(Request request) {
   const bool isByTile = request.action == Action::EachTile;
   for (int64_t reply = 0; reply < (isByTile ? request.job.tiles() : 1); ++reply) {
     if (isByTile) request.tile = reply;
+    abi::aicore_begin_steps(&request.job.site);
     execute(request);
     const abi::Pipe last = request.action == Action::Multiply ? abi::Pipe::M : abi::Pipe::FIX;
     abi::aicore_service_send(&request.job.site, last, request.client, nullptr, 0);
@@ -39,12 +40,11 @@ Link::Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at) : site_
 
 // Staged operands that a request may still need are left to the end of the run.
 Link::~Link() {
-  if (role != Role::Client) return;
-  Request quit{.action = Action::Quit, .job = {.site = site_}};
-  if (received_ == promised_) {
-    for (const std::span<uint8_t> memory : staging_) abi::aicore_service_memory(&site_, memory.data(), 0);
+  for (const std::span<uint8_t> memory : staging_) {
+    if (!memory.empty() && received_ == promised_) abi::aicore_service_memory(&site_, memory.data(), 0);
   }
-  send(quit, 0);
+  Request quit{.action = Action::Quit, .job = {.site = site_}};
+  if (role == Role::Client) send(quit, 0);
 }
 
 uint64_t Link::send(Request &request, int64_t replies) {

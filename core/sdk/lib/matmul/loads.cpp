@@ -12,8 +12,8 @@ BlockLoader::BlockLoader(const Job &job, const Factor &factor, bool isNewer)
 }
 
 BlockLoader::Window BlockLoader::windowOf(int64_t block, int64_t kBlock) const {
-  const int64_t start = block * factor_.base, side = factor_.sideOf(block), kStart = kBlock * job_.baseK,
-                k = std::min(job_.baseK, job_.k - kStart);
+  const int64_t start = block * factor_.base, side = factor_.sideOf(block), kStart = kept(kBlock * job_.baseK),
+                k = kept(std::min(job_.baseK, job_.k - kBlock * job_.baseK));
   return factor_.hasKInRows ? Window{start, kStart, side, k} : Window{kStart, start, k, side};
 }
 
@@ -48,7 +48,10 @@ void BlockLoader::copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window)
 Stored BlockLoader::toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const {
   const Window window = windowOf(block, kBlock);
   const Stored stored = inL1(l1, block, kBlock);
-  if (factor_.copy != nullptr) {
+  if (factor_.constant) {
+    const abi::FillBlocks blocks{1, blockBytes() / kBlockBytes, 0};
+    abi::aicore_fill(&job_.site, &l1, &blocks, *factor_.constant);
+  } else if (factor_.copy != nullptr) {
     AscendC::LocalTensor<int8_t> bytes;
     bytes.view = viewAs<int8_t>(l1);
     const auto side = static_cast<int>(factor_.sideOf(block)),
@@ -95,10 +98,24 @@ void BlockLoader::scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64
   abi::aicore_load_scales(&job_.site, &l0, &src, &params);
 }
 
+void BlockLoader::indicesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const {
+  constexpr int64_t kRowsPerBlock = kBlockBytes / kIndexBytes;
+  const Stored &indices = factor_.indices;
+  const int64_t rows = paddedSide(factor_.sideOf(block));
+  const abi::Tensor src = indices.at(block * factor_.base, kBlock * job_.baseK / kSparseDepth * kIndexBytes);
+  const abi::Bursts bursts{ceilDiv(k, kSparseDepth), rows / kRowsPerBlock, (indices.pitch - rows) / kRowsPerBlock, 0};
+  abi::aicore_copy_bursts(&job_.site, &l1, &src, &bursts);
+}
+
+void BlockLoader::indicesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const {
+  const abi::Load2D params{0, paddedSide(side) / kFractalRows * ceilDiv(k, kSparseDepth), 1};
+  abi::aicore_load_indices(&job_.site, &l0, &l1, &params);
+}
+
 // In L0, the fractals of B and of the 950's A run along the side first, and those of the 910b's A along K.
 void BlockLoader::toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const {
   if (!factor_.hasKInRows) return transposeToL0(l0, l1, side, k);
-  const int64_t alongSide = paddedSide(side) / kFractalRows, alongK = paddedK(k) / factor_.width,
+  const int64_t alongSide = paddedSide(side) / kFractalRows, alongK = paddedK(kept(k)) / factor_.width,
                 column = l1.pitch / kFractalRows;
   const auto load = [&](int64_t to, int64_t from, int64_t count, int64_t stride) {
     const abi::Tensor dst = atByte(l0, to * kFractalBytes);

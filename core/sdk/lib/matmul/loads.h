@@ -13,8 +13,10 @@ public:
   /// A length along M or N, or along K, as L0 holds it.
   int64_t paddedSide(int64_t side) const { return alignUp(side, factor_.hasKInRows ? kFractalRows : square_); }
   int64_t paddedK(int64_t k) const { return alignUp(k, factor_.hasKInRows ? factor_.width : square_); }
-  int64_t blockBytes() const { return bytesOf(factor_.data, paddedSide(factor_.base) * paddedK(job_.baseK)); }
-  int64_t scaleBytes() const {
+  int64_t blockBytes() const { return bytesOf(factor_.data, paddedSide(factor_.base) * paddedK(kept(job_.baseK))); }
+  /// Of the scales or the indices.
+  int64_t besideBytes() const {
+    if (isSparse()) return paddedSide(factor_.base) * job_.baseK / kSparseDepth * kIndexBytes;
     return isSet(factor_.scales.data) ? 2 * paddedSide(factor_.base) * ceilDiv(job_.baseK, kElementsPerScalePair) : 0;
   }
 
@@ -26,6 +28,9 @@ public:
   void toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
   void scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const;
   void scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const;
+  void indicesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const;
+  void indicesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const;
+  bool isSparse() const { return isSet(factor_.indices.data); }
 
 private:
   struct Window {
@@ -40,6 +45,8 @@ private:
   /// The 910b transposes floats only from pairs of fractals that lie side by side, so L1 gets panels of 16 rows.
   bool usesPanels_;
 
+  /// How many of `k` elements are stored.
+  int64_t kept(int64_t k) const { return isSparse() ? alignUp(k, 4) / 2 : k; }
   Window windowOf(int64_t block, int64_t kBlock) const;
   void copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window) const;
   void transposeToL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;

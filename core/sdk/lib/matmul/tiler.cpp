@@ -73,7 +73,9 @@ private:
   TCubeTiling &t_;
   abi::Platform chip_{};
   const int64_t width_ = perBlock(wishes_.a.type), square_ = std::max(width_, kFractalRows),
-                unitK_ = wishes_.hasScales ? kElementsPerScalePair : square_;
+                unitK_ = wishes_.hasScales  ? kElementsPerScalePair
+                         : wishes_.isSparse ? kSparseDepth
+                                            : square_;
   /// A side that lies along its matrix's rows comes in whole squares.
   const int64_t unitM_ = wishes_.a.isTransposed ? square_ : kFractalRows,
                 unitN_ = !wishes_.b.isTransposed || bytesOf(wishes_.c.type) == 1

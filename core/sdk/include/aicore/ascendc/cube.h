@@ -83,6 +83,16 @@ struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
   }
 };
 
+struct FixpipeParamsM300 : FixpipeParamsV220 {
+  using FixpipeParamsV220::FixpipeParamsV220;
+
+  template <FixpipeConfig config>
+  void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
+    const abi::FixpipeCall request{this, abi::FixpipeForm::M300, config.format, this, 1, scales};
+    abi::aicore_fixpipe(site, &dst, &src, &request);
+  }
+};
+
 struct Nz2NdParams : sdk::Params<abi::Nz2NdBatch, 3> {
   using Params::Params;
   /// For FixpipeParams alone.
@@ -164,7 +174,7 @@ struct DataCopyCO12DstParams {
   QuantMode_t quantPre = NoQuant;
   int64_t reluPre = 0;
   bool channelSplit = false, nz2ndEn = false;
-  int64_t unitFlag = 0, sid = 0;
+  int64_t unitFlag = 0, sid = 0, clipReluPre = 0, eltWiseOp = 0;
 
   constexpr DataCopyCO12DstParams() = default;
   constexpr DataCopyCO12DstParams(sdk::Wide columns, sdk::Wide rows, sdk::Wide dstStep, sdk::Wide srcRows,
@@ -176,6 +186,7 @@ struct DataCopyCO12DstParams {
 template <typename T, typename U, template <typename> class Destination>
 void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src, const DataCopyCO12DstParams &p,
               sdk::Caller at = {}) {
+  if (p.clipReluPre != 0 || p.eltWiseOp != 0) abi::aicore_unsupported(at("DataCopy"), "clipReluPre or eltWiseOp");
   const abi::Fixpipe params{p.nSize,    p.mSize, p.srcStride, p.dstStride,   p.reluPre,
                             p.quantPre, 0,       p.unitFlag,  p.channelSplit};
   const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, p.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
@@ -218,9 +229,14 @@ enum class BlockMode : uint8_t {
   BLOCK_MODE_DEPTHWISE
 };
 
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
 struct DataCopyEnhancedParams {
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   bool isRelu = false;
+  DeqScale deqScale = DeqScale::DEQ_NONE;
+  uint64_t deqValue = 0, deqTensorAddr = 0;
+  uint8_t sidStoreMode = 0;
 };
 
 template <typename T, typename U>
@@ -228,6 +244,7 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
               const DataCopyEnhancedParams &enhanced, sdk::Caller at = {}) {
   if (enhanced.blockMode != BlockMode::BLOCK_MODE_MATRIX)
     abi::aicore_unsupported(at("DataCopy"), "a blockMode other than BLOCK_MODE_MATRIX");
+  if (enhanced.deqScale != DeqScale::DEQ_NONE) abi::aicore_unsupported(at("DataCopy"), "deqScale");
   const abi::Bursts bursts = params.bursts();
   abi::aicore_copy_fractals(at("DataCopy"), &dst.view, &src.view, &bursts, enhanced.isRelu);
 }

@@ -74,7 +74,8 @@ template <typename T> struct InitConstValueParams : abi::FillBlocks {
 
 template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
-  if (enableSmallC0) abi::aicore_unsupported(at("DataCopy"), "enableSmallC0");
+  if (enableSmallC0 && params.dValue <= 4)
+    abi::aicore_unsupported(at("DataCopy"), "enableSmallC0 with a dValue of at most 4");
   abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
 }
 
@@ -86,7 +87,8 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Nd2NzP
 /// Not deduced from a braced list, which stands for Nd2NzParams.
 template <typename T, bool enableSmallC0 = false, std::same_as<Dn2NzParams> Parameters>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Parameters &params, sdk::Caller at = {}) {
-  if (enableSmallC0) abi::aicore_unsupported(at("DataCopy"), "enableSmallC0");
+  if (enableSmallC0 && params.dValue <= 4)
+    abi::aicore_unsupported(at("DataCopy"), "enableSmallC0 with a dValue of at most 4");
   abi::aicore_copy_dn2nz(at("DataCopy"), &dst.view, &src.view, &params);
 }
 
@@ -175,9 +177,9 @@ AICORE_LOAD_3D(LoadDataWithStride, LoadData3DParamsV2, aicore_load_3d_v2)
 #undef AICORE_LOAD_3D
 
 inline void SetFmatrix(int64_t l1H, int64_t l1W, const uint8_t *padList, FmatrixMode mode, sdk::Caller at = {}) {
-  if (mode != FmatrixMode::FMATRIX_LEFT) abi::aicore_unsupported(at("SetFmatrix"), "FMATRIX_RIGHT");
   const abi::FeatureMap map{{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W};
-  abi::aicore_configure_load(at("SetFmatrix"), &map, nullptr, nullptr);
+  if (mode == FmatrixMode::FMATRIX_LEFT) abi::aicore_configure_load(at("SetFmatrix"), &map, nullptr, nullptr);
+  else abi::aicore_configure_image(at("SetFmatrix"), &map, nullptr);
 }
 
 template <typename T> void SetLoadDataPaddingValue(T padValue, sdk::Caller at = {}) {
@@ -194,8 +196,7 @@ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &par
 }
 
 inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {
-  abi::aicore_hint(at("SetLoadDataBoundary"), 0);
-  if (boundaryValue != 0) abi::aicore_unsupported(at("SetLoadDataBoundary"), "a boundary other than 0 for LoadData");
+  abi::aicore_configure_image(at("SetLoadDataBoundary"), nullptr, &boundaryValue);
 }
 
 template <typename T, typename U = PrimT<T>>

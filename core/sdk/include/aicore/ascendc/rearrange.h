@@ -50,7 +50,8 @@ void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t repeatTi
 }
 
 /// Reserved, and without effect.
-inline constexpr int defaultGatherMaskMode = 0;
+enum class GatherMaskMode : uint8_t {};
+inline constexpr GatherMaskMode defaultGatherMaskMode{};
 
 struct GatherMaskParams {
   int64_t src0BlockStride = DEFAULT_BLK_STRIDE, repeatTimes = 0, src0RepeatStride = DEFAULT_REPEAT_STRIDE,
@@ -63,7 +64,7 @@ struct GatherMaskParams {
 };
 
 /// `rsvdCnt` may be a size_t, which has 64 bits on the device.
-template <typename T, typename U, int mode = defaultGatherMaskMode, std::unsigned_integral Count>
+template <typename T, typename U, auto mode = defaultGatherMaskMode, std::unsigned_integral Count>
 void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<U> &src1Pattern,
                 bool reduceMode, int64_t mask, const GatherMaskParams &params, Count &rsvdCnt, sdk::Caller at = {}) {
   const abi::GatherMaskCall call{&dst.view,
@@ -79,7 +80,7 @@ void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const Loc
   rsvdCnt = static_cast<Count>(abi::aicore_gather_mask(at("GatherMask"), &call));
 }
 
-template <typename T, int mode = defaultGatherMaskMode, std::unsigned_integral Count>
+template <typename T, auto mode = defaultGatherMaskMode, std::unsigned_integral Count>
 void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &src0, int64_t src1Pattern, bool reduceMode,
                 int64_t mask, const GatherMaskParams &params, Count &rsvdCnt, sdk::Caller at = {}) {
   const abi::GatherMaskCall call{&dst.view,

@@ -52,6 +52,9 @@ inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 /// Released kernels use it, and the manual has no page for it.
 struct AscendCUtils {
   static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * 8; }
+  static void SetOverflow(uint64_t overflows, sdk::Caller at = {}) {
+    abi::aicore_control(at("SetOverflow"), abi::ControlAccess::Write, 48, 48, static_cast<int64_t>(overflows));
+  }
 };
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }

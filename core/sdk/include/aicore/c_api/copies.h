@@ -86,6 +86,9 @@ inline void asc_copy_ub2gm_align(AICORE_ENDS, int64_t count, int64_t bytes, aico
 template <typename T> void asc_set_copy_pad_val(T value, AICORE_AT) {
   AICORE_ABI_CALL(pad_value, asc_set_copy_pad_val, aicore::sdk::typeOf<T>(), aicore::pointers::bitsOf(value));
 }
+inline void asc_set_gm2l1_pad(uint32_t bits, AICORE_AT) {
+  AICORE_ABI_CALL(pad_value, asc_set_gm2l1_pad, aicore::abi::Type::UInt32, bits);
+}
 inline void asc_set_gm2ub_pad(uint32_t bits, AICORE_AT) {
   AICORE_ABI_CALL(pad_value, asc_set_gm2ub_pad, aicore::abi::Type::UInt32, bits);
 }
@@ -101,6 +104,7 @@ inline void asc_set_gm2ub_pad(uint32_t bits, AICORE_AT) {
   AICORE_LOOP_SETTER(asc_set_##path##_loop1_stride, direction, loops[0].srcStride, loops[0].dstStride)                 \
   AICORE_LOOP_SETTER(asc_set_##path##_loop2_stride, direction, loops[1].srcStride, loops[1].dstStride)
 AICORE_LOOPS(gm2ub, aicore::abi::LoopDirection::OUT_TO_UB)
+AICORE_LOOPS(gm2l1, aicore::abi::LoopDirection::OUT_TO_L1)
 AICORE_LOOPS(ub2gm, aicore::abi::LoopDirection::UB_TO_OUT)
 #undef AICORE_LOOPS
 #undef AICORE_LOOP_SETTER

@@ -39,6 +39,11 @@ AICORE_AND_SYNC(asc_copy_gm2l1,
                 AICORE_MOVE_BETWEEN(L1, GM).bursts({count, length, 0, 0}))
 AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_POINTER, AICORE_POINTER, int, int, int, int, int, int, int),
                 aicore::abi::aicore_unsupported(site, "the 950's 2D form of asc_copy_gm2l1"))
+AICORE_AND_SYNC(asc_copy_gm2l1_align,
+                (AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, bool padsWithConstant,
+                 aicore::pointers::CacheMode cache, int64_t srcStride, int64_t dstStride),
+                AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2)
+                    .strided(count, bytes, dstStride, srcStride, left, right, padsWithConstant))
 AICORE_AND_SYNC(asc_copy_l12gm, (AICORE_ENDS, AICORE_BURSTS),
                 AICORE_MOVE_BETWEEN(GM, L1).bursts({count, length, srcGap, dstGap}))
 AICORE_AND_SYNC(asc_copy_l12ub, (AICORE_ENDS, bool toSecondCore, AICORE_BURSTS),
@@ -110,12 +115,24 @@ AICORE_BIT_FIELDS(asc_l13d_fmatrix_config, 0, uint16_t l1_height, l1_width;
                   uint8_t padding_left_size, padding_right_size, padding_top_size, padding_bottom_size)
 AICORE_BIT_FIELDS(asc_load3d_v2_config, 0x10000, uint64_t rpt_stride : 16, rpt_time : 8, rpt_mode : 1)
 
+namespace aicore::pointers {
+inline abi::FeatureMap featureMapOf(const asc_l13d_fmatrix_config &image) {
+  return {{image.padding_left_size, image.padding_right_size, image.padding_top_size, image.padding_bottom_size},
+          image.l1_height,
+          image.l1_width};
+}
+} // namespace aicore::pointers
+
 inline void asc_set_l13d_fmatrix(const asc_l13d_fmatrix_config &image, AICORE_AT) {
-  const aicore::abi::FeatureMap map{
-      {image.padding_left_size, image.padding_right_size, image.padding_top_size, image.padding_bottom_size},
-      image.l1_height,
-      image.l1_width};
+  const aicore::abi::FeatureMap map = aicore::pointers::featureMapOf(image);
   AICORE_ABI_CALL(configure_load, asc_set_l13d_fmatrix, &map, nullptr, nullptr);
+}
+inline void asc_set_l13d_fmatrix_b(const asc_l13d_fmatrix_config &image, AICORE_AT) {
+  const aicore::abi::FeatureMap map = aicore::pointers::featureMapOf(image);
+  AICORE_ABI_CALL(configure_image, asc_set_l13d_fmatrix_b, &map, nullptr);
+}
+inline void asc_set_l13d_size(int64_t boundary, AICORE_AT) {
+  AICORE_ABI_CALL(configure_image, asc_set_l13d_size, nullptr, &boundary);
 }
 template <typename T> void asc_set_l13d_padding(T value, AICORE_AT) {
   const uint64_t bits = aicore::pointers::bitsOf(value);

@@ -15,6 +15,7 @@
 namespace aicore::pointers {
 
 void setStoreAtomic(Site site, int64_t code, int64_t operation);
+void setNewerStoreAtomic(Site site, int64_t code, int64_t operation);
 void setControl(Site site, uint64_t wanted);
 /// Hands the loops of CoreRegisters to the copy unit.
 void applyLoops(Site site, abi::LoopDirection direction);
@@ -148,6 +149,9 @@ AICORE_BIT_FIELDS(asc_store_atomic_config, 0, uint64_t atomic_type : 3, atomic_o
 
 inline void asc_set_store_atomic_config_v1(int64_t type, int64_t operation, AICORE_AT) {
   aicore::pointers::setStoreAtomic(at("asc_set_store_atomic_config_v1"), type, operation);
+}
+inline void asc_set_store_atomic_config_v2(int64_t type, int64_t operation, AICORE_AT) {
+  aicore::pointers::setNewerStoreAtomic(at("asc_set_store_atomic_config_v2"), type, operation);
 }
 inline void asc_get_store_atomic_config(asc_store_atomic_config &config, AICORE_AT) {
   config.config = AICORE_ABI_CALL(control, asc_get_store_atomic_config, aicore::abi::ControlAccess::Read, 6, 10, 0);

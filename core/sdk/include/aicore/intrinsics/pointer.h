@@ -38,7 +38,7 @@ struct Scalar {
 /// The registers that only these functions have. Like the chip's, they outlive a block, until asc_init resets them.
 struct CoreRegisters {
   /// By abi::LoopDirection.
-  abi::LoopLevel loops[2][2]{{{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}};
+  abi::LoopLevel loops[3][2]{{{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}};
   abi::Dimension dimensions[5]{};
   uint64_t dimensionPadding = 0, nzLayout = 0, channelLayout = 0, syncBase = 0;
   uint64_t reluTable = 0, scaleTable = 0, unitFlag = 0;

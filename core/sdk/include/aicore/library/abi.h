@@ -14,10 +14,17 @@ struct TypesByChip {
   uint32_t seenInUse = 0;
 };
 
-enum class Fault : uint8_t { ParameterRange, BufferCapacity, OperandOverlap, Misaligned, WrongType };
+enum class Fault : uint8_t { ParameterRange, BufferCapacity, OperandOverlap, Misaligned, WrongType, WrongChip };
 
-/// What the manual forbids, and the model could compute.
-enum class Forbidden : uint8_t { InPlace, UnpaddedRows };
+/// After an error that does not stop it, or a warning, the run goes on.
+enum class Outcome : uint8_t { Stop, Error, Warning };
+
+/// The values for which a function's page promises a result. Zero is always among them, if it is within the bounds.
+struct Domain {
+  double lowest, highest, leastMagnitude = 0;
+  /// The chip takes any value, and only the model does not.
+  bool isOfModel = false;
+};
 
 struct MessageArgument {
   MessageArgument(const char *text) : text(text) {}
@@ -36,16 +43,22 @@ void AICORE_ABI(aicore_require_range)(const Site *site, const char *name, int64_
                                       int64_t highest, const char *help);
 /// The instructions that follow from this site are the steps of one call.
 void AICORE_ABI(aicore_begin_steps)(const Site *site);
-/// The run goes on. It is only a warning if released kernels do it.
-void AICORE_ABI(aicore_forbidden)(const Site *site, Forbidden what, bool isSeenInUse);
-/// Ends the run. `message` has `{}` for each of the `count` arguments.
+void AICORE_ABI(aicore_require_values)(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain);
+/// `message` has `{}` for each of the `count` arguments.
 void AICORE_ABI(aicore_fail)(const Site *site, Fault fault, const char *message, const MessageArgument *arguments,
-                             uint32_t count, const char *help);
+                             uint32_t count, const char *help, Outcome outcome = Outcome::Stop);
 }
 
 inline void failWith(const Site *site, Fault fault, const char *message,
-                     std::initializer_list<MessageArgument> arguments, const char *help = "") {
-  aicore_fail(site, fault, message, arguments.begin(), static_cast<uint32_t>(arguments.size()), help);
+                     std::initializer_list<MessageArgument> arguments, const char *help = "",
+                     Outcome outcome = Outcome::Stop) {
+  aicore_fail(site, fault, message, arguments.begin(), static_cast<uint32_t>(arguments.size()), help, outcome);
+}
+
+/// It is only a warning if released kernels do it.
+inline void reportInPlace(const Site *site, bool isSeenInUse = false) {
+  failWith(site, Fault::OperandOverlap, "the destination of {} is one of its sources, which the manual forbids",
+           {site->api}, "Use another destination.", isSeenInUse ? Outcome::Warning : Outcome::Error);
 }
 
 } // namespace aicore::abi

@@ -46,13 +46,19 @@ template <typename T, typename Config> constexpr const char *unmodelledAlgorithm
   using namespace AscendC;
   if constexpr (std::is_same_v<Config, PowerConfig> && std::is_integral_v<T>)
     return sizeof(T) < 4 ? "Power on 8-bit and 16-bit integers" : nullptr;
-  else if constexpr (std::is_same_v<Config, SinConfig> || std::is_same_v<Config, CosConfig>)
-    return config.algo == decltype(config.algo)::RADIAN_REDUCTION ? "the algorithm RADIAN_REDUCTION" : nullptr;
   else if constexpr (std::is_same_v<Config, FmodConfig>)
     return config.algo == FmodAlgo::ITERATION_COMPENSATION ? "the algorithm ITERATION_COMPENSATION" : nullptr;
   else if constexpr (std::is_same_v<Config, PowerConfig>)
     return config.algo == PowerAlgo::DOUBLE_FLOAT_TECH && sizeof(T) == 4 ? "DOUBLE_FLOAT_TECH on float" : nullptr;
   else return nullptr;
+}
+
+template <typename Config> const Formula &formulaFor(const Config &config, const Formula &usual) {
+  if constexpr (std::is_same_v<Config, AscendC::SinConfig>)
+    return config.algo == AscendC::SinAlgo::RADIAN_REDUCTION ? kSinOfAny : usual;
+  else if constexpr (std::is_same_v<Config, AscendC::CosConfig>)
+    return config.algo == AscendC::CosAlgo::RADIAN_REDUCTION ? kCosOfAny : usual;
+  else return usual;
 }
 
 inline void refuseIfSet(const Site *site, const char *feature) {
@@ -73,8 +79,8 @@ namespace AscendC {
 
 #define AICORE_OF_ONE(BUFFER, buffer, Name)                                                                            \
   AICORE_OPTIONS void Name(AICORE_TENSOR(dst), AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                            \
-    AICORE_CHECK_CONFIG(Name);                                                                                         \
-    AICORE_COMPUTE(Name, buffer, AICORE_ARGUMENT(src));                                                                \
+    sdk::library::compute(at(#Name), sdk::library::formulaFor(config, sdk::library::k##Name), dst.view,                \
+                          {AICORE_ARGUMENT(src)}, buffer, calCount);                                                   \
   }
 #define AICORE_OF_TWO(BUFFER, buffer, Name, defaults, First, Second)                                                   \
   template <typename T, bool isReuseSource = false, auto config = defaults>                                            \

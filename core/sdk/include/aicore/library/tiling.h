@@ -198,6 +198,11 @@ inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, bool, boo
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns};
 }
+/// The manual keeps this spelling too.
+inline void GetLayerNormNDTillingInfo(AICORE_SHAPE, uint32_t stackBytes, uint32_t typeSize, bool isReuseSource,
+                                      LayerNormTiling &tiling) {
+  GetLayerNormNDTilingInfo(shape, stackBytes, typeSize, isReuseSource, tiling);
+}
 
 inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2) {
   return tiling.splitM % 8 == 0 && tiling.srcK % 64 == 0 && tiling.srcK < 2048 && tiling.srcK * dataTypeSize >= 256;

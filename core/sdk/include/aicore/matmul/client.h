@@ -1,6 +1,7 @@
 // A Matmul object without its types. The bodies are precompiled, in core/sdk/lib/matmul.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "aicore/matmul/config.h"
@@ -17,6 +18,7 @@ struct Kind {
   LayoutMode layout;
   bool hasScales = false, mayTransposeScales = false;
   CubeFormat scaleFormat = CubeFormat::ND;
+  bool isSparse = false;
 };
 
 template <typename Type> consteval Kind kindOf() {
@@ -24,6 +26,7 @@ template <typename Type> consteval Kind kindOf() {
   Kind kind{Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout};
   if constexpr (requires { Type::scaleFormat; })
     kind.hasScales = true, kind.mayTransposeScales = Type::isScaleTrans, kind.scaleFormat = Type::scaleFormat;
+  kind.isSparse = requires { Type::indexPosition; };
   return kind;
 }
 
@@ -66,6 +69,7 @@ public:
   abi::Tensor stage(const abi::Site &site, Staging purpose, const Kind &kind, int64_t elements);
 
   Role role;
+  int32_t objects = 0;
 
 private:
   abi::Site site_;
@@ -75,7 +79,7 @@ private:
   void serve();
   void takeObjects() {}
   template <typename Object, typename... Rest> void takeObjects(Object &object, Rest &...rest) {
-    object.aicoreClient.attach(*this);
+    object.aicoreClient.attach(site_, *this);
     takeTiling(object, rest...);
   }
   template <typename Object> void takeTiling(Object & /*object*/) {}
@@ -94,8 +98,10 @@ private:
 class Client {
 public:
   struct Factor {
-    abi::Tensor data{}, scales{};
+    abi::Tensor data{}, scales{}, indices{};
     bool isTransposed = false, areScalesTransposed = false;
+    /// The bits of every element, for a matrix that is given as a scalar.
+    std::optional<uint64_t> constant{};
   };
   struct Destination {
     abi::Tensor data;
@@ -108,10 +114,15 @@ public:
 
   explicit constexpr Client(const Definition &definition) : definition_(&definition) {}
 
-  void attach(Link &link);
+  void attach(const abi::Site &site, Link &link);
+  /// Holds a call to the chip and to the configuration.
+  void admit(const abi::Site &site) const;
   void init(const abi::Site &site, const TCubeTiling *given);
   void setFactor(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
   void setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
+  void setConstant(const abi::Site &site, bool isB, uint64_t bits);
+  void setIndices(const abi::Site &site, const abi::Tensor &indices);
+  void setBatches(const abi::Site &site, int64_t ofA, int64_t ofB);
   void setHf32(const abi::Site &site, bool isOn, int64_t transMode);
   void setBias(const abi::Site &site, const abi::Tensor &data);
   void setSingleShape(int64_t m, int64_t n, int64_t k);
@@ -148,6 +159,8 @@ private:
   uint32_t firstAwaited_ = 0, awaitedCount_ = 0;
 
   bool isClient() const { return link_ != nullptr && link_->role == Link::Role::Client; }
+  /// Whether operands and results in UB can go through GM.
+  bool canStage() const;
   /// A vector core that has no line to its cube core skips every call.
   bool works(const abi::Site &site) const;
   void restart();

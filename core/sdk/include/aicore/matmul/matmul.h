@@ -51,11 +51,14 @@ public:
   void SetTensorScaleB(const Tensor<fp8_e8m0_t> &scales, bool isTransposeScaleB = true, sdk::Caller at = {}) {
     aicoreClient.setScales(at("SetTensorScaleB").site, true, scales.view, isTransposeScaleB);
   }
-  void SetTensorA(SrcAT /*aScalar*/, sdk::Caller at = {}) {
-    abi::aicore_unsupported(at("SetTensorA"), "a scalar as a Matmul's matrix");
+  void SetTensorA(SrcAT aScalar, sdk::Caller at = {}) {
+    aicoreClient.setConstant(at("SetTensorA").site, false, sdk::scalarOperand<SrcAT>(aScalar));
   }
-  void SetTensorB(SrcBT /*bScalar*/, sdk::Caller at = {}) {
-    abi::aicore_unsupported(at("SetTensorB"), "a scalar as a Matmul's matrix");
+  void SetTensorB(SrcBT bScalar, sdk::Caller at = {}) {
+    aicoreClient.setConstant(at("SetTensorB").site, true, sdk::scalarOperand<SrcBT>(bScalar));
+  }
+  void SetSparseIndex(const GlobalTensor<uint8_t> &indexGlobal, sdk::Caller at = {}) {
+    aicoreClient.setIndices(at("SetSparseIndex").site, indexGlobal.view);
   }
   template <template <typename> class Tensor> void SetBias(const Tensor<BiasT> &bias, sdk::Caller at = {}) {
     aicoreClient.setBias(at("SetBias").site, bias.view);
@@ -72,24 +75,33 @@ public:
     TCubeTiling &tiling = aicoreClient.tiling;
     tiling.M = orgM, tiling.N = orgN, tiling.Ka = orgKa, tiling.Kb = orgKb, aicoreClient.orgKc = orgKc;
   }
-  void SetBatchNum(int32_t batchA, int32_t batchB) { aicoreClient.batchA = batchA, aicoreClient.batchB = batchB; }
+  void SetBatchNum(int32_t batchA, int32_t batchB, sdk::Caller at = {}) {
+    aicoreClient.setBatches(at("SetBatchNum").site, batchA, batchB);
+  }
 
   void SetQuantScalar(uint64_t quantScalar) { aicoreClient.scale = quantScalar, aicoreClient.scales = {}; }
   template <template <typename> class Tensor> void SetQuantVector(const Tensor<uint64_t> &quantTensor) {
     aicoreClient.scales = quantTensor.view;
   }
-  void SetUserDefInfo(uint64_t tilingPtr) { aicoreClient.userInfo = tilingPtr; }
-  void SetSelfDefineData(uint64_t dataPtr) { aicoreClient.userData = dataPtr; }
+  void SetUserDefInfo(uint64_t tilingPtr, sdk::Caller at = {}) {
+    aicoreClient.admit(at("SetUserDefInfo").site);
+    aicoreClient.userInfo = tilingPtr;
+  }
+  void SetSelfDefineData(uint64_t dataPtr, sdk::Caller at = {}) {
+    aicoreClient.admit(at("SetSelfDefineData").site);
+    aicoreClient.userData = dataPtr;
+  }
 
-  template <typename T> void SetWorkspace(const GlobalTensor<T> &addr) {
+  template <typename T> void SetWorkspace(const GlobalTensor<T> &addr, sdk::Caller at = {}) {
+    aicoreClient.admit(at("SetWorkspace").site);
     aicoreClient.workspace = sdk::viewAs<DstT>(addr.view);
   }
-  template <typename T> void SetWorkspace(const __gm__ T *addr, int size) {
+  template <typename T> void SetWorkspace(const __gm__ T *addr, int size, sdk::Caller at = {}) {
     GlobalTensor<const T> tensor;
     tensor.SetGlobalBuffer(addr, size);
-    SetWorkspace(tensor);
+    SetWorkspace(tensor, at);
   }
-  /// Only chips that are not modelled convert formats in UB.
+  /// The model converts no format in UB.
   void SetLocalWorkspace(const LocalTensor<uint8_t> & /*tmpBuffer*/) {}
   void SetSubBlockIdx(uint8_t /*subBlockIdx*/) {}
   uint8_t GetSubBlockIdx(sdk::Caller at = {}) { return static_cast<uint8_t>(AscendC::GetSubBlockIdx(at)); }

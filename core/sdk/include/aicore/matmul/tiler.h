@@ -67,7 +67,7 @@ struct Wishes {
     int32_t length = -1, single = -1, most = -1, least = -1, unit = -1, base = -1;
   } m, n, k;
   int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1;
-  bool splitsK = false, hasScales = false;
+  bool splitsK = false, hasScales = false, isSparse = false;
   matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
   /// Holds the fields that pass through unchanged.
   TCubeTiling tiling{};
@@ -138,6 +138,7 @@ public:
     SetMatmulConfigParams({type, cachesUb, schedule, traverse, usesVector});
   }
   int32_t SetMadType(MatrixMadType madType) { return wishes_.hasScales = madType == MatrixMadType::MXMODE, 0; }
+  int32_t SetSparse(bool isSparse = false) { return wishes_.isSparse = isSparse, 0; }
   // However the scales lie, they take the same room.
   int32_t SetScaleAType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = false) { return 0; }
   int32_t SetScaleBType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = true) { return 0; }

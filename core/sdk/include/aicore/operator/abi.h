@@ -57,7 +57,10 @@ struct OpPort {
   bool typesAreSet, formatsAreSet;
   /// Names of inputs, or empty.
   const char *typeFrom, *formatFrom, *shapeFrom;
-  bool startsAsZeros, shapeIsComputed;
+  bool shapeIsComputed;
+  /// What an output starts as: nothing, one value, or one for each of its types.
+  const double *initialValues;
+  uint32_t initialCount;
 };
 
 /// A key holds the position of a `Listed` value, and any other value itself.

@@ -21,8 +21,11 @@ public:
   std::vector<AnchorInstanceInfo> inputPorts, outputPorts;
   RuntimeAttrs attributes;
 
-  const char *GetNodeName() const { return aicore::abi::aicore_op_type(); }
-  const char *GetNodeType() const { return GetNodeName(); }
+  /// Of a context that a program has built.
+  const char *nodeName = nullptr, *nodeType = nullptr;
+
+  const char *GetNodeName() const { return nodeName != nullptr ? nodeName : GetNodeType(); }
+  const char *GetNodeType() const { return nodeType != nullptr ? nodeType : aicore::abi::aicore_op_type(); }
   size_t GetComputeNodeInputNum() const { return std::count_if(inputs.begin(), inputs.end(), isPresent); }
   size_t GetComputeNodeOutputNum() const { return outputs.size(); }
   const RuntimeAttrs *GetAttrs() const { return &attributes; }

@@ -1,6 +1,7 @@
 // An operator's attributes, by their position in its prototype.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "graph/types.h"
@@ -11,6 +12,10 @@ class ContinuousVector {
 public:
   std::vector<uint8_t> bytes;
   size_t count = 0;
+
+  template <typename T> static std::unique_ptr<ContinuousVector> Create(size_t capacity) {
+    return std::make_unique<ContinuousVector>(ContinuousVector{std::vector<uint8_t>(capacity * sizeof(T))});
+  }
 
   size_t GetSize() const { return count; }
   const void *GetData() const { return bytes.data(); }

@@ -80,6 +80,10 @@ public:
 
 class StorageShape {
 public:
+  StorageShape() = default;
+  StorageShape(std::initializer_list<int64_t> origin, std::initializer_list<int64_t> storage)
+      : origin_(origin), storage_(storage) {}
+
   const Shape &GetOriginShape() const { return origin_; }
   const Shape &GetStorageShape() const { return storage_; }
   const Shape &GetShape() const { return origin_; }
@@ -107,6 +111,8 @@ public:
 
 class Tensor : public CompileTimeTensorDesc {
 public:
+  static constexpr uint32_t kOfProgram = ~0U;
+
   const char *name = "";
   uint32_t index = 0;
   /// Where a program has put it. Otherwise the model has its data.
@@ -121,7 +127,7 @@ public:
   size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(type); }
   const void *GetAddr() const {
     aicore::sdk::op::noteUse(this);
-    return address != nullptr ? address : aicore::abi::aicore_op_input_data(index);
+    return address != nullptr || index == kOfProgram ? address : aicore::abi::aicore_op_input_data(index);
   }
   template <typename T> const T *GetData() const { return static_cast<const T *>(GetAddr()); }
 };

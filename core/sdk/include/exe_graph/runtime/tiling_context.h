@@ -12,12 +12,18 @@ class TilingData {
 public:
   static constexpr size_t kCapacity = 32768;
 
+  static std::unique_ptr<TilingData> CreateCap(size_t capacity) {
+    auto data = std::make_unique<TilingData>();
+    data->capacity_ = std::min(capacity, kCapacity);
+    return data;
+  }
+
   void *GetData() { return bytes_; }
-  size_t GetCapacity() const { return kCapacity; }
+  size_t GetCapacity() const { return capacity_; }
   size_t GetDataSize() const { return size_; }
   void SetDataSize(size_t size) { size_ = size; }
   template <typename T> ge::graphStatus Append(const T *values, size_t count) {
-    if (size_ + count * sizeof(T) > kCapacity) return ge::GRAPH_FAILED;
+    if (size_ + count * sizeof(T) > capacity_) return ge::GRAPH_FAILED;
     std::memcpy(bytes_ + size_, values, count * sizeof(T));
     size_ += count * sizeof(T);
     return ge::GRAPH_SUCCESS;
@@ -26,7 +32,7 @@ public:
 
 private:
   alignas(32) uint8_t bytes_[kCapacity]{};
-  size_t size_ = 0;
+  size_t size_ = 0, capacity_ = kCapacity;
 };
 
 class TilingParseContext : public ExtendedKernelContext {
@@ -37,11 +43,16 @@ public:
   template <typename T> T *GetCompiledInfo() { return static_cast<T *>(compileInfo); }
 };
 
+using KernelContext = TilingParseContext;
+
 class TilingContext : public TilingParseContext {
 public:
   aicore::abi::OpTiling result{};
   size_t workspaceBytes = 0, workspaceCount = 0;
   bool needsZeros = false;
+  /// Where a program that has built the context wants these.
+  TilingData *givenData = nullptr;
+  ContinuousVector *givenWorkspaces = nullptr;
 
   const StorageShape *GetInputShape(size_t index) const { return shapeOf(at(inputs, index)); }
   const StorageShape *GetDynamicInputShape(size_t port, size_t index) const {
@@ -52,11 +63,12 @@ public:
   const StorageShape *GetOutputShape(size_t index) const { return shapeOf(at(outputs, index)); }
   template <typename T = void> const T *GetCompileInfo() const { return static_cast<const T *>(compileInfo); }
 
-  TilingData *GetRawTilingData() { return &data_; }
+  TilingData *GetRawTilingData() { return givenData != nullptr ? givenData : &data_; }
   template <typename T> T *GetTilingData() {
-    if (sizeof(T) > data_.GetCapacity()) return nullptr;
-    data_.SetDataSize(sizeof(T));
-    return static_cast<T *>(data_.GetData());
+    TilingData &data = *GetRawTilingData();
+    if (sizeof(T) > data.GetCapacity()) return nullptr;
+    data.SetDataSize(sizeof(T));
+    return static_cast<T *>(data.GetData());
   }
 
   ge::graphStatus SetBlockDim(uint32_t blocks) { return set(result.blocks, blocks); }
@@ -73,7 +85,10 @@ public:
 
   size_t *GetWorkspaceSizes(size_t count) {
     workspaceCount = count;
-    return &workspaceBytes;
+    if (givenWorkspaces == nullptr) return &workspaceBytes;
+    if (count * sizeof(size_t) > givenWorkspaces->bytes.size()) return nullptr;
+    givenWorkspaces->count = count;
+    return reinterpret_cast<size_t *>(givenWorkspaces->bytes.data());
   }
   size_t GetWorkspaceNum() const { return workspaceCount; }
 

@@ -1,0 +1,256 @@
+// The classes that define an operator's prototype.
+#include <cstdio>
+#include <map>
+
+#include "register/op_def_registry.h"
+
+using aicore::sdk::Caller;
+namespace model = aicore::abi;
+using Kind = model::AttributeKind;
+
+namespace {
+
+std::string textOf(int64_t value) { return std::to_string(value); }
+std::string textOf(bool value) { return value ? "true" : "false"; }
+std::string textOf(const char *value) { return value; }
+/// The shortest text that gives the same float.
+std::string textOf(float value) {
+  char text[32];
+  for (int digits = 1; digits <= 9; ++digits) {
+    std::snprintf(text, sizeof text, "%.*g", digits, value);
+    if (std::strtof(text, nullptr) == value) break;
+  }
+  return text;
+}
+template <typename T> std::string textOf(const std::vector<T> &values) {
+  std::string text = "[";
+  for (size_t i = 0; i < values.size(); ++i) text.append(i > 0 ? "," : "").append(textOf(static_cast<T>(values[i])));
+  return text + "]";
+}
+
+/// The vendor's build writes each attribute's name into Python.
+bool isReservedInPython(const std::string &name) {
+  constexpr std::string_view kReserved =
+      " and as assert break class continue def del elif else except finally for from global if import in is lambda not "
+      "or pass raise return try while with yield False None True nonlocal arg ";
+  return kReserved.find(' ' + name + ' ') != std::string_view::npos;
+}
+
+struct AddedConfig {
+  const char *soc;
+  ops::OpAICoreConfig (*make)();
+  Caller at;
+};
+
+std::multimap<const aicore::sdk::op::Implementation *, AddedConfig> &addedConfigs() {
+  static std::multimap<const aicore::sdk::op::Implementation *, AddedConfig> all;
+  return all;
+}
+
+} // namespace
+
+namespace ops {
+
+OpParamDef &OpParamDef::ParamType(Option option) {
+  option_ = option;
+  return *this;
+}
+
+OpParamDef &OpParamDef::DataType(const Types &types) {
+  types_ = types;
+  return note(kDataType);
+}
+
+OpParamDef &OpParamDef::DataTypeList(const Types &types) {
+  types_ = types;
+  return note(kDataTypeList);
+}
+
+OpParamDef &OpParamDef::Format(const Formats &formats) {
+  formats_ = formats;
+  return note(kFormat);
+}
+
+OpParamDef &OpParamDef::FormatList(const Formats &formats) {
+  formats_ = formats;
+  return note(kFormatList);
+}
+
+OpParamDef &OpParamDef::DataTypeForBinQuery(const Types &types) {
+  typesForQuery_ = types.size();
+  return note(kTypesForQuery);
+}
+
+OpParamDef &OpParamDef::FormatForBinQuery(const Formats &formats) {
+  formatsForQuery_ = formats.size();
+  return note(kFormatsForQuery);
+}
+
+OpParamDef &OpParamDef::ValueDepend(Option /*option*/, DependScope /*scope*/) { return note(kValueDepend); }
+
+OpParamDef &OpParamDef::Follow(const char *input, FollowType what) {
+  if (what == FollowType::ALL || what == FollowType::DTYPE) typeFrom_ = input;
+  if (what == FollowType::ALL || what == FollowType::FORMAT) formatFrom_ = input;
+  if (what == FollowType::ALL || what == FollowType::SHAPE) shapeFrom_ = input;
+  return *this;
+}
+
+OpParamDef &OpParamDef::InitValue(uint64_t value, Caller at) {
+  if (value != 0) model::aicore_op_fail(at("InitValue"), "takes no integer but 0");
+  return InitValue(ScalarVar());
+}
+
+OpParamDef &OpParamDef::InitValue(const ScalarVar &value) { return InitValue(std::vector{value}); }
+
+OpParamDef &OpParamDef::InitValue(const std::vector<ScalarVar> &values) {
+  initialValues_.clear();
+  for (const ScalarVar &value : values) initialValues_.push_back(value.number);
+  return *this;
+}
+
+OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
+  shapeIsComputed_ = true;
+  return *this;
+}
+
+void OpParamDef::checkSettings() const {
+  const std::pair<bool, const char *> faults[]{
+      {has(kDataType) && has(kDataTypeList), "has both DataType and DataTypeList"},
+      {has(kFormat) && has(kFormatList), "has both Format and FormatList"},
+      {has(kUnknownShapeFormat) && (has(kDataTypeList) || has(kFormatList)),
+       "has UnknownShapeFormat beside DataTypeList or FormatList"},
+      {has(kTypesForQuery) && typesForQuery_ != types_.size(), "needs one entry of DataTypeForBinQuery for each type"},
+      {has(kFormatsForQuery) && formatsForQuery_ != formats_.size(),
+       "needs one entry of FormatForBinQuery for each format"},
+      {has(kTypesForQuery) && has(kToType), "has both DataTypeForBinQuery and To"},
+      {has(kFormatsForQuery) && (has(kScalar) || has(kValueDepend)),
+       "has FormatForBinQuery beside Scalar, ScalarList or ValueDepend"},
+      {initialValues_.size() > 1 && initialValues_.size() != types_.size(),
+       "needs one entry of InitValue for each type"},
+      {has(kValueDepend) && isOutput_, "is an output, and cannot have ValueDepend"},
+      {shapeIsComputed_ && !isOutput_, "is an input, and cannot have OutputShapeDependOnCompute"}};
+  for (const auto &[applies, fault] : faults) {
+    if (applies) model::aicore_op_fail(at_(name_.c_str()), fault);
+  }
+}
+
+void OpParamDef::declare() const {
+  checkSettings();
+  using enum model::Presence;
+  const model::OpPort port{name_.c_str(),
+                           isOutput_,
+                           option_ == DYNAMIC    ? Dynamic
+                           : option_ == REQUIRED ? Required
+                                                 : Optional,
+                           types_.data(),
+                           formats_.data(),
+                           static_cast<uint32_t>(types_.size()),
+                           static_cast<uint32_t>(formats_.size()),
+                           has(kDataTypeList),
+                           has(kFormatList),
+                           typeFrom_.c_str(),
+                           formatFrom_.c_str(),
+                           shapeFrom_.c_str(),
+                           shapeIsComputed_,
+                           initialValues_.data(),
+                           static_cast<uint32_t>(initialValues_.size())};
+  model::aicore_op_declare_port(at_("the prototype"), &port);
+}
+
+OpAttrDef &OpAttrDef::AttrType(Option option) {
+  isRequired_ = option == REQUIRED;
+  return *this;
+}
+
+OpAttrDef &OpAttrDef::holding(Kind kind, const std::string *fallback) {
+  kind_ = kind;
+  hasFallback_ = fallback != nullptr;
+  if (hasFallback_) fallback_ = *fallback;
+  return *this;
+}
+
+#define WITH_DEFAULT(Name, ...)                                                                                        \
+  OpAttrDef &OpAttrDef::Name(__VA_ARGS__ value) {                                                                      \
+    const std::string text = textOf(value);                                                                            \
+    return holding(Kind::Name, &text);                                                                                 \
+  }
+WITH_DEFAULT(Int, int64_t)
+WITH_DEFAULT(Float, float)
+WITH_DEFAULT(Bool, bool)
+WITH_DEFAULT(String, const char *)
+WITH_DEFAULT(ListInt, const std::vector<int64_t> &)
+WITH_DEFAULT(ListFloat, const std::vector<float> &)
+WITH_DEFAULT(ListBool, const std::vector<bool> &)
+WITH_DEFAULT(ListListInt, const std::vector<std::vector<int64_t>> &)
+#undef WITH_DEFAULT
+
+void OpAttrDef::declare() const {
+  if (isReservedInPython(name_.GetString()))
+    model::aicore_op_fail(at_(name_.GetString()), "is reserved in Python, and cannot be the name of an attribute");
+  model::aicore_op_declare_attribute(at_("the prototype"), name_.GetString(), kind_, isRequired_,
+                                     hasFallback_ ? fallback_.c_str() : nullptr);
+}
+
+OpParamDef &OpPorts::port(const char *name, bool isOutput, Caller at) {
+  for (OpParamDef &known : ports_) {
+    if (known.is(name, isOutput)) return known;
+  }
+  return ports_.emplace_back(name, isOutput, at);
+}
+
+void OpPorts::declarePorts() const {
+  for (const OpParamDef &each : ports_) each.declare();
+}
+
+OpAICoreConfig &OpAICoreConfig::ExtendCfgInfo(const char *key, const char *value) {
+  if (std::string_view(key) == "opFile.value") file_ = value;
+  if (std::string_view(key) == "opInterface.value") function_ = value;
+  return *this;
+}
+
+OpAICoreDef &OpAICoreDef::SetTiling(ge::graphStatus (*function)(gert::TilingContext *), Caller at) {
+  implementation_.Tiling(function, 0, at);
+  return *this;
+}
+
+OpAICoreDef &OpAICoreDef::SetTilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), Caller at) {
+  implementation_.parseWith(function, at);
+  return *this;
+}
+
+OpAICoreDef &OpAICoreDef::AddConfig(const char *soc, const OpAICoreConfig &config, Caller at) {
+  socs_.emplace_back(soc);
+  if (model::aicore_op_declare_chip(at("AddConfig"), soc, config.file_.c_str(), config.function_.c_str()))
+    overrides = static_cast<const OpPorts &>(config);
+  return *this;
+}
+
+OpAttrDef &OpDef::Attr(const char *name, Caller at) { return attributes_.emplace_back(name, at); }
+
+OpDef &OpDef::SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
+  aiCore_.implementation_.InferShape(function, at);
+  return *this;
+}
+
+OpDef &OpDef::SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), Caller at) {
+  aiCore_.implementation_.InferDataType(function, at);
+  return *this;
+}
+
+bool addConfig(const char *type, const char *soc, OpAICoreConfig (*make)(), Caller at) {
+  addedConfigs().insert({&aicore::sdk::op::Implementation::of(type), {soc, make, at}});
+  return true;
+}
+
+void OpDef::declare() {
+  for (auto [each, end] = addedConfigs().equal_range(&aiCore_.implementation_); each != end; ++each) {
+    // The prototype's own configuration comes first.
+    const auto &[soc, make, at] = each->second;
+    if (std::ranges::count(aiCore_.socs_, soc) == 0) aiCore_.AddConfig(soc, make(), at);
+  }
+  declarePorts();
+  aiCore_.overrides.declarePorts();
+  for (const OpAttrDef &attribute : attributes_) attribute.declare();
+}
+
+} // namespace ops

@@ -1,0 +1,39 @@
+#include "support/device.h"
+
+using namespace aicore;
+using namespace aicore::test;
+using namespace AscendC;
+
+namespace {
+
+constexpr SinConfig kReduced{SinAlgo::RADIAN_REDUCTION};
+
+template <typename Function> Report ofValue(float value, Function function, const char *chip = "910b") {
+  return runKernel(
+      [&] {
+        const auto x = local<float>(0, 8), y = local<float>(32, 8);
+        std::ranges::fill(contents(x), 0.5F), contents(x)[3] = value;
+        function(y, x, local<uint8_t>(1024, 1024));
+      },
+      chip);
+}
+
+} // namespace
+
+TEST_CASE("a value for which a function's page promises nothing gets a warning") {
+  const auto sine = [](auto y, auto x, auto room) { Sin(y, x, room); };
+  checkClean(ofValue(-65504, sine));
+  checkClean(ofValue(NAN, sine));
+  checkRaises(ofValue(1e6, sine), Code::ParameterRange, "element 3 of the source of Sin is 1e+06");
+  checkRaises(ofValue(1.5, [](auto y, auto x, auto room) { Acos(y, x, room); }), Code::ParameterRange, "-1 to 1");
+  checkRaises(ofValue(1e-4, [](auto y, auto x, auto room) { Atanh(y, x, room); }), Code::ParameterRange, "below 0.001");
+}
+
+TEST_CASE("RADIAN_REDUCTION is refused only for a value that needs it") {
+  const auto sine = [](auto y, auto x, auto room) {
+    Sin<float, false, kReduced>(y, x, room);
+    CHECK(contents(y)[3] == doctest::Approx(std::sin(1000.0)).epsilon(1e-6));
+  };
+  checkClean(ofValue(1000, sine, "950"));
+  checkRaises(ofValue(1e6, sine, "950"), Code::Unsupported, "Sin of a value beyond 65504");
+}
