@@ -41,8 +41,9 @@ void aicore_configure_product(const Site *site, ProductSetting setting, int64_t 
   onDevice(site, [&](const Call &call) { configureProduct(call, setting, value); });
 }
 
-void aicore_copy_fractals(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts, bool relu) {
-  onDevice(site, [&](const Call &call) { copyFractals(call, *dst, *src, *bursts, relu); });
+void aicore_copy_fractals(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts, bool relu,
+                          const uint64_t *scale) {
+  onDevice(site, [&](const Call &call) { copyFractals(call, *dst, *src, *bursts, relu, scale); });
 }
 
 void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,

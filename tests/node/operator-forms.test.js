@@ -131,7 +131,7 @@ test('settings for the graph compiler leave an operator as it is', async () => {
   const files = stamp({
     head: '#include "utils/log/asc_cpu_log.h"\nstruct Whole { uint32_t n[1]; };',
     tile: 'using namespace gert; using namespace AscendC; Shape own({1}); ASC_CPU_LOG_DEBUG("quiet"); ASC_CPU_LOG_ERROR("%d axes", int(x.GetDimNum()));',
-    ports: `Input("x").ParamType(REQUIRED).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).AutoContiguous().Version(1)
+    ports: `Input("x").ParamType(REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND}).AutoContiguous().Version(1)
         .UnknownShapeFormat({ge::FORMAT_ND}).DataTypeForBinQuery({ge::DT_FLOAT}).FormatForBinQuery({ge::FORMAT_ND}).Comment("x");
       Input("more").ParamType(OPTIONAL).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND}).IgnoreContiguous().ValueDepend(OPTIONAL).ScalarList().Scalar().To(ge::DT_FLOAT);
       Output("y").ParamType(REQUIRED).Follow("x");
@@ -164,12 +164,13 @@ test("a configuration may come from outside the prototype, and give an output's 
     head: `#include "register/op_config_registry.h"
       REGISTER_OP_AICORE_CONFIG(Stamp, ascend950, []() {
         ops::OpAICoreConfig config("ascend950");
-        config.Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32}).FormatList({ge::FORMAT_ND})
+        config.Output("y").DataType({ge::DT_FLOAT, ge::DT_INT32}).Format({ge::FORMAT_ND})
           .InitValue({{ops::ScalarType::FLOAT32, 2.5}, {ops::ScalarType::INT32, 7}});
         return config;
       });`,
-    body: 'printf("%f", float(*(__gm__ DTYPE_Y *)y));',
+    body: `printf("%f", float(*(__gm__ DTYPE_Y *)y)); ${ADDS_ONE}`,
   });
-  const printed = async (type) => (await runFiles(files, { chip: '950', set: { x_type: type } })).report.stdout;
-  assert.deepEqual([await printed('float'), await printed('int32')], ['2.500000', '7.000000']);
+  const printed = async (type) => (await runFiles(files, { chip: '950', set: { x_type: type } })).report;
+  assertPrints(await printed('float32'), '2.500000');
+  assertPrints(await printed('int32'), '7.000000');
 });

@@ -353,10 +353,11 @@ constexpr TypeSet kReals = f16 | f32, kWords = s16 | u16 | f16 | s32 | u32 | f32
 /// In the order of RoundMode.
 constexpr uint32_t kNoMode = 1, kEven = 2, kFiveModes = 0b111110, kOdd = 64, kAnyMode = ~0U;
 
-/// The Matmul library's calls that need a cube core which works beside the vector cores.
+/// The calls that need a cube core which works beside the vector cores, or the loads of such a core.
 #define AICORE_CALLS_OF_TWO_CORES                                                                                      \
   " AsyncGetTensorC GetBatchTensorC IterateNBatch SetHF32 SetSelfDefineData SetSparseIndex SetUserDefInfo "            \
-  " SetWorkspace WaitGetTensorC WaitIterateAll WaitIterateBatch "
+  " SetWorkspace WaitGetTensorC WaitIterateAll WaitIterateBatch CrossCoreSetFlag CrossCoreWaitFlag "                   \
+  " DataCopyL1ToUB LoadDataWithStride SetLoadDataRepeatWithStride "
 
 /// The cube and the vector unit share a core. Types, calls and paths: [manual]. Sizes, cores and times: [estimate].
 Chip edgeChip() {
@@ -427,7 +428,8 @@ Chip ascend310P() {
   chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
-               "SetMMColumnMajor " AICORE_CALLS_OF_TWO_CORES;
+               "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
+               "SetFixpipePreQuantFlag " AICORE_CALLS_OF_TWO_CORES;
   // These sort proposals here, and not records.
   chip.unmodelled = " Concat Extract Sort ";
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
@@ -504,7 +506,8 @@ Chip ascend310B() {
   chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
-               "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum " AICORE_CALLS_OF_TWO_CORES;
+               "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "
+               "WriteSpmBuffer " AICORE_CALLS_OF_TWO_CORES;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

@@ -71,8 +71,9 @@ void checkMode(const Call &call, const Drain &request, Type to, Type from) {
 struct Scale {
   uint64_t bits;
 
-  /// The hardware keeps ten bits of the mantissa.
-  float factor() const { return std::bit_cast<float>(static_cast<uint32_t>(bits) & 0xffffe000); }
+  float factor(bool isWhole) const {
+    return std::bit_cast<float>(static_cast<uint32_t>(bits) & (isWhole ? ~0U : 0xffffe000));
+  }
   bool shiftsFirst() const { return (bits >> 36 & 1) != 0; }
   int shift() const { return static_cast<int>(bits >> 32 & 15) + 1; }
   int offset() const { return static_cast<int32_t>(bits >> 37 << 23) >> 23; }
@@ -102,7 +103,7 @@ public:
     if (scaled && isInteger_ && scale.shiftsFirst())
       value = std::clamp(static_cast<int32_t>(value) >> scale.shift(), -32768, 32767);
     if (request_.relu && value <= 0) value = 0;
-    if (scaled) value = static_cast<float>(value) * scale.factor();
+    if (scaled) value = static_cast<float>(value) * scale.factor(request_.keepsWholeScale);
     if (to_ != Type::Int8 && to_ != Type::UInt8) {
       convert({.from = Type::Double,
                .to = to_,

@@ -16,6 +16,8 @@ struct Drain {
   bool relu = false;
   /// The packed scale, shift and offset, or one such for each column.
   uint64_t scale = 0;
+  /// Fixpipe keeps only ten bits of its mantissa.
+  bool keepsWholeScale = false;
   const Operand *scales = nullptr;
   /// One for each column, added first.
   const Operand *bias = nullptr;

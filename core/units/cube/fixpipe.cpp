@@ -132,7 +132,7 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
 }
 
 void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                  const abi::Bursts &bursts, bool relu) {
+                  const abi::Bursts &bursts, bool relu, const uint64_t *scale) {
   if (call.chip().hasFixpipe())
     call.fail(Code::WrongChip, say("the {} does not take DataCopyEnhancedParams", call.chip().name), "Use Fixpipe.");
   call.requireRange("blockCount", bursts.count, 0, 4095);
@@ -140,7 +140,7 @@ void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Ten
        {std::pair{"blockLen", bursts.length}, {"srcGap", bursts.srcGap}, {"dstGap", bursts.dstGap}})
     call.requireRange(name, value, 0, 65535);
   const int64_t rows = bursts.length * kFractalRows;
-  if (srcTensor.type == Type::Half && dstTensor.type == Type::Half && !relu) {
+  if (srcTensor.type == Type::Half && dstTensor.type == Type::Half && !relu && scale == nullptr) {
     const Path path(call, dstTensor, srcTensor);
     const auto &[dst, src, pipe] = path.ends();
     const int64_t bytes = bursts.length * kFractalBytes;
@@ -154,8 +154,12 @@ void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Ten
          .columns = bursts.count * 16,
          .srcGroupRows = rows + bursts.srcGap * kFractalRows,
          .dstStride = rows * 16 * dstTensor.elementBytes + bursts.dstGap * kBlockBytes,
-         .quantisation = dstTensor.type == srcTensor.type ? abi::NoQuant : abi::F322F16,
-         .relu = relu});
+         .quantisation = scale != nullptr                   ? abi::DEQF16
+                         : dstTensor.type == srcTensor.type ? abi::NoQuant
+                                                            : abi::F322F16,
+         .relu = relu,
+         .scale = scale != nullptr ? *scale : 0,
+         .keepsWholeScale = true});
 }
 
 } // namespace aicore

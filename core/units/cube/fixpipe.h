@@ -8,6 +8,6 @@ namespace aicore {
 void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
              const abi::FixpipeCall &request);
 void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                  const abi::Bursts &bursts, bool relu);
+                  const abi::Bursts &bursts, bool relu, const uint64_t *scale = nullptr);
 
 } // namespace aicore

@@ -55,7 +55,8 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   call.requireRange("srcDValue", params.srcDValue, 1, 65535, "For longer rows, copy one row at a time.");
   call.requireRange("dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
   call.requireRange("dstNzNStride", params.dstNzNStride, 1, 16384);
-  call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.space == Space::L1 ? 16384 : 65535);
+  call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0,
+                    dst.space == Space::L1 && !dstTensor.isPointer ? 16384 : 65535);
 
   const int64_t bytes = dst.elementBytes, blocks = params.dValue * bytes / kBlockBytes,
                 rest = params.dValue * bytes % kBlockBytes;

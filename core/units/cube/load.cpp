@@ -205,6 +205,8 @@ void load2DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   const Path path = loadPath(call, kLoadData, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
+  if (src.space == Space::L1 && !dstTensor.isPointer)
+    call.requireType(dst.type, s8 | u8 | fp4 | fp8 | f16 | bf16 | s32 | u32 | f32);
   const int64_t start = params.kStartPosition * std::abs(params.srcStride) + params.mStartPosition;
   if (params.ifTranspose == 0) {
     const auto columns = [&](const Operand &operand, int64_t stride) {

@@ -144,3 +144,33 @@ TEST_CASE("the 950 pads bursts on their way into L1, and repeats them in loops")
       CHECK(numbers(contents(l1).subspan(at, 3)) == Numbers{first, first + 1, 0});
   }));
 }
+
+TEST_CASE("the 310P scales integers to half on their way out of L0C") {
+  for (const auto &[mode, value] :
+       {std::pair{DeqScale::DEQ, 0x3400U}, {DeqScale::DEQ16, std::bit_cast<uint32_t>(0.25F)}}) {
+    checkClean(onCube("310p", [&] {
+      const auto c = local<int32_t>(0, 256, CO1);
+      const auto ub = local<half>(0, 256, CO2);
+      std::ranges::fill(contents(c), -10);
+      DataCopy(ub, c, {1, 1, 0, 0}, {.blockMode = BlockMode::BLOCK_MODE_MATRIX, .deqScale = mode, .deqValue = value});
+      CHECK(numbers(contents(ub)) == Numbers(256, -2.5));
+    }));
+  }
+}
+
+TEST_CASE("the cube's calls are held to the ranges, types and chips of their own pages") {
+  checkRaises(onCube("910b", [] { asc_set_l0c_copy_params(2, 513, 1); }), Code::ParameterRange, "1 to 512");
+  checkRaises(onCube("910b",
+                     [] {
+                       asc_copy_l12l0a(contents(local<half>(0, 256, A2)).data(),
+                                       contents(local<half>(0, 256, A1)).data(), 0, 0, 1, 0);
+                     }),
+              Code::ParameterRange, "nothing below 1");
+  checkRaises(onCube("950",
+                     [] {
+                       LoadData(local<int16_t>(0, 256, A2), local<int16_t>(0, 256, A1),
+                                LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0));
+                     }),
+              Code::WrongType, "int16_t");
+  checkRaises(onCube("310p", [] { SetFixpipeNz2ndFlag(1, 1, 1); }), Code::WrongChip, "SetFixpipeNz2ndFlag");
+}

@@ -157,9 +157,9 @@ void AICORE_ABI(aicore_load_indices)(const Site *site, const Tensor *dst, const 
 void AICORE_ABI(aicore_broadcast_to_l0c)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts);
 void AICORE_ABI(aicore_configure_product)(const Site *site, ProductSetting setting, int64_t value);
 void AICORE_ABI(aicore_fixpipe)(const Site *site, const Tensor *dst, const Tensor *src, const FixpipeCall *params);
-/// The 310's way out of L0C: bursts of whole fractals.
+/// The 310's way out of L0C: bursts of whole fractals. With a packed `scale`, int32 becomes half.
 void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
-                                      bool relu);
+                                      bool relu, const uint64_t *scale = nullptr);
 
 /// Sets each register whose argument is not null.
 void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,

@@ -1,4 +1,7 @@
 #include "aicore/intrinsics/move_request.h"
+
+#include <algorithm>
+
 #include "aicore/simt/abi.h"
 #include "failures.h"
 
@@ -11,6 +14,13 @@ void retype(abi::Tensor &tensor, int64_t elementBytes) {
   using enum abi::Type;
   tensor.type = elementBytes == 1 ? UInt8 : elementBytes == 2 ? UInt16 : UInt32;
   tensor.elementBytes = static_cast<uint16_t>(elementBytes);
+}
+
+/// The basic API's twins do nothing for 0, and so does the model, but these pages promise no such thing.
+void warnOfZero(Site site, std::initializer_list<int64_t> sizes) {
+  if (std::ranges::count(sizes, 0) == 0) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "a size of {} is 0, but its page allows nothing below 1", {site->api},
+                "Skip the call when there is nothing to move.", abi::Outcome::Warning);
 }
 
 int64_t field(uint64_t bits, int index) { return static_cast<int64_t>(bits >> 16 * index & 0xffff); }
@@ -61,14 +71,18 @@ void MoveRequest::blocks(int64_t bytes) {
   abi::aicore_copy_count(site_, &dst_, &src_, bytes / dst_.elementBytes);
 }
 
-void MoveRequest::exactly(int64_t bytes) { padded({1, bytes, 0, 0}, 0, 0); }
+void MoveRequest::exactly(int64_t bytes) {
+  if (bytes != 0) padded({1, bytes, 0, 0}, 0, 0);
+}
 
 void MoveRequest::bursts(const abi::Bursts &bursts) {
+  warnOfZero(site_, {bursts.count, bursts.length});
   takeAsBytes(kBlockBytes);
   abi::aicore_copy_bursts(site_, &dst_, &src_, &bursts);
 }
 
 void MoveRequest::padded(const abi::Bursts &bursts, int64_t left, int64_t right, int64_t elementBytes) {
+  warnOfZero(site_, {bursts.count, bursts.length});
   if (elementBytes == 0) takeAsBytes(left != 0 || right != 0 ? 0 : bursts.length);
   else if (dst_.type != src_.type || dst_.elementBytes != elementBytes)
     retype(dst_, elementBytes), retype(src_, elementBytes);
@@ -79,6 +93,7 @@ void MoveRequest::padded(const abi::Bursts &bursts, int64_t left, int64_t right,
 
 void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
                           int64_t right, bool padsWithConstant) {
+  warnOfZero(site_, {count, bytes});
   const bool loads = src_.position == abi::Position::GM, pads = left != 0 || right != 0;
   if (pads && !padsWithConstant) refuse(site_, "that pads with the first element");
   takeAsBytes(pads ? 0 : bytes);
@@ -108,6 +123,7 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
 
 void MoveRequest::dimensions(const int64_t (&sizes)[5], int64_t left, int64_t right, bool padsWithConstant) {
   requireOneType();
+  warnOfZero(site_, {std::ranges::min(sizes)});
   CoreRegisters &registers = registersOf(site_);
   for (int i = 0; i < 5; ++i) registers.dimensions[i].size = sizes[i];
   registers.dimensions[0].left = left;
@@ -117,6 +133,7 @@ void MoveRequest::dimensions(const int64_t (&sizes)[5], int64_t left, int64_t ri
 }
 
 void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
+  warnOfZero(site_, {bursts.count, bursts.length});
   if (dst_.offset != 0) refuse(site_, "to an address other than 0");
   if (widens) {
     if (src_.type != abi::Type::BFloat16) src_.type = abi::Type::Half, src_.elementBytes = 2;
@@ -158,20 +175,22 @@ void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
   load(params);
 }
 
-#define AICORE_LOAD(Params, entry)                                                                                     \
+#define AICORE_LOAD(Params, entry, ...)                                                                                \
   void MoveRequest::load(const abi::Params &params) {                                                                  \
+    warnOfZero(site_, {__VA_ARGS__});                                                                                  \
     requireOneType();                                                                                                  \
     abi::entry(site_, &dst_, &src_, &params);                                                                          \
   }
-AICORE_LOAD(Load2D, aicore_load_2d)
+AICORE_LOAD(Load2D, aicore_load_2d, params.repeatTimes)
 AICORE_LOAD(Load2DV2, aicore_load_2d_v2)
 AICORE_LOAD(LoadTransposed, aicore_load_transposed)
-AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2)
-AICORE_LOAD(Load3DV2, aicore_load_3d_v2)
+AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
+AICORE_LOAD(Load3DV2, aicore_load_3d_v2, params.kExtension, params.mExtension, params.channelSize)
 #undef AICORE_LOAD
 
 void MoveRequest::drain(const Drain &drain) {
   using enum abi::OutputLayout;
+  warnOfZero(site_, {drain.columns, drain.rows});
   if (drain.quantisation > abi::VQF322F32_PRE) refuse(site_, "in this mode of quantisation");
   if (drain.relu > 1) refuse(site_, "with a ReLU other than the plain one");
   const auto mode = static_cast<abi::QuantMode>(drain.quantisation);

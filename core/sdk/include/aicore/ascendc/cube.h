@@ -244,9 +244,16 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
               const DataCopyEnhancedParams &enhanced, sdk::Caller at = {}) {
   if (enhanced.blockMode != BlockMode::BLOCK_MODE_MATRIX)
     abi::aicore_unsupported(at("DataCopy"), "a blockMode other than BLOCK_MODE_MATRIX");
-  if (enhanced.deqScale != DeqScale::DEQ_NONE) abi::aicore_unsupported(at("DataCopy"), "deqScale");
+  const bool isScaled = enhanced.deqScale != DeqScale::DEQ_NONE, isOfHalf = enhanced.deqScale == DeqScale::DEQ;
+  if (isScaled &&
+      !((isOfHalf || enhanced.deqScale == DeqScale::DEQ16) && std::is_same_v<T, half> && std::is_same_v<U, int32_t>))
+    abi::aicore_unsupported(at("DataCopy"), "a deqScale other than DEQ and DEQ16 from int32_t to half");
+  const uint64_t scale =
+      isOfHalf ? std::bit_cast<uint32_t>(float(std::bit_cast<half>(static_cast<uint16_t>(enhanced.deqValue))))
+               : enhanced.deqValue;
+  const bool hasRelu = enhanced.isRelu || (isScaled && (scale >> 47 & 1) != 0);
   const abi::Bursts bursts = params.bursts();
-  abi::aicore_copy_fractals(at("DataCopy"), &dst.view, &src.view, &bursts, enhanced.isRelu);
+  abi::aicore_copy_fractals(at("DataCopy"), &dst.view, &src.view, &bursts, hasRelu, isScaled ? &scale : nullptr);
 }
 
 } // namespace AscendC

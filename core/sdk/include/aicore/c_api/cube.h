@@ -219,13 +219,19 @@ AICORE_MODE(asc_set_mmad_direction_m)
 AICORE_MODE(asc_set_mmad_direction_n)
 #undef AICORE_MODE
 
-#define AICORE_BATCH(name)                                                                                             \
+#define AICORE_BATCH(name, leastSrcStride, mostSrcStride, mostDstStride)                                               \
   inline void name(int64_t matrices, int64_t srcStride, int64_t dstStride, AICORE_AT) {                                \
+    AICORE_ABI_CALL(require_range, name, "nd_num", matrices, 1, 65535, "");                                            \
+    /* The strides of a single matrix are not used. */                                                                 \
+    if (matrices > 1) {                                                                                                \
+      AICORE_ABI_CALL(require_range, name, "src_nd_stride", srcStride, leastSrcStride, mostSrcStride, "");             \
+      AICORE_ABI_CALL(require_range, name, "dst_nd_stride", dstStride, 1, mostDstStride, "");                          \
+    }                                                                                                                  \
     const aicore::abi::Nz2NdBatch batch{matrices, srcStride, dstStride};                                               \
     AICORE_ABI_CALL(configure_fixpipe, name, &batch, nullptr);                                                         \
   }
-AICORE_BATCH(asc_set_l0c_copy_params)
-AICORE_BATCH(asc_set_l0c2gm_nz2nd)
+AICORE_BATCH(asc_set_l0c_copy_params, 1, 512, 65535)
+AICORE_BATCH(asc_set_l0c2gm_nz2nd, 0, 65535, UINT32_MAX)
 #undef AICORE_BATCH
 
 inline void asc_set_l0c_copy_prequant(uint64_t config, AICORE_AT) {

@@ -63,8 +63,8 @@ template <int = 0, typename Hardware, typename T> constexpr auto MakeMemPtr(Hard
 template <typename Iterator> class ViewEngine {
 public:
   using iterator = Iterator;
-  using elementType = Iterator::Element;
-  using valueType = elementType;
+  using elementType = std::remove_reference_t<decltype(std::declval<Iterator>()[0])>;
+  using valueType = std::remove_cv_t<elementType>;
   using reference = elementType &;
 
   constexpr ViewEngine(Iterator storage = {}) : storage_(storage) {}
