@@ -30,7 +30,11 @@ void EXPORT(aicore_output_trace)() {
   for (SiteId id = 0; lastSite && id <= *lastSite; ++id) sites.push_back(describeSite(session.machine.sites, id));
   for (const auto &[kernel, startUs, durationUs] : trace.launches)
     launches.push_back({{"kernel", kernel}, {"startUs", startUs}, {"durationUs", durationUs}});
-  outputJson("trace",
-             {{"tracks", tracks}, {"launches", launches}, {"sites", sites}, {"resolutionUs", trace.resolutionUs}});
+  const timing::Parameters &times = session.machine.chip.times;
+  outputJson("trace", {{"tracks", tracks},
+                       {"launches", launches},
+                       {"sites", sites},
+                       {"resolutionUs", trace.resolutionUs},
+                       {"signalUs", times.scalar.crossCoreLatency / times.cyclesPerUs}});
 }
 }

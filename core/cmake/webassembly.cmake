@@ -8,7 +8,7 @@ file(GLOB cold_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   frontend/*/*.cpp base/json/*.cpp base/report/*.cpp base/text/*.cpp runtime/*operator*.cpp runtime/script_run.cpp
   runtime/*reference.cpp runtime/harness.cpp runtime/session.cpp runtime/mismatch.cpp runtime/reruns.cpp
   runtime/survey_run.cpp runtime/workspaces.cpp runtime/source_names.cpp observers/checks/race_message.cpp
-  observers/inspect/*.cpp observers/timing/summary.cpp model/chip/chips.cpp units/vector/dump.cpp
+  observers/inspect/*.cpp observers/advice/*.cpp observers/timing/summary.cpp model/chip/chips.cpp units/vector/dump.cpp
   units/tik/*_methods.cpp units/tik/recorder.cpp units/tik/scopes.cpp units/tik/script_call.cpp units/tik/views.cpp
   runtime/tiling_key.cpp runtime/unset_fields.cpp runtime/abi_host.cpp runtime/abi_harness.cpp runtime/abi_tik.cpp
   runtime/host_memory.cpp observers/checks/stream_race.cpp observers/checks/overflow_trace.cpp

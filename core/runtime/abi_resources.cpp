@@ -104,7 +104,7 @@ void aicore_become_client(const Site *site, const uint8_t *workspace) {
 }
 
 void aicore_hint(const Site *site, int64_t cycles) {
-  onDevice(site, [&](const Call &call) { call.core.block.cycles += cycles; });
+  onDevice(site, [&](const Call &call) { call.machine.tally->operations += cycles; });
 }
 
 void aicore_wrong_chip(const Site *site) {
@@ -112,8 +112,9 @@ void aicore_wrong_chip(const Site *site) {
 }
 
 int64_t aicore_clock() {
-  Scheduler &scheduler = Session::current().scheduler;
-  return scheduler.inLaunch() ? ++scheduler.current().block.cycles : -1;
+  Session &session = Session::current();
+  return session.guard(
+      [&] { return session.scheduler.inLaunch() ? session.machine.readClock(session.scheduler.current()) : -1; });
 }
 
 const char *aicore_dump(const Site *site, const Tensor *tensor, const Dump *dump) {

@@ -86,10 +86,11 @@ bool aicore_thread_access(const Site *site, const void *address, size_t bytes, b
   });
 }
 
-AccessLog *aicore_access_log(const CallFrame **top) {
+AccessLog *aicore_access_log(const CallFrame **top, Tally *tally) {
   Machine &machine = Session::current().machine;
   machine.sites.followCalls(top);
   machine.sites.clearCalls();
+  machine.tally = tally;
   return &machine.stream.batch().log;
 }
 

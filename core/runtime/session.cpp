@@ -48,8 +48,8 @@ std::optional<Diagnostic> describeEnding(const Ending &ending, bool hasHalted) {
 
 Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t> staticData, Reruns run)
     : checks(project.options.checks), run(std::move(run)), machine(project.chip, project.options.timingOnly),
-      harness(project), timing(machine, project.autoSync(), checks), program_(std::move(program)),
-      rowSites_(program_.rows.size()), names_(machine.sites, project.files) {
+      harness(project), timing(machine, project.autoSync(), checks || program.readsClock, program.idleReads),
+      program_(std::move(program)), rowSites_(program_.rows.size()), names_(machine.sites, project.files) {
   machine.gm.adopt(staticData, "the program's static data");
   machine.stream.subscribe(launchCounter);
   if (project.manifest.isSurvey()) survey.emplace(project);

@@ -11,8 +11,7 @@ test('the guide leads to a fault, which is explained in Chinese too, and the lan
   await expect(status(page)).toContainText('256 elements wrong');
   await fromMenu(page, '简体中文');
   await expect(page.getByRole('region', { name: '诊断' })).toContainText('有 256 个从未被核函数写入');
-  await press(page, '下一节');
-  await press(page, '下一节');
+  for (let lesson = 0; lesson < 3; lesson++) await press(page, '下一节');
   await expect(page.getByRole('region', { name: '访问范围' })).toContainText('mask 100 个元素，迭代 3 次');
   await page.reload();
   await expect(status(page)).toContainText('与参考结果一致');
@@ -41,4 +40,21 @@ test("the address's language lasts until the menu changes it", async ({ page, si
   await press(page, 'English');
   await page.reload();
   await expect(status(page)).toContainText('Matches the reference');
+});
+
+test('a lesson follows the advice until there is none, and the advice leads to its line', async ({ page, site }) => {
+  await page.goto(site.url);
+  for (const button of ['Learn', 'Next', 'Next']) await press(page, button);
+  const advice = page.getByRole('region', { name: 'Advice' });
+  await expect(advice.getByRole('listitem').first()).toContainText('64 times as long');
+  await advice
+    .getByRole('button', { name: /^add\.asc:/ })
+    .first()
+    .click();
+  await expect(page.locator('.cm-activeLine')).toContainText('DataCopy');
+  await press(page, 'Tuned');
+  await expect(advice).toContainText('No change');
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await press(page, 'Critical path');
+  await expect.poll(() => page.locator('.tracks').evaluate((tracks) => tracks.scrollTop)).toBeGreaterThan(0);
 });

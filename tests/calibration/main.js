@@ -4,7 +4,8 @@ import { estimate, labelOf } from './estimate.js';
 import { calibrated, further } from './rows.js';
 import { countsForError, errorOf, pairsOf, scoreOf } from './scores.js';
 
-const MOST_MEAN_ERROR = 0.1;
+const MOST_MEAN_ERROR = 0.06;
+const MOST_FAMILY_ERROR = 0.15;
 const FEWEST_RIGHT_PAIRS = 0.95;
 
 const isJson = process.argv.includes('--json');
@@ -65,5 +66,7 @@ printScores('Further rows', others);
 if (isJson) console.log(JSON.stringify({ calibration: summaryOf(results), further: summaryOf(others) }));
 
 const { meanError, pairs, rightPairs } = scoreOf(results);
-if (words.length === 0 && (meanError > MOST_MEAN_ERROR || rightPairs < FEWEST_RIGHT_PAIRS * pairs))
+const families = [...Map.groupBy(results, ({ group }) => group).values()];
+const hasBadFamily = families.some((family) => scoreOf(family).meanError > MOST_FAMILY_ERROR);
+if (words.length === 0 && (meanError > MOST_MEAN_ERROR || hasBadFamily || rightPairs < FEWEST_RIGHT_PAIRS * pairs))
   process.exitCode = 1;

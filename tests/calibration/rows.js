@@ -36,6 +36,12 @@ const alone = (scale, more) => part(8192, 8192, { cores: 1, m: 8192 / scale, sca
 const deep = (stepA, more) => ({ stepA, stepB: 4, l1Buffers: 2, ...more });
 const flagged = (stepA, more) => deep(stepA, { unitFlag: 1, ...more });
 const cubed = (side) => part(side / 4, side / 6, deep(4, { m: side, n: side, k: side, floatOutput: 1 }));
+const [MDL, CONSTANT, CONSTANT_WITH_UNIT_FLAG] = [1, 2, 3];
+const library = (chip, cases) =>
+  matmul('matmul_highlevel', chip, cases).map((row) => ({ ...row, kernel: 'matmul_library' }));
+const packed = (template, stepA) => ({ template, stepA, stepB: 4 });
+const guide = (shared, cases) =>
+  rowsOf('guide_matmul', '910b', 'matmul_library', { cores: 24, ...BASE['910b'], ...shared }, cases);
 
 const places = (src0, src1, dst, more) => ({ src0, src1, dst, ...more });
 const byBlocks = (blockStride, repeatStride) => ({ byBlocks: 1, blockStride, repeatStride });
@@ -56,6 +62,8 @@ const transpose = (family, cases) => rowsOf(family, '950', 'transpose', { execut
 const grid = (blocks, threads, more) => ({ blocks, threads, ...more });
 const element = (elementBytes, alignment) => ({ elementBytes, alignment: Math.min(alignment, 8) });
 const counters = (counterBytes, addresses) => grid(48, 256, { counterBytes, addresses });
+const used = (settings) => ({ ...settings, usesOld: 1 });
+const divide = (family, shared, cases) => rowsOf(family, '950', 'divide', { executes: true, ...shared }, cases);
 
 function gathers(family, table, first) {
   const large = [1024, 64, 32].map((blocks) => grid(blocks, 2048, { count: 2097152 }));
@@ -110,29 +118,32 @@ export const calibrated = {
     }),
   ],
   matmul: [
-    ...matmul('matmul_highlevel', '910b', {
-      0: alone(16, { baseM: 64, baseN: 64 }),
-      1: alone(4),
-      2: part(4096, 683),
-      5: part(2048, 1536, deep(8)),
-      6: part(1024, 1536, deep(8)),
-      7: part(1024, 1536, deep(8)),
-      8: part(1024, 1536, flagged(8)),
-    }),
-    ...matmul('matmul_highlevel', '950', {
-      0: alone(16, { baseM: 64, baseN: 64 }),
-      1: alone(4),
-      2: part(4096, 512),
-      3: part(2048, 1024),
-      5: part(2048, 1024, deep(4)),
-      6: part(1024, 1024, deep(4)),
-      7: part(1024, 1024, deep(4)),
-      8: part(1024, 1024, flagged(4)),
-    }),
     ...matmul('matmul_basic', '910b', { 1: part(2048, 1536, flagged(8)), 2: part(1024, 1536, flagged(8)) }),
     ...matmul('matmul_basic', '950', { 1: part(2048, 1024, flagged(4)) }),
     ...matmul('matmul_gelu', '910b', { 'matmul-only': part(2048, 1536, flagged(8, { floatOutput: 1 })) }),
     ...matmul('matmul_gelu', '950', { 'matmul-only': part(2048, 1024, flagged(4, { floatOutput: 1 })) }),
+  ],
+  'Matmul library': [
+    ...library('910b', {
+      0: alone(32, { baseM: 64, baseN: 64 }),
+      1: alone(8),
+      2: part(4096, 683),
+      4: part(2048, 1536, { template: MDL }),
+      5: part(2048, 1536, packed(MDL, 8)),
+      6: part(1024, 1536, packed(MDL, 8)),
+      7: part(1024, 1536, packed(CONSTANT, 8)),
+      8: part(1024, 1536, packed(CONSTANT_WITH_UNIT_FLAG, 8)),
+    }),
+    ...library('950', {
+      0: alone(32, { baseM: 64, baseN: 64 }),
+      1: alone(8),
+      2: part(4096, 512),
+      3: part(2048, 1024),
+      5: part(2048, 1024, packed(MDL, 4)),
+      6: part(1024, 1024, packed(MDL, 4)),
+      7: part(1024, 1024, packed(CONSTANT, 4)),
+      8: part(1024, 1024, packed(CONSTANT_WITH_UNIT_FLAG, 4)),
+    }),
   ],
   bank: [
     ...rowsOf(
@@ -219,6 +230,32 @@ export const calibrated = {
       7: { threads: 1024, pitch: 34, buffers: 2 },
     }),
   ],
+  'SIMT atomics': simt(
+    'simt_atomic',
+    {},
+    {
+      1: grid(1, 1024, { counterBytes: 4, addresses: 1 }),
+      2: grid(1, 1024, { countsInUb: 1 }),
+      3: grid(8, 1024, { counterBytes: 4, addresses: 1 }),
+      4: grid(8, 1024, { countsInUb: 1, addsToGm: 1 }),
+      5: used(grid(1, 2048, { counterBytes: 4, addresses: 1 })),
+      6: grid(1, 2048, { counterBytes: 4, addresses: 1 }),
+      7: used(grid(1, 2048, { countsInUb: 1 })),
+      8: grid(1, 2048, { countsInUb: 1 }),
+      9: used(counters(4, 12288)),
+      10: used(counters(4, 1024)),
+      11: used(counters(4, 32)),
+      12: used(counters(4, 1)),
+      13: used(counters(8, 12288)),
+      14: used(counters(8, 1024)),
+      15: used(counters(8, 32)),
+      16: used(counters(8, 1)),
+      17: counters(4, 1024),
+      18: counters(8, 1024),
+      19: used(counters(4, 1024)),
+      20: used(counters(8, 1024)),
+    },
+  ),
 };
 
 /** Other families, which the target does not cover. They show how far the model carries, and where it does not. */
@@ -228,6 +265,24 @@ export const further = {
     ...add('l2_mode_c_api', '950', { 3: { tile: 20992, buffers: 2 }, 4: { tile: 20992, buffers: 2, bypass: 1 } }),
   ],
   GEMM: matmul('pto_gemm', '910b', { 1: cubed(1536), 2: cubed(3072), 3: cubed(6144), 4: cubed(7680) }),
+  softmax: rowsOf(
+    'softmax',
+    '950',
+    'softmax',
+    { ticksPerUs: 1650, executes: true },
+    { 0: {}, 1: { form: 1 }, 2: { form: 2 } },
+  ),
+  'SIMT arithmetic': [
+    ...divide('hybrid_int_div', { length: 8388608, blocks: 4096, threads: 2048 }, { 0: {}, 1: { form: 1 } }),
+    ...divide('hybrid_floormod', { length: SQUARE / 16, scale: 16, blocks: 64, threads: 1024 }, { 3: { form: 2 } }),
+  ],
+  'Matmul templates': [
+    ...guide(part(128, 1280, { m: 128, n: 30720, k: 1024, stepA: 4, stepB: 4 }), {
+      'mdl-before': {},
+      'mdl-after': { template: MDL },
+    }),
+    ...guide(part(128, 512, { m: 768, n: 2048, k: 6144 }), { 'kstagger-before': { template: MDL } }),
+  ],
   'SIMD with SIMT': [
     ...simt(
       'launch_hybrid',
@@ -252,30 +307,4 @@ export const further = {
       4: { byMte: 1, pitch: 40, buffers: 2 },
     }),
   ],
-  'SIMT atomics': simt(
-    'simt_atomic',
-    {},
-    {
-      1: grid(1, 1024, { counterBytes: 4, addresses: 1 }),
-      2: grid(1, 1024, { countsInUb: 1 }),
-      3: grid(8, 1024, { counterBytes: 4, addresses: 1 }),
-      4: grid(8, 1024, { countsInUb: 1, addsToGm: 1 }),
-      5: grid(1, 2048, { counterBytes: 4, addresses: 1 }),
-      6: grid(1, 2048, { counterBytes: 4, addresses: 1 }),
-      7: grid(1, 2048, { countsInUb: 1 }),
-      8: grid(1, 2048, { countsInUb: 1 }),
-      9: counters(4, 12288),
-      10: counters(4, 1024),
-      11: counters(4, 32),
-      12: counters(4, 1),
-      13: counters(8, 12288),
-      14: counters(8, 1024),
-      15: counters(8, 32),
-      16: counters(8, 1),
-      17: counters(4, 1024),
-      18: counters(8, 1024),
-      19: counters(4, 1024),
-      20: counters(8, 1024),
-    },
-  ),
 };

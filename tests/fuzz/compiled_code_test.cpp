@@ -4,6 +4,7 @@
 #include "frontend/build/compiler_output.h"
 #include "frontend/ir/device_rules.h"
 #include "frontend/ir/joining.h"
+#include "frontend/ir/steering.h"
 #include "mutate.h"
 
 using namespace aicore;
@@ -19,6 +20,8 @@ std::vector<std::string> passOver(const std::string &text, std::string &joined) 
   ir::Findings findings;
   ir::checkHostCode(units[0].host.emplace(text), findings);
   ir::checkDeviceCode(ir::DeviceCode({&units[0].device[0].emplace(text)}), {"/project/", kSdkRoot}, findings);
+  std::map<SourceLine, bool> steers;
+  ir::findSteeringReads(ir::DeviceCode({&*units[0].device[0]}), "/project/", steers);
   units[0].device[1].emplace(text);
   joined = ir::join(units, "/project/", kSdkRoot).at(1);
   std::vector<std::string> messages;

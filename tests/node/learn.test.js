@@ -8,10 +8,15 @@ import { LESSONS } from '../../web/views/learn/lessons.ts';
 import { engine, inRoot } from './support.js';
 
 test('each experiment of the guide ends as it says, and its diagnostics are all in Chinese', async () => {
-  for (const { label, example, settings, finds } of LESSONS.flatMap(({ experiments }) => experiments)) {
+  let promisedUs;
+  for (const { label, example, settings, finds, advises } of LESSONS.flatMap(({ experiments }) => experiments)) {
     const { report } = await engine.run(diskFiles(inRoot(`kernels/${example}`)), { set: settings });
     const codes = report.diagnostics.map(({ code }) => code);
     assert.ok(finds ? codes.includes(finds) : report.status === 'ok' && codes.length === 0, `${label}: ${codes}`);
+    const [launch] = report.launches;
+    if (promisedUs) assert.ok(Math.abs(launch.timeUs / promisedUs - 1) < 0.02, label);
+    if (promisedUs || advises) assert.equal(launch.advice[0]?.code, advises, label);
+    promisedUs = advises && launch.advice[0].timeUs;
     for (const { wording } of report.diagnostics) {
       for (const text of [wording.message, wording.help, ...wording.labels])
         assert.doesNotMatch(chinese.message(text), /\b[a-z]+ [a-z]+ [a-z]+\b/);

@@ -106,13 +106,16 @@ export function runNative(module, kernel, set = {}) {
   return JSON.parse(stdout);
 }
 
-/** A native program keeps no list of its calls, so there a line is one row however it was reached. */
+/** What both builds can know: a native program keeps no list of its calls, and no count of its arithmetic. */
 export function withoutCallers(report) {
-  for (const { timing } of report.launches)
-    timing.lines = [...new Set(timing.lines.map(({ file, line, api }) => `${file}:${line} ${api}`))].sort();
+  const launches = report.launches.map(({ timeUs, timing, advice, ...rest }) => ({
+    ...rest,
+    roofline: timing.roofline,
+  }));
   const placesOf = ({ locations }) => locations.filter(({ calls }) => calls === undefined);
   return {
     ...report,
+    launches,
     diagnostics: report.diagnostics.map((each) => ({
       ...each,
       locations: placesOf(each),

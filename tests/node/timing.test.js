@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { criticalPath } from '../../wasm/engine/critical-path.ts';
 import { formatUs } from '../../wasm/engine/timing.ts';
-import { Slices, traceOf, wantTrace } from '../../wasm/engine/trace.ts';
+import { coreName, Slices, traceOf, wantTrace } from '../../wasm/engine/trace.ts';
 import { diskFiles } from '../../wasm/node/disk-files.ts';
 import { estimate, labelOf } from '../calibration/estimate.js';
 import { calibrated } from '../calibration/rows.js';
@@ -61,12 +62,37 @@ test('k_thread_num=2 makes the pipes of matmul_tik overlap, and that shortens it
   assert.equal(two.report.launches[0].timing.calibrated, false);
 });
 
-test('native and WebAssembly estimates are the same', async () => {
-  for (const kernel of ['add', 'matmul'])
-    assert.deepEqual(
-      withoutCallers(runNative(kernel, kernel)).launches,
-      withoutCallers((await traced(kernel, {})).report).launches,
-    );
+test('native and WebAssembly estimates differ only by the arithmetic, which a native program does not count', async () => {
+  for (const kernel of ['add', 'matmul']) {
+    const reports = [runNative(kernel, kernel), (await traced(kernel, {})).report];
+    assert.deepEqual(...reports.map((report) => withoutCallers(report).launches));
+    const [native, counted] = reports.map(({ launches }) => launches[0].timeUs);
+    assert.ok(native <= counted && counted < 1.03 * native, `${native} and ${counted}`);
+  }
+});
+
+test('the critical path runs from the start to the end, through the pipes and cores that decide the time', async () => {
+  const cases = [
+    ['add', { bufferNum: '1', totalLength: '524288' }, ['S', 'V', 'MTE2', 'MTE3'], 1],
+    ['matmul_leaky_relu', {}, ['S', 'V', 'M', 'MTE1', 'MTE2', 'MTE3', 'FIX'], 2],
+  ];
+  for (const [kernel, set, pipes, cores] of cases) {
+    const { trace, timeUs } = await traced(kernel, { set });
+    const path = [...criticalPath(trace)]
+      .flatMap(([track, marks]) => {
+        const slices = new Slices(track);
+        return [...marks.keys()]
+          .filter((i) => marks[i])
+          .map((i) => ({ track, start: slices.startUs(i), end: slices.endUs(i) }));
+      })
+      .sort((a, b) => a.start - b.start);
+    assert.deepEqual(new Set(path.map(({ track }) => track.pipe)), new Set(pipes));
+    assert.equal(new Set(path.map(({ track }) => coreName(track))).size, cores);
+    assert.equal(path[0].track.pipe, 'S');
+    assert.ok(Math.abs(path.at(-1).end - timeUs) < 0.002);
+    for (const [i, { start }] of path.slice(1).entries())
+      assert.ok(start > path[i].end - 0.001 && start < path[i].end + trace.signalUs + 0.15, `${kernel} at ${start}`);
+  }
 });
 
 test('--timing-only gives the time of a full run, and takes real sizes', async () => {
@@ -135,6 +161,9 @@ test('a quick sample of the calibration is within 10% of the published times', a
     'ub_bank_2201 910b 2',
     'simt_gather 950 12',
     'launch_simt 950 5',
+    'simt_atomic 950 17',
+    'simt_atomic 950 18',
+    'simt_atomic 950 19',
   ];
   const rows = Object.values(calibrated).flat();
   for (const label of sample) {

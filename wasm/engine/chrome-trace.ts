@@ -1,4 +1,5 @@
 // A trace in the Trace Event Format, which Perfetto and chrome://tracing open. A core is a process, a pipe a thread.
+import { criticalPath } from './critical-path.ts';
 import { coreName, PIPES, Slices, type Trace } from './trace.ts';
 import type { SourceLocation } from './types.ts';
 
@@ -7,7 +8,9 @@ const EVENTS_IN_A_PIECE = 4096;
 const placeOf = (site: SourceLocation | undefined): string | undefined => site && `${site.file}:${site.line}`;
 const nanoseconds = (us: number): number => Math.round(us * 1000);
 
-function* eventsOf({ tracks, sites, launches }: Trace): Generator<object> {
+function* eventsOf(trace: Trace): Generator<object> {
+  const { tracks, sites, launches } = trace;
+  const critical = criticalPath(trace);
   const name = (kind: string, pid: number, tid: number, text: string) => ({
     ph: 'M',
     name: kind,
@@ -49,7 +52,7 @@ function* eventsOf({ tracks, sites, launches }: Trace): Generator<object> {
             name: site?.api ?? 'block start',
             cat: 'work',
             ...event,
-            args: { ...place, instructions: slices.instructions(i) },
+            args: { ...place, instructions: slices.instructions(i), critical: critical.get(track)?.[i] === 1 },
           };
     }
   }

@@ -67,7 +67,7 @@ export function totalTimeUs({ status, launches }: Report): number | null {
 }
 
 /** The indices of a diagnostic's locations, with each place followed by the calls that led to it. */
-export function inReadingOrder({ locations }: Diagnostic): number[] {
+export function inReadingOrder({ locations }: Pick<Diagnostic, 'locations'>): number[] {
   const chainOf = (index: number): number[] =>
     index < 0 ? [] : [index, ...chainOf(locations.findIndex(({ calls }) => calls === index))];
   return locations.flatMap(({ calls }, index) => (calls === undefined ? chainOf(index) : []));

@@ -1,6 +1,6 @@
 // The `timing` of a launch in the report. docs/timing.md explains the fields.
 import type { CoreKind, Pipe } from './trace.ts';
-import type { Site } from './types.ts';
+import type { Diagnostic, Site } from './types.ts';
 
 export interface Bottleneck {
   kind: 'launch' | 'hbm' | 'l2' | 'same-address' | 'atomics' | 'imbalance' | 'banks' | 'pipe' | 'waiting';
@@ -24,9 +24,23 @@ export interface Roofline {
   l2BytesPerUs: number;
 }
 
+export interface Bound {
+  kind: 'hbm' | 'l2' | 'cube' | 'vector';
+  timeUs: number;
+}
+
+export interface Advice extends Pick<Diagnostic, 'code' | 'message' | 'locations' | 'wording'> {
+  /** The launch's, after the change. */
+  timeUs: number;
+}
+
 export interface LaunchTiming {
   calibrated: boolean;
   replayedShare: number;
+  steadyUs: number | null;
+  bound: Bound;
+  /** Why there is none. */
+  noAdvice: string;
   bottleneck: Bottleneck;
   cores: number;
   coreUs: number;

@@ -20,6 +20,8 @@ export interface Trace {
   launches: { kernel: string; startUs: number; durationUs: number }[];
   /** Above 0, there were too many slices, and neighbours that together last no longer than this have been merged. */
   resolutionUs: number;
+  /** What a signal takes to reach another core. */
+  signalUs: number;
 }
 
 /** In 32-bit words; core/observers/timing/trace.h has the layout. */

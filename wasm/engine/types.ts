@@ -1,5 +1,5 @@
 import type { Tensor } from './tensors.ts';
-import type { LaunchTiming } from './timing.ts';
+import type { Advice, LaunchTiming } from './timing.ts';
 import type { Trace } from './trace.ts';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -74,6 +74,8 @@ export interface LaunchSummary {
   /** An estimate. */
   timeUs: number | null;
   timing: LaunchTiming | null;
+  /** The largest gain first. */
+  advice: Advice[];
   blocks: number;
   instructions: Record<string, number>;
   gmBytesRead: number;

@@ -18,6 +18,12 @@ const MOST_LAUNCHES = 10;
 const MOST_PROFILE_LINES = 20;
 const MOST_SOURCE_CHARACTERS = 160;
 const SEVERITY_COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
+const BOUNDS = {
+  hbm: 'Its bytes to and from HBM need',
+  l2: 'Its bytes to and from L2 need',
+  cube: 'On all the cube units, its arithmetic needs',
+  vector: 'On all the vector units, its arithmetic needs',
+};
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -45,13 +51,16 @@ function describePlace(place: SourceLocation, look: Look): string[] {
   return [head, ...(calls === undefined ? sourceAt(place, look) : [])];
 }
 
+const describePlaces = (found: Pick<Diagnostic, 'locations'>, look: Look): string[] =>
+  inReadingOrder(found).flatMap((index) => describePlace(found.locations[index] as SourceLocation, look));
+
 /** Its lines are inert. */
 export function describeDiagnostic(diagnostic: Diagnostic, look: Look = {}): string[] {
-  const { severity, code, message, help, locations, count } = diagnostic;
+  const { severity, code, message, help, count } = diagnostic;
   const { paint = plain } = look;
   return [
     `${paint(SEVERITY_COLOURS[severity], `${severity}[${code}]`)}: ${inert(message)}${count > 1 ? ` (${count} times)` : ''}`,
-    ...inReadingOrder(diagnostic).flatMap((index) => describePlace(locations[index] as SourceLocation, look)),
+    ...describePlaces(diagnostic, look),
     ...(help ? [`  ${paint('cyan', 'help')}: ${inert(help)}`] : []),
   ];
 }
@@ -95,14 +104,39 @@ function describeTime({ kernel, timeUs, timing }: LaunchSummary): string[] {
   if (timeUs === null || !timing) return [];
   const sampled = `, scaled up from its first ${Math.round(timing.replayedShare * 100)}%`;
   const caveats = `${timing.calibrated ? '' : ', uncalibrated'}${timing.replayedShare < 1 ? sampled : ''}`;
-  return [`${kernel}: an estimated ${formatUs(timeUs)}${caveats}. ${timing.bottleneck.text}`];
+  const { bound, steadyUs } = timing;
+  const least = `${BOUNDS[bound.kind]} ${formatUs(bound.timeUs)} of that, or ${Math.round((100 * bound.timeUs) / timeUs)}%.`;
+  const sentences = [
+    bound.timeUs > 0 && least,
+    steadyUs && `Launched again and again, it takes ${formatUs(steadyUs)}.`,
+  ];
+  const more = sentences.filter(Boolean).join(' ');
+  return [
+    `${kernel}: an estimated ${formatUs(timeUs)}${caveats}. ${timing.bottleneck.text}`,
+    ...(more ? [`  ${more}`] : []),
+  ];
 }
 
-function describeTimes(launches: LaunchSummary[], { hasProfile }: Look): string[] {
+function describeAdvice({ advice, timeUs, timing }: LaunchSummary, look: Look): string[] {
+  if (timing?.noAdvice) return [`  ${timing.noAdvice}`];
+  return advice.flatMap((each) => {
+    const gain = `${formatUs(each.timeUs)}, ${Math.round(100 * (1 - each.timeUs / (timeUs ?? 1)))}% less`;
+    return [
+      `${(look.paint ?? plain)('cyan', `advice[${each.code}]`)}: ${inert(each.message)} (${gain})`,
+      ...describePlaces(each, look),
+    ];
+  });
+}
+
+function describeTimes(launches: LaunchSummary[], look: Look): string[] {
   const timed = launches.filter(({ timing }) => timing);
-  const lines = timed
-    .slice(0, MOST_LAUNCHES)
-    .flatMap((each) => [...describeTime(each), ...(hasProfile ? describeProfile(each) : [])]);
+  const told = new Set<string>();
+  const lines = timed.slice(0, MOST_LAUNCHES).flatMap((each) => {
+    const key = JSON.stringify([each.kernel, each.advice.map(({ message }) => message)]);
+    const advice = told.has(key) ? [] : describeAdvice(each, look);
+    told.add(key);
+    return [...[...describeTime(each), ...(look.hasProfile ? describeProfile(each) : [])].map(inert), ...advice];
+  });
   if (timed.length <= MOST_LAUNCHES) return lines;
   const totalUs = launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0);
   return [...lines, `all ${timed.length} launches: an estimated ${formatUs(totalUs)}`];
@@ -117,7 +151,8 @@ export function reportText(report: Report, look: Look = {}): string {
     ...(stages[0]?.title === 'Guessed'
       ? ['aicore init writes the guesses to a kernel.json, which can also name a reference.']
       : []),
-    ...[...describeTimes(report.launches, look), ...report.outputs.map(describeOutput)].map(inert),
+    ...describeTimes(report.launches, look),
+    ...report.outputs.map(describeOutput).map(inert),
     `${paint(status === 'ok' ? 'green' : 'red', status)}${chip ? ` on the ${chip}` : ''}${exitCode ? `: main returned ${exitCode}` : ''}`,
   ];
   return `${lines.join('\n')}\n`;

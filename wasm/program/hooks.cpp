@@ -18,13 +18,14 @@ __attribute__((visibility("default"))) uintptr_t aicore_own_memory_end;
 }
 
 const aicore::abi::CallFrame *aicore::abi::aicore_top_call;
+aicore::abi::Tally aicore::abi::aicore_tally;
 
 namespace {
 
 aicore::abi::AccessLog *accessLog;
 
 [[gnu::constructor(101)]] void findAccessLog() {
-  accessLog = aicore::abi::aicore_access_log(&aicore::abi::aicore_top_call);
+  accessLog = aicore::abi::aicore_access_log(&aicore::abi::aicore_top_call, &aicore::abi::aicore_tally);
 }
 
 [[gnu::noinline]] void askModel(const void *address, size_t bytes, bool isWrite, CodeSite codeSite) {

@@ -59,6 +59,9 @@ struct Location {
   bool samePath(const Location &other) const;
 };
 
+/// A file of the project, and a line of it.
+using SourceLine = std::pair<std::string, uint32_t>;
+
 struct Diagnostic {
   Code code;
   Severity severity = Severity::Error;

@@ -43,8 +43,24 @@ struct Bottleneck {
   std::string text{};
 };
 
+struct Advice {
+  /// Its code, the change, and the lines to make it on.
+  Diagnostic change;
+  /// The launch's, after the change.
+  double timeUs;
+};
+
+/// The least that the launch's bytes and arithmetic allow, on the whole chip.
+struct Bound {
+  /// hbm, l2, cube or vector.
+  std::string_view kind;
+  double timeUs = 0;
+};
+
 struct LaunchTiming {
   double timeUs = 0;
+  /// When it is launched again and again.
+  std::optional<double> steadyUs{};
   bool isCalibrated = false;
   /// Below 1, the launch was too long to keep, and its time is scaled up from this part of it.
   double replayedShare = 1;
@@ -60,6 +76,10 @@ struct LaunchTiming {
   std::vector<BufferUse> buffers{};
   Roofline roofline{};
   Bottleneck bottleneck{};
+  Bound bound{};
+  std::vector<Advice> advice{};
+  /// Why there is no advice.
+  Text noAdvice{};
 };
 
 } // namespace aicore

@@ -30,6 +30,9 @@ inline nlohmann::ordered_json describeTiming(const LaunchTiming &timing) {
   const Bottleneck &bottleneck = timing.bottleneck;
   return {{"calibrated", timing.isCalibrated},
           {"replayedShare", timing.replayedShare},
+          {"steadyUs", timing.steadyUs ? Json(*timing.steadyUs) : Json()},
+          {"bound", {{"kind", timing.bound.kind}, {"timeUs", timing.bound.timeUs}}},
+          {"noAdvice", timing.noAdvice.english()},
           {"bottleneck",
            {{"kind", bottleneck.kind},
             {"pipe", nameOf(bottleneck.pipe)},

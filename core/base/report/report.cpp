@@ -45,6 +45,13 @@ Json describe(const Diagnostic &diagnostic) {
            {{"message", wordingOf(diagnostic.message)}, {"help", wordingOf(diagnostic.help)}, {"labels", labels}}}};
 }
 
+Json describe(const Advice &advice) {
+  Json json = describe(advice.change);
+  for (const char *unused : {"severity", "help", "count"}) json.erase(unused);
+  json["timeUs"] = advice.timeUs;
+  return json;
+}
+
 Json describe(const Stage &stage) {
   Json rows = Json::array();
   for (const auto &[name, value] : stage.rows)
@@ -93,6 +100,7 @@ Json describe(const LaunchSummary &launch) {
           {"longestReadBytes", launch.longestReadBytes},
           {"simt", describeAll(launch.simt)},
           {"timing", launch.timing ? describeTiming(*launch.timing) : Json()},
+          {"advice", launch.timing ? describeAll(launch.timing->advice) : Json::array()},
           {"touched", describeAll(launch.touched)}};
 }
 

@@ -40,7 +40,8 @@ std::map<uint32_t, Hook> findHooks(const Module &module) {
 
 class Instrumenter {
 public:
-  Instrumenter(const Module &module, std::string_view projectRoot, std::string_view sdkRoot) : module_(module) {
+  Instrumenter(const Module &module, std::string_view projectRoot, std::string_view sdkRoot, ProgramInfo known)
+      : info(std::move(known)), module_(module) {
     if (module.memoryPages > INT32_MAX / kPageBytes) throw std::runtime_error("its static data is too large");
     info.memoryEnd = module.memoryPages * kPageBytes;
     if (const auto section = module.customSections.find(".debug_line"); section != module.customSections.end())
@@ -112,11 +113,8 @@ void appendCustomSection(std::string &bytes, std::string_view name, std::string_
 std::string instrument(std::string_view linked, std::string_view projectRoot, std::string_view sdkRoot,
                        ProgramInfo known) {
   const Module module(linked);
-  Instrumenter instrumenter(module, projectRoot, sdkRoot);
+  Instrumenter instrumenter(module, projectRoot, sdkRoot, std::move(known));
   ProgramInfo &info = instrumenter.info;
-  info.findings = std::move(known.findings);
-  info.namesUsed = std::move(known.namesUsed);
-  info.hostCode = std::move(known.hostCode);
   std::vector<CodeEdit> edits = parkingEdits(module);
   instrumenter.addHookEdits(edits);
   const std::string hooked = module.with({{Module::kCodeSection, editedCode(module, std::move(edits), info.rows)}});

@@ -18,6 +18,9 @@ ProgramInfo ProgramInfo::decode(std::string_view bytes) {
     info.findings.push_back({readDiagnostic(reader), static_cast<Finding::Needs>(reader.unsignedLeb())});
   for (uint32_t count = reader.unsignedLeb(); count > 0; --count) info.namesUsed.emplace(reader.sized());
   info.hostCode = reader.sized();
+  for (uint32_t count = reader.unsignedLeb(); count > 0; --count)
+    info.idleReads.insert(SourceLine{reader.sized(), reader.unsignedLeb()});
+  info.readsClock = reader.unsignedLeb() != 0;
   info.memoryEnd = reader.unsignedLeb();
   for (uint32_t count = reader.unsignedLeb(); count > 0; --count) info.files.emplace_back(reader.sized());
   while (!reader.atEnd()) info.rows.push_back({reader.unsignedLeb(), reader.unsignedLeb(), reader.unsignedLeb()});
@@ -34,6 +37,9 @@ std::string ProgramInfo::encode() const {
   appendLeb(bytes, namesUsed.size());
   for (const std::string &name : namesUsed) appendSized(bytes, name);
   appendSized(bytes, hostCode);
+  appendLeb(bytes, idleReads.size());
+  for (const auto &[file, line] : idleReads) appendSized(bytes, file), appendLeb(bytes, line);
+  appendLeb(bytes, readsClock ? 1 : 0);
   appendLeb(bytes, memoryEnd);
   appendLeb(bytes, files.size());
   for (const std::string &file : files) appendSized(bytes, file);

@@ -33,6 +33,9 @@ struct ProgramInfo {
   std::set<std::string> namesUsed{};
   /// A digest of its host code. Programs that agree in it have the same reference.
   std::string hostCode{};
+  /// The lines whose reads of GM or UB steer no branch, address or count.
+  std::set<SourceLine> idleReads{};
+  bool readsClock = false;
   /// Where the program's static data ends.
   uint32_t memoryEnd = 0;
   std::vector<std::string> files{};

@@ -13,6 +13,8 @@
 #include "frontend/ir/definitions.h"
 #include "frontend/ir/device_rules.h"
 #include "frontend/ir/joining.h"
+#include "frontend/ir/operation_counts.h"
+#include "frontend/ir/steering.h"
 
 namespace aicore {
 namespace {
@@ -92,6 +94,8 @@ private:
   std::vector<ir::UnitModules> modules_;
   ir::Findings findings_;
   std::optional<Diagnostic> avoidedError_;
+  std::map<SourceLine, bool> readSteers_;
+  bool readsClock_ = false;
 
   void requireMain() const {
     const auto hasMain = [](const Outline *outline) { return outline->mentions("main"); };
@@ -226,9 +230,11 @@ private:
     all.reserve(units.size());
     for (size_t i = 0; i < units.size(); ++i)
       all.push_back(&modules_[units[i]].device[kind].emplace(std::move(modules[i])));
+    readsClock_ = readsClock_ || std::ranges::any_of(all, [](const ir::Module *each) { return ir::readsClock(*each); });
+    const ir::DeviceCode code(std::move(all));
+    ir::findSteeringReads(code, toolchain_.roots().project, readSteers_);
     ir::Findings rules;
-    ir::checkDeviceCode(ir::DeviceCode(std::move(all)), {toolchain_.roots().project, kSdkRoot, usersFunctions()},
-                        rules);
+    ir::checkDeviceCode(code, {toolchain_.roots().project, kSdkRoot, usersFunctions()}, rules);
     dropImplicitConversions(rules);
     keep(std::move(rules));
   }
@@ -327,8 +333,13 @@ private:
       rejectTwoDefinitions(false);
       throw BuildFailure{errorsIn(result.messages, toolchain_.roots())};
     }
-    return instrument(toolchain_.read(Toolchain::kLinked), toolchain_.roots().project, kSdkRoot,
-                      {std::move(findings_), program_.namesUsed, std::move(hostCode)});
+    std::set<SourceLine> idleReads;
+    for (const auto &[line, steers] : readSteers_) {
+      if (!steers) idleReads.insert(line);
+    }
+    return instrument(
+        toolchain_.read(Toolchain::kLinked), toolchain_.roots().project, kSdkRoot,
+        {std::move(findings_), program_.namesUsed, std::move(hostCode), std::move(idleReads), readsClock_});
   }
 };
 

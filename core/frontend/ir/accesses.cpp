@@ -8,9 +8,6 @@ namespace aicore::ir {
 namespace {
 
 constexpr std::string_view kUbPointer = "ptr addrspace(102)";
-std::string_view resultOf(std::string_view line) {
-  return line.starts_with("  %") ? line.substr(2, line.find(' ', 2) - 2) : "";
-}
 
 std::vector<std::string_view> operandsOf(std::string_view line) {
   const std::string_view opcode = opcodeOf(line);

@@ -183,6 +183,10 @@ std::string_view opcodeOf(std::string_view line) {
   return line.substr(0, line.find(' '));
 }
 
+std::string_view resultOf(std::string_view line) {
+  return line.starts_with("  %") ? line.substr(2, nameAt(line, 2).size() + 1) : "";
+}
+
 std::string_view calleeOf(std::string_view line) {
   const size_t at = opcodeOf(line) == "call" ? calleeAt(line) : kNone;
   return at != kNone && line[at] == '@' ? nameAt(line, at) : "";
@@ -205,6 +209,11 @@ std::vector<std::string_view> splitOperands(std::string_view text) {
   }
   if (i > start) operands.push_back(trimmed(text.substr(start, i - start)));
   return operands;
+}
+
+std::string_view operandOf(std::string_view text, size_t index) {
+  const std::vector<std::string_view> operands = splitOperands(text);
+  return index < operands.size() ? operands[index] : "";
 }
 
 std::string_view valueOf(std::string_view operand) {
@@ -234,6 +243,10 @@ void forEachSymbol(std::string_view line, const std::function<void(std::string_v
     visit(symbol);
     i += symbol.size() + 1;
   }
+}
+
+void forEachLocal(std::string_view line, const std::function<void(std::string_view)> &visit) {
+  for (size_t i = 0; (i = line.find('%', i)) != kNone; ++i) visit(line.substr(i, nameAt(line, i).size() + 1));
 }
 
 } // namespace aicore::ir

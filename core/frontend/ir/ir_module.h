@@ -64,12 +64,16 @@ private:
 
 /// The instruction's name, such as `call`.
 std::string_view opcodeOf(std::string_view line);
+/// The value that it defines, with its `%`, or nothing.
+std::string_view resultOf(std::string_view line);
 /// The symbol that a call names, or nothing.
 std::string_view calleeOf(std::string_view line);
 /// Of a call or a function's header.
 std::vector<std::string_view> argumentsOf(std::string_view line);
 /// Split at the commas that are in no bracket or string.
 std::vector<std::string_view> splitOperands(std::string_view text);
+/// One of those, or nothing.
+std::string_view operandOf(std::string_view text, size_t index);
 /// The value at the end of a type, its attributes and a value.
 std::string_view valueOf(std::string_view operand);
 /// `, !dbg !7`, or nothing.
@@ -77,6 +81,9 @@ std::string_view debugSuffixOf(std::string_view line);
 
 /// Calls `visit` with each global's name that the line has, as a view of it.
 void forEachSymbol(std::string_view line, const std::function<void(std::string_view)> &visit);
+
+/// As that, for the values of a function, with their `%`.
+void forEachLocal(std::string_view line, const std::function<void(std::string_view)> &visit);
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 

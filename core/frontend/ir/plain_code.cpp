@@ -6,6 +6,7 @@
 
 #include "base/report/digest.h"
 #include "base/text/words.h"
+#include "frontend/ir/operation_counts.h"
 
 namespace aicore::ir {
 namespace {
@@ -83,9 +84,18 @@ private:
   void rewrite(const Function &function) {
     bool hasFrame = false;
     std::erase_if(globals_, [](const auto &each) { return each.first[0] == '%'; });
+    const std::set<size_t> atomics = atomicsWithoutResult({&module_, &function});
+    const std::vector<int> costs = operationsByLine({&module_, &function});
+    int operations = 0;
     for (size_t i = function.header + 1; i < function.end; ++i) {
       std::string &line = module_.lines[i];
       const std::string_view opcode = opcodeOf(line);
+      operations += costs[i - function.header - 1];
+      if (isListed(" br switch ret ", opcode)) count(line, operations);
+      if (atomics.contains(i - function.header - 1)) {
+        line.insert(0, fmt::format("  call void @aicore_drop_old_value(){}\n", debugSuffixOf(line)));
+        continue;
+      }
       if (opcode == "getelementptr" && !globals_.empty()) followGlobal(line);
       if (!isListed(" call store add sub mul sdiv udiv srem urem ", opcode) || (opcode == "store" && globals_.empty()))
         continue;
@@ -99,8 +109,21 @@ private:
     if (hasFrame) module_.lines[function.header + 1].insert(0, "  %.frame = alloca [3 x i64], align 8\n");
   }
 
+  /// At the end of a basic block. One with no line leaves its operations to the next.
+  void count(std::string &line, int &operations) {
+    const std::string_view suffix = debugSuffixOf(line);
+    if (suffix.empty()) return;
+    std::string calls;
+    if (operations != 0)
+      calls = fmt::format("  call void @aicore_count(i64 {}){}\n", std::exchange(operations, 0), suffix);
+    if (const Location place = contains(line, "!llvm.loop") ? module_.placeOf(line) : Location();
+        place.file.starts_with(projectRoot_))
+      calls += fmt::format("  call void @aicore_go_round({}){}\n", site("arithmetic", place), suffix);
+    line.insert(0, calls);
+  }
+
   void followGlobal(std::string_view line) {
-    if (const std::string *symbol = globalIn(line)) globals_.emplace(line.substr(2, line.find(' ', 2) - 2), *symbol);
+    if (const std::string *symbol = globalIn(line)) globals_.emplace(resultOf(line), *symbol);
   }
 
   /// For a store or an address computation, whose second operand is the pointer.

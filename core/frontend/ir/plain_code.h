@@ -5,8 +5,8 @@
 
 namespace aicore::ir {
 
-/// Each call between the user's functions gets a frame, signed arithmetic and division get checks, and a store to a
-/// global variable is announced. `serial` tells one call from another in the whole program.
+/// Each call between the user's functions gets a frame, arithmetic is counted, signed arithmetic and division get
+/// checks, and a store to a global variable is announced. `serial` tells one call from another in the whole program.
 void watchPlainCode(Module &module, const DeviceCode &code, std::string_view projectRoot, uint64_t &serial);
 
 } // namespace aicore::ir

@@ -38,8 +38,8 @@ constexpr Parameters k910BTimes{
     .cyclesPerUs = 1850, // [platform]
     // The fixed cost: [measured]. The rest: [estimate].
     .launch = {.fixedUs = 0.5, .dispatchUs = 0.1, .switchUs = 0.55, .coldEntryUs = 0.44, .warmEntryUs = 0.15},
-    // Between cores: [estimate]. The rest: [measured].
-    .scalar = {.issueCycles = 3, .flagCycles = 1, .accessCycles = 11.3, .crossCoreLatency = 400},
+    // Between cores: [estimate]. Ticks: [manual]. The rest: [measured].
+    .scalar = {.issueCycles = 3, .flagCycles = 1, .accessCycles = 9.3, .crossCoreLatency = 400, .ticksPerUs = 50},
     // Banks: [manual]. The rest: [measured].
     .vector = {.startCycles = 24, .banks = BankScheme::ReadAndWritePort, .readWriteClashCycles = 0.8},
     // Rates: [manual]. Starts and latencies: [measured].
@@ -75,10 +75,10 @@ constexpr Parameters k950Times{
     .cyclesPerUs = 1650, // [platform]
     // [measured]
     .launch = {.fixedUs = 0.6, .dispatchUs = 0.0146, .switchUs = 0.55, .coldEntryUs = 0.44, .warmEntryUs = 0.15},
-    // Between cores: [estimate]. The rest: [measured].
-    .scalar = {.issueCycles = 3, .flagCycles = 1, .accessCycles = 10, .crossCoreLatency = 400},
+    // Between cores: [estimate]. Ticks: [manual]. The rest: [measured].
+    .scalar = {.issueCycles = 3, .flagCycles = 1, .accessCycles = 8, .crossCoreLatency = 400, .ticksPerUs = 1000},
     // Banks: [manual]. The rest: [measured].
-    .vector = {.startCycles = 29, .banks = BankScheme::TwoSharedPorts, .functionCycles = 35},
+    .vector = {.startCycles = 29, .banks = BankScheme::TwoSharedPorts, .functionCycles = 35, .window = 160},
     // Rates: [manual]. Starts and latencies: [measured].
     .cube = {.startCycles = 3,
              .latency = 89,
@@ -115,7 +115,9 @@ constexpr Parameters k950Times{
              .wideSectorWriteCycles = 5,
              .missLatency = 480,
              .storeLatency = 600,
-             .atomicUs = 0.18},
+             .atomic = {0.18, 0.2, 1.45},
+             .quickAtomic = {0.043, 0.08, 1.1},
+             .atomicLineShare = 0.4},
 };
 
 /// No measurement of the 310 is published. Its clock and rates are [estimate]s from published test fixtures, and its

@@ -23,6 +23,8 @@ struct ScalarCosts {
   /// A load or store that stays on the core.
   double accessCycles;
   double crossCoreLatency;
+  /// Of GetSystemCycle.
+  double ticksPerUs;
 };
 
 enum class BankScheme : uint8_t {
@@ -40,6 +42,8 @@ struct VectorCosts {
   double readWriteClashCycles = 0;
   /// To start and drain a register function.
   double functionCycles = 0;
+  /// How many of its instructions can be under way at once.
+  int window = 1;
 };
 
 struct CubeCosts {
@@ -77,6 +81,13 @@ struct MemoryCosts {
   double sameLineRequestUs, sameLineWindowUs;
 };
 
+struct AtomicCosts {
+  /// Requests for one sector of GM follow each other: those of all cores, and those of one.
+  double sectorUs, coreUs;
+  /// For each lane that meets another in UB.
+  double ubCycles;
+};
+
 struct SimtCosts {
   double startCycles, barrierCycles;
   /// To issue one warp's access to GM, and for each turn that it needs at UB's banks.
@@ -84,8 +95,10 @@ struct SimtCosts {
   /// For each sector that leaves or enters the data cache. Stores of 8 bytes a lane are slower.
   double sectorReadCycles, sectorWriteCycles, wideSectorWriteCycles;
   double missLatency, storeLatency;
-  /// Atomics on one sector of GM follow each other.
-  double atomicUs;
+  /// The compiler takes the quick one where the old value is not used. In GM it has none for 64 bits.
+  AtomicCosts atomic, quickAtomic;
+  /// The part of a request's time for which it also holds the other sectors of its line.
+  double atomicLineShare;
 };
 
 struct Parameters {

@@ -102,8 +102,8 @@ struct BlockState {
   uint8_t *systemWorkspace = nullptr;
   /// A vector core whose cube core serves its Matmul calls.
   bool isMatmulClient = false;
-  /// What GetSystemCycle counts.
-  int64_t cycles = 0;
+  /// What GetSystemCycle last gave.
+  int64_t ticks = 0;
   /// By site: how often the block has made the call.
   std::vector<uint32_t> turns{};
   /// The call to a library that began last.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "aicore/plain_code.h"
 #include "model/machine/core.h"
 #include "model/machine/rerun.h"
 #include "model/memory/global_memory.h"
@@ -32,6 +33,13 @@ struct Level {
 
 struct Meetings;
 
+class SystemClock {
+public:
+  virtual ~SystemClock() = default;
+  /// Since the first launch began.
+  virtual int64_t ticksAt(uint32_t core) = 0;
+};
+
 /// The whole modelled device, for one run of one program.
 struct Machine {
   /// Under --timing-only, GM allocations above this size are not filled, and count as never computed.
@@ -49,6 +57,10 @@ struct Machine {
   Diagnostics diagnostics;
   Hindsight hindsight;
   Leads leads;
+  /// A program that counts its own arithmetic has one of its own.
+  abi::Tally ownTally{}, *tally = &ownTally;
+  /// Null unless time is estimated.
+  SystemClock *clock = nullptr;
   bool timingOnly;
   /// Under --timing-only: the instruction that was issued last need not be executed.
   bool skipsExecution = false;
@@ -65,6 +77,14 @@ struct Machine {
   std::shared_ptr<Meetings> meetings;
 
   bool reusesCores() const { return blockCount > blocksAtOnce; }
+
+  /// It never stands still for long, so that a loop that waits for it ends.
+  int64_t readClock(Core &core) const {
+    const int64_t ticks = clock != nullptr ? clock->ticksAt(core.index) : 0;
+    return core.block.ticks = ticks < core.block.ticks || clock == nullptr || level.thread != nullptr
+                                  ? std::max(ticks, core.block.ticks + 1)
+                                  : ticks;
+  }
 
   void subscribe(ThreadObserver &observer) {
     stream.subscribe(observer);

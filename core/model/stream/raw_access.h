@@ -25,6 +25,8 @@ struct RawAccess {
   bool isReference = false;
   /// A store of the value that was already there.
   bool keepsValue = false;
+  /// An atomic whose result the program does not use.
+  bool dropsOldValue = false;
 
   bool byThread() const { return thread != kNoThread; }
   bool reads() const { return !isWrite || isAtomic; }

@@ -189,7 +189,8 @@ bool Races::meet(const Conflict &conflict) {
   if (isOtherCore && mayMix) return false;
   const std::optional<Severity> severity = isOtherCore ? Severity::Error : judgePipes(conflict);
   if (!severity) return false;
-  if (earlier.traits.isDoubtful || later.traits.isDoubtful)
+  if (trial_ != nullptr) *trial_ = trial_->value_or(Hazard{earlier.moment.pipe, later.moment.pipe, isOtherCore});
+  else if (earlier.traits.isDoubtful || later.traits.isDoubtful)
     findings_.report(Code::Unchecked, later.site, earlier.site, [&] { return messages_.ofDoubtfulLanes(conflict); });
   else if (isOtherCore) judgeCores(conflict);
   else

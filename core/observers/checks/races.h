@@ -7,11 +7,19 @@
 
 namespace aicore {
 
+struct Hazard {
+  Pipe from, to;
+  bool isBetweenCores;
+
+  bool operator==(const Hazard &) const = default;
+};
+
 class Races : public Observer {
 public:
-  /// `loads` is null on a chip with no register functions.
-  Races(Findings &findings, const LoadedLanes *loads)
-      : findings_(findings), messages_(findings), loads_(loads), flags_(findings.machine, ordering_) {}
+  /// `loads` is null on a chip with no register functions. With a `trial`, the first race goes there, and none is
+  /// reported.
+  Races(Findings &findings, const LoadedLanes *loads, std::optional<Hazard> *trial = nullptr)
+      : findings_(findings), messages_(findings), loads_(loads), trial_(trial), flags_(findings.machine, ordering_) {}
 
   void onLaunch(const LaunchInfo &launch) override;
   void onInstruction(const Instruction &instruction) override;
@@ -42,6 +50,7 @@ private:
   Findings &findings_;
   RaceMessages messages_;
   const LoadedLanes *loads_;
+  std::optional<Hazard> *trial_;
   Ordering ordering_;
   Flags flags_;
   /// The register function's loads that have no buffer to end them, until it is known how much of each is used.

@@ -12,6 +12,7 @@ constexpr size_t kCacheLines = 512;
 constexpr int64_t kCacheLineBytes = 64;
 /// A float holds this many cycles to a fraction of one.
 constexpr float kLongestScalarStep = 1 << 16;
+constexpr int kMostIssueCycles = 200;
 
 } // namespace
 
@@ -28,12 +29,21 @@ bool CoreRecorder::add(Step step, double work) {
 
 void CoreRecorder::startBlock(uint32_t block, SiteId site) {
   events_.clear();
+  pipes_ = {};
+  drains_ = {};
+  if (hasRoom()) schedule_->blocks.push_back(schedule_->steps.size());
   add({.kind = StepKind::BlockStart, .pipe = Pipe::S, .site = site, .argument = block},
       parameters_->launch.switchUs * parameters_->cyclesPerUs);
 }
 
+void CoreRecorder::compute(SiteId site, double cycles) {
+  if (issueCycles_ + cycles <= kMostIssueCycles) issueCycles_ += static_cast<int>(cycles);
+  else work(Pipe::S, site, {cycles});
+}
+
 void CoreRecorder::work(Pipe pipe, SiteId site, Cost cost) {
-  if (pipe == Pipe::S && hasRoom() && !schedule_->steps.empty()) {
+  if (pipe == Pipe::S) cost.cycles += std::exchange(issueCycles_, 0);
+  if (pipe == Pipe::S && hasRoom() && schedule_->steps.size() > schedule_->sealed) {
     Step &last = schedule_->steps.back();
     if (last.kind == StepKind::Work && last.pipe == Pipe::S && last.site == site && last.cycles < kLongestScalarStep) {
       last.cycles += static_cast<float>(cost.cycles);
@@ -159,6 +169,25 @@ void CoreRecorder::rememberUb(Pipe pipe, ByteRange bytes, bool isWrite) {
   });
   if (joined == known.end()) known.push_back({bytes, isWrite});
   else joined->bytes = {std::min(joined->bytes.begin, bytes.begin), std::max(joined->bytes.end, bytes.end)};
+}
+
+CoreRecorder::Checkpoint CoreRecorder::checkpoint() const {
+  return {schedule_->steps.size(), schedule_->transfers.size(), room_, schedule_->keptWork, schedule_->droppedWork};
+}
+
+void CoreRecorder::rewind(const Checkpoint &to) {
+  std::deque<Step> &steps = schedule_->steps;
+  for (; steps.size() > std::max(to.steps, schedule_->sealed); steps.pop_back()) --recordOf(steps.back().pipe).steps;
+  if (steps.size() == to.steps) schedule_->transfers.resize(to.transfers);
+  room_ = to.room;
+  schedule_->keptWork = to.keptWork;
+  schedule_->droppedWork = to.droppedWork;
+  const auto limit = [&](uint32_t &count, Pipe pipe) { count = std::min(count, recordOf(pipe).steps); };
+  for (auto &[event, count] : events_) limit(count, event.from);
+  for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+    pipes_[pipe].waited = {};
+    for (Mark &mark : pipes_[pipe].marks) limit(mark.steps, static_cast<Pipe>(pipe));
+  }
 }
 
 } // namespace aicore::timing

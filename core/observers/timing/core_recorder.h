@@ -17,6 +17,7 @@ public:
   bool hasRoom() const { return room_ > 0; }
   void startBlock(uint32_t block, SiteId site);
 
+  void compute(SiteId site, double cycles);
   void work(Pipe pipe, SiteId site, Cost cost);
   void transfer(Pipe pipe, SiteId site, double cycles, const Transfer &rows, double bytes);
   void threads(SiteId site, double cycles, const ThreadPhase &phase);
@@ -36,6 +37,17 @@ public:
   /// Call these after an instruction's step, so that later ones can wait for it.
   void rememberSerial(Pipe pipe, uint32_t serial);
   void rememberUb(Pipe pipe, ByteRange bytes, bool isWrite);
+
+  struct Checkpoint {
+    size_t steps, transfers;
+    int64_t room;
+    double keptWork, droppedWork;
+  };
+  Checkpoint checkpoint() const;
+  /// Forgets what the core has done since.
+  void rewind(const Checkpoint &to);
+  /// Null once there is no room.
+  Step *lastStep() { return hasRoom() && !schedule_->steps.empty() ? &schedule_->steps.back() : nullptr; }
 
 private:
   struct UbAccess {
@@ -62,7 +74,7 @@ private:
   CoreSchedule *schedule_;
   const Parameters *parameters_;
   int64_t room_;
-  /// Spent by the scalar unit on calls that left no step.
+  /// Spent by the scalar unit on arithmetic, and on calls that left no step.
   int issueCycles_ = 0;
   std::array<PipeRecord, kPipeCount> pipes_;
   std::vector<std::pair<EventToken, uint32_t>> events_;

@@ -54,6 +54,7 @@ bool L2Cache::access(uint32_t allocation, uint32_t index, uint32_t sectors, bool
   } else {
     makeRoom(traffic);
   }
+  if (isWrite && !line.isDirty) traffic.dirtiedBytes += kLineBytes;
   if (batches_.back().lines >= batchLines_) batches_.emplace_back();
   line = {static_cast<uint32_t>(batches_.size() - 1), line.isDirty || isWrite, line.sectors | sectors};
   ++batches_.back().lines;

@@ -12,6 +12,8 @@ public:
 
   /// One request, for the `sectors` of line `index`, as a bit for each. Returns whether it has to wait for HBM.
   bool access(uint32_t allocation, uint32_t index, uint32_t sectors, bool isWrite, bool bypasses, Traffic &traffic);
+  /// Whether it still has every line that has been used since it was `earlier`.
+  bool holdsAllSince(const L2Cache &earlier) const { return oldest_ < earlier.batches_.size(); }
 
 private:
   struct Line {

@@ -1,66 +1,69 @@
-// Turns the stream of one launch into its schedule.
+// Follows the stream of one launch, and makes its schedule and its listing.
 #pragma once
 
-#include "model/machine/machine.h"
-#include "observers/timing/core_recorder.h"
+#include "observers/timing/hand_overs.h"
+#include "observers/timing/listing.h"
+#include "observers/timing/register_function.h"
+#include "observers/timing/replay.h"
 #include "observers/timing/warps.h"
 
 namespace aicore::timing {
 
 class Recorder : public Observer {
 public:
-  /// About 200 MB, shared equally between the cores of a launch.
-  static constexpr int64_t kMostSteps = 12'000'000;
-
-  Recorder(const Machine &machine, bool hasAutoSync);
+  Recorder(Machine &machine, bool hasAutoSync);
 
   void onLaunch(const LaunchInfo &launch) override;
   void onInstruction(const Instruction &instruction) override;
   void onRawAccesses(const RawBatch &batch) override;
+  void onBufferClaimed(const Footprint &buffer, SiteId site) override;
   void onFunctionBegin(uint32_t core, SiteId site, uint32_t threads) override;
   void onFunctionEnd(uint32_t core) override;
   void onThreadBarrier(uint32_t core) override;
-
   void onBlockEnd(uint32_t core) override;
 
-  int64_t mostSteps = kMostSteps;
+  /// Since the launch began, as the core's scalar unit sees it.
+  double cyclesAt(uint32_t core);
+
+  int64_t mostSteps = ScheduleBuilder::kMostSteps;
 
 protected:
-  const Machine &machine_;
-  const Parameters &parameters_;
-  /// It keeps its contents from one launch to the next.
-  L2Cache l2_;
-  Schedule schedule_;
-
-private:
   /// The SIMT or register function that a core is in.
   struct Function {
     SiteId site = 0;
     bool hasThreads = false;
-    double arithmeticCycles = 0, ubCycles = 0, stores = 0;
+    Extents extents{};
   };
-  struct CoreState {
-    CoreRecorder steps;
-    bool isInBlock = false;
+  struct Launch {
+    Launch(const Machine &machine, bool hasAutoSync, std::vector<CoreKind> kinds, int64_t mostSteps, bool isListed);
 
-    Function function{};
+    ScheduleBuilder builder;
+    HandOvers handOvers;
+    Listing listing;
+    std::vector<Function> functions;
+    std::optional<Clock> clock;
   };
 
+  Machine &machine_;
+  const Parameters &parameters_;
   const bool hasAutoSync_;
-  UnitCosts costs_;
-  Warps warps_;
-  std::vector<CoreState> cores_;
-  /// From the stream's ids to places in the schedule.
-  std::unordered_map<uint32_t, uint32_t> meetings_;
+  /// It keeps its contents from one launch to the next.
+  L2Cache l2_;
+  /// Nothing until the kernel is entered, which settles its cores.
+  std::optional<Launch> launch_;
+  bool keepsListing_ = false;
 
-  CoreState &enter(uint32_t core);
-  void execute(CoreRecorder &core, const Instruction &instruction);
-  bool transferRows(CoreRecorder &core, const Instruction &instruction, double cycles);
-  void remember(CoreRecorder &core, const Instruction &instruction);
-  void accessByScalar(CoreRecorder &core, const Instruction &instruction);
-  void meet(CoreRecorder &core, StepKind kind, const Instruction &instruction);
+private:
+  Warps warps_;
+  RegisterFunction registers_;
+
+  uint32_t blockOf(uint32_t core) const { return static_cast<uint32_t>(machine_.cores[core].block.index); }
+  CoreRecorder &enter(uint32_t core);
+  /// Charges the core for the program's arithmetic since the last call.
+  CoreRecorder &catchUp(uint32_t core, SiteId site);
+  void add(CoreRecorder &core, const Instruction &instruction);
+  void addFunction(uint32_t core, const Warps::Phase &phase);
   void closePhase(uint32_t core, bool endsFunction);
-  void occupy(Space space, int64_t end);
 };
 
 } // namespace aicore::timing

@@ -29,6 +29,8 @@ struct PipeState {
   std::array<Finish, kHistory> history;
   std::array<double, kQueueDepth> workStarts{};
   uint32_t issued = 0, retired = 0, workIssued = 0, workStarted = 0;
+  /// The steps of earlier blocks.
+  uint32_t before = 0;
   /// When it can start another step; when all so far have ended; and where its last slice ends.
   double free = 0, done = 0, shown = 0;
   SiteId lastWork = kNoSite;
@@ -40,12 +42,14 @@ struct PipeState {
 };
 
 struct CoreState {
-  const CoreSchedule &schedule;
+  /// Where its block was recorded.
+  const CoreSchedule *source;
   CoreTime &time;
   uint32_t index, numberInKind;
   /// What its cycles count for in a mean over the cores of its kind.
   double weight = 1;
-  std::deque<Step>::const_iterator next = schedule.steps.begin();
+  size_t next = 0, end = 0;
+  bool wantsBlock = false;
   std::array<std::unique_ptr<PipeState>, kPipeCount> pipes{};
   std::optional<double> blockStart{};
 
@@ -57,7 +61,7 @@ struct CoreState {
 };
 
 struct MeetingState {
-  uint32_t missing;
+  uint32_t signals = 0;
   Finish last{};
   std::bitset<kMostCores> signallers{}, waiters{};
 };
@@ -71,39 +75,60 @@ struct Request {
   }
 };
 
-CoreKind kindOf(const CoreSchedule &core) {
-  return !core.hasCube ? CoreKind::Vector : core.hasVector ? CoreKind::Unified : CoreKind::Cube;
+/// Cores that meet were recorded side by side, and a core that has dropped steps stands for its own blocks alone.
+bool dealsBlocks(const Schedule &schedule) {
+  return schedule.meetings.empty() && std::ranges::all_of(schedule.cores, [&](const CoreSchedule &core) {
+           return core.kind == schedule.cores[0].kind && core.droppedWork == 0;
+         });
 }
+
+} // namespace
 
 class Replay {
 public:
-  Replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace)
-      : parameters_(parameters), memory_(parameters, l2, schedule.cores.size()), trace_(trace) {
+  Replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace, Sharing sharing)
+      : schedule_(schedule), parameters_(parameters), memory_(parameters, l2, schedule.cores.size(), sharing),
+        trace_(trace), nextBlock_(schedule.cores.size()) {
     std::array<uint32_t, 3> ofKind{};
-    for (const CoreSchedule &core : schedule.cores) result_.cores.push_back({kindOf(core)});
+    for (const CoreSchedule &core : schedule.cores) result_.cores.push_back({core.kind});
     cores_.reserve(schedule.cores.size());
     for (uint32_t i = 0; i < schedule.cores.size(); ++i) {
       CoreTime &time = result_.cores[i];
-      cores_.push_back({schedule.cores[i], time, i, ofKind[static_cast<size_t>(time.kind)]++});
+      cores_.push_back({&schedule.cores[i], time, i, ofKind[static_cast<size_t>(time.kind)]++});
     }
-    for (CoreState &core : cores_) core.weight = core.schedule.stretch() / ofKind[static_cast<size_t>(core.time.kind)];
-    for (const uint32_t signals : schedule.meetings) meetings_.push_back({signals});
+    for (CoreState &core : cores_) core.weight = core.source->stretch() / ofKind[static_cast<size_t>(core.time.kind)];
   }
 
   Replayed run() {
-    for (const CoreState &core : cores_) woken_.push_back(core.index);
-    while (!woken_.empty() || !requests_.empty()) {
-      if (woken_.empty()) serveFirstRequest();
-      const uint32_t core = woken_.back();
-      woken_.pop_back();
-      advance(cores_[core]);
-    }
+    dealsBlocks_ = dealsBlocks(schedule_);
+    for (CoreState &core : cores_) wake(core);
+    drain();
     for (CoreState &core : cores_) finish(core);
     result_.memory = memory_.use();
     return std::move(result_);
   }
 
+  /// Returns false if the core is left waiting for another.
+  bool catchUp(uint32_t index) {
+    CoreState &core = cores_[index];
+    wake(core);
+    drain();
+    return core.next == core.end;
+  }
+
+  /// The clock may have passed a write before anything was known to wait for it.
+  void endWaits() {
+    double latest = 0;
+    for (CoreState &core : cores_) latest = std::max(latest, core.pipe(Pipe::S).free);
+    for (size_t i = 0; i < meetings_.size(); ++i) {
+      if (meetings_[i].waiters.any() && isOpen(i)) meetings_[i] = {schedule_.meetings[i], {latest}};
+    }
+  }
+
+  double scalarTime(uint32_t core) { return cores_[core].pipe(Pipe::S).free; }
+
 private:
+  const Schedule &schedule_;
   const Parameters &parameters_;
   SharedMemory memory_;
   Trace *trace_;
@@ -112,13 +137,45 @@ private:
   std::vector<MeetingState> meetings_;
   std::priority_queue<Request, std::vector<Request>, std::greater<>> requests_;
   std::vector<uint32_t> woken_;
+  /// Whether each block goes to the first core that is free.
+  bool dealsBlocks_ = false;
+  size_t nextBlock_;
+
+  bool isOpen(size_t meeting) const { return meetings_[meeting].signals < schedule_.meetings[meeting]; }
+
+  void wake(CoreState &core) {
+    const CoreSchedule &own = *core.source;
+    core.end = dealsBlocks_ && own.blocks.size() > 1 ? own.blocks[1] : own.steps.size();
+    woken_.push_back(core.index);
+  }
+
+  void drain() {
+    meetings_.resize(schedule_.meetings.size());
+    while (!woken_.empty() || !requests_.empty()) {
+      if (woken_.empty()) serveFirstRequest();
+      const uint32_t core = woken_.back();
+      woken_.pop_back();
+      advance(cores_[core]);
+    }
+  }
+
+  void dealBlock(CoreState &core) {
+    const CoreSchedule &source = schedule_.cores[nextBlock_ % cores_.size()];
+    const size_t turn = nextBlock_ / cores_.size();
+    if (turn >= source.blocks.size()) return;
+    ++nextBlock_;
+    core.source = &source;
+    core.next = source.blocks[turn];
+    core.end = turn + 1 < source.blocks.size() ? source.blocks[turn + 1] : source.steps.size();
+    core.wantsBlock = false;
+  }
 
   double cyclesOf(double us) const { return us * parameters_.cyclesPerUs; }
 
   void finish(CoreState &core) {
     double end = 0;
     for (const auto &pipe : core.pipes) end = std::max({end, pipe ? pipe->free : 0, pipe ? pipe->done : 0});
-    const double stretch = core.schedule.stretch();
+    const double stretch = core.source->stretch();
     core.time.active = (core.time.active + end - core.blockStart.value_or(end)) * stretch;
     core.time.end = end * stretch;
     for (double &busy : core.time.busy) busy *= stretch;
@@ -129,11 +186,13 @@ private:
   void advance(CoreState &core) {
     for (bool moved = true; moved;) {
       moved = false;
-      for (; core.next != core.schedule.steps.end() && issue(core, *core.next); ++core.next) moved = true;
+      for (; core.next != core.end && issue(core, core.source->steps[core.next]); ++core.next) moved = true;
       for (const auto &pipe : core.pipes) {
         while (pipe && pipe->retired != pipe->issued && !pipe->isParked && start(core, *pipe)) moved = true;
       }
     }
+    if (dealsBlocks_ && core.next == core.end && !std::exchange(core.wantsBlock, true))
+      requests_.push({core.pipe(Pipe::S).free, core.index, Pipe::S});
   }
 
   /// These two return false if the step cannot go yet.
@@ -178,35 +237,36 @@ private:
     const Request request = requests_.top();
     requests_.pop();
     CoreState &core = cores_[request.core];
+    woken_.push_back(core.index);
+    if (request.pipe == Pipe::S) return dealBlock(core);
     PipeState &pipe = core.pipe(request.pipe);
     const Step &step = *pipe.front().step;
     work(core, pipe, step, request.start,
          step.kind == StepKind::Transfer
-             ? memory_.serve(core.schedule.transfers[step.argument], core.index, request.start, step.cycles)
-             : memory_.serve(core.schedule.phases[step.argument], request.start, step.cycles));
+             ? memory_.serve(core.source->transfers[step.argument], core.index, request.start, step.cycles)
+             : memory_.serve(core.source->phases[step.argument], request.start, step.cycles));
     pipe.isParked = false;
     retire(pipe);
-    woken_.push_back(core.index);
   }
 
   bool perform(CoreState &core, PipeState &pipe, const Step &step, double now) {
     switch (step.kind) {
     case StepKind::Wait: {
       const PipeState &from = core.pipe(step.from);
-      if (from.retired < step.argument) return false;
-      const Finish awaited =
-          from.retired - step.argument < kHistory ? from.history[step.argument % kHistory] : Finish{};
+      const uint32_t steps = from.before + step.argument;
+      if (from.retired < steps) return false;
+      const Finish awaited = from.retired - steps < kHistory ? from.history[steps % kHistory] : Finish{};
       stall(core, pipe, step, now, {awaited.time - step.cycles, awaited.site}, static_cast<uint32_t>(step.from));
       return true;
     }
     case StepKind::Signal:
       pipe.free = now;
-      signal(core, meetings_[step.argument], {std::max(now, pipe.done), step.site});
+      signal(core, step.argument, {std::max(now, pipe.done), step.site});
       return true;
     case StepKind::Await: {
       MeetingState &meeting = meetings_[step.argument];
-      meeting.waiters[core.index] = meeting.missing != 0;
-      if (meeting.missing != 0) return false;
+      meeting.waiters[core.index] = isOpen(step.argument);
+      if (isOpen(step.argument)) return false;
       const bool isRemote = std::bitset(meeting.signallers).reset(core.index).any();
       const double latency = isRemote ? parameters_.scalar.crossCoreLatency : 0;
       stall(core, pipe, step, now, {meeting.last.time + latency, meeting.last.site}, Slice::kOtherCores);
@@ -217,10 +277,12 @@ private:
     }
   }
 
-  void signal(const CoreState &core, MeetingState &meeting, Finish finish) {
+  void signal(const CoreState &core, uint32_t index, Finish finish) {
+    MeetingState &meeting = meetings_[index];
     if (finish.time > meeting.last.time) meeting.last = finish;
     meeting.signallers.set(core.index);
-    if (--meeting.missing != 0 || meeting.waiters.none()) return;
+    ++meeting.signals;
+    if (isOpen(index) || meeting.waiters.none()) return;
     for (const CoreState &each : cores_) {
       if (meeting.waiters[each.index]) woken_.push_back(each.index);
     }
@@ -234,6 +296,9 @@ private:
                                   cyclesOf(costs.fixedUs + costs.dispatchUs * step.argument));
     const double end = begin + cyclesOf(isFirst ? costs.coldEntryUs : costs.warmEntryUs);
     core.blockStart = begin;
+    for (const auto &pipe : core.pipes) {
+      if (pipe) pipe->before = pipe->issued;
+    }
     work(core, scalar, step, begin, {end, end});
   }
 
@@ -242,6 +307,10 @@ private:
     pipe.free = completion.free;
     pipe.done = std::max(pipe.done, completion.done);
     pipe.lastWork = step.site;
+    if (step.from == Pipe::All) {
+      for (auto [each, end] = schedule_.awaited.equal_range(&step); each != end; ++each)
+        signal(core, each->second, {completion.done, step.site});
+    }
     // Steps overlap by their latencies. Each counts from the end of the one before.
     begin = std::max(begin, pipe.shown);
     const double cycles = pipe.done - begin;
@@ -283,10 +352,27 @@ private:
   }
 };
 
-} // namespace
+Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace, Sharing sharing) {
+  return Replay(schedule, parameters, l2, trace, sharing).run();
+}
 
-Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace) {
-  return Replay(schedule, parameters, l2, trace).run();
+Clock::Clock(Schedule &schedule, const Parameters &parameters, L2Cache l2)
+    : schedule_(schedule), l2_(std::move(l2)),
+      replay_(std::make_unique<Replay>(schedule, parameters, l2_, nullptr, Sharing::Equal)) {}
+
+Clock::~Clock() = default;
+
+double Clock::cyclesAt(uint32_t core) {
+  const auto catchUp = [&](uint32_t index) {
+    schedule_.cores[index].sealed = schedule_.cores[index].steps.size();
+    return replay_->catchUp(index);
+  };
+  constexpr int kMostTries = 64;
+  for (int tries = 0; !catchUp(core) && tries < kMostTries; ++tries) {
+    if (tries != 0) replay_->endWaits();
+    for (uint32_t other = 0; other < schedule_.cores.size(); ++other) catchUp(other);
+  }
+  return replay_->scalarTime(core) * schedule_.cores[core].stretch();
 }
 
 } // namespace aicore::timing

@@ -2,6 +2,8 @@
 // works through its own. A core runs ahead on its own until it needs GM or another core.
 #pragma once
 
+#include <memory>
+
 #include "observers/timing/shared_memory.h"
 #include "observers/timing/trace.h"
 
@@ -29,7 +31,24 @@ struct Replayed {
   double stretch = 1;
 };
 
-/// `trace` may be null.
-Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace);
+Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace = nullptr,
+                Sharing sharing = Sharing::InOrderOfTime);
+
+class Replay;
+
+/// Follows a schedule that is still being recorded, for a kernel that asks what time it is.
+class Clock {
+public:
+  Clock(Schedule &schedule, const Parameters &parameters, L2Cache l2);
+  ~Clock();
+
+  /// When the core's scalar unit has issued all its steps so far.
+  double cyclesAt(uint32_t core);
+
+private:
+  Schedule &schedule_;
+  L2Cache l2_;
+  std::unique_ptr<Replay> replay_;
+};
 
 } // namespace aicore::timing

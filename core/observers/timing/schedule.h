@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "model/stream/instruction.h"
 
@@ -17,7 +18,8 @@ enum class StepKind : uint8_t {
   Transfer,
   /// SIMT threads, from one barrier to the next. The argument is its place in `phases`.
   Threads,
-  /// Until `from` has finished as many steps as the argument says, less `cycles` by which the two may overlap.
+  /// Until `from` has finished as many of the block's steps as the argument says, less `cycles` by which the two may
+  /// overlap.
   Wait,
   /// For these two the argument is a meeting.
   Signal,
@@ -29,6 +31,7 @@ enum class StepKind : uint8_t {
 struct Step {
   StepKind kind;
   Pipe pipe;
+  /// For work: Pipe::All if another core reads what it writes.
   Pipe from = Pipe::S;
   /// What the scalar unit spends before it can issue this.
   uint8_t issueCycles = 0;
@@ -57,26 +60,45 @@ struct Transfer {
 /// What some requests ask of the memories that all cores share.
 struct Traffic {
   double l2Bytes = 0, hbmReadBytes = 0, hbmWriteBytes = 0, hbmRequests = 0;
+  /// Written to L2, and owed to HBM.
+  double dirtiedBytes = 0;
 
   void add(const Traffic &other, double times) {
     l2Bytes += other.l2Bytes * times;
     hbmReadBytes += other.hbmReadBytes * times;
     hbmWriteBytes += other.hbmWriteBytes * times;
     hbmRequests += other.hbmRequests * times;
+    dirtiedBytes += other.dirtiedBytes * times;
   }
+};
+
+/// The piece of GM at which a core's atomics queue longest, and for how long.
+struct AtomicQueue {
+  uint64_t place = 0;
+  double us = 0;
 };
 
 struct ThreadPhase {
   Traffic traffic;
-  /// The sector of GM that takes most atomics, and how many.
-  uint64_t busiestSector = 0;
-  double atomics = 0;
+  AtomicQueue sector{}, line{};
   double latency = 0;
 };
 
+/// A register function, or SIMT threads from one barrier to the next.
+struct FunctionCost {
+  double cycles = 0, bankConflictCycles = 0;
+  std::optional<ThreadPhase> threads{};
+};
+
+enum class CoreKind : uint8_t { Cube, Vector, Unified };
+
 struct CoreSchedule {
-  bool hasCube = false, hasVector = false;
+  CoreKind kind;
   std::deque<Step> steps{};
+  /// Where in `steps` each block starts.
+  std::vector<size_t> blocks{};
+  /// The clock has gone through this many steps, so they must stay as they are.
+  size_t sealed = 0;
   std::deque<Transfer> transfers{};
   std::vector<ThreadPhase> phases{};
   /// Rough cycles of the steps that were kept, and of those that came after the core had used its share of memory.
@@ -95,6 +117,8 @@ struct Schedule {
   std::vector<CoreSchedule> cores;
   /// The number of signals of each meeting.
   std::vector<uint32_t> meetings;
+  /// Writes whose end signals a meeting, because another core reads them.
+  std::multimap<const Step *, uint32_t> awaited;
 
   Arithmetic cube, vector;
   double gmBytes = 0, bankConflictCycles = 0;

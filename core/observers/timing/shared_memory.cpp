@@ -40,12 +40,13 @@ Transfer rowsOf(const Footprint &footprint) {
   return transfer;
 }
 
-SharedMemory::SharedMemory(const Parameters &parameters, L2Cache &l2, size_t cores)
-    : parameters_(parameters), l2_(l2), streams_(2.0 * static_cast<double>(cores)),
-      visits_(cores > 1 ? 1 << kVisitBits : 0) {}
+SharedMemory::SharedMemory(const Parameters &parameters, L2Cache &l2, size_t cores, Sharing sharing)
+    : parameters_(parameters), l2_(l2), sharing_(sharing), streams_(2.0 * static_cast<double>(cores)),
+      visits_(cores > 1 && sharing != Sharing::Equal ? 1 << kVisitBits : 0) {}
 
 double SharedMemory::queue(double &free, double &used, double start, double cycles) const {
   if (cycles == 0) return start;
+  if (sharing_ == Sharing::Equal) return start + cycles * streams_ / 2;
   free = std::max(free, start) + cycles;
   used += cycles;
   // Requests interleave, so a short transfer gets its share without waiting for the long ones before it to end.
@@ -102,12 +103,16 @@ Completion SharedMemory::serve(const Transfer &transfer, uint32_t core, double s
 }
 
 Completion SharedMemory::serve(const ThreadPhase &phase, double start, double cycles) {
-  double free = std::max(start + cycles, carry(phase.traffic, start));
-  if (phase.atomics > 0) {
-    double &used = sectorUse_[phase.busiestSector];
-    const double serial = phase.atomics * parameters_.simt.atomicUs * parameters_.cyclesPerUs;
-    free = std::max(free, queue(sectorFree_[phase.busiestSector], used, start, serial));
-    use_.atomics = std::max(use_.atomics, used);
+  Traffic traffic = phase.traffic;
+  if (sharing_ == Sharing::RepeatedWithinL2) traffic = {traffic.l2Bytes};
+  if (sharing_ == Sharing::RepeatedBeyondL2)
+    traffic.hbmWriteBytes = std::max(traffic.hbmWriteBytes, traffic.dirtiedBytes);
+  double free = std::max(start + cycles, carry(traffic, start));
+  for (const auto &[atomics, queues] : {std::pair(phase.sector, &sectors_), std::pair(phase.line, &lines_)}) {
+    if (atomics.us == 0) continue;
+    Turns &turns = (*queues)[atomics.place];
+    free = std::max(free, queue(turns.free, turns.used, start, atomics.us * parameters_.cyclesPerUs));
+    use_.atomics = std::max(use_.atomics, turns.used);
   }
   return {free, free + phase.latency};
 }

@@ -22,9 +22,18 @@ struct MemoryUse {
 /// Merges the axes of a footprint in GM into rows that are as long as they can be.
 Transfer rowsOf(const Footprint &footprint);
 
+enum class Sharing : uint8_t {
+  InOrderOfTime,
+  /// For the clock, which cannot know of cores that have yet to run: each has an equal share throughout.
+  Equal,
+  /// The same launch has just run. The threads' traffic was worked out for the first, and is corrected.
+  RepeatedWithinL2,
+  RepeatedBeyondL2,
+};
+
 class SharedMemory {
 public:
-  SharedMemory(const Parameters &parameters, L2Cache &l2, size_t cores);
+  SharedMemory(const Parameters &parameters, L2Cache &l2, size_t cores, Sharing sharing);
 
   /// `cycles` is what the step takes on the core's side.
   Completion serve(const Transfer &transfer, uint32_t core, double start, double cycles);
@@ -40,11 +49,16 @@ private:
 
   const Parameters &parameters_;
   L2Cache &l2_;
+  const Sharing sharing_;
   /// The most transfers that can be under way at once.
   const double streams_;
   /// When each has served all that has been asked of it.
   double hbmFree_ = 0, l2Free_ = 0, sameLineFree_ = 0;
-  std::unordered_map<uint64_t, double> sectorFree_, sectorUse_;
+  struct Turns {
+    double free = 0, used = 0;
+  };
+  /// Of atomics.
+  std::unordered_map<uint64_t, Turns> sectors_, lines_;
   /// Recent transfers, by a hash of their first line.
   std::vector<Visit> visits_;
   MemoryUse use_;

@@ -16,13 +16,22 @@ void SkippedData::onInstruction(const Instruction &instruction) {
   if (isScalar) {
     for (const Footprint &read : instruction.reads)
       checkRead(read.space, read.allocation, read.extent(), instruction.site);
-  } else {
-    for (const Write &write : instruction.writes) skip(write.footprint, instruction.site);
   }
+  if (isScalar && excused_.empty()) return;
+  for (const Write &write : instruction.writes) skip(write.footprint, instruction.site);
 }
 
 void SkippedData::onRawAccesses(const RawBatch &batch) {
   for (const RawAccess &access : batch.runs()) {
+    if (access.reads()) checkRead(access.space, access.allocation, access.range(), access.site);
+  }
+  for (const RawAccess &access : excused_.empty() ? std::span<const RawAccess>() : batch.runs()) {
+    if (!access.isWrite) continue;
+    skip({.space = access.space, .allocation = access.allocation, .base = access.offset, .runBytes = access.bytes},
+         access.site);
+  }
+  // A value may have been written and read back within the batch.
+  for (const RawAccess &access : excused_.empty() ? std::span<const RawAccess>() : batch.runs()) {
     if (access.reads()) checkRead(access.space, access.allocation, access.range(), access.site);
   }
 }
@@ -57,7 +66,8 @@ void SkippedData::skip(const Footprint &footprint, SiteId site) {
 }
 
 void SkippedData::checkRead(Space space, uint32_t allocation, ByteRange bytes, SiteId site) {
-  constexpr const char *kHelp = "What the kernel does next may depend on the value. Run it without --timing-only.";
+  constexpr const char *kHelp = "The value may steer a branch, an address or a count. Run it without --timing-only.";
+  if (excused_.contains(site)) return;
   if (space == Space::GM) {
     if (allocation < gm_.size() && gm_[allocation].bytes.overlaps(bytes)) refuse(site, gm_[allocation].writer, kHelp);
     if (const Allocation &whole = machine_.gm[allocation]; whole.bytes > Machine::kMostTimingOnlyBytes) {
@@ -75,8 +85,12 @@ void SkippedData::checkRead(Space space, uint32_t allocation, ByteRange bytes, S
 }
 
 void SkippedData::refuse(SiteId reader, std::optional<SiteId> writer, Text help) {
-  if (std::exchange(hasRefused_, true)) return;
   const Sites &sites = machine_.sites;
+  if (const Location &place = sites[reader].location; idleReads_.contains({place.file, place.line})) {
+    excused_.insert(reader);
+    return;
+  }
+  if (std::exchange(hasRefused_, true)) return;
   Diagnostic diagnostic{Code::Unsupported,
                         Severity::Error,
                         "the kernel's own code reads data that --timing-only has not computed",

@@ -1,5 +1,5 @@
 // --timing-only. No unit executes, so this keeps track of the memory that holds no real values, and refuses to let
-// the kernel's own code read it: what that code does next could depend on them.
+// the kernel's own code read it where what that code does next could depend on them.
 #pragma once
 
 #include "model/machine/machine.h"
@@ -8,7 +8,7 @@ namespace aicore::timing {
 
 class SkippedData : public Observer {
 public:
-  explicit SkippedData(Machine &machine) : machine_(machine) {}
+  SkippedData(Machine &machine, std::set<SourceLine> idleReads) : machine_(machine), idleReads_(std::move(idleReads)) {}
 
   void onInstruction(const Instruction &instruction) override;
   void onRawAccesses(const RawBatch &batch) override;
@@ -22,6 +22,10 @@ private:
   };
 
   Machine &machine_;
+  const std::set<SourceLine> idleReads_;
+  /// The sites among those that have read skipped data. From the first, whatever the kernel's own code writes may be
+  /// made of it.
+  std::set<SiteId> excused_;
   /// For each core and block of UB: one more than the site that last wrote it, or 0.
   std::vector<std::vector<SiteId>> ub_;
   /// For each allocation, one range around all such writes.

@@ -11,11 +11,6 @@ namespace {
 /// The shares of a launch's time from which each counts as its limit.
 constexpr double kSaturated = 0.75, kMostlyOverhead = 0.5, kUneven = 0.25, kManyConflicts = 0.25;
 
-/// To a nanosecond, which is finer than any estimate.
-double roundedUs(double cycles, const Parameters &parameters) {
-  return std::round(cycles / parameters.cyclesPerUs * 1000) / 1000;
-}
-
 std::vector<PipeTime> pipeTimes(const Replayed &replayed, const Parameters &parameters) {
   std::vector<PipeTime> times;
   for (const CoreKind kind : {CoreKind::Cube, CoreKind::Vector, CoreKind::Unified}) {
@@ -55,6 +50,17 @@ Roofline rooflineOf(const Chip &chip, const Schedule &schedule, const Parameters
           done.idealCycles > 0 ? done.operations / done.idealCycles * cores * parameters.cyclesPerUs : 0,
           memory.hbmReadBytesPerUs * kLineBytes / (kLineBytes + memory.hbmRequestBytes),
           memory.l2BytesPerUs};
+}
+
+Bound boundOf(const Chip &chip, const Schedule &schedule, const LaunchTiming &timing) {
+  const Parameters &parameters = chip.times;
+  const int cubeCores = chip.cubeCores != 0 ? chip.cubeCores : chip.vectorCores;
+  const std::array bounds{Bound{"hbm", timing.hbmBytes / timing.roofline.hbmBytesPerUs},
+                          Bound{"l2", schedule.gmBytes / timing.roofline.l2BytesPerUs},
+                          Bound{"cube", schedule.cube.idealCycles / cubeCores / parameters.cyclesPerUs},
+                          Bound{"vector", schedule.vector.idealCycles / chip.vectorCores / parameters.cyclesPerUs}};
+  const Bound highest = std::ranges::max(bounds, {}, &Bound::timeUs);
+  return {highest.kind, std::min(timing.timeUs, roundedUs(highest.timeUs * parameters.cyclesPerUs, parameters))};
 }
 
 Bottleneck bottleneckOf(const Schedule &schedule, const Replayed &replayed, const Parameters &parameters) {
@@ -106,6 +112,10 @@ Bottleneck bottleneckOf(const Schedule &schedule, const Replayed &replayed, cons
 
 } // namespace
 
+double roundedUs(double cycles, const Parameters &parameters) {
+  return std::round(cycles / parameters.cyclesPerUs * 1000) / 1000;
+}
+
 std::string_view nameOf(CoreKind kind) { return std::array{"cube", "vector", "core"}[static_cast<size_t>(kind)]; }
 
 LaunchTiming summarise(const Machine &machine, const Schedule &schedule, const Replayed &replayed, size_t mostLines) {
@@ -123,6 +133,7 @@ LaunchTiming summarise(const Machine &machine, const Schedule &schedule, const R
                       .lines = lineTimes(machine.sites, replayed, parameters, mostLines),
                       .roofline = rooflineOf(machine.chip, schedule, parameters),
                       .bottleneck = bottleneckOf(schedule, replayed, parameters)};
+  timing.bound = boundOf(machine.chip, schedule, timing);
   if (memory.requests > 0) timing.l2HitRate = 1 - memory.misses / memory.requests;
   for (size_t index = 0; index < kSpaceCount; ++index) {
     const auto space = static_cast<Space>(index);

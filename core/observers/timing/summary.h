@@ -7,6 +7,8 @@
 namespace aicore::timing {
 
 std::string_view nameOf(CoreKind kind);
+/// To a nanosecond, which is finer than any estimate.
+double roundedUs(double cycles, const Parameters &parameters);
 
 LaunchTiming summarise(const Machine &machine, const Schedule &schedule, const Replayed &replayed, size_t mostLines);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "observers/advice/advice.h"
 #include "observers/timing/recorder.h"
 #include "observers/timing/skipped_data.h"
 #include "observers/timing/summary.h"
@@ -9,38 +10,73 @@
 namespace aicore {
 namespace timing {
 
-class Estimator : public Recorder {
+class Estimator : public Recorder, public SystemClock {
 public:
-  Estimator(const Machine &machine, bool hasAutoSync) : Recorder(machine, hasAutoSync) {}
+  Estimator(Machine &machine, bool hasAutoSync) : Recorder(machine, hasAutoSync) { machine.clock = this; }
 
   std::vector<std::optional<LaunchTiming>> launches;
   std::optional<Trace> trace;
+  double elapsedUs = 0;
 
   void onLaunch(const LaunchInfo &launch) override {
     Recorder::onLaunch(launch);
     kernel_ = launch.kernel;
     launches.emplace_back();
+    keepsListing_ = launches.size() <= kAdvisedLaunches;
+    if (isDetailed()) l2AtStart_.emplace(l2_);
   }
 
   void onLaunchEnd() override {
-    if (schedule_.cores.empty()) return;
-    const Replayed replayed = replay(schedule_, parameters_, l2_, trace ? &*trace : nullptr);
-    launches.back() = summarise(machine_, schedule_, replayed, launches.size() <= kDetailedLaunches ? kMostLines : 0);
-    if (trace) trace->endLaunch(kernel_, launches.back()->timeUs);
-    // Gives the schedule's memory back to the program.
-    Recorder::onLaunch({});
+    if (!launch_) return;
+    const Schedule &schedule = launch_->builder.schedule;
+    const Replayed replayed = replay(schedule, parameters_, l2_, trace ? &*trace : nullptr);
+    LaunchTiming &timing =
+        launches.back().emplace(summarise(machine_, schedule, replayed, isDetailed() ? kMostLines : 0));
+    elapsedUs += timing.timeUs;
+    if (trace) trace->endLaunch(kernel_, timing.timeUs);
+    if (l2AtStart_) {
+      L2Cache again = l2_;
+      const Sharing sharing = l2_.holdsAllSince(*l2AtStart_) ? Sharing::RepeatedWithinL2 : Sharing::RepeatedBeyondL2;
+      timing.steadyUs = roundedUs(replay(schedule, parameters_, again, nullptr, sharing).cycles, parameters_);
+      advise(*launch_, replayed, *l2AtStart_, timing);
+    }
+    // Gives the memory back to the program.
+    launch_.reset();
+    l2AtStart_.reset();
+  }
+
+  int64_t ticksAt(uint32_t core) override {
+    return static_cast<int64_t>((elapsedUs + cyclesAt(core) / parameters_.cyclesPerUs) * parameters_.scalar.ticksPerUs);
   }
 
 private:
-  static constexpr size_t kDetailedLaunches = 32, kMostLines = 100;
+  static constexpr size_t kDetailedLaunches = 32, kAdvisedLaunches = 8, kMostLines = 100;
 
   std::string kernel_;
+  std::optional<L2Cache> l2AtStart_;
+
+  bool isDetailed() const { return launches.size() <= kDetailedLaunches; }
+
+  void advise(const Launch &launch, const Replayed &replayed, const L2Cache &l2, LaunchTiming &timing) {
+    if (!keepsListing_) return;
+    if (std::ranges::count(machine_.diagnostics.all(), Severity::Error, &Diagnostic::severity) != 0)
+      timing.noAdvice = "There is no advice on speed until the faults are mended.";
+    else if (launch.handOvers.hasPolled) timing.noAdvice = "There is no advice for a launch whose cores poll.";
+    else if (!launch.listing.isWhole() || replayed.stretch > 1)
+      timing.noAdvice = "The launch is too long to try changes on. A smaller size gets advice.";
+    else
+      timing.advice = advice::adviseOn({machine_, hasAutoSync_, launch.listing, launch.builder.schedule, replayed, l2});
+    if (timing.advice.empty() && timing.noAdvice.empty())
+      timing.noAdvice = "No change to its waits, buffers, banks, copies or cores was found to gain 2%.";
+  }
 };
 
 } // namespace timing
 
-Timing::Timing(Machine &machine, bool hasAutoSync, bool isEnabled) : machine_(machine), hasAutoSync_(hasAutoSync) {
-  if (machine.timingOnly) machine.stream.subscribe(*(skipped_ = std::make_unique<timing::SkippedData>(machine)));
+Timing::Timing(Machine &machine, bool hasAutoSync, bool isEnabled, std::set<SourceLine> idleReads)
+    : machine_(machine), hasAutoSync_(hasAutoSync) {
+  if (machine.timingOnly)
+    machine.stream.subscribe(*(skipped_ = std::make_unique<timing::SkippedData>(machine, std::move(idleReads))));
   if (isEnabled || machine.timingOnly) enable();
 }
 
@@ -63,12 +99,7 @@ void Timing::limitSteps(int64_t mostSteps) {
   estimator_->mostSteps = mostSteps;
 }
 
-double Timing::elapsedUs() const {
-  double total = 0;
-  for (size_t i = 0; estimator_ && i < estimator_->launches.size(); ++i)
-    total += estimator_->launches[i] ? estimator_->launches[i]->timeUs : 0;
-  return total;
-}
+double Timing::elapsedUs() const { return estimator_ ? estimator_->elapsedUs : 0; }
 
 void Timing::complete(Report &report) {
   for (size_t i = 0; estimator_ && i < std::min(report.launches.size(), estimator_->launches.size()); ++i)

@@ -17,15 +17,15 @@ class Trace;
 class Timing {
 public:
   /// Unless it `isEnabled` or the machine is only timing, nothing is estimated until `enable` is called before the
-  /// first launch.
-  Timing(Machine &machine, bool hasAutoSync, bool isEnabled);
+  /// first launch. What is read on the lines of `idleReads` steers nothing.
+  Timing(Machine &machine, bool hasAutoSync, bool isEnabled, std::set<SourceLine> idleReads);
   ~Timing();
 
   void enable();
   void keepTrace();
   /// Null unless it was asked for.
   const timing::Trace *trace() const;
-  /// Replaces Recorder::kMostSteps.
+  /// Replaces ScheduleBuilder::kMostSteps.
   void limitSteps(int64_t mostSteps);
 
   /// Of the launches that have ended.

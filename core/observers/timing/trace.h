@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "model/stream/instruction.h"
+#include "observers/timing/schedule.h"
 
 namespace aicore::timing {
 
@@ -24,8 +24,6 @@ struct Slice {
   SiteId cause = 0;
 };
 static_assert(sizeof(Slice) == 32);
-
-enum class CoreKind : uint8_t { Cube, Vector, Unified };
 
 struct TrackId {
   CoreKind kind;

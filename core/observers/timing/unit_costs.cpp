@@ -19,13 +19,19 @@ constexpr Throughput kByRepeats[] = {{1, 1}, {1, 1}, {4, 2},   {2, 2}, {7, 7},
 constexpr Throughput kByRegisters[] = {{1, 1}, {2, 2}, {8, 4}, {1, 1}, {2, 2},
                                        {2, 2}, {2, 2}, {4, 4}, {4, 4}, {32, 32}};
 constexpr double kRegisterUnits = 2;
+/// [estimate] From the start of a register instruction to its result: by Rate, and for a load or a store.
+constexpr double kRegisterLatencies[] = {7.5, 8, 16.5, 8, 22, 22, 12, 16, 16, 40}, kRegisterAccessLatency = 8.5;
 
 int64_t laneBytes(Type type) { return std::max<int64_t>(sizeOf(type), 1); }
 
-double cyclesAt(std::span<const Throughput> table, Rate rate, Type type) {
-  if (rate == Rate::IntegerAtHalfRate && isFloatingPoint(type)) rate = Rate::Plain;
-  const Throughput &row = table[static_cast<size_t>(rate)];
-  return laneBytes(type) <= 2 ? row.narrow : row.wide;
+size_t rowOf(const Instruction &instruction) {
+  const Rate rate = instruction.operation->traits.rate;
+  return static_cast<size_t>(rate == Rate::IntegerAtHalfRate && isFloatingPoint(instruction.type) ? Rate::Plain : rate);
+}
+
+double cyclesAt(std::span<const Throughput> table, const Instruction &instruction) {
+  const Throughput &row = table[rowOf(instruction)];
+  return laneBytes(instruction.type) <= 2 ? row.narrow : row.wide;
 }
 
 int64_t runCount(const Footprint &footprint) {
@@ -38,10 +44,8 @@ int64_t runCount(const Footprint &footprint) {
 
 Cost UnitCosts::vector(const Instruction &instruction, Schedule &schedule) const {
   const RepeatCost banks = repeatCostOf(instruction, parameters_.vector);
-  const Rate rate = instruction.operation->traits.rate;
-  const double arithmetic = chip_.has(Feature::VectorFunctions)
-                                ? cyclesAt(kByRegisters, rate, instruction.type) / kRegisterUnits
-                                : cyclesAt(kByRepeats, rate, instruction.type);
+  const double arithmetic = chip_.has(Feature::VectorFunctions) ? cyclesAt(kByRegisters, instruction) / kRegisterUnits
+                                                                : cyclesAt(kByRepeats, instruction);
   const auto repeats = static_cast<double>(banks.repeats);
   const double cycles = std::max(arithmetic, banks.cycles);
   schedule.bankConflictCycles += repeats * (cycles - std::max(arithmetic, banks.leastCycles));
@@ -50,7 +54,10 @@ Cost UnitCosts::vector(const Instruction &instruction, Schedule &schedule) const
     schedule.vector.operations += repeats * static_cast<double>(lanes);
     schedule.vector.idealCycles += repeats * arithmetic;
   }
-  return {parameters_.vector.startCycles + repeats * cycles};
+  // Where a call is a register function, its start covers a plain operation's latency, and no longer one.
+  const double latency =
+      chip_.has(Feature::VectorFunctions) ? kRegisterLatencies[rowOf(instruction)] - kRegisterLatencies[0] : 0;
+  return {parameters_.vector.startCycles + repeats * cycles, latency};
 }
 
 Cost UnitCosts::matrix(const Instruction &instruction, Schedule &schedule) const {
@@ -91,16 +98,17 @@ Cost UnitCosts::move(const Instruction &instruction) const {
   return {cube.moveStartCycles + std::max(cycles, drained / cube.drainElementsPerCycle), cube.moveLatency};
 }
 
-double UnitCosts::registerOperation(const Instruction &instruction, Schedule &schedule) {
-  const double cycles = cyclesAt(kByRegisters, instruction.operation->traits.rate, instruction.type) / kRegisterUnits;
+Cost UnitCosts::registerOperation(const Instruction &instruction, Arithmetic &done) {
+  const double cycles = cyclesAt(kByRegisters, instruction) / kRegisterUnits;
   const int64_t lanes = kRepeatBytes / laneBytes(instruction.type);
-  schedule.vector.operations += static_cast<double>(lanes);
-  schedule.vector.idealCycles += cycles;
-  return cycles;
+  done.operations += static_cast<double>(lanes);
+  done.idealCycles += cycles;
+  return {cycles, kRegisterLatencies[rowOf(instruction)]};
 }
 
-double UnitCosts::registerAccess(const Instruction &instruction) {
-  return registerAccessCycles(instruction, instruction.operation->traits.rate == Rate::ElementGather);
+Cost UnitCosts::registerAccess(const Instruction &instruction) {
+  const double cycles = registerAccessCycles(instruction, instruction.operation->traits.rate == Rate::ElementGather);
+  return {cycles, kRegisterAccessLatency + cycles};
 }
 
 } // namespace aicore::timing

@@ -20,8 +20,8 @@ public:
   /// The on-chip side of a copy.
   Cost move(const Instruction &instruction) const;
   /// The cycles for which a register operation holds the arithmetic units, and a load or store UB.
-  static double registerOperation(const Instruction &instruction, Schedule &schedule);
-  static double registerAccess(const Instruction &instruction);
+  static Cost registerOperation(const Instruction &instruction, Arithmetic &done);
+  static Cost registerAccess(const Instruction &instruction);
 
 private:
   const Chip &chip_;

@@ -15,6 +15,8 @@ namespace {
 constexpr uint32_t kWidestLaneBytes = 8;
 /// A load that misses this many sectors straight after another load is taken to use that one's result as its index.
 constexpr int kScatteredSectors = 9;
+/// [manual] Each issues for one warp a cycle.
+constexpr uint32_t kSchedulers = 4;
 
 uint64_t *copyDistinctSectors(std::span<const uint64_t> addresses, uint64_t *sectors) {
   uint64_t *end = sectors, seen = 0, previous = ~uint64_t{0};
@@ -30,11 +32,12 @@ uint64_t *copyDistinctSectors(std::span<const uint64_t> addresses, uint64_t *sec
 
 } // namespace
 
-void Warps::begin(uint32_t core) {
+void Warps::begin(uint32_t core, uint32_t threads) {
   finishWarp();
   instructions_.reserve(kMostInstructions);
   if (core >= blocks_.size()) blocks_.resize(core + 1);
   Block &block = blocks_[core];
+  block.threads = threads;
   block.hasStored = false;
   block.demand = {};
   block.cache.resize(kCachedSectors, ~uint64_t{0});
@@ -85,7 +88,14 @@ void Warps::add(const RawBatch &batch) {
     if (stripe.lanes == 1) {
       for (const abi::LoggedAccess &entry : stripe.first) {
         enterLanes(entry.thread, entry.thread);
-        addAccess(*lines[entry.source], sources[entry.source], entry.offset, 1);
+        Line &line = *lines[entry.source];
+        // A thread that finds the same value in the same place is polling, for as long as the model kept it waiting.
+        const uint64_t address = uint64_t{sources[entry.source].allocation} << 32 | entry.offset;
+        const bool isSamePlace = std::exchange(line.lastAddress, address) == address;
+        if (isSamePlace && line.thread == thread_ && line.made != 0 &&
+            (entry.keepsValue || !sources[entry.source].isWrite))
+          continue;
+        addAccess(line, sources[entry.source], entry.offset, 1);
       }
       continue;
     }
@@ -104,11 +114,39 @@ void Warps::accessUb(const WarpInstruction &instruction, Demand &demand, double 
   SubBanks banks;
   for (const uint64_t address : std::span(instruction.addresses).first(instruction.lanes))
     banks.add(static_cast<uint32_t>(address), !instruction.isAtomic);
-  // Atomics on one word follow each other cycle by cycle.
-  const double cycles =
-      instruction.isAtomic ? costs_.ubTurnCycles + banks.turns() : costs_.ubTurnCycles * banks.turns();
+  // Atomics on one word follow each other.
+  const AtomicCosts &atomic = instruction.dropsOldValue ? costs_.quickAtomic : costs_.atomic;
+  const double cycles = instruction.isAtomic ? costs_.ubTurnCycles + banks.turns() * atomic.ubCycles
+                                             : costs_.ubTurnCycles * banks.turns();
   demand.issueCycles += times * cycles;
   demand.bankConflictCycles += times * (cycles - costs_.ubTurnCycles);
+  const auto &addresses = instruction.addresses;
+  if (instruction.isAtomic || banks.turns() == 1 || instruction.lanes < 3) return;
+  const uint64_t pitch = addresses[1] - addresses[0];
+  if (addresses[2] - addresses[1] != pitch || pitch > UINT16_MAX || pitch % (2 * SubBanks::kWordBytes) != 0) return;
+  Column &column = demand.columns[static_cast<uint32_t>(pitch)];
+  column = {instruction.site, static_cast<uint32_t>(pitch),
+            column.conflictCycles + times * (cycles - costs_.ubTurnCycles)};
+}
+
+// The quick form sends lanes that name different words of a sector as one request.
+void Warps::addAtomics(const WarpInstruction &instruction, Demand &demand, double times) const {
+  const bool isQuick = instruction.dropsOldValue && instruction.bytes <= sizeof(uint32_t);
+  const AtomicCosts &costs = isQuick ? costs_.quickAtomic : costs_.atomic;
+  std::array<uint64_t, kLanes> sorted = instruction.addresses;
+  const auto end = sorted.begin() + instruction.lanes;
+  std::sort(sorted.begin(), end);
+  for (auto lane = sorted.begin(); lane != end;) {
+    const uint64_t sector = *lane / kSectorBytes;
+    int requests = 0;
+    for (int atWord = 0; lane != end && *lane / kSectorBytes == sector; ++lane) {
+      atWord = isQuick && requests != 0 && *lane != lane[-1] ? 1 : atWord + 1;
+      requests = std::max(requests, atWord);
+    }
+    Atomics &atomics = demand.atomics[sector];
+    atomics.atSector += times * requests * costs.sectorUs;
+    atomics.atCore += times * requests * costs.coreUs;
+  }
 }
 
 int Warps::accessGm(const WarpInstruction &instruction, Block &block, double times) {
@@ -116,9 +154,7 @@ int Warps::accessGm(const WarpInstruction &instruction, Block &block, double tim
   std::array<uint64_t, kLanes> sectors;
   uint64_t *end = sectors.data();
   const auto addresses = std::span(instruction.addresses).first(instruction.lanes);
-  if (instruction.isAtomic) {
-    for (const uint64_t address : addresses) demand.atomics[address / kSectorBytes] += times;
-  }
+  if (instruction.isAtomic) addAtomics(instruction, demand, times);
   if (instruction.isDense) {
     for (uint64_t sector = addresses.front() / kSectorBytes; sector <= addresses.back() / kSectorBytes; ++sector)
       *end++ = sector;
@@ -144,7 +180,7 @@ int Warps::accessGm(const WarpInstruction &instruction, Block &block, double tim
   demand.traffic.add(traffic, times);
   demand.issueCycles += times * costs_.gmAccessCycles;
   demand.portCycles += times * outside * sectorCycles;
-  block.hasStored = block.hasStored || instruction.isWrite;
+  block.hasStored = block.hasStored || (instruction.isWrite && !instruction.dropsOldValue);
   return outside;
 }
 
@@ -177,25 +213,42 @@ void Warps::finishWarp() {
   dropped_ = 0;
 }
 
-Warps::Phase Warps::close(uint32_t core, bool endsFunction) {
+Warps::Phase Warps::close(uint32_t core, bool endsFunction, double operations) {
   finishWarp();
   Block &block = blocks_[core];
   const Demand demand = std::exchange(block.demand, {});
   const double waits = std::ranges::max(demand.waits), firstWaits = std::min(waits, demand.hasDependentLoads ? 2. : 1.);
   // Nothing hides the first misses. After them, waiting warps and busy ports overlap, though not perfectly.
   const double waiting = (waits - firstWaits) * costs_.missLatency,
-               busy = std::max(demand.issueCycles, demand.portCycles);
-  Phase phase{{demand.traffic},
-              firstWaits * costs_.missLatency + std::sqrt(waiting * waiting + busy * busy) +
-                  (endsFunction ? costs_.startCycles : costs_.barrierCycles),
-              demand.bankConflictCycles};
-  if (endsFunction && block.hasStored) phase.shared.latency = costs_.storeLatency;
-  for (const auto &[sector, count] : demand.atomics) {
-    if (std::pair(count, sector) > std::pair(phase.shared.atomics, phase.shared.busiestSector)) {
-      phase.shared.atomics = count;
-      phase.shared.busiestSector = sector;
+               arithmetic = operations / std::min(block.threads, kLanes * kSchedulers);
+  ThreadPhase shared{demand.traffic};
+  if (endsFunction && block.hasStored) shared.latency = costs_.storeLatency;
+  double sendingUs = 0;
+  const auto keepLongest = [](AtomicQueue &longest, uint64_t place, double us) {
+    if (std::pair(us, place) > std::pair(longest.us, longest.place)) longest = {place, us};
+  };
+  constexpr uint64_t kSectors = kLineBytes / kSectorBytes;
+  for (const auto &[sector, atomics] : demand.atomics) {
+    double inLine = 0;
+    for (uint64_t i = 0; i < kSectors; ++i) {
+      const auto found = demand.atomics.find(sector / kSectors * kSectors + i);
+      inLine += found != demand.atomics.end() ? found->second.atSector : 0;
     }
+    keepLongest(shared.sector, sector, atomics.atSector);
+    keepLongest(shared.line, sector / kSectors, inLine * costs_.atomicLineShare);
+    sendingUs = std::max(sendingUs, atomics.atCore);
   }
+  const auto cyclesWithout = [&](double conflictCycles) {
+    const double busy =
+        std::max({demand.issueCycles - conflictCycles, arithmetic, demand.portCycles, sendingUs * cyclesPerUs_});
+    return firstWaits * costs_.missLatency + std::sqrt(waiting * waiting + busy * busy) +
+           (endsFunction ? costs_.startCycles : costs_.barrierCycles);
+  };
+  Phase phase{{cyclesWithout(0), demand.bankConflictCycles, shared}, {}, 0};
+  for (const auto &[pitch, column] : demand.columns) {
+    if (column.conflictCycles > phase.column.conflictCycles) phase.column = column;
+  }
+  phase.paddedCycles = cyclesWithout(phase.column.conflictCycles);
   return phase;
 }
 

@@ -10,17 +10,26 @@ namespace aicore::timing {
 
 class Warps {
 public:
-  Warps(const SimtCosts &costs, L2Cache &l2) : costs_(costs), l2_(l2) {}
+  Warps(const Parameters &parameters, L2Cache &l2)
+      : costs_(parameters.simt), cyclesPerUs_(parameters.cyclesPerUs), l2_(l2) {}
 
-  void begin(uint32_t core);
+  void begin(uint32_t core, uint32_t threads);
   void add(const RawBatch &batch);
 
-  struct Phase {
-    ThreadPhase shared;
-    double cycles, bankConflictCycles;
+  /// An access to UB whose lanes are evenly spaced, so that longer rows would end its conflicts.
+  struct Column {
+    SiteId site = 0;
+    uint32_t pitch = 0;
+    double conflictCycles = 0;
   };
-  /// Ends what the core's threads have done since their start or their last barrier.
-  Phase close(uint32_t core, bool endsFunction);
+  struct Phase {
+    FunctionCost cost;
+    /// The worst, and what the phase would take without the conflicts of its pitch.
+    Column column;
+    double paddedCycles;
+  };
+  /// Ends what the core's threads have done since their start or their last barrier. `operations` is their arithmetic.
+  Phase close(uint32_t core, bool endsFunction, double operations);
 
 private:
   static constexpr uint32_t kLanes = 32, kMostWarps = 64;
@@ -31,10 +40,12 @@ private:
 
   struct WarpInstruction {
     explicit WarpInstruction(const RawAccess &source)
-        : space(source.space), isWrite(source.isWrite), isAtomic(source.isAtomic), bytes(source.bytes) {}
+        : space(source.space), isWrite(source.isWrite), isAtomic(source.isAtomic), dropsOldValue(source.dropsOldValue),
+          site(source.site), bytes(source.bytes) {}
 
     Space space;
-    bool isWrite, isAtomic;
+    bool isWrite, isAtomic, dropsOldValue;
+    SiteId site;
     uint32_t bytes, lanes = 0;
     /// The lanes take neighbouring elements.
     bool isDense = false;
@@ -47,6 +58,12 @@ private:
     std::vector<WarpInstruction *> instructions{};
     /// The lane that last came here, and how many of them it has made.
     uint32_t thread = RawAccess::kNoThread, made = 0;
+    uint64_t lastAddress = 0;
+  };
+
+  /// In microseconds: as L2 serves them, and as the core can send them.
+  struct Atomics {
+    double atSector = 0, atCore = 0;
   };
 
   struct Demand {
@@ -55,16 +72,21 @@ private:
     /// How often each warp waits for a miss.
     std::array<double, kMostWarps> waits{};
     bool hasDependentLoads = false;
-    std::unordered_map<uint64_t, double> atomics{};
+    /// By sector.
+    std::unordered_map<uint64_t, Atomics> atomics{};
+    /// By pitch.
+    std::map<uint32_t, Column> columns{};
   };
 
   struct Block {
+    uint32_t threads = 0;
     bool hasStored = false;
     Demand demand{};
     std::vector<uint64_t> cache{};
   };
 
   const SimtCosts &costs_;
+  const double cyclesPerUs_;
   L2Cache &l2_;
   /// By core.
   std::vector<Block> blocks_;
@@ -87,6 +109,7 @@ private:
   bool addInstruction(Line &line, const RawAccess &source);
   void finishWarp();
   void accessUb(const WarpInstruction &instruction, Demand &demand, double times) const;
+  void addAtomics(const WarpInstruction &instruction, Demand &demand, double times) const;
   /// Returns the number of sectors that missed the data cache.
   int accessGm(const WarpInstruction &instruction, Block &block, double times);
 };

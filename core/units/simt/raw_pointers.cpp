@@ -83,7 +83,8 @@ RawRegion announceRaw(const Call &call, const void *address, size_t bytes, RawKi
        .isWrite = isWrite,
        .thread = call.machine.level.threadInGrid(),
        .isAtomic = kind == RawKind::Atomic,
-       .isReference = isReference},
+       .isReference = isReference,
+       .dropsOldValue = kind == RawKind::Atomic && std::exchange(call.machine.tally->dropsOldValue, false)},
       address);
   return isReference ? RawRegion{} : region;
 }

@@ -12,8 +12,6 @@
 namespace aicore {
 namespace {
 
-constexpr int64_t kMostBuffers = 64;
-
 void releaseEverything(BlockState &block) {
   block.pipe.retiredBuffers = block.pipe.buffers.size();
   block.pipe.retiredQueues = block.pipe.queues.size();

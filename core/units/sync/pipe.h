@@ -5,6 +5,8 @@
 
 namespace aicore {
 
+inline constexpr int64_t kMostBuffers = 64;
+
 void changePipe(const Call &call, abi::PipeAction action);
 void requirePipe(const Call &call);
 

@@ -52,7 +52,8 @@ public:
       const Footprint claimed{.space = localSpaceOf(call_, tensor.position),
                               .allocation = call_.core.index,
                               .base = tensor.offset,
-                              .runBytes = tensor.bytes};
+                              .runBytes = tensor.bytes,
+                              .buffer = id};
       call_.machine.stream.notify(&Observer::onBufferClaimed, claimed, call_.site);
       return;
     }

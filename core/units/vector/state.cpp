@@ -131,7 +131,7 @@ void setLoopMode(const Call &call, abi::LoopDirection direction, const abi::Loop
 int64_t querySystem(const Call &call, abi::SystemQuery query) {
   requireChip(call, call.has(query == abi::SystemQuery::UbBytes ? Feature::VectorFunctions : Feature::SystemQueries));
   switch (query) {
-  case abi::SystemQuery::Cycle: return ++call.core.block.cycles;
+  case abi::SystemQuery::Cycle: return call.machine.readClock(call.core);
   case abi::SystemQuery::ProgramCounter: return 4 * int64_t{call.site};
   case abi::SystemQuery::Architecture: return std::stoi(std::to_string(call.chip().architecture), nullptr, 16);
   case abi::SystemQuery::UbBytes: break;

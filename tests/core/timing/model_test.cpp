@@ -17,18 +17,17 @@ struct Setup {
   int64_t blocks = 1;
   abi::KernelType type = abi::KernelType::Vector;
   std::function<void(Timing &)> prepare = &Timing::enable;
+  bool timingOnly = false;
 };
 
 GlobalTensor<float> gm;
 
 LaunchTiming timeOf(const Kernel &kernel, const Setup &setup = {}) {
-  const Report report = runHost(
-      [&] {
-        setup.prepare(Session::current().timing);
-        gm.SetGlobalBuffer(static_cast<float *>(GmAlloc(16 << 20)));
-        launch(kernel, setup.blocks, setup.type);
-      },
-      setup.chip);
+  const Report report = runHostWith({.chip = setup.chip, .checks = false, .timingOnly = setup.timingOnly}, [&] {
+    setup.prepare(Session::current().timing);
+    gm.SetGlobalBuffer(static_cast<float *>(GmAlloc(16 << 20)));
+    launch(kernel, setup.blocks, setup.type);
+  });
   checkClean(report);
   REQUIRE(report.launches.at(0).timing);
   return *report.launches[0].timing;
@@ -50,6 +49,9 @@ double slopeOf(const std::function<void(int64_t size)> &call, const Setup &setup
   };
   return (repeated(kLarge) - repeated(kSmall)) * kCyclesPerUs / kCalls / (kLarge - kSmall);
 }
+
+/// For long runs whose values do not matter.
+Setup on950(int64_t blocks) { return {.chip = "950", .blocks = blocks, .timingOnly = true}; }
 
 auto near(double value) { return Approx(value).epsilon(0.02).scale(0); }
 LocalTensor<float> ub(int64_t address) { return local<float>(address, 12288); }
@@ -150,11 +152,57 @@ TEST_CASE("blocks beyond the cores wait for their turn") {
   const auto work = [] {
     for (int i = 0; i < 200; ++i) compute();
   };
-  const double oneWave = timeOf(work, {"950", 64}).timeUs;
-  CHECK(timeOf(work, {"950", 1}).timeUs == Approx(oneWave).epsilon(0.05));
-  CHECK(timeOf(work, {"950", 65}).timeUs == Approx(2 * oneWave).epsilon(0.05));
-  CHECK(timeOf(work, {"950", 65}).bottleneck.kind == "imbalance");
+  const double oneWave = timeOf(work, on950(64)).timeUs;
+  CHECK(timeOf(work, on950(1)).timeUs == Approx(oneWave).epsilon(0.05));
+  CHECK(timeOf(work, on950(65)).timeUs == Approx(2 * oneWave).epsilon(0.05));
+  CHECK(timeOf(work, on950(65)).bottleneck.kind == "imbalance");
   CHECK(timeOf([] {}, {"950", 1024}).bottleneck.kind == "launch");
+}
+
+TEST_CASE("a block goes to the first core that is free") {
+  const auto longAre = [](int64_t first, int64_t second) {
+    return [=] {
+      for (int i = 0; i < 200 && (GetBlockIdx() == first || GetBlockIdx() == second); ++i) compute();
+    };
+  };
+  CHECK(timeOf(longAre(0, 64), on950(65)).timeUs == Approx(timeOf(longAre(0, 1), on950(65)).timeUs).epsilon(0.05));
+}
+
+TEST_CASE("repeated launches hit in L2 if they fit, and else pay for their writes") {
+  const auto copy = [](int tiles) {
+    return [tiles] {
+      for (int i = 0; i < tiles; ++i) {
+        const int64_t start = (GetBlockIdx() * tiles + i) * 4096;
+        DataCopy(ub(0), gm[start], 4096), DataCopy(gm[(2 << 20) + start], ub(0x10000), 4096);
+      }
+    };
+  };
+  // The 310 has 8 MiB of L2. It reads HBM at 67 GB/s, with 60 bytes more for each 512, and writes it at 64.
+  const LaunchTiming fits = timeOf(copy(64), {"310", 2}), spills = timeOf(copy(256), {"310", 2});
+  CHECK(fits.steadyUs < 0.7 * fits.timeUs);
+  constexpr double kBytes = 8 << 20, kHbmUs = kBytes * 572 / 512 / 67e3 + kBytes / 64e3;
+  CHECK(spills.timeUs < 0.8 * kHbmUs);
+  CHECK(spills.steadyUs.value_or(0) == Approx(kHbmUs).epsilon(0.03));
+  CHECK(spills.bound.kind == "hbm");
+  CHECK(spills.bound.timeUs == Approx(spills.timeUs).epsilon(0.1));
+}
+
+TEST_CASE("a chain of dependent register operations waits for each result") {
+  constexpr int kOperations = 1000;
+  const auto cyclesOf = [](bool isChain) {
+    const auto kernel = [isChain] {
+      __VEC_SCOPE__ {
+        Reg::MaskReg all = Reg::CreateMask<float>();
+        Reg::RegTensor<float> sum, term;
+        Reg::Duplicate(sum, 0.0F), Reg::Duplicate(term, 1.0F);
+        for (int i = 0; i < kOperations; ++i) Reg::Add(sum, isChain ? sum : term, term, all);
+      }
+    };
+    return busyUs(timeOf(kernel, {"950"}), Pipe::V) * 1650 / kOperations;
+  };
+  // The manual's two a cycle, and the published latency of 7 to 8.
+  CHECK(cyclesOf(false) == Approx(0.5).epsilon(0.1));
+  CHECK(cyclesOf(true) == Approx(7.5).epsilon(0.05));
 }
 
 TEST_CASE("a barrier between cores makes each wait for the slowest") {

@@ -27,11 +27,11 @@ MemoryCosts withLines(int64_t lines) {
 }
 
 /// One thread after another makes `accesses` accesses of four bytes.
-Warps::Phase runThreads(Space space, bool isWrite, uint32_t threads, int64_t accesses,
+FunctionCost runThreads(Space space, bool isWrite, uint32_t threads, int64_t accesses,
                         const std::function<int64_t(int64_t thread, int64_t turn)> &offset) {
   L2Cache l2(k950.memory);
-  Warps warps(k950.simt, l2);
-  warps.begin(0);
+  Warps warps(k950, l2);
+  warps.begin(0, threads);
   const auto batch = std::make_unique<RawBatch>();
   const auto flush = [&] {
     batch->close();
@@ -46,7 +46,7 @@ Warps::Phase runThreads(Space space, bool isWrite, uint32_t threads, int64_t acc
     }
   }
   flush();
-  return warps.close(0, true);
+  return warps.close(0, true, 0).cost;
 }
 
 } // namespace
@@ -106,7 +106,7 @@ TEST_CASE("the rows of a footprint cover the same bytes") {
 TEST_CASE("a warp asks for each sector once") {
   const auto sectors = [](int64_t laneStride, int64_t turns) {
     const auto offset = [=](int64_t thread, int64_t turn) { return (turn * 64 + thread) * laneStride; };
-    return runThreads(Space::GM, true, 64, turns, offset).shared.traffic.l2Bytes / kSectorBytes;
+    return runThreads(Space::GM, true, 64, turns, offset).threads->traffic.l2Bytes / kSectorBytes;
   };
   CHECK(sectors(4, 3) == 2 * 3);
   CHECK(sectors(16, 3) == 8 * 3);

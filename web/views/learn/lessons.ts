@@ -10,6 +10,8 @@ export interface Experiment {
   api?: string;
   /** The code of a diagnostic that it gives. Absent if it runs cleanly. */
   finds?: string;
+  /** The code of its first advice, which the next experiment follows. */
+  advises?: string;
 }
 
 export interface Lesson {
@@ -72,6 +74,45 @@ export const LESSONS: Lesson[] = [
         example: 'add',
         panel: 'step',
         api: 'DataCopy',
+      },
+    ],
+  },
+  {
+    title: 'Following the advice',
+    text: 'The model plays each launch again with one thing changed, and lists the changes that gain, with the time that each would give. Make the first, run again, and read the new list.',
+    experiments: [
+      {
+        label: 'A slow add',
+        outcome:
+          'Each copy moves only 256 bytes. The first advice is for tiles 64 times as long, so tileNum must fall from 1,536 to 24.',
+        example: 'add',
+        settings: { totalLength: '1572864', tileNum: '1536', bufferNum: '1' },
+        panel: 'profile',
+        advises: 'short-copies',
+      },
+      {
+        label: 'Longer tiles',
+        outcome: 'That is the time that was promised. Idle cores now come first: 32 blocks should take 6 tiles each.',
+        example: 'add',
+        settings: { totalLength: '1572864', tileNum: '24', bufferNum: '1' },
+        panel: 'profile',
+        advises: 'idle-cores',
+      },
+      {
+        label: 'More cores',
+        outcome: 'The queues are left. With two buffers, a tileNum of 3 keeps the tiles as they are.',
+        example: 'add',
+        settings: { totalLength: '1572864', blockDim: '32', tileNum: '6', bufferNum: '1' },
+        panel: 'profile',
+        advises: 'double-buffer',
+      },
+      {
+        label: 'Tuned',
+        outcome:
+          'It is 40 times as fast, and there is no more advice. In Timeline, the critical path shows what the rest is spent on.',
+        example: 'add',
+        settings: { totalLength: '1572864', blockDim: '32', tileNum: '3', bufferNum: '2' },
+        panel: 'profile',
       },
     ],
   },

@@ -22,6 +22,8 @@ export interface Scene {
   /** The slices of this line stand out. */
   line: SourceLocation | undefined;
   marked: Place | undefined;
+  /** Only the critical path stands out. */
+  showsPath: boolean;
 }
 
 export class Painter {
@@ -85,7 +87,7 @@ export class Painter {
   }
 
   #slices(row: Row, top: number): void {
-    const { span, line } = this.#scene;
+    const { span, line, showsPath } = this.#scene;
     const { slices, trace } = row;
     const busy = busyBefore(row);
     const color = `pipe-${row.pipe}`;
@@ -95,7 +97,8 @@ export class Painter {
       index < slices.length && slices.startUs(index) < span.endUs;
     ) {
       const site = trace.sites[slices.site(index)];
-      const emphasis = !line || passesThrough(site, line) ? 1 : DIMMED;
+      const emphasisOf = (isCritical: boolean): number =>
+        (line ? passesThrough(site, line) : isCritical || !showsPath) ? 1 : DIMMED;
       const left = this.#x(slices.startUs(index));
       const width = this.#x(slices.endUs(index)) - left;
       const cause = slices.waitedFor(index);
@@ -107,10 +110,14 @@ export class Painter {
           index + 1,
         );
         const share = ((busy[next] as number) - (busy[index] as number)) * this.#pixelsPerUs;
-        if (share > 0) this.#box(color, column, top + 2, 1, ROW_HEIGHT - 4, emphasis * Math.min(0.25 + share, 1));
+        const hasCritical = row.critical.subarray(index, next).includes(1);
+        const strength = emphasisOf(hasCritical) * Math.min(0.25 + share, 1);
+        if (share > 0) this.#box(color, column, top + 2, 1, ROW_HEIGHT - 4, strength);
+        if (hasCritical) this.#underline(column, top, 1);
         index = next;
         continue;
       }
+      const emphasis = emphasisOf(row.critical[index] === 1);
       if (cause) {
         this.#box(
           cause.pipe ? `pipe-${cause.pipe}` : 'text',
@@ -123,6 +130,7 @@ export class Painter {
       } else {
         const share = Math.min(0.25 + slices.busyUs(index) / slices.durationUs(index), 1);
         this.#box(color, left, top + 2, width > 3 ? width - 1 : width, ROW_HEIGHT - 4, emphasis * share);
+        if (row.critical[index] === 1) this.#underline(left, top, width);
         const name = site?.api ?? t('start');
         const room = Math.min(left + width, this.#width) - Math.max(left, GUTTER) - 6;
         if (room > NARROWEST_LABEL && this.#context.measureText(name).width < room)
@@ -130,6 +138,10 @@ export class Painter {
       }
       index++;
     }
+  }
+
+  #underline(left: number, top: number, width: number): void {
+    this.#box('text', left, top + ROW_HEIGHT - 3, width, 2);
   }
 
   /** Returns the middle of its right edge. */

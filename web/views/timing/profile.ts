@@ -1,4 +1,4 @@
-// Where a launch's time goes: by pipe and by line, with its buffers and its roofline.
+// What would make a launch faster, and where its time goes: by pipe and by line, with its buffers and its roofline.
 import { html, nothing, type TemplateResult } from 'lit';
 import { passesThrough } from '../../../wasm/engine/report.ts';
 import { formatUs, type LineTime } from '../../../wasm/engine/timing.ts';
@@ -6,6 +6,7 @@ import type { Result, SourceLocation } from '../../../wasm/engine/types.ts';
 import { t } from '../../i18n/i18n.ts';
 import { type View, valueIn } from '../../shell/controls.ts';
 import { LightElement } from '../../shell/light-element.ts';
+import { adviceView } from './advice.ts';
 import { headlineView, longestLaunch, pinnedBeside, type TimedLaunch, timedLaunches } from './headline.ts';
 import { rooflineView } from './roofline.ts';
 import { coreKindText, percentOf } from './wording.ts';
@@ -117,7 +118,7 @@ class Profile extends LightElement {
     const other = pinnedBeside(this.result);
     const pinned = other && timedLaunches(other)[launches.indexOf(launch)];
     return html`${headlineView(this.result, launch, () => this.requestUpdate())} ${this.#choiceView(launches, launch)}
-      ${pipesView(launch, pinned)} ${this.#linesView(launch)}
+      ${adviceView(launch, (place) => this.tell('reveal', place))} ${pipesView(launch, pinned)} ${this.#linesView(launch)}
       <div class="side-by-side">${rooflineView(launch, pinned)} ${buffersView(launch)}</div>`;
   }
 }

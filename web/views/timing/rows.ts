@@ -1,4 +1,5 @@
 // The rows of the timeline: one for each pipe of each core.
+import { criticalPath } from '../../../wasm/engine/critical-path.ts';
 import { coreName, type Pipe, Slices, type Trace, type Track } from '../../../wasm/engine/trace.ts';
 
 export interface Row {
@@ -8,6 +9,8 @@ export interface Row {
   isPinned: boolean;
   startsCore: boolean;
   slices: Slices;
+  /** 1 for each slice on the critical path. */
+  critical: Uint8Array;
   /** The busy time before each slice, and after the last. It is made when the row is first drawn. */
   busyBefore?: Float64Array;
 }
@@ -35,6 +38,7 @@ export function rowsOf(trace: Trace, pinned: Trace | undefined): Row[] {
       (a, b) =>
         placeOf(a.track) - placeOf(b.track) || a.run - b.run || FLOW.indexOf(a.track.pipe) - FLOW.indexOf(b.track.pipe),
     );
+  const paths = runs.map(criticalPath);
   return sorted.map(({ trace: own, run, track }, index) => {
     const before = sorted[index - 1];
     return {
@@ -44,6 +48,7 @@ export function rowsOf(trace: Trace, pinned: Trace | undefined): Row[] {
       isPinned: run > 0,
       startsCore: !before || before.run !== run || coreName(before.track) !== coreName(track),
       slices: new Slices(track),
+      critical: paths[run]?.get(track) as Uint8Array,
     };
   });
 }

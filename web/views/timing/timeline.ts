@@ -45,6 +45,7 @@ class Timeline extends LightElement {
   #pointer: number | undefined;
   #press: { x: number; isDrag: boolean } | undefined;
   #frame = 0;
+  #showsPath = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -83,6 +84,7 @@ class Timeline extends LightElement {
         scrollTop,
         line,
         marked: this.#hovered ?? this.#selected,
+        showsPath: this.#showsPath,
       }).paint();
     });
   }
@@ -165,6 +167,13 @@ class Timeline extends LightElement {
     scroller.scrollTop = clamp(scroller.scrollTop, top + ROW_HEIGHT + RULER - scroller.clientHeight, top);
   }
 
+  /** The path mostly runs through the core that ends last, which is far down. */
+  #togglePath(): void {
+    this.#showsPath = !this.#showsPath;
+    const core = this.#rows.find(({ critical, isPinned }) => !isPinned && critical.includes(1))?.core;
+    if (this.#showsPath) this.#scroller.scrollTop = this.#rows.findIndex((row) => row.core === core) * ROW_HEIGHT;
+  }
+
   #placeAt({ offsetX, offsetY }: MouseEvent): Place | undefined {
     const row = this.#rows[Math.floor((offsetY - RULER + this.#scroller.scrollTop) / ROW_HEIGHT)];
     if (!row || offsetX < GUTTER || offsetY < RULER) return undefined;
@@ -236,7 +245,7 @@ class Timeline extends LightElement {
   #details(): View {
     const place = this.#hovered ?? this.#selected;
     if (!place)
-      return html`<span class="muted">${t('W and S zoom, A and D pan, F fits, arrows select. A thin line is a stall, in the colour of the pipe that it waits for.')}</span>`;
+      return html`<span class="muted">${t('W and S zoom, A and D pan, F fits, arrows select. A thin line is a stall, in the colour of the pipe that it waits for. The critical path is underlined.')}</span>`;
     const { row, index } = place;
     return html`<b>${row.core}</b> ${sliceText(row.trace.sites, row.pipe, row.slices, index)}`;
   }
@@ -253,6 +262,7 @@ class Timeline extends LightElement {
         ${iconButton('plus', t('Zoom in'), () => this.#change(() => this.#span.zoom(2, 0.5)))}
         ${iconButton('minus', t('Zoom out'), () => this.#change(() => this.#span.zoom(0.5, 0.5)))}
         <button class="quiet" @click=${() => this.#change(() => this.#span.reset())}>${t('Fit')}</button>
+        <button class="quiet" aria-pressed=${this.#showsPath} @click=${() => this.#change(() => this.#togglePath())}>${t('Critical path')}</button>
         <small class="in-sight">${t('{time} in sight', { time: formatUs(this.#span.lengthUs) })}</small>
         <button class="push" @click=${() => this.#export(trace)}>${t('Export trace')}</button>
       </div>

@@ -1,6 +1,6 @@
 // The timing model's findings, in the page's language.
 import { chainText } from '../../../wasm/engine/report.ts';
-import { type Bottleneck, formatUs } from '../../../wasm/engine/timing.ts';
+import { type Bottleneck, type Bound, formatUs } from '../../../wasm/engine/timing.ts';
 import type { CoreKind, Slices } from '../../../wasm/engine/trace.ts';
 import type { Site } from '../../../wasm/engine/types.ts';
 import { t } from '../../i18n/i18n.ts';
@@ -21,6 +21,17 @@ export function bottleneckText({ kind, pipe, share }: Bottleneck): string {
     pipe: t('{pipe} is the limit: on the busiest core it works {share} of the time.', values),
     waiting: t('The pipes wait for each other: even the busiest, {pipe}, works only {share} of the time.', values),
   }[kind];
+}
+
+export function boundText(bound: Bound, timeUs: number): string {
+  const values = { time: formatUs(bound.timeUs), share: percentOf(bound.timeUs / timeUs) };
+  if (bound.timeUs === 0) return '';
+  return {
+    hbm: t('Its bytes to and from HBM need {time}, or {share} of the time.', values),
+    l2: t('Its bytes to and from L2 need {time}, or {share} of the time.', values),
+    cube: t('On all the cube units, its arithmetic needs {time}, or {share} of the time.', values),
+    vector: t('On all the vector units, its arithmetic needs {time}, or {share} of the time.', values),
+  }[bound.kind];
 }
 
 export const coreKindText = (kind: CoreKind): string =>

@@ -260,6 +260,12 @@ Job Client::describe(const abi::Site &site) const {
   job.a.constant = a_.constant, job.b.constant = b_.constant;
   job.roundsToHf32 = roundsToHf32_, job.hf32Tie = tiesGoAway_ ? abi::Tie::AwayFromZero : abi::Tie::ToEven;
   job.a.copy = d.copyA, job.b.copy = d.copyB;
+  const MatmulConfig &config = d.fixed.cfg;
+  job.loadsPacks = config.doMultiDataLoad || config.doSpecialMDL;
+  job.wantsUnitFlag = config.enUnitFlag;
+  // [measured] They are the same on the 910b and the 950.
+  constexpr int64_t kNormCycles = 400, kMdlCycles = 210, kConstantSaving = 80;
+  job.blockCycles = (job.loadsPacks ? kMdlCycles : kNormCycles) - (d.fixed.baseM > 0 ? kConstantSaving : 0);
   return job;
 }
 

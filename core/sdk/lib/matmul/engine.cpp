@@ -10,6 +10,8 @@ namespace {
 using enum abi::Position;
 using platform_ascendc::CoreMemType;
 
+constexpr int64_t kKeepsFlag = 2, kPassesFlag = 3;
+
 /// The packs of a factor that stay in L1 for a later tile.
 struct Kept {
   struct Pack {
@@ -79,8 +81,19 @@ public:
     sums_ = hasIntegerSums(job.a.data) ? viewAs<int32_t>({}) : viewAs<float>({});
   }
 
+  /// With the unit flag the hardware orders the uses of L0C, so all the tiles share one turn of its queue.
+  void multiplyAll(int64_t first, int64_t end, const Output &output) {
+    hasUnitFlag_ = job_.wantsUnitFlag && hasFixpipe_ && c_.count == 1 && !(output.isNz && output.width < kFractalRows);
+    if (hasUnitFlag_) claimResult(false);
+    for (int64_t tile = first; tile < end; ++tile) {
+      multiply(tile, false, nullptr);
+      drain(tile, output, hasUnitFlag_);
+    }
+    if (hasUnitFlag_) state_.dropResult(site_);
+  }
+
   void multiply(int64_t index, bool accumulates, const abi::Tensor *into) {
-    if (into == nullptr) claimResult(accumulates);
+    if (into == nullptr && !hasUnitFlag_) claimResult(accumulates);
     const abi::Tensor &c = into != nullptr ? *into : state_.result.tensor;
     const Tile tile = job_.tile(index);
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
@@ -88,16 +101,25 @@ public:
     if (!accumulates) state_.lateBias = hasFixpipe_ ? abi::Tensor{} : job_.bias;
     for (int64_t kBlock = 0; kBlock * job_.baseK < job_.k; ++kBlock) {
       const int64_t k = std::min(job_.baseK, job_.k - kBlock * job_.baseK);
-      Held a = loadToL0(job_.a, tile, kBlock, k), b = loadToL0(job_.b, tile, kBlock, k);
+      abi::aicore_hint(&site_, job_.blockCycles);
+      // The published times of each pipe show that L1 is filled for both factors, read for both, and only then freed.
+      Kept::Pack *aPack = packOf(job_.a, tile.row, kBlock), *bPack = packOf(job_.b, tile.column, kBlock);
+      Held a = loadToL0(job_.a, aPack, tile.row, kBlock, k), b = loadToL0(job_.b, bPack, tile.column, kBlock, k);
+      releaseIfSpent(job_.a, aPack, tile, kBlock);
+      releaseIfSpent(job_.b, bPack, tile, kBlock);
       // A single row would make L0A a plain vector. Transposed bytes lie in pairs of fractals.
       const auto seen = [](int64_t side, int64_t padded) { return std::max(side, padded - kFractalRows + 1); };
       const abi::Mmad params{.m = std::max<int64_t>(seen(m, a_.paddedSide(m)), 2),
                              .n = seen(n, b_.paddedSide(n)),
                              .k = k,
+                             .unitFlag = !hasUnitFlag_                      ? 0
+                                         : kBlock * job_.baseK + k < job_.k ? kKeepsFlag
+                                                                            : kPassesFlag,
                              .cmatrixInitVal = kBlock == 0 && !accumulates && bias.queue == 0,
                              .kDirectionAlign = !isNewer_ && !job_.a.hasKInRows && job_.a.data.elementBytes == 4};
       constexpr int64_t kFractalsThatNeedNoBarrier = 10;
-      if ((kBlock != 0 || accumulates) && m / kFractalRows * (n / kFractalRows) < kFractalsThatNeedNoBarrier)
+      if (kBlock != 0 || accumulates ? m / kFractalRows * (n / kFractalRows) < kFractalsThatNeedNoBarrier
+                                     : hasUnitFlag_)
         abi::aicore_barrier(&site_, abi::Pipe::M);
       if (job_.roundsToHf32) chooseHf32(true);
       abi::aicore_mmad(&site_, &c, &a.tensor, &b.tensor, bias.queue != 0 ? &bias.tensor : nullptr, &params,
@@ -112,7 +134,7 @@ public:
   void drain(int64_t index, const Output &output, bool keepsResult) {
     if (state_.result.queue == 0)
       fail(site_, abi::Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
-    if (!std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
+    if (!hasUnitFlag_ && !std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
     const Tile tile = job_.tile(index);
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
     const Stored dst = output.place(job_, index);
@@ -125,6 +147,7 @@ public:
                               .reluEn = output.relu,
                               .quantPre = mode,
                               .deqScalar = output.scale,
+                              .unitFlag = hasUnitFlag_ ? kPassesFlag : 0,
                               .isChannelSplit = dst.isNz && dst.width < kFractalRows};
     Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
     Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, tile.column * job_.b.base), n)
@@ -161,6 +184,7 @@ private:
   const BlockLoader a_{job_, job_.a, isNewer_}, b_{job_, job_.b, isNewer_};
   Ring a1_{}, b1_{}, aBeside1_{}, bBeside1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
   abi::Tensor sums_;
+  bool hasUnitFlag_ = false;
 
   int64_t room(CoreMemType memory) const { return static_cast<int64_t>(chip_.memoryBytes[static_cast<int>(memory)]); }
 
@@ -233,28 +257,34 @@ private:
     return packsAlongK * (isReusedNext ? 1 : factor.blocks()) <= factor.packs;
   }
 
-  Kept::Pack &packOf(const Factor &factor, bool isA, int64_t block, int64_t index) {
+  /// Null for a factor that is in L1 already.
+  Kept::Pack *packOf(const Factor &factor, int64_t block, int64_t kBlock) {
+    if (factor.data.position != GM) return nullptr;
+    const bool isA = &factor == &job_.a;
+    const int64_t index = kBlock / factor.step;
     auto &packs = (isA ? state_.ofA : state_.ofB).packs;
     for (Kept::Pack &pack : packs) {
-      if (pack.held.queue != 0 && pack.block == block && pack.index == index) return pack;
+      if (pack.held.queue != 0 && pack.block == block && pack.index == index) return &pack;
     }
     const BlockLoader &loader = isA ? a_ : b_;
     Kept::Pack &pack = *std::ranges::find(packs, 0U, [](const Kept::Pack &each) { return each.held.queue; });
     pack = {block, index, state_.buffers.take(site_, isA ? a1_ : b1_, factor.data)};
-    for (int64_t i = 0, kBlock = index * factor.step; i < factor.step && kBlock * job_.baseK < job_.k; ++i, ++kBlock)
-      loader.toL1(atByte(pack.held.tensor, i * loader.blockBytes()), block, kBlock);
+    loader.toL1(pack.held.tensor, block, index * factor.step);
     pack.held.handOver(site_);
-    return pack;
+    return &pack;
   }
 
-  Held loadToL0(const Factor &factor, Tile tile, int64_t kBlock, int64_t k) {
+  void releaseIfSpent(const Factor &factor, Kept::Pack *pack, Tile tile, int64_t kBlock) {
+    const bool isA = &factor == &job_.a;
+    const bool endsPack = (kBlock + 1) % factor.step == 0 || (kBlock + 1) * job_.baseK >= job_.k,
+               isLastUser = isA ? tile.column + 1 == job_.b.blocks() : tile.row + 1 == job_.a.blocks();
+    if (pack != nullptr && endsPack && (isLastUser || !canKeep(factor, isA))) pack->held.release(site_);
+  }
+
+  Held loadToL0(const Factor &factor, const Kept::Pack *pack, int64_t block, int64_t kBlock, int64_t k) {
     const bool isA = &factor == &job_.a;
     const BlockLoader &loader = isA ? a_ : b_;
-    const int64_t block = isA ? tile.row : tile.column, inPack = kBlock % factor.step;
-    Kept::Pack *pack = factor.data.position == GM ? &packOf(factor, isA, block, kBlock / factor.step) : nullptr;
-    const Stored l1 = pack != nullptr
-                          ? loader.inL1(atByte(pack->held.tensor, inPack * loader.blockBytes()), block, kBlock)
-                          : loader.resident(block, kBlock);
+    const Stored l1 = pack != nullptr ? loader.inL1(pack->held.tensor, block, kBlock) : loader.resident(block, kBlock);
     Held l0 = state_.buffers.take(site_, isA ? a2_ : b2_, factor.data);
     loader.toL0(l0.tensor, l1, factor.sideOf(block), k);
     if (isSet(factor.scales.data)) {
@@ -271,9 +301,6 @@ private:
       loader.indicesToL0(l0.tensor, indices.tensor, factor.sideOf(block), k);
       indices.release(site_);
     }
-    const bool endsPack = inPack + 1 == factor.step || (kBlock + 1) * job_.baseK >= job_.k,
-               isLastUser = isA ? tile.column + 1 == job_.b.blocks() : tile.row + 1 == job_.a.blocks();
-    if (pack != nullptr && endsPack && (isLastUser || !canKeep(factor, isA))) pack->held.release(site_);
     l0.handOver(site_);
     return l0;
   }
@@ -302,16 +329,8 @@ void execute(const Request &request) {
     return Engine(job, state)
         .multiply(request.tile, request.accumulates, isSet(request.output.data) ? &request.output.data : nullptr);
   case Action::Drain: return Engine(job, state).drain(request.tile, request.output, request.keepsResult);
-  case Action::All:
-  case Action::EachTile: {
-    Engine engine(job, state);
-    const int64_t end = request.action == Action::All ? job.tiles() : request.tile + 1;
-    for (int64_t tile = request.tile; tile < end; ++tile) {
-      engine.multiply(tile, false, nullptr);
-      engine.drain(tile, request.output, false);
-    }
-    return;
-  }
+  case Action::All: return Engine(job, state).multiplyAll(request.tile, job.tiles(), request.output);
+  case Action::EachTile: return Engine(job, state).multiplyAll(request.tile, request.tile + 1, request.output);
   case Action::Release:
   case Action::Quit: state.dropResult(job.site);
   }

@@ -90,6 +90,10 @@ struct Job {
   uint32_t version = 0;
   bool roundsToHf32 = false;
   abi::Tie hf32Tie = abi::Tie::ToEven;
+  /// The MDL templates bring a whole pack into L1 with one copy.
+  bool loadsPacks = false, wantsUnitFlag = false;
+  /// What the library's own scalar code takes for each base block.
+  int64_t blockCycles = 0;
 
   int64_t tiles() const { return a.blocks() * b.blocks(); }
   Tile tile(int64_t index) const {

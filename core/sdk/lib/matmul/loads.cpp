@@ -17,9 +17,15 @@ BlockLoader::Window BlockLoader::windowOf(int64_t block, int64_t kBlock) const {
   return factor_.hasKInRows ? Window{start, kStart, side, k} : Window{kStart, start, k, side};
 }
 
-Stored BlockLoader::inL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const {
-  const int64_t rows = windowOf(block, kBlock).rows;
-  return {l1, true, factor_.hasKInRows ? paddedSide(rows) : paddedK(rows), factor_.width};
+bool BlockLoader::isPackWhole() const {
+  return job_.loadsPacks && factor_.hasKInRows && !factor_.constant && factor_.copy == nullptr && !isSparse() &&
+         job_.baseK % factor_.width == 0;
+}
+
+Stored BlockLoader::inL1(const abi::Tensor &pack, int64_t block, int64_t kBlock) const {
+  const int64_t rows = windowOf(block, kBlock).rows, pitch = factor_.hasKInRows ? paddedSide(rows) : paddedK(rows);
+  const int64_t stride = isPackWhole() ? bytesOf(factor_.data, pitch * job_.baseK) : blockBytes();
+  return {atByte(pack, kBlock % factor_.step * stride), true, pitch, factor_.width};
 }
 
 Stored BlockLoader::resident(int64_t block, int64_t kBlock) const {
@@ -45,9 +51,20 @@ void BlockLoader::copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window)
   }
 }
 
-Stored BlockLoader::toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const {
+void BlockLoader::toL1(const abi::Tensor &pack, int64_t block, int64_t kBlock) const {
+  const int64_t end = std::min(kBlock + factor_.step, ceilDiv(job_.k, job_.baseK));
+  if (!isPackWhole()) {
+    for (; kBlock < end; ++kBlock) blockToL1(inL1(pack, block, kBlock), block, kBlock);
+    return;
+  }
+  Window window = windowOf(block, kBlock);
+  window.columns = std::min(end * job_.baseK, job_.k) - window.column;
+  copyRows(pack, inL1(pack, block, kBlock).pitch, window);
+}
+
+void BlockLoader::blockToL1(const Stored &stored, int64_t block, int64_t kBlock) const {
   const Window window = windowOf(block, kBlock);
-  const Stored stored = inL1(l1, block, kBlock);
+  const abi::Tensor &l1 = stored.data;
   if (factor_.constant) {
     const abi::FillBlocks blocks{1, blockBytes() / kBlockBytes, 0};
     abi::aicore_fill(&job_.site, &l1, &blocks, *factor_.constant);
@@ -69,7 +86,6 @@ Stored BlockLoader::toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) c
   } else {
     copyRows(l1, stored.pitch, window);
   }
-  return stored;
 }
 
 void BlockLoader::scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const {

@@ -20,9 +20,9 @@ public:
     return isSet(factor_.scales.data) ? 2 * paddedSide(factor_.base) * ceilDiv(job_.baseK, kElementsPerScalePair) : 0;
   }
 
-  /// Returns the block as it lies in `l1`.
-  Stored toL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const;
-  Stored inL1(const abi::Tensor &l1, int64_t block, int64_t kBlock) const;
+  /// Loads the pack that starts at `kBlock`.
+  void toL1(const abi::Tensor &pack, int64_t block, int64_t kBlock) const;
+  Stored inL1(const abi::Tensor &pack, int64_t block, int64_t kBlock) const;
   /// For a factor that is whole in L1 already.
   Stored resident(int64_t block, int64_t kBlock) const;
   void toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
@@ -48,6 +48,9 @@ private:
   /// How many of `k` elements are stored.
   int64_t kept(int64_t k) const { return isSparse() ? alignUp(k, 4) / 2 : k; }
   Window windowOf(int64_t block, int64_t kBlock) const;
+  /// Whether the blocks of a pack lie as one matrix, whose long rows make for a faster copy.
+  bool isPackWhole() const;
+  void blockToL1(const Stored &l1, int64_t block, int64_t kBlock) const;
   void copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window) const;
   void transposeToL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
 };

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "aicore/abi.h"
+#include "aicore/plain_code.h"
 
 namespace aicore::abi {
 
@@ -147,7 +147,7 @@ private:
 extern "C" {
 
 /// `top` is where the program keeps its innermost call.
-AccessLog *AICORE_ABI(aicore_access_log)(const CallFrame **top);
+AccessLog *AICORE_ABI(aicore_access_log)(const CallFrame **top, Tally *tally);
 /// For an access that the watches cover.
 void AICORE_ABI(aicore_plain_access)(const void *address, size_t bytes, bool isWrite, CodeSite codeSite);
 /// Checks and logs an access, and opens its window. Returns whether the caller seems to be polling, and so must pause.

@@ -1,0 +1,18 @@
+#include "observers/advice/advice.h"
+
+#include "observers/advice/tiles.h"
+
+namespace aicore::advice {
+
+std::vector<Advice> adviseOn(WhatIf launch) {
+  adviseOnSync(launch);
+  adviseOnQueues(launch);
+  adviseOnBanks(launch);
+  const std::vector<TiledBlock> blocks = tiledBlocksOf(launch);
+  adviseOnCopies(launch, blocks);
+  if (!blocks.empty()) adviseOnCores(launch, blocks);
+  std::ranges::stable_sort(launch.advice, {}, &Advice::timeUs);
+  return std::move(launch.advice);
+}
+
+} // namespace aicore::advice
