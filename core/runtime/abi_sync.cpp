@@ -18,7 +18,7 @@ constexpr uint64_t kInstructionWeight = 64;
 bool pausesAfter(const Call &call, uintptr_t address, bool changesMemory) {
   Session &session = Session::current();
   // A loop that rereads one scalar while it copies results out is getting somewhere.
-  if (!changesMemory) session.scheduler.polls.seeProgress(session.launchCounter.launches.back().gmBytesWritten);
+  if (!changesMemory) session.scheduler.polls.seeProgress(session.launchCounter.gmBytesWritten());
   const std::optional<uintptr_t> polled = session.scheduler.polls.seeAccess(address, changesMemory);
   return polled ? session.scheduler.pausesToPoll(call, *polled, kInstructionWeight)
                 : session.scheduler.pausesToReread(call);

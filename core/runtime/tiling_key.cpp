@@ -15,7 +15,7 @@ void TilingKey::noteTest(SiteId site, const uint64_t *candidate) {
 void TilingKey::onLaunchEnd() {
   const std::optional<SiteId> test = std::exchange(firstTest_, std::nullopt);
   const std::set<uint64_t> candidates = std::exchange(candidates_, {});
-  const bool isRead = std::exchange(isRead_, false), hasWritten = counter_.launches.back().gmBytesWritten != 0;
+  const bool isRead = std::exchange(isRead_, false), hasWritten = counter_.gmBytesWritten() != 0;
   if (!test || candidates.contains(value) || !expectsWork || (isRead && hasWritten)) return;
   Diagnostic diagnostic{kTilingKey,
                         hasWritten ? Severity::Warning : Severity::Error,

@@ -1,8 +1,9 @@
-// The command's second run of a project, against its run of the same gallery project, whose program was built ahead.
+// The command's first run of a project, and its second against a run of the gallery's, whose program was built ahead.
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { command, inRoot } from '../node/support.js';
+import { hasPeer, PEER, timeNativeBuild } from './native-build.js';
 import { inScratchFolder, median } from './support.js';
 
 const ROUNDS = 7;
@@ -23,7 +24,24 @@ async function measure(folder, { kernel, source, dropsManifest }) {
   return { ours_ms, peer: 'the gallery project', peer_ms, note };
 }
 
-export const benches = Object.entries({
+/** A project that is new to the command, with an empty cache each time. */
+async function coldRun(folder) {
+  const own = join(folder, 'project');
+  cpSync(inRoot('kernels/add'), own, { recursive: true });
+  appendFileSync(join(own, 'add.asc'), '// Not the same text.\n');
+  const [ours, peer] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const start = performance.now();
+    assert.equal(command(['run', own], folder, { AICORE_COMPILE_CACHE: join(folder, `cache${round}`) }).status, 0);
+    ours.push(performance.now() - start);
+    if (hasPeer) peer.push(await timeNativeBuild(readFileSync(join(own, 'add.asc'), 'utf8'), folder));
+  }
+  return { ours_ms: median(ours), peer: PEER, peer_ms: median(peer) ?? null };
+}
+
+const cached = Object.entries({
   cached_kernel: { kernel: 'add', source: 'add.asc' },
   cached_operator: { kernel: 'add_operator', source: 'op_kernel/add_custom.cpp', dropsManifest: true },
 }).map(([name, work]) => ({ name, measure: () => inScratchFolder((folder) => measure(folder, work)) }));
+
+export const benches = [...cached, { name: 'cold_run', measure: () => inScratchFolder(coldRun) }];

@@ -1,4 +1,5 @@
 // Ten times the work, with all checks and timing on. The peer is the usual size, so linear growth is a ratio of 10.
+import { simtGather } from './ordinary.js';
 import { inMegabytes, median, runTimed } from './support.js';
 import { add, matmul, simtAdd, simtReduce } from './workloads.js';
 
@@ -23,6 +24,10 @@ async function measure(work) {
   return { ours_ms: large.ms, peer: 'a tenth of the work', peer_ms: usual.ms, note };
 }
 
-export const benches = Object.entries({ add, matmul, simt_add: simtAdd, simt_reduce: simtReduce }).map(
-  ([name, work]) => ({ name: `${name}_growth`, measure: () => measure(work) }),
-);
+export const benches = Object.entries({
+  add,
+  matmul,
+  simt_add: simtAdd,
+  simt_reduce: simtReduce,
+  simt_gather: (scale = 1) => simtGather(scale),
+}).map(([name, work]) => ({ name: `${name}_growth`, measure: () => measure(work) }));

@@ -1,16 +1,12 @@
 // How long the page takes to answer, in Chromium: from a change to the frame that shows its verdict.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { Core } from '../../wasm/engine/core.ts';
-import { encodeFiles, withFiles } from '../../wasm/engine/memory-files.ts';
 import { SITE } from '../../wasm/node/assets.ts';
-import { diskFiles } from '../../wasm/node/disk-files.ts';
-import { writeFiles } from '../../wasm/node/save-files.ts';
 import { sendFile } from '../../wasm/node/serve.ts';
 import { findBrowser } from '../../wasm/tools/browser.ts';
 import { buildSite } from '../../wasm/tools/build.ts';
-import { engine, inRoot } from '../node/support.js';
+import { inRoot } from '../node/support.js';
+import { hasPeer, PEER, timeNativeBuild } from './native-build.js';
 import { inMegabytes, inScratchFolder, median } from './support.js';
 
 async function inPage(kernel, action) {
@@ -53,28 +49,10 @@ async function timeChange(target, text) {
   return ms;
 }
 
-/** The same kernel and harness, as a module for the native model. */
-async function timeNativeBuild(source, folder) {
-  const project = withFiles(diskFiles(inRoot('kernels/add')), new Map([['add.asc', Buffer.from(source)]]));
-  const core = await Core.create(engine.model);
-  core.setProject(project, {});
-  core.answer = () => '[]';
-  core.exports.aicore_plan();
-  const head =
-    '#include "aicore/precompiled.h"\n#define AICORE_HOST_PASS\n#define AICORE_DEVICE_PASS\n#define AICORE_UNIT "unit.cpp"\n';
-  const texts = { 'unit.cpp': head + core.text('harness'), 'aicore-ports.h': '', 'add.asc': source };
-  writeFiles(folder, new Map([...encodeFiles(texts), ['reference.cpp', project.read('reference.cpp')]]));
-  const words = ['-std=c++20', '-O1', '-w', '-shared', '-fPIC', '-I.', `-I${inRoot('core/sdk/include')}`, '-x', 'c++'];
-  const start = performance.now();
-  execFileSync('/usr/bin/g++', [...words, 'unit.cpp', '-o', 'add.so'], { cwd: folder });
-  return performance.now() - start;
-}
-
 async function editToResult(page, folder) {
   const editor = page.locator('.cm-content');
   const [WARM_UPS, ROUNDS] = [3, 7];
   const original = readFileSync(inRoot('kernels/add/add.asc'), 'utf8');
-  const hasPeer = spawnSync('/usr/bin/g++', ['--version']).status === 0;
   const ours = [];
   const peer = [];
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
@@ -87,7 +65,7 @@ async function editToResult(page, folder) {
     ours.push(ms);
     if (hasPeer) peer.push(await timeNativeBuild(source, folder));
   }
-  return { ours_ms: median(ours), peer: hasPeer ? 'g++ -O1' : 'g++ is not installed', peer_ms: median(peer) ?? null };
+  return { ours_ms: median(ours), peer: PEER, peer_ms: median(peer) ?? null };
 }
 
 async function changeParameter(page, name, values, count) {

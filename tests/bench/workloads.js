@@ -1,11 +1,11 @@
 // What the benches run. Each takes a scale, by which its work is multiplied.
 import { timedProgram } from './support.js';
 
-const waves = (Values, count) =>
+export const waves = (Values, count) =>
   [0.37, 0.91].map((step) => Values.from({ length: count }, (_, i) => Math.sin(i * step)));
 
-const call = (kernel, inputBytes, outputBytes) =>
-  `timeRuns(${inputBytes}, ${outputBytes}, [](auto x, auto y, auto z) { ${kernel}; });`;
+export const call = (kernel, inputBytes, outputBytes) =>
+  `timeRuns(${inputBytes}, ${outputBytes}, [&](auto x, auto y, auto z) { ${kernel}; });`;
 
 /** 8 blocks of tiles of 4,096. */
 export function add(scale = 1) {

@@ -16,9 +16,14 @@ export const inRoot = (path) => join(ROOT, path);
 
 export const runFiles = (texts, options, observers) => engine.run(memoryFiles(encodeFiles(texts)), options, observers);
 
-export async function runSource(source, options) {
-  return (await runFiles({ 'main.asc': `#include "kernel_operator.h"\nusing namespace AscendC;\n${source}` }, options))
-    .report;
+export async function runSource(source, options, observers) {
+  return (
+    await runFiles(
+      { 'main.asc': `#include "kernel_operator.h"\nusing namespace AscendC;\n${source}` },
+      options,
+      observers,
+    )
+  ).report;
 }
 
 export function randomFrom(seed) {

@@ -152,3 +152,19 @@ __global__ __vector__ void k${i}() { K${i}().run(); }`,
     for (const [i, body] of some.entries()) assert.equal((await run(i)).status, status, body);
   }
 });
+
+test('after 1,000 launches, those of one kernel are added up', async () => {
+  const report = await choiceOf(
+    `__global__ __vector__ void bump(__gm__ uint32_t *y) { ++y[0]; }
+__global__ __vector__ void idle() {}`,
+    ['auto *y = (uint32_t *)memset(GmAlloc(64), 0, 64); for (int i = 0; i < 1500; ++i) bump<<<1>>>(y), idle<<<2>>>();'],
+  )(0);
+  const { launches } = report;
+  assert.deepEqual([report.status, launches.length], ['ok', 1002]);
+  for (const [index, sum] of launches.slice(1000).entries()) {
+    const one = launches[998 + index];
+    assert.deepEqual([one.count, sum.count, sum.kernel], [1, 1000, one.kernel]);
+    for (const field of ['blocks', 'gmBytesWritten', 'timeUs'])
+      assert.ok(Math.abs(sum[field] - 1000 * one[field]) < 1e-6, field);
+  }
+});

@@ -76,6 +76,8 @@ export interface LaunchSummary {
   timing: LaunchTiming | null;
   /** The largest gain first. */
   advice: Advice[];
+  /** After the first 1,000 launches, one summary adds up all those of a kernel. */
+  count: number;
   blocks: number;
   instructions: Record<string, number>;
   gmBytesRead: number;

@@ -132,14 +132,14 @@ function describeTimes(launches: LaunchSummary[], look: Look): string[] {
   const timed = launches.filter(({ timing }) => timing);
   const told = new Set<string>();
   const lines = timed.slice(0, MOST_LAUNCHES).flatMap((each) => {
-    const key = JSON.stringify([each.kernel, each.advice.map(({ message }) => message)]);
-    const advice = told.has(key) ? [] : describeAdvice(each, look);
-    told.add(key);
+    const advice = each.advice.length === 0 && told.has(each.kernel) ? [] : describeAdvice(each, look);
+    told.add(each.kernel);
     return [...[...describeTime(each), ...(look.hasProfile ? describeProfile(each) : [])].map(inert), ...advice];
   });
   if (timed.length <= MOST_LAUNCHES) return lines;
   const totalUs = launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0);
-  return [...lines, `all ${timed.length} launches: an estimated ${formatUs(totalUs)}`];
+  const total = timed.reduce((sum, { count }) => sum + count, 0);
+  return [...lines, `all ${total} launches: an estimated ${formatUs(totalUs)}`];
 }
 
 export function reportText(report: Report, look: Look = {}): string {

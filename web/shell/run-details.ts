@@ -35,7 +35,7 @@ function launchRow({ kernel, blocks, instructions, gmBytesRead, gmBytesWritten }
 export function launchesView(launches: LaunchSummary[]): View {
   if (launches.length === 0) return nothing;
   return html`<section aria-label=${t('Launches')}>
-    <ul class="plain">${launches.slice(0, MOST_ROWS).map(launchRow)}${remainder(launches.length)}</ul>
+    <ul class="plain">${launches.slice(0, MOST_ROWS).map(launchRow)}${remainder(launches.reduce((sum, { count }) => sum + count, 0))}</ul>
   </section>`;
 }
 

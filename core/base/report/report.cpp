@@ -93,6 +93,7 @@ Json describe(const LaunchSummary &launch) {
   }
   return {{"kernel", launch.kernel},
           {"timeUs", launch.timing ? Json(launch.timing->timeUs) : Json()},
+          {"count", launch.count},
           {"blocks", launch.blocks},
           {"instructions", instructions},
           {"gmBytesRead", launch.gmBytesRead},
@@ -111,6 +112,13 @@ template <typename T> Json describeAll(const std::vector<T> &items) {
 }
 
 } // namespace
+
+size_t LaunchPlaces::next(std::string_view kernel) {
+  if (listed_ < kMostListed) return listed_++;
+  const auto index = static_cast<size_t>(std::ranges::find(kernels_, kernel) - kernels_.begin());
+  if (index == kernels_.size()) kernels_.emplace_back(kernel);
+  return kMostListed + index;
+}
 
 Status Report::status() const {
   const auto hasError = [this](auto matches) {

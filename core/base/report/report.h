@@ -49,6 +49,8 @@ struct TouchedMemory {
 struct LaunchSummary {
   std::string kernel;
   int64_t blocks = 0;
+  /// The launches that its figures add up.
+  int64_t count = 0;
   std::array<uint64_t, kPipeCount> instructions{};
   int64_t gmBytesRead = 0, gmBytesWritten = 0;
   /// The most that one instruction reads from GM, which is mostly a tile.
@@ -57,6 +59,19 @@ struct LaunchSummary {
   std::optional<LaunchTiming> timing{};
   /// Only for a page that draws it.
   std::vector<TouchedMemory> touched{};
+};
+
+/// Each of the first launches has a summary of its own, and the rest share one for each kernel.
+class LaunchPlaces {
+public:
+  static constexpr size_t kMostListed = 1000;
+
+  /// Of the next launch. A new place comes straight after those so far.
+  size_t next(std::string_view kernel);
+
+private:
+  size_t listed_ = 0;
+  std::vector<std::string> kernels_;
 };
 
 /// One step that led to a launch, such as an operator's tiling.

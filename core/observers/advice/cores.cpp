@@ -6,6 +6,7 @@ namespace {
 
 constexpr Code kIdleCores{"idle-cores"};
 constexpr size_t kMostCounts = 4;
+constexpr double kWorthEqualShares = 1.03;
 
 Version dealt(const WhatIf &launch, std::span<const TiledBlock> blocks, size_t tiles, size_t count) {
   return [=, &launch](const Sink &sink) {
@@ -43,13 +44,15 @@ void adviseOnCores(WhatIf &launch, std::span<const TiledBlock> blocks) {
 
   // Blocks start one after another, so the most are not always the best. Equal shares are the easiest to write.
   size_t best = 0, tried = 0;
-  double bestCycles = launch.actual.cycles;
+  double bestCycles = launch.actual.cycles, previous = 0;
   for (size_t count = std::min(cores, tiles); count > 0 && mostOf(count) < longest && tried < kMostCounts; --count) {
     const bool isEven = tiles % count == 0, isLeastOfItsShare = count == 1 || mostOf(count - 1) > mostOf(count);
     if (!isEven && (tried != 0 || !isLeastOfItsShare)) continue;
     ++tried;
     const double cycles = launch.cyclesOf(dealt(launch, blocks, tiles, count), std::vector(count, kind));
-    if (launch.gains(cycles) && cycles < bestCycles * (best != 0 && tiles % best != 0 ? 1.03 : 1))
+    if (tried > 1 && cycles > kWorthEqualShares * previous) break;
+    previous = cycles;
+    if (launch.gains(cycles) && cycles < bestCycles * (best != 0 && tiles % best != 0 ? kWorthEqualShares : 1))
       best = count, bestCycles = cycles;
   }
   if (best == 0) return;

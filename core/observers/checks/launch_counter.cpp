@@ -7,12 +7,16 @@
 namespace aicore {
 
 void LaunchCounter::onLaunch(const LaunchInfo &launch) {
-  launches.push_back({std::string(launch.kernel), launch.blocks});
+  place_ = places_.next(launch.kernel);
+  if (place_ == launches.size()) launches.push_back({std::string(launch.kernel)});
+  launches[place_].blocks += launch.blocks;
+  ++launches[place_].count;
+  writtenBefore_ = launches[place_].gmBytesWritten;
 }
 
 void LaunchCounter::onInstruction(const Instruction &instruction) {
   if (instruction.writes.empty() && instruction.reads.empty()) return;
-  LaunchSummary &launch = launches.back();
+  LaunchSummary &launch = launches[place_];
   ++launch.instructions[static_cast<size_t>(instruction.pipe)];
   for (const Footprint &read : instruction.reads) {
     if (read.space != Space::GM) continue;
@@ -26,7 +30,7 @@ void LaunchCounter::onInstruction(const Instruction &instruction) {
 }
 
 void LaunchCounter::onRawAccesses(const RawBatch &batch) {
-  LaunchSummary &launch = launches.back();
+  LaunchSummary &launch = launches[place_];
   for (const RawBatch::Source &source : batch.sources()) {
     const int64_t gmBytes = source.space == Space::GM ? int64_t{source.bytes} * source.entries : 0;
     launch.instructions[static_cast<size_t>(source.byThread() ? Pipe::V : Pipe::S)] += source.entries;
@@ -37,7 +41,7 @@ void LaunchCounter::onRawAccesses(const RawBatch &batch) {
 
 void LaunchCounter::onThreadBlock(const std::string &function, std::array<uint32_t, 3> blockDim, int64_t launchBound,
                                   int64_t registersPerThread) {
-  std::vector<ThreadsSummary> &all = launches.back().simt;
+  std::vector<ThreadsSummary> &all = launches[place_].simt;
   auto summary = std::ranges::find_if(all, [&](const ThreadsSummary &each) {
     return each.function == function && each.blockDim == blockDim && each.launchBound == launchBound;
   });

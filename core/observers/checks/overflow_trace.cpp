@@ -1,6 +1,5 @@
 #include "observers/checks/overflow_trace.h"
 
-#include "base/numeric/packed_lanes.h"
 #include "model/stream/lane_sources.h"
 
 namespace aicore {
@@ -9,40 +8,12 @@ namespace {
 /// In a register: a lane that was non-finite from the start, and one that has an origin. The OR of both is the second.
 constexpr uint8_t kGiven = 0x0f, kMade = 0xff;
 
-/// The bits of the exponent; 0 for a type that is not followed.
-uint32_t exponentOf(Type type) {
-  return type == Type::Half ? 0x7c00 : type == Type::BFloat16 ? 0x7f80 : type == Type::Float ? 0x7f800000 : 0;
-}
-
 bool isNonFinite(Type type, const void *value) {
   const uint32_t exponent = exponentOf(type);
   return exponent != 0 && (bitsAt(value, sizeOf(type)) & exponent) == exponent;
 }
 
-template <typename Bits> int64_t find(Bits exponent, const uint8_t *memory, ByteRange bytes) {
-  constexpr int64_t kStretch = 256;
-  const auto isIt = [&](Bits bits) {
-    return static_cast<Bits>((bits & exponent) == exponent) & static_cast<Bits>(bits != static_cast<Bits>(~0U));
-  };
-  const uint8_t *first = memory + bytes.begin;
-  const int64_t count = (bytes.end - bytes.begin) / static_cast<int64_t>(sizeof(Bits));
-  int64_t lane = 0;
-  // With no exit from the inner loop, it becomes SIMD.
-  for (Bits any = 0; lane + kStretch <= count; lane += kStretch) {
-    for (int64_t i = 0; i < kStretch; ++i) any |= isIt(laneAt<Bits>(first, lane + i));
-    if (any != 0) break;
-  }
-  while (lane < count && isIt(laneAt<Bits>(first, lane)) == 0) ++lane;
-  return lane < count ? bytes.begin + lane * static_cast<int64_t>(sizeof(Bits)) : bytes.end;
-}
-
 } // namespace
-
-int64_t findNonFinite(Type type, const uint8_t *memory, ByteRange bytes) {
-  const uint32_t exponent = exponentOf(type);
-  if (exponent == 0) return bytes.end;
-  return type == Type::Float ? find(exponent, memory, bytes) : find(static_cast<uint16_t>(exponent), memory, bytes);
-}
 
 const uint8_t *OverflowTrace::dataOf(Space space, uint32_t allocation) const {
   return space == Space::GM ? machine_.gm[allocation].data : machine_.cores[allocation].memories->peek(space);

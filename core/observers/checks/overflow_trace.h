@@ -4,11 +4,9 @@
 
 #include "model/machine/machine.h"
 #include "observers/checks/marked_registers.h"
+#include "observers/checks/non_finite.h"
 
 namespace aicore {
-
-/// The offset of the first inf or NaN in the bytes, leaving out poison; else their end.
-int64_t findNonFinite(Type type, const uint8_t *memory, ByteRange bytes);
 
 class OverflowTrace : MarkedRegisters<uint8_t> {
 public:

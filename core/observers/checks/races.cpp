@@ -146,9 +146,36 @@ void Races::touch(const RawAccess &raw) {
     flags_.changed(raw.allocation, raw.range(), access);
 }
 
+void Races::Memory::takeInThreads() {
+  if (threads == nullptr) return;
+  isWritten = isWritten || threads->hasWrites();
+  isWrittenOtherwise = isWrittenOtherwise || threads->hasWrites();
+  isReadOtherwise = true;
+  std::exchange(threads, nullptr)->addTo(history);
+}
+
+const AccessHistory &Races::historyOf(uint32_t allocation) {
+  Memory &memory = memoryOf(Space::GM, allocation);
+  memory.takeInThreads();
+  return memory.history;
+}
+
+// Threads that hand data over by flags are compared with each other here too, to see what relies on those flags.
+bool Races::defers(Memory &memory, const Access &access) const {
+  return access.traits.byThread && !memory.isWrittenOtherwise && !(access.traits.isWrite && memory.isReadOtherwise) &&
+         !flags_.isFollowing() && findings_.machine.leads.signals.empty() &&
+         !(memory.threads && memory.threads->isFull());
+}
+
 void Races::touch(const Footprint &footprint, const Access &access, const Footprint *copied) {
   if (isStaticData(footprint.space, footprint.allocation)) return;
   Memory &memory = memoryOf(footprint.space, footprint.allocation);
+  if (defers(memory, access)) {
+    if (memory.threads == nullptr) memory.threads = std::make_unique<ThreadLog>();
+    return memory.threads->add({footprint.base, footprint.base + footprint.runBytes}, access);
+  }
+  if (memory.threads != nullptr && (access.traits.isWrite || memory.threads->hasWrites())) memory.takeInThreads();
+  (access.traits.isWrite ? memory.isWrittenOtherwise : memory.isReadOtherwise) = true;
   if (footprint.space == Space::GM && !memory.isWritten) {
     if (!access.traits.isWrite && access.moment.pipe != Pipe::S && !access.traits.byThread &&
         memory.deferredReads.size() < kMostDeferredReads) {

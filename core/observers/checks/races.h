@@ -4,6 +4,7 @@
 #include "observers/checks/flags.h"
 #include "observers/checks/loaded_lanes.h"
 #include "observers/checks/race_message.h"
+#include "observers/checks/thread_log.h"
 
 namespace aicore {
 
@@ -32,7 +33,7 @@ public:
   bool isPoll(SiteId site) const { return findings_.machine.hindsight.polls.has(findings_.machine.sites, site); }
   /// With more blocks than cores, no synchronisation between blocks can be relied on.
   bool precedes(Moment earlier, uint32_t earlierBlock, Moment later, uint32_t laterBlock) const;
-  const AccessHistory &historyOf(uint32_t allocation) { return memoryOf(Space::GM, allocation).history; }
+  const AccessHistory &historyOf(uint32_t allocation);
 
 private:
   struct Memory {
@@ -40,6 +41,11 @@ private:
     bool isWritten = false;
     /// Most inputs are never written, so their strided reads wait here until one is.
     std::vector<std::pair<Footprint, Access>> deferredReads;
+    /// What has been done to it that is not in `threads`.
+    bool isReadOtherwise = false, isWrittenOtherwise = false;
+    std::unique_ptr<ThreadLog> threads;
+
+    void takeInThreads();
   };
 
   struct CoreState {
@@ -60,6 +66,7 @@ private:
 
   CoreState &stateOf(uint32_t core);
   Memory &memoryOf(Space space, uint32_t allocation);
+  bool defers(Memory &memory, const Access &access) const;
   void touch(const RawAccess &raw);
   void read(const Footprint &footprint, Access &access);
   void touch(const Footprint &footprint, const Access &access, const Footprint *copied = nullptr);

@@ -17,6 +17,9 @@ public:
   void add(const Footprint &footprint, int64_t allocationBytes) {
     constexpr size_t kMostFootprints = 1 << 16;
     bytes_ = allocationBytes;
+    // A thread's access is quicker to mark than to keep.
+    if (!marks_.empty() && footprint.bytes() == footprint.runBytes)
+      return marks_.set(clipped({footprint.base, footprint.base + footprint.runBytes}), true);
     footprints_.push_back(footprint);
     if (footprints_.size() == kMostFootprints) spellOut();
   }

@@ -13,7 +13,8 @@ constexpr int64_t kMostElements = 4096, kWidestElement = 32;
 } // namespace
 
 void ThreadMap::onLaunch(const LaunchInfo & /*launch*/) {
-  launches.emplace_back();
+  if (launches.size() < LaunchPlaces::kMostListed) launches.emplace_back();
+  else launchesWithThreads_ = kMostLaunches;
   keys_.clear();
   first_.reset();
 }

@@ -143,4 +143,19 @@ LaunchTiming summarise(const Machine &machine, const Schedule &schedule, const R
   return timing;
 }
 
+void addUp(LaunchTiming &sum, const LaunchTiming &more) {
+  sum.timeUs += more.timeUs;
+  sum.coreUs += more.coreUs;
+  sum.hbmBytes += more.hbmBytes;
+  sum.bound.timeUs += more.bound.timeUs;
+  sum.roofline.operations += more.roofline.operations;
+  sum.roofline.gmBytes += more.roofline.gmBytes;
+  for (const PipeTime &each : more.pipes) {
+    const auto same = std::ranges::find_if(
+        sum.pipes, [&](const PipeTime &known) { return known.pipe == each.pipe && known.core == each.core; });
+    if (same != sum.pipes.end()) same->busyUs += each.busyUs;
+    else sum.pipes.push_back(each);
+  }
+}
+
 } // namespace aicore::timing

@@ -12,4 +12,7 @@ double roundedUs(double cycles, const Parameters &parameters);
 
 LaunchTiming summarise(const Machine &machine, const Schedule &schedule, const Replayed &replayed, size_t mostLines);
 
+/// For launches that share a summary. Shares and rates stay those of the first.
+void addUp(LaunchTiming &sum, const LaunchTiming &more);
+
 } // namespace aicore::timing

@@ -21,8 +21,9 @@ public:
   void onLaunch(const LaunchInfo &launch) override {
     Recorder::onLaunch(launch);
     kernel_ = launch.kernel;
-    launches.emplace_back();
-    keepsListing_ = launches.size() <= kAdvisedLaunches;
+    place_ = places_.next(kernel_);
+    if (place_ == launches.size()) launches.emplace_back();
+    keepsListing_ = isDetailed() && steadyTimes_.size() < kAdvisedLaunches;
     if (isDetailed()) l2AtStart_.emplace(l2_);
   }
 
@@ -30,16 +31,22 @@ public:
     if (!launch_) return;
     const Schedule &schedule = launch_->builder.schedule;
     const Replayed replayed = replay(schedule, parameters_, l2_, trace ? &*trace : nullptr);
-    LaunchTiming &timing =
-        launches.back().emplace(summarise(machine_, schedule, replayed, isDetailed() ? kMostLines : 0));
+    LaunchTiming timing = summarise(machine_, schedule, replayed, isDetailed() ? kMostLines : 0);
     elapsedUs += timing.timeUs;
     if (trace) trace->endLaunch(kernel_, timing.timeUs);
-    if (l2AtStart_) {
+    const Shape shape{kernel_, schedule.cores.size(), schedule.cores[0].steps.size(), schedule.gmBytes};
+    if (const auto earlier = steadyTimes_.find(shape); earlier != steadyTimes_.end() && l2AtStart_) {
+      timing.steadyUs = earlier->second;
+      timing.noAdvice = "It repeats an earlier launch, which has any advice.";
+    } else if (l2AtStart_) {
       L2Cache again = l2_;
       const Sharing sharing = l2_.holdsAllSince(*l2AtStart_) ? Sharing::RepeatedWithinL2 : Sharing::RepeatedBeyondL2;
       timing.steadyUs = roundedUs(replay(schedule, parameters_, again, nullptr, sharing).cycles, parameters_);
+      steadyTimes_[shape] = *timing.steadyUs;
       advise(*launch_, replayed, *l2AtStart_, timing);
     }
+    if (std::optional<LaunchTiming> &sum = launches[place_]) addUp(*sum, timing);
+    else sum = std::move(timing);
     // Gives the memory back to the program.
     launch_.reset();
     l2AtStart_.reset();
@@ -52,7 +59,13 @@ public:
 private:
   static constexpr size_t kDetailedLaunches = 32, kAdvisedLaunches = 8, kMostLines = 100;
 
+  /// Launches that agree in their kernel, cores, steps and bytes are taken to be the same.
+  using Shape = std::tuple<std::string, size_t, size_t, double>;
+
+  std::map<Shape, double> steadyTimes_;
   std::string kernel_;
+  LaunchPlaces places_;
+  size_t place_ = 0;
   std::optional<L2Cache> l2AtStart_;
 
   bool isDetailed() const { return launches.size() <= kDetailedLaunches; }

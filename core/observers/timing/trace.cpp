@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/report/report.h"
+
 namespace aicore::timing {
 
 bool Trace::merge(Slice &last, const Slice &next) const {
@@ -41,7 +43,9 @@ void Trace::add(Track &track, Slice slice) {
 }
 
 void Trace::endLaunch(std::string kernel, double durationUs) {
-  launches.push_back({std::move(kernel), launchStartUs_, durationUs});
+  // The last entry stands for all launches beyond those that the report lists.
+  if (launches.size() > LaunchPlaces::kMostListed) launches.back().durationUs += durationUs;
+  else launches.push_back({std::move(kernel), launchStartUs_, durationUs});
   launchStartUs_ += durationUs;
 }
 
