@@ -1,5 +1,6 @@
 // How long the page takes to answer, in Chromium: from a change to the frame that shows its verdict.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { SITE } from '../../wasm/node/assets.ts';
 import { sendFile } from '../../wasm/node/serve.ts';
