@@ -104,7 +104,8 @@ void aicore_become_client(const Site *site, const uint8_t *workspace) {
 }
 
 void aicore_hint(const Site *site, int64_t cycles) {
-  onDevice(site, [&](const Call &call) { call.machine.tally->operations += cycles; });
+  onDevice(site,
+           [&](const Call &call) { call.machine.tally->operations += std::clamp<int64_t>(cycles, 0, INT32_MAX); });
 }
 
 void aicore_wrong_chip(const Site *site) {

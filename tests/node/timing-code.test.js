@@ -122,6 +122,7 @@ test('--timing-only refuses just the values that can steer a branch, an address 
     'DataCopyParams rows(1, 1, 0, 0);\n rows.blockLen = n.GetValue(0);\n DataCopy(f[32], f, rows);',
     'spare.SetValue(0, n.GetValue(0));\n if (spare.GetValue(0) == 1) apply();',
     'n.SetValue(0, count / n.GetValue(1));',
+    'printf("%f", f.GetValue(0));',
   ];
   const bodies = [...IDLE, ...STEERING];
   const classes = bodies.map(

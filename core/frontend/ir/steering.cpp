@@ -207,8 +207,10 @@ private:
   void callLibrary(std::string_view line, std::span<const std::string_view> arguments, bool startsFunction,
                    Node result) {
     const std::string_view symbol = calleeOf(line);
+    // A number that was never computed must not be shown.
+    const bool prints = contains(symbol, "rintf") || contains(symbol, "PRINTF");
     const Node mixed = named(function_.function->symbol, line);
-    flow(mixed, startsFunction ? kHandedOn : symbol.empty() ? kSteering : result);
+    flow(mixed, startsFunction ? kHandedOn : symbol.empty() || prints ? kSteering : result);
     const bool isApi = contains(symbol, "6Caller");
     if (isApi && (contains(symbol, "8GetValue") || contains(symbol, "tomic") || contains(symbol, "asc_l") ||
                   contains(symbol, "ReadGm")))

@@ -40,6 +40,9 @@ struct Queue {
   std::vector<uint32_t> queued{};
 };
 
+/// That a TPipe can have.
+inline constexpr int64_t kMostBuffers = 64;
+
 /// What a TPipe manages. Ids count from 1 and are not reused within a block, so a stale one is recognised.
 struct PipeState {
   std::optional<SiteId> created;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/text/path.h"
+#include "base/text/words.h"
+
 namespace aicore {
 namespace {
 
@@ -47,6 +50,15 @@ TypeSet Operation::ownTypesOn(const Chip &chip) const {
     if (cast.from == castsFrom) targets = targets | cast.to;
   }
   return targets;
+}
+
+CallRole roleOf(std::string_view api) {
+  if (isListed(" PipeBarrier SetFlag WaitFlag pipe_barrier set_flag wait_flag asc_sync asc_sync_vec asc_sync_pipe "
+               "asc_sync_mte2 asc_sync_mte3 asc_sync_notify asc_sync_wait ",
+               api))
+    return CallRole::Synchronises;
+  if (api.starts_with("asc_") && api.ends_with("_sync")) return CallRole::EndsWithBarrier;
+  return hasPrefix(api, std::array{"DataCopy", "asc_copy", "copy_", "data_move"}) ? CallRole::Copies : CallRole::Other;
 }
 
 } // namespace aicore

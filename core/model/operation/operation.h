@@ -91,6 +91,16 @@ struct Operation {
   TypeSet ownTypesOn(const Chip &chip) const;
 };
 
+/// What a user can do to a call that they wrote. The copies and waits inside any other call are not theirs to change.
+enum class CallRole : uint8_t {
+  Other,
+  Copies,
+  Synchronises,
+  /// The C API's form of an operation that ends with a barrier.
+  EndsWithBarrier,
+};
+CallRole roleOf(std::string_view api);
+
 /// Those that have no data of their own, and the scalar unit's.
 namespace operations {
 inline constexpr Operation kSetFlag{.name = "SetFlag", .traits = {InstructionKind::Set}},

@@ -10,6 +10,7 @@
 
 #include "aicore/abi.h"
 #include "base/report/diagnostic.h"
+#include "model/operation/operation.h"
 
 namespace aicore {
 
@@ -20,6 +21,7 @@ struct SiteInfo {
   Location location;
   /// The call of the function that it is in, whose `api` is that function. A kernel's own line has none.
   std::optional<SiteId> caller{};
+  CallRole role = roleOf(api);
 };
 
 class Sites {

@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "base/numeric/rounding.h"
-#include "base/text/path.h"
 #include "observers/advice/tiles.h"
 
 namespace aicore::advice {
@@ -66,9 +65,7 @@ private:
   /// The operand in GM of a copy that the user wrote, if it is plain rows.
   Footprint *usersCopy(Item &item) const {
     Footprint *gm = item.inGm();
-    if (gm == nullptr ||
-        !hasPrefix(launch_.machine.sites[item.head.site].api, std::array{"DataCopy", "asc_copy", "copy_", "data_move"}))
-      return nullptr;
+    if (gm == nullptr || launch_.machine.sites[item.head.site].role != CallRole::Copies) return nullptr;
     int operands = 0;
     item.forEachFootprint([&](const Footprint &each) { operands += each.space == Space::GM ? 1 : 0; });
     return operands == 1 && gm->bytes() != 0 && rowsOf(*gm).axes[1].count == 1 ? gm : nullptr;
@@ -289,7 +286,7 @@ private:
       Footprint *gm = usersCopy(item);
       const Transfer rows = gm != nullptr ? rowsOf(*gm) : Transfer{};
       const auto [count, pitch] = rows.axes[0];
-      if (!copies.contains(item.head.site) || count % factor != 0) return true;
+      if (!copies.contains(item.head.site) || count % factor != 0 || pitch <= 0) return true;
       const int64_t turn = rows.base % pitch / rows.rowBytes % factor;
       reshape(*gm, rows.base + turn * (count / factor * pitch - rows.rowBytes), rows.rowBytes * factor,
               {count / factor, pitch});

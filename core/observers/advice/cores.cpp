@@ -15,6 +15,8 @@ Version dealt(const WhatIf &launch, std::span<const TiledBlock> blocks, size_t t
     for (uint32_t block = 0; block < count; ++block) {
       const Sink moved = [&](Item &item) {
         item.head.core = item.head.block = block;
+        // Each core has mutexes of its own.
+        item.head.meeting.id ^= block << 24;
         return sink(item);
       };
       for (size_t i = 0; i < tiles / count + (block < tiles % count ? 1 : 0); ++i, ++next) {

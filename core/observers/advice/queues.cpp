@@ -1,7 +1,6 @@
 // double-buffer: queues of one buffer, where a second would let their pipes overlap.
 #include "model/machine/operand.h"
 #include "observers/advice/what_if.h"
-#include "units/sync/pipe.h"
 
 namespace aicore::advice {
 namespace {

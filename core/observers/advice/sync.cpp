@@ -1,5 +1,4 @@
 // needless-sync: the user's own barriers and events that the race check can do without, or with less.
-#include "base/text/words.h"
 #include "observers/advice/what_if.h"
 
 namespace aicore::advice {
@@ -75,9 +74,7 @@ private:
   bool isUsers(const Item &item) const {
     if (!item.is(InstructionKind::Set) && !item.is(InstructionKind::Wait) && !item.is(InstructionKind::Barrier))
       return false;
-    const std::string &api = sites_[item.head.site].api;
-    return isListed(" PipeBarrier SetFlag WaitFlag pipe_barrier set_flag wait_flag ", api) || api.ends_with("_sync") ||
-           isListed(" asc_sync_vec asc_sync_pipe asc_sync_mte2 asc_sync_mte3 asc_sync_notify asc_sync_wait ", api);
+    return sites_[item.head.site].role >= CallRole::Synchronises;
   }
 
   /// Returns false if the launch is ordered by values, which a listing does not keep.
@@ -199,8 +196,7 @@ private:
   }
 
   Text stepOf(const Change &change) const {
-    const std::string &api = sites_[groups_[change.group].places[0]].api;
-    const bool isSuffix = api.ends_with("_sync") && api != "asc_sync";
+    const bool isSuffix = sites_[groups_[change.group].places[0]].role == CallRole::EndsWithBarrier;
     if (change.replacements.empty()) return isSuffix ? Text("call the form without _sync") : Text("remove this");
     Text list;
     for (const Hazard &order : change.replacements) {

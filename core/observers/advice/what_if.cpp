@@ -46,7 +46,8 @@ double WhatIf::cyclesOf(const Version &version, std::span<const timing::CoreKind
     return true;
   });
   timing::L2Cache own = l2;
-  return timing::replay(builder.schedule, machine.chip.times, own).cycles;
+  const timing::Replayed replayed = timing::replay(builder.schedule, machine.chip.times, own);
+  return replayed.isStuck ? actual.cycles : replayed.cycles;
 }
 
 std::optional<Hazard> WhatIf::hazardOf(const Version &version) const {

@@ -181,6 +181,7 @@ private:
     for (double &busy : core.time.busy) busy *= stretch;
     result_.cycles = std::max(result_.cycles, core.time.end);
     result_.stretch = std::max(result_.stretch, stretch);
+    result_.isStuck = result_.isStuck || core.next != core.end;
   }
 
   void advance(CoreState &core) {

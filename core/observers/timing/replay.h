@@ -29,6 +29,8 @@ struct Replayed {
   MemoryUse memory;
   /// The most by which the time of a core's kept steps was multiplied.
   double stretch = 1;
+  /// A core was left waiting, so the time is too short.
+  bool isStuck = false;
 };
 
 Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace = nullptr,

@@ -5,8 +5,6 @@
 
 namespace aicore {
 
-inline constexpr int64_t kMostBuffers = 64;
-
 void changePipe(const Call &call, abi::PipeAction action);
 void requirePipe(const Call &call);
 
