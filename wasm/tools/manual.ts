@@ -11,6 +11,8 @@ body { background: light-dark(#fff, #14171d); color: light-dark(#1d2430, #dfe3ea
 a { color: light-dark(#2456c9, #7fa6ff); }
 nav { display: flex; flex-wrap: wrap; gap: 0 1em; padding-bottom: 0.6em; border-bottom: 1px solid #8884; font-size: 13px; }
 nav a { text-decoration: none; }
+nav summary { cursor: pointer; }
+nav details a { display: block; }
 code { font-size: 0.88em; }
 pre { padding: 0.7em; overflow-x: auto; border-radius: 6px; background: #8882; }
 table { display: block; overflow-x: auto; border-collapse: collapse; }
@@ -25,7 +27,21 @@ const anchorOf = (heading: string): string =>
     .replace(/[^\w\- ]/g, '')
     .replaceAll(' ', '-');
 
-function pageOf(markdown: string, names: string[]): string {
+/** A line for each group of the manual's index. */
+function navigationOf(index: string): string {
+  const groups = index
+    .split('\n## ')
+    .slice(1)
+    .map((group) => {
+      const links = [...group.matchAll(/^- \[(.+?)\]\((.+?)\.md\)/gm)].map(
+        ([, title, name]) => `<a href="${name}.html">${title}</a>`,
+      );
+      return `<details><summary>${group.split('\n')[0]}</summary>${links.join(' ')}</details>`;
+    });
+  return `<nav><a href="../">Playground</a><a href="README.html">Manual</a>${groups.join('')}</nav>`;
+}
+
+function pageOf(markdown: string, navigation: string, language: string): string {
   const marked = new Marked({
     walkTokens(token) {
       if (token.type === 'link') token.href = token.href.replace(/^([\w-]+)\.md\b/, '$1.html');
@@ -42,20 +58,21 @@ function pageOf(markdown: string, names: string[]): string {
     body.includes(`id="${term}"`) ? row : `<tr id="${term}">`,
   );
   return `<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="${language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${/^# (.*)/.exec(markdown)?.[1] ?? ''} · AI Core Playground</title><link rel="icon" href="../icon.svg"><style>${STYLE}</style>
-<nav><a href="../">Playground</a>${names.map((name) => `<a href="${name}.html">${name}</a>`).join('')}</nav>
+${navigation}
 <main>${anchored}</main></html>`;
 }
 
 export function manualFiles(): FileMap {
   const files = filesIn('docs').filter((file) => !/\.png$|\//.test(file));
-  const names = files.filter((file) => file.endsWith('.md')).map((file) => file.slice(0, -'.md'.length));
+  const navigation = navigationOf(readFileSync(inRoot('docs/README.md'), 'utf8'));
   return new Map(
     files.map((file) => {
       const bytes = readFileSync(inRoot(`docs/${file}`));
       if (!file.endsWith('.md')) return [`docs/${file}`, bytes];
-      return [`docs/${file.replace(/md$/, 'html')}`, Buffer.from(pageOf(bytes.toString(), names))];
+      const language = file.endsWith('-zh.md') ? 'zh-Hans' : 'en';
+      return [`docs/${file.replace(/md$/, 'html')}`, Buffer.from(pageOf(bytes.toString(), navigation, language))];
     }),
   );
 }

@@ -143,7 +143,7 @@ class Toolbar extends PlaygroundPart {
           ${TIME_LIMITS.map((seconds) => html`<option value=${seconds} .selected=${seconds === timeLimit()}>${seconds ? `${seconds} s` : t('none')}</option>`)}
         </select></label>
         <hr>
-        <a href="docs/page.html" target="_blank">${t('Manual')}</a>
+        <a href="docs/README.html" target="_blank">${t('Manual')}</a>
         <a href="licenses/third-party-notices.txt" target="_blank">${t('Licences')}</a>
       </div>`;
   }
