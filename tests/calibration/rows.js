@@ -281,6 +281,7 @@ export const further = {
       'mdl-before': {},
       'mdl-after': { template: MDL },
     }),
+    ...rowsOf('matmul_mxfp4', '950', 'matmul_mx', {}, { 'highlevel-1': {}, 'highlevel-2': {} }),
     ...guide(part(128, 512, { m: 768, n: 2048, k: 6144 }), { 'kstagger-before': { template: MDL } }),
   ],
   'SIMD with SIMT': [

@@ -91,7 +91,10 @@ private:
       std::string &line = module_.lines[i];
       const std::string_view opcode = opcodeOf(line);
       operations += costs[i - function.header - 1];
-      if (isListed(" br switch ret ", opcode)) count(line, operations);
+      if (isListed(" br switch ret ", opcode)) {
+        count(line, operations);
+        continue;
+      }
       if (atomics.contains(i - function.header - 1)) {
         line.insert(0, fmt::format("  call void @aicore_drop_old_value(){}\n", debugSuffixOf(line)));
         continue;

@@ -8,6 +8,14 @@
 #include "observers/timing/summary.h"
 
 namespace aicore {
+namespace {
+
+bool hasError(const std::vector<Diagnostic> &diagnostics) {
+  return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) != 0;
+}
+
+} // namespace
+
 namespace timing {
 
 class Estimator : public Recorder, public SystemClock {
@@ -71,10 +79,8 @@ private:
   bool isDetailed() const { return launches.size() <= kDetailedLaunches; }
 
   void advise(const Launch &launch, const Replayed &replayed, const L2Cache &l2, LaunchTiming &timing) {
-    if (!keepsListing_) return;
-    if (std::ranges::count(machine_.diagnostics.all(), Severity::Error, &Diagnostic::severity) != 0)
-      timing.noAdvice = "There is no advice on speed until the faults are mended.";
-    else if (launch.handOvers.hasPolled) timing.noAdvice = "There is no advice for a launch whose cores poll.";
+    if (!keepsListing_ || hasError(machine_.diagnostics.all())) return;
+    if (launch.handOvers.hasPolled) timing.noAdvice = "There is no advice for a launch whose cores poll.";
     else if (!launch.listing.isWhole() || replayed.stretch > 1)
       timing.noAdvice = "The launch is too long to try changes on. A smaller size gets advice.";
     else
@@ -115,8 +121,13 @@ void Timing::limitSteps(int64_t mostSteps) {
 double Timing::elapsedUs() const { return estimator_ ? estimator_->elapsedUs : 0; }
 
 void Timing::complete(Report &report) {
-  for (size_t i = 0; estimator_ && i < std::min(report.launches.size(), estimator_->launches.size()); ++i)
-    report.launches[i].timing = estimator_->launches[i];
+  const bool hasFault = hasError(report.diagnostics);
+  for (size_t i = 0; estimator_ && i < std::min(report.launches.size(), estimator_->launches.size()); ++i) {
+    std::optional<LaunchTiming> &timing = report.launches[i].timing = estimator_->launches[i];
+    if (!timing || !hasFault) continue;
+    timing->advice.clear();
+    timing->noAdvice = "There is no advice on speed until the faults are mended.";
+  }
   if (!machine_.timingOnly) return;
   try {
     // Reads through pointers are seen late, so a value that was never computed may have caused a fault first.

@@ -16,11 +16,13 @@ constexpr int64_t kKeepsFlag = 2, kPassesFlag = 3;
 struct Kept {
   struct Pack {
     int64_t block, index;
-    Held held;
+    Held held, scales;
+
+    void release(const abi::Site &site) { held.release(site), scales.release(site); }
   } packs[kMostPacks];
 
   void release(const abi::Site &site) {
-    for (Pack &pack : packs) pack.held.release(site);
+    for (Pack &pack : packs) pack.release(site);
   }
 };
 
@@ -62,8 +64,14 @@ public:
     };
     a1_ = inL1(job.a, a_, A1);
     b1_ = inL1(job.b, b_, B1);
-    aBeside1_ = {{GM, A1}, 0, a_.besideBytes(), 2};
-    bBeside1_ = {{GM, B1}, 0, b_.besideBytes(), 2};
+    // Scales come with their pack, since the few bytes of one block's rows would take longer than the block.
+    const auto beside = [&](const Factor &factor, const BlockLoader &loader, abi::Position position) {
+      return factor.data.position == GM && !loader.isSparse()
+                 ? Ring{{GM, position}, 0, loader.besideBytes() * factor.step, factor.packs}
+                 : Ring{{GM, position}, 0, loader.besideBytes(), 2};
+    };
+    aBeside1_ = beside(job.a, a_, A1);
+    bBeside1_ = beside(job.b, b_, B1);
     const int64_t columns = b_.paddedSide(job.b.base);
     bias1_ = {{GM, B1}, 0, columns * 4, 1};
     scales1_ = {{GM, TSCM}, 0, columns * 8, 1};
@@ -268,17 +276,31 @@ private:
     }
     const BlockLoader &loader = isA ? a_ : b_;
     Kept::Pack &pack = *std::ranges::find(packs, 0U, [](const Kept::Pack &each) { return each.held.queue; });
-    pack = {block, index, state_.buffers.take(site_, isA ? a1_ : b1_, factor.data)};
+    pack = {block, index, state_.buffers.take(site_, isA ? a1_ : b1_, factor.data), {}};
     loader.toL1(pack.held.tensor, block, index * factor.step);
     pack.held.handOver(site_);
+    if (isSet(factor.scales.data))
+      pack.scales = loadScalesOf(factor, block, index * factor.step, depthOf(factor, index));
     return &pack;
+  }
+
+  int64_t depthOf(const Factor &factor, int64_t pack) const {
+    return std::min(factor.step * job_.baseK, job_.k - pack * factor.step * job_.baseK);
+  }
+
+  Held loadScalesOf(const Factor &factor, int64_t block, int64_t kBlock, int64_t k) {
+    const bool isA = &factor == &job_.a;
+    Held scales = state_.buffers.take(site_, isA ? aBeside1_ : bBeside1_, factor.scales.data);
+    (isA ? a_ : b_).scalesToL1(scales.tensor, block, kBlock, k);
+    scales.handOver(site_);
+    return scales;
   }
 
   void releaseIfSpent(const Factor &factor, Kept::Pack *pack, Tile tile, int64_t kBlock) {
     const bool isA = &factor == &job_.a;
     const bool endsPack = (kBlock + 1) % factor.step == 0 || (kBlock + 1) * job_.baseK >= job_.k,
                isLastUser = isA ? tile.column + 1 == job_.b.blocks() : tile.row + 1 == job_.a.blocks();
-    if (pack != nullptr && endsPack && (isLastUser || !canKeep(factor, isA))) pack->held.release(site_);
+    if (pack != nullptr && endsPack && (isLastUser || !canKeep(factor, isA))) pack->release(site_);
   }
 
   Held loadToL0(const Factor &factor, const Kept::Pack *pack, int64_t block, int64_t kBlock, int64_t k) {
@@ -287,11 +309,12 @@ private:
     const Stored l1 = pack != nullptr ? loader.inL1(pack->held.tensor, block, kBlock) : loader.resident(block, kBlock);
     Held l0 = state_.buffers.take(site_, isA ? a2_ : b2_, factor.data);
     loader.toL0(l0.tensor, l1, factor.sideOf(block), k);
-    if (isSet(factor.scales.data)) {
-      Held scales = state_.buffers.take(site_, isA ? aBeside1_ : bBeside1_, factor.scales.data);
-      loader.scalesToL1(scales.tensor, block, kBlock, k);
-      scales.handOver(site_);
-      loader.scalesToL0(l0.tensor, scales.tensor, factor.sideOf(block), k);
+    if (isSet(factor.scales.data) && pack != nullptr) {
+      loader.scalesToL0(l0.tensor, pack->scales.tensor, factor.sideOf(block), kBlock % factor.step * job_.baseK, k,
+                        depthOf(factor, pack->index));
+    } else if (isSet(factor.scales.data)) {
+      Held scales = loadScalesOf(factor, block, kBlock, k);
+      loader.scalesToL0(l0.tensor, scales.tensor, factor.sideOf(block), 0, k, k);
       scales.release(site_);
     }
     if (loader.isSparse()) {

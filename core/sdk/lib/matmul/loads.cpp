@@ -107,10 +107,12 @@ void BlockLoader::scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBloc
   }
 }
 
-void BlockLoader::scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const {
+void BlockLoader::scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t start, int64_t k,
+                             int64_t depth) const {
   const int64_t pairs = ceilDiv(k, kElementsPerScalePair);
   const abi::Tensor src = viewAs<fp8_e8m0_t>(l1);
-  const abi::LoadScales params{0, 0, paddedSide(side) / kFractalRows, pairs, pairs, pairs};
+  const abi::LoadScales params{0,     start / kElementsPerScalePair,         paddedSide(side) / kFractalRows,
+                               pairs, ceilDiv(depth, kElementsPerScalePair), pairs};
   abi::aicore_load_scales(&job_.site, &l0, &src, &params);
 }
 

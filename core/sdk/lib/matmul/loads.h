@@ -27,7 +27,9 @@ public:
   Stored resident(int64_t block, int64_t kBlock) const;
   void toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
   void scalesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const;
-  void scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const;
+  /// Those of `k` elements from `start`, of the `depth` that L1 has scales for.
+  void scalesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t start, int64_t k,
+                  int64_t depth) const;
   void indicesToL1(const abi::Tensor &l1, int64_t block, int64_t kBlock, int64_t k) const;
   void indicesToL0(const abi::Tensor &l0, const abi::Tensor &l1, int64_t side, int64_t k) const;
   bool isSparse() const { return isSet(factor_.indices.data); }

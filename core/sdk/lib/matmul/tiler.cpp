@@ -141,9 +141,11 @@ private:
 
   /// Two packs of each factor if they fit, so that one loads while the other is read.
   const char *fillL1() {
-    const int64_t pair =
-        (alignUp(t_.baseM, unitM_) + alignUp(t_.baseN, unitN_)) * alignUp(t_.baseK, square_) * kBlockBytes / width_;
-    const int64_t columnData = alignUp(t_.baseN, unitN_) * kBytesPerColumn + (wishes_.hasScales ? pair / 8 : 0);
+    const int64_t elements = (alignUp(t_.baseM, unitM_) + alignUp(t_.baseN, unitN_)) * alignUp(t_.baseK, square_);
+    // A matrix that is in L1 already has two buffers for its scales, however deep the packs are.
+    const int64_t scales = wishes_.hasScales ? 2 * elements / kElementsPerScalePair : 0;
+    const int64_t pair = elements * kBlockBytes / width_ + scales;
+    const int64_t columnData = alignUp(t_.baseN, unitN_) * kBytesPerColumn + scales;
     const int64_t pairs = (room(CoreMemType::L1, wishes_.l1Bytes) - columnData) / pair;
     if (pairs < 1) return "one block of each matrix does not fit the L1 of SetBufferSpace";
     const int64_t packs = std::min<int64_t>(pairs, 2), alongK = ceilDiv(t_.singleCoreK, t_.baseK);
