@@ -139,14 +139,17 @@ private:
       const auto flush = [&] {
         for (Run &run : std::exchange(runs, {})) {
           const auto [gm, onChip] = sidesOf(run.item);
-          // Any two are evenly spaced.
-          if (run.inGm.count > 2) joined.insert(run.item.head.site);
           mostCalls = std::max(mostCalls, run.inGm.count);
-          reshape(*onChip, onChip->base, gm->bytes(), run.onChip);
-          reshape(*gm, gm->base, gm->bytes(), run.inGm);
-          for (int64_t i = run.inGm.count == 2 ? 2 : 0; i-- > 0; gm->base += run.inGm.stride)
-            gm->axes = {}, sink(run.item);
-          if (run.inGm.count != 2) sink(run.item);
+          // Any two are evenly spaced, so a pair stays as it is.
+          if (run.inGm.count > 2) {
+            joined.insert(run.item.head.site);
+            reshape(*onChip, onChip->base, gm->bytes(), run.onChip);
+            reshape(*gm, gm->base, gm->bytes(), run.inGm);
+          } else if (run.inGm.count == 2) {
+            sink(run.item);
+            gm->base += run.inGm.stride;
+          }
+          sink(run.item);
         }
       };
       launch_.play([&](Item &item) {
