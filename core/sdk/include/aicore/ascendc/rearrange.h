@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicore/ascendc/elementwise.h"
+#include "aicore/ascendc/gather_mask_mode.h"
 
 namespace AscendC {
 
@@ -50,7 +51,6 @@ void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t repeatTi
 }
 
 /// Reserved, and without effect.
-enum class GatherMaskMode : uint8_t {};
 inline constexpr GatherMaskMode defaultGatherMaskMode{};
 
 struct GatherMaskParams {

@@ -1,6 +1,7 @@
 // Computations on vector registers.
 #pragma once
 
+#include "aicore/ascendc/gather_mask_mode.h"
 #include "aicore/reg/registers.h"
 
 namespace aicore::sdk {
@@ -52,7 +53,7 @@ using LogSpecificMode = sdk::RegisterAlgorithm;
 using Log2SpecificMode = sdk::RegisterAlgorithm;
 using Log10SpecificMode = sdk::RegisterAlgorithm;
 
-enum class GatherMaskMode : uint8_t { NO_STORE_REG, STORE_REG };
+using AscendC::GatherMaskMode;
 enum class HistogramsBinType : uint8_t { BIN0, BIN1 };
 enum class HistogramsType : uint8_t { FREQUENCY, ACCUMULATE };
 enum class IndexOrder : uint8_t { INCREASE_ORDER, DECREASE_ORDER };
