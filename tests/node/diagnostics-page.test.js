@@ -68,9 +68,10 @@ test('every code has a section', () => {
   const definitions = sources.flatMap(
     (path) => readFileSync(inRoot(`core/${path}`), 'utf8').match(/constexpr Code [^;]+;/g) ?? [],
   );
+  const ofAdvice = readFileSync(inRoot('docs/advice.md'), 'utf8').match(/(?<=^## `).+(?=`$)/gm);
   const OF_THE_GLUE = ['guessed-input', 'slower'];
   assert.deepEqual(
-    sections.map(({ code }) => code).sort(),
+    [...sections.map(({ code }) => code), ...ofAdvice].sort(),
     [...[...definitions.join().matchAll(/"(.+?)"/g)].map(([, name]) => name), ...OF_THE_GLUE].sort(),
   );
 });

@@ -104,17 +104,18 @@ function describeTime({ kernel, timeUs, timing }: LaunchSummary): string[] {
   if (timeUs === null || !timing) return [];
   const sampled = `, scaled up from its first ${Math.round(timing.replayedShare * 100)}%`;
   const caveats = `${timing.calibrated ? '' : ', uncalibrated'}${timing.replayedShare < 1 ? sampled : ''}`;
+  return [`${kernel}: an estimated ${formatUs(timeUs)}${caveats}. ${timing.bottleneck.text}`];
+}
+
+function describeLimits({ timeUs, timing }: LaunchSummary): string[] {
+  if (timeUs === null || !timing) return [];
   const { bound, steadyUs } = timing;
   const least = `${BOUNDS[bound.kind]} ${formatUs(bound.timeUs)} of that, or ${Math.round((100 * bound.timeUs) / timeUs)}%.`;
   const sentences = [
     bound.timeUs > 0 && least,
     steadyUs && `Launched again and again, it takes ${formatUs(steadyUs)}.`,
   ];
-  const more = sentences.filter(Boolean).join(' ');
-  return [
-    `${kernel}: an estimated ${formatUs(timeUs)}${caveats}. ${timing.bottleneck.text}`,
-    ...(more ? [`  ${more}`] : []),
-  ];
+  return sentences.some(Boolean) ? [`  ${sentences.filter(Boolean).join(' ')}`] : [];
 }
 
 function describeAdvice({ advice, timeUs, timing }: LaunchSummary, look: Look): string[] {
@@ -128,13 +129,15 @@ function describeAdvice({ advice, timeUs, timing }: LaunchSummary, look: Look): 
   });
 }
 
-function describeTimes(launches: LaunchSummary[], look: Look): string[] {
+/** A run that is not ok gets only its times, so that its faults stay in sight. */
+function describeTimes({ launches, status }: Report, look: Look): string[] {
   const timed = launches.filter(({ timing }) => timing);
   const told = new Set<string>();
   const lines = timed.slice(0, MOST_LAUNCHES).flatMap((each) => {
     const advice = each.advice.length === 0 && told.has(each.kernel) ? [] : describeAdvice(each, look);
     told.add(each.kernel);
-    return [...[...describeTime(each), ...(look.hasProfile ? describeProfile(each) : [])].map(inert), ...advice];
+    const times = [...describeTime(each), ...(look.hasProfile ? describeProfile(each) : [])].map(inert);
+    return status === 'ok' ? [...times, ...describeLimits(each), ...advice] : times;
   });
   if (timed.length <= MOST_LAUNCHES) return lines;
   const totalUs = launches.reduce((sum, { timeUs }) => sum + (timeUs ?? 0), 0);
@@ -151,7 +154,7 @@ export function reportText(report: Report, look: Look = {}): string {
     ...(stages[0]?.title === 'Guessed'
       ? ['aicore init writes the guesses to a kernel.json, which can also name a reference.']
       : []),
-    ...describeTimes(report.launches, look),
+    ...describeTimes(report, look),
     ...report.outputs.map(describeOutput).map(inert),
     `${paint(status === 'ok' ? 'green' : 'red', status)}${chip ? ` on the ${chip}` : ''}${exitCode ? `: main returned ${exitCode}` : ''}`,
   ];

@@ -151,7 +151,7 @@ double Recorder::cyclesAt(uint32_t core) {
   if (launch_->handOvers.isPolling(core)) return 0;
   if (machine_.level.thread == nullptr)
     catchUp(core, kNoSite).work(Pipe::S, kNoSite, {parameters_.scalar.accessCycles});
-  if (!launch_->clock) launch_->clock.emplace(launch_->builder.schedule, parameters_, l2_);
+  if (!launch_->clock) launch_->clock = clockOf(launch_->builder.schedule, parameters_, l2_);
   return launch_->clock->cyclesAt(core);
 }
 

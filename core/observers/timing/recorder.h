@@ -41,7 +41,7 @@ protected:
     HandOvers handOvers;
     Listing listing;
     std::vector<Function> functions;
-    std::optional<Clock> clock;
+    std::unique_ptr<Clock> clock;
   };
 
   Machine &machine_;

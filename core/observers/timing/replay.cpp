@@ -82,8 +82,6 @@ bool dealsBlocks(const Schedule &schedule) {
          });
 }
 
-} // namespace
-
 class Replay {
 public:
   Replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace, Sharing sharing)
@@ -353,27 +351,39 @@ private:
   }
 };
 
+class ReplayingClock : public Clock {
+public:
+  ReplayingClock(Schedule &schedule, const Parameters &parameters, L2Cache l2)
+      : schedule_(schedule), l2_(std::move(l2)), replay_(schedule, parameters, l2_, nullptr, Sharing::Equal) {}
+
+  double cyclesAt(uint32_t core) override {
+    constexpr int kMostTries = 64;
+    for (int tries = 0; !catchUp(core) && tries < kMostTries; ++tries) {
+      if (tries != 0) replay_.endWaits();
+      for (uint32_t other = 0; other < schedule_.cores.size(); ++other) catchUp(other);
+    }
+    return replay_.scalarTime(core) * schedule_.cores[core].stretch();
+  }
+
+private:
+  Schedule &schedule_;
+  L2Cache l2_;
+  Replay replay_;
+
+  bool catchUp(uint32_t core) {
+    schedule_.cores[core].sealed = schedule_.cores[core].steps.size();
+    return replay_.catchUp(core);
+  }
+};
+
+} // namespace
+
 Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace, Sharing sharing) {
   return Replay(schedule, parameters, l2, trace, sharing).run();
 }
 
-Clock::Clock(Schedule &schedule, const Parameters &parameters, L2Cache l2)
-    : schedule_(schedule), l2_(std::move(l2)),
-      replay_(std::make_unique<Replay>(schedule, parameters, l2_, nullptr, Sharing::Equal)) {}
-
-Clock::~Clock() = default;
-
-double Clock::cyclesAt(uint32_t core) {
-  const auto catchUp = [&](uint32_t index) {
-    schedule_.cores[index].sealed = schedule_.cores[index].steps.size();
-    return replay_->catchUp(index);
-  };
-  constexpr int kMostTries = 64;
-  for (int tries = 0; !catchUp(core) && tries < kMostTries; ++tries) {
-    if (tries != 0) replay_->endWaits();
-    for (uint32_t other = 0; other < schedule_.cores.size(); ++other) catchUp(other);
-  }
-  return replay_->scalarTime(core) * schedule_.cores[core].stretch();
+std::unique_ptr<Clock> clockOf(Schedule &schedule, const Parameters &parameters, const L2Cache &l2) {
+  return std::make_unique<ReplayingClock>(schedule, parameters, l2);
 }
 
 } // namespace aicore::timing

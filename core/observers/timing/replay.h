@@ -36,21 +36,13 @@ struct Replayed {
 Replayed replay(const Schedule &schedule, const Parameters &parameters, L2Cache &l2, Trace *trace = nullptr,
                 Sharing sharing = Sharing::InOrderOfTime);
 
-class Replay;
-
 /// Follows a schedule that is still being recorded, for a kernel that asks what time it is.
 class Clock {
 public:
-  Clock(Schedule &schedule, const Parameters &parameters, L2Cache l2);
-  ~Clock();
-
+  virtual ~Clock() = default;
   /// When the core's scalar unit has issued all its steps so far.
-  double cyclesAt(uint32_t core);
-
-private:
-  Schedule &schedule_;
-  L2Cache l2_;
-  std::unique_ptr<Replay> replay_;
+  virtual double cyclesAt(uint32_t core) = 0;
 };
+std::unique_ptr<Clock> clockOf(Schedule &schedule, const Parameters &parameters, const L2Cache &l2);
 
 } // namespace aicore::timing
