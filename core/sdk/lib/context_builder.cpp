@@ -55,7 +55,7 @@ ContextBuilder &ContextBuilder::NodeIoNum(size_t /*inputNum*/, size_t outputNum)
   return *this;
 }
 
-ContextBuilder &ContextBuilder::IrInstanceNum(std::vector<uint32_t> instanceNum) {
+ContextBuilder &ContextBuilder::IrInstanceNum(const std::vector<uint32_t> &instanceNum) {
   gert::TilingContext &context = made_.context;
   size_t total = 0;
   context.inputPorts.clear();

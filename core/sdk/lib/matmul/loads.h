@@ -52,7 +52,7 @@ private:
   Window windowOf(int64_t block, int64_t kBlock) const;
   /// Whether the blocks of a pack lie as one matrix, whose long rows make for a faster copy.
   bool isPackWhole() const;
-  void blockToL1(const Stored &l1, int64_t block, int64_t kBlock) const;
+  void blockToL1(const Stored &stored, int64_t block, int64_t kBlock) const;
   void copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window) const;
   void transposeToL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const;
 };

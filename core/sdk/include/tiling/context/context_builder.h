@@ -22,7 +22,7 @@ public:
 
   ContextBuilder &SetOpNameType(const std::string &opName, const std::string &opType);
   ContextBuilder &NodeIoNum(size_t inputNum, size_t outputNum);
-  ContextBuilder &IrInstanceNum(std::vector<uint32_t> instanceNum);
+  ContextBuilder &IrInstanceNum(const std::vector<uint32_t> &instanceNum);
   ContextBuilder &AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat, ge::Format storageFormat,
                              const gert::StorageShape &shape, const void *constValues = nullptr,
                              aicore::sdk::Caller at = {});
