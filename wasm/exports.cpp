@@ -2,9 +2,11 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "frontend/binary/parking.h"
 #include "frontend/project/plan.h"
 #include "host_project.h"
 #include "model/operation/operation.h"
+#include "progress.h"
 #include "runtime/entry.h"
 #include "runtime/operator_run.h"
 #include "tensor_output.h"
@@ -16,6 +18,7 @@ using namespace aicore;
 HostFiles files;
 std::optional<Project> project;
 std::optional<Session> session;
+std::optional<Progress> progress;
 
 /// Kept back from the program, so that one which takes the whole heap still gets its report.
 constexpr size_t kReportRoom = size_t{32} << 20;
@@ -94,6 +97,11 @@ void EXPORT(aicore_describe_operations)() {
   outputJson("operations", list);
 }
 
+bool EXPORT(aicore_add_parking)(bool pauses) {
+  return attempt(
+      [&] { output("program", withParking(requiredInput("program"), pauses ? Waits::All : Waits::Written)); });
+}
+
 /// Keeps the heap away from the program's data, which starts at `base`, and from `stackBytes` after it.
 /// Returns where those stacks start, or 0.
 uint32_t EXPORT(aicore_begin)(uint32_t start, uint32_t stackBytes) {
@@ -106,11 +114,9 @@ uint32_t EXPORT(aicore_begin)(uint32_t start, uint32_t stackBytes) {
         reinterpret_cast<intptr_t>(sbrk(static_cast<intptr_t>(end + stackBytes - heapEnd))) == -1) {
       throw std::runtime_error("its static data is too large");
     }
-    Reruns run = Reruns::decode(requiredInput("run"));
-    run.canPause = !requiredInput("canPause").empty();
     session.emplace(openProject(), std::move(program), std::span(base, end - reinterpret_cast<uintptr_t>(base)),
-                    std::move(run));
-
+                    Reruns::decode(requiredInput("run")));
+    progress.emplace(*session);
     reportRoom = malloc(kReportRoom);
     stacks = end;
   });
@@ -153,6 +159,8 @@ void EXPORT(aicore_launch_begin)(const abi::Site *site, const abi::Launch *launc
 
 /// -1 when the launch is over.
 int32_t EXPORT(aicore_next_task)() { return static_cast<int32_t>(nextTask().value_or(~0U)); }
+
+void EXPORT(aicore_running_row)(uint32_t row) { progress->onLoop(row); }
 
 void EXPORT(aicore_throw)() { hasThrown = true; }
 

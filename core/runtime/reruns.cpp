@@ -127,7 +127,7 @@ std::optional<Reruns::Kind> Reruns::choose(const Leads &leads) {
   constexpr uint32_t kMostTrials = 10;
   if (kind == Kind::First && leads.hasZeroField) return Kind::Tiling;
   const auto known = static_cast<uint32_t>(polls_.size() + suspects_.size() + 1);
-  if (canPause && ++trials_ <= kMostTrials) {
+  if (++trials_ <= kMostTrials) {
     if (!writersOf(false).empty() && std::exchange(probedWith_, known) != known) return Kind::Probe;
     const auto polls = static_cast<uint32_t>(polls_.size() + 1);
     if ((reliesOnSignals_ || !polls_.empty()) && !writersOf(true).empty() &&
@@ -146,9 +146,6 @@ std::optional<Reruns> Reruns::conclude(const Machine &machine, uint64_t steps,
   }
   dropSymptomsOfRaces(diagnostics);
   const Leads &leads = machine.leads;
-  if (!canPause && (!leads.suspects.empty() || leads.reliesOnSignals))
-    diagnostics.push_back(unchecked("this engine cannot suspend WebAssembly (JSPI), so the cores ran in one order "
-                                    "only, and a read that polls may be reported as a race"));
   if (kind == Kind::Last) return std::nullopt;
   Reruns next = *this;
   next.learn(machine);

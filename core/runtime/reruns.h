@@ -22,8 +22,6 @@ public:
   };
 
   Kind kind = Kind::First;
-  /// Whether the driver can let a core wait in the middle of its code.
-  bool canPause = true;
 
   static Reruns decode(std::string_view bytes);
   std::string encode() const;

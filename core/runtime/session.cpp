@@ -89,9 +89,9 @@ void Session::endHarness() {
 }
 
 SiteId Session::internRow(uint32_t row) {
-  const ProgramInfo::Row &place = program_.rows.at(row);
-  return rowSites_[row].emplace(machine.sites.intern(scheduler.inLaunch() ? "pointer access" : "host code",
-                                                     program_.files.at(place.file), place.line));
+  const Location place = locationOfRow(row);
+  return rowSites_[row].emplace(
+      machine.sites.intern(scheduler.inLaunch() ? "pointer access" : "host code", place.file, place.line));
 }
 
 std::vector<Diagnostic> Session::explain(const Ending &ending) {

@@ -105,6 +105,9 @@ public:
   SiteId siteOfRow(uint32_t row) {
     return machine.sites.reached(row < rowSites_.size() && rowSites_[row] ? *rowSites_[row] : internRow(row));
   }
+  Location locationOfRow(uint32_t row) const {
+    return {program_.files.at(program_.rows.at(row).file), program_.rows.at(row).line};
+  }
   Report finish(Ending ending);
 
 private:

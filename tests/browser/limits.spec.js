@@ -1,13 +1,7 @@
 import { expect } from '@playwright/test';
-import { encodeLink } from '../../web/storage/link.ts';
-import { editor, editTitle, listen, press, replaceSource, status, test } from './support.js';
+import { editor, editTitle, linkTo, listen, press, replaceSource, status, test } from './support.js';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
-
-async function linkTo(site, files) {
-  const project = { name: 'From a link', base: '', chip: '', settings: {}, files: new Map(Object.entries(files)) };
-  return `${site.url}#${await encodeLink(project, { latest: () => undefined })}`;
-}
 
 async function setTimeLimit(page, label) {
   await press(page, 'Menu');
@@ -39,7 +33,9 @@ for attempt in (lambda: urllib.request.urlopen(url, timeout=1), lambda: open_url
 
   await setTimeLimit(page, '3 s');
   await replaceSource(page, 'int main() { puts("spinning"); for (;;) {} }');
+  await expect(status(page)).toContainText('host code, at main.asc:1');
   await expect(region(page, 'Diagnostics')).toContainText('was stopped after 3 s');
+  await expect(region(page, 'Diagnostics')).toContainText('the host was running this line');
   await expect(status(page)).toContainText('Stopped at a limit');
   await expect(editor(page)).toContainText('for (;;)');
   await setTimeLimit(page, '60 s');

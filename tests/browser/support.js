@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { test as base, expect } from '@playwright/test';
 import { SITE } from '../../wasm/node/assets.ts';
 import { sendFile } from '../../wasm/node/serve.ts';
+import { encodeLink } from '../../web/storage/link.ts';
 
 const SUB_PATH = '/some/folder';
 
@@ -36,6 +37,11 @@ export const test = base.extend({
     expect([...hosts].filter((host) => !['', '127.0.0.1', 'localhost'].includes(host))).toEqual([]);
   },
 });
+
+export async function linkTo(site, files, chip = '') {
+  const project = { name: 'From a link', base: '', chip, settings: {}, files: new Map(Object.entries(files)) };
+  return `${site.url}#${await encodeLink(project, { latest: () => undefined })}`;
+}
 
 export const status = (page) => page.getByRole('status');
 

@@ -1,6 +1,7 @@
 // The passes over compiled code. Each must take damaged input, or refuse it, and leave what it was given well formed.
 #include "frontend/binary/instrument.h"
 #include "frontend/binary/module.h"
+#include "frontend/binary/parking.h"
 #include "frontend/build/compiler_output.h"
 #include "frontend/ir/device_rules.h"
 #include "frontend/ir/joining.h"

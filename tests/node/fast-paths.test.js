@@ -8,22 +8,6 @@ const options = { chip: '950' };
 
 const listed = (values) => values.map((value) => `${value} `).join('');
 
-function countSwitches(context) {
-  const { Suspending } = WebAssembly;
-  const counter = { switches: 0 };
-  const counted =
-    (callback) =>
-    (...parameters) => {
-      counter.switches++;
-      return callback(...parameters);
-    };
-  WebAssembly.Suspending = new Proxy(Suspending, { construct: (_, [callback]) => new Suspending(counted(callback)) });
-  context.after(() => {
-    WebAssembly.Suspending = Suspending;
-  });
-  return counter;
-}
-
 const THREADS = 96;
 
 /** Each ROTATE gives every thread the value of the next. */
@@ -74,18 +58,11 @@ function rotatedPlainly(block) {
   });
 }
 
-for (const [qualifier, isParked] of [
-  ['__attribute__((always_inline))', true],
-  ['__attribute__((noinline))', false],
-]) {
-  test(`threads keep their locals across waits, with a helper that is ${qualifier}`, async (context) => {
-    const counter = countSwitches(context);
+for (const qualifier of ['__attribute__((always_inline))', '__attribute__((noinline))']) {
+  test(`threads keep their locals across waits, with a helper that is ${qualifier}`, async () => {
     const launch = `k<<<2, ${THREADS}, 0, nullptr>>>(gm, {7, 5}, 2.0, int64_t{1} << 32)`;
     const report = await runSource(program(rotations(qualifier), launch, 2 * THREADS), options);
     assertPrints(report, listed([0, 1].flatMap(rotatedPlainly)));
-    // Of each thread's 16 waits, 4 are in the helper.
-    assert.ok(isParked ? counter.switches < 2 * THREADS : counter.switches >= 8 * THREADS, `${counter.switches}`);
-    assert.ok(counter.switches < 16 * THREADS, `${counter.switches}`);
   });
 }
 

@@ -195,3 +195,25 @@ test('a string literal is in GM', async () => {
     int main() { kernel<<<1>>>(); }`;
   assertPrints(await runSource(source), 'hello!');
 });
+
+test('host loops give their plain results when they are vectorised, and with half among them', async () => {
+  const source = `#include <vector>
+int main() {
+  volatile int count = 1001;
+  std::vector<half> halves(count);
+  std::vector<float> floats(count);
+  for (size_t i = 0; i < floats.size(); ++i) floats[i] = int(i % 7) - 3;
+  for (size_t i = 0; i < floats.size(); ++i) halves[i] = floats[i];
+  for (half &each : halves) each = std::max(static_cast<float>(each), 0.0F);
+  for (float &each : floats) each = half(each) < half(1.0F) ? each * 0.1F : 2;
+  float sum = 0;
+  for (size_t i = 0; i < floats.size(); ++i) sum += floats[i] + halves[i];
+  printf("%.9g", sum);
+}`;
+  let sum = 0;
+  for (let i = 0; i < 1001; i++) {
+    const x = (i % 7) - 3;
+    sum = Math.fround(sum + Math.fround((x < 1 ? Math.fround(x * Math.fround(0.1)) : 2) + Math.max(x, 0)));
+  }
+  assertPrints(await runSource(source), `${Number(sum.toPrecision(9))}`);
+});

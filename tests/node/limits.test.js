@@ -95,6 +95,9 @@ test('the time limit ends endless loops and a template explosion, and the next r
     const report = await runFor(1.5, filesFor(chosen));
     assertFirst(report, 'limit', /the run was stopped after 1.5 s/);
     assert.deepEqual([report.status, report.stdout], ['fault', 'begun\n']);
+    const [{ line, label }] = report.diagnostics[0].locations;
+    assert.match(PROGRAM.split('\n')[line - 1], chosen === 'host-loop' ? /host-loop/ : /void spin/);
+    assert.match(label, chosen === 'host-loop' ? /the host was running/ : /spin was running .* 0 of 1 blocks/);
   }
   const explosion = `template <int N, long long Path> struct A {
       static const int v = A<N - 1, 2 * Path>::v | A<N - 1, 2 * Path + 1>::v; };

@@ -5,7 +5,8 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { ensurePython } from '../../wasm/tools/toolchain.mjs';
+import { ensureOldNode, ensurePython } from '../../wasm/tools/toolchain.mjs';
+import { gallery, isBuggy } from './gallery.js';
 import { inRoot, scratchFolder } from './support.js';
 
 const USER_PROGRAM = `import { run, sweep } from 'aicore-playground';
@@ -20,6 +21,8 @@ test('the tarball gives the command, the site and a typed API', async (context) 
   const cwd = scratchFolder(context, {
     'package.json': '{"type": "module"}',
     'main.asc': 'int main() { printf("%d", 6 * 7); }',
+    'user-kernel.asc':
+      '#include "kernel_operator.h"\n__global__ __mix__(0, 1) void k() { AscendC::SyncAll(); }\nint main() { k<<<4>>>(); }',
     'user.ts': USER_PROGRAM,
     'script.py': 'from tbe import tik\ntik.Tik()\nprint(6 * 7)',
   });
@@ -36,6 +39,17 @@ test('the tarball gives the command, the site and a typed API', async (context) 
     inRoot('node_modules/typescript/bin/tsc'),
     ...'--noEmit --strict --module nodenext user.ts'.split(' '),
   );
+
+  const oldNode = ensureOldNode();
+  await context.test('on Node 20', { skip: !oldNode && 'there is no conda to install it with' }, () => {
+    const statusOf = (path) => JSON.parse(spawnSync(oldNode, [aicore, 'run', path, '--json'], { cwd }).stdout).status;
+    assert.equal(statusOf('user-kernel.asc'), 'ok');
+    for (const project of gallery) {
+      const needsPython = Object.keys(project.texts).some((name) => name.endsWith('.py'));
+      const expected = needsPython ? 'unsupported' : isBuggy(project) ? 'fault' : 'ok';
+      assert.equal(statusOf(inRoot(`kernels/${project.name}`)), expected, project.name);
+    }
+  });
 
   output(aicore, 'init', 'main.asc');
   const include = join(cwd, 'node_modules/aicore-playground/dist/include');

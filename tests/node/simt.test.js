@@ -176,17 +176,6 @@ test('the largest grid and the largest blocks finish in bounded memory', async (
   assert.ok(memoryBytes < 256 << 20, `${memoryBytes} bytes`);
 });
 
-test('without JSPI, threads that never wait run, and the rest say what they need', async (context) => {
-  const { Suspending } = WebAssembly;
-  delete WebAssembly.Suspending;
-  context.after(() => Object.assign(WebAssembly, { Suspending }));
-  const run = async (kernel) => (await engine.run(diskFiles(inRoot(`kernels/${kernel}`)), {})).report;
-  assertPrints(await run('simt_add'), '');
-  const { status, diagnostics } = await run('simt_transpose');
-  assert.equal(status, 'unsupported');
-  assert.match(`${diagnostics[0].message} ${diagnostics[0].help}`, /JSPI.*Chrome, Edge or Firefox/);
-});
-
 for (const code of ['thread-race', 'divergent-barrier']) {
   test(`the manual's broken kernel raises ${code}, and its repaired one is clean`, async () => {
     const section = readFileSync(inRoot('docs/simt.md'), 'utf8').split(`## ${code}`)[1];

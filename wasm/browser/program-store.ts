@@ -3,6 +3,7 @@ import type { FileMap } from '../engine/memory-files.ts';
 import { learnInputs } from '../engine/plan.ts';
 import type {
   Built,
+  Bytes,
   KnownInputs,
   Outcome,
   Plan,
@@ -45,18 +46,21 @@ const PATIENCE_MS = 10_000;
 
 const absolute = ({ url, bytes }: Download): Download => ({ url: new URL(url, document.baseURI).href, bytes });
 
-export async function fetchModule(url: string): Promise<WebAssembly.Module> {
+async function fetchBytes(url: string): Promise<Bytes> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} could not be loaded: the server answered ${response.status}`);
-  // Not compileStreaming, which depends on the server's content type.
-  return WebAssembly.compile(await response.arrayBuffer());
+  return new Uint8Array(await response.arrayBuffer());
 }
+
+/** Not compileStreaming, which depends on the server's content type. */
+export const fetchModule = async (url: string): Promise<WebAssembly.Module> =>
+  WebAssembly.compile(await fetchBytes(url));
 
 const stores = new WeakMap<Assets, ProgramStore>();
 
 export class ProgramStore {
   readonly #assets: Assets;
-  readonly #programs = new Map<string, WebAssembly.Module>();
+  readonly #programs = new Map<string, Bytes>();
   readonly #compiler = new WorkerLink<CompileRequest, Outcome<Built | Signatures | Target[]>, CompileEvent>(
     () => new Worker(new URL('./compiler-worker.ts', import.meta.url), { type: 'module' }),
   );
@@ -84,7 +88,7 @@ export class ProgramStore {
     plan: () => Promise<Outcome<Plan>>,
     signal: AbortSignal,
     onEvent: (event: CompileEvent) => void,
-  ): Promise<Outcome<WebAssembly.Module>> {
+  ): Promise<Outcome<Bytes>> {
     const waiter = { project, signal, onEvent };
     this.#waiting.add(waiter);
     try {
@@ -136,20 +140,20 @@ export class ProgramStore {
     return done;
   }
 
-  async #find(keys: string[]): Promise<WebAssembly.Module | undefined> {
+  async #find(keys: string[]): Promise<Bytes | undefined> {
     for (const key of keys) {
       const prebuilt = this.#assets.programs[key];
-      const known = this.#programs.get(key) ?? (prebuilt && this.#keep(key, await fetchModule(prebuilt)));
+      const known = this.#programs.get(key) ?? (prebuilt && this.#keep(key, await fetchBytes(prebuilt)));
       if (known) return known;
     }
     return undefined;
   }
 
-  async #compile(project: Project): Promise<Outcome<WebAssembly.Module>> {
+  async #compile(project: Project): Promise<Outcome<Bytes>> {
     const built = await this.#ask<Built>(project);
     if ('report' in built) return built;
     learnInputs(this.inputs, built.value);
-    return { value: this.#keep(built.value.key, await WebAssembly.compile(built.value.program)) };
+    return { value: this.#keep(built.value.key, built.value.program) };
   }
 
   async #ask<T extends Built | Signatures | Target[]>(project: Project): Promise<Outcome<T>> {
@@ -171,7 +175,7 @@ export class ProgramStore {
     }
   }
 
-  #keep(key: string, program: WebAssembly.Module): WebAssembly.Module {
+  #keep(key: string, program: Bytes): Bytes {
     const [oldest] = this.#programs.keys();
     if (oldest !== undefined && this.#programs.size >= PROGRAMS_KEPT) this.#programs.delete(oldest);
     this.#programs.set(key, program);

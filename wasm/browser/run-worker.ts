@@ -4,7 +4,7 @@ import { inspect, type Question } from '../engine/inspect.ts';
 import { MemoryMemo } from '../engine/memo.ts';
 import { type FileMap, memoryFiles } from '../engine/memory-files.ts';
 import { type Planned, planProject } from '../engine/plan.ts';
-import type { KnownInputs, Result, RunOptions } from '../engine/types.ts';
+import type { Bytes, KnownInputs, Position, Result, RunOptions } from '../engine/types.ts';
 import { buffersIn, executeFor } from '../engine/wanted.ts';
 import { answer } from './messages.ts';
 
@@ -13,7 +13,7 @@ export interface RunRequest {
   model: WebAssembly.Module;
   files: FileMap;
   options: RunOptions;
-  program?: WebAssembly.Module;
+  program?: Bytes;
   inputs?: KnownInputs;
   /** Leaves out the tensors and the trace. */
   wantsOnlyReport?: boolean;
@@ -23,12 +23,15 @@ export interface RunRequest {
 
 export type RunResponse = Planned | Result | { answer: unknown };
 
+/** What the program prints, or where it is. */
+export type RunEvent = string | Position;
+
 /** Enough to see what an endless loop prints, and too little to flood the page. */
 const MOST_LIVE_WRITES = 500;
 
 const memo = new MemoryMemo();
 
-answer<RunRequest, RunResponse, string>(
+answer<RunRequest, RunResponse, RunEvent>(
   async ({ model, files, options, program, inputs, wantsOnlyReport, question }, emit) => {
     if (!program) return planProject(model, memoryFiles(files), options, (key) => inputs?.[key] ?? []);
     if (question) return { answer: await inspect(model, program, memoryFiles(files), options, question) };
@@ -37,7 +40,12 @@ answer<RunRequest, RunResponse, string>(
       if (++writes <= MOST_LIVE_WRITES) emit(text);
     };
     const wanted = wantsOnlyReport ? {} : { tensors: true, trace: true };
-    return executeFor(wanted, model, program, memoryFiles(files), options, { memo, onStdout: print, onStderr: print });
+    return executeFor(wanted, model, program, memoryFiles(files), options, {
+      memo,
+      onStdout: print,
+      onStderr: print,
+      onPosition: emit,
+    });
   },
   (response) => ('tensors' in response ? buffersIn(response) : []),
 );

@@ -4,16 +4,17 @@ import { type FileMap, mapInFolder, memoryFiles } from '../engine/memory-files.t
 import type { Planned } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import { type Host, runProject } from '../engine/run-project.ts';
-import type { ManifestSummary, Result, RunOptions, StepResult } from '../engine/types.ts';
+import type { ManifestSummary, Position, Result, RunOptions, StepResult } from '../engine/types.ts';
 import { pythonInFrame } from '../python/in-frame.ts';
 import type { Python } from '../python/protocol.ts';
 import type { CompileEvent } from './compiler-worker.ts';
 import { rememberRun } from './inspection.ts';
 import { WorkerLink } from './messages.ts';
 import { type Assets, fetchModule, ProgramStore } from './program-store.ts';
-import type { RunRequest, RunResponse } from './run-worker.ts';
+import type { RunEvent, RunRequest, RunResponse } from './run-worker.ts';
 
-export type Progress = CompileEvent | { stage: 'downloading-python'; fraction: number } | { stage: 'running' };
+export type Progress =
+  CompileEvent | { stage: 'downloading-python'; fraction: number } | { stage: 'running'; position?: Position };
 
 export interface RunListener {
   onManifest(manifest: ManifestSummary): void;
@@ -30,7 +31,7 @@ const HOW_TO_RAISE = 'If it only needs longer, raise the time limit in the menu.
 export class Runner {
   readonly #assets: Assets;
   readonly #programs: ProgramStore;
-  readonly #worker = new WorkerLink<RunRequest, RunResponse, string>(
+  readonly #worker = new WorkerLink<RunRequest, RunResponse, RunEvent>(
     () => new Worker(new URL('./run-worker.ts', import.meta.url), { type: 'module' }),
   );
   readonly #python: Python;
@@ -56,6 +57,7 @@ export class Runner {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let timed: Progress['stage'] | undefined;
     let isGuessed = false;
+    let position: Position | undefined;
     let expire: (result: Result) => void;
     const expired = new Promise<Result>((resolve) => {
       expire = resolve;
@@ -64,12 +66,13 @@ export class Runner {
       if (signal.aborted) return;
       listener.onProgress(progress);
       const { stage } = progress;
+      position = stage === 'running' ? progress.position : undefined;
       if (stage === timed) return;
       timed = stage;
       clearTimeout(timer);
       if (budgetSeconds && (stage === 'compiling' || stage === 'running'))
         timer = setTimeout(
-          () => expire(overBudget(stage, budgetSeconds, HOW_TO_RAISE, printed, isGuessed)),
+          () => expire(overBudget(stage, budgetSeconds, HOW_TO_RAISE, { printed, isGuessed, position })),
           budgetSeconds * 1000,
         );
     };
@@ -134,7 +137,11 @@ export class Runner {
     const execute = async (added: FileMap): Promise<Result> => {
       signal.throwIfAborted();
       const run = { ...request, files: new Map([...files, ...added]), program: program.value };
-      const result = (await this.#worker.call(run, listener.onOutput)) as Result;
+      const result = (await this.#worker.call(run, (event) =>
+        typeof event === 'string'
+          ? listener.onOutput(event)
+          : listener.onProgress({ stage: 'running', position: event }),
+      )) as Result;
       rememberRun(result, run);
       return result;
     };

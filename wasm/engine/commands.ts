@@ -52,7 +52,7 @@ export const WITH_SDK: string[] = [...CLANG, '-include-pch', `/${PRECOMPILED_HEA
 
 function link(objects: string[]): string[] {
   const hooks = [1, 2, 4, 8, 16].flatMap((bytes) => [`__sanitizer_cov_load${bytes}`, `__sanitizer_cov_store${bytes}`]);
-  const exported = ['__stack_pointer', 'aicore_own_memory_end', ...hooks];
+  const exported = ['__stack_pointer', 'aicore_own_memory_end', 'aicore_parked', ...hooks];
   return [
     ...words(`wasm-ld -mwasm64 --import-memory --stack-first -z stack-size=${PROGRAM_STACK_BYTES}`),
     ...words(`--global-base=${PROGRAM_DATA_START} --wrap=__cxa_throw -o /generated/program.wasm`),
@@ -85,7 +85,7 @@ export const JOBS: Record<string, (files: string[], folders: string[], end: () =
   ],
   emitObjects: (files) => [
     ...TARGET,
-    ...words('-x ir -O1 -emit-obj -w -ffp-contract=off'),
+    ...words('-x ir -O1 -vectorize-loops -emit-obj -w -ffp-contract=off'),
     ...words('-fsanitize-coverage-type=1 -fsanitize-coverage-trace-loads -fsanitize-coverage-trace-stores'),
     ...files,
   ],

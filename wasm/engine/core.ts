@@ -1,6 +1,6 @@
 // One instance of the compiled model. Each step of a run gets a new one, so nothing that a program breaks lasts.
 import { type FileMap, readText, withFiles } from './memory-files.ts';
-import type { Bytes, ProjectFiles, Report, RunOptions } from './types.ts';
+import type { Bytes, Position, ProjectFiles, Report, RunOptions } from './types.ts';
 import { memberOf, namesIn } from './zip.ts';
 
 export interface CoreExports extends WebAssembly.Exports {
@@ -12,12 +12,13 @@ export interface CoreExports extends WebAssembly.Exports {
   aicore_describe_operations(): void;
   aicore_begin(dataStart: number, stackBytes: number): number;
   aicore_finish(wantsTensors: number): void;
-  aicore_launch_begin(site: bigint, launch: bigint): void;
-  aicore_next_task(): number;
+  aicore_add_parking(pauses: number): number;
 }
 
 /** The core has no I/O, so each system call that its C library names is answered with ENOSYS. */
 const NO_SYSTEM: WebAssembly.ModuleImports = new Proxy({}, { get: () => () => 52 });
+
+const MS_BETWEEN_POSITIONS = 250;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -27,6 +28,8 @@ export class Core {
   readonly outputs = new Map<string, Bytes>();
   /** For inputs that are worked out when they are asked for. */
   answer: (name: string) => Bytes | string | undefined = () => undefined;
+  onPosition: ((position: Position) => void) | undefined;
+  #lastPositionAt = performance.now();
   readonly #inputs = new Map<string, Bytes | string>();
   #files: ProjectFiles | undefined;
   #found: Bytes | undefined;
@@ -104,6 +107,12 @@ export class Core {
         const found = this.#input(name);
         this.#found = typeof found === 'string' ? encoder.encode(found) : found;
         return this.#found?.length ?? -1;
+      },
+      wantsPosition: (): boolean =>
+        this.onPosition !== undefined && performance.now() - this.#lastPositionAt >= MS_BETWEEN_POSITIONS,
+      tellPosition: (): void => {
+        this.#lastPositionAt = performance.now();
+        this.onPosition?.(this.json('position'));
       },
       take: (address: bigint): void => {
         if (this.#found) this.#view(address, this.#found.length).set(this.#found);

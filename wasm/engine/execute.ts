@@ -3,22 +3,30 @@ import { File, OpenFile, WASI, WASIProcExit } from '@bjorn3/browser_wasi_shim';
 import { Capture } from './capture.ts';
 import type { FileChange } from './closed-files.ts';
 import { Core } from './core.ts';
-import {
-  canSuspend,
-  MustSuspend,
-  needsToSuspend,
-  type ProgramExports,
-  plainDriver,
-  suspendingDriver,
-} from './driver.ts';
 import { FileSystem } from './file-system.ts';
-import { ALL_STACK_BYTES, PROGRAM_DATA_START, PROGRAM_STACK_BYTES } from './layout.ts';
+import {
+  ALL_STACK_BYTES,
+  CORE_STACK_BYTES,
+  PROGRAM_DATA_START,
+  PROGRAM_STACK_BYTES,
+  THREAD_STACK_BYTES,
+} from './layout.ts';
 import type { Memo } from './memo.ts';
 import { inFolder } from './memory-files.ts';
 import { explainMissingFiles } from './missing-files.ts';
+import { DRIVER_IMPORTS, loadProgram, MustPause, type ProgramExports } from './program.ts';
 import { diagnosticOf, failedReport, messageOf, REQUEST_FILE, resultOf } from './report.ts';
 import { tensorsOf } from './tensors.ts';
-import type { Bytes, ManifestSummary, Parameter, ProjectFiles, Reads, StepOptions, StepResult } from './types.ts';
+import type {
+  Bytes,
+  ManifestSummary,
+  Parameter,
+  Position,
+  ProjectFiles,
+  Reads,
+  StepOptions,
+  StepResult,
+} from './types.ts';
 
 export interface Observers {
   wantsTensors?: boolean;
@@ -27,6 +35,8 @@ export interface Observers {
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
   onFileChange?: (change: FileChange) => void;
+  /** A few times a second, once a run has taken a while. */
+  onPosition?: ((position: Position) => void) | undefined;
   /** The checks may want to run the program again. This leaves it at the first run. */
   isSingleRun?: boolean;
   /** Just before the program starts, which it may do more than once. */
@@ -88,22 +98,22 @@ async function runMain(
   stackBytes: number,
 ): Promise<Ending> {
   const { memory } = core.exports;
-  const driver = stackBytes > 0 ? suspendingDriver(core.exports, stacks) : plainDriver(core.exports);
   wasi.inst = { exports: { memory } };
   let exports: ProgramExports | undefined;
   try {
     const instance = await WebAssembly.instantiate(program, {
       env: { memory },
       aicore: core.exports,
-      driver: driver.imports,
+      driver: DRIVER_IMPORTS,
       wasi_snapshot_preview1: { ...wasi.wasiImport, random_get: fixedRandomness(memory) },
     });
     exports = instance.exports as ProgramExports;
     new DataView(memory.buffer).setUint32(Number(exports.aicore_own_memory_end.value), stacks + stackBytes, true);
-    await driver.start(exports);
+    if (stackBytes > 0) exports.aicore_place_stacks(stacks, CORE_STACK_BYTES, THREAD_STACK_BYTES);
+    exports._start();
     return { exitCode: 0 };
   } catch (error) {
-    if (error instanceof MustSuspend) throw error;
+    if (error instanceof MustPause) throw error;
     // The main stack runs below address 0, and a task's into the static data.
     const top = Number(exports?.__stack_pointer.value ?? 0);
     const overflowedStack = top < 0 || (top > PROGRAM_STACK_BYTES && top < stacks);
@@ -118,18 +128,13 @@ async function runMain(
 
 async function executeOnce(
   model: WebAssembly.Module,
-  program: WebAssembly.Module,
+  compiled: Bytes,
   files: ProjectFiles,
   options: StepOptions,
   observers: Observers,
-  { plan, pauses: suspends }: Run,
+  { plan, pauses }: Run,
 ): Promise<Outcome> {
-  if (suspends && !canSuspend()) {
-    const message =
-      'this kernel has cores or threads that wait for each other, and this engine cannot suspend WebAssembly (JSPI)';
-    const help = 'Use a current Chrome, Edge or Firefox, or Node 25 or later.';
-    return { result: resultOf(failedReport('unsupported', 'unsupported', message, help)) };
-  }
+  const { module: program, canWait } = await loadProgram(model, compiled, pauses);
   const core = await Core.create(model);
   core.setProject(files, options);
   core.setInput(
@@ -137,14 +142,14 @@ async function executeOnce(
     new Uint8Array(WebAssembly.Module.customSections(program, 'aicore.program')[0] ?? new ArrayBuffer(0)),
   );
   core.setInput('run', plan);
-  core.setInput('canPause', canSuspend() ? 'yes' : '');
+  core.onPosition = observers.onPosition;
   let referenceStart = Number.POSITIVE_INFINITY;
   core.answer = (name) => {
     if (!name.startsWith('kept:')) return undefined;
     referenceStart = performance.now();
     return observers.memo?.get(name);
   };
-  const stackBytes = suspends ? ALL_STACK_BYTES : 0;
+  const stackBytes = canWait ? ALL_STACK_BYTES : 0;
   const stacks = core.exports.aicore_begin(PROGRAM_DATA_START, stackBytes);
   if (stacks === 0) return { result: resultOf(core.report) };
   if (observers.wantsTensors) core.exports.aicore_map_threads();
@@ -225,23 +230,25 @@ function withholdFiles({ written, report }: StepResult): void {
 
 export async function execute(
   model: WebAssembly.Module,
-  program: WebAssembly.Module,
+  program: Bytes,
   files: ProjectFiles,
   options: StepOptions,
   observers: Observers = {},
 ): Promise<StepResult> {
   const stdout = resumable(observers.onStdout);
   const stderr = resumable(observers.onStderr);
-  let alwaysPauses = needsToSuspend(program) && (canSuspend() || !options.buildsOnly);
+  let alwaysPauses = false;
   const attempt = async (run: Run): Promise<Outcome> => {
-    const watching = run.isTrial ? { memo: observers.memo } : { ...observers, onStdout: stdout(), onStderr: stderr() };
+    const watching = run.isTrial
+      ? { memo: observers.memo, onPosition: observers.onPosition }
+      : { ...observers, onStdout: stdout(), onStderr: stderr() };
     try {
       return await executeOnce(model, program, files, options, watching, {
         ...run,
         pauses: run.pauses || alwaysPauses,
       });
     } catch (error) {
-      if (!(error instanceof MustSuspend)) throw error;
+      if (!(error instanceof MustPause)) throw error;
       alwaysPauses = true;
       return attempt(run);
     }

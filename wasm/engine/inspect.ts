@@ -85,7 +85,7 @@ export type Answer<Asked extends Question> = Answers[Asked['kind']] | undefined;
 
 export async function inspect<Asked extends Question>(
   model: WebAssembly.Module,
-  program: WebAssembly.Module,
+  program: Bytes,
   files: ProjectFiles,
   options: RunOptions,
   question: Asked,

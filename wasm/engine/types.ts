@@ -26,6 +26,14 @@ export interface Site {
 /** A message id, which is English with `{}` for each argument; or words that read the same in every language. */
 export type Wording = string | { id: string; arguments?: Wording[] };
 
+/** Where a run that is under way has got to. */
+export interface Position {
+  file: string;
+  line: number;
+  /** Absent in host code. `number` counts from 1. */
+  launch?: { kernel: string; number: number; endedBlocks: number; blocks: number };
+}
+
 export interface Diagnostic {
   code: string;
   severity: 'error' | 'warning' | 'note';

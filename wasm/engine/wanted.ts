@@ -2,7 +2,7 @@
 import { execute, type Observers } from './execute.ts';
 import { buffersOf } from './tensors.ts';
 import { type Trace, traceOf, wantTime, wantTrace } from './trace.ts';
-import type { ProjectFiles, Result, RunOptions, StepResult } from './types.ts';
+import type { Bytes, ProjectFiles, Result, RunOptions, StepResult } from './types.ts';
 
 /** Besides the report and the files written. */
 export interface Wanted {
@@ -13,10 +13,10 @@ export interface Wanted {
 export async function executeFor(
   wanted: Wanted,
   model: WebAssembly.Module,
-  program: WebAssembly.Module,
+  program: Bytes,
   files: ProjectFiles,
   options: RunOptions,
-  listening: Pick<Observers, 'memo' | 'onStdout' | 'onStderr' | 'onFileChange'>,
+  listening: Pick<Observers, 'memo' | 'onStdout' | 'onStderr' | 'onFileChange' | 'onPosition'>,
 ): Promise<StepResult> {
   let trace: Trace | undefined;
   const result = await execute(model, program, files, options, {

@@ -1,12 +1,21 @@
 // The engine on a worker thread, which can be ended whatever its program is doing. It takes one run at a time.
 import { extname, join, posix } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { overBudget, type Work } from '../engine/budget.ts';
+import { overBudget, stoppedReport, type Work } from '../engine/budget.ts';
 import { ClosedFiles } from '../engine/closed-files.ts';
 import { type FileMap, inFolder, joinPaths, remembered } from '../engine/memory-files.ts';
 import { failedReport, messageOf, resultOf } from '../engine/report.ts';
 import { type Host, runProject, runTarget } from '../engine/run-project.ts';
-import type { EditorHeaders, Outcome, Result, RunOptions, StepOptions, StepResult, Target } from '../engine/types.ts';
+import type {
+  EditorHeaders,
+  Outcome,
+  Position,
+  Result,
+  RunOptions,
+  StepOptions,
+  StepResult,
+  Target,
+} from '../engine/types.ts';
 import type { Wanted } from '../engine/wanted.ts';
 import { pythonInProcess } from '../python/in-process.ts';
 import { readPython } from './assets.ts';
@@ -25,6 +34,7 @@ export interface Watch {
   /** Stops it as the time limit does. */
   interruption?: AbortSignal;
   onPrint?: (stream: 'stdout' | 'stderr', text: string) => void;
+  onPosition?: (position: Position) => void;
 }
 
 export interface ThreadResult extends Result {
@@ -63,7 +73,7 @@ export class EngineThread {
 
   async run(source: ProjectSource, options: RunOptions, watch: Watch = {}): Promise<ThreadResult> {
     const { top: project, within } = opened(source);
-    const { target, wanted = {}, timeoutSeconds, signal, interruption, onPrint } = watch;
+    const { target, wanted = {}, timeoutSeconds, signal, interruption, onPrint, onPosition } = watch;
     signal?.throwIfAborted();
     const printed = { stdout: '', stderr: '' };
     let closed = new ClosedFiles();
@@ -76,10 +86,14 @@ export class EngineThread {
     });
     let work: Work = 'running';
     let isGuessed = false;
+    let position: Position | undefined;
 
     const hear = (reply: ThreadEvent): void => {
-      if ('work' in reply) work = reply.work;
-      else if ('file' in reply) closed.apply(reply.file);
+      if ('work' in reply) [work, position] = [reply.work, undefined];
+      else if ('position' in reply) {
+        position = reply.position;
+        onPosition?.(position);
+      } else if ('file' in reply) closed.apply(reply.file);
       else {
         printed[reply.stream] += reply.text;
         onPrint?.(reply.stream, reply.text);
@@ -123,9 +137,10 @@ export class EngineThread {
     if (result) return { ...result, ...places() };
     await this.end();
     signal?.throwIfAborted();
+    const soFar = { printed, isGuessed, position };
     const stopped = interruption?.aborted
-      ? resultOf({ ...failedReport('fault', 'limit', 'the run was interrupted'), ...printed })
-      : overBudget(work, timeoutSeconds ?? 0, HOW_TO_RAISE, printed, isGuessed);
+      ? resultOf(stoppedReport('the run was interrupted', '', soFar))
+      : overBudget(work, timeoutSeconds ?? 0, HOW_TO_RAISE, soFar);
     return { ...stopped, ...(await closed.gather()), ...places() };
   }
 

@@ -4,7 +4,7 @@ import type { Work } from '../engine/budget.ts';
 import type { FileChange } from '../engine/closed-files.ts';
 import { type FileMap, inFolder, remembered, withFiles } from '../engine/memory-files.ts';
 import { REQUEST_FILE } from '../engine/report.ts';
-import type { ProjectFiles, StepOptions, TargetRequest } from '../engine/types.ts';
+import type { Position, ProjectFiles, StepOptions, TargetRequest } from '../engine/types.ts';
 import { buffersIn, executeFor, type Wanted } from '../engine/wanted.ts';
 import { usersCache } from './disk-cache.ts';
 import { filesOf, type ProjectSource } from './disk-files.ts';
@@ -19,7 +19,8 @@ type Step = { root: string; options: StepOptions } & (
 /** The steps of one `run` see the same files. */
 export type ThreadRequest = { project: ProjectSource; run: number } & (Step | { find: TargetRequest });
 
-export type ThreadEvent = { work: Work } | { stream: 'stdout' | 'stderr'; text: string } | { file: FileChange };
+export type ThreadEvent =
+  { work: Work } | { stream: 'stdout' | 'stderr'; text: string } | { file: FileChange } | { position: Position };
 
 export type ThreadReply = ThreadEvent | { answer: unknown };
 
@@ -48,6 +49,7 @@ parentPort?.on('message', async (request: ThreadRequest) => {
       memo: engine.memo,
       onStdout: (text) => send({ stream: 'stdout', text }),
       onStderr: (text) => send({ stream: 'stderr', text }),
+      onPosition: (position) => send({ position }),
       onFileChange: (file) => file.path !== REQUEST_FILE && send({ file }, file.bytes ? [file.bytes.buffer] : []),
     },
   );

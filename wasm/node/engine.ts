@@ -8,6 +8,7 @@ import { planProject } from '../engine/plan.ts';
 import { resultOf } from '../engine/report.ts';
 import { type Host, runProject } from '../engine/run-project.ts';
 import type {
+  Bytes,
   KnownInputs,
   Outcome,
   ProjectFiles,
@@ -25,7 +26,7 @@ import { learnList, listsOf, traced } from './traced.ts';
 
 export class Engine {
   readonly model: WebAssembly.Module = new WebAssembly.Module(readModel());
-  readonly #programs = new Map<string, WebAssembly.Module>();
+  readonly #programs = new Map<string, Bytes>();
   readonly #inputs: KnownInputs = readKnownInputs();
   readonly memo: Memo;
   readonly #python: Python;
@@ -78,23 +79,22 @@ export class Engine {
     );
   }
 
-  async programFor(files: ProjectFiles, options: RunOptions): Promise<Outcome<WebAssembly.Module>> {
+  async programFor(files: ProjectFiles, options: RunOptions): Promise<Outcome<Bytes>> {
     const { outcome } = await planProject(this.model, files, options, (key) => [
       ...(this.#inputs[key] ?? []),
       ...listsOf(this.memo, key),
     ]);
     if ('report' in outcome) return outcome;
     for (const key of outcome.value.programKeys) {
-      const built = this.#programs.has(key) ? undefined : (readProgram(key) ?? this.memo.get(`program:${key}`));
-      if (built) this.#programs.set(key, new WebAssembly.Module(built));
-      const known = this.#programs.get(key);
-      if (known) return { value: known };
+      const known = this.#programs.get(key) ?? readProgram(key) ?? this.memo.get(`program:${key}`);
+      if (!known) continue;
+      this.#programs.set(key, known);
+      return { value: known };
     }
     const built = await this.frontEnd.build(files, options);
     if ('report' in built) return built;
-    const { key, planKey, inputs, program: bytes } = built.value;
-    const program = new WebAssembly.Module(bytes);
-    this.memo.set(`program:${key}`, bytes);
+    const { key, planKey, inputs, program } = built.value;
+    this.memo.set(`program:${key}`, program);
     learnList(this.memo, planKey, inputs);
     this.#programs.set(key, program);
     return { value: program };

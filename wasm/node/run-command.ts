@@ -7,6 +7,7 @@ import { statOf } from './disk-files.ts';
 import { EngineThread } from './engine-thread.ts';
 import { type Format, originOf, printReport } from './output.ts';
 import { RUN_OPTIONS, runArguments } from './run-arguments.ts';
+import { RunProgress } from './run-progress.ts';
 import { exportTo, writeFiles } from './save-files.ts';
 import { saveOutputs } from './save-outputs.ts';
 import { INTERRUPTED, interruptible } from './terminal.ts';
@@ -28,12 +29,15 @@ export async function runCommand(args: string[], format: Format): Promise<number
     throw new Error(`--save takes a folder, not '${outputFolder}'`);
   const saveTrace = tracePath === undefined ? undefined : exportTo('--trace', tracePath, root, /"traceEvents"/);
   return interruptible(async (interruption) => {
+    const progress = new RunProgress();
     const result = await new EngineThread().run(root, options, {
       wanted: { trace: saveTrace !== undefined, tensors: outputFolder !== undefined },
       timeoutSeconds,
       interruption,
-      onPrint: (stream, text) => format !== 'text' || process[stream].write(text),
+      onPrint: (stream, text) => format !== 'text' || progress.print(stream, text),
+      onPosition: (position) => progress.show(position),
     });
+    progress.clear();
     const { report, written, appendedFrom, trace, folder } = result;
     for (const save of [
       () => writeFiles(join(root, folder), written, appendedFrom),

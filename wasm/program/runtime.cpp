@@ -14,6 +14,7 @@ void *CORE_IMPORT(aicore_heap_allocate)(size_t alignment, size_t bytes);
 void *CORE_IMPORT(aicore_heap_resize)(void *address, size_t bytes);
 void CORE_IMPORT(aicore_heap_free)(void *address);
 void CORE_IMPORT(aicore_throw)();
+void CORE_IMPORT(aicore_running_row)(uint32_t row);
 
 void *aligned_alloc(size_t alignment, size_t bytes) { return aicore_heap_allocate(alignment, bytes); }
 void *malloc(size_t bytes) { return aligned_alloc(alignof(max_align_t), bytes); }
@@ -41,7 +42,14 @@ void *emscripten_builtin_memalign(size_t alignment, size_t bytes) { return align
 void emscripten_builtin_free(void *address) { free(address); }
 
 /// core/frontend/binary writes its body. It is apart from its caller, so that the compiler does not look inside.
-void EXPORT(aicore_resume_function)(uint32_t /*function*/) {}
+void EXPORT(aicore_resume_function)(uint32_t /*function*/, uint32_t /*result*/) {}
+
+/// core/frontend/binary calls it from the user's loops.
+void EXPORT(aicore_loop_tick)(uint32_t row) {
+  constexpr uint32_t kTicksPerCall = 16;
+  static uint32_t ticks;
+  if (++ticks % kTicksPerCall == 0) aicore_running_row(row);
+}
 
 /// Saves an unfinished line of output when a fault has ended the run.
 void EXPORT(aicore_flush)() { std::fflush(stdout); }

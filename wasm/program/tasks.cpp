@@ -1,35 +1,44 @@
-// Runs the tasks that the scheduler names, each with its own part of the memory as its C++ stack. engine/driver.ts
-// switches the engine's stacks. A core has one of those to itself. Workers share one, a carrier, for as long as their
-// threads wait by parking, which core/frontend/binary/parking.h describes.
+// Runs the tasks that the scheduler names. In a program that can wait, each has its own part of the memory: its C++
+// stack grows down from the top of that, and its parked frames up from the bottom. core/frontend/binary/parking.h
+// describes the code that saves and restores those.
 #include "aicore/simt/threads.h"
 #include "linkage.h"
 
 using namespace aicore::abi;
 
 extern "C" {
+void CORE_IMPORT(aicore_launch_begin)(const Site *site, const Launch *launch);
 int32_t CORE_IMPORT(aicore_next_task)();
-/// Has the driver run a task that needs another stack, and returns the next worker that this carrier should run.
-int32_t AICORE_DRIVER(aicore_hand_over)(int32_t task);
-void aicore_resume_function(uint32_t function);
+[[noreturn]] void AICORE_DRIVER(aicore_stack_full)();
+void aicore_resume_function(uint32_t function, uint32_t result);
 }
 
-asm(".globaltype __stack_pointer, i64");
+asm(".globaltype __stack_pointer, i64\n"
+    ".globaltype aicore_parked, i32\n"
+    ".globl aicore_parked\n"
+    "aicore_parked:");
 
 namespace {
 
-struct Stack {
-  enum class Wait : uint8_t { None, Parked, Suspended };
-
-  Wait wait;
-  uintptr_t pointer;
-  /// Of a parked thread.
-  uintptr_t locals;
+/// The saved locals follow it.
+struct Frame {
+  Frame *caller;
   uint32_t function;
+  /// Where the frames that parked together with it start.
+  uint32_t firstOfWait;
+};
+
+struct Stack {
+  /// The innermost.
+  Frame *parked;
+  uint32_t pointer, free;
 };
 
 Stack stacks[kFirstWorker + kMostWorkers];
-uintptr_t firstStack, coreStackBytes, workerStackBytes;
-uint32_t running;
+uint32_t firstStack, coreStackBytes, workerStackBytes;
+Stack *running;
+/// Where the next frame that parks is linked in.
+Frame **nextLink;
 
 // The functions that use these must have no frame of their own.
 [[gnu::always_inline]] inline uintptr_t stackPointer() {
@@ -41,31 +50,45 @@ uint32_t running;
   asm volatile("local.get %0\nglobal.set __stack_pointer" : : "r"(pointer) : "memory");
 }
 
-uintptr_t bottomOf(uint32_t task) {
+[[gnu::always_inline]] inline void setParked(uint32_t frame) {
+  asm volatile("local.get %0\nglobal.set aicore_parked" : : "r"(frame) : "memory");
+}
+
+[[gnu::always_inline]] inline uint32_t addressOf(const void *pointer) {
+  return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer));
+}
+
+uint32_t bottomOf(uint32_t task) {
   if (task < kFirstWorker) return firstStack + task * coreStackBytes;
   return firstStack + kFirstWorker * coreStackBytes + (task - kFirstWorker) * workerStackBytes;
 }
 
-/// Returns when its thread has parked, or no thread is left to start.
-[[gnu::always_inline]] inline void runWorker(uint32_t task) {
-  Stack &stack = stacks[running = task];
-  if (stack.wait == Stack::Wait::Parked) {
-    setStackPointer(stack.pointer);
-    aicore_resume_function(stack.function);
-  }
-  while (stack.wait == Stack::Wait::None && aicore_thread_step() == ThreadStep::Run) {
-    setStackPointer(bottomOf(task + 1));
-    aicore::sdk::runStartedThreads();
-  }
+/// Whether the call that has just returned has parked.
+[[gnu::always_inline]] inline bool hasParked(Stack &stack) {
+  if (nextLink == &stack.parked) return false;
+  setParked(0);
+  stack.pointer = static_cast<uint32_t>(stackPointer());
+  return true;
 }
 
-/// Returns the first task that the carrier cannot run. Engines optimise a function only between calls to it.
-[[gnu::noinline]] int32_t runWorkers(int32_t task) {
-  do {
-    runWorker(task);
-    task = aicore_next_task();
-  } while (task >= static_cast<int32_t>(kFirstWorker) && stacks[task].wait != Stack::Wait::Suspended);
-  return task;
+/// Whether the task has got out of all its frames. Only the innermost is restored until that one returns.
+[[gnu::always_inline]] inline bool resume(Stack &stack) {
+  alignas(16) static char unusedResult[16];
+  setStackPointer(stack.pointer);
+  while (const Frame *frame = stack.parked) {
+    Frame *caller = stack.parked = frame->caller;
+    if (caller < frame) stack.free = frame->firstOfWait;
+    setParked(addressOf(frame + 1));
+    aicore_resume_function(frame->function, caller != nullptr ? addressOf(caller + 1) : addressOf(unusedResult));
+    if (hasParked(stack)) return false;
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline void start(Stack &stack, uint32_t task) {
+  if (firstStack == 0) return;
+  stack.free = bottomOf(task);
+  setStackPointer(bottomOf(task + 1));
 }
 
 } // namespace
@@ -78,45 +101,45 @@ void EXPORT(aicore_place_stacks)(uint32_t first, uint32_t coreBytes, uint32_t wo
   workerStackBytes = workerBytes;
 }
 
-void EXPORT(aicore_run_core)() {
-  const Task *task = aicore_task_start();
-  task->entry(task->closure);
-  aicore_task_finish();
-}
-
-void EXPORT(aicore_run_carrier)(int32_t task) {
-  for (;;) task = aicore_hand_over(runWorkers(task));
-}
-
-/// Before the driver starts a core or resumes a suspended task.
-void EXPORT(aicore_switch_to)(uint32_t task) {
-  Stack &stack = stacks[running = task];
-  setStackPointer(stack.wait == Stack::Wait::Suspended ? stack.pointer : bottomOf(task + 1));
-  stack.wait = Stack::Wait::None;
-}
-
-/// Returns the task that the driver is about to suspend, or -1 if it has overflowed its stack.
-int32_t EXPORT(aicore_suspend)() {
-  stacks[running] = {Stack::Wait::Suspended, stackPointer()};
-  return stackPointer() >= bottomOf(running) ? static_cast<int32_t>(running) : -1;
-}
-
-/// Where `function` should save its locals before it returns; or 0, once it has waited without parking.
-uint32_t EXPORT(aicore_park)(uint32_t function, uint32_t bytes) {
-  const uintptr_t pointer = stackPointer(), locals = pointer - bytes;
-  if (running < kFirstWorker || locals < bottomOf(running)) {
-    aicore_pause();
-    return 0;
+/// Returns when the task has parked or ended. A worker ends when no thread is left to start.
+[[gnu::noinline]] void EXPORT(aicore_run_task)(uint32_t task) {
+  Stack &stack = stacks[task];
+  running = &stack;
+  nextLink = &stack.parked;
+  if (stack.parked != nullptr) {
+    if (!resume(stack)) return;
+  } else if (task < kFirstWorker) {
+    start(stack, task);
+    const Task *body = aicore_task_start();
+    body->entry(body->closure);
+    if (hasParked(stack)) return;
   }
-  stacks[running] = {Stack::Wait::Parked, pointer, locals, function};
-  return locals;
+  if (task < kFirstWorker) return aicore_task_finish();
+  while (aicore_thread_step() == ThreadStep::Run) {
+    start(stack, task);
+    aicore::sdk::runStartedThreads();
+    if (hasParked(stack)) return;
+  }
 }
 
-/// The saved locals, or 0 if the function is starting afresh.
-uint32_t EXPORT(aicore_unpark)() {
-  Stack &stack = stacks[running];
-  if (stack.wait != Stack::Wait::Parked) return 0;
-  stack.wait = Stack::Wait::None;
-  return stack.locals;
+/// Where `function` saves its locals before it returns.
+uint32_t EXPORT(aicore_park)(uint32_t function, uint32_t bytes) {
+  Stack &stack = *running;
+  auto *frame = reinterpret_cast<Frame *>(uintptr_t{stack.free});
+  stack.free += sizeof(Frame) + bytes;
+  if (stack.free > stackPointer()) aicore_stack_full();
+  frame->function = function;
+  frame->caller = *nextLink;
+  *nextLink = frame;
+  frame->firstOfWait = addressOf(stack.parked);
+  nextLink = &frame->caller;
+  return addressOf(frame + 1);
 }
+}
+
+void aicore::abi::aicore_launch(const Site *site, const Launch *launch) {
+  aicore_launch_begin(site, launch);
+  const uintptr_t hostStack = stackPointer();
+  for (int32_t task; (task = aicore_next_task()) >= 0;) aicore_run_task(task);
+  setStackPointer(hostStack);
 }

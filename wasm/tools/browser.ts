@@ -10,6 +10,18 @@ function isDebianRoot(): boolean {
   return process.getuid?.() === 0 && existsSync('/etc/debian_version') && !existsSync('/etc/lsb-release');
 }
 
+function installFromDebian(...packages: string[]): void {
+  command('apt-get', ['update', '-qq']);
+  command('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages]);
+}
+
+/** WebKitGTK has no headless mode, so it needs a display too. */
+export const hasWebKit = (): boolean => ['WebKitWebDriver', 'Xvfb'].every(findOnPath);
+
+export function installWebKit(): void {
+  if (!hasWebKit() && isDebianRoot()) installFromDebian('webkit2gtk-driver', 'xvfb');
+}
+
 /** The path of a Chromium for the browser tests. Installs one if there is none. */
 export async function findBrowser(): Promise<string> {
   const { chromium } = await import('@playwright/test');
@@ -18,8 +30,7 @@ export async function findBrowser(): Promise<string> {
   const installed = process.env.AICORE_BROWSER || find();
   if (installed) return installed;
   if (isDebianRoot()) {
-    command('apt-get', ['update', '-qq']);
-    command('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium']);
+    installFromDebian('chromium');
   } else {
     command(process.execPath, ['node_modules/@playwright/test/cli.js', 'install', 'chromium']);
   }

@@ -59,7 +59,7 @@ export async function buildGallery(): Promise<void> {
     const files = diskFiles(inRoot(`kernels/${name}`));
     const { outcome } = await planProject(engine.model, files, {});
     const asker = 'value' in outcome && outcome.value.isSurvey && (await keep(name, files, {}));
-    const { survey } = asker ? await execute(engine.model, new WebAssembly.Module(asker), files, {}) : {};
+    const { survey } = asker ? await execute(engine.model, asker, files, {}) : {};
     const options: StepOptions = { survey };
     const { manifest } = await planProject(engine.model, files, options);
     for (const set of variants(manifest?.parameters ?? [])) await keep(name, files, { ...options, set });

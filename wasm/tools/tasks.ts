@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { messageOf } from '../engine/report.ts';
 import { main } from '../node/cli.ts';
-import { findBrowser } from './browser.ts';
+import { findBrowser, installWebKit } from './browser.ts';
 import { buildEngine, buildSite } from './build.ts';
 import { buildWithCmake } from './cmake.ts';
 import { format, lint } from './lint.ts';
@@ -32,6 +32,7 @@ async function test(): Promise<void> {
   process.env.AICORE_COMPILE_CACHE = inRoot('build/test-cache');
   rmSync(process.env.AICORE_COMPILE_CACHE, { recursive: true, force: true });
   process.env.AICORE_BROWSER = await findBrowser();
+  installWebKit();
   await together(
     nodeTests('[a-q]*'),
     ['node_modules/@playwright/test/cli.js', 'test', '--config', 'tests/browser'],

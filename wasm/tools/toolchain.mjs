@@ -21,7 +21,7 @@ const PREFIXES = {
   binaryen: ['binaryen=121'],
 };
 
-/** The first Node that runs TypeScript and suspends WebAssembly without flags. */
+/** The first Node that runs TypeScript without flags, and has the sandbox for Python. */
 const OLDEST_NODE = 25;
 
 /**
@@ -44,6 +44,9 @@ const PYTHON_PREFIXES = {
     ...['ml_dtypes=0.5', 'junitparser=4', 'actionlint=1.7'],
   ],
 };
+
+/** The oldest Node that the installed package takes. */
+const OLD_NODE_PREFIXES = { node: ['nodejs=20'] };
 
 /**
  * @param {string} name
@@ -94,6 +97,12 @@ export function ensureLinter() {
 export function ensurePython() {
   const folder = cacheFolder('python', PYTHON_PREFIXES);
   return ensureInstalled(folder, PYTHON_PREFIXES) ? `${join(folder, 'python', 'bin')}/` : '';
+}
+
+/** @returns {string | undefined} Its path, unless there is nothing to install it with. */
+export function ensureOldNode() {
+  const folder = cacheFolder('old-node', OLD_NODE_PREFIXES);
+  return ensureInstalled(folder, OLD_NODE_PREFIXES) ? join(folder, 'node', 'bin', 'node') : undefined;
 }
 
 /** @returns {{ node: string, env: NodeJS.ProcessEnv }} */

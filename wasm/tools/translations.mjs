@@ -41,7 +41,7 @@ const NOT_A_MESSAGE =
 function messageTemplates() {
   const sources = textsIn(
     'core',
-    /^(?!sdk\/include|\w+\/(native|binary|inspect)\/|observers\/timing\/(?!timing|skipped)|frontend\/(project\/(harness_source|plan)|build\/(compiler_output|operator_code|signatures|syntax_tree|stand_in_headers)|ir\/(accesses|definitions|device_code|ir_module|joining|operation_counts|plain_code|steering|kernel_\w+))).*\.(cpp|h)$/,
+    /^(?!sdk\/include|\w+\/(native|binary|inspect)\/|observers\/timing\/(?!timing|skipped)|frontend\/(project\/(harness_source|plan)|build\/(compiler_output|operator_code|signatures|syntax_tree|stand_in_headers)|ir\/(accesses|definitions|device_code|ir_module|joining|operation_counts|plain_code|steering|vectorising|kernel_\w+))).*\.(cpp|h)$/,
   );
   const literals = found(sources, /\/\/.*|'(?:\\.|[^'\\])'|(R"\([\s\S]*?\)"|(?:"(?:\\.|[^"\\\n])*"\s*)+)/g);
   return literals

@@ -1,9 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { formatUs } from '../../wasm/engine/timing.ts';
-import type { Report } from '../../wasm/engine/types.ts';
+import type { Position, Report } from '../../wasm/engine/types.ts';
 import { renderPhrase, t } from '../i18n/i18n.ts';
 import type { RunState } from '../state/run-controller.ts';
 import { counted, formatCount } from './numbers.ts';
+
+function positionText({ file, line, launch }: Position): string {
+  const place = `${file}:${line}`;
+  if (!launch) return t('host code, at {place}', { place });
+  return t('{kernel}, launch {number}: {endedBlocks} of {blocks} blocks ended, at {place}', { ...launch, place });
+}
 
 function verdictOf({ status, outputs, diagnostics, exitCode }: Report): string {
   const wrong = outputs.reduce((sum, { mismatches }) => sum + mismatches, 0);
@@ -52,14 +58,14 @@ function describe(state: RunState, report: Report | undefined): { text: string; 
         detail: t('took {count} ms here', { count: formatCount(Math.round(state.milliseconds)) }),
       };
     default:
-      return { text: t('Running') };
+      return { text: t('Running'), detail: 'position' in state && state.position ? positionText(state.position) : '' };
   }
 }
 
 export function statusView(state: RunState, report: Report | undefined): TemplateResult {
   const { text, detail } = describe(state, report);
   return html`<div class="status" role="status" data-state=${state.stage === 'done' ? report?.status : state.stage}>
-    <strong>${text}</strong> ${state.stage === 'done' && report ? html`<span class="estimate">${estimateOf(report)}</span>` : nothing} <span class="detail">${detail}</span>
+    <strong>${text}</strong> ${state.stage === 'done' && report ? html`<span class="estimate">${estimateOf(report)}</span>` : nothing} <span class="detail" aria-hidden=${state.stage === 'running'}>${detail}</span>
     ${'fraction' in state ? html`<progress aria-label=${text} value=${state.fraction}></progress>` : nothing}
   </div>`;
 }

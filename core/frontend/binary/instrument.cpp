@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "aicore/simt/access_log.h"
+#include "frontend/binary/code_edits.h"
 #include "frontend/binary/dwarf_lines.h"
 #include "frontend/binary/narrow_memory.h"
 #include "frontend/binary/opcodes.h"
-#include "frontend/binary/parking.h"
 #include "frontend/binary/program_info.h"
 
 namespace aicore {
@@ -68,13 +68,38 @@ public:
     }
   }
 
+  /// The user's loops tell the model where they are, so that a run that is stopped can say so.
+  void addTickEdits(std::vector<CodeEdit> &edits) const {
+    constexpr uint32_t kTurnsPerTick = 1024;
+    const std::optional<uint32_t> tick = module_.functionNamed("aicore_loop_tick");
+    for (uint32_t index = module_.importedFunctions; tick && index < module_.functionCount(); ++index) {
+      Locals locals(module_, index);
+      std::optional<uint32_t> turns;
+      for (const uint32_t loop : module_.function(index).loops) {
+        const size_t row = rowsUpTo(loop);
+        if (row == 0 || info.rows[row - 1].line == 0) continue;
+        if (!turns) turns = locals.add(value_type::kI32);
+        Instructions code;
+        code.op(opcode::kLocalGet, *turns).op(opcode::kI32Const, 1).op(opcode::kI32Add).op(opcode::kLocalTee, *turns);
+        code.op(opcode::kI32Const, kTurnsPerTick - 1).op(opcode::kI32And).op(opcode::kI32IsZero).open(opcode::kIf);
+        edits.push_back(
+            {loop, loop, code.op(opcode::kI32Const, row - 1).op(opcode::kCall, *tick).op(opcode::kEnd).bytes});
+      }
+      if (turns) locals.declare(edits);
+    }
+  }
+
 private:
   const Module &module_;
   /// For each row, whether its code is the SDK's.
   std::vector<bool> inSdk_;
 
+  size_t rowsUpTo(uint32_t offset) const {
+    return std::ranges::upper_bound(info.rows, offset, {}, &ProgramInfo::Row::offset) - info.rows.begin();
+  }
+
   std::optional<size_t> userRowAt(uint32_t offset) const {
-    const size_t next = std::ranges::upper_bound(info.rows, offset, {}, &ProgramInfo::Row::offset) - info.rows.begin();
+    const size_t next = rowsUpTo(offset);
     return next > 0 && !inSdk_[next - 1] && info.rows[next - 1].line != 0 ? std::optional(next - 1) : std::nullopt;
   }
 
@@ -101,13 +126,6 @@ private:
   }
 };
 
-void appendCustomSection(std::string &bytes, std::string_view name, std::string_view content) {
-  std::string section;
-  appendSized(section, name);
-  bytes += static_cast<char>(Module::kCustomSection);
-  appendSized(bytes, section.append(content));
-}
-
 } // namespace
 
 std::string instrument(std::string_view linked, std::string_view projectRoot, std::string_view sdkRoot,
@@ -115,19 +133,12 @@ std::string instrument(std::string_view linked, std::string_view projectRoot, st
   const Module module(linked);
   Instrumenter instrumenter(module, projectRoot, sdkRoot, std::move(known));
   ProgramInfo &info = instrumenter.info;
-  std::vector<CodeEdit> edits = parkingEdits(module);
+  std::vector<CodeEdit> edits;
   instrumenter.addHookEdits(edits);
+  instrumenter.addTickEdits(edits);
   const std::string hooked = module.with({{Module::kCodeSection, editedCode(module, std::move(edits), info.rows)}});
-  std::string bytes = withNarrowMemory(Module(hooked), info.rows);
-  const auto codeStart = static_cast<uint32_t>(Module(bytes).code.data() - bytes.data());
-  for (ProgramInfo::Row &row : info.rows) row.offset += codeStart;
-  // The module's name tells its frames from the core's in a stack trace.
-  appendCustomSection(bytes, "name",
-                      std::string_view("\0\x0f\x0e"
-                                       "aicore-program",
-                                       17));
-  appendCustomSection(bytes, ProgramInfo::kSectionName, info.encode());
-  return bytes;
+  std::string narrowed = withNarrowMemory(Module(hooked), info.rows);
+  return withProgramInfo(std::move(narrowed), std::move(info));
 }
 
 } // namespace aicore

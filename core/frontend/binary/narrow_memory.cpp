@@ -14,36 +14,23 @@ constexpr uint8_t kHasMaximum = 1, kMemoryCopy = 10, kMemoryFill = 11;
 class Narrower {
 public:
   Narrower(const Module &module, uint32_t index, std::vector<CodeEdit> &edits)
-      : code_(module.code), function_(module.function(index)), edits_(edits),
-        firstSpare_(function_.locals + module.signatureOf(index).parameters.size()) {}
+      : reader_(module.bodyOf(index)), locals_(module, index), edits_(edits) {}
 
   void run() {
-    ByteReader reader(code_.substr(0, function_.end));
-    reader.take(function_.begin);
-    const uint32_t groups = reader.unsignedLeb();
-    const auto countEnd = static_cast<uint32_t>(reader.position());
-    reader.take(function_.body - countEnd);
-    const size_t declarations = edits_.size();
-    edits_.push_back({function_.body, function_.body, ""});
-    while (!reader.atEnd()) narrow(reader);
-    for (const char type : spares_) edits_[declarations].code += {1, type};
-    appendLeb(edits_.emplace_back(CodeEdit{function_.begin, countEnd, ""}).code, groups + spares_.size());
+    while (!reader_.atEnd()) narrow(reader_);
+    locals_.declare(edits_);
   }
 
 private:
-  std::string_view code_;
-  const Module::Function &function_;
+  ByteReader reader_;
+  Locals locals_;
   std::vector<CodeEdit> &edits_;
-  size_t firstSpare_;
-  /// The types of the new locals.
-  std::string spares_;
+  /// By type.
+  std::map<uint8_t, uint32_t> spares_;
   /// Where the last instruction starts, if all that it does is push a value.
   std::optional<uint32_t> push_;
 
-  size_t spare(uint8_t type) {
-    if (spares_.find(static_cast<char>(type)) == std::string::npos) spares_ += static_cast<char>(type);
-    return firstSpare_ + spares_.find(static_cast<char>(type));
-  }
+  size_t spare(uint8_t type) { return spares_.contains(type) ? spares_[type] : spares_[type] = locals_.add(type); }
 
   void insert(size_t place, const Instructions &code) {
     edits_.push_back({static_cast<uint32_t>(place), static_cast<uint32_t>(place), code.bytes});

@@ -1,12 +1,21 @@
-// Lets threads wait without a stack of the engine's, whose switches cost many times what a thread does between two
-// barriers. Where a thread's own function waits, it saves its locals and returns; called again, it restores them and
-// jumps back to that place. wasm/program/tasks.cpp is the other half. A wait in a function that it calls keeps a stack.
+// Lets cores and threads wait on the engine's one stack. A function that is in a wait saves its locals and returns, and
+// so does each of its callers. Called again, it restores them and goes on after the call that waited.
+// wasm/program/tasks.cpp is the other half.
 #pragma once
 
-#include "frontend/binary/code_edits.h"
+#include <string>
+#include <string_view>
 
 namespace aicore {
 
-std::vector<CodeEdit> parkingEdits(const Module &module);
+enum class Waits : uint8_t {
+  /// Barriers, flags and warp functions.
+  Written,
+  /// Also any access that may turn out to poll, which makes the code slower.
+  All,
+};
+
+/// Takes and gives what `instrument` gives.
+std::string withParking(std::string_view program, Waits waits);
 
 } // namespace aicore

@@ -9,6 +9,7 @@
 #include "frontend/ir/accesses.h"
 #include "frontend/ir/kernel_types.h"
 #include "frontend/ir/plain_code.h"
+#include "frontend/ir/vectorising.h"
 
 namespace aicore::ir {
 namespace {
@@ -103,10 +104,8 @@ public:
       joinKernels(unit);
       if (std::optional<Module> &host = units_[unit].host) {
         if (watchesHost) exposeBlockAccesses(*host, sdkRoot, true);
-        for (std::string &line : host->lines) {
-          if (!watchesHost && line.starts_with("attributes #")) line.insert(line.find('{') + 1, " nosanitize_coverage");
-        }
         removeAddressSpaces(*host);
+        (watchesHost ? keepLoopsScalar : leaveUnhooked)(*host);
         texts.push_back(host->text(renames_[unit].host));
       }
       for (size_t kind = 0; kind < kKinds.size(); ++kind) {
@@ -115,6 +114,7 @@ public:
         watchPlainCode(*module, codeOf(kind), projectRoot, serial);
         exposeBlockAccesses(*module, sdkRoot, false);
         resolveUbPointers(*module);
+        keepLoopsScalar(*module);
         removeAddressSpaces(*module);
         texts.push_back(module->text(renames_[unit].device[kind]));
       }
@@ -177,7 +177,7 @@ private:
     };
     modules([&](Module &module, Renames &renames, size_t unit) {
       removeComdats(module);
-      // The linker may drop a kernel that nothing launches, and with it the need to suspend.
+      // The linker may drop a kernel that nothing launches, and with it the need to wait.
       for (std::string &line : module.lines) {
         if (line.starts_with("@llvm.used ")) line.clear();
       }

@@ -107,6 +107,8 @@ void abi::aicore_yield() {
   confirmSwitch();
 }
 
+void abi::aicore_await_threads() { aicore_yield(); }
+
 void abi::aicore_pause() { aicore_yield(); }
 
 } // namespace aicore

@@ -10,7 +10,7 @@ namespace {
 void takeThreads(void * /*closure*/) {
   for (abi::ThreadStep step; (step = abi::aicore_thread_step()) != abi::ThreadStep::Done;) {
     if (step == abi::ThreadStep::Run) runStartedThreads();
-    else abi::aicore_pause();
+    else abi::aicore_await_threads();
   }
 }
 

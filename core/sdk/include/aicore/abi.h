@@ -215,9 +215,11 @@ struct Number {
 extern "C" {
 
 // Provided by the driver, which owns the stacks.
-void AICORE_DRIVER(aicore_launch)(const Site *site, const Launch *launch);
+[[gnu::visibility("default")]] void aicore_launch(const Site *site, const Launch *launch);
 /// Hands control back to the scheduler, after a call that returned "must wait".
 void AICORE_DRIVER(aicore_yield)();
+/// The same, for a core whose threads have waited.
+void AICORE_DRIVER(aicore_await_threads)();
 
 const Task *AICORE_ABI(aicore_task_start)();
 void AICORE_ABI(aicore_task_finish)();
