@@ -108,6 +108,10 @@ void aicore_hint(const Site *site, int64_t cycles) {
            [&](const Call &call) { call.machine.tally->operations += std::clamp<int64_t>(cycles, 0, INT32_MAX); });
 }
 
+void aicore_use_name(const Site *site) {
+  if (Session::current().scheduler.inLaunch()) onAnyLevel(site, [](const Call & /*call*/) {});
+}
+
 void aicore_wrong_chip(const Site *site) {
   onDevice(site, [](const Call &call) { requireChip(call, false); });
 }

@@ -51,6 +51,7 @@ AICORE_VECTOR(aicore_gather_blocks, gatherBlocks(call, *request))
 AICORE_UNIT(uint64_t, aicore_gather_mask, (const Site *site, const GatherMaskCall *request),
             gatherByMask(call, *request))
 
+AICORE_VECTOR(aicore_pad_blocks, padBlocks(call, *request, mode, isRight), int64_t mode, bool isRight)
 AICORE_VECTOR(aicore_broadcast_blocks, broadcastBlocks(call, *request))
 AICORE_VECTOR(aicore_create_index, createIndex(call, *request))
 AICORE_VECTOR(aicore_interleave, interleave(call, *request, *second, undoes), const Tensor *second, bool undoes)

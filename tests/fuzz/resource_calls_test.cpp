@@ -13,7 +13,8 @@ using enum Position;
 std::pair<const Tensor *, const Tensor *> endsOfCopy(Draw &d) {
   const Type type = d.type({Half, Float, Int8, Int64});
   const Tensor *global = d.tensor(type, {GM}), *local = d.tensor(type);
-  if (d.oneOf({true, false, false})) aicore_atomic_mode(d.at("SetAtomic"), d.upTo(AtomicChange::Off), d.type({type}));
+  if (d.oneOf({true, false, false}))
+    aicore_atomic_mode(d.at("SetAtomic"), d.upTo(AtomicChange::AddOfAnyType), d.type({type}));
   return d.flag() ? std::pair(global, local) : std::pair(local, global);
 }
 
@@ -142,7 +143,7 @@ TEST_CASE("fuzz: allocators and spills") {
 TEST_CASE("fuzz: control registers and the data cache") {
   fuzzKernel(kNewerChips, [](Draw &d) {
     const auto first = static_cast<int32_t>(d({6, 48})), last = static_cast<int32_t>(d({first}));
-    if (d.flag()) aicore_control(d.at("CtrlSpr"), d.upTo(ControlAccess::Reset), first, last, d({0, 1}));
+    if (d.flag()) aicore_control(d.at("CtrlSpr"), d.upTo(ControlAccess::ReadAtomicMode), first, last, d({0, 1}));
     aicore_cache(d.at("Cache"), d.upTo(CacheAction::DataBarrier), d.tensor(d.type({UInt64}), {GM}), d({0, 1}));
     auto bits = static_cast<uint64_t>(d({1}));
     const auto address = [&] { return reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(d.gm) + d({0, 64})); };

@@ -196,6 +196,13 @@ TEST_CASE("fuzz: GatherMask") {
   });
 }
 
+TEST_CASE("fuzz: VectorPadding") {
+  fuzzKernel({"310p"}, [](Draw &d) {
+    const Type type = d.type({Half, Float, Int32});
+    aicore_pad_blocks(d.at("VectorPadding"), Request(d, {lanes(d, type), lanes(d, type)}), d({0, 1, 2}), d.flag());
+  });
+}
+
 TEST_CASE("fuzz: Brcb and CreateVecIndex") {
   fuzzKernel(kNewerChips, [](Draw &d) {
     const Type type = d.type({Half, Float, Int32});

@@ -65,6 +65,7 @@ uint64_t inUnits(const Exact &value, int unit, Rounding rounding) {
   const auto againstHalf = shift <= 64 ? dropped <=> uint64_t{1} << (shift - 1) : std::strong_ordering::less;
   switch (rounding) {
   case Rounding::NearestEven: return kept + (againstHalf > 0 || (againstHalf == 0 && (kept & 1) != 0) ? 1 : 0);
+  case Rounding::Hybrid:
   case Rounding::NearestAway: return kept + (againstHalf >= 0 ? 1 : 0);
   case Rounding::Floor: return kept + (value.negative ? 1 : 0);
   case Rounding::Ceil: return kept + (value.negative ? 0 : 1);

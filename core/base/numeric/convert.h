@@ -5,7 +5,8 @@
 
 namespace aicore {
 
-enum class Rounding : uint8_t { NearestEven, Floor, Ceil, NearestAway, TowardZero, Odd };
+/// Hybrid is for half and float to hifloat8_t. Any other conversion takes it as NearestAway.
+enum class Rounding : uint8_t { NearestEven, Floor, Ceil, NearestAway, TowardZero, Odd, Hybrid };
 
 struct Conversion {
   Type from, to;

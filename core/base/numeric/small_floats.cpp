@@ -41,11 +41,21 @@ const Format &formatOf(Type type) {
                                  : hif8;
 }
 
-bool roundsUp(double value, const Step &below, const Step &above, Rounding rounding) {
+/// The source's own lowest bits stand in for a random threshold, which the first bits that are dropped must reach.
+bool reachesThreshold(double magnitude, double dropped, Type from) {
+  if (from == Type::Half) return dropped * 4 >= (Half(magnitude).bits & 1) * 2 + 1;
+  return dropped * 0x4000 >= (std::bit_cast<uint32_t>(static_cast<float>(magnitude)) & 0x3fff);
+}
+
+bool roundsUp(double value, const Step &below, const Step &above, const Conversion &conversion) {
   const double magnitude = std::abs(value), middle = (below.magnitude + above.magnitude) / 2;
+  const Rounding rounding = conversion.rounding;
+  if (rounding == Rounding::Hybrid && (magnitude >= 16 || (magnitude < 0x1p-3 && magnitude >= 0x1p-23)))
+    return reachesThreshold(magnitude, (magnitude - below.magnitude) / (above.magnitude - below.magnitude),
+                            conversion.from);
   if (magnitude == below.magnitude) return false;
   if (rounding == Rounding::NearestEven) return magnitude > middle || (magnitude == middle && (below.code & 1) != 0);
-  if (rounding == Rounding::NearestAway) return magnitude >= middle;
+  if (rounding == Rounding::NearestAway || rounding == Rounding::Hybrid) return magnitude >= middle;
   return rounding == (value < 0 ? Rounding::Floor : Rounding::Ceil);
 }
 
@@ -55,7 +65,7 @@ uint8_t encodeSmallFloat(double value, const Conversion &conversion) {
   const Format &format = formatOf(conversion.to);
   if (std::isnan(value)) return conversion.saturatesReals && !conversion.keepsSmallNan ? 0 : format.nan;
   auto step = std::ranges::upper_bound(format.steps, std::abs(value), {}, &Step::magnitude) - 1;
-  if (step + 1 != format.steps.end() && roundsUp(value, step[0], step[1], conversion.rounding)) ++step;
+  if (step + 1 != format.steps.end() && roundsUp(value, step[0], step[1], conversion)) ++step;
   if (conversion.saturatesReals && format.overflow != 0 && step->code == format.overflow) --step;
   // In hifloat8_t, the code of -0 means NaN.
   const bool hasSign = std::signbit(value) && (step->code != 0 || conversion.to != Type::HiFloat8);

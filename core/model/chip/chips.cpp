@@ -24,6 +24,12 @@ constexpr uint64_t featuresOf(std::initializer_list<Feature> features) {
   return bits;
 }
 
+/// A name with parentheses is one form of a call.
+#define AICORE_FORMS_OF_950                                                                                            \
+  " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
+  " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) "
+#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes " AICORE_FORMS_OF_950
+
 constexpr uint64_t kSince310P = featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride,
                                             MergeRegister, Load3DV2, DataCacheControl, SystemQueries});
 
@@ -170,7 +176,7 @@ Chip ascend310() {
       .reduceOrders = 0b0001,
       .column = TypeColumn::Of310,
       .lacks = " asc_* NdDmaDci MarkStamp Nop GetBroadcastTilingInfo SetL2CacheHint MetricsProf* SetStoreAtomicConfig "
-               "SetMMRowMajor SetMMColumnMajor ",
+               "SetMMRowMajor SetMMColumnMajor GetStoreAtomicConfig " AICORE_CALLS_OF_950,
       .times = timesOf310(),
   };
 }
@@ -215,27 +221,14 @@ Chip ascend910B() {
       // [estimate]: the manual has it only in a picture.
       .hf32MantissaBits = 11,
       // What its compiler refuses is from its messages, as public notes quote them.
-      .features = kSince310P | featuresOf({HalfWordLogic,
-                                           BFloat16Library,
-                                           AllRoundings,
-                                           DefaultRounding,
-                                           OrderedInequality,
-                                           CompareRegister,
-                                           UnsignedSquareTranspose,
-                                           RepeatedGatherMask,
-                                           SequentialSum,
-                                           SumRegister,
-                                           ExtremeRegister,
-                                           LocalBursts,
-                                           BlockFill,
-                                           KDirectionAlign,
-                                           SparseProducts,
-                                           BriefMmadHazard,
-                                           BlockOrder,
-                                           ControlRegister,
-                                           SaturationFlags,
-                                           NoUnsignedFloatCasts,
-                                           NoDouble}),
+      .features = kSince310P | featuresOf({HalfWordLogic,        RoundedShift,    LargeWorkTensors,
+                                           BFloat16Library,      AllRoundings,    DefaultRounding,
+                                           OrderedInequality,    CompareRegister, UnsignedSquareTranspose,
+                                           RepeatedGatherMask,   SequentialSum,   SumRegister,
+                                           ExtremeRegister,      LocalBursts,     BlockFill,
+                                           KDirectionAlign,      SparseProducts,  BriefMmadHazard,
+                                           BlockOrder,           ControlRegister, SaturationFlags,
+                                           NoUnsignedFloatCasts, NoDouble}),
       .column = TypeColumn::Of910B,
       .lacks = " DataCopyL1ToUB LoadDataWithStride SetLoadDataRepeatWithStride asc_mark_stamp "
                "NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_copy_gm2l1_align asc_copy_gm2l1_dn2nz "
@@ -245,7 +238,7 @@ Chip ascend910B() {
                "asc_set_gm2l1_* asc_set_gm2ub_* asc_set_l0c2gm_channel_para asc_set_l0c2gm_nz2nd "
                "asc_set_l0c2gm_quant_post asc_set_l0c2gm_relu_alpha asc_set_l12l0_padding_val asc_set_l3d_rpt_b "
                "asc_set_ndim_* asc_set_store_atomic_config_v2 asc_set_ub2gm_* asc_store_dev asc_sync_intra_arrive "
-               "asc_sync_intra_wait asc_unlock ",
+               "asc_sync_intra_wait asc_unlock " AICORE_CALLS_OF_950 " GetReduceRepeatMaxMinSpr(value) ",
       .times = k910BTimes,
   };
 }
@@ -288,6 +281,7 @@ Chip ascend950() {
       .features = kSince310P | featuresOf({VectorFunctions,
                                            FlushedSubnormals,
                                            FlexibleScalars,
+                                           LargeWorkTensors,
                                            BFloat16Library,
                                            AllRoundings,
                                            MaskedCompare,
@@ -410,7 +404,8 @@ Chip ascend310P() {
                         {"SetAtomicAdd", s16 | kReals},
                         {"ShiftLeft", none},
                         {"ShiftRight", none},
-                        {"Sort32", none}});
+                        {"Sort32", none},
+                        {"VectorPadding", kWords}});
   // The manual's table has no float to int32_t, which is assumed.
   chip.ownCasts = {{Int8, Type::Half, kNoMode},
                    {UInt8, Type::Half, kNoMode},
@@ -427,11 +422,13 @@ Chip ascend310P() {
                    {Float, Type::Half, kNoMode | kOdd},
                    {Float, Int32, kFiveModes},
                    {Float, Int64, kFiveModes}};
-  chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
-               "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
-               "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
-               "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
-               "SetFixpipePreQuantFlag " AICORE_CALLS_OF_TWO_CORES;
+  chip.lacks =
+      " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
+      "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
+      "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
+      "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
+      "SetFixpipePreQuantFlag Async GetICachePreloadStatus " AICORE_CALLS_OF_950
+      " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
   // These sort proposals here, and not records.
   chip.unmodelled = " Concat Extract Sort ";
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
@@ -453,7 +450,7 @@ Chip ascend310B() {
   chip.vectorCores = 1;
   chip.features = kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare,
                                            UnsignedSquareTranspose, NarrowGatherOffsets, RepeatedGatherMask,
-                                           EmptyBlockResults, BlockFill, M300Fixpipe, PlainMatmul});
+                                           EmptyBlockResults, FiniteEmptyBlocks, BlockFill, M300Fixpipe, PlainMatmul});
   for (const Space space : {Bias, Fixpipe}) chip.memories[static_cast<size_t>(space)] = chip.composesAs->memory(space);
   std::erase_if(chip.paths, [](const DataPath &path) { return path.from == L0C; });
   chip.paths.insert(chip.paths.end(),
@@ -495,6 +492,7 @@ Chip ascend310B() {
                    {Type::BFloat16, Int32, kFiveModes},
                    {Type::BFloat16, Float, kNoMode},
                    {Int32, Int16, kNoMode},
+                   {Int32, Type::Half, kNoMode},
                    {Int32, Float, kNoMode | kFiveModes},
                    {Int32, Int64, kNoMode},
                    {Float, Int16, kFiveModes},
@@ -509,7 +507,9 @@ Chip ascend310B() {
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
                "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "
-               "WriteSpmBuffer " AICORE_CALLS_OF_TWO_CORES;
+               "WriteSpmBuffer Async CountBitsCntSameAsSignBit CountLeadingZero GetBitCount GetICachePreloadStatus "
+               "GetSFFValue GetTaskRatio InitBufPool LocalMemAllocator Trap " AICORE_CALLS_OF_950
+               " Cast(bfloat16_t) Cast(scalar) Compare(operator) MulAddDst(widening) " AICORE_CALLS_OF_TWO_CORES;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

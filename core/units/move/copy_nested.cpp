@@ -123,6 +123,19 @@ struct Sliced {
   }
 };
 
+/// Where the strides of dst rise, each dimension must step over all of the one inside it.
+void requireNesting(const Call &call, std::span<const abi::Dimension> dimensions) {
+  if (!std::ranges::is_sorted(dimensions, {}, &abi::Dimension::dstStride)) return;
+  int64_t reach = 1;
+  for (const abi::Dimension &dimension : dimensions) {
+    const int64_t steps = dimension.left + dimension.size + dimension.right - 1;
+    if (steps > 0)
+      call.requireRange("loopDstStride", dimension.dstStride, reach, (1 << 20) - 1,
+                        "Where the strides rise, the loops must not interleave or overlap.");
+    reach += steps * dimension.dstStride;
+  }
+}
+
 /// Splits each dimension into its left padding, its elements and its right padding.
 void addPadded(Boxes &boxes, const Box &box, std::span<const abi::Dimension> dimensions, int64_t bytes,
                bool repeatsNearest) {
@@ -197,6 +210,7 @@ void copyDimensions(const Call &call, const abi::Tensor &dstTensor, const abi::T
     bytes *= static_cast<double>(dimension.left + dimension.size + dimension.right);
   }
   requireFit(call, bytes);
+  requireNesting(call, dimensions);
   if (dst.elementBytes == 8 && (padding == nullptr || *padding != 0))
     call.fail(Code::ParameterRange, say("{} pads a 64-bit type only with the constant 0", call.api()));
   Boxes boxes(call, kNdDma, path.ends());

@@ -27,8 +27,10 @@ void controlCache(const Call &call, abi::CacheAction action, const abi::Tensor *
     source.read(source.runs(1).shifted(amount));
     break;
   }
-  // In units of 2 KiB, and below the size of the instruction cache.
-  case abi::CacheAction::PreloadCode: call.requireRange("preFetchLen", amount, 0, call.core.hasCube ? 15 : 7); break;
+  // In units of 2 KiB, and below the size of the instruction cache. A core that has both units ignores it.
+  case abi::CacheAction::PreloadCode:
+    if (call.chip().cubeCores != 0) call.requireRange("preFetchLen", amount, 0, call.core.hasCube ? 15 : 7);
+    break;
   case abi::CacheAction::DataBarrier:
     if (amount != 0) call.issue(operations::kDataBarrier, {.pipe = Pipe::S});
     break;

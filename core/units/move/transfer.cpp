@@ -1,5 +1,6 @@
 #include "units/move/transfer.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -28,6 +29,19 @@ template <typename Visitor> void forEachRow(const Footprint &to, const Footprint
       }
     }
   }
+}
+
+/// Where the runs are too many to list, only their strides are looked at.
+bool overlapsItself(const Footprint &footprint) {
+  constexpr int64_t kMostRuns = 1 << 16;
+  if (footprint.bytes() > kMostRuns * footprint.runBytes)
+    return std::ranges::any_of(footprint.axes,
+                               [&](const Axis &axis) { return axis.count > 1 && axis.stride < footprint.runBytes; });
+  std::vector<std::pair<int64_t, int64_t>> runs;
+  footprint.forEachRun([&](int64_t offset, int64_t bytes) { runs.emplace_back(offset, offset + bytes); });
+  std::ranges::sort(runs);
+  return std::ranges::adjacent_find(runs, [](const auto &a, const auto &b) { return b.first < a.second; }) !=
+         runs.end();
 }
 
 } // namespace
@@ -97,17 +111,21 @@ CopyLoops::CopyLoops(const Call &call, const Operand &dst, const Operand &src) :
   if (!loads && (src.space != Space::UB || dst.space != Space::GM)) return;
   const abi::LoopDirection direction = !loads ? UB_TO_OUT : dst.space == Space::UB ? OUT_TO_UB : OUT_TO_L1;
   const std::optional<LoopMode> &mode = call.core.block.copy.loops[static_cast<size_t>(direction)];
-  if (mode) mode_ = &*mode;
+  if (!mode) return;
+  mode_ = &*mode;
+  if (const int64_t offset = (loads ? src : dst).offset; offset % kBlockBytes != 0)
+    call.report(Severity::Warning, Code::Misaligned,
+                say("{} starts at byte {} of {}, which is not a multiple of 32", call.api(), offset, "GM"),
+                "In loop mode, both sides of a copy must be aligned.");
 }
 
 Footprint CopyLoops::ofDst(const Footprint &once) const {
   if (mode_ == nullptr) return once;
   const Footprint all = looped(once, &abi::LoopLevel::dstStride);
-  const auto laps = [&](const abi::LoopLevel &level) { return level.count > 1 && level.dstStride < once.runBytes; };
-  if (std::ranges::any_of(mode_->levels, laps))
+  if (overlapsItself(all))
     call_.report(Severity::Error, Code::OperandOverlap,
                  say("loop mode makes {} write the same bytes more than once", call_.api()),
-                 "Each loop's dstStride must be at least the length of a burst.");
+                 "The loops may interleave their bursts, but not overlap them.");
   return all;
 }
 

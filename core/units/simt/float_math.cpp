@@ -18,10 +18,19 @@ using std::numbers::sqrt2;
 bool flushesSubnormals(Function function) {
   return function == Function::exp || function == Function::exp2 || function == Function::exp10 ||
          function == Function::pow || function == Function::sqrt || function == Function::rsqrt ||
-         function == Function::fdivide;
+         function == Function::fdivide || function == Function::expm1;
 }
 
-float flushed(float x) { return std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0F, x) : x; }
+bool isSubnormal(float x) { return std::fpclassify(x) == FP_SUBNORMAL; }
+float flushed(float x) { return isSubnormal(x) ? std::copysign(0.0F, x) : x; }
+
+/// Where a step of the chip's algorithm divides zero by zero, or overflows.
+bool breaksDown(Function function, float x, float y) {
+  if (function == Function::sinpi || function == Function::cospi || function == Function::tanpi)
+    return std::isinf(x * std::numbers::pi_v<float>);
+  return (function == Function::atan2 || function == Function::hypot || function == Function::rhypot) &&
+         isSubnormal(x) && isSubnormal(y);
+}
 
 double cubeRoot(double x) {
   return x == 0 || std::isinf(x) ? x : std::copysign(real::exp(real::log(std::abs(x)) / 3), x);
@@ -54,7 +63,10 @@ double inDouble(Function function, double x, double y) {
   case Function::asin: return real::atan2(x, std::sqrt(1 - x * x));
   case Function::acos: return real::atan2(std::sqrt(1 - x * x), x);
   case Function::atan: return real::atan2(x, 1);
-  case Function::atan2: return real::atan2(x, y);
+  case Function::atan2: return real::atan2(y != 0 ? flushed(static_cast<float>(x)) : x, y);
+  case Function::copysign: return y >= 0 ? std::abs(x) : -std::abs(x);
+  case Function::nextafter:
+    return std::nextafter(static_cast<float>(x), std::isinf(x) && x == y ? 0.0F : static_cast<float>(y));
   case Function::exp: return real::exp(x);
   case Function::exp2: return real::exp(x * ln2);
   case Function::exp10: return real::exp(x * ln10);
@@ -100,7 +112,7 @@ float evaluate(Function function, float x, float y) {
   const float result = flushesSubnormals(function)
                            ? flushed(static_cast<float>(inDouble(function, flushed(x), flushed(y))))
                            : static_cast<float>(inDouble(function, x, y));
-  return std::isnan(result) ? std::numeric_limits<float>::quiet_NaN() : result;
+  return std::isnan(result) || breaksDown(function, x, y) ? std::numeric_limits<float>::quiet_NaN() : result;
 }
 
 } // namespace aicore

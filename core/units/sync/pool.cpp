@@ -165,6 +165,8 @@ void spill(const Call &call, const abi::Tensor &local, const abi::Bursts &bursts
     call.fail(Code::QueueMisuse, say("{} has no SPM buffer", call.api()), "Call InitSpmBuffer first.");
   abi::Tensor outside = *call.core.block.pipe.spill;
   call.requireRange("the offset", offset, 0, outside.bytes, "It counts bytes of the SPM buffer.");
+  call.requireRange("blockCount", bursts.count, 1, 4095);
+  call.requireRange("blockLen", bursts.length, 1, 65535);
   const auto gap = static_cast<double>(restores ? bursts.srcGap : bursts.dstGap);
   const double end =
       static_cast<double>(offset) +

@@ -37,7 +37,13 @@ int32_t event(const Call &call, abi::EventAction action, abi::Event pipes, int64
     flags.allocated |= 1U << allocated;
     return allocated;
   }
-  case abi::EventAction::Release: flags.allocated &= ~bit; break;
+  case abi::EventAction::Release:
+    if ((flags.allocated & bit) == 0)
+      call.report(
+          Severity::Warning, Code::EventMisuse,
+          say("id {} of the event {} is released, but AllocEventID has not given it out", id, eventName(pipes)));
+    flags.allocated &= ~bit;
+    break;
   case abi::EventAction::Set:
     if ((flags.set & bit) != 0) {
       call.fail(Code::EventMisuse,

@@ -92,7 +92,6 @@ Modes modesOf(const Chip &chip, Type from, Type to) {
   }
   const bool hasFew = !chip.has(Feature::AllRoundings);
   const Modes all = chip.has(Feature::DefaultRounding) ? kNone | kFive : kFive;
-  if (from == Int32 && to == Type::Half) return ~Modes{0};
   if (to == HiFloat8) return bitOf(RoundMode::CAST_ROUND) | bitOf(RoundMode::CAST_HYBRID);
   if (fp8.contains(to)) return kEven;
   if (from == Float && to == Type::Half) return kNone | kOdd | (hasFew ? 0 : kFive);
@@ -118,11 +117,9 @@ Rounding requireMode(const Call &call, RoundMode mode, Modes allowed, Type from,
                   bitOf(mode) != 0 ? kModeNames[static_cast<size_t>(mode)] : "this mode", call.chip().name),
               say("It takes {}.", names));
   }
-  if (mode == RoundMode::CAST_HYBRID && to == HiFloat8) call.refuse("the stochastic rounding of CAST_HYBRID");
+  if (mode == RoundMode::CAST_HYBRID) return Rounding::Hybrid;
   // Rounding lists the modes from CAST_RINT to CAST_ODD in their order.
-  return mode == RoundMode::CAST_NONE || mode == RoundMode::CAST_HYBRID
-             ? Rounding::NearestEven
-             : static_cast<Rounding>(static_cast<int>(mode) - 1);
+  return mode == RoundMode::CAST_NONE ? Rounding::NearestEven : static_cast<Rounding>(static_cast<int>(mode) - 1);
 }
 
 void requireWholeBytes(const Call &call, const Coverage &coverage) {
@@ -224,7 +221,9 @@ void cast(const Call &call, const abi::Elementwise &request, RoundMode mode) {
         {.dst = {request.dst.kind, &dst}, .src0 = {request.src0.kind, &src}, .src1 = {}, .count = 2 * request.count},
         mode);
   }
-  if (from == Int32 && to == Type::Half) return rescaleAll(call, request, Rescale(call));
+  // A chip that has no scale to set converts the number as it is.
+  if (from == Int32 && to == Type::Half && !isAmong(call.instructionSet().lacks, "SetDeqScale"))
+    return rescaleAll(call, request, Rescale(call));
   convertAll(call, request,
              conversionOn(call, from, to, requireMode(call, mode, modesOf(call.instructionSet(), from, to), from, to)));
 }

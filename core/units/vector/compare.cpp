@@ -81,7 +81,7 @@ const Register &heldComparison(const Call &call) {
 
 void checkSelect(const Call &call, const abi::Elementwise &request, bool advances) {
   call.requireType(request.dst.tensor->type, call.typesOf(kSelect));
-  requireMaskableType(call, request, request.dst.tensor->elementBytes);
+  requireMaskableType(call, request, isComplex(request.dst.tensor->type) ? 0 : request.dst.tensor->elementBytes);
   if (advances && !call.has(Feature::SelectModes))
     call.fail(Code::WrongChip, say("the {} has only mode 0 of {}", call.chip().name, call.api()));
 }
@@ -141,6 +141,7 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
   if (request.dst.tensor != nullptr) {
     const Operand dst = vectorOperand(call, *request.dst.tensor, "dst");
     Write write = dst.write(dst.runs(bytes), LaneOrigin::Combined, &table);
+    requireScalarApart(call, write.footprint, request);
     write.isByBit = true;
     firstBit = 8 * dst.offset;
     issueVector(call, operation, type, reads, {&write, 1});
@@ -173,6 +174,8 @@ void compare(const Call &call, const abi::Elementwise &request, abi::CMPMODE mod
 void moveComparison(const Call &call, const abi::Tensor &tensor, bool loads) {
   if (!runsHere(call, Unit::Vector)) return;
   requireChip(call, call.has(Feature::CompareRegister));
+  if (!loads && tensor.elementBytes == 8 && !tensor.isPointer && !call.isStepOfLibrary())
+    call.requireType(tensor.type, s8 | u8 | s16 | u16 | s32 | u32 | kReals | bf16);
   constexpr int64_t kLeastBytes = 128;
   if (!loads && !tensor.isPointer && !call.isStepOfLibrary() && tensor.bytes < kLeastBytes)
     call.report(Severity::Error, Code::ParameterRange,
@@ -201,6 +204,8 @@ void select(const Call &call, const abi::Elementwise &request, const abi::Tensor
   checkSelect(call, request, advances);
   VectorOperands operands(call, request);
   if (operands.isEmpty()) return;
+  operands.forEachPart(
+      [&](const VectorPart &part) { requireScalarApart(call, operands.dst.footprint(part), request); });
   const Operand chooser = vectorOperand(call, bits, "the selection");
   const Coverage &coverage = operands.coverage;
   // The last repeat needs bits only up to its last active lane.

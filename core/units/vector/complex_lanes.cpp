@@ -21,7 +21,7 @@ bool runOnComplex(const Call &call, const Operation &operation, const abi::Eleme
   const auto place = [&](const abi::VectorOperand &given,
                          std::string_view role) -> std::pair<const uint8_t *, int64_t> {
     if (given.tensor == nullptr) return {reinterpret_cast<const uint8_t *>(&given.scalar), 0};
-    const Operand operand = vectorOperand(call, *given.tensor, role);
+    const Operand operand = vectorOperand(call, *given.tensor, role, given.kind == Vector ? kBlockBytes : 1);
     reads[readCount++] = operand.read(operand.runs((given.kind == Vector ? request.count : 1) * operand.elementBytes));
     return {operand.data(), given.kind == Vector ? operand.elementBytes : 0};
   };
@@ -36,6 +36,7 @@ bool runOnComplex(const Call &call, const Operation &operation, const abi::Eleme
     }
   });
   const Write write = dst.write(dst.runs(request.count * dst.elementBytes), LaneOrigin::Combined, &lanes);
+  requireScalarApart(call, write.footprint, request);
   call.issue(operation, {.pipe = Pipe::V, .type = type, .reads = {reads.data(), readCount}, .writes = {&write, 1}});
   const char symbol = operation.name[0] == 'A'   ? '+'
                       : operation.name[0] == 'S' ? '-'

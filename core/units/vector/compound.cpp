@@ -116,10 +116,14 @@ void compound(const Call &call, const abi::Elementwise &request, Compound which)
   if (source == nullptr) call.fail(Code::WrongType, say("one operand of {} must be a tensor", call.api()));
   const Type from = source->type, to = request.dst.tensor->type, working = workingType(which, from, to);
   requirePair(call, operation, operation.pairs, from, to);
-  requireMaskableType(call, request, sizeOf(from));
+  if (which != Compound::AddReluCast || to != Type::Float) requireMaskableType(call, request, sizeOf(from));
   const std::optional<Rescale> rescale = which == Compound::AddDeqRelu ? std::optional(Rescale(call)) : std::nullopt;
   VectorOperands operands(call, request);
   const bool readsDst = operation.form != Form::Sources;
+  if (readsDst && from != to) {
+    operands.forEachPart(
+        [&](const VectorPart &part) { requireApart(call, operands.dst.footprint(part), operands.sourceReads()); });
+  }
   operands.issue(operation, readsDst);
 
   const BasicOperations &basic = basicOperations();
@@ -207,11 +211,27 @@ void interpolate(const Call &call, const abi::Elementwise &request, const abi::I
     gathered.add(offset);
   }
   gathered.appendReads(reads);
+  for (size_t i = 0; i < 2; ++i) {
+    if (std::ranges::any_of(std::span(reads).subspan(i + 1),
+                            [&](const Footprint &read) { return read.extent().overlaps(reads[i].extent()); }))
+      call.report(Severity::Error, Code::OperandOverlap, say("two sources of {} overlap", call.api()));
+  }
+  if (params.verticalRepeats > 1)
+    call.requireRange("vROffset", params.verticalOffset,
+                      16 * (request.dst.blockStride * ((operands.coverage.mask.count() - 1) / 16) + 1), 65534,
+                      "The rows of dst must not overlap.");
   std::vector<Write> writes;
   uint8_t *scratch = nullptr;
   if (!call.has(Feature::VectorFunctions)) {
     const Operand work = vectorOperand(call, *params.work, "sharedTmpBuffer");
-    writes.push_back(work.write(work.runs(terms * kRepeatBytes), LaneOrigin::Unspecified));
+    const bool isLarge = call.has(Feature::LargeWorkTensors);
+    writes.push_back(
+        work.write(work.runs(isLarge ? terms * kRepeatBytes : reads[0].runBytes), LaneOrigin::Unspecified));
+    const int64_t asked = (request.src0.tensor->bytes + request.src1.tensor->bytes) / 2 * kBlockBytes;
+    if (isLarge && params.work->bytes < asked)
+      call.report(
+          Severity::Warning, Code::ParameterRange,
+          say("sharedTmpBuffer of {} has {} bytes, but the manual asks for {}", call.api(), params.work->bytes, asked));
     scratch = work.data();
   }
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
@@ -244,7 +264,7 @@ void interpolate(const Call &call, const abi::Elementwise &request, const abi::I
     }
     row.forEachLane([&](int64_t i, int64_t lane) { setLane(row.dst, i, laneAt<uint16_t>(sum.data(), lane)); });
   });
-  if (scratch != nullptr) std::memset(scratch, kPoison, terms * kRepeatBytes);
+  if (scratch != nullptr) std::memset(scratch, kPoison, writes[0].footprint.runBytes);
 }
 
 } // namespace aicore

@@ -91,6 +91,14 @@ std::string dumpTensor(const Call &call, abi::Tensor tensor, const abi::Dump &du
                 "Dump it in parts.");
   }
   const Operand operand(call, tensor, "the tensor");
+  const bool isTable = operand.space == Space::Bias || operand.space == Space::Fixpipe;
+  if (operand.space == Space::L0A || operand.space == Space::L0B || (isTable && !call.has(Feature::VectorFunctions)))
+    call.report(Severity::Warning, Code::WrongPosition,
+                say("on the {}, {} cannot print a tensor in {}", call.chip().name, call.api(), nameOf(operand.space)));
+  if (operand.space != Space::GM && operand.offset % kBlockBytes != 0)
+    call.report(Severity::Warning, Code::Misaligned,
+                say("{} starts at byte {} of {}, which is not a multiple of 32", call.api(), operand.offset,
+                    nameOf(operand.space)));
   const Location &place = call.machine.sites[call.site].location;
   text = fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}, {}, {}:{}\n",
                      dump.label, operand.offset, numpyNameOf(tensor.type), nameOf(operand.space), dump.count,

@@ -7,6 +7,7 @@
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 #include "units/vector/complex_lanes.h"
+#include "units/vector/domain.h"
 #include "units/vector/lane_function.h"
 #include "units/vector/vector_operands.h"
 
@@ -44,10 +45,7 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
     const Write write =
         dst.write(operands.dst.footprint(part), readsEnd != reads.data() ? LaneOrigin::SameLane : LaneOrigin::Constant);
     warnOfZeroBlockStride(call, write);
-    for (const abi::VectorOperand *src : {&request.src0, &request.src1}) {
-      if (src->kind == abi::OperandKind::FirstElement && operation.name != "Duplicate")
-        requireApart(call, write.footprint, std::array{Operand(call, *src->tensor, "src").runs(1)});
-    }
+    if (operation.name != "Duplicate") requireScalarApart(call, write.footprint, request);
     call.issue(operation, {.pipe = Pipe::V,
                            .type = type,
                            .reads = {reads.data(), readsEnd},
@@ -58,17 +56,14 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
   });
 }
 
-/// In counter mode, Copy's mask counts the elements of each repeat, which may be more than eight blocks.
-void copyRows(const Call &call, const abi::Elementwise &request) {
-  MaskState &mask = call.core.block.mask;
-  if (request.setsMask)
-    mask.set({request.bits != nullptr ? request.bits[0] : static_cast<uint64_t>(request.count), 0}, call.site);
+/// Copies the first `lanes` of each repeat, which may be more than eight blocks.
+void copyRows(const Call &call, const abi::Elementwise &request, int64_t lanes, int64_t mostLanes) {
   const Operand dst = vectorOperand(call, *request.dst.tensor, "dst"),
                 src = vectorOperand(call, *request.src0.tensor, "src");
-  call.requireRange("mask", static_cast<int64_t>(mask.value.low), 0, call.chip().memory(Space::UB).bytes);
+  call.requireRange("mask", lanes, 0, mostLanes);
   requireRepeats(call, request.repeats);
   checkStrides(call, request, kWidestCopyStride);
-  const int64_t bytes = static_cast<int64_t>(mask.value.low) * dst.elementBytes, blocks = bytes / kBlockBytes;
+  const int64_t bytes = lanes * dst.elementBytes, blocks = bytes / kBlockBytes;
   const auto copy = [&](int64_t firstBlock, int64_t count, int64_t runBytes) {
     const auto part = [&](const Operand &operand, const abi::VectorOperand &strides) {
       return operand
@@ -113,7 +108,7 @@ void elementwise(const Call &call, const ElementwiseOperation &operation, const 
   const bool hasComplex = isComplex(type) || (request.src0.tensor != nullptr && isComplex(request.src0.tensor->type));
   if (hasComplex && call.has(Feature::VectorFunctions) && runOnComplex(call, operation, request)) return;
   call.requireType(type, types, operation.seenInUse);
-  requireMaskableType(call, request, sizeOf(type));
+  requireMaskableType(call, request, isComplex(type) ? 0 : sizeOf(type));
   run(call, operation, request, kWidestRepeatStride);
 }
 
@@ -129,10 +124,11 @@ void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool 
                                                 : bits == 16 ? types::s16
                                                 : bits == 32 ? types::s32
                                                              : types::s64);
+    requireValuesIn(call, *request.src1.tensor, request.count, {0, std::numeric_limits<double>::infinity()});
   } else {
     call.requireRange("the shift", request.src1.scalar, 0, isComposed ? std::numeric_limits<int64_t>::max() : bits);
   }
-  if (rounds) requireChip(call, !isComposed, "that rounds");
+  if (rounds) requireChip(call, call.has(Feature::RoundedShift), "that rounds");
   elementwise(call, toLeft ? left : rounds ? kRoundedShiftRight : right, request);
 }
 
@@ -140,9 +136,19 @@ void copyLanes(const Call &call, const abi::Elementwise &request) {
   if (!runsHere(call, Unit::Vector)) return;
   static const ElementwiseOperation &copy = *findElementwise("Copy");
   call.requireType(request.dst.tensor->type, call.typesOf(copy));
-  if (request.form == abi::MaskForm::Count) requireChip(call, call.has(Feature::VectorFunctions), "with a count");
-  else if (call.core.block.mask.counterMode) return copyRows(call, request);
-  else if (request.dst.tensor->elementBytes == 1) call.refuse("Copy of an 8-bit type with a mask in normal mode");
+  MaskState &mask = call.core.block.mask;
+  if (request.form == abi::MaskForm::Count) {
+    requireChip(call, call.has(Feature::VectorFunctions), "with a count");
+  } else if (mask.counterMode) {
+    // Here the mask counts the elements of each repeat, and not of the whole call.
+    if (request.setsMask)
+      mask.set({request.bits != nullptr ? request.bits[0] : static_cast<uint64_t>(request.count), 0}, call.site);
+    return copyRows(call, request, static_cast<int64_t>(mask.value.low), call.chip().memory(Space::UB).bytes);
+  } else if (request.dst.tensor->elementBytes == 1) {
+    // The register has a bit for only half of the 256 lanes.
+    if (!request.setsMask || request.bits != nullptr) call.refuse("Copy of an 8-bit type with a mask of bits");
+    return copyRows(call, request, request.count, kRepeatBytes);
+  }
   run(call, copy, request, kWidestCopyStride);
 }
 

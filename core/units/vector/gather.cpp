@@ -32,16 +32,18 @@ const Operation kGatherMask{"GatherMask",
                             "Packs together the elements that a pattern of bits picks",
                             {none, kWords, kWords | s8 | u8},
                             {.rate = Rate::Compaction}};
-const Listed kListed{&kGather, &kGatherb, &kScatter, &kGatherMask};
+const Operation kPadding{"VectorPadding", "Repeats the edge of each block, or mirrors the block"};
+const Listed kListed{&kGather, &kGatherb, &kScatter, &kGatherMask, &kPadding};
 
 /// Byte offsets from the start of each operand.
 struct Move {
   int64_t to, from;
 };
 
-/// All pieces are read before any is written. `reads` starts with those of the addresses.
+/// All pieces are read before any is written. `reads` starts with those of the addresses. `zeros` are pieces of dst.
 void moveAll(const Call &call, const Operation &operation, const Operand &dst, const Operand &src, int64_t pieceBytes,
-             std::span<const Move> moves, std::vector<Footprint> reads, bool mustBeDistinct = false) {
+             std::span<const Move> moves, std::vector<Footprint> reads, std::span<const int64_t> zeros = {},
+             bool mustBeDistinct = false) {
   Scattered read(call, src, pieceBytes), written(call, dst, pieceBytes);
   for (const Move &move : moves) {
     read.add(move.from);
@@ -51,8 +53,9 @@ void moveAll(const Call &call, const Operation &operation, const Operand &dst, c
         say("{} writes byte {} of dst more than once, so which element stays is undefined", call.api(), move.to),
         "Make the offsets distinct.");
   }
+  for (const int64_t zero : zeros) written.add(zero);
   read.appendReads(reads);
-  if (reads.empty()) return;
+  if (reads.empty() && zeros.empty()) return;
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     for (const Move &move : moves) {
       for (int64_t byte = 0; byte < pieceBytes; byte += dst.elementBytes)
@@ -67,6 +70,7 @@ void moveAll(const Call &call, const Operation &operation, const Operand &dst, c
   };
   if (pieceBytes == kBlockBytes) run(std::array<uint8_t, kBlockBytes>{});
   else withWidth(pieceBytes, run);
+  for (const int64_t zero : zeros) std::memset(dst.data() + zero, 0, pieceBytes);
 }
 
 int64_t checkedOffset(const Call &call, const Operand &offsets, int64_t index, int64_t alignment,
@@ -89,7 +93,10 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
   const Operand dst = vectorOperand(call, *request.dst.tensor, "dst"),
                 src = vectorOperand(call, *request.src0.tensor, "src"),
                 offsets = vectorOperand(call, *request.src1.tensor, "the offset tensor");
-  const int64_t bytes = dst.elementBytes, lanes = kRepeatBytes / bytes,
+  // With a mask, a repeat of bytes has only as many lanes as the mask has bits.
+  const bool isHalfRepeat =
+      dst.elementBytes == 1 && request.form != abi::MaskForm::Count && !call.has(Feature::VectorFunctions);
+  const int64_t bytes = dst.elementBytes, laneBytes = isHalfRepeat ? 2 : bytes, lanes = kRepeatBytes / laneBytes,
                 stride = (scatters ? request.src0 : request.dst).repeatStride;
   call.requireRange("the base address", base, 0, kMostUnsigned);
   if (base % bytes != 0)
@@ -97,7 +104,7 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
               say("the base address of {} is {}, which is not a multiple of {}", call.api(), base, bytes),
               "It counts bytes, not elements.");
   call.requireRange(scatters ? "srcRepStride" : "dstRepStride", stride, 0, scatters ? 255 : 65535);
-  const Coverage coverage = ownMask(call, request, bytes);
+  const Coverage coverage = ownMask(call, request, laneBytes);
   std::vector<Footprint> reads;
   if (request.form == abi::MaskForm::Count) {
     if (request.count == 0) return;
@@ -116,7 +123,7 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
     moves.push_back(scatters ? Move{chosen, inOrder} : Move{inOrder, chosen});
   });
   if (!scatters && base == 0) forbidInPlace(call, dst, src, std::ssize(moves) * bytes);
-  moveAll(call, scatters ? kScatter : kGather, dst, src, bytes, moves, std::move(reads), scatters);
+  moveAll(call, scatters ? kScatter : kGather, dst, src, bytes, moves, std::move(reads), {}, scatters);
 }
 
 } // namespace
@@ -145,7 +152,28 @@ void gatherBlocks(const Call &call, const abi::Elementwise &request) {
                           i % kBlocksPerRepeat * std::max<int64_t>(request.dst.blockStride, 1);
     moves.push_back({block * kBlockBytes, checkedOffset(call, offsets, i, kBlockBytes)});
   }
+  forbidInPlace(call, dst, src, request.repeats * kRepeatBytes);
   moveAll(call, kGatherb, dst, src, kBlockBytes, moves, {read});
+}
+
+void padBlocks(const Call &call, const abi::Elementwise &request, int64_t mode, bool isRight) {
+  if (!runsHere(call, Unit::Vector)) return;
+  call.requireType(request.dst.tensor->type, call.typesOf(kPadding));
+  call.requireRange("padMode", mode, 0, 2);
+  const VectorOperands operands(call, request);
+  const Operand &dst = operands.dst.tensor(), &src = operands.a.tensor();
+  // This checks the bounds before a wild count fills the list of moves.
+  operands.dstWrites(LaneOrigin::Constant);
+  const int64_t perBlock = kBlockBytes / dst.elementBytes, last = perBlock - 1;
+  std::vector<Move> moves;
+  std::vector<int64_t> zeros;
+  operands.coverage.forEachLane(operands.lanes, [&](int64_t repeat, int64_t lane) {
+    const int64_t place = lane % perBlock, to = *operands.dst.offsetOf(repeat, lane) - dst.offset;
+    const int64_t from = mode == 0 ? (isRight ? last : 0) : last - place + (mode == 1 ? 0 : isRight ? -1 : 1);
+    if (from < 0 || from > last) zeros.push_back(to);
+    else moves.push_back({to, *operands.a.offsetOf(repeat, lane - place + from) - src.offset});
+  });
+  moveAll(call, kPadding, dst, src, dst.elementBytes, moves, {}, zeros);
 }
 
 int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
@@ -154,16 +182,17 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
   call.requireType(request.dst->type, call.typesOf(kGatherMask));
   const Operand dst = vectorOperand(call, *request.dst, "dst"), src = vectorOperand(call, *request.src, "src0");
   const int64_t bytes = dst.elementBytes, ubBytes = call.chip().memory(Space::UB).bytes;
-  if (request.counts && !call.has(Feature::RepeatedGatherMask)) call.refuse("GatherMask in counter mode on this chip");
+  const bool countsAll = request.counts && !call.has(Feature::RepeatedGatherMask);
   if (request.counts)
-    call.requireRange("mask", request.mask, 1, ubBytes / bytes, "It counts the elements of each repeat.");
+    call.requireRange("mask", request.mask, 1, ubBytes / bytes,
+                      countsAll ? "" : "It counts the elements of each repeat.");
   call.requireRange("repeatTimes", request.repeats, 0, 65535);
   call.requireRange("src0BlockStride", request.blockStride, 0, 255);
   call.requireRange("src0RepeatStride", request.repeatStride, 0, 65535);
-  const int64_t lanes = request.counts ? request.mask : kRepeatBytes / bytes;
-  if (lanes * request.repeats > 64 * ubBytes)
-    call.fail(Code::Limit,
-              say("{} looks at {} elements, which is many times all of UB", call.api(), lanes * request.repeats));
+  const int64_t lanes = request.counts && !countsAll ? request.mask : kRepeatBytes / bytes,
+                total = countsAll ? request.mask : lanes * request.repeats;
+  if (total > 64 * ubBytes)
+    call.fail(Code::Limit, say("{} looks at {} elements, which is many times all of UB", call.api(), total));
   call.core.block.mask.reset(call.site);
 
   std::vector<Footprint> reads;
@@ -172,8 +201,9 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
     call.requireType(request.pattern->type, bytes == 1 ? u8 : bytes == 2 ? u16 : u32);
     call.requireRange("src1RepeatStride", request.patternStride, 0, 255);
     const Operand bits = vectorOperand(call, *request.pattern, "src1Pattern");
-    if (request.repeats != 0)
-      reads.push_back(bits.read(bits.runs(ceilDiv(lanes, 8), {request.repeats, request.patternStride * kBlockBytes})));
+    const int64_t whole = total / lanes, stride = request.patternStride * kBlockBytes;
+    if (whole != 0) reads.push_back(bits.read(bits.runs(ceilDiv(lanes, 8), {whole, stride})));
+    if (total % lanes != 0) reads.push_back(bits.read(bits.runs(ceilDiv(total % lanes, 8)).shifted(whole * stride)));
     pattern = bits.data();
   } else {
     call.requireRange("src1Pattern", request.builtIn, 1, call.has(Feature::RepeatedGatherMask) ? 7 : 6);
@@ -182,8 +212,8 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
   std::vector<Move> moves;
   int64_t written = 0;
   // Going just past the end of UB is enough for the bounds check to fail.
-  for (int64_t repeat = 0; repeat < request.repeats && written <= ubBytes; ++repeat) {
-    for (int64_t lane = 0; lane < lanes; ++lane) {
+  for (int64_t repeat = 0; repeat * lanes < total && written <= ubBytes; ++repeat) {
+    for (int64_t lane = 0; lane < std::min(lanes, total - repeat * lanes); ++lane) {
       const uint8_t bits = pattern != nullptr ? pattern[repeat * request.patternStride * kBlockBytes + lane / 8]
                                               : kBuiltIn[request.builtIn];
       if ((bits >> lane % 8 & 1) == 0) continue;

@@ -10,6 +10,9 @@ void gather(const Call &call, const abi::Elementwise &request, int64_t base);
 void scatter(const Call &call, const abi::Elementwise &request, int64_t base);
 void gatherBlocks(const Call &call, const abi::Elementwise &request);
 
+/// Each block of dst is what would lie beside that block of src if it were padded.
+void padBlocks(const Call &call, const abi::Elementwise &request, int64_t mode, bool isRight);
+
 /// Returns how many elements were kept.
 int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request);
 

@@ -61,7 +61,14 @@ void changeMask(const Call &call, abi::MaskChange change, int64_t elementBytes, 
     break;
   case abi::MaskChange::Reset: state.set({}, call.site); break;
   case abi::MaskChange::Length: setLength(call, state, elementBytes, static_cast<int64_t>(low)); break;
-  case abi::MaskChange::Bits: state.set({low, high}, call.site); break;
+  case abi::MaskChange::Bits:
+    // All ones is how kernels reset the register, whatever type they name.
+    if (elementBytes > 2 && high != 0 && ~high != 0)
+      call.report(Severity::Warning, Code::ParameterRange,
+                  say("maskHigh of {} must be 0, since a repeat of this type has only {} lanes", call.api(),
+                      lanesPerRepeat(elementBytes)));
+    state.set({low, high}, call.site);
+    break;
   }
   state.isSetOnPurpose |= change == abi::MaskChange::Length || change == abi::MaskChange::Bits;
 }

@@ -176,6 +176,14 @@ abi::Elementwise sourceOf(abi::Elementwise request) {
   return request;
 }
 
+/// The register is valid only after contiguous repeats in normal mode.
+void keepExtreme(const Call &call, const abi::Elementwise &request, const VectorState::Result &result) {
+  const bool isContiguous =
+      request.src0.blockStride == 1 && (request.src0.repeatStride == kBlocksPerRepeat || request.repeats <= 1);
+  const bool isValid = request.form == abi::MaskForm::Count || (isContiguous && !call.core.block.mask.counterMode);
+  call.core.block.vector.extreme = isValid ? std::optional(result) : std::nullopt;
+}
+
 /// How the sums of repeats come together.
 struct SumOrder {
   /// In order within groups of this many, and the groups pairwise.
@@ -229,7 +237,7 @@ uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Co
   if (workTensor != nullptr) std::memset(dst.memory + writes[0].footprint.base, kPoison, writes[0].footprint.runBytes);
   std::memcpy(dst.data(), &value, bytes);
   if (wantsIndex) std::memcpy(dst.data() + bytes, &index, bytes);
-  if (!isSum) call.core.block.vector.extreme = {dst.type, value, index};
+  if (!isSum) keepExtreme(call, request, {dst.type, value, index});
   return value;
 }
 
@@ -322,7 +330,7 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
   const std::vector<Footprint> reads = operands.sourceReads();
   requireFewRepeats(call, operands.coverage);
 
-  // A group with no active lane keeps its old result, except on the 950, which writes the identity.
+  // A group with no active lane keeps its old result, unless the chip writes the identity.
   const Coverage &coverage = operands.coverage;
   const auto forEachResult = [&](auto visit) {
     for (int64_t repeat = 0; repeat < coverage.allRepeats(); ++repeat) {
@@ -358,12 +366,17 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
   if (group == ReduceGroup::Repeat && reducer != Reducer::Sum && call.has(Feature::ExtremeRegister)) {
     Tree all = tree;
     all.foldAll();
-    call.core.block.vector.extreme = {dst.type, all.result(0),
-                                      static_cast<uint64_t>(indexOf(operands, request, all.lane(0)))};
+    keepExtreme(call, request,
+                {dst.type, all.result(0), static_cast<uint64_t>(indexOf(operands, request, all.lane(0)))});
   }
+  const bool isEmptyFinite = group == ReduceGroup::Block && reducer != Reducer::Sum && dst.type == Type::Half &&
+                             call.has(Feature::FiniteEmptyBlocks);
   withWidth(bytes, [&]<typename Bits>(Bits) {
     forEachResult([&](int64_t result, int64_t offset) {
-      if (layout.valueAt >= 0) setLane(dst.data() + offset + layout.valueAt, 0, static_cast<Bits>(tree.result(result)));
+      // The code below an infinity's is the furthest finite value.
+      const uint64_t value =
+          tree.result(result) - (isEmptyFinite && coverage.mask.ofBlock(result % layout.groups, groupLanes) == 0);
+      if (layout.valueAt >= 0) setLane(dst.data() + offset + layout.valueAt, 0, static_cast<Bits>(value));
       if (layout.indexAt >= 0) std::memcpy(dst.data() + offset + layout.indexAt, &indices[result], layout.indexBytes);
     });
   });
@@ -383,7 +396,8 @@ uint64_t vectorResult(const Call &call, abi::VectorResult result, Type type) {
                 "Call MrgSort with ifExhaustedSuspension first.");
     return *state.mergedLengths;
   }
-  const VectorState::Result &extreme = heldResult(call, state.extreme, type, "ReduceRepeat, ReduceMax or ReduceMin");
+  const VectorState::Result &extreme =
+      heldResult(call, state.extreme, type, "ReduceRepeat, ReduceMax or ReduceMin on contiguous data in normal mode");
   return result == abi::VectorResult::Extreme ? extreme.value : extreme.index;
 }
 

@@ -24,7 +24,7 @@ const Listed kListed{&kAdd, &kMax, &kMin, &kPad};
 
 /// Their codes in CTRL count from 1.
 constexpr std::array kAtomicTypes{Type::Float, Type::Half, Type::Int16, Type::Int32, Type::Int8, Type::BFloat16};
-constexpr int kAtomicTypeBit = 6, kAtomicOperationBit = 9;
+constexpr int kAtomicTypeBit = 6, kAtomicOperationBit = 9, kHiFloat8Bit = 45;
 
 constexpr uint64_t bitsFrom(int first, int last) { return ~uint64_t{0} >> (63 - last) >> first << first; }
 constexpr uint64_t bit(int index) { return bitsFrom(index, index); }
@@ -34,13 +34,16 @@ uint64_t wholeControl(const BlockState &block) {
   const uint64_t code =
       block.atomic.type ? std::ranges::find(kAtomicTypes, *block.atomic.type) - kAtomicTypes.begin() + 1 : 0;
   return block.control.bits | code << kAtomicTypeBit |
+         static_cast<uint64_t>(block.cube.takesFp8AsHiFloat8) << kHiFloat8Bit |
          static_cast<uint64_t>(block.atomic.operation) << kAtomicOperationBit;
 }
 
 void writeControl(const Call &call, uint64_t field, uint64_t bits) {
   BlockState &block = call.core.block;
   const uint64_t whole = (wholeControl(block) & ~field) | (bits & field);
-  if ((field & ~kAtomicBits) != 0) block.control = {whole & ~kAtomicBits, call.site};
+  constexpr uint64_t kOwnBits = ~(kAtomicBits | bit(kHiFloat8Bit));
+  if ((field & kOwnBits) != 0) block.control = {whole & kOwnBits, call.site};
+  block.cube.takesFp8AsHiFloat8 = (whole & bit(kHiFloat8Bit)) != 0;
   if ((field & kAtomicBits) == 0) return;
   const auto code = static_cast<int64_t>(whole >> kAtomicTypeBit & 7),
              operation = static_cast<int64_t>(whole >> kAtomicOperationBit & 3);
@@ -70,27 +73,29 @@ void setAtomicMode(const Call &call, AtomicChange change, Type type) {
     atomic = {.site = call.site};
     return;
   }
-  call.requireType(type, call.typesOf(change == AtomicChange::Add ? kAdd : kMax));
+  if (change == AtomicChange::AddOfAnyType) change = AtomicChange::Add;
+  else call.requireType(type, call.typesOf(change == AtomicChange::Max || change == AtomicChange::Min ? kMax : kAdd));
   atomic = {type, change == AtomicChange::TypeOnly ? atomic.operation : change, call.site};
 }
 
 int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit, int lastBit, int64_t value) {
   using enum abi::ControlAccess;
   const bool isWhole = call.has(Feature::WholeControlRegister);
-  requireChip(call, isWhole || (call.has(Feature::ControlRegister) && access != Reset));
+  requireChip(call, isWhole || access == ReadAtomicMode || (call.has(Feature::ControlRegister) && access != Reset));
   call.requireRange("startBit", firstBit, 0, 63);
   call.requireRange("endBit", lastBit, firstBit, 63);
   const uint64_t field = bitsFrom(firstBit, lastBit);
-  if (access == Read) return static_cast<int64_t>((wholeControl(call.core.block) & field) >> firstBit);
-  constexpr int kMatricesAreHiFloat8 = 45;
-  constexpr uint64_t kOn950 = kAtomicBits | bit(kMatricesAreHiFloat8) | bit(48) | bit(50) | bit(53) | bit(59) | bit(60);
-  if ((field & ~(isWhole ? kOn950 : bit(ControlState::kRealsOverflow))) != 0) {
+  if (access == Read || access == ReadAtomicMode)
+    return static_cast<int64_t>((wholeControl(call.core.block) & field) >> firstBit);
+  constexpr uint64_t kResettable = kAtomicBits | bit(48) | bit(50) | bit(53) | bit(59) | bit(60);
+  const uint64_t onWhole = access == Reset ? kResettable : kResettable | bit(kHiFloat8Bit);
+  if ((field & ~(isWhole ? onWhole : bit(ControlState::kRealsOverflow))) != 0) {
     call.fail(Code::ParameterRange,
               say("{} cannot change bits {} to {} on the {}", call.api(), firstBit, lastBit, call.chip().name),
-              isWhole ? "It takes bits 6 to 10, 45, 48, 50, 53, 59 and 60." : "It takes bit 48.");
+              isWhole ? "It takes bits 6 to 10, 48, 50, 53, 59 and 60, and SetCtrlSpr also bit 45."
+                      : "It takes bit 48.");
   }
   call.requireRange("value", value, 0, static_cast<int64_t>(field >> firstBit));
-  if (firstBit == kMatricesAreHiFloat8 && value != 0) call.refuse("CTRL[45], which reads fp8 matrices as hifloat8_t,");
   // The manual gives 0 as the default of every bit but 60.
   writeControl(call, field, access == Reset ? bit(ControlState::kIsGlobal) : static_cast<uint64_t>(value) << firstBit);
   return 0;

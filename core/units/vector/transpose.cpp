@@ -162,11 +162,14 @@ void transpose(const Call &call, const abi::TransposeCall &request) {
   if (request.n * request.c * plane == 0) return;
   forbidInPlace(call, dst, src, request.n * request.c * plane * dst.elementBytes);
   const bool toLast = kind == TransposeKind::ToChannelsLast;
-  const Operand work = vectorOperand(call, *request.work, "sharedTmpBuffer");
-  const int64_t workBytes =
-      (toLast ? request.c + 2 : 2 * request.c + 1) * (dst.elementBytes == 1 ? 32 : 16) * kBlockBytes;
-  transposeMatrices(call, dst, src, request.n, toLast ? request.c : plane, toLast ? plane : request.c,
-                    {work.write(work.runs(workBytes), LaneOrigin::Unspecified)});
+  std::vector<Write> scratch;
+  if (call.has(Feature::LargeWorkTensors)) {
+    const Operand work = vectorOperand(call, *request.work, "sharedTmpBuffer");
+    const int64_t workBytes =
+        (toLast ? request.c + 2 : 2 * request.c + 1) * (dst.elementBytes == 1 ? 32 : 16) * kBlockBytes;
+    scratch.push_back(work.write(work.runs(workBytes), LaneOrigin::Unspecified));
+  }
+  transposeMatrices(call, dst, src, request.n, toLast ? request.c : plane, toLast ? plane : request.c, scratch);
 }
 
 } // namespace aicore

@@ -17,9 +17,9 @@ TypesByChip sourcesOf(std::span<const TypePair> pairs) {
 void requirePair(const Call &call, const Operation &operation, std::span<const TypePair> pairs, Type from, Type to) {
   call.requireType(from, call.typesOf(operation));
   const auto pair = std::ranges::find(pairs, from, &TypePair::from);
-  const TypeSet targets = pair != pairs.end() ? pair->to.on(call.chip()) : types::none;
-  if (targets.empty()) call.refuse(say("{} on {}", call.api(), nameOf(from)));
-  requireTarget(call, from, to, targets, {});
+  // A type that only a chip's own row lists is not converted.
+  requireTarget(call, from, to, pair != pairs.end() ? pair->to.on(call.chip()) : TypeSet(from),
+                [&] { return sourcesOf(pairs).on(call.chip()); });
 }
 
 void requireTarget(const Call &call, Type from, Type to, TypeSet targets, const std::function<TypeSet()> &sources) {

@@ -258,4 +258,11 @@ void requireApart(const Call &call, const Footprint &dst, std::span<const Footpr
                 "Use another destination.");
 }
 
+void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request) {
+  for (const abi::VectorOperand *src : {&request.src0, &request.src1}) {
+    if (src->kind == OperandKind::FirstElement)
+      requireApart(call, dst, std::array{Operand(call, *src->tensor, "src").runs(1)});
+  }
+}
+
 } // namespace aicore

@@ -145,5 +145,7 @@ private:
 void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
 /// For a call whose page lets its destination share no byte with a source.
 void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
+/// The same for a scalar operand that is a tensor's first element.
+void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request);
 
 } // namespace aicore

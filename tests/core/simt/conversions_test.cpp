@@ -21,9 +21,12 @@ void checkBits(const char *name, Type fromType, Type toType, Rounding rounding, 
   if (saturates) AscendC::SetCtrlSpr<60, 60>(0);
   for (int trial = 0; trial < 200; ++trial) {
     const uint64_t bits = anyValue(from, random);
-    const Exact value = from.decode(bits), got = to.decode(convert(bits)),
+    const Exact value = from.decode(bits);
+    // The manual's tables give an infinity for these in every mode.
+    const Rounding mode = toType == Type::Half && std::abs(value) >= 65536 ? Rounding::NearestEven : rounding;
+    const Exact got = to.decode(convert(bits)),
                 wanted = to.decode(
-                    to.encode(fromType == toType ? PlainType::rounded(value, rounding) : value, rounding, saturates));
+                    to.encode(fromType == toType ? PlainType::rounded(value, rounding) : value, mode, saturates));
     if (got == wanted || (std::isnan(got) && std::isnan(wanted))) continue;
     FAIL_CHECK(std::string(name), "(", double(value), ") is ", double(got), ", not ", double(wanted));
     break;
@@ -146,10 +149,33 @@ TEST_CASE("a thread converts to and from 8-bit floats") {
         using Lanes = std::pair<float, float>;
         CHECK(lanesOf(__hif822float2(__float22hif82_rna({1.0625F, 1e6F}))) == Lanes(1.125, INFINITY));
         CHECK(lanesOf(__hif822half2(__half22hif82_rna({-1.05F, 60000}))) == Lanes(-1, INFINITY));
+        // 17 is a quarter of the way from 16 to 20. Its low bits, the threshold, are 0 as a float and 1 of 4 as a half.
+        CHECK(lanesOf(__hif822float2(__float22hif82_rh({17, 1.05F}))) == Lanes(20, 1));
+        CHECK(lanesOf(__hif822float2(__half22hif82_rh({17, 16.5F}))) == Lanes(20, 16));
         AscendC::SetCtrlSpr<60, 60>(0);
+        CHECK(lanesOf(__hif822float2(__float22hif82_rh_sat({-1e6F, 0x1p-24F}))) == Lanes(-32768, 0));
+        CHECK(lanesOf(__hif822float2(__half22hif82_rh_sat({60000, 1}))) == Lanes(32768, 1));
         CHECK(lanesOf(__hif822float2(__float22hif82_rna_sat({1.0625F, 1e6F}))) == Lanes(1.125, 32768));
         CHECK(lanesOf(__hif822half2(__half22hif82_rna_sat({-1.05F, 60000}))) == Lanes(-1, 32768));
         AscendC::SetCtrlSpr<60, 60>(1);
+      },
+      "950"));
+}
+
+TEST_CASE("a kernel of threads alone has no 8-bit floats") {
+  checkRaises(runThreads(dim3(1), dim3(1), [](int32_t *) { __float22hif82_rna({1, 2}); }), Code::WrongContext,
+              "__float22hif82_rna is used in a kernel of threads alone");
+}
+
+TEST_CASE("a conversion that has no _sat form obeys bit 48 alone") {
+  checkClean(runKernel(
+      [] {
+        AscendC::SetCtrlSpr<48, 48>(0);
+        CHECK(std::array<float, 2>{__float2half(1e6F), __floats2half2_rn(1, NAN).y} == std::array<float, 2>{65504, 0});
+        AscendC::SetCtrlSpr<60, 60>(0);
+        CHECK(std::array<float, 3>{__half2half_rn(INFINITY), __half2bfloat16_rn(NAN), __float2half_rz(1e6F)} ==
+              std::array<float, 3>{65504, 0, INFINITY});
+        AscendC::SetCtrlSpr<60, 60>(1), AscendC::SetCtrlSpr<48, 48>(1);
       },
       "950"));
 }

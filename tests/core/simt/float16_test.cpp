@@ -58,8 +58,9 @@ TEST_CASE_TEMPLATE("16-bit math gives the exact result, rounded", T, half, bfloa
     BINARY(__hsub, __hsubx2, x - y);
     BINARY(__hmul, __hmulx2, x * y);
     BINARY(__hdiv, __hdivx2, x / y);
-    BINARY(__hmax, __hmaxx2, std::fmax(x, y));
-    BINARY(__hmin, __hminx2, std::fmin(x, y));
+    CHECK((areRounded({__hmax(T(x), T(y))}, std::fmax(x, y)) && areRounded({__hmin(T(x), T(y))}, std::fmin(x, y))));
+    BINARY(__hmax_nan, __hmaxx2, std::isnan(x + y) ? NAN : std::max(x, y));
+    BINARY(__hmin_nan, __hminx2, std::isnan(x + y) ? NAN : std::min(x, y));
     BINARY(__hmax_nan, __hmaxx2_nan, std::isnan(x + y) ? NAN : std::max(x, y));
     BINARY(__hmin_nan, __hminx2_nan, std::isnan(x + y) ? NAN : std::min(x, y));
     CHECK(areRounded({__hfma(T(x), T(y), T(1)), __hfmax2(xs, ys, ones).y}, x * y + 1));
@@ -87,7 +88,8 @@ TEST_CASE_TEMPLATE("16-bit comparisons hold for NaN only if their names end in u
     CHECK(std::pair(__heq(T(x), T(y)), __hequ(T(x), T(y))) == std::pair(x == y, unordered(std::equal_to())(x, y)));
     PAIRED(__hnex2, __hnex2_mask, __hbnex2, ordered(std::not_equal_to()));
     PAIRED(__hneux2, __hneux2_mask, __hbneux2, unordered(std::not_equal_to()));
-    CHECK(std::pair(__hne(T(x), T(y)), __hneu(T(x), T(y))) == std::pair(x != y, unordered(std::not_equal_to())(x, y)));
+    CHECK(std::pair(__hne(T(x), T(y)), __hneu(T(x), T(y))) ==
+          std::pair(x != y && (sdk::kIsHalf<T> || !std::isunordered(x, y)), unordered(std::not_equal_to())(x, y)));
     PAIRED(__hltx2, __hltx2_mask, __hbltx2, ordered(std::less()));
     PAIRED(__hltux2, __hltux2_mask, __hbltux2, unordered(std::less()));
     CHECK(std::pair(__hlt(T(x), T(y)), __hltu(T(x), T(y))) == std::pair(x < y, unordered(std::less())(x, y)));

@@ -32,6 +32,41 @@ TEST_CASE("a block, its tiles and the lanes that meet are groups with their own 
   }));
 }
 
+TEST_CASE("a tile of several warps meets through its block_tile_memory") {
+  std::vector<int32_t> memory(256 + sizeof(cg::block_tile_memory<256>) / 4);
+  checkClean(runThreads(
+      dim3(1), dim3(256),
+      [](int32_t *gm) {
+        const auto block = cg::this_thread_block(*reinterpret_cast<cg::block_tile_memory<256> *>(gm + 256));
+        const auto wide = cg::tiled_partition<128>(block);
+        const cg::thread_block_tile<64> half = cg::tiled_partition<64>(wide);
+        const int rank = static_cast<int>(threadIdx.x);
+        CHECK(numbers(std::array{half.thread_rank(), half.size(), half.meta_group_rank(), half.meta_group_size(),
+                                 cg::tiled_partition<16>(half).meta_group_rank()}) ==
+              numbers(std::array{rank % 64, 64, rank / 64 % 2, 2, rank % 64 / 16}));
+        asc_stcg(gm + rank, rank);
+        wide.sync();
+        CHECK(asc_ldcg(gm + (rank ^ 127)) == (rank ^ 127));
+        CHECK(std::array{half.shfl(rank, 64 + 40), wide.any(rank == 200), half.all(rank != 70), wide.shfl(rank, 1)} ==
+              std::array<int, 4>{rank / 64 * 64 + 40, rank >= 128, rank / 64 != 1, rank / 128 * 128 + 1});
+      },
+      &memory));
+  const auto raises = [](auto body, const char *words) {
+    checkRaises(runThreads(dim3(1), dim3(64), [&](int32_t *) { body(); }), Code::Assertion, words);
+  };
+  raises([] { cg::tiled_partition<64>(cg::this_thread_block()); }, "block_tile_memory");
+  raises([] { cg::tiled_partition(cg::this_thread_block(), 64); }, "only the template");
+  raises([] { cg::tiled_partition<4>(cg::this_thread_block()).shfl_xor(1, 4); }, "lane_mask");
+  raises([] { cg::this_thread_block(*static_cast<cg::block_tile_memory<32> *>(AICORE_UB_ADDRESS 64)); },
+         "MaxBlockSize");
+  raises(
+      [] {
+        cg::block_tile_memory<> own;
+        cg::this_thread_block(own);
+      },
+      "GM or UB");
+}
+
 TEST_CASE("a lane's masks") {
   checkClean(runThreads(dim3(1), dim3(40), [](int32_t *) {
     const uint32_t lane = threadIdx.x % 32;
@@ -54,6 +89,9 @@ TEST_CASE("a thread tells the address spaces apart, and its cache hints change n
                 std::array<unsigned, 3>{pointer == gm, pointer == ub, pointer == &own});
         CHECK(__cvta_global_to_generic(__cvta_generic_to_global(gm)) == gm);
         CHECK(__cvta_ubuf_to_generic(__cvta_generic_to_ubuf(ub)) == ub);
+        CHECK(std::array{__cvta_generic_to_ubuf(ub), __cvta_generic_to_ubuf(nullptr),
+                         __cvta_generic_to_local(nullptr)} == std::array<size_t, 3>{64, 0xfff80000, 0xfff00000});
+        CHECK(__isLocal(__cvta_ubuf_to_generic(SIZE_MAX)) == 0);
         CHECK(__cvta_local_to_generic(__cvta_generic_to_local(&own)) == &own);
         asc_stwt(gm + 1, asc_ldca(gm) + 1);
         asc_dcci_single(gm), asc_dcci_entire(gm);

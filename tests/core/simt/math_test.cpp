@@ -55,7 +55,7 @@ TEST_CASE("math on float is within one step of the host's double precision") {
                                 AS_HOST(cosh),
                                 AS_HOST(erf),
                                 AS_HOST(erfc),
-                                AS_HOST(expm1),
+                                UNARY(expm1, std::expm1(flushed(x))),
                                 AS_HOST(j0),
                                 AS_HOST(j1),
                                 AS_HOST(lgamma),
@@ -94,13 +94,22 @@ TEST_CASE("math of two floats is too") {
                 y = trial < edges * edges ? kEdges[trial % edges] : anyFloat(random);
     const int order = static_cast<int>(random.between(0, 128));
     const float argument = static_cast<float>(random.between(1, 20000)) / 64;
+    const bool areSubnormal = std::fpclassify(x) == FP_SUBNORMAL && std::fpclassify(y) == FP_SUBNORMAL;
     INFO(x, " ", y, " ", order, " ", argument);
     REQUIRE(isWithinOneStep(math::powf(x, y), flushed(std::pow(flushed(x), flushed(y)))));
-    REQUIRE(isWithinOneStep(math::atan2f(x, y), std::atan2(double{x}, double{y})));
-    REQUIRE(isWithinOneStep(math::hypotf(x, y), std::hypot(double{x}, double{y})));
+    REQUIRE(isWithinOneStep(math::atan2f(x, y), areSubnormal ? NAN : std::atan2(y != 0 ? flushed(x) : x, double{y})));
+    REQUIRE(isWithinOneStep(math::hypotf(x, y), areSubnormal ? NAN : std::hypot(double{x}, double{y})));
     REQUIRE(isWithinOneStep(math::jnf(static_cast<float>(order), argument), ::jn(order, argument)));
     REQUIRE(isWithinOneStep(math::ynf(static_cast<float>(order), argument), ::yn(order, argument)));
   }
+}
+
+TEST_CASE("the manual's special values differ from the host's") {
+  constexpr float kTiny = 1e-40F, kLargest = std::numeric_limits<float>::max();
+  CHECK((std::isnan(norm3df(kTiny, kTiny, kTiny)) && std::isnan(math::cospif(2e38F))));
+  CHECK(std::array{math::copysignf(-2, -0.0F), math::copysignf(2, NAN), math::nextafterf(INFINITY, INFINITY),
+                   math::nextafterf(-INFINITY, 0),
+                   math::nextafterf(1, 2)} == std::array<float, 5>{2, -2, kLargest, -kLargest, 1 + 0x1p-23F});
 }
 
 TEST_CASE("functions that the host lacks satisfy their definitions") {

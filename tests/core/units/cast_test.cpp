@@ -19,6 +19,7 @@ struct CompoundCase {
   std::function<void(const Strided &dst, const Strided &a, const Strided &b, const Extent &extent)> run;
   std::function<double(double a, double b, double dst, Type type)> formula;
   bool readsDst = false;
+  Extent::Form lastForm = Extent::Counter;
 };
 
 #define BINARY(Name)                                                                                                   \
@@ -27,6 +28,10 @@ struct CompoundCase {
     else                                                                                                               \
       Name(d.tensor(), a.tensor(), b.tensor(), e.mask(), e.repeats,                                                    \
            {d.block, a.block, b.block, d.repeat, a.repeat, b.repeat});                                                 \
+  }
+#define BY_COUNT(Name)                                                                                                 \
+  [](const Strided &d, const Strided &a, const Strided &b, const Extent &e) {                                          \
+    Name(d.tensor(), a.tensor(), b.tensor(), e.number);                                                                \
   }
 #define FORMULA(...)                                                                                                   \
   []([[maybe_unused]] double a, [[maybe_unused]] double b, [[maybe_unused]] double dst, [[maybe_unused]] Type t) {     \
@@ -92,8 +97,6 @@ TEST_CASE("Cast names the types and modes that the chip has") {
               "It takes CAST_NONE, CAST_FLOOR");
   checkRaises(runKernel([&] { Cast(b.ReinterpretCast<int4b_t>(), h, CAST_RINT, 7); }), Code::ParameterRange,
               "a count must be even");
-  checkRaises(runKernel([&] { Cast(b.ReinterpretCast<hifloat8_t>(), h, CAST_HYBRID, 8); }, "950"), Code::Unsupported,
-              "CAST_HYBRID");
   checkRaises(runKernel([&] { Cast(h, x.ReinterpretCast<int32_t>(), CAST_NONE, 8); }), Code::Uninitialized,
               "needs SetDeqScale(half)");
   CHECK(b.ReinterpretCast<int4b_t>().GetSize() == 128);
@@ -182,9 +185,9 @@ TEST_CASE("each compound operation rounds after every step") {
       {f32, f16, "910b", BINARY(SubReluCast), FORMULA(relu(a - b))},
       {f16, u8, "910b", BINARY(MulCast), FORMULA(inType(t, a * b))},
       {s32, f16, "910b", BINARY(AddDeqRelu), FORMULA(relu((a + b) * -0.375))},
-      {f16, f16, "950", BINARY(AbsSub), FORMULA(std::abs(a - b))},
-      {f16, f32, "950", BINARY(ExpSub), FORMULA(std::exp(a - b))},
-      {f32, f32, "950", BINARY(Prelu), FORMULA(a >= 0 ? a : a * b)},
+      {f16, f16, "950", BY_COUNT(AbsSub), FORMULA(std::abs(a - b)), false, Extent::Count},
+      {f16, f32, "950", BY_COUNT(ExpSub), FORMULA(std::exp(a - b)), false, Extent::Count},
+      {f32, f32, "950", BY_COUNT(Prelu), FORMULA(a >= 0 ? a : a * b), false, Extent::Count},
   };
   for (const CompoundCase &each : cases) {
     INFO("case ", &each - cases.data());
@@ -192,7 +195,7 @@ TEST_CASE("each compound operation rounds after every step") {
       SetDeqScale(half(-0.375));
       ub.fill(random, each.from, 0, ExpectedUb::kBytes, 300);
       ub.fill(random, each.to, kDst, kA);
-      const Extent extent(random, lanesOf(each.from, each.to));
+      const Extent extent(random, lanesOf(each.from, each.to), Extent::Count, each.lastForm);
       const Strided dst(random, extent, each.to, kDst, true), a(random, extent, each.from, kA),
           b(random, extent, each.from, kB);
       each.run(dst, a, b, extent);

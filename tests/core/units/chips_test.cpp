@@ -76,7 +76,6 @@ TEST_CASE("the 310B has types and masks that the 910b lacks, and lacks some of i
   const auto a = local<int32_t>(0, 64), b = local<int32_t>(256, 64);
   checkRaises(on310B([&] { Brcb(a, b, 1, {1, 8}); }), Code::WrongChip, "the 310b has no Brcb");
   checkRaises(on310B([&] { DataCopy(a, b, 64); }), Code::WrongChip, "no DataCopy from UB to UB");
-  checkRaises(on310B([&] { MulAddDst(a, b, b, 64); }), Code::Unsupported, "MulAddDst on int32_t");
 }
 
 TEST_CASE("the order of a product's fractals may be set, and GetCmpMask needs 128 bytes") {

@@ -158,22 +158,22 @@ TEST_CASE("a tag goes through a queue, and a shape stays with its tensor") {
 }
 
 TEST_CASE("the scalar helpers give the manual's examples") {
-  CHECK(CountBitsCntSameAsSignBit(0x0100000000000020) == 6);
-  CHECK((CountBitsCntSameAsSignBit(-1) == -1 && CountBitsCntSameAsSignBit(-2) == 62));
-  CHECK((CountLeadingZero(0x0100000000000020) == 7 && ScalarCountLeadingZero(0) == 64));
-  CHECK((GetSFFValue<1>(0x1000000000000100) == 8 && ScalarGetSFFValue<0>(7) == 3 && GetSFFValue<1>(0) == -1));
-  CHECK((GetBitCount<1>(0xf0f) == 8 && ScalarGetCountOfValue<0>(0xf0f) == 56));
-  CHECK((CeilDivision(7, 2) == 4 && CeilDivision(7, 0) == 0 && DivCeil(33, 16) == 3 && Ceil(32, 16) == 2 &&
-         AlignUp(33, 32) == 64));
-  CHECK((min(3, 2.5) == 2.5 && max(int64_t{1} << 40, 2) == int64_t{1} << 40 && Std::min(3, 4U) == 3));
-  CHECK((NumericLimits<half>::Max() == 65504 && NumericLimits<half>::Min() == 0x1p-14 &&
-         NumericLimits<half>::SignalingNaN().bits == 0b0'11111'0100000000));
-  CHECK((NumericLimits<bfloat16_t>::Lowest() == -0x1.fep127 &&
-         NumericLimits<bfloat16_t>::NegativeInfinity() == -INFINITY));
-  CHECK((NumericLimits<float>::DeNormMin() == 0x1p-149 && NumericLimits<int8_t>::Min() == -128 &&
-         std::isnan(NumericLimits<float>::QuietNaN())));
   checkClean(runKernel(
       [] {
+        CHECK(CountBitsCntSameAsSignBit(0x0100000000000020) == 6);
+        CHECK((CountBitsCntSameAsSignBit(-1) == -1 && CountBitsCntSameAsSignBit(-2) == 62));
+        CHECK((CountLeadingZero(0x0100000000000020) == 7 && ScalarCountLeadingZero(0) == 64));
+        CHECK((GetSFFValue<1>(0x1000000000000100) == 8 && ScalarGetSFFValue<0>(7) == 3 && GetSFFValue<1>(0) == -1));
+        CHECK((GetBitCount<1>(0xf0f) == 8 && ScalarGetCountOfValue<0>(0xf0f) == 56));
+        CHECK((CeilDivision(7, 2) == 4 && CeilDivision(7, 0) == 0 && DivCeil(33, 16) == 3 && Ceil(32, 16) == 2 &&
+               AlignUp(33, 32) == 64));
+        CHECK((min(3, 2.5) == 2.5 && max(int64_t{1} << 40, 2) == int64_t{1} << 40 && Std::min(3, 4U) == 3));
+        CHECK((NumericLimits<half>::Max() == 65504 && NumericLimits<half>::Min() == 0x1p-14 &&
+               NumericLimits<half>::SignalingNaN().bits == 0b0'11111'0100000000));
+        CHECK((NumericLimits<bfloat16_t>::Lowest() == -0x1.fep127 &&
+               NumericLimits<bfloat16_t>::NegativeInfinity() == -INFINITY));
+        CHECK((NumericLimits<float>::DeNormMin() == 0x1p-149 && NumericLimits<int8_t>::Min() == -128 &&
+               std::isnan(NumericLimits<float>::QuietNaN())));
         NumericLimits<half>::Infinity(local<half>(0, 3), 3);
         CHECK(numbers(contents(local<half>(0, 3))) == Numbers(3, INFINITY));
         const int64_t start = GetSystemCycle();

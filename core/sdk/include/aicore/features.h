@@ -17,6 +17,9 @@ enum class Feature : uint8_t {
   CounterMode,
   /// And and Or with a count take any integers, and count 16-bit lanes.
   HalfWordLogic,
+  RoundedShift,
+  /// BilinearInterpolation's work tensor has a block for each element of its sources, and Transpose needs one too.
+  LargeWorkTensors,
   /// The library's functions may take bfloat16_t.
   BFloat16Library,
   /// Casts to half and between whole and real numbers take every rounding mode.
@@ -41,6 +44,8 @@ enum class Feature : uint8_t {
   ZeroReductionStride,
   /// A block that the mask leaves out still gets a result.
   EmptyBlockResults,
+  /// For half, that result is the furthest finite value and not an infinity.
+  FiniteEmptyBlocks,
   /// ReduceSum with a count adds its repeats in order, and not as a tree.
   SequentialSum,
   /// Registers that hold the last sum, the last extreme, and how much the last merge took.

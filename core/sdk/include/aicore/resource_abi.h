@@ -9,10 +9,11 @@ namespace aicore::abi {
 inline constexpr int64_t kSystemWorkspaceBytes = int64_t{16} << 20;
 
 /// The first three are in the order of their code in the control register.
-enum class AtomicChange : uint8_t { Add, Max, Min, TypeOnly, Off };
+enum class AtomicChange : uint8_t { Add, Max, Min, TypeOnly, Off, AddOfAnyType };
 
 enum class Saturation : uint8_t { FLOAT, CAST };
-enum class ControlAccess : uint8_t { Read, Write, Reset };
+/// The atomic mode can be read on a chip that hides the rest of the register.
+enum class ControlAccess : uint8_t { Read, Write, Reset, ReadAtomicMode };
 
 enum class LoopDirection : uint8_t { UB_TO_OUT, OUT_TO_UB, OUT_TO_L1 };
 struct LoopLevel {
@@ -103,6 +104,8 @@ void AICORE_ABI(aicore_become_client)(const Site *site, const uint8_t *workspace
 int64_t AICORE_ABI(aicore_system_query)(const Site *site, SystemQuery query);
 /// A call that changes no result.
 void AICORE_ABI(aicore_hint)(const Site *site, int64_t cycles);
+/// For a call, or a form of one, that the model has no other part in: reports it if the chip lacks it.
+void AICORE_ABI(aicore_use_name)(const Site *site);
 /// Ends the run, for a form that the chip lacks.
 void AICORE_ABI(aicore_wrong_chip)(const Site *site);
 /// The cycle counter, or -1 on the host.

@@ -117,6 +117,7 @@ void AICORE_ABI(aicore_scatter)(const Site *site, const Elementwise *request, in
 void AICORE_ABI(aicore_gather_blocks)(const Site *site, const Elementwise *request);
 uint64_t AICORE_ABI(aicore_gather_mask)(const Site *site, const GatherMaskCall *request);
 
+void AICORE_ABI(aicore_pad_blocks)(const Site *site, const Elementwise *request, int64_t mode, bool isRight);
 void AICORE_ABI(aicore_broadcast_blocks)(const Site *site, const Elementwise *request);
 void AICORE_ABI(aicore_create_index)(const Site *site, const Elementwise *request);
 /// The request's dst is the first destination.

@@ -1,17 +1,23 @@
 // Groups of threads, made of the warp functions and the block's barrier.
 #pragma once
 
+#include "aicore/simt/wide_tile.h"
 #include "simt_api/asc_simt.h"
 
 namespace cooperative_groups {
 
 template <unsigned MaxBlockSize = 1024> struct block_tile_memory {
-  uint64_t words[MaxBlockSize / aicore::abi::kWarpSize];
+  static_assert(MaxBlockSize > 0 && MaxBlockSize <= 2048 && MaxBlockSize % aicore::abi::kWarpSize == 0,
+                "MaxBlockSize must be a multiple of 32 up to 2048");
+  aicore::sdk::WarpSlot slots[MaxBlockSize / aicore::abi::kWarpSize];
 };
 
 class thread_block {
 public:
   using Caller = aicore::sdk::Caller;
+
+  /// Null unless this_thread_block was given a block_tile_memory.
+  aicore::sdk::WarpSlot *aicoreSlots = nullptr;
 
   static void sync(Caller at = {}) { asc_syncthreads(at); }
   static unsigned thread_rank() { return aicore::sdk::threadState.linear; }
@@ -84,23 +90,41 @@ using thread_group = coalesced_group;
 
 template <unsigned Size, typename Parent = void> class thread_block_tile : public coalesced_group {
 public:
-  static_assert(std::has_single_bit(Size) && Size <= 2048, "a tile's size must be a power of two up to 2048");
+  static constexpr unsigned aicoreSize = Size;
 
   explicit thread_block_tile(const coalesced_group &lanes) : coalesced_group(lanes) {}
   template <typename Other> thread_block_tile(const thread_block_tile<Size, Other> &tile) : coalesced_group(tile) {}
 
   template <typename T> T shfl_xor(T value, unsigned mask, Caller at = {}) const {
+    if (mask >= Size) aicore::abi::aicore_abort(at("shfl_xor"), "lane_mask must be less than the tile's size");
     return fromRank(value, thread_rank() ^ mask, at);
   }
+};
+
+template <unsigned Size, typename Parent>
+  requires(Size > aicore::abi::kWarpSize)
+class thread_block_tile<Size, Parent> : public aicore::sdk::WideTile {
+public:
+  static constexpr unsigned aicoreSize = Size;
+
+  explicit thread_block_tile(const WideTile &warps) : WideTile(warps) {}
+  template <typename Other> thread_block_tile(const thread_block_tile<Size, Other> &tile) : WideTile(tile) {}
 };
 
 inline thread_block this_thread_block(aicore::sdk::Caller at = {}) {
   aicore::sdk::requireThread("this_thread_block", at);
   return {};
 }
-template <unsigned MaxBlockSize>
-thread_block this_thread_block(block_tile_memory<MaxBlockSize> & /*scratch*/, aicore::sdk::Caller at = {}) {
-  return this_thread_block(at);
+/// `scratch` is a block_tile_memory in GM or in UB.
+template <typename Scratch>
+  requires requires(Scratch &scratch) { scratch.slots; }
+thread_block this_thread_block(Scratch &scratch, aicore::sdk::Caller at = {}) {
+  auto &slots = aicore::sdk::unplaced(&scratch)->slots;
+  aicore::sdk::requireThread("this_thread_block", at);
+  if (thread_block::size() > sizeof slots / sizeof *slots * aicore::abi::kWarpSize)
+    aicore::abi::aicore_abort(at("this_thread_block"), "the block has more threads than MaxBlockSize");
+  aicore::sdk::clearSlots(slots, at);
+  return {slots};
 }
 
 inline coalesced_group coalesced_threads(aicore::sdk::Caller at = {}) { return coalesced_group(asc_activemask(at)); }
@@ -112,7 +136,7 @@ inline coalesced_group binary_partition(const coalesced_group &parent, bool labe
 
 inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, aicore::sdk::Caller at) {
   if (size > aicore::abi::kWarpSize)
-    aicore::abi::aicore_unsupported(at("tiled_partition"), "a tile of more than one warp");
+    aicore::abi::aicore_abort(at("tiled_partition"), "only the template makes a tile of more than 32 threads");
   if (!std::has_single_bit(size))
     aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must be a power of two");
   const auto tile = static_cast<unsigned>(parent.thread_rank() / size), threads = static_cast<unsigned>(parent.size());
@@ -121,17 +145,30 @@ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned s
   return coalesced_group(lanes, tile, (threads + size - 1) / size);
 }
 
-inline coalesced_group tiled_partition(const thread_block & /*parent*/, unsigned size, aicore::sdk::Caller at = {}) {
+template <typename Parent>
+  requires requires(Parent parent) { parent.aicoreSlots; }
+coalesced_group tiled_partition(const Parent &parent, unsigned size, aicore::sdk::Caller at = {}) {
   const unsigned tile = static_cast<unsigned>(tiled_partition(coalesced_group(~0U), size, at).meta_group_rank());
-  return coalesced_group(~0U >> (aicore::abi::kWarpSize - size) << tile * size, thread_block::thread_rank() / size,
-                         (thread_block::size() + size - 1) / size);
+  return coalesced_group(~0U >> (aicore::abi::kWarpSize - size) << tile * size,
+                         static_cast<unsigned>(parent.thread_rank() / size),
+                         static_cast<unsigned>((parent.size() + size - 1) / size));
 }
 
 template <unsigned Size, typename Parent>
 thread_block_tile<Size, Parent> tiled_partition(const Parent &parent, aicore::sdk::Caller at = {}) {
+  static_assert(std::has_single_bit(Size) && Size <= 2048, "a tile's size must be a power of two up to 2048");
+  if constexpr (requires { Parent::aicoreSize; })
+    static_assert(Size < Parent::aicoreSize, "a tile must be smaller than the tile that it is cut from");
   if (parent.size() % Size != 0)
     aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must divide its parent's");
-  return thread_block_tile<Size, Parent>(tiled_partition(parent, Size, at));
+  if constexpr (Size <= aicore::abi::kWarpSize) {
+    return thread_block_tile<Size, Parent>(tiled_partition(parent, Size, at));
+  } else {
+    if (parent.aicoreSlots == nullptr)
+      aicore::abi::aicore_abort(at("tiled_partition"),
+                                "a tile of more than 32 threads needs this_thread_block with a block_tile_memory");
+    return thread_block_tile<Size, Parent>({parent.aicoreSlots, Size, static_cast<unsigned>(parent.size())});
+  }
 }
 
 } // namespace cooperative_groups

@@ -31,18 +31,24 @@ enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
-template <typename T, CacheLine lines, DcciDst memory = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T> &dst, sdk::Caller at = {}) {
+template <typename T, CacheLine lines> void DataCacheCleanAndInvalid(const GlobalTensor<T> &dst, sdk::Caller at = {}) {
   using enum abi::CacheAction;
-  abi::aicore_cache(at("DataCacheCleanAndInvalid"),
-                    memory == DcciDst::CACHELINE_UB         ? FlushUb
-                    : lines == CacheLine::SINGLE_CACHE_LINE ? FlushLine
-                                                            : FlushAll,
+  abi::aicore_cache(at("DataCacheCleanAndInvalid"), lines == CacheLine::SINGLE_CACHE_LINE ? FlushLine : FlushAll,
                     &dst.view, 0);
 }
 
 template <typename T, CacheLine lines, DcciDst memory>
+void DataCacheCleanAndInvalid(const GlobalTensor<T> &dst, sdk::Caller at = {}) {
+  sdk::useName(memory == DcciDst::CACHELINE_ATOMIC ? "DataCacheCleanAndInvalid(CACHELINE_ATOMIC)"
+                                                   : "DataCacheCleanAndInvalid(dcciDst)",
+               at);
+  if constexpr (memory != DcciDst::CACHELINE_UB) DataCacheCleanAndInvalid<T, lines>(dst, at);
+  else abi::aicore_cache(at("DataCacheCleanAndInvalid"), abi::CacheAction::FlushUb, &dst.view, 0);
+}
+
+template <typename T, CacheLine lines, DcciDst memory>
 void DataCacheCleanAndInvalid(const LocalTensor<T> &dst, sdk::Caller at = {}) {
+  sdk::useName("DataCacheCleanAndInvalid(dcciDst)", at);
   constexpr bool kFlushesGm = lines == CacheLine::ENTIRE_DATA_CACHE && memory != DcciDst::CACHELINE_UB;
   abi::aicore_cache(at("DataCacheCleanAndInvalid"), kFlushesGm ? abi::CacheAction::FlushAll : abi::CacheAction::FlushUb,
                     &dst.view, 0);

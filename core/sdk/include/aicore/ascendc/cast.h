@@ -33,16 +33,21 @@ void Truncate(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t coun
 
 template <typename T, typename U, RoundMode roundMode> U Cast(T valueIn, sdk::Caller at = {}) {
   static_assert(std::is_same_v<T, float>, "the scalar Cast with a rounding mode takes a float");
+  sdk::useName("Cast(scalar)", at);
   const uint32_t bits = abi::aicore_cast_scalar(at("Cast"), valueIn, sdk::typeOf<U>(), roundMode);
   if constexpr (aicore::kIsFloat16<U>) return aicore::fromBits16<U>(static_cast<uint16_t>(bits));
   else return static_cast<U>(bits);
 }
 
-constexpr bfloat16_t Cast(float fVal) { return fVal; }
+constexpr bfloat16_t Cast(float fVal, sdk::Caller at = {}) {
+  sdk::useName("Cast(bfloat16_t)", at);
+  return fVal;
+}
 
 template <typename T, typename U = float>
   requires std::is_same_v<T, bfloat16_t> || (sizeof(T::kType) == sizeof(T))
-constexpr U Cast(T bVal) {
+constexpr U Cast(T bVal, sdk::Caller at = {}) {
+  sdk::useName(sizeof(T) == 1 ? "Cast(fp8)" : "Cast(bfloat16_t)", at);
   if constexpr (sizeof(T) == 1) return aicore::decodeSmall(T::kType, bVal.bits);
   else return bVal;
 }

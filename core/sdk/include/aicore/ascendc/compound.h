@@ -6,15 +6,19 @@
 namespace AscendC {
 
 /// `Source` is the sources' type, and the last arguments declare it if it is not T.
-#define AICORE_COMPOUND(Name, operation, Source, ...)                                                                  \
+#define AICORE_BY_COUNT(Name, operation, Source, ...)                                                                  \
   template <typename T __VA_OPT__(, ) __VA_ARGS__>                                                                     \
   void Name(const LocalTensor<T> &dst, const LocalTensor<Source> &src0, const LocalTensor<Source> &src1,               \
             int64_t count, sdk::Caller at = {}) {                                                                      \
+    if constexpr (sizeof(T) > sizeof(Source)) sdk::useName(#Name "(widening)", at);                                    \
     abi::aicore_compound(at(#Name), sdk::binaryCall(dst, src0, src1).over(count), abi::Compound::operation);           \
-  }                                                                                                                    \
+  }
+#define AICORE_COMPOUND(Name, operation, Source, ...)                                                                  \
+  AICORE_BY_COUNT(Name, operation, Source, __VA_ARGS__)                                                                \
   template <typename T, __VA_ARGS__ __VA_OPT__(, ) bool isSetMask = true>                                              \
   void Name(const LocalTensor<T> &dst, const LocalTensor<Source> &src0, const LocalTensor<Source> &src1,               \
             sdk::Mask mask, int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {         \
+    if constexpr (sizeof(T) > sizeof(Source)) sdk::useName(#Name "(widening)", at);                                    \
     abi::aicore_compound(at(#Name), sdk::binaryCall(dst, src0, src1, isSetMask).over(mask, repeatTime, repeatParams),  \
                          abi::Compound::operation);                                                                    \
   }
@@ -23,14 +27,15 @@ AICORE_COMPOUND(MulAddRelu, MulAddRelu, T)
 AICORE_COMPOUND(FusedMulAddRelu, MulAddRelu, T) // The older name.
 AICORE_COMPOUND(AddRelu, AddRelu, T)
 AICORE_COMPOUND(SubRelu, SubRelu, T)
-AICORE_COMPOUND(AbsSub, AbsSub, T)
-AICORE_COMPOUND(ExpSub, ExpSub, U, typename U)
+AICORE_BY_COUNT(AbsSub, AbsSub, T)
+AICORE_BY_COUNT(ExpSub, ExpSub, U, typename U)
 AICORE_COMPOUND(MulAddDst, MulAddDst, U, typename U)
 AICORE_COMPOUND(AddReluCast, AddReluCast, U, typename U)
 AICORE_COMPOUND(SubReluCast, SubReluCast, U, typename U)
 AICORE_COMPOUND(MulCast, MulCast, U, typename U)
 AICORE_COMPOUND(AddDeqRelu, AddDeqRelu, U, typename U)
 #undef AICORE_COMPOUND
+#undef AICORE_BY_COUNT
 
 template <bool isSetMask>
 void AddDeqRelu(const LocalTensor<half> &dst, const LocalTensor<int32_t> &src0, const LocalTensor<int32_t> &src1,

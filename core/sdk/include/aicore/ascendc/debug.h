@@ -62,7 +62,10 @@ template <typename... Arguments> int PRINTF(const char *format, Arguments... arg
   return sdk::print(format, {arguments...});
 }
 
-[[noreturn]] inline void Trap(sdk::Caller at = {}) { abi::aicore_abort(at("Trap"), "the kernel called Trap"); }
+[[noreturn]] inline void Trap(sdk::Caller at = {}) {
+  sdk::useName("Trap", at);
+  abi::aicore_abort(at("Trap"), "the kernel called Trap");
+}
 
 #define AICORE_DUMP(Tensor)                                                                                            \
   template <typename T>                                                                                                \
@@ -90,8 +93,8 @@ inline void aicorePrintTimeStamp(uint32_t descId, bool isOn, sdk::Caller at = {}
 }
 
 // These only mark a profile on the device.
-template <pipe_t pipe, uint16_t index = 0> void MarkStamp(uint16_t /*index*/ = 0, sdk::Caller at = {}) {
-  abi::aicore_hint(at("MarkStamp"), 0);
+template <pipe_t pipe, uint16_t fixedIndex = 0> void MarkStamp(int64_t index = fixedIndex, sdk::Caller at = {}) {
+  abi::aicore_require_range(at("MarkStamp"), "index", index, 0, 255, "");
 }
 inline void MetricsProfStart(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStart"), 0); }
 inline void MetricsProfStop(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStop"), 0); }

@@ -33,15 +33,25 @@ struct Precision {
 };
 inline constexpr Precision kDefaultPrecision{};
 
+/// `form` names the call with a config, which only some chips have.
+template <typename T, Precision config> bool keepsSubnormals(const char *form, Caller at) {
+  using enum Algorithm;
+  if constexpr (config.algo != INTRINSIC) useName(form, at);
+  constexpr bool kIsOneStep =
+      config.algo == INTRINSIC || config.algo == PRECISION_1ULP_FTZ_TRUE || config.algo == PRECISION_1ULP_FTZ_FALSE;
+  static_assert(kIsOneStep || std::is_same_v<Primitive<T>, float>, "this algorithm takes only float");
+  return config.keepsSubnormals();
+}
+
 /// Builds the descriptor of one element-wise call.
 struct VectorCall : abi::Elementwise {
   VectorCall(const abi::Tensor &out, const abi::VectorOperand &first, const abi::VectorOperand &second, bool isSetMask,
-             const Precision &precision = {})
+             bool subnormalsStay = false)
       : abi::Elementwise{.dst = {abi::OperandKind::Vector, &out},
                          .src0 = first,
                          .src1 = second,
                          .setsMask = isSetMask,
-                         .keepsSubnormals = precision.keepsSubnormals()} {}
+                         .keepsSubnormals = subnormalsStay} {}
 
   VectorCall(const abi::VectorOperand &first, const abi::VectorOperand &second, bool isSetMask)
       : abi::Elementwise{.dst = {}, .src0 = first, .src1 = second, .setsMask = isSetMask} {}
@@ -134,12 +144,13 @@ AICORE_PRECISION_CONFIG(Div, DIV)
 #define AICORE_UNARY(Name)                                                                                             \
   template <typename T, sdk::Precision config = sdk::kDefaultPrecision>                                                \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {                \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, true, config).run(at(#Name), count);                              \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, true, sdk::keepsSubnormals<T, config>(#Name "(config)", at))      \
+        .run(at(#Name), count);                                                                                        \
   }                                                                                                                    \
   template <typename T, bool isSetMask = true, sdk::Precision config = sdk::kDefaultPrecision>                         \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Mask mask, int64_t repeatTime,                  \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask, config)                                                \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask, sdk::keepsSubnormals<T, config>(#Name "(config)", at)) \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
@@ -147,12 +158,15 @@ AICORE_PRECISION_CONFIG(Div, DIV)
   template <typename T, sdk::Precision config = sdk::kDefaultPrecision>                                                \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t count,          \
             sdk::Caller at = {}) {                                                                                     \
-    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), true, config).run(at(#Name), count);             \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), true,                                            \
+                    sdk::keepsSubnormals<T, config>(#Name "(config)", at))                                             \
+        .run(at(#Name), count);                                                                                        \
   }                                                                                                                    \
   template <typename T, bool isSetMask = true, sdk::Precision config = sdk::kDefaultPrecision>                         \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, sdk::Mask mask,         \
             int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {                         \
-    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), isSetMask, config)                               \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), isSetMask,                                       \
+                    sdk::keepsSubnormals<T, config>(#Name "(config)", at))                                             \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
@@ -185,10 +199,20 @@ void Abs(const LocalTensor<T> &dst, const LocalTensor<U> &src, int64_t count, sd
   sdk::unaryCall(dst, src).run(at("Abs"), count);
 }
 
+template <typename T>
+void Neg(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
+  sdk::unaryCall(dst, src).run(at("Neg"), count);
+}
+
+template <typename T>
+void Prelu(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t count,
+           sdk::Caller at = {}) {
+  sdk::binaryCall(dst, src0, src1).run(at("Prelu"), count);
+}
+
 AICORE_UNARY(Abs)
 AICORE_UNARY(Exp)
 AICORE_UNARY(Ln)
-AICORE_UNARY(Neg)
 AICORE_UNARY(Not)
 AICORE_UNARY(Reciprocal)
 AICORE_UNARY(Relu)
@@ -202,7 +226,6 @@ AICORE_BINARY(Max)
 AICORE_BINARY(Min)
 AICORE_BINARY(Mul)
 AICORE_BINARY(Or)
-AICORE_BINARY(Prelu)
 AICORE_BINARY(Sub)
 
 AICORE_WITH_SCALAR(Adds)

@@ -10,18 +10,20 @@ inline void SetAtomicNone(sdk::Caller at = {}) {
   abi::aicore_atomic_mode(at("SetAtomicNone"), abi::AtomicChange::Off, abi::Type::Other);
 }
 
-template <int countValue> constexpr int64_t ScalarGetCountOfValue(uint64_t valueIn) {
-  return GetBitCount<countValue>(valueIn);
+template <int countValue> constexpr int64_t ScalarGetCountOfValue(uint64_t valueIn, sdk::Caller at = {}) {
+  return GetBitCount<countValue>(valueIn, at);
 }
-template <int countValue> constexpr int64_t ScalarGetSFFValue(uint64_t valueIn) {
-  return GetSFFValue<countValue>(valueIn);
+template <int countValue> constexpr int64_t ScalarGetSFFValue(uint64_t valueIn, sdk::Caller at = {}) {
+  return GetSFFValue<countValue>(valueIn, at);
 }
-constexpr int64_t ScalarCountLeadingZero(uint64_t valueIn) { return CountLeadingZero(valueIn); }
+constexpr int64_t ScalarCountLeadingZero(uint64_t valueIn, sdk::Caller at = {}) {
+  return CountLeadingZero(valueIn, at);
+}
 
 template <typename T, typename U, RoundMode roundMode> U ScalarCast(T valueIn, sdk::Caller at = {}) {
   return Cast<T, U, roundMode>(valueIn, at);
 }
-constexpr bfloat16_t ToBfloat16(float fVal) { return fVal; }
-template <typename T> constexpr float ToFloat(T bVal) { return Cast<T>(bVal); }
+constexpr bfloat16_t ToBfloat16(float fVal, sdk::Caller at = {}) { return Cast(fVal, at); }
+template <typename T> constexpr float ToFloat(T bVal, sdk::Caller at = {}) { return Cast<T>(bVal, at); }
 
 } // namespace AscendC

@@ -97,7 +97,10 @@ template <typename T, TPosition pos> bool PopStackBuffer(LocalTensor<T> &popLoca
 public:                                                                                                                \
   __aicore__ void Init() { aicorePool.next = aicorePool.begin, aicorePool.buffers = 0; }                               \
   __aicore__ void Reset(::aicore::sdk::Caller at = {}) { ::aicore::abi::aicore_pool_reset(at("Reset"), &aicorePool); } \
-  __aicore__ ::AscendC::TBufHandle GetBufHandle(uint8_t offset) { return aicoreHandles + offset; }                     \
+  __aicore__ ::AscendC::TBufHandle GetBufHandle(uint8_t offset, ::aicore::sdk::Caller at = {}) {                       \
+    ::aicore::abi::aicore_require_range(at("GetBufHandle"), "offset", offset, 0, (BUFID_SIZE) - 1, "");                \
+    return aicoreHandles + offset;                                                                                     \
+  }                                                                                                                    \
   __aicore__ uint32_t GetCurAddr() const { return static_cast<uint32_t>(aicorePool.next); }                            \
   __aicore__ void SetCurAddr(uint32_t curAddr) { aicorePool.next = curAddr; }                                          \
   __aicore__ uint8_t GetCurBufSize() const { return static_cast<uint8_t>(aicorePool.buffers); }                        \

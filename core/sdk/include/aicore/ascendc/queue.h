@@ -22,12 +22,12 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQue
 public:
   template <typename T> LocalTensor<T> AllocTensor(sdk::Caller at = {}) {
     LocalTensor<T> tensor;
-    AllocTensor(tensor, at);
+    abi::aicore_queue(styled<false>(at("AllocTensor")), id_, abi::QueueAction::Allocate, nullptr, &tensor.view);
     return tensor;
   }
 
   template <typename T> void AllocTensor(LocalTensor<T> &tensor, sdk::Caller at = {}) {
-    abi::aicore_queue(at("AllocTensor"), id_, abi::QueueAction::Allocate, nullptr, &tensor.view);
+    abi::aicore_queue(styled<true>(at("AllocTensor")), id_, abi::QueueAction::Allocate, nullptr, &tensor.view);
   }
 
   template <typename T> bool EnQue(LocalTensor<T> tensor, sdk::Caller at = {}) {
@@ -41,18 +41,18 @@ public:
 
   template <typename T> LocalTensor<T> DeQue(sdk::Caller at = {}) {
     LocalTensor<T> tensor;
-    DeQue(tensor, at);
+    abi::aicore_queue(styled<false>(at("DeQue")), id_, abi::QueueAction::Dequeue, nullptr, &tensor.view);
     return tensor;
   }
 
   template <typename T> void DeQue(LocalTensor<T> &tensor, sdk::Caller at = {}) {
-    abi::aicore_queue(at("DeQue"), id_, abi::QueueAction::Dequeue, nullptr, &tensor.view);
+    abi::aicore_queue(styled<true>(at("DeQue")), id_, abi::QueueAction::Dequeue, nullptr, &tensor.view);
   }
 
   template <TPosition from, TPosition to, typename T> LocalTensor<T> DeQue(sdk::Caller at = {}) {
     const abi::Route route{from, to};
     LocalTensor<T> tensor;
-    abi::aicore_queue(at("DeQue"), id_, abi::QueueAction::Dequeue, &route, &tensor.view);
+    abi::aicore_queue(styled<false>(at("DeQue")), id_, abi::QueueAction::Dequeue, &route, &tensor.view);
     return tensor;
   }
 
@@ -61,19 +61,19 @@ public:
   }
 
   int32_t GetTensorCountInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(at("GetTensorCountInQue"), id_, abi::QueueQuery::Queued);
+    return abi::aicore_queue_query(styled<false>(at("GetTensorCountInQue")), id_, abi::QueueQuery::Queued);
   }
   bool HasTensorInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(at("HasTensorInQue"), id_, abi::QueueQuery::Queued) > 0;
+    return abi::aicore_queue_query(styled<false>(at("HasTensorInQue")), id_, abi::QueueQuery::Queued) > 0;
   }
   bool VacantInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(at("VacantInQue"), id_, abi::QueueQuery::Vacancies) > 0;
+    return abi::aicore_queue_query(styled<false>(at("VacantInQue")), id_, abi::QueueQuery::Vacancies) > 0;
   }
   bool HasIdleBuffer(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(at("HasIdleBuffer"), id_, abi::QueueQuery::IdleBuffers) > 0;
+    return abi::aicore_queue_query(styled<false>(at("HasIdleBuffer")), id_, abi::QueueQuery::IdleBuffers) > 0;
   }
 
-  void FreeAllEvent(sdk::Caller at = {}) { abi::aicore_queue_release_events(at("FreeAllEvent"), id_); }
+  void FreeAllEvent(sdk::Caller at = {}) { abi::aicore_queue_release_events(styled<false>(at("FreeAllEvent")), id_); }
 
   /// The buffers have no memory until InitBufHandle.
   void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t num, int64_t /*len*/, sdk::Caller at = {}) {
@@ -88,6 +88,16 @@ private:
   friend class TPipe;
   template <TPosition, uint32_t> friend class TBufPool;
   uint32_t id_ = 0;
+
+  /// A depth of 0 marks a queue whose tensors are filled in place, and each form of a call suits only one style.
+  template <bool isInPlace> static const abi::Site *styled(const abi::Site *site) {
+    if constexpr (isInPlace != (depth == 0))
+      abi::failWith(site, abi::Fault::ParameterRange, "this form of {} is not for a queue whose depth is {}",
+                    {site->api, int64_t{depth}},
+                    "With a depth of 0, pass the tensor to AllocTensor and DeQue. With any other, take their result.",
+                    abi::Outcome::Warning);
+    return site;
+  }
 
   void create(const abi::Site *site, int64_t buffers, int64_t bytes) {
     sdk::usesPosition(src), sdk::usesPosition(dst);
@@ -140,7 +150,8 @@ public:
   template <typename T> LocalTensor<T> AllocTensor(sdk::Caller at = {}) const { return Get<T>(at); }
   template <typename T> void FreeTensor(const LocalTensor<T> & /*tensor*/) const {}
 
-  void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t /*num*/, int64_t /*len*/, sdk::Caller at = {}) {
+  void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t num, int64_t /*len*/, sdk::Caller at = {}) {
+    abi::aicore_require_range(at("InitStartBufHandle"), "num", num, 1, 1, "");
     abi::aicore_buffer_create(at("InitStartBufHandle"), pos, 0, &memory_);
   }
   void InitBufHandle(void * /*bufPool*/, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,

@@ -96,6 +96,19 @@ void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &src0, int64_t s
   rsvdCnt = static_cast<Count>(abi::aicore_gather_mask(at("GatherMask"), &call));
 }
 
+template <typename T>
+void VectorPadding(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t padMode, bool padSide, int64_t count,
+                   sdk::Caller at = {}) {
+  abi::aicore_pad_blocks(at("VectorPadding"), sdk::unaryCall(dst, src).over(count), padMode, padSide);
+}
+
+template <typename T, bool isSetMask = true>
+void VectorPadding(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t padMode, bool padSide, sdk::Mask mask,
+                   int64_t repeatTime, const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  abi::aicore_pad_blocks(at("VectorPadding"), sdk::unaryCall(dst, src, isSetMask).over(mask, repeatTime, repeatParams),
+                         padMode, padSide);
+}
+
 template <typename T, typename Value>
 void CreateVecIndex(const LocalTensor<T> &dst, Value firstValue, int64_t count, sdk::Caller at = {}) {
   abi::aicore_create_index(at("CreateVecIndex"),

@@ -109,7 +109,13 @@ AICORE_REDUCE_EXTREME(ReduceMin, MIN)
   template <typename T> T GetSum(sdk::Caller at = {}) {                                                                \
     return sdk::fromBits<T>(abi::aicore_vector_result(at(#GetSum), abi::VectorResult::Sum, sdk::typeOf<T>()));         \
   }                                                                                                                    \
+  template <typename T> void GetExtreme(T &maxMinValue, sdk::Caller at = {}) {                                         \
+    sdk::useName("GetReduceRepeatMaxMinSpr(value)", at);                                                               \
+    maxMinValue =                                                                                                      \
+        sdk::fromBits<T>(abi::aicore_vector_result(at(#GetExtreme), abi::VectorResult::Extreme, sdk::typeOf<T>()));    \
+  }                                                                                                                    \
   template <typename T> void GetExtreme(T &maxMinValue, T &maxMinIndex, sdk::Caller at = {}) {                         \
+    sdk::useName("GetReduceRepeatMaxMinSpr(index)", at);                                                               \
     maxMinValue =                                                                                                      \
         sdk::fromBits<T>(abi::aicore_vector_result(at(#GetExtreme), abi::VectorResult::Extreme, sdk::typeOf<T>()));    \
     maxMinIndex = sdk::fromBits<T>(                                                                                    \

@@ -9,17 +9,23 @@
 
 namespace AscendC {
 
-template <int countValue> constexpr int64_t GetBitCount(uint64_t valueIn) {
+template <int countValue> constexpr int64_t GetBitCount(uint64_t valueIn, sdk::Caller at = {}) {
+  sdk::useName("GetBitCount", at);
   return std::popcount(countValue != 0 ? valueIn : ~valueIn);
 }
-constexpr int64_t CountLeadingZero(uint64_t valueIn) { return std::countl_zero(valueIn); }
+constexpr int64_t CountLeadingZero(uint64_t valueIn, sdk::Caller at = {}) {
+  sdk::useName("CountLeadingZero", at);
+  return std::countl_zero(valueIn);
+}
 
-constexpr int64_t CountBitsCntSameAsSignBit(int64_t valueIn) {
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t valueIn, sdk::Caller at = {}) {
+  sdk::useName("CountBitsCntSameAsSignBit", at);
   const auto differing = static_cast<uint64_t>(valueIn < 0 ? ~valueIn : valueIn);
   return differing == 0 ? -1 : std::countl_zero(differing) - 1;
 }
 
-template <int countValue> constexpr int64_t GetSFFValue(uint64_t valueIn) {
+template <int countValue> constexpr int64_t GetSFFValue(uint64_t valueIn, sdk::Caller at = {}) {
+  sdk::useName("GetSFFValue", at);
   const uint64_t wanted = countValue != 0 ? valueIn : ~valueIn;
   return wanted == 0 ? -1 : std::countr_zero(wanted);
 }
@@ -37,28 +43,25 @@ constexpr uint32_t AlignUp(sdk::Wide a, sdk::Wide b) { return static_cast<uint32
 constexpr uint32_t Align(sdk::Wide a, sdk::Wide b) { return AlignUp(a, b); }
 
 template <typename T> struct NumericLimits {
-  static constexpr T Max() { return pick(Plain::max(), 0x7bff, 0x7f7f); }
-  static constexpr T Lowest() { return pick(Plain::lowest(), 0xfbff, 0xff7f); }
-  static constexpr T Min() { return pick(Plain::min(), 0x0400, 0x0080); }
-  static constexpr T Infinity() { return real(0x7f800000, 0x7c00); }
-  static constexpr T NegativeInfinity() { return real(0xff800000, 0xfc00); }
-  static constexpr T QuietNaN() { return real(0x7fc00000, 0x7e00); }
-  static constexpr T SignalingNaN() { return real(0x7fa00000, 0x7d00); }
-  static constexpr T DeNormMin() { return pick(Plain::denorm_min(), 1, 1); }
+  static_assert(sizeof(T) <= sizeof(float), "NumericLimits takes no 64-bit type");
 
-#define AICORE_FILL_WITH(Name)                                                                                         \
+#define AICORE_LIMIT(Name, value)                                                                                      \
+  static constexpr T Name(sdk::Caller at = {}) {                                                                       \
+    sdk::useName("NumericLimits", at);                                                                                 \
+    return value;                                                                                                      \
+  }                                                                                                                    \
   static void Name(const LocalTensor<T> &dstLocal, int64_t count, sdk::Caller at = {}) {                               \
-    Duplicate(dstLocal, Name(), count, at);                                                                            \
+    Duplicate(dstLocal, Name(at), count, at);                                                                          \
   }
-  AICORE_FILL_WITH(Max)
-  AICORE_FILL_WITH(Lowest)
-  AICORE_FILL_WITH(Min)
-  AICORE_FILL_WITH(Infinity)
-  AICORE_FILL_WITH(NegativeInfinity)
-  AICORE_FILL_WITH(QuietNaN)
-  AICORE_FILL_WITH(SignalingNaN)
-  AICORE_FILL_WITH(DeNormMin)
-#undef AICORE_FILL_WITH
+  AICORE_LIMIT(Max, pick(Plain::max(), 0x7bff, 0x7f7f))
+  AICORE_LIMIT(Lowest, pick(Plain::lowest(), 0xfbff, 0xff7f))
+  AICORE_LIMIT(Min, pick(Plain::min(), 0x0400, 0x0080))
+  AICORE_LIMIT(Infinity, real(0x7f800000, 0x7c00, 0x7f80))
+  AICORE_LIMIT(NegativeInfinity, real(0xff800000, 0xfc00, 0xff80))
+  AICORE_LIMIT(QuietNaN, real(0x7fc00000, 0x7e00, 0x7fc0))
+  AICORE_LIMIT(SignalingNaN, real(0x7fa00000, 0x7d00, 0x7fa0))
+  AICORE_LIMIT(DeNormMin, real(1, 1, 1))
+#undef AICORE_LIMIT
 
 private:
   using Plain = std::numeric_limits<T>;
@@ -67,8 +70,9 @@ private:
     if constexpr (aicore::kIsFloat16<T>) return aicore::fromBits16<T>(std::is_same_v<T, half> ? asHalf : asBFloat16);
     else return plain;
   }
-  static constexpr T real(uint32_t asFloat, uint16_t asHalf) {
-    if constexpr (aicore::kIsFloat16<T>) return pick({}, asHalf, static_cast<uint16_t>(asFloat >> 16));
+  static constexpr T real(uint32_t asFloat, uint16_t asHalf, uint16_t asBFloat16) {
+    static_assert(!std::is_integral_v<T>, "only half, bfloat16_t and float have this limit");
+    if constexpr (aicore::kIsFloat16<T>) return pick({}, asHalf, asBFloat16);
     else return std::bit_cast<float>(asFloat);
   }
 };

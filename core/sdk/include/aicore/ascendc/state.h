@@ -35,19 +35,20 @@ enum class AtomicOp : uint8_t { ATOMIC_SUM };
 template <AtomicDtype type, AtomicOp op> void SetStoreAtomicConfig(sdk::Caller at = {}) {
   constexpr abi::Type kTypes[]{abi::Type::Other, abi::Type::Float, abi::Type::Half,    abi::Type::Int16,
                                abi::Type::Int32, abi::Type::Int8,  abi::Type::BFloat16};
-  abi::aicore_hint(at("SetStoreAtomicConfig"), 0);
   abi::aicore_atomic_mode(at("SetStoreAtomicConfig"),
-                          type == AtomicDtype::ATOMIC_NONE ? abi::AtomicChange::Off : abi::AtomicChange::Add,
+                          type == AtomicDtype::ATOMIC_NONE ? abi::AtomicChange::Off : abi::AtomicChange::AddOfAnyType,
                           kTypes[static_cast<int>(type)]);
 }
 
 inline void GetStoreAtomicConfig(uint16_t &atomicType, uint16_t &atomicOp, sdk::Caller at = {}) {
-  const int64_t bits = abi::aicore_control(at("GetStoreAtomicConfig"), abi::ControlAccess::Read, 6, 10, 0);
+  const int64_t bits = abi::aicore_control(at("GetStoreAtomicConfig"), abi::ControlAccess::ReadAtomicMode, 6, 10, 0);
   atomicType = static_cast<uint16_t>(bits & 7);
   atomicOp = static_cast<uint16_t>(bits >> 3);
 }
 
 template <typename T, TPosition pos = TPosition::MAX> void SetPadValue(T paddingValue, sdk::Caller at = {}) {
+  static_assert(pos == TPosition::MAX || pos == TPosition::VECIN || pos == TPosition::VECOUT,
+                "pos of SetPadValue must be VECIN, VECOUT or MAX");
   abi::aicore_pad_value(at("SetPadValue"), sdk::typeOf<T>(), sdk::scalarOperand<T>(paddingValue));
 }
 

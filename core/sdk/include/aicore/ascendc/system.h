@@ -2,9 +2,15 @@
 #pragma once
 
 #include "aicore/ascendc/language.h"
+#include "aicore/library/abi.h"
 #include "aicore/resource_abi.h"
 
 namespace aicore::sdk {
+
+/// For a call that is computed here, or for one form of a call, which some chip lacks.
+constexpr void useName(const char *api, Caller at) {
+  if (!std::is_constant_evaluated()) abi::aicore_use_name(at(api));
+}
 
 /// A built-in variable. It is an object rather than a macro, so that a user's variable may shadow it.
 struct CoreVariable {
@@ -58,8 +64,10 @@ struct AscendCUtils {
 };
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
-/// Only the 950 has it.
-constexpr uint32_t GetUBSizeInBytes() { return 248 * 1024; }
+constexpr uint32_t GetUBSizeInBytes(sdk::Caller at = {}) {
+  sdk::useName("GetUBSizeInBytes", at);
+  return 248 * 1024;
+}
 
 #define AICORE_SYSTEM_QUERY(Result, name, query)                                                                       \
   inline Result name(sdk::Caller at = {}) {                                                                            \
@@ -86,6 +94,7 @@ enum class EngineType : uint8_t { AIC = 1, AIV };
 template <EngineType engine, auto function, typename... Arguments>
 AICORE_MARK("starts Async")
 void Async(Arguments... arguments) {
+  sdk::useName("Async", {});
   if (engine == EngineType::AIC ? ASCEND_IS_AIC : ASCEND_IS_AIV) function(arguments...);
 }
 

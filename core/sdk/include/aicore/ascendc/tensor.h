@@ -146,9 +146,8 @@ public:
   }
 
   template <CacheRwMode rwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode, sdk::Caller at = {}) {
-    abi::aicore_hint(at("SetL2CacheHint"), 0);
-    if (mode == CacheMode::CACHE_MODE_PERSISTENT)
-      abi::aicore_unsupported(at("SetL2CacheHint"), "CACHE_MODE_PERSISTENT");
+    abi::aicore_require_range(at("SetL2CacheHint"), "mode", static_cast<int64_t>(mode), 0, 1,
+                              "No chip has CACHE_MODE_PERSISTENT yet.");
     this->view.bypassesL2 = mode == CacheMode::CACHE_MODE_DISABLE;
   }
 
@@ -208,6 +207,7 @@ public:
                                 .src0 = {kVector, &left},
                                 .src1 = {kVector, &right},
                                 .count = left.bytes / left.elementBytes};
+    sdk::useName("Compare(operator)", expression.at);
     abi::aicore_compare(expression.at("Compare"), &call, mode);
     return *this;
   }

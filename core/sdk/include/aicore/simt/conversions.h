@@ -15,6 +15,19 @@ template <typename To> To converted(simt::float2 value, abi::ThreadRounding roun
   return {converted<Lane>(value.x, rounding, saturates), converted<Lane>(value.y, rounding, saturates)};
 }
 
+/// For a function that obeys the saturation mode. There, an infinity is the largest number, and a NaN is mostly 0.
+template <typename T> T saturated(T x, bool obeys = true, bool nanIsLargest = false) {
+  constexpr uint16_t kSign = FormatOf<T>::kSign, kInfinity = FormatOf<T>::kInfinity;
+  const uint16_t magnitude = bitsOf16(x) & ~kSign;
+  if (!obeys || magnitude < kInfinity || !abi::aicore_thread_saturates()) return x;
+  return fromBits16<T>(magnitude == kInfinity ? bitsOf16(x) - 1 : nanIsLargest ? kInfinity - 1 : 0);
+}
+
+/// The 8-bit floats are only for threads that an Ascend C kernel starts.
+inline void requireSmallFloats(const char *api, Caller at) {
+  if (isInThread(abi::ThreadKind::Kernel)) abi::aicore_fail_in_thread_kernel(at(api));
+}
+
 } // namespace aicore::sdk
 
 namespace aicore::simt {
@@ -39,7 +52,7 @@ namespace aicore::simt {
 #define AICORE_FLOAT16_CONVERSIONS(name, T)                                                                            \
   AICORE_ROUNDINGS(AICORE_SATURATING, __float2##name, float, T)                                                        \
   AICORE_ROUNDINGS(AICORE_SATURATING, __float22##name##2, float2, sdk::Pair<T>)                                        \
-  inline T __float2##name(float x) { return x; }                                                                       \
+  inline T __float2##name(float x) { return sdk::saturated<T>(x); }                                                    \
   inline float __##name##2float(T x) { return x; }                                                                     \
   inline float2 __##name##22float2(sdk::Pair<T> v) { return {v.x, v.y}; }                                              \
   inline T __ushort_as_##name(unsigned short bits) { return fromBits16<T>(bits); }                                     \
@@ -47,7 +60,7 @@ namespace aicore::simt {
   inline T __high2##name(sdk::Pair<T> v) { return v.y; }                                                               \
   inline float __low2float(sdk::Pair<T> v) { return v.x; }                                                             \
   inline float __high2float(sdk::Pair<T> v) { return v.y; }                                                            \
-  inline sdk::Pair<T> __floats2##name##2_rn(float x, float y) { return {x, y}; }                                       \
+  inline sdk::Pair<T> __floats2##name##2_rn(float x, float y) { return {__float2##name(x), __float2##name(y)}; }       \
   inline sdk::Pair<T> __halves2##name##2(T x, T y) { return {x, y}; }                                                  \
   inline sdk::Pair<T> __low2##name##2(sdk::Pair<T> v) { return {v.x, v.x}; }                                           \
   inline sdk::Pair<T> __high2##name##2(sdk::Pair<T> v) { return {v.y, v.y}; }                                          \
@@ -71,7 +84,7 @@ AICORE_ROUNDINGS(AICORE_PLAIN, __half2bfloat16, DeviceHalf, BFloat16)
 #undef AICORE_SATURATING
 #undef AICORE_PLAIN
 
-inline bfloat16x2_t __float2bfloat162_rn(float x) { return {x, x}; }
+inline bfloat16x2_t __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
 inline bfloat16x2_t __bfloat162bfloat162(BFloat16 x) { return {x, x}; }
 
 #define AICORE_FP8_PAIR(Name, name, kind)                                                                              \
@@ -81,7 +94,8 @@ inline bfloat16x2_t __bfloat162bfloat162(BFloat16 x) { return {x, x}; }
     constexpr Name(Small<abi::Type::kind> x, Small<abi::Type::kind> y) : x(x), y(y) {}                                 \
     AICORE_IN_ANY_SPACE(Name)                                                                                          \
   };                                                                                                                   \
-  inline float2 __##name##2float2(Name v) {                                                                            \
+  inline float2 __##name##2float2(Name v, sdk::Caller at = {}) {                                                       \
+    sdk::requireSmallFloats("__" #name "2float2", at);                                                                 \
     return {decodeSmall(abi::Type::kind, v.x.bits), decodeSmall(abi::Type::kind, v.y.bits)};                           \
   }
 AICORE_FP8_PAIR(float8_e4m3x2_t, e4m3x2, Fp8E4M3)
@@ -89,26 +103,30 @@ AICORE_FP8_PAIR(float8_e5m2x2_t, e5m2x2, Fp8E5M2)
 AICORE_FP8_PAIR(hifloat8x2_t, hif82, HiFloat8)
 #undef AICORE_FP8_PAIR
 
-#define AICORE_TO_HIF8(name, From, saturates)                                                                          \
-  inline hifloat8x2_t name(From v) {                                                                                   \
-    using Lane = Small<abi::Type::HiFloat8>;                                                                           \
-    return {sdk::converted<Lane>(v.x, abi::ThreadRounding::rna, saturates),                                            \
-            sdk::converted<Lane>(v.y, abi::ThreadRounding::rna, saturates)};                                           \
+#define AICORE_HIF8(name, From, To, rounding, saturates)                                                               \
+  inline To name(From v, sdk::Caller at = {}) {                                                                        \
+    sdk::requireSmallFloats(#name, at);                                                                                \
+    return {sdk::converted<decltype(To::x)>(v.x, abi::ThreadRounding::rounding, saturates),                            \
+            sdk::converted<decltype(To::x)>(v.y, abi::ThreadRounding::rounding, saturates)};                           \
   }
-AICORE_TO_HIF8(__float22hif82_rna, float2, false)
-AICORE_TO_HIF8(__float22hif82_rna_sat, float2, true)
-AICORE_TO_HIF8(__half22hif82_rna, half2, false)
-AICORE_TO_HIF8(__half22hif82_rna_sat, half2, true)
+#define AICORE_TO_HIF8(From, rounding)                                                                                 \
+  AICORE_HIF8(__##From##2hif82_##rounding, From, hifloat8x2_t, rounding, false)                                        \
+  AICORE_HIF8(__##From##2hif82_##rounding##_sat, From, hifloat8x2_t, rounding, true)
+AICORE_TO_HIF8(float2, rna)
+AICORE_TO_HIF8(float2, rh)
+AICORE_TO_HIF8(half2, rna)
+AICORE_TO_HIF8(half2, rh)
+AICORE_HIF8(__hif822half2, hifloat8x2_t, half2, rn, false)
 #undef AICORE_TO_HIF8
-
-inline half2 __hif822half2(hifloat8x2_t v) { return __float22half2_rn(__hif822float2(v)); }
+#undef AICORE_HIF8
 
 using __asc_fp8x2_storage_t = unsigned short;
 enum __asc_saturation_t : uint8_t { __ASC_NOSAT, __ASC_SATFINITE };
 enum __asc_fp8_interpretation_t : uint8_t { __ASC_E4M3, __ASC_E5M2 };
 
 inline __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 v, __asc_saturation_t saturate,
-                                                       __asc_fp8_interpretation_t interpretation) {
+                                                       __asc_fp8_interpretation_t interpretation, sdk::Caller at = {}) {
+  sdk::requireSmallFloats("__asc_cvt_float2_to_fp8x2", at);
   const auto bitsOf = [&](float value) {
     return abi::aicore_thread_convert(abi::Type::Float,
                                       interpretation == __ASC_E4M3 ? abi::Type::Fp8E4M3 : abi::Type::Fp8E5M2,

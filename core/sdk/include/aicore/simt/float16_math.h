@@ -13,14 +13,6 @@ template <typename T> using Like = std::type_identity_t<T>;
 
 template <typename T> inline constexpr bool kIsHalf = std::is_same_v<T, DeviceHalf>;
 
-/// For a function that obeys the saturation mode. There, an infinity is the largest number, and a NaN is mostly 0.
-template <typename T> T saturated(T x, bool obeys = true, bool nanIsLargest = false) {
-  constexpr uint16_t kSign = FormatOf<T>::kSign, kInfinity = FormatOf<T>::kInfinity;
-  const uint16_t magnitude = bitsOf16(x) & ~kSign;
-  if (!obeys || magnitude < kInfinity || !abi::aicore_thread_saturates()) return x;
-  return fromBits16<T>(magnitude == kInfinity ? bitsOf16(x) - 1 : nanIsLargest ? kInfinity - 1 : 0);
-}
-
 } // namespace aicore::sdk
 
 namespace aicore::simt {
@@ -43,7 +35,7 @@ AICORE_MATH(exp10, math::exp10f(x))
 AICORE_MATH(log, math::logf(x))
 AICORE_MATH(log2, math::log2f(x))
 AICORE_MATH(log10, math::log10f(x))
-AICORE_MATH(rcp, T(1) / x)
+AICORE_MATH(rcp, math::fdividef(1, x))
 AICORE_UNARY(hrsqrt, h2rsqrt, sdk::saturated<T>(math::rsqrtf(x), true, sdk::kIsHalf<T>))
 AICORE_MATH(sqrt, math::sqrtf(x))
 #undef AICORE_MATH
@@ -62,19 +54,26 @@ template <sdk::Float16Type T> bool __hisinf(T x) {
 }
 template <typename T> sdk::Pair<T> __isnanx2(sdk::Pair<T> v) { return {__hisnan(v.x), __hisnan(v.y)}; }
 
-#define AICORE_BINARY(name, suffix, result, pairObeys)                                                                 \
+#define AICORE_BINARY(name, suffix, result)                                                                            \
   template <sdk::Float16Type T> T name##suffix(T x, sdk::Like<T> y) { return result; }                                 \
   template <typename T> sdk::Pair<T> name##x2##suffix(sdk::Pair<T> a, sdk::Pair<T> b) {                                \
-    return {sdk::saturated(name##suffix(a.x, b.x), pairObeys), sdk::saturated(name##suffix(a.y, b.y), pairObeys)};     \
+    return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)};                                                           \
   }
-AICORE_BINARY(__hadd, , sdk::saturated<T>(x + y, sdk::kIsHalf<T>), false)
-AICORE_BINARY(__hsub, , sdk::saturated<T>(x - y, sdk::kIsHalf<T>), false)
-AICORE_BINARY(__hmul, , sdk::saturated<T>(x *y, sdk::kIsHalf<T>), false)
-AICORE_BINARY(__hdiv, , sdk::saturated<T>(x / y), false)
-AICORE_BINARY(__hmax, , math::fmaxf(x, y), sdk::kIsHalf<T>)
-AICORE_BINARY(__hmin, , math::fminf(x, y), sdk::kIsHalf<T>)
-AICORE_BINARY(__hmax, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : __hmax(x, y), false)
-AICORE_BINARY(__hmin, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : __hmin(x, y), false)
+// The paired form lets a NaN win, as only the single form with _nan does.
+#define AICORE_EXTREME(name, function)                                                                                 \
+  template <sdk::Float16Type T> T name(T x, sdk::Like<T> y) { return math::function(x, y); }                           \
+  AICORE_BINARY(name, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : name(x, y))                \
+  template <typename T> sdk::Pair<T> name##x2(sdk::Pair<T> a, sdk::Pair<T> b) {                                        \
+    const sdk::Pair<T> lanes = name##x2_nan(a, b);                                                                     \
+    return {sdk::saturated(lanes.x, sdk::kIsHalf<T>), sdk::saturated(lanes.y, sdk::kIsHalf<T>)};                       \
+  }
+AICORE_BINARY(__hadd, , sdk::saturated<T>(x + y, sdk::kIsHalf<T>))
+AICORE_BINARY(__hsub, , sdk::saturated<T>(x - y, sdk::kIsHalf<T>))
+AICORE_BINARY(__hmul, , sdk::saturated<T>(x *y, sdk::kIsHalf<T>))
+AICORE_BINARY(__hdiv, , sdk::saturated<T>(math::fdividef(x, y)))
+AICORE_EXTREME(__hmax, fmaxf)
+AICORE_EXTREME(__hmin, fminf)
+#undef AICORE_EXTREME
 #undef AICORE_BINARY
 
 template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) {
@@ -104,9 +103,11 @@ template <typename T> sdk::Pair<T> __hcmadd(sdk::Pair<T> a, sdk::Pair<T> b, sdk:
     return (bitsOf16(lanes.x) != 0 ? 0xffffU : 0) | (bitsOf16(lanes.y) != 0 ? 0xffff0000U : 0);                        \
   }                                                                                                                    \
   template <typename T> bool __hb##name##x2(sdk::Pair<T> a, sdk::Pair<T> b) { return __h##name##x2_mask(a, b) == ~0U; }
-// The forms that end in u hold for NaN. So does __hne, unlike its paired forms.
+// The forms that end in u hold for NaN. So does __hne on half, unlike its paired forms.
 #define AICORE_COMPARISONS(name, op)                                                                                   \
-  template <sdk::Float16Type T> bool __h##name(T x, sdk::Like<T> y) { return float{x} op float{y}; }                   \
+  template <sdk::Float16Type T> bool __h##name(T x, sdk::Like<T> y) {                                                  \
+    return float{x} op float{y} && (sdk::kIsHalf<T> || !(__hisnan(x) || __hisnan(y)));                                 \
+  }                                                                                                                    \
   template <sdk::Float16Type T> bool __h##name##u(T x, sdk::Like<T> y) {                                               \
     return __h##name(x, y) || __hisnan(x) || __hisnan(y);                                                              \
   }                                                                                                                    \

@@ -58,15 +58,17 @@ AICORE_TRANSPARENT inline float remquof(float x, float y, sdk::AnyPointer<int> q
 
 namespace aicore::sdk {
 
-/// An infinite element decides it, even beside a NaN.
+/// An infinite element decides it, even beside a NaN. Subnormals alone give NaN.
 AICORE_TRANSPARENT inline double norm(int count, const float *values) {
   double sum = 0;
+  bool areAllSubnormal = true;
   for (int i = 0; i < count || i == 0; ++i) {
     const double value = values[i];
     if (__builtin_isinf(value)) return __builtin_inf();
     sum += value * value;
+    areAllSubnormal &= value != 0 && __builtin_fabs(value) < 0x1p-126;
   }
-  return __builtin_sqrt(sum);
+  return areAllSubnormal ? __builtin_nan("") : __builtin_sqrt(sum);
 }
 
 } // namespace aicore::sdk
@@ -87,8 +89,14 @@ inline float rnorm4df(float a, float b, float c, float d) {
   const float values[]{a, b, c, d};
   return rnormf(4, values);
 }
-inline float norm3df(float a, float b, float c) { return norm4df(a, b, c, 0); }
-inline float rnorm3df(float a, float b, float c) { return rnorm4df(a, b, c, 0); }
+inline float norm3df(float a, float b, float c) {
+  const float values[]{a, b, c};
+  return normf(3, values);
+}
+inline float rnorm3df(float a, float b, float c) {
+  const float values[]{a, b, c};
+  return rnormf(3, values);
+}
 inline float __fdividef(float x, float y) { return math::fdividef(x, y); }
 inline float __saturatef(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
 

@@ -10,8 +10,9 @@
   X(cyl_bessel_i1) X(erf) X(erfc) X(erfcinv) X(erfcx) X(erfinv) X(exp) X(exp10) X(exp2) X(expm1) X(j0) X(j1) \
   X(lgamma) X(log) X(log10) X(log1p) X(log2) X(normcdf) X(normcdfinv) X(rcbrt) X(rsqrt) X(sin) X(sinh) X(sinpi) \
   X(sqrt) X(tan) X(tanh) X(tanpi) X(tgamma) X(y0) X(y1)
+#define AICORE_BINARY_MATH(X) \
+  X(atan2) X(copysign) X(fdivide) X(fmax) X(fmin) X(hypot) X(jn) X(nextafter) X(pow) X(rhypot) X(yn)
 // clang-format on
-#define AICORE_BINARY_MATH(X) X(atan2) X(fdivide) X(fmax) X(fmin) X(hypot) X(jn) X(pow) X(rhypot) X(yn)
 
 namespace aicore::abi {
 
@@ -22,7 +23,7 @@ enum class MathFunction : uint8_t {
 };
 
 /// Named as the suffixes of the conversion functions.
-enum class ThreadRounding : uint8_t { rn, rd, ru, rna, rz, ro };
+enum class ThreadRounding : uint8_t { rn, rd, ru, rna, rz, ro, rh };
 
 extern "C" {
 float AICORE_ABI(aicore_math)(MathFunction function, float x, float y);
@@ -30,6 +31,8 @@ float AICORE_ABI(aicore_math)(MathFunction function, float x, float y);
 uint64_t AICORE_ABI(aicore_thread_convert)(Type from, Type to, ThreadRounding rounding, bool saturates, uint64_t bits);
 /// Whether the control register has real results saturate.
 bool AICORE_ABI(aicore_thread_saturates)();
+/// Ends the run, for a function that a kernel of threads alone does not have.
+void AICORE_ABI(aicore_fail_in_thread_kernel)(const Site *site);
 uint16_t AICORE_ABI(aicore_thread_multiply_add)(Type type, uint16_t a, uint16_t b, uint16_t addend);
 }
 

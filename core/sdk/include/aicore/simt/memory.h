@@ -1,6 +1,7 @@
 // A thread's atomics, loads and stores with cache hints, and address spaces.
 #pragma once
 
+#include "aicore/intrinsics/abi.h"
 #include "aicore/simt/collective.h"
 
 namespace aicore::sdk {
@@ -72,22 +73,23 @@ inline void asc_dcci_entire(sdk::AnyPointer<const volatile void> /*address*/, sd
 }
 inline void asc_nop(sdk::Caller at = {}) { sdk::requireThread("asc_nop", at); }
 
-// A pointer and its address in any space are the same number here.
-#define AICORE_ADDRESS_SPACE(predicate, name, space)                                                                   \
+// An address in UB is an offset from its start. In the other spaces, a pointer and its address are the same number.
+#define AICORE_ADDRESS_SPACE(predicate, name, space, start, ofNull)                                                    \
   inline unsigned predicate(const void *pointer, sdk::Caller at = {}) {                                                \
-    return abi::aicore_address_space(at(#predicate), pointer) == abi::AddressSpace::space && pointer != nullptr;       \
+    return abi::aicore_address_space(at(#predicate), pointer) == abi::AddressSpace::space &&                           \
+           reinterpret_cast<uintptr_t>(pointer) + 1 > abi::kOnChipAddresses;                                           \
   }                                                                                                                    \
   inline size_t __cvta_generic_to_##name(const void *pointer, sdk::Caller at = {}) {                                   \
     abi::aicore_address_space(at("__cvta_generic_to_" #name), pointer);                                                \
-    return reinterpret_cast<size_t>(pointer);                                                                          \
+    return pointer != nullptr ? reinterpret_cast<size_t>(pointer) - (start) : (ofNull);                                \
   }                                                                                                                    \
   inline void *__cvta_##name##_to_generic(size_t address, sdk::Caller at = {}) {                                       \
     abi::aicore_address_space(at("__cvta_" #name "_to_generic"), nullptr);                                             \
-    return reinterpret_cast<void *>(address);                                                                          \
+    return reinterpret_cast<void *>(address == SIZE_MAX ? address : address + (start));                                \
   }
-AICORE_ADDRESS_SPACE(__isGlobal, global, Global)
-AICORE_ADDRESS_SPACE(__isUbuf, ubuf, Ub)
-AICORE_ADDRESS_SPACE(__isLocal, local, Other)
+AICORE_ADDRESS_SPACE(__isGlobal, global, Global, 0, 0)
+AICORE_ADDRESS_SPACE(__isUbuf, ubuf, Ub, abi::aicore_ub_address(0), 0xfff80000)
+AICORE_ADDRESS_SPACE(__isLocal, local, Other, 0, 0xfff00000)
 #undef AICORE_ADDRESS_SPACE
 
 } // namespace aicore::simt
