@@ -1,5 +1,7 @@
 #include "aclnn/aclnn_base.h"
 
+#include <span>
+
 #include "aicore/operator/contexts.h"
 #include "register/op_impl_registry.h"
 
@@ -150,6 +152,14 @@ aclnnStatus makeCall(void (*launch)(const abi::OpTiling &), void *workspace, uin
   if (executor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
   if (workspaceBytes < executor->tiling.workspaceBytes)
     abi::aicore_op_fail(site, "is given a smaller workspace than it asked for");
+  const auto isEmpty = [](const gert::Tensor &output) {
+    return std::ranges::count(std::span(output.GetOriginShape().held.extents, output.GetOriginShape().held.axes), 0) !=
+           0;
+  };
+  if (const std::vector<gert::Tensor> &outputs = executor->context.outputs;
+      !outputs.empty() && std::ranges::all_of(outputs, isEmpty) &&
+      !Implementation::of(abi::aicore_op_type()).launchesForEmptyOutputs)
+    return ACLNN_SUCCESS;
   executor->tiling.stream = {true, stream};
   abi::aicore_op_begin_call(executor->arguments.data(), static_cast<uint32_t>(executor->arguments.size()),
                             &executor->tiling, workspace);

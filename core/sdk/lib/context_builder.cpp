@@ -48,7 +48,7 @@ ContextBuilder &ContextBuilder::SetOpNameType(const std::string &opName, const s
 }
 
 ContextBuilder &ContextBuilder::NodeIoNum(size_t /*inputNum*/, size_t outputNum) {
-  gert::TilingContext &context = made_.context;
+  gert::TilingContext &context = made_;
   context.outputs.resize(outputNum), context.outputPorts.clear();
   for (size_t i = 0; i < outputNum; ++i) context.outputPorts.push_back({i, 1});
   hasCounts_ = true;
@@ -56,7 +56,7 @@ ContextBuilder &ContextBuilder::NodeIoNum(size_t /*inputNum*/, size_t outputNum)
 }
 
 ContextBuilder &ContextBuilder::IrInstanceNum(const std::vector<uint32_t> &instanceNum) {
-  gert::TilingContext &context = made_.context;
+  gert::TilingContext &context = made_;
   size_t total = 0;
   context.inputPorts.clear();
   // An input that is left out has no place among the tensors.
@@ -78,7 +78,7 @@ gert::Tensor &ContextBuilder::describe(std::vector<gert::Tensor> &tensors, int32
 ContextBuilder &ContextBuilder::AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat,
                                            ge::Format storageFormat, const gert::StorageShape &shape,
                                            const void *constValues, Caller at) {
-  gert::Tensor &tensor = describe(made_.context.inputs, index, at("AddInputTd"));
+  gert::Tensor &tensor = describe(made_.inputs, index, at("AddInputTd"));
   fill(tensor, dtype, originFormat, storageFormat, shape);
   if (constValues != nullptr) values_[index] = storedValues(tensor, constValues);
   return *this;
@@ -87,7 +87,7 @@ ContextBuilder &ContextBuilder::AddInputTd(int32_t index, ge::DataType dtype, ge
 ContextBuilder &ContextBuilder::AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat,
                                            ge::Format storageFormat, const gert::StorageShape &shape,
                                            const std::string &filePath, Caller at) {
-  gert::Tensor &tensor = describe(made_.context.inputs, index, at("AddInputTd"));
+  gert::Tensor &tensor = describe(made_.inputs, index, at("AddInputTd"));
   fill(tensor, dtype, originFormat, storageFormat, shape);
   std::string &bytes = values_[index] = std::string(tensor.GetSize(), 0);
   std::FILE *file = std::fopen(filePath.c_str(), "rb");
@@ -99,7 +99,7 @@ ContextBuilder &ContextBuilder::AddInputTd(int32_t index, ge::DataType dtype, ge
 
 ContextBuilder &ContextBuilder::AddOutputTd(int32_t index, ge::DataType dtype, ge::Format originFormat,
                                             ge::Format storageFormat, const gert::StorageShape &shape, Caller at) {
-  fill(describe(made_.context.outputs, index, at("AddOutputTd")), dtype, originFormat, storageFormat, shape);
+  fill(describe(made_.outputs, index, at("AddOutputTd")), dtype, originFormat, storageFormat, shape);
   return *this;
 }
 
@@ -109,9 +109,8 @@ ContextBuilder &ContextBuilder::attribute(const std::string &name, Kind kind, co
   if (std::ranges::count(attributeTexts_, name, &std::pair<std::string, std::string>::first) != 0)
     model::aicore_op_fail(at("AddAttr"), "is given the same name twice");
   attributeTexts_.emplace_back(name, text);
-  aicore::sdk::op::addAttribute(made_.context,
-                                {"", kind, "", numbers.data(), rows.data(), static_cast<uint32_t>(numbers.size()),
-                                 static_cast<uint32_t>(rows.size())});
+  aicore::sdk::op::addAttribute(made_, {"", kind, "", numbers.data(), rows.data(),
+                                        static_cast<uint32_t>(numbers.size()), static_cast<uint32_t>(rows.size())});
   return *this;
 }
 
@@ -131,9 +130,12 @@ ContextBuilder &ContextBuilder::AddAttr(const std::string &name, const std::stri
   return attribute(name, Kind::String, value, {}, {}, at);
 }
 
-ContextBuilder &ContextBuilder::AddAttr(const std::string & /*name*/, const std::vector<std::string> & /*value*/,
-                                        Caller at) {
-  model::aicore_unsupported(at("AddAttr"), "an attribute that is a list of strings");
+ContextBuilder &ContextBuilder::AddAttr(const std::string &name, const std::vector<std::string> &value, Caller at) {
+  attribute(name, Kind::ListInt, "", {}, {}, at);
+  gert::ContinuousVector &list = made_.attributes.entries.back().list;
+  for (const std::string &text : value)
+    list.bytes.insert(list.bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
+  list.count = value.size();
   return *this;
 }
 
@@ -148,9 +150,16 @@ ContextBuilder &ContextBuilder::AddAttr(const std::string &name, const std::vect
   return attribute(name, Kind::ListListInt, "", numbersOf(joined), rows, at);
 }
 
-ContextBuilder::Holder ContextBuilder::BuildTilingContext() const {
-  const Holder holder = std::make_shared<KernelRunContextHolder>(made_);
-  gert::TilingContext &context = holder->context;
+ContextBuilder::Holder ContextBuilder::BuildKernelRunContext(Caller at) const {
+  if (isForTiling_)
+    model::aicore_op_fail(at("BuildKernelRunContext"), "follows a setting that only BuildTilingContext takes");
+  return build(at("BuildKernelRunContext"));
+}
+
+ContextBuilder::Holder ContextBuilder::build(const model::Site *site) const {
+  if (hasCounts_ != hasInstances_) model::aicore_op_fail(site, "follows only one of NodeIoNum and IrInstanceNum");
+  const Holder holder = std::make_shared<KernelRunContextHolder>();
+  gert::TilingContext &context = holder->held = made_;
   const auto kept = [&](const std::string &text) { return holder->texts.emplace_back(text).c_str(); };
   context.nodeName = kept(name_), context.nodeType = kept(type_);
   for (const auto &[index, bytes] : values_) {

@@ -78,6 +78,34 @@ std::vector<std::function<void()>> &notes() {
   return all;
 }
 
+/// Null, or what the manual forbids in the selections.
+const char *faultOf(const KeyParts &declared, const std::vector<KeyParts> &selections) {
+  using enum abi::KeyPartKind;
+  size_t withOwnKind = 0;
+  for (const KeyParts &selection : selections) {
+    const auto kinds = [&](bool isNamed) {
+      return std::ranges::any_of(
+          selection, [&](const KeyPart &part) { return part.kind == CoreKind && (*part.name != 0) == isNamed; });
+    };
+    if (kinds(false) && kinds(true))
+      return "has both ASCENDC_TPL_KERNEL_TYPE_SEL and ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL";
+    withOwnKind += kinds(false) ? 1 : 0;
+    for (const KeyPart &part : selection) {
+      const auto whole = std::ranges::find(declared, std::string_view(part.name), &KeyPart::name);
+      // A list has ranges in it, and a port stands for any of its types.
+      if (whole == declared.end() || part.kind == Listed || whole->values.empty() ||
+          whole->values[0] >= abi::kKeyOfInput)
+        continue;
+      if (std::ranges::any_of(part.values, [&](uint64_t value) {
+            return value < abi::kKeyOfInput && std::ranges::count(whole->values, value) == 0;
+          }))
+        return "selects a value that its parameter does not declare";
+    }
+  }
+  return withOwnKind != 0 && withOwnKind != selections.size() ? "gives a kernel type in only some of its selections"
+                                                              : nullptr;
+}
+
 bool note(std::function<void()> declare) {
   notes().push_back(std::move(declare));
   return true;
@@ -99,8 +127,9 @@ bool noteTiling(const char *owner, const char *structName) {
   return note([=] { abi::aicore_op_declare_tiling(owner, structName); });
 }
 
-bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections) {
+bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections, Caller at) {
   return note([=] {
+    if (const char *fault = faultOf(declared, selections)) abi::aicore_op_fail(at("ASCENDC_TPL_SEL"), fault);
     for (uint32_t group = 0; group <= selections.size(); ++group) {
       for (const KeyPart &each : group == 0 ? declared : selections[group - 1]) {
         const abi::OpKeyPart part{each.name, each.kind, each.bits, each.values.data(),

@@ -1,4 +1,5 @@
 // The classes that define an operator's prototype.
+#include <array>
 #include <cstdio>
 #include <map>
 
@@ -32,7 +33,12 @@ template <typename T> std::string textOf(const std::vector<T> &values) {
 bool isReservedInPython(const std::string &name) {
   constexpr std::string_view kReserved =
       " and as assert break class continue def del elif else except finally for from global if import in is lambda not "
-      "or pass raise return try while with yield False None True nonlocal arg ";
+      "or pass raise return try while with yield False None True nonlocal arg __inputs__ __outputs__ __attrs__ options "
+      "bisheng bisheng_path tikcpp_path impl_mode custom_compile_options custom_all_compile_options soc_version "
+      "soc_short custom_compile_options_soc custom_all_compile_options_soc origin_func_name ascendc_src_dir_ex "
+      "ascendc_src_dir ascendc_src_file src op_type code_channel op_info compile_op get_code_channel result isinstance "
+      "attr get_current_build_config _build_args get_dtype_fmt_options shutil os get_kernel_source "
+      "ascendc_api_version_header_path ascendc_api_version_file ascendc_api_version re ";
   return kReserved.find(' ' + name + ' ') != std::string_view::npos;
 }
 
@@ -103,8 +109,7 @@ OpParamDef &OpParamDef::InitValue(uint64_t value, Caller at) {
 OpParamDef &OpParamDef::InitValue(const ScalarVar &value) { return InitValue(std::vector{value}); }
 
 OpParamDef &OpParamDef::InitValue(const std::vector<ScalarVar> &values) {
-  initialValues_.clear();
-  for (const ScalarVar &value : values) initialValues_.push_back(value.number);
+  initialValues_ = values;
   return *this;
 }
 
@@ -114,6 +119,9 @@ OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
 }
 
 void OpParamDef::checkSettings() const {
+  bool startsTwoWays = false;
+  for (size_t i = 0; i < std::min(initialValues_.size(), types_.size()); ++i)
+    startsTwoWays |= initialValues_[i] != initialValues_[std::ranges::find(types_, types_[i]) - types_.begin()];
   const std::pair<bool, const char *> faults[]{
       {has(kDataType) && has(kDataTypeList), "has both DataType and DataTypeList"},
       {has(kFormat) && has(kFormatList), "has both Format and FormatList"},
@@ -127,6 +135,9 @@ void OpParamDef::checkSettings() const {
        "has FormatForBinQuery beside Scalar, ScalarList or ValueDepend"},
       {initialValues_.size() > 1 && initialValues_.size() != types_.size(),
        "needs one entry of InitValue for each type"},
+      {startsTwoWays, "has two different entries of InitValue for one type"},
+      {!isOutput_ && !shapeFrom_.empty() && typeFrom_.empty() && formatFrom_.empty(),
+       "is an input, and cannot follow the shape of another"},
       {has(kValueDepend) && isOutput_, "is an output, and cannot have ValueDepend"},
       {shapeIsComputed_ && !isOutput_, "is an input, and cannot have OutputShapeDependOnCompute"}};
   for (const auto &[applies, fault] : faults) {
@@ -136,6 +147,8 @@ void OpParamDef::checkSettings() const {
 
 void OpParamDef::declare() const {
   checkSettings();
+  std::vector<double> initialValues(initialValues_.size());
+  std::ranges::transform(initialValues_, initialValues.begin(), &ScalarVar::number);
   using enum model::Presence;
   const model::OpPort port{name_.c_str(),
                            isOutput_,
@@ -152,7 +165,7 @@ void OpParamDef::declare() const {
                            formatFrom_.c_str(),
                            shapeFrom_.c_str(),
                            shapeIsComputed_,
-                           initialValues_.data(),
+                           initialValues.data(),
                            static_cast<uint32_t>(initialValues_.size())};
   model::aicore_op_declare_port(at_("the prototype"), &port);
 }
@@ -202,7 +215,10 @@ void OpPorts::declarePorts() const {
   for (const OpParamDef &each : ports_) each.declare();
 }
 
-OpAICoreConfig &OpAICoreConfig::ExtendCfgInfo(const char *key, const char *value) {
+OpAICoreConfig &OpAICoreConfig::ExtendCfgInfo(const char *key, const char *value, Caller at) {
+  if (const std::string_view mode = value;
+      std::string_view(key) == "aclnnSupport.value" && mode != "support_aclnn" && mode != "aclnn_only")
+    model::aicore_op_fail(at("aclnnSupport.value"), "must be support_aclnn or aclnn_only");
   if (std::string_view(key) == "opFile.value") file_ = value;
   if (std::string_view(key) == "opInterface.value") function_ = value;
   return *this;
@@ -225,6 +241,11 @@ OpAICoreDef &OpAICoreDef::AddConfig(const char *soc, const OpAICoreConfig &confi
   return *this;
 }
 
+OpHostCPUDef &OpHostCPUDef::require(bool isTheOnlyValue, const model::Site *site) {
+  if (!isTheOnlyValue) model::aicore_op_fail(site, "is not given the one value that its page allows");
+  return *this;
+}
+
 OpAttrDef &OpDef::Attr(const char *name, Caller at) { return attributes_.emplace_back(name, at); }
 
 OpDef &OpDef::SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
@@ -242,7 +263,46 @@ bool addConfig(const char *type, const char *soc, OpAICoreConfig (*make)(), Call
   return true;
 }
 
+void OpDef::checkReferences() const {
+  const auto inputNamed = [&](const std::string &name) {
+    return std::ranges::find_if(ports_, [&](const OpParamDef &each) { return each.is(name.c_str(), false); });
+  };
+  const auto followed = [](const OpParamDef &port) {
+    return std::array{!port.typeFrom_.empty(), !port.formatFrom_.empty(), !port.shapeFrom_.empty()};
+  };
+  bool hasShapes = true, hasTypes = true;
+  for (const OpParamDef &port : ports_) {
+    if (!port.convertedAs_.empty() && inputNamed(port.convertedAs_) == ports_.end())
+      model::aicore_op_fail(port.at_(port.name_.c_str()), "has a To that names no input");
+    for (const std::string *name : {&port.typeFrom_, &port.formatFrom_, &port.shapeFrom_}) {
+      const auto leader = inputNamed(*name);
+      if (leader != ports_.end() && followed(*leader) != std::array<bool, 3>{} && followed(*leader) != followed(port))
+        model::aicore_op_fail(port.at_(port.name_.c_str()), "changes the FollowType in a chain of Follow");
+    }
+    if (port.isOutput_) hasShapes &= !port.shapeFrom_.empty(), hasTypes &= !port.typeFrom_.empty();
+  }
+  const aicore::sdk::op::Implementation &functions = aiCore_.implementation_;
+  if (fallBackAt_ && (!(hasShapes || functions.inferShape.function) || !(hasTypes || functions.inferType.function)))
+    model::aicore_op_fail((*fallBackAt_)("EnableFallBack"),
+                          "needs an operator that infers both its shapes and its types");
+}
+
+void OpDef::checkVersions() const {
+  std::map<uint32_t, Caller> versions;
+  const auto add = [&](const auto &parts) {
+    for (const auto &part : parts) {
+      if (part.version_) versions.emplace(*part.version_, part.at_);
+    }
+  };
+  add(ports_), add(attributes_);
+  for (uint32_t next = 1; const auto &[version, at] : versions) {
+    if (version != next++) model::aicore_op_fail(at("Version"), "must count from 1, with no gap");
+  }
+}
+
 void OpDef::declare() {
+  checkReferences();
+  checkVersions();
   for (auto [each, end] = addedConfigs().equal_range(&aiCore_.implementation_); each != end; ++each) {
     // The prototype's own configuration comes first.
     const auto &[soc, make, at] = each->second;

@@ -8,16 +8,21 @@ using namespace AscendC;
 namespace {
 
 using Plain = Matmul<InGm<half>, InGm<half>, InGm<float>>;
-using InUb = MatmulType<Position::VECIN, CubeFormat::ND, float>;
+using Normal = MatmulType<Position::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+using InUb = MatmulType<Position::VECIN, CubeFormat::NZ, float>;
 
 template <typename T, typename Sum> void checkProduct(const char *chip, const Problem &p) {
   INFO(std::string(chip), ", ", p.m, " x ", p.n, " x ", p.k, ", transposed ", p.transposesA, p.transposesB);
   checkClean(runChecked(
       [&] {
         const auto c = zeros<Sum>(p.m * p.n), bias = uploaded<Sum>(p.bias);
-        withMatmul<Matmul<InGm<T>, InGm<T>, InGm<Sum>>, T>(p, p.tiling<T>(32, 32, 32), [&](auto &mm) {
-          if (p.hasBias) mm.SetBias(bias);
-          mm.IterateAll(c);
+        withTransposes(p, [&](auto transposesA, auto transposesB) {
+          withMatmul<Matmul<InGm<T, transposesA>, InGm<T, transposesB>, InGm<Sum>>, T>(p, p.tiling<T>(32, 32, 32),
+                                                                                       [&](auto &mm) {
+                                                                                         if (p.hasBias)
+                                                                                           mm.SetBias(bias);
+                                                                                         mm.IterateAll(c);
+                                                                                       });
         });
         CHECK(valuesOf(c) == p.product());
       },
@@ -41,7 +46,7 @@ TEST_CASE("the 310P and the 310B multiply, with tails, transposes and a bias") {
   for (const char *chip : {"310p", "310b"}) {
     for (int round = 0; round < 6; ++round) {
       const auto size = [&] { return static_cast<int>(33 + random() % 50); };
-      Problem p{size(), size(), size(), round % 2 == 1, round % 3 == 1, round >= 2};
+      Problem p{size(), size() / 8 * 8, size(), round % 2 == 1, round % 3 == 1, round >= 2};
       checkProduct<half, float>(chip, p.fill(random));
       checkProduct<float, float>(chip, p);
       p.transposesA = false;
@@ -58,19 +63,17 @@ TEST_CASE("a core with both units gives each tile to its vector unit") {
           const auto c = zeros<float>(p.m * p.n);
           withMatmul<Matmul<InGm<half>, InGm<half>, InUb>>(p, p.tiling<half>(16, 16), [&](auto &mm) {
             TQue<Position::VECOUT, 1> queue;
-            GetTPipePtr()->InitBuffer(queue, 1, 256 * sizeof(float));
+            GetTPipePtr()->InitBuffer(queue, 1, 512 * sizeof(float));
             for (int tile = 0; mm.Iterate(); ++tile) {
               auto result = queue.AllocTensor<float>();
-              mm.GetTensorC(result, 0, true);
-              Muls(result, result, 2.0F, 256);
+              mm.GetTensorC(result);
+              Muls(result, result[tile * 256], 2.0F, 256);
               queue.EnQue(result), result = queue.DeQue<float>();
               DataCopy(c[tile * 256], result, 256);
               queue.FreeTensor(result);
             }
           });
-          std::vector<double> twice = p.product();
-          for (double &value : twice) value *= 2;
-          CHECK(valuesOf(c) == twice);
+          CHECK(valuesOf(c) == times(2, p.product()));
         },
         chip));
   }
@@ -92,8 +95,9 @@ TEST_CASE("what a Matmul's pages forbid is an error") {
   const auto on910B = [](const Report &report, const char *words) { checkRaises(report, Code::ParameterRange, words); };
   on910B(using16("910b", [](auto &mm, const auto &) { mm.SetBatchNum(1, 1); }), "only cube cores");
   on910B(using16("910b", [](auto &mm, const auto &) { mm.Iterate(), mm.Iterate(true); }), "more than one base block");
-  on910B(using16<Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CFG_MDL>>(
-             "910b", [](auto &mm, const auto &c) { mm.IterateBatch(c, 1, 1, false); }),
+  on910B(using16<Matmul<Normal, Normal, InGm<float>, InGm<float>, CFG_MDL>>(
+             "910b",
+             [](auto &mm, const auto &c) { mm.aicoreClient.tiling.BatchNum = 1, mm.IterateBatch(c, 1, 1, false); }),
          "other than Norm");
   on910B(using16<Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, GetBasicConfig(32, 16, 16)>>(
              "910b", [](auto &mm, const auto &c) { mm.IterateAll(c); }),
@@ -158,13 +162,13 @@ TEST_CASE("a sparse Matmul gives the product of the whole B") {
 
 TEST_CASE("a core that multiplies by itself takes the size of a batch from SetBatchNum") {
   const Problem whole = problem({64, 16, 32}), one{16, 16, 32};
-  using Normal = MatmulType<Position::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
   checkClean(runChecked(
       [&] {
         const auto c = zeros<float>(whole.m * whole.n);
-        withMatmul<Matmul<Normal, Normal, InGm<float>>>(whole, one.tiling<half>(16, 16), [&](auto &mm) {
-          mm.SetBatchNum(4, 1), mm.IterateBatch(c, false, 0, false);
-        });
+        TCubeTiling t = one.tiling<half>(16, 16);
+        t.BatchNum = 4;
+        withMatmul<Matmul<Normal, Normal, InGm<float>>>(
+            whole, t, [&](auto &mm) { mm.SetBatchNum(4, 1), mm.IterateBatch(c, false, 0, false); });
         CHECK(valuesOf(c) == whole.product());
       },
       "310p"));

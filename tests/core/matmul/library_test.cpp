@@ -14,16 +14,17 @@ template <typename T, typename Sum> void multiplyOnManyCores(const Problem &p, s
   if (random() % 4 != 0) {
     const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
     t.baseM = 16 * upTo(3), t.baseN = 16 * upTo(3), t.baseK = 32 * upTo(2);
-    t.stepKa = upTo(2), t.stepKb = upTo(3), t.depthA1 = t.stepKa * upTo(4), t.depthB1 = t.stepKb * upTo(4);
+    t.stepKa = upTo(2), t.stepKb = upTo(3), t.stepM = upTo(2), t.stepN = upTo(2);
+    t.depthA1 = t.stepM * t.stepKa * upTo(2), t.depthB1 = t.stepN * t.stepKb * upTo(2);
     t.iterateOrder = upTo(2) - 1, t.dbL0A = upTo(2), t.dbL0C = upTo(2);
   }
   const bool iteratesAll = random() % 2 == 0;
   const auto a = uploaded<T>(p.a), b = uploaded<T>(p.b);
   const auto bias = uploaded<Sum>(p.bias), c = zeros<Sum>(p.m * p.n);
   void *systemWorkspace = isMixed ? GmAlloc(abi::kSystemWorkspaceBytes) : nullptr;
-  const auto kernel = [&] {
+  const auto multiply = [&](auto transposesA, auto transposesB) {
     TPipe pipe;
-    Matmul<InGm<T>, InGm<T>, InGm<Sum>> mm;
+    Matmul<InGm<T, transposesA>, InGm<T, transposesB>, InGm<Sum>> mm;
     REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &t);
     if (GetBlockIdx() >= t.usedCoreNum) return;
     const int64_t down = CeilDivision(p.m, t.singleCoreM), row = GetBlockIdx() % down * t.singleCoreM,
@@ -36,6 +37,7 @@ template <typename T, typename Sum> void multiplyOnManyCores(const Problem &p, s
     while (!iteratesAll && mm.Iterate()) mm.GetTensorC(c[row * p.n + column]);
     mm.End();
   };
+  const auto kernel = [&] { withTransposes(p, multiply); };
   if (isMixed) launchMixed(kernel, (cores + 1) / 2);
   else launch(kernel, cores, abi::KernelType::Cube);
   CHECK(valuesOf(c) == p.product());
@@ -184,8 +186,9 @@ TEST_CASE("a Matmul batch repeats the matrix that has fewer, and takes interleav
   checkClean(runChecked([&] {
     using Normal = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
     const auto c = zeros<float>(whole.m * whole.n);
-    withMatmul<Matmul<Normal, Normal, InGm<float>>>(whole, one.tiling<half>(16, 16),
-                                                    [&](auto &mm) { mm.IterateBatch(c, 3, 1, false); });
+    TCubeTiling normal = one.tiling<half>(16, 16);
+    normal.BatchNum = 3;
+    withMatmul<Matmul<Normal, Normal, InGm<float>>>(whole, normal, [&](auto &mm) { mm.IterateBatch(c, 3, 1, false); });
     CHECK(valuesOf(c) == whole.product());
 
     // As 16 positions of three heads, row r of the whole is position r / 3 of head r % 3, in A and in C.
@@ -193,6 +196,7 @@ TEST_CASE("a Matmul batch repeats the matrix that has fewer, and takes interleav
     using Sums = MatmulType<TPosition::GM, CubeFormat::ND, float, false, LayoutMode::BSNGD>;
     auto tiler = one.tiler<half>();
     tiler.SetALayout(1, 16, 1, 3, one.k), tiler.SetBLayout(1, one.k, 1, 1, one.n), tiler.SetCLayout(1, 16, 1, 3, one.n);
+    tiler.SetBatchNum(3);
     TCubeTiling t;
     REQUIRE(tiler.GetTiling(t) == 0);
     const auto interleaved = zeros<float>(whole.m * whole.n);

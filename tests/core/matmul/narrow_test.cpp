@@ -30,15 +30,13 @@ GlobalTensor<fp8_e8m0_t> scalesFor(std::vector<int> &values, int side, int k, bo
   return tensor;
 }
 
+template <typename T, bool isScaled, bool isTransposed, bool isB>
+using Narrow = std::conditional_t<
+    isScaled,
+    MatmulTypeWithScale<Position::GM, Position::GM, CubeFormat::ND, T, isTransposed, Position::GM, CubeFormat::ND, isB>,
+    InGm<T, isTransposed>>;
+
 template <typename T, typename Sum, bool isScaled> void checkNarrow(const std::string &chip, DataType type) {
-  using A = std::conditional_t<
-      isScaled,
-      MatmulTypeWithScale<Position::GM, Position::GM, CubeFormat::ND, T, true, Position::GM, CubeFormat::ND, false>,
-      InGm<T>>;
-  using B = std::conditional_t<
-      isScaled,
-      MatmulTypeWithScale<Position::GM, Position::GM, CubeFormat::ND, T, true, Position::GM, CubeFormat::ND, true>,
-      InGm<T>>;
   std::mt19937 random(11);
   for (int round = 0; round < 12; ++round) {
     const auto length = [&](int unit) {
@@ -66,16 +64,19 @@ template <typename T, typename Sum, bool isScaled> void checkNarrow(const std::s
             ofA = scalesFor(p.a, p.m, p.k, !p.transposesA, random),
             ofB = scalesFor(p.b, p.n, p.k, p.transposesB, random);
           const auto c = zeros<Sum>(p.m * p.n);
-          launch(
-              [&] {
-                TPipe pipe;
-                MatmulImpl<A, B, InGm<Sum>> mm;
-                mm.SetSubBlockIdx(0), mm.Init(&t, &pipe);
-                mm.SetTensorA(a, p.transposesA), mm.SetTensorB(b, p.transposesB);
-                if (isScaled) mm.SetTensorScaleA(ofA, false), mm.SetTensorScaleB(ofB, true);
-                mm.IterateAll(c), mm.End();
-              },
-              1, abi::KernelType::Cube);
+          withTransposes(p, [&](auto transposesA, auto transposesB) {
+            launch(
+                [&] {
+                  TPipe pipe;
+                  MatmulImpl<Narrow<T, isScaled, transposesA, false>, Narrow<T, isScaled, transposesB, true>, InGm<Sum>>
+                      mm;
+                  mm.SetSubBlockIdx(0), mm.Init(&t, &pipe);
+                  mm.SetTensorA(a, p.transposesA), mm.SetTensorB(b, p.transposesB);
+                  if (isScaled) mm.SetTensorScaleA(ofA, false), mm.SetTensorScaleB(ofB, true);
+                  mm.IterateAll(c), mm.End();
+                },
+                1, abi::KernelType::Cube);
+          });
           CHECK(valuesOf(c) == p.product());
         },
         chip));
@@ -111,6 +112,111 @@ TEST_CASE("a Matmul rounds to HF32 while that is set") {
             1, abi::KernelType::Cube);
         CHECK(std::array{valuesOf(even)[9], valuesOf(away)[9], valuesOf(exact)[9]} ==
               std::array<double, 3>{8 * 2048, 8 * 2050, 8 * 2049});
+      },
+      "950"));
+}
+
+TEST_CASE("MX scales come as NZ or ND, from GM, UB or TSCM") {
+  std::mt19937 random(5);
+  const auto check = [&]<Position place, CubeFormat format>(bool isMixed) {
+    INFO("position ", int(place), ", format ", int(format), ", mixed ", isMixed);
+    Problem p = problem({32, 32, 128, false, true});
+    checkClean(runChecked(
+        [&] {
+          const auto a = encoded<fp8_e5m2_t>(p.a), b = encoded<fp8_e5m2_t>(p.b);
+          const auto arranged = [&](const GlobalTensor<fp8_e8m0_t> &rows) {
+            std::vector<uint8_t> bytes(32 * 32);
+            for (int i = 0; i < 32 * 4; ++i) {
+              const int row = i / 4, k = i % 4;
+              bytes[format == CubeFormat::NZ ? ((row / 16 * 2 + k / 2) * 16 + row % 16) * 2 + k % 2 : row * 32 + k] =
+                  reinterpret_cast<uint8_t *>(rows.GetPhyAddr())[i];
+            }
+            return uploaded<uint8_t>(bytes);
+          };
+          const auto ofA = arranged(scalesFor(p.a, p.m, p.k, true, random)),
+                     ofB = arranged(scalesFor(p.b, p.n, p.k, true, random));
+          const auto c = zeros<float>(p.m * p.n);
+          auto tiler = p.tiler<int8_t>();
+          tiler.SetMadType(matmul_tiling::MatrixMadType::MXMODE), tiler.SetFixSplit(16, 32, 64);
+          TCubeTiling t;
+          REQUIRE(tiler.GetTiling(t) == 0);
+          void *systemWorkspace = GmAlloc(abi::kSystemWorkspaceBytes);
+          launch(
+              [&] {
+                TPipe pipe;
+                Matmul<
+                    MatmulTypeWithScale<Position::GM, place, CubeFormat::ND, fp8_e5m2_t, false, Position::GM, format>,
+                    MatmulTypeWithScale<Position::GM, place, CubeFormat::ND, fp8_e5m2_t, true, Position::GM, format>,
+                    InGm<float>>
+                    mm;
+                REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &t);
+                if (GetBlockIdx() != 0) return;
+                const auto placed = [&](const GlobalTensor<uint8_t> &scales, int address) {
+                  if constexpr (place == Position::GM) {
+                    return scales.ReinterpretCast<fp8_e8m0_t>();
+                  } else {
+                    const auto bytes = local<uint8_t>(address, 1024, place);
+                    DataCopy(bytes, scales, 1024), PipeBarrier<PIPE_ALL>();
+                    return bytes.template ReinterpretCast<fp8_e8m0_t>();
+                  }
+                };
+                if (isMixed) mm.SetLocalWorkspace(local<uint8_t>(4096, 2048));
+                mm.SetTensorA(a), mm.SetTensorB(b, true), mm.SetTensorScaleA(placed(ofA, 0)),
+                    mm.SetTensorScaleB(placed(ofB, 1024));
+                mm.IterateAll(c), mm.End();
+              },
+              1, isMixed ? abi::KernelType::Mix1To2 : abi::KernelType::Cube);
+          CHECK(valuesOf(c) == p.product());
+        },
+        "950"));
+  };
+  check.operator()<Position::GM, CubeFormat::NZ>(false);
+  check.operator()<Position::VECOUT, CubeFormat::ND>(true);
+  check.operator()<Position::VECOUT, CubeFormat::NZ>(true);
+  for (const bool isMixed : {false, true}) check.operator()<Position::TSCM, CubeFormat::NZ>(isMixed);
+}
+
+TEST_CASE("a product of 8-bit floats scales a result of float") {
+  const Problem p = problem({16, 16, 32});
+  checkClean(runChecked(
+      [&] {
+        const auto a = encoded<fp8_e5m2_t>(p.a), b = encoded<fp8_e5m2_t>(p.b);
+        const auto c = zeros<float>(256);
+        const TCubeTiling t = p.tiling<int8_t>(16, 32);
+        launch(
+            [&] {
+              TPipe pipe;
+              MatmulImpl<InGm<fp8_e5m2_t>, InGm<fp8_e5m2_t>, InGm<float>> mm;
+              mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b), mm.SetQuantScalar(std::bit_cast<uint32_t>(0.5F)),
+                  mm.IterateAll(c), mm.End();
+            },
+            1, abi::KernelType::Cube);
+        CHECK(valuesOf(c) == times(0.5, p.product()));
+      },
+      "950"));
+}
+
+TEST_CASE("an MX Matmul takes a vector as its left matrix") {
+  std::mt19937 random(2);
+  Problem p = problem({1, 48, 128, false, true});
+  checkClean(runChecked(
+      [&] {
+        const auto a = encoded<fp8_e5m2_t>(p.a), b = encoded<fp8_e5m2_t>(p.b);
+        const auto ofA = scalesFor(p.a, p.m, p.k, true, random), ofB = scalesFor(p.b, p.n, p.k, true, random);
+        const auto c = zeros<float>(p.n);
+        const TCubeTiling t = p.tiling<int8_t>(16, 32, 64);
+        launch(
+            [&] {
+              TPipe pipe;
+              Matmul<MatmulTypeWithScale<Position::GM, Position::GM, CubeFormat::VECTOR, fp8_e5m2_t>,
+                     Narrow<fp8_e5m2_t, true, true, true>, InGm<float>, InGm<float>, CFG_MDL, MatmulCallBackFunc<>,
+                     Impl::Detail::MatmulWithScalePolicy>
+                  mm;
+              mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b, true), mm.SetTensorScaleA(ofA),
+                  mm.SetTensorScaleB(ofB), mm.IterateAll(c), mm.End();
+            },
+            1, abi::KernelType::Cube);
+        CHECK(valuesOf(c) == p.product());
       },
       "950"));
 }

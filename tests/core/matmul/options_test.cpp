@@ -13,7 +13,6 @@ template <MatmulConfig config> void checkConfig(const Problem &p) {
     biased.hasBias = true;
     withMatmul<Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, config>>(
         p, biased.tiling<half>(16, 16, 16), [&](auto &mm) {
-          mm.SetLocalWorkspace(local<uint8_t>(0, 32)), mm.SetSelfDefineData(0);
           mm.SetBias(bias), config.doNorm ? mm.DisableBias() : mm.ClearBias();
           mm.IterateAll(c);
         });
@@ -86,6 +85,9 @@ TEST_CASE("a Matmul's batches run ahead, and are fetched later") {
       CHECK(numbers(std::span(mm.template GetBatchTensorC<false>(4, 1).GetPhyAddr(), 64 * 16)) == whole.product());
       mm.template IterateNBatch<false>(1, 4, 1, false);
       CHECK(numbers(std::span(mm.template GetBatchC<false>(4, 1).GetPhyAddr(), 64 * 16)) == whole.product());
+      const auto inUb = local<float>(0, 64 * 16, Position::VECIN);
+      mm.template IterateNBatch<false>(1, 4, 1, false), mm.template GetBatchTensorC<false>(inUb, 4, 1);
+      CHECK(numbers(contents(inUb)) == whole.product());
     });
   }));
 }

@@ -9,7 +9,7 @@
 
 namespace aicore::test {
 
-template <typename T, bool isTransposable = true, CubeFormat format = CubeFormat::ND>
+template <typename T, bool isTransposable = false, CubeFormat format = CubeFormat::ND>
 using InGm = AscendC::MatmulType<Position::GM, format, T, isTransposable>;
 
 struct Problem {
@@ -68,6 +68,11 @@ inline Problem problem(Problem shape) {
   return shape.fill(random);
 }
 
+inline std::vector<double> times(double factor, std::vector<double> values) {
+  for (double &value : values) value *= factor;
+  return values;
+}
+
 /// GM that the checks know to be written.
 template <typename T, typename Value> AscendC::GlobalTensor<T> uploaded(const std::vector<Value> &values) {
   const std::vector<T> converted(values.begin(), values.end());
@@ -92,25 +97,48 @@ template <typename T> std::vector<T> asFractals(const std::vector<T> &values, in
   return stored;
 }
 
+/// Calls `use` with the problem's two transpositions as constants, since a MatmulType must agree with them.
+template <typename Use> void withTransposes(const Problem &p, Use use) {
+  const auto withA = [&](auto a) { p.transposesB ? use(a, std::true_type{}) : use(a, std::false_type{}); };
+  p.transposesA ? withA(std::true_type{}) : withA(std::false_type{});
+}
+
 inline void launchMixed(const std::function<void()> &kernel, int64_t blocks = 1) {
   launch(kernel, blocks, abi::KernelType::Mix1To2);
 }
 
 /// Runs `use(mm)` on the first vector core of a mixed kernel, with A and B set.
-template <typename Object, typename T = half, typename Use>
+template <typename Object, typename T = half, typename OfB = T, typename Use>
 void withMatmul(const Problem &p, const TCubeTiling &tiling, Use use) {
-  const auto a = uploaded<T>(p.a), b = uploaded<T>(p.b);
+  const auto a = uploaded<T>(p.a);
+  const auto b = uploaded<OfB>(p.b);
   void *systemWorkspace = AscendC::GmAlloc(abi::kSystemWorkspaceBytes);
   launchMixed([&] {
     AscendC::TPipe pipe;
     Object mm;
     REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &tiling);
     if (AscendC::GetBlockIdx() != 0) return;
+    if (tiling.transLength != 0) mm.SetLocalWorkspace(local<uint8_t>(65536, tiling.transLength));
     mm.SetTensorA(a, p.transposesA);
     mm.SetTensorB(b, p.transposesB);
     use(mm);
     mm.End();
   });
+}
+
+/// The same in a cube-only kernel.
+template <typename Object, typename T = half, typename Use>
+void withCubeMatmul(const Problem &p, const TCubeTiling &tiling, Use use) {
+  const auto a = uploaded<T>(p.a), b = uploaded<T>(p.b);
+  launch(
+      [&] {
+        AscendC::TPipe pipe;
+        Object mm;
+        mm.Init(&tiling, &pipe), mm.SetTensorA(a, p.transposesA), mm.SetTensorB(b, p.transposesB);
+        use(mm);
+        mm.End();
+      },
+      1, abi::KernelType::Cube);
 }
 
 } // namespace aicore::test

@@ -1,4 +1,6 @@
 // A program that calls an operator's tiling function on a context of its own.
+#include "ascendc/host_api/tiling/template_argument.h"
+#include "register/device_op_impl_registry.h"
 #include "register/op_config_registry.h"
 #include "support/device.h"
 #include "tiling/context/context_builder.h"
@@ -28,13 +30,14 @@ struct Pool : ops::OpDef {
         .ComputeCost("100")
         .FlagAsync(false)
         .KernelSo("pool.so")
-        .FunctionName("Run")
+        .FunctionName("RunCpuKernel")
         .UserDefined(true)
-        .OpkernelLib("own")
+        .OpkernelLib("CUSTHOSTCPUKernel")
         .ExtendCfgInfo("key", "value");
   }
 };
 OP_ADD(Pool);
+DEVICE_IMPL_OP_OPTILING(Sunk).Tiling(tile);
 
 Report defining(const std::function<void(ops::OpDef &)> &define) {
   return runHost([&] {
@@ -75,6 +78,7 @@ TEST_CASE("a tiling function runs on a context that a program has built") {
     const context_ascendc::OpTilingRegistry registry;
     REQUIRE(registry.LoadTilingLibrary("liboptiling.so"));
     CHECK(registry.GetTilingFunc("Absent") == nullptr);
+    CHECK(registry.GetTilingFunc("Sunk") == &tile);
     REQUIRE(registry.GetTilingFunc("Pool")(context) == ge::GRAPH_SUCCESS);
     CHECK(*static_cast<int64_t *>(data->GetData()) == 72);
     CHECK(*static_cast<const size_t *>(workspaces->GetData()) == 0x3c00);
@@ -96,4 +100,51 @@ TEST_CASE("a prototype may not combine what its pages exclude") {
               "one entry of FormatForBinQuery");
   checkRaises(defining([](OpDef &op) { op.Output("y").ValueDepend(ops::REQUIRED); }), Code::Assertion, "is an output");
   checkRaises(defining([](OpDef &op) { op.Attr("lambda").Float(); }), Code::Assertion, "reserved in Python");
+  checkRaises(defining([](OpDef &op) { op.Attr("soc_version").Float(); }), Code::Assertion, "reserved in Python");
+  checkRaises(defining([](OpDef &op) { op.Input("x").Version(1), op.Attr("a").Int().Version(3); }), Code::Assertion,
+              "no gap");
+  checkClean(defining([](OpDef &op) { op.Input("x").Version(2), op.Attr("a").Int().Version(1); }));
+  checkRaises(defining([](OpDef &op) { op.Input("x").Scalar().To("y"); }), Code::Assertion, "names no input");
+  checkRaises(defining([](OpDef &op) { op.Input("x"), op.Input("y").Follow("x", ops::FollowType::SHAPE); }),
+              Code::Assertion, "cannot follow the shape");
+  checkRaises(defining([](OpDef &op) {
+                op.Input("x"), op.Input("y").Follow("x", ops::FollowType::DTYPE), op.Output("z").Follow("y");
+              }),
+              Code::Assertion, "chain of Follow");
+  checkRaises(defining([](OpDef &op) { op.Output("y"), op.EnableFallBack(); }), Code::Assertion, "infers both");
+  checkRaises(defining([](OpDef &op) { op.HostCPU().UserDefined(false); }), Code::Assertion, "the one value");
+  checkRaises(defining([](OpDef &op) {
+                op.Output("y")
+                    .DataType({ge::DT_INT16, ge::DT_INT16})
+                    .InitValue({{ops::ScalarType::INT16, 1}, {ops::ScalarType::INT16, 2}});
+              }),
+              Code::Assertion, "two different entries");
+  CHECK(ops::ScalarVar(ops::ScalarType::FLOAT16, 1.5).scalar_num.value_f32 == 1.5F);
+  CHECK(ops::ScalarVar(ops::ScalarType::INT8, -2).scalar_num.value_i64 == -2);
+  static_assert(C_FORMAT_FRACTAL_ZZ + 1 == C_FORMAT_FRACTAL_NZ && C_FORMAT_NYUV_A + 1 == C_FORMAT_NCL);
+}
+
+TEST_CASE("a built context holds literal attributes, and a program's own pointers") {
+  checkClean(runHost([] {
+    int first = 0, second = 0;
+    const auto holder = ContextBuilder()
+                            .AddAttr("a", 7)
+                            .AddAttr("b", "text")
+                            .AddAttr("c", {{1, 2}, {3, 4}})
+                            .AddAttr("d", std::vector<std::string>{"up", "down"})
+                            .Inputs({&first})
+                            .Outputs({nullptr, &second})
+                            .BuildKernelRunContext();
+    const gert::RuntimeAttrs &attributes = *holder->MutableComputeNodeInfo()->GetAttrs();
+    CHECK(*attributes.GetInt(0) == 7);
+    CHECK(attributes.GetStr(1) == std::string("text"));
+    CHECK(static_cast<const int64_t *>(attributes.GetListListInt(2)->Get(1)->GetData())[0] == 3);
+    const auto &texts = *attributes.GetAttrPointer<gert::ContinuousVector>(3);
+    CHECK((texts.GetSize() == 2 && static_cast<const char *>(texts.GetData()) + 3 == std::string("down")));
+    CHECK(*holder->context->GetInputPointer<void *>(0) == &first);
+    CHECK(*holder->GetContext<gert::KernelContext>()->GetOutputPointer<void *>(1) == &second);
+  }));
+  checkRaises(runHost([] { ContextBuilder().CompileInfo(nullptr).BuildKernelRunContext(); }), Code::Assertion,
+              "only BuildTilingContext");
+  checkRaises(runHost([] { ContextBuilder().NodeIoNum(1, 1).BuildTilingContext(); }), Code::Assertion, "only one of");
 }

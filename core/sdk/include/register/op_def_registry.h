@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "register/op_impl_registry.h"
 #include "tiling/context/context_builder.h"
@@ -34,13 +35,36 @@ enum class ScalarType : uint32_t {
   INVALID_DTYPE = ~0U
 };
 
+union ScalarNum {
+  uint64_t value_u64 = 0;
+  int64_t value_i64;
+  float value_f32;
+
+  ScalarNum() = default;
+  explicit ScalarNum(uint64_t value) : value_u64(value) {}
+  explicit ScalarNum(int64_t value) : value_i64(value) {}
+  explicit ScalarNum(float value) : value_f32(value) {}
+};
+
 struct ScalarVar {
-  ScalarType scalar_type = ScalarType::INVALID_DTYPE;
-  double number = 0;
+  ScalarType scalar_type = ScalarType::UINT64;
+  ScalarNum scalar_num;
 
   ScalarVar() = default;
   template <typename Number>
-  ScalarVar(ScalarType type, Number value) : scalar_type(type), number(static_cast<double>(value)) {}
+  ScalarVar(ScalarType type, Number value)
+      : scalar_type(type),
+        scalar_num(isReal() ? ScalarNum(static_cast<float>(value)) : ScalarNum(static_cast<int64_t>(value))) {}
+
+  bool operator==(const ScalarVar &other) const {
+    return scalar_type == other.scalar_type && number() == other.number();
+  }
+  bool isReal() const { return scalar_type == ScalarType::FLOAT32 || scalar_type == ScalarType::FLOAT16; }
+  double number() const {
+    return isReal()                            ? scalar_num.value_f32
+           : scalar_type == ScalarType::UINT64 ? static_cast<double>(scalar_num.value_u64)
+                                               : static_cast<double>(scalar_num.value_i64);
+  }
 };
 
 // For settings that steer only the graph compiler, the generated aclnn wrapper or the documentation.
@@ -75,14 +99,16 @@ public:
   OpParamDef &Scalar() { return note(kScalar); }
   OpParamDef &ScalarList() { return note(kScalar); }
   OpParamDef &To(ge::DataType /*type*/) { return note(kToType); }
-  OpParamDef &To(const char * /*input*/) { return *this; }
-  AICORE_NO_EFFECT(Version)
+  OpParamDef &To(const char *input) { return convertedAs_ = input, *this; }
+  OpParamDef &Version(uint32_t version) { return version_ = version, *this; }
   AICORE_NO_EFFECT(Comment)
 
   bool is(const char *name, bool isOutput) const { return name_ == name && isOutput_ == isOutput; }
   void declare() const;
 
 private:
+  friend class OpDef;
+
   /// The calls that exclude each other.
   enum Setting : uint8_t {
     kDataType,
@@ -97,11 +123,12 @@ private:
     kValueDepend
   };
 
-  std::string name_, typeFrom_, formatFrom_, shapeFrom_;
+  std::string name_, typeFrom_, formatFrom_, shapeFrom_, convertedAs_;
   bool isOutput_, shapeIsComputed_ = false;
   uint32_t settings_ = 0;
   size_t typesForQuery_ = 0, formatsForQuery_ = 0;
-  std::vector<double> initialValues_;
+  std::optional<uint32_t> version_;
+  std::vector<ScalarVar> initialValues_;
   aicore::sdk::Caller at_;
   Option option_ = REQUIRED;
   Types types_;
@@ -129,15 +156,18 @@ public:
   AICORE_ATTRIBUTE(ListBool, const std::vector<bool> &)
   AICORE_ATTRIBUTE(ListListInt, const std::vector<std::vector<int64_t>> &)
 #undef AICORE_ATTRIBUTE
-  AICORE_NO_EFFECT(Version)
+  OpAttrDef &Version(uint32_t version) { return version_ = version, *this; }
   AICORE_NO_EFFECT(Comment)
 
-  const ge::AscendString &GetName() const { return name_; }
+  ge::AscendString &GetName() const { return name_; }
   bool IsRequired() const { return isRequired_; }
   void declare() const;
 
 private:
-  ge::AscendString name_;
+  friend class OpDef;
+
+  mutable ge::AscendString name_;
+  std::optional<uint32_t> version_;
   std::string fallback_;
   aicore::sdk::Caller at_;
   aicore::abi::AttributeKind kind_{};
@@ -153,15 +183,16 @@ public:
   OpParamDef &Output(const char *name, aicore::sdk::Caller at = {}) { return port(name, true, at); }
   void declarePorts() const;
 
-private:
+protected:
   std::deque<OpParamDef> ports_;
 
+private:
   OpParamDef &port(const char *name, bool isOutput, aicore::sdk::Caller at);
 };
 
 class OpAICoreConfig : public OpPorts {
 public:
-  explicit OpAICoreConfig(const char * /*soc*/ = nullptr) {}
+  OpAICoreConfig(const char * /*soc*/ = nullptr) {}
 
   AICORE_NO_EFFECT(AsyncFlag)
   AICORE_NO_EFFECT(DynamicCompileStaticFlag)
@@ -171,7 +202,7 @@ public:
   AICORE_NO_EFFECT(NeedCheckSupportFlag)
   AICORE_NO_EFFECT(PrecisionReduceFlag)
   AICORE_NO_EFFECT(RangeLimitValue)
-  OpAICoreConfig &ExtendCfgInfo(const char *key, const char *value);
+  OpAICoreConfig &ExtendCfgInfo(const char *key, const char *value, aicore::sdk::Caller at = {});
 
 private:
   friend class OpAICoreDef;
@@ -190,7 +221,9 @@ public:
   AICORE_NO_EFFECT(SetOpSupportInfo)
   AICORE_NO_EFFECT(SetOpSpecInfo)
   AICORE_NO_EFFECT(SetParamGeneralize)
-  AICORE_NO_EFFECT(LaunchWithZeroEleOutputTensors)
+  OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launchFlag) {
+    return implementation_.launchesForEmptyOutputs = launchFlag, *this;
+  }
 
   /// Those of the configuration for this run's chip.
   OpPorts overrides;
@@ -204,16 +237,22 @@ private:
 /// An operator runs on the AI Core here, whatever else can run it.
 class OpHostCPUDef : public OpPorts {
 public:
-  AICORE_NO_EFFECT(ComputeCost)
-  AICORE_NO_EFFECT(Engine)
+#define AICORE_FIXED(name, Type, only)                                                                                 \
+  OpHostCPUDef &name(Type value, aicore::sdk::Caller at = {}) { return require(value == (only), at(#name)); }
+  AICORE_FIXED(ComputeCost, std::string_view, "100")
+  AICORE_FIXED(Engine, std::string_view, "DNN_VM_HOST_CPU")
+  AICORE_FIXED(FlagAsync, bool, false)
+  AICORE_FIXED(FlagPartial, bool, false)
+  AICORE_FIXED(FunctionName, std::string_view, "RunCpuKernel")
+  AICORE_FIXED(OpkernelLib, std::string_view, "CUSTHOSTCPUKernel")
+  AICORE_FIXED(OpKernelLib, std::string_view, "CUSTHOSTCPUKernel")
+  AICORE_FIXED(UserDefined, bool, true)
+#undef AICORE_FIXED
   AICORE_NO_EFFECT(ExtendCfgInfo)
-  AICORE_NO_EFFECT(FlagAsync)
-  AICORE_NO_EFFECT(FlagPartial)
-  AICORE_NO_EFFECT(FunctionName)
   AICORE_NO_EFFECT(KernelSo)
-  AICORE_NO_EFFECT(OpkernelLib)
-  AICORE_NO_EFFECT(OpKernelLib)
-  AICORE_NO_EFFECT(UserDefined)
+
+private:
+  OpHostCPUDef &require(bool isTheOnlyValue, const aicore::abi::Site *site);
 };
 
 class OpDef : public OpPorts {
@@ -227,7 +266,7 @@ public:
   OpHostCPUDef &HostCPU() { return hostCpu_; }
   AICORE_NO_EFFECT(SetInferShapeRange)
   AICORE_NO_EFFECT(FormatMatchMode)
-  AICORE_NO_EFFECT(EnableFallBack)
+  OpDef &EnableFallBack(aicore::sdk::Caller at = {}) { return fallBackAt_ = at, *this; }
   AICORE_NO_EFFECT(Comment)
 
   void declare();
@@ -236,6 +275,10 @@ private:
   std::deque<OpAttrDef> attributes_;
   OpAICoreDef aiCore_;
   OpHostCPUDef hostCpu_;
+  std::optional<aicore::sdk::Caller> fallBackAt_;
+
+  void checkReferences() const;
+  void checkVersions() const;
 };
 
 #undef AICORE_NO_EFFECT

@@ -6,6 +6,17 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "register/tilingdata_base.h"
 
+namespace gert {
+
+struct OpImplRegisterV2 {
+  using TilingKernelFunc = ge::graphStatus (*)(TilingContext *);
+  using InferShapeKernelFunc = ge::graphStatus (*)(InferShapeContext *);
+  using InferDataTypeKernelFunc = ge::graphStatus (*)(InferDataTypeContext *);
+  using InferShapeRangeKernelFunc = ge::graphStatus (*)(InferShapeRangeContext *);
+};
+
+} // namespace gert
+
 namespace aicore::sdk::op {
 
 template <typename Argument> struct Registered {
@@ -24,6 +35,7 @@ public:
   Registered<gert::InferDataTypeContext *> inferType;
   Registered<ge::Operator &> verify, inferBoth;
   void *compileInfo = nullptr;
+  bool launchesForEmptyOutputs = false;
 
   static Implementation &of(const char *type);
 

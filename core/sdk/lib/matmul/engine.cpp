@@ -2,7 +2,6 @@
 #include "aicore/cube_abi.h"
 #include "buffers.h"
 #include "loads.h"
-#include "tiling/platform/platform_ascendc.h"
 
 namespace aicore::sdk::matmul {
 namespace {
@@ -32,6 +31,8 @@ struct State {
   const void *owner;
   uint32_t version;
   Held result;
+  /// Whether `result` still names the last tile, and whether that is being added to after its queue has let it go.
+  bool hasLastTile, isResumed;
   /// Whether `result` is FIX's by now.
   bool isHandedOver;
   /// With no bias table, it is added on the way out.
@@ -43,17 +44,23 @@ struct State {
   }
 };
 
-abi::QuantMode modeOf(abi::Type from, abi::Type to, bool hasScales) {
+abi::QuantMode modeOf(const Job &job, const Output &output) {
   using enum abi::Type;
-  if (from == to) return abi::NoQuant;
-  if (from == Float && (to == Half || to == BFloat16)) return to == Half ? abi::F322F16 : abi::F322BF16;
+  const abi::Type to = output.data.type;
+  const bool isOfIntegers = hasIntegerSums(job.a.data);
+  // Only a product of 8-bit floats scales a wide result.
+  const bool scalesWide =
+      job.a.data.type >= Fp8E4M3 && !isSet(job.a.scales.data) && (output.scale || isSet(output.scales));
+  if (to == Int32 || (to == Float && !scalesWide)) return abi::NoQuant;
+  if (!isOfIntegers && !scalesWide && (to == Half || to == BFloat16)) return to == Half ? abi::F322F16 : abi::F322BF16;
   const abi::QuantMode scalar = to == Fp8E4M3    ? abi::QF322FP8_PRE
                                 : to == HiFloat8 ? abi::QF322HIF8_PRE
-                                : from == Float  ? abi::QF322B8_PRE
-                                : to == Half     ? abi::DEQF16
-                                : to == Int8     ? abi::REQ8
-                                                 : abi::QS322BF16_PRE;
-  return static_cast<abi::QuantMode>(scalar + (hasScales ? 1 : 0));
+                                : to == Float    ? abi::QF322F32_PRE
+                                : to == Half     ? (isOfIntegers ? abi::DEQF16 : abi::QF322F16_PRE)
+                                : to == BFloat16 ? (isOfIntegers ? abi::QS322BF16_PRE : abi::QF322BF16_PRE)
+                                : isOfIntegers   ? abi::REQ8
+                                                 : abi::QF322B8_PRE;
+  return static_cast<abi::QuantMode>(scalar + (isSet(output.scales) ? 1 : 0));
 }
 
 class Engine {
@@ -107,7 +114,9 @@ public:
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
     Held bias = isSet(job_.bias) && !accumulates && hasFixpipe_ ? loadBias(tile.column, n) : Held{};
     if (!accumulates) state_.lateBias = hasFixpipe_ ? abi::Tensor{} : job_.bias;
-    for (int64_t kBlock = 0; kBlock * job_.baseK < job_.k; ++kBlock) {
+    const int64_t first = job_.isPartial ? index % job_.kBlocks() : 0,
+                  end = job_.isPartial ? first + 1 : job_.kBlocks();
+    for (int64_t kBlock = first; kBlock < end; ++kBlock) {
       const int64_t k = std::min(job_.baseK, job_.k - kBlock * job_.baseK);
       abi::aicore_hint(&site_, job_.blockCycles);
       // The published times of each pipe show that L1 is filled for both factors, read for both, and only then freed.
@@ -120,14 +129,14 @@ public:
       const abi::Mmad params{.m = std::max<int64_t>(seen(m, a_.paddedSide(m)), 2),
                              .n = seen(n, b_.paddedSide(n)),
                              .k = k,
-                             .unitFlag = !hasUnitFlag_                      ? 0
-                                         : kBlock * job_.baseK + k < job_.k ? kKeepsFlag
-                                                                            : kPassesFlag,
-                             .cmatrixInitVal = kBlock == 0 && !accumulates && bias.queue == 0,
+                             .unitFlag = !hasUnitFlag_      ? 0
+                                         : kBlock + 1 < end ? kKeepsFlag
+                                                            : kPassesFlag,
+                             .cmatrixInitVal = kBlock == first && !accumulates && bias.queue == 0,
                              .kDirectionAlign = !isNewer_ && !job_.a.hasKInRows && job_.a.data.elementBytes == 4};
       constexpr int64_t kFractalsThatNeedNoBarrier = 10;
-      if (kBlock != 0 || accumulates ? m / kFractalRows * (n / kFractalRows) < kFractalsThatNeedNoBarrier
-                                     : hasUnitFlag_)
+      if (kBlock != first || accumulates ? m / kFractalRows * (n / kFractalRows) < kFractalsThatNeedNoBarrier
+                                         : hasUnitFlag_)
         abi::aicore_barrier(&site_, abi::Pipe::M);
       if (job_.roundsToHf32) chooseHf32(true);
       abi::aicore_mmad(&site_, &c, &a.tensor, &b.tensor, bias.queue != 0 ? &bias.tensor : nullptr, &params,
@@ -139,14 +148,22 @@ public:
     }
   }
 
+  /// Goes on with the last tile, if that has been drained. Barriers order its uses then.
+  void resume() {
+    if (state_.result.queue != 0 || !state_.hasLastTile) return;
+    abi::aicore_barrier(&site_, abi::Pipe::All);
+    state_.isResumed = true, state_.result.tensor.buffer = 0;
+  }
+
   void drain(int64_t index, const Output &output, bool keepsResult) {
-    if (state_.result.queue == 0)
+    if (state_.result.queue == 0 && !state_.isResumed)
       fail(site_, abi::Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
-    if (!hasUnitFlag_ && !std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
+    if (state_.isResumed) abi::aicore_barrier(&site_, abi::Pipe::All);
+    else if (!hasUnitFlag_ && !std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
     const Tile tile = job_.tile(index);
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
     const Stored dst = output.place(job_, index);
-    const abi::QuantMode mode = modeOf(sums_.type, dst.data.type, isSet(output.scales));
+    const abi::QuantMode mode = modeOf(job_, output);
     const abi::Fixpipe params{.nSize = dst.isNz ? alignUp(n, std::min(dst.width, kFractalRows)) : n,
                               .mSize = m,
                               .srcStride = a_.paddedSide(m),
@@ -154,7 +171,7 @@ public:
                                   dst.isNz ? dst.pitch * dst.width * dst.data.elementBytes / kBlockBytes : dst.pitch,
                               .reluEn = output.relu,
                               .quantPre = mode,
-                              .deqScalar = output.scale,
+                              .deqScalar = output.scale.value_or(0),
                               .unitFlag = hasUnitFlag_ ? kPassesFlag : 0,
                               .isChannelSplit = dst.isNz && dst.width < kFractalRows};
     Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
@@ -162,8 +179,10 @@ public:
                                        : Held{};
     const abi::Nz2NdBatch batch;
     const abi::FixpipeCall call{&params,
-                                abi::FixpipeForm::V220,
-                                dst.isNz ? abi::OutputLayout::NZ : abi::OutputLayout::ROW_MAJOR,
+                                output.isColumnMajor ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
+                                output.isColumnMajor ? abi::OutputLayout::COLUMN_MAJOR
+                                : dst.isNz           ? abi::OutputLayout::NZ
+                                                     : abi::OutputLayout::ROW_MAJOR,
                                 &batch,
                                 1,
                                 isSet(output.scales) && mode >= abi::DEQF16 ? &scales.tensor : nullptr,
@@ -178,6 +197,7 @@ public:
     if (!hasFixpipe_) order(site_, drainPipe_, abi::Pipe::V);
     if (scales.queue != 0 || bias.queue != 0) order(site_, drainPipe_, abi::Pipe::MTE1);
     for (Held *held : {&scales, &bias}) held->release(site_);
+    if (std::exchange(state_.isResumed, false)) abi::aicore_barrier(&site_, abi::Pipe::All);
     if (!keepsResult) state_.result.release(site_);
   }
 
@@ -185,7 +205,6 @@ private:
   const Job &job_;
   const abi::Site &site_;
   State &state_;
-  const abi::Platform chip_ = platform();
   const bool isNewer_ = abi::aicore_chip_has(abi::Feature::NzL0A);
   const bool hasFixpipe_ = room(CoreMemType::FB) != 0;
   const abi::Pipe drainPipe_ = hasFixpipe_ ? abi::Pipe::FIX : abi::Pipe::MTE3;
@@ -193,8 +212,6 @@ private:
   Ring a1_{}, b1_{}, aBeside1_{}, bBeside1_{}, bias1_{}, scales1_{}, a2_{}, b2_{}, c_{};
   abi::Tensor sums_;
   bool hasUnitFlag_ = false;
-
-  int64_t room(CoreMemType memory) const { return static_cast<int64_t>(chip_.memoryBytes[static_cast<int>(memory)]); }
 
   void requireRoom(int64_t bytes, CoreMemType memory, const char *name, const char *help) const {
     if (bytes <= room(memory)) return;
@@ -215,14 +232,14 @@ private:
   }
 
   void claimResult(bool accumulates) {
-    if (accumulates && state_.result.queue != 0) return;
+    if (accumulates && (state_.result.queue != 0 || state_.isResumed)) return;
     if (accumulates) {
       fail(site_, abi::Fault::ParameterRange, "enPartialSum adds to a tile, but L0C holds none",
            "Pass false to the first Iterate, and call GetTensorC only after the last.");
     }
     state_.dropResult(site_);
     state_.result = state_.buffers.take(site_, c_, sums_);
-    state_.isHandedOver = false;
+    state_.isHandedOver = false, state_.hasLastTile = true;
   }
 
   /// One row of `count` elements, exactly, since GM may end there.
@@ -260,9 +277,9 @@ private:
 
   /// Whether the packs that a tile loads can stay until the last tile that needs them.
   bool canKeep(const Factor &factor, bool isA) const {
-    const int64_t packsAlongK = ceilDiv(ceilDiv(job_.k, job_.baseK), factor.step);
+    const int64_t packsAlongK = ceilDiv(job_.kBlocks(), factor.step);
     const bool isReusedNext = isA == job_.goesAlongN;
-    return packsAlongK * (isReusedNext ? 1 : factor.blocks()) <= factor.packs;
+    return !job_.isTriangular() && packsAlongK * (isReusedNext ? 1 : factor.blocks()) <= factor.packs;
   }
 
   /// Null for a factor that is in L1 already.
@@ -279,7 +296,7 @@ private:
     pack = {block, index, state_.buffers.take(site_, isA ? a1_ : b1_, factor.data), {}};
     loader.toL1(pack.held.tensor, block, index * factor.step);
     pack.held.handOver(site_);
-    if (isSet(factor.scales.data))
+    if (factor.scales.data.position == GM)
       pack.scales = loadScalesOf(factor, block, index * factor.step, depthOf(factor, index));
     return &pack;
   }
@@ -309,7 +326,10 @@ private:
     const Stored l1 = pack != nullptr ? loader.inL1(pack->held.tensor, block, kBlock) : loader.resident(block, kBlock);
     Held l0 = state_.buffers.take(site_, isA ? a2_ : b2_, factor.data);
     loader.toL0(l0.tensor, l1, factor.sideOf(block), k);
-    if (isSet(factor.scales.data) && pack != nullptr) {
+    if (isInL1(factor.scales.data.position)) {
+      loader.scalesToL0(l0.tensor, factor.scales.at(0, block * factor.base), factor.sideOf(block), kBlock * job_.baseK,
+                        k, factor.scales.pitch * kElementsPerScalePair);
+    } else if (isSet(factor.scales.data) && pack != nullptr) {
       loader.scalesToL0(l0.tensor, pack->scales.tensor, factor.sideOf(block), kBlock % factor.step * job_.baseK, k,
                         depthOf(factor, pack->index));
     } else if (isSet(factor.scales.data)) {
@@ -337,6 +357,8 @@ abi::Platform platform() {
   return chip;
 }
 
+int64_t room(CoreMemType memory) { return static_cast<int64_t>(platform().memoryBytes[static_cast<int>(memory)]); }
+
 void execute(const Request &request) {
   const Job &job = request.job;
   auto *found = static_cast<State *>(abi::aicore_service_state(&job.site, sizeof(State)));
@@ -349,6 +371,7 @@ void execute(const Request &request) {
   }
   switch (request.action) {
   case Action::Multiply:
+    if (request.resumes) Engine(job, state).resume();
     return Engine(job, state)
         .multiply(request.tile, request.accumulates, isSet(request.output.data) ? &request.output.data : nullptr);
   case Action::Drain: return Engine(job, state).drain(request.tile, request.output, request.keepsResult);

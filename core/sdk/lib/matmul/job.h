@@ -8,6 +8,7 @@
 #include "aicore/matmul/client.h"
 #include "aicore/operator/abi.h"
 #include "aicore/service_abi.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace aicore::sdk::matmul {
 
@@ -20,8 +21,13 @@ constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 
 constexpr int64_t alignUp(int64_t value, int64_t unit) { return ceilDiv(value, unit) * unit; }
 
 inline bool isSet(const abi::Tensor &tensor) { return tensor.position != abi::Position::MAX; }
-inline bool isInUb(const abi::Tensor &tensor) {
-  return tensor.position >= abi::Position::VECIN && tensor.position <= abi::Position::VECCALC;
+inline bool isInUb(abi::Position position) {
+  return position >= abi::Position::VECIN && position <= abi::Position::VECCALC;
+}
+inline bool isInUb(const abi::Tensor &tensor) { return isInUb(tensor.position); }
+inline bool isInL1(abi::Position position) {
+  using enum abi::Position;
+  return position == TSCM || position == A1 || position == B1 || position == C1;
 }
 inline abi::Tensor atByte(abi::Tensor tensor, int64_t bytes) { return tensor.offset += bytes, tensor; }
 inline int64_t bytesOf(const abi::Tensor &tensor, int64_t elements) {
@@ -53,6 +59,7 @@ struct Stored {
   abi::Tensor at(int64_t row, int64_t column) const {
     return atElement(data, isNz ? column * pitch + row * width : row * pitch + column);
   }
+  int64_t elements(int64_t rows, int64_t columns) const { return pitch * (isNz ? alignUp(columns, width) : rows); }
 };
 
 /// A or B. Both are described by K and their side, which is M or N.
@@ -95,10 +102,14 @@ struct Job {
   /// What the library's own scalar code takes for each base block.
   int64_t blockCycles = 0;
 
-  int64_t tiles() const { return a.blocks() * b.blocks(); }
-  Tile tile(int64_t index) const {
-    return goesAlongN ? Tile{index / b.blocks(), index % b.blocks()} : Tile{index % a.blocks(), index / a.blocks()};
-  }
+  Policy policy = Policy::Default;
+  /// Each block along K then gives a tile of its own.
+  bool isPartial = false;
+
+  bool isTriangular() const { return policy == Policy::Upper || policy == Policy::Lower; }
+  int64_t kBlocks() const { return ceilDiv(k, baseK); }
+  int64_t tiles() const;
+  Tile tile(int64_t index) const;
 };
 
 struct Output : Stored {
@@ -109,16 +120,13 @@ struct Output : Stored {
   int64_t rowUnit;
   uint8_t atomic;
   bool relu;
-  uint64_t scale;
+  std::optional<uint64_t> scale;
   abi::Tensor scales;
+  /// The pitch is then from one column to the next.
+  bool isColumnMajor;
 
   /// The tile as a matrix of its own.
-  Stored place(const Job &job, int64_t index) const {
-    const auto [row, column] = job.tile(index);
-    if (!isSequential) return {at(row * job.a.base, column * job.b.base), isNz, pitch, width};
-    return {atElement(data, index * tileStride), isNz,
-            isNz ? alignUp(job.a.sideOf(row), kFractalRows) : alignUp(job.b.sideOf(column), rowUnit), width};
-  }
+  Stored place(const Job &job, int64_t index) const;
 };
 
 enum class Action : uint8_t {
@@ -141,9 +149,15 @@ struct Request {
   /// The tile stays in L0C for another Drain.
   bool keepsResult = false;
   int32_t client = 0;
+  /// It is carried out once, when each vector core has sent one.
+  bool isJoint = false;
+  /// What it adds to may be a tile that has been drained.
+  bool resumes = false;
 };
 
 abi::Platform platform();
+/// The bytes of one of the chip's memories.
+int64_t room(platform_ascendc::CoreMemType memory);
 
 /// Carries the request out on the running cube core.
 void execute(const Request &request);

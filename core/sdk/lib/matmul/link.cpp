@@ -20,16 +20,60 @@ Link::Role roleOf(const abi::Site &site, bool isCubeOnly) {
   return hasCube ? Link::Role::Server : Link::Role::Client;
 }
 
-void answer(Request request) {
+void answer(Request request, int32_t clients) {
   const bool isByTile = request.action == Action::EachTile;
   for (int64_t reply = 0; reply < (isByTile ? request.job.tiles() : 1); ++reply) {
     if (isByTile) request.tile = reply;
     abi::aicore_begin_steps(&request.job.site);
     execute(request);
     const abi::Pipe last = request.action == Action::Multiply ? abi::Pipe::M : abi::Pipe::FIX;
-    abi::aicore_service_send(&request.job.site, last, request.client, nullptr, 0);
+    for (int32_t client = 0; client < clients; ++client) {
+      if (request.isJoint || client == request.client)
+        abi::aicore_service_send(&request.job.site, last, client, nullptr, 0);
+    }
   }
 }
+
+/// Each client's requests are taken in order, and a joint one only beside those of the others.
+class Inbox {
+public:
+  explicit Inbox(int32_t clients) : queues_(clients) {}
+
+  void add(const Request &request) { queues_[request.client].push_back({arrivals_++, request}); }
+
+  /// The oldest that can be carried out, of `holder` if there is one.
+  std::optional<Request> take(std::optional<int32_t> holder) {
+    if (std::ranges::all_of(queues_,
+                            [](const Queue &queue) { return !queue.empty() && queue.front().request.isJoint; })) {
+      Request joint = queues_.front().front().request;
+      for (Queue &queue : queues_) {
+        if (joint.action != Action::All) joint = queue.front().request;
+        queue.erase(queue.begin());
+      }
+      return joint;
+    }
+    Queue *oldest = nullptr;
+    for (Queue &queue : queues_) {
+      if (queue.empty() || queue.front().request.isJoint || (holder && queue.front().request.client != *holder))
+        continue;
+      if (oldest == nullptr || queue.front().arrival < oldest->front().arrival) oldest = &queue;
+    }
+    if (oldest == nullptr) return {};
+    const Request request = oldest->front().request;
+    oldest->erase(oldest->begin());
+    return request;
+  }
+
+private:
+  struct Entry {
+    int64_t arrival;
+    Request request;
+  };
+  using Queue = std::vector<Entry>;
+
+  std::vector<Queue> queues_;
+  int64_t arrivals_ = 0;
+};
 
 } // namespace
 
@@ -59,31 +103,32 @@ void Link::waitFor(const abi::Site &site, uint64_t ticket) {
   for (; received_ < ticket; ++received_) receive(site, nullptr);
 }
 
-abi::Tensor Link::stage(const abi::Site &site, Staging purpose, const Kind &kind, int64_t elements) {
+abi::Tensor Link::stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements) {
   waitFor(site, promised_);
   std::span<uint8_t> &memory = staging_[purpose];
-  if (const int64_t bytes = elements * kind.elementBytes; std::ssize(memory) < bytes)
+  if (const int64_t bytes = alignUp(elements * typed.elementBytes, kBlockBytes); std::ssize(memory) < bytes)
     memory = {abi::aicore_service_memory(&site, memory.data(), bytes), static_cast<size_t>(bytes)};
-  return {.origin = memory.data(), .elementBytes = kind.elementBytes, .type = kind.type, .position = abi::Position::GM};
+  return {
+      .origin = memory.data(), .elementBytes = typed.elementBytes, .type = typed.type, .position = abi::Position::GM};
 }
 
 // From its Iterate until it takes the tile, a client has L0C to itself, and the other's requests wait.
 void Link::serve() {
-  constexpr int32_t kNobody = -1;
-  std::vector<Request> waiting;
-  int32_t holder = kNobody;
-  for (int32_t clients = abi::aicore_service_clients(&site_); clients > 0;) {
-    const auto next =
-        std::ranges::find_if(waiting, [&](const Request &each) { return holder == kNobody || each.client == holder; });
-    if (next == waiting.end()) {
-      receive(site_, &waiting.emplace_back());
+  const int32_t clients = abi::aicore_service_clients(&site_);
+  Inbox inbox(clients);
+  std::optional<int32_t> holder;
+  for (int32_t running = clients; running > 0;) {
+    const std::optional<Request> request = inbox.take(holder);
+    if (!request) {
+      Request received{};
+      receive(site_, &received);
+      inbox.add(received);
       continue;
     }
-    const Request request = *next;
-    waiting.erase(next);
-    holder = request.action == Action::Multiply || request.keepsResult ? request.client : kNobody;
-    if (request.action == Action::Quit) --clients;
-    else answer(request);
+    holder =
+        request->action == Action::Multiply || request->keepsResult ? std::optional(request->client) : std::nullopt;
+    if (request->action == Action::Quit) --running;
+    else answer(*request, clients);
   }
   execute({.action = Action::Release, .job = {.site = site_}});
 }

@@ -52,7 +52,7 @@ void BlockLoader::copyRows(const abi::Tensor &l1, int64_t l1Rows, Window window)
 }
 
 void BlockLoader::toL1(const abi::Tensor &pack, int64_t block, int64_t kBlock) const {
-  const int64_t end = std::min(kBlock + factor_.step, ceilDiv(job_.k, job_.baseK));
+  const int64_t end = std::min(kBlock + factor_.step, job_.kBlocks());
   if (!isPackWhole()) {
     for (; kBlock < end; ++kBlock) blockToL1(inL1(pack, block, kBlock), block, kBlock);
     return;

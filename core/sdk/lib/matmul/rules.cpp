@@ -1,40 +1,60 @@
+// The rules of a Matmul's calls. Breaking one is only a warning where the pages are not firm on it.
 #include "rules.h"
 
 #include <string_view>
 
-#include "tiling/platform/platform_ascendc.h"
-
 namespace aicore::sdk::matmul {
-namespace {
 
 using abi::Fault;
-using abi::Feature;
+using abi::Outcome;
 using abi::Type;
+using platform_ascendc::CoreMemType;
+using enum abi::Position;
 
-struct Rule {
-  bool isBroken;
-  const char *what;
-};
+namespace {
 
-void requireOfChip(const abi::Site &site, std::initializer_list<Rule> rules) {
+bool interleaves(const Kind &kind) { return kind.layout == LayoutMode::BSNGD || kind.layout == LayoutMode::SBNGD; }
+bool isOuterProduct(const Definition &d) { return d.fixed.cfg.scheduleType == ScheduleType::OUTER_PRODUCT; }
+bool hasRaggedRows(const Definition &d, const Job &job) {
+  return d.c.format == CubeFormat::ND && job.b.side * d.c.elementBytes % kBlockBytes != 0;
+}
+
+void checkOperand(const abi::Site &site, const abi::Tensor &data) {
+  requireOfChip(site, {{isInL1(data.position) && lacksFixpipe(), "an operand in TSCM"}});
+  forbid(site,
+         {{isSet(data) && data.position != GM && !isInUb(data) && !isInL1(data.position),
+           "a tensor outside GM, VECOUT and TSCM"}},
+         Outcome::Stop);
+}
+
+void checkPitches(const Definition &d, const Job &job) {
+  constexpr int64_t kLongestPitch = 65535;
+  const auto isLong = [](const Factor &each) { return !each.isNz && !each.constant && each.pitch > kLongestPitch; };
+  forbid(job.site, {{(isLong(job.a) || isLong(job.b)) && !d.fixed.cfg.intrinsicsCheck && !hasNewerCube(),
+                     "rows of more than 65535 elements, unless intrinsicsCheck is set"}});
+}
+
+} // namespace
+
+void requireOfChip(const abi::Site &site, std::initializer_list<Rule> rules, Outcome outcome) {
   for (const auto &[isBroken, what] : rules) {
-    if (isBroken) fail(site, Fault::WrongChip, "the Matmul library of this chip does not take {}", "", {what});
+    if (isBroken)
+      abi::failWith(&site, Fault::WrongChip, "the Matmul library of this chip does not take {}", {what}, "", outcome);
   }
 }
 
-/// The model can compute these, so the run goes on.
-void forbid(const abi::Site &site, std::initializer_list<Rule> rules, abi::Outcome outcome = abi::Outcome::Error) {
+void forbid(const abi::Site &site, std::initializer_list<Rule> rules, Outcome outcome) {
   for (const auto &[isBroken, what] : rules) {
     if (isBroken)
       abi::failWith(&site, Fault::ParameterRange, "the manual forbids {} with {}", {site.api, what}, "", outcome);
   }
 }
 
-bool has(Feature feature) { return abi::aicore_chip_has(feature); }
-bool lacksFixpipe() { return platform().memoryBytes[static_cast<int>(platform_ascendc::CoreMemType::FB)] == 0; }
-bool interleaves(const Kind &kind) { return kind.layout == LayoutMode::BSNGD || kind.layout == LayoutMode::SBNGD; }
-
-} // namespace
+void refuse(const abi::Site &site, std::initializer_list<Rule> gaps) {
+  for (const auto &[applies, feature] : gaps) {
+    if (applies) abi::aicore_unsupported(&site, feature);
+  }
+}
 
 void requireRange(const abi::Site &site, const char *name, int64_t value, int64_t lowest, int64_t highest) {
   abi::aicore_require_range(&site, name, value, lowest, highest, "");
@@ -53,124 +73,245 @@ void requireCubeOnly(const abi::Site &site, bool isOfVectorCore) {
 
 bool sharesCore() { return !platform().hasSeparateCores; }
 
-void checkDefinition(const abi::Site &site, const Definition &definition) {
-  const auto &[a, b, c, bias, fixed, copyOut, copyA, copyB] = definition;
-  const MatmulConfig &config = fixed.cfg;
-  const bool isShared = sharesCore();
-  requireOfChip(
-      site, {{!has(Feature::Load3DV2), "any product"},
-             {isShared && a.type == Type::Int4, "int4b_t"},
-             {!has(Feature::BFloat16Library) && (a.type == Type::BFloat16 || c.type == Type::BFloat16), "bfloat16_t"},
-             {isShared && (copyOut != nullptr || copyA != nullptr || copyB != nullptr), "MatmulCallBackFunc"},
-             {has(Feature::PlainMatmul) && !config.doNorm, "a template other than Norm"},
-             {isShared && !config.doNorm && !config.doMultiDataLoad, "a template other than Norm and MDL"},
-             {isShared && config.enableMixDualMaster, "enableMixDualMaster"},
-             {isShared && config.isEnableChannelSplit, "isEnableChannelSplit"},
-             {isShared && config.isPartialOutput, "isPartialOutput"},
-             {isShared && config.scheduleType != ScheduleType::INNER_PRODUCT, "scheduleType"},
-             {b.isSparse && !has(Feature::SparseProducts), "SparseMatmulType"}});
-  forbid(site, {{b.isSparse && !config.doMultiDataLoad, "a sparse B in a template other than MDL"}});
-  const auto isModelled = [](const Kind &kind) {
-    return (kind.type <= Type::Float || (kind.type >= Type::Int4 && kind.type <= Type::HiFloat8)) &&
-           (kind.format < CubeFormat::ZN || kind.format > CubeFormat::NN);
-  };
-  const Rule gaps[]{
-      {!isModelled(a) || !isModelled(b) || !isModelled(c), "a Matmul of this type or format"},
-      {a.type == Type::Half && b.type == Type::Int8 && lacksFixpipe(), "an anti-quantised Matmul"},
-      {c.format == CubeFormat::COLUMN_MAJOR, "a column-major result of a Matmul"},
-      {a.hasScales && a.format == CubeFormat::VECTOR, "an MX Matmul with a vector as its left matrix"},
-      {a.isShared && b.isShared, "IBSHARE on both matrices of a Matmul"},
-      {copyOut != nullptr, "a Matmul's DataCopyOut callback"},
-      {config.isPartialOutput, "isPartialOutput"},
-      {config.intraBlockPartSum, "intraBlockPartSum"},
-  };
-  for (const auto &[applies, feature] : gaps) {
-    if (applies) abi::aicore_unsupported(&site, feature);
-  }
-}
+bool lacksFixpipe() { return room(CoreMemType::FB) == 0; }
+bool hasNewerCube() { return abi::aicore_chip_has(abi::Feature::NzL0A); }
+bool isPlain() { return abi::aicore_chip_has(abi::Feature::PlainMatmul); }
+bool isAntiQuantised(const Definition &d) { return d.a.type == Type::Half && d.b.type == Type::Int8; }
 
-void checkRegistration(const abi::Site &site, const Definition &definition, Link &link) {
-  constexpr int32_t kMostObjects = 4;
-  forbid(site, {{++link.objects > kMostObjects, "more than four objects"},
-                {definition.fixed.cfg.doIBShareNorm && abi::aicore_service_clients(&site) == 0 && !sharesCore(),
-                 "the IBShare template in a cube-only kernel"}});
+void checkEnabled(const abi::Site &site, const Definition &definition) {
+  const MatmulConfig &config = definition.fixed.cfg;
+  const std::string_view call = site.api;
+  const auto lacksMode = [&](std::string_view name, IterateMode mode) {
+    return call == name && (config.iterateMode & mode) == 0;
+  };
+  const Rule switches[]{{!config.enableGetTensorC && call == "GetTensorC", "enableGetTensorC"},
+                        {!config.enableSetOrgShape && call == "SetOrgShape", "enableSetOrgShape"},
+                        {!config.enableSetTail && call == "SetTail", "enableSetTail"},
+                        {!config.enableQuantVector && call.starts_with("SetQuant"), "enableQuantVector"},
+                        {!config.enableSetDefineData && call == "SetSelfDefineData", "enableSetDefineData"},
+                        {lacksMode("Iterate", ITERATE_MODE_NORMAL) || lacksMode("IterateAll", ITERATE_MODE_ALL) ||
+                             lacksMode("IterateBatch", ITERATE_MODE_BATCH) ||
+                             lacksMode("IterateNBatch", ITERATE_MODE_N_BATCH),
+                         "iterateMode"}};
+  for (const auto &[isOff, field] : switches) {
+    if (isOff)
+      abi::failWith(&site, Fault::ParameterRange, "{} is called, but {} of the MatmulConfig leaves it out",
+                    {site.api, field}, "", Outcome::Error);
+  }
 }
 
 void checkCall(const abi::Site &site, const Definition &definition) {
   // The model holds each call that reaches it to the chip's list.
   abi::aicore_hint(&site, 0);
+  checkEnabled(site, definition);
   const std::string_view call = site.api;
   const bool isOfDualMaster = call == "IterateAll" || call == "WaitIterateAll" || call == "End";
   forbid(site, {{definition.fixed.cfg.enableMixDualMaster && !isOfDualMaster, "enableMixDualMaster"}});
 }
 
-void checkTransposedA(const abi::Site &site, const Kind &a) {
+void checkFactor(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed) {
+  checkOperand(site, data);
   requireOfChip(site,
-                {{a.type == Type::Int4 || (a.type == Type::Int8 && lacksFixpipe()), "a transposed A of this type"}});
+                {{isTransposed && !isB && (kind.type == Type::Int4 || (kind.type == Type::Int8 && lacksFixpipe())),
+                  "a transposed A of this type"}});
+  const bool isVector = kind.format == CubeFormat::VECTOR;
+  constexpr int64_t kVectorAlignment = 16;
+  forbid(site, {{kind.mayTranspose && !isTransposed && kind.elementBytes != 2,
+                 "no transposition where ISTRANS is set, unless the type is half or bfloat16_t"},
+                {isVector && isTransposed, "a transposed vector"},
+                {isVector && data.position == GM &&
+                     (reinterpret_cast<uintptr_t>(data.origin) + data.offset) % kVectorAlignment != 0,
+                 "a vector that is not aligned to 16 bytes"}});
 }
 
-void checkScalarMatrix(const abi::Site &site, const Kind &kind) {
+void checkScales(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed) {
+  requireOfChip(site, {{!abi::aicore_chip_has(abi::Feature::ScaledProducts), site.api}});
+  checkOperand(site, data);
+  const bool isNz = kind.scaleFormat == CubeFormat::NZ;
+  forbid(site,
+         {{!kind.hasScales, "a matrix whose type is not a MatmulTypeWithScale"},
+          {isNz && isTransposed != isB, "NZ scales, unless those of B are transposed and those of A are not"},
+          {!isNz && isTransposed && !kind.mayTransposeScales, "transposed scales, unless SCALE_ISTRANS is set"},
+          {kind.scaleFormat == CubeFormat::VECTOR && isTransposed, "a transposed vector"},
+          {!isNz && isInL1(data.position), "an operand in TSCM that is not NZ"}},
+         Outcome::Stop);
+}
+
+void checkScalarMatrix(const abi::Site &site, const Definition &definition, bool isB) {
   requireOfChip(site, {{sharesCore(), "a scalar as a matrix"}});
-  if (kind.type != Type::Half && kind.type != Type::Float)
+  if (const Type type = (isB ? definition.b : definition.a).type; type != Type::Half && type != Type::Float)
     fail(site, Fault::WrongType, "a scalar as a matrix of a Matmul must be half or float");
+  forbid(site, {{!isB && definition.fixed.cfg.doBasicBlock, "the BasicBlock template"}});
 }
 
-void checkBias(const abi::Site &site, const Definition &definition) {
-  const Type type = definition.bias.type;
-  const bool isOfIntegers = hasIntegerSums({.type = definition.a.type});
-  requireOfChip(site, {{type == Type::BFloat16 && !has(Feature::NzL0A), "a bias of bfloat16_t"}});
-  if (isOfIntegers != (type == Type::Int32))
-    fail(site, Fault::WrongType, "the bias of a Matmul must be int32_t for integer matrices, and for no others");
+void checkBias(const abi::Site &site, const Definition &d, const abi::Tensor &data) {
+  const Type type = d.bias.type;
+  checkOperand(site, data);
+  requireOfChip(site, {{type == Type::BFloat16 && !hasNewerCube(), "a bias of bfloat16_t"},
+                       {type == Type::Half && d.a.type == Type::BFloat16 && sharesCore(),
+                        "a bias of half for matrices of bfloat16_t"}});
+  if (hasIntegerSums({.type = d.a.type}) ? type != Type::Int32 : type < Type::Half || type > Type::Float)
+    fail(site, Fault::WrongType,
+         "the bias of a Matmul must be int32_t for integer matrices, and half, bfloat16_t or float for others");
+  forbid(site,
+         {{d.fixed.cfg.isPartialOutput, "isPartialOutput"},
+          {d.c.type == Type::Int8 && d.bias.elementBytes == 2, "a 16-bit bias for a result of int8_t"},
+          {hasNewerCube() && isInL1(data.position) && d.bias.elementBytes == 4 && data.offset % (2 * kBlockBytes) != 0,
+           "a 32-bit bias in TSCM that is not aligned to 64 bytes"}});
 }
 
-void checkTiling(const abi::Site &site, const Definition &definition, const TCubeTiling &t) {
-  const MatmulConfig &config = definition.fixed.cfg;
-  if (!config.doBasicBlock) return;
-  const auto differs = [](uint32_t basic, int32_t base) { return int64_t{basic} != base; };
-  forbid(site, {{t.singleCoreM % t.baseM != 0 || t.singleCoreN % t.baseN != 0,
-                 "the BasicBlock template and a part of a base block"},
-                {differs(config.basicM, t.baseM) || differs(config.basicN, t.baseN) || differs(config.basicK, t.baseK),
-                 "a BasicBlock template whose sizes are not the tiling's"}});
+void checkJob(const Definition &d, const Job &job, bool hasLocalWorkspace) {
+  const auto differs = [](const Kind &kind, bool isTransposed) {
+    return kind.scaleFormat != CubeFormat::NZ && kind.mayTransposeScales != isTransposed;
+  };
+  const bool isScaled = isSet(job.a.scales.data),
+             hasLocalFactor = job.a.data.position != GM || job.b.data.position != GM;
+  const auto convertsInUb = [](const Stored &scales) { return isInUb(scales.data) && !scales.isNz; };
+  forbid(job.site, {{isScaled && isSet(job.bias) &&
+                         (differs(d.a, !job.a.scalesHaveKInRows) || differs(d.b, job.b.scalesHaveKInRows)),
+                     "a bias, and scales that are not transposed as SCALE_ISTRANS says"},
+                    {isScaled && hasLocalFactor && ceilDiv(job.k, kElementsPerScalePair / 2) % 2 != 0,
+                     "a matrix outside GM, and an odd number of MX scales along K"},
+                    {d.a.format == CubeFormat::VECTOR && job.a.side != 1, "a vector as A, and an M other than 1"}});
+  forbid(job.site,
+         {{!hasLocalWorkspace && (lacksFixpipe() || convertsInUb(job.a.scales) || convertsInUb(job.b.scales)),
+           "no buffer from SetLocalWorkspace"}},
+         Outcome::Warning);
+  if (d.a.layout == LayoutMode::NONE) checkPitches(d, job);
 }
 
-void checkSequentialWrite(const abi::Site &site) {
-  requireOfChip(site, {{has(Feature::PlainMatmul), "enSequentialWrite"}});
+void checkDestination(const Definition &d, const Job &job, const Client::Destination &c) {
+  const bool isLocal = c.data.position != GM;
+  requireOfChip(job.site, {{c.isSequential && isPlain(), "enSequentialWrite"},
+                           {c.atomic != 0 && isLocal && sharesCore(), "an atomic write outside GM"}});
+  forbid(job.site,
+         {{isLocal && !isInUb(c.data) && !isInL1(c.data.position), "a tensor outside GM, VECIN and TSCM"},
+          {isLocal && d.c.format == CubeFormat::COLUMN_MAJOR, "a column-major matrix outside GM"}},
+         Outcome::Stop);
+  forbid(job.site,
+         {{d.fixed.cfg.isPartialOutput && !c.isSequential, "isPartialOutput, unless enSequentialWrite is set"}});
+  forbid(job.site,
+         {{hasRaggedRows(d, job) && (lacksFixpipe() || (isLocal && (hasNewerCube() || isPlain()))),
+           "an ND result whose rows are not whole 32-byte blocks"}},
+         Outcome::Warning);
+  refuse(job.site, {{isLocal && c.atomic != 0 && d.sharesBoth(), "an atomic write of a tile that two cores share"}});
 }
 
-void checkIterate(const abi::Site &site, const Definition &definition, const Job &job, Iteration iteration) {
-  if (definition.fixed.cfg.scheduleType != ScheduleType::INNER_PRODUCT)
-    abi::aicore_unsupported(&site, "Iterate with a scheduleType other than INNER_PRODUCT");
-  requireOfChip(site, {{!iteration.isSync && sharesCore(), "an asynchronous call"},
-                       {iteration.hasOwnL0C && sharesCore(), "a result in CO1"},
-                       {iteration.accumulates && has(Feature::PlainMatmul), "enPartialSum"}});
-  const Kind &c = definition.c;
-  forbid(site, {{iteration.accumulates && !iteration.hasOwnL0C && job.tiles() > 1,
-                 "enPartialSum and more than one base block of C"},
-                {iteration.hasOwnL0C && (c.position != abi::Position::CO1 || c.format != CubeFormat::NZ),
-                 "a tensor in L0C, unless the type of C is CO1 and NZ"}});
-}
-
-void checkIterateAll(const abi::Site &site, const Client::Destination &c, bool isSync) {
-  requireOfChip(site, {{!isSync && has(Feature::PlainMatmul), "an asynchronous call"},
-                       {c.data.position != abi::Position::GM && lacksFixpipe(), "IterateAll into a LocalTensor"}});
-}
-
-void checkBatch(const abi::Site &site, const Definition &d, const Client::Destination &c, bool isSync, bool hasScale) {
-  const MatmulConfig &config = d.fixed.cfg;
-  const bool isInterleaved = interleaves(d.a) || interleaves(d.b);
+void checkTileDestination(const abi::Site &site, const Definition &d, const Client::Destination &first,
+                          const Client::Destination *second, bool isClient) {
+  requireOfChip(site, {{second != nullptr && isPlain(), "a result in both GM and UB"}});
   requireOfChip(site,
-                {{sharesCore() && (isInterleaved || d.a.layout == LayoutMode::BNGS1S2), "a layout other than NORMAL"},
-                 {sharesCore() && !config.isBiasBatch, "a bias that the batches share"}});
+                {{isInUb((second != nullptr ? *second : first).data) && d.c.format != CubeFormat::NZ && lacksFixpipe(),
+                  "a tile in UB that is not NZ"}},
+                Outcome::Warning);
+  forbid(site, {{second != nullptr && !isClient && !sharesCore(), "a result in both GM and UB, in a cube-only kernel"}},
+         Outcome::Stop);
+  refuse(site, {{isOuterProduct(d) && first.isSequential, "a sequential write of the two tiles of an outer product"}});
+}
+
+void checkIterate(const abi::Site &site, const Definition &d, const Job &job, Iteration iteration) {
+  const abi::Tensor *own = iteration.ownL0C;
+  requireOfChip(site, {{!iteration.isSync && sharesCore(), "an asynchronous call"},
+                       {own != nullptr && sharesCore(), "a result in CO1"},
+                       {iteration.accumulates && isPlain(), "enPartialSum"},
+                       {d.sharesBoth() && !hasNewerCube(), "IBSHARE on both matrices, except for IterateAll into GM"}});
+  if (own != nullptr && own->type != (hasIntegerSums(job.a.data) ? Type::Int32 : Type::Float))
+    fail(site, Fault::WrongType, "a Matmul's tensor in L0C must be int32_t for integer matrices, and float for others");
+  forbid(site, {{iteration.accumulates && own == nullptr && job.a.blocks() * job.b.blocks() > 1,
+                 "enPartialSum and more than one base block of C"},
+                {own != nullptr && (d.c.position != CO1 || d.c.format != CubeFormat::NZ),
+                 "a tensor in L0C, unless the type of C is CO1 and NZ"},
+                {isOuterProduct(d) && !d.fixed.cfg.doNorm, "OUTER_PRODUCT in a template other than Norm"},
+                {d.policy == Policy::NBuffer33, "NBuffer33MatmulPolicy"}});
+  refuse(site, {{d.sharesBoth() && d.c.position == GM, "Iterate into GM with IBSHARE on both matrices"}});
+}
+
+void checkIterateAll(const abi::Site &site, const Definition &d, const Client::Destination &c, bool isSync,
+                     bool isFake) {
+  const bool isLocal = c.data.position != GM;
+  requireOfChip(site, {{!isSync && isPlain(), "an asynchronous call"},
+                       {isLocal && lacksFixpipe(), "IterateAll into a LocalTensor"},
+                       {isLocal && d.sharesBoth() && !hasNewerCube(),
+                        "IBSHARE on both matrices, except for IterateAll into GM"}});
+  forbid(site, {{d.fixed.cfg.isPartialOutput, "isPartialOutput"}}, Outcome::Stop);
+  forbid(site, {{isFake && !d.fixed.cfg.doIBShareNorm && !d.sharesBoth(), "fakeMsg outside the IBShare template"}});
+  refuse(site, {{d.sharesBoth() && isInL1(c.data.position), "a result in TSCM with IBSHARE on both matrices"}});
+}
+
+void checkBatchInUb(const Definition &d, const Job &job) {
+  forbid(job.site, {{hasRaggedRows(d, job), "rows in UB that are not whole 32-byte blocks, unless C is ND_ALIGN"}});
+}
+
+void checkBatch(const Definition &d, const Job &job, const Client::Destination &c, bool isSync, bool hasScale) {
+  const abi::Site &site = job.site;
+  const MatmulConfig &config = d.fixed.cfg;
+  const bool isNormal = d.a.layout == LayoutMode::NORMAL && d.b.layout == LayoutMode::NORMAL;
+  const auto isInterleavedNz = [](const Kind &kind) { return interleaves(kind) && kind.format == CubeFormat::NZ; };
+  requireOfChip(
+      site, {{sharesCore() && !isNormal, "a layout other than NORMAL"},
+             {sharesCore() && !config.isBiasBatch, "a bias that the batches share"},
+             {hasNewerCube() && (isInUb(job.a.data) || isInUb(job.b.data)), "a batch whose factors are in UB"},
+             {hasNewerCube() && isInUb(c.data) && d.a.layout != LayoutMode::BSNGD && d.c.layout != LayoutMode::BSNGD,
+              "a batch into UB in a layout other than BSNGD"},
+             {hasNewerCube() && !isNormal && (isInL1(d.a.position) || isInL1(d.b.position)),
+              "a batch from TSCM in a layout other than NORMAL"}});
   forbid(site,
          {{!config.doNorm, "a template other than Norm"},
-          {hasScale, "quantisation of the result"},
+          {d.a.layout == LayoutMode::NONE || d.b.layout == LayoutMode::NONE, "a matrix whose layout is NONE"},
+          {hasScale || d.c.elementBytes == 1, "quantisation of the result"},
           {d.a.type == Type::Int4, "int4b_t"},
-          {(interleaves(d.a) && d.a.format == CubeFormat::NZ) || (interleaves(d.b) && d.b.format == CubeFormat::NZ),
+          {isInterleavedNz(d.a) || isInterleavedNz(d.b) || isInterleavedNz(d.c),
            "NZ matrices in the layouts BSNGD and SBNGD"},
           {interleaves(d.c) && c.isSequential && !isInUb(c.data), "enSequentialWrite in the layouts BSNGD and SBNGD"},
+          {!config.isBiasBatch && config.batchMode == BatchMode::SINGLE_LARGE_THAN_L1,
+           "SINGLE_LARGE_THAN_L1 and a bias that the batches share"},
           {!isSync && isInUb(c.data), "an asynchronous result in UB"}});
+  if (isInUb(c.data)) checkBatchInUb(d, job);
   // Attention multiplies its BNGS1S2 scores by values in another layout.
-  forbid(site, {{d.a.layout != d.b.layout, "different layouts of A and B"}}, abi::Outcome::Warning);
+  forbid(site,
+         {{d.a.layout != d.b.layout, "different layouts of A and B"},
+          {!interleaves(d.c) && c.isSequential && c.data.position == GM, "enSequentialWrite for a batch in GM"},
+          {!c.isSequential && isInUb(c.data) && isInUb(job.a.data) && isInUb(job.b.data),
+           "all three matrices in UB, unless enSequentialWrite is set"}},
+         Outcome::Warning);
+  refuse(site, {{d.a.hasScales, "a batch of MX products"},
+                {d.c.format == CubeFormat::COLUMN_MAJOR, "a batch of column-major results"},
+                {d.sharesBoth(), "a batch with IBSHARE on both matrices"}});
+}
+
+void checkBatchShape(const Definition &d, const Job &job, const TCubeTiling &t, const Client::Batch &batch,
+                     bool isClient) {
+  const bool isNormal = d.a.layout == LayoutMode::NORMAL;
+  const auto bytesOfOne = [&](const Factor &each) {
+    const int64_t rows = each.hasKInRows ? each.side : job.k, columns = each.hasKInRows ? job.k : each.side;
+    return bytesOf(each.data, alignUp(rows, kFractalRows) * alignUp(columns, each.width));
+  };
+  const BatchMode mode = isNormal ? d.fixed.cfg.batchMode : BatchMode::BATCH_LESS_THAN_L1;
+  const int64_t a = bytesOfOne(job.a), b = bytesOfOne(job.b), l1 = room(CoreMemType::L1);
+  const auto splitsRow = [](const Kind &kind, int64_t heads, int64_t count) {
+    return kind.layout == LayoutMode::BSNGD && heads % count != 0;
+  };
+  forbid(job.site,
+         {{(interleaves(d.a) && t.ALayoutInfoN <= 0) || (interleaves(d.b) && t.BLayoutInfoN <= 0) ||
+               (interleaves(d.c) && t.CLayoutInfoN <= 0),
+           "a layout whose axes the tiling does not have"}},
+         Outcome::Stop);
+  forbid(job.site, {{mode == BatchMode::BATCH_LESS_THAN_L1 && batch.ofA * a + batch.ofB * b > l1,
+                     "a batch that is larger than L1, unless its layout is NORMAL and batchMode says so"},
+                    {mode == BatchMode::BATCH_LARGE_THAN_L1 && a + b > l1,
+                     "one product that is larger than L1, unless batchMode is SINGLE_LARGE_THAN_L1"},
+                    {splitsRow(d.a, int64_t{t.ALayoutInfoN} * t.ALayoutInfoG, batch.ofA) ||
+                         splitsRow(d.b, int64_t{t.BLayoutInfoN} * t.BLayoutInfoG, batch.ofB),
+                     "a batch that does not divide N x G of the layout BSNGD"},
+                    {!isNormal && t.ALayoutInfoG * batch.ofB != t.BLayoutInfoG * batch.ofA,
+                     "batches that are not in the ratio of the two axes G"},
+                    {batch.accumulates && job.tiles() > 1, "enPartialSum and more than one base block of C"}});
+  forbid(job.site,
+         {{t.BatchNum < (isClient ? std::max(batch.ofA, batch.ofB) : 1),
+           "a batch that is larger than BatchNum of the tiling"},
+          {isOuterProduct(d) && job.kBlocks() > 1, "OUTER_PRODUCT and more than one base block along K"}},
+         Outcome::Warning);
+  checkPitches(d, job);
 }
 
 } // namespace aicore::sdk::matmul

@@ -4,18 +4,23 @@
 #include <cstdio>
 #include <numeric>
 #include <optional>
+#include <tuple>
 #include <vector>
 
-#include "job.h"
+#include "rules.h"
 
 namespace aicore::sdk::matmul {
 namespace {
 
 using matmul_tiling::DataType;
+using matmul_tiling::MatrixTraverse;
 using platform_ascendc::CoreMemType;
 
 /// In L1: a bias and a scale.
 constexpr int64_t kBytesPerColumn = 12;
+/// What the 310P's library asks for in UB, where the model only widens a B of int8_t.
+constexpr int32_t kLocalWorkspaceBytes = 1536;
+constexpr int32_t kOneOfEachScale = 0x01010101;
 
 int64_t bytesOf(DataType type) {
   using enum DataType;
@@ -47,11 +52,26 @@ std::vector<int64_t> sharesOf(const Wishes::Axis &axis, int64_t length, int64_t 
   return shares;
 }
 
+/// Null, or what the manual forbids in the wishes.
+const char *faultOf(const Wishes &wishes) {
+  for (const auto matrix : {&Wishes::a, &Wishes::b, &Wishes::c, &Wishes::bias, &Wishes::scaleA, &Wishes::scaleB}) {
+    if (!isAllowed(wishes, matrix) && (matrix != &Wishes::bias || wishes.tiling.isBias != 0))
+      return "a matrix has a position, a format or a type that its setter does not take";
+  }
+  const bool isOfIntegers = wishes.a.type == DataType::DT_INT8 || wishes.a.type == DataType::DT_INT4;
+  if (wishes.tiling.isBias != 0 && wishes.bias.type == DataType::DT_INT32 && !isOfIntegers)
+    return "a bias of DT_INT32 needs integer matrices";
+  if (wishes.cores <= 0) return "SetDim needs at least one core";
+  if (wishes.splitsK && wishes.c.position != abi::Position::GM) return "K can be split among cores only if C is in GM";
+  if (wishes.config.mmConfigType != 0 && wishes.config.mmConfigType != 1) return "mmConfigType must be 0 or 1";
+  if (wishes.config.enableL1CacheUB && !lacksFixpipe()) return "this chip does not take enableL1CacheUB";
+  return wishes.hasScales && !abi::aicore_chip_has(abi::Feature::ScaledProducts) ? "this chip has no MX products"
+                                                                                 : nullptr;
+}
+
 class Tiler {
 public:
-  Tiler(const Wishes &wishes, TCubeTiling &tiling) : wishes_(wishes), t_(tiling = wishes.tiling) {
-    abi::aicore_platform(&chip_);
-  }
+  Tiler(const Wishes &wishes, TCubeTiling &tiling) : wishes_(wishes), t_(tiling = wishes.tiling) {}
 
   /// Null, or why there is no tiling.
   const char *choose() {
@@ -62,8 +82,18 @@ public:
     const int64_t m = lengthOf(wishes_.m, t_.M), n = lengthOf(wishes_.n, t_.N), k = lengthOf(wishes_.k, t_.Ka);
     lengthOf(wishes_.k, t_.Kb);
     if (m <= 0 || n <= 0 || k <= 0) return "M, N and K must be set, by SetShape or SetOrgShape";
-    if (wishes_.cores <= 0) return "SetDim needs at least one core";
+    if (const char *reason = faultOf(wishes_)) return reason;
     divideAmongCores(m, n, k);
+    const bool areInGm = wishes_.a.position == abi::Position::GM && wishes_.b.position == abi::Position::GM;
+    if (wishes_.hasScales && !areInGm && ceilDiv(t_.singleCoreK, kElementsPerScalePair / 2) % 2 != 0)
+      return "a matrix outside GM needs an even number of MX scales along K";
+    if (width_ > kBlockBytes &&
+        ((wishes_.a.isTransposed ? m : k) % 2 != 0 || (wishes_.b.isTransposed ? k : n) % 2 != 0))
+      return "the inner axis of a four-bit matrix must be even";
+    if (wishes_.splitsK && t_.isBias != 0)
+      std::fputs("GetTiling warns: the manual allows no bias where K is split among cores\n", stderr);
+    if (wishes_.hasScales) t_.mxTypePara = kOneOfEachScale;
+    if (lacksFixpipe()) t_.transLength = t_.shareUbSize = kLocalWorkspaceBytes;
     if (const char *reason = chooseBase()) return reason;
     return fillL1();
   }
@@ -71,7 +101,8 @@ public:
 private:
   const Wishes &wishes_;
   TCubeTiling &t_;
-  abi::Platform chip_{};
+  const bool isOuter_ = wishes_.config.scheduleType == ScheduleType::OUTER_PRODUCT,
+             isNBuffer_ = wishes_.config.scheduleType == ScheduleType::N_BUFFER_33;
   const int64_t width_ = perBlock(wishes_.a.type), square_ = std::max(width_, kFractalRows),
                 unitK_ = wishes_.hasScales  ? kElementsPerScalePair
                          : wishes_.isSparse ? kSparseDepth
@@ -83,7 +114,12 @@ private:
                              : kFractalRows;
 
   int64_t room(CoreMemType memory, int32_t allowed = -1) const {
-    const auto whole = static_cast<int64_t>(chip_.memoryBytes[static_cast<int>(memory)]);
+    const matmul_tiling::PlatformInfo &given = wishes_.platform;
+    const auto stated = static_cast<int64_t>(memory == CoreMemType::L1     ? given.l1Size
+                                             : memory == CoreMemType::L0_C ? given.l0CSize
+                                             : memory == CoreMemType::L0_A ? std::min(given.l0ASize, given.l0BSize)
+                                                                           : 0);
+    const int64_t whole = stated > 0 ? std::min(stated, matmul::room(memory)) : matmul::room(memory);
     return allowed >= 0 ? std::min<int64_t>(allowed, whole) : whole;
   }
 
@@ -113,11 +149,25 @@ private:
     const int64_t fixedM = wishes_.m.base, fixedN = wishes_.n.base;
     const int64_t wholeM = alignUp(t_.singleCoreM, unitM_), wholeN = alignUp(t_.singleCoreN, unitN_);
     if (fixedM > wholeM || fixedN > wholeN) return "a size of SetFixSplit is larger than a core's share";
-    int64_t mostCells = room(CoreMemType::L0_C, wishes_.l0cBytes) / 4;
+    int64_t mostCells = room(CoreMemType::L0_C, wishes_.l0cBytes) / 4 / (isOuter_ ? 2 : 1);
     if (wishes_.c.position != abi::Position::GM && wishes_.ubBytes > 0)
       mostCells = std::min(mostCells, wishes_.ubBytes / bytesOf(wishes_.c.type));
-    int64_t m = fixedM > 0 ? fixedM : std::min<int64_t>(wholeM, 128),
-            n = fixedN > 0 ? fixedN : std::min<int64_t>(wholeN, 256);
+    // These schedules take all of K in one block, or in three.
+    const int64_t leastK = isNBuffer_ || (isOuter_ && wishes_.config.mmConfigType == 1)
+                               ? alignUp(ceilDiv(t_.singleCoreK, isNBuffer_ ? 3 : 1), unitK_)
+                               : unitK_;
+    // NBuffer33 keeps nine blocks of A and six of B in L1.
+    const int64_t mostBytes = isNBuffer_
+                                  ? std::min(room(CoreMemType::L0_A), room(CoreMemType::L1, wishes_.l1Bytes) / 16)
+                                  : room(CoreMemType::L0_A) / (isOuter_ ? 2 : 1);
+    const int64_t longest = mostBytes * width_ / kBlockBytes / leastK;
+    const int64_t widestBias = t_.isBias != 0 && !lacksFixpipe()
+                                   ? room(CoreMemType::BT, wishes_.biasTableBytes) / 4 / (isOuter_ ? 2 : 1)
+                                   : wholeN;
+    const auto within = [](int64_t most, int64_t unit) { return std::max(most / unit * unit, unit); };
+    int64_t m = fixedM > 0 ? fixedM : within(std::min({wholeM, int64_t{128}, longest}), unitM_),
+            n = fixedN > 0 ? fixedN : within(std::min({wholeN, int64_t{256}, longest, widestBias}), unitN_);
+    if (t_.isBias != 0 && n > widestBias) return "a bias of baseN elements does not fit the bias table";
     const auto cells = [&] { return alignUp(m, unitM_) * alignUp(n, unitN_); };
     while (cells() > mostCells) {
       const bool canLowerM = fixedM <= 0 && m > unitM_, canLowerN = fixedN <= 0 && n > unitN_;
@@ -130,7 +180,7 @@ private:
     const int64_t forBlocks = (room(CoreMemType::L1, wishes_.l1Bytes) - alignUp(n, unitN_) * kBytesPerColumn) * 8 / 9;
     const int64_t twice = std::min(room(CoreMemType::L0_A), forBlocks) / 2 / widest / unitK_ * unitK_;
     const int64_t k =
-        wishes_.k.base > 0 ? wishes_.k.base : std::min(alignUp(t_.singleCoreK, unitK_), std::max(twice, unitK_));
+        wishes_.k.base > 0 ? wishes_.k.base : std::min(alignUp(t_.singleCoreK, unitK_), std::max(twice, leastK));
     if (widest * k > room(CoreMemType::L0_A)) return "a block of baseM or baseN x baseK does not fit L0A or L0B";
     t_.baseM = static_cast<int32_t>(m), t_.baseN = static_cast<int32_t>(n), t_.baseK = static_cast<int32_t>(k);
     t_.dbL0A = t_.dbL0B = 2 * widest * k <= room(CoreMemType::L0_A) ? 2 : 1;
@@ -146,15 +196,22 @@ private:
     const int64_t scales = wishes_.hasScales ? 2 * elements / kElementsPerScalePair : 0;
     const int64_t pair = elements * kBlockBytes / width_ + scales;
     const int64_t columnData = alignUp(t_.baseN, unitN_) * kBytesPerColumn + scales;
-    const int64_t pairs = (room(CoreMemType::L1, wishes_.l1Bytes) - columnData) / pair;
+    const int64_t pairs = (room(CoreMemType::L1, wishes_.l1Bytes) - columnData) / pair / (isOuter_ ? 2 : 1);
     if (pairs < 1) return "one block of each matrix does not fit the L1 of SetBufferSpace";
     const int64_t packs = std::min<int64_t>(pairs, 2), alongK = ceilDiv(t_.singleCoreK, t_.baseK);
-    const int64_t step = std::min(pairs / packs, ceilDiv(alongK, packs));
+    const int64_t step = isNBuffer_ ? alongK : std::min(pairs / packs, ceilDiv(alongK, packs));
+    t_.iterateOrder = wishes_.config.traverse == MatrixTraverse::FIRSTN ? 1 : 0;
     t_.stepM = t_.stepN = 1;
+    if (isOuter_) (t_.iterateOrder == 1 ? t_.stepM : t_.stepN) = 2;
+    if (isNBuffer_) t_.stepM = static_cast<int32_t>(std::min<int64_t>(ceilDiv(t_.singleCoreM, t_.baseM), 3));
     t_.stepKa = t_.stepKb = static_cast<int32_t>(step);
-    t_.depthA1 = t_.depthB1 = static_cast<int32_t>(step * packs);
-    t_.iterateOrder = wishes_.traverse == matmul_tiling::MatrixTraverse::FIRSTN ? 1 : 0;
-    t_.shareL1Size = static_cast<int32_t>(step * packs * pair + columnData);
+    t_.depthA1 = static_cast<int32_t>(t_.stepM * step * (isNBuffer_ ? 1 : packs)),
+    t_.depthB1 = static_cast<int32_t>(t_.stepN * step * packs);
+    const int64_t rowsOfA = alignUp(t_.baseM, unitM_), rowsOfB = alignUp(t_.baseN, unitN_);
+    t_.shareL1Size =
+        static_cast<int32_t>((t_.depthA1 * rowsOfA + t_.depthB1 * rowsOfB) * pair / (rowsOfA + rowsOfB) + columnData);
+    if (isNBuffer_ && (step > 3 || t_.shareL1Size > room(CoreMemType::L1, wishes_.l1Bytes)))
+      return "three blocks along K do not fit L1, or do not hold all of K";
     t_.batchM = t_.batchN = t_.singleBatchM = t_.singleBatchN = 1;
     return nullptr;
   }
@@ -162,9 +219,31 @@ private:
 
 } // namespace
 
+bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix) {
+  using enum DataType;
+  using enum CubeFormat;
+  const auto &[position, format, type, isTransposed] = wishes.*matrix;
+  const bool isC = matrix == &Wishes::c, isReal = isOneOf(type, {DT_FLOAT, DT_FLOAT16, DT_BF16});
+  if (position != abi::Position::GM && !isInUb(position) && !isInL1(position) &&
+      (!isC || position != abi::Position::CO1))
+    return false;
+  if (isC)
+    return isOneOf(format, {ND, NZ, ND_ALIGN, COLUMN_MAJOR}) &&
+           (isReal || isOneOf(type, {DT_INT8, DT_INT32, DT_FLOAT8_E4M3FN, DT_HIFLOAT8}));
+  if (matrix == &Wishes::bias) return format == ND && (isReal || type == DT_INT32);
+  if (matrix == &Wishes::scaleA || matrix == &Wishes::scaleB)
+    return format == ND || format == NZ || (format == VECTOR && matrix == &Wishes::scaleA);
+  const bool isA = matrix == &Wishes::a;
+  if (isA && isTransposed && type == DT_INT8 && lacksFixpipe()) return false;
+  return (isOneOf(format, {ND, NZ, COLUMN_MAJOR, SCALAR}) || (isA && format == VECTOR)) &&
+         (isReal || isOneOf(type, {DT_INT8, DT_INT4, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_HIFLOAT8, DT_FLOAT4_E2M1,
+                                   DT_FLOAT4_E1M2}));
+}
+
 int64_t chooseTiling(const Wishes &wishes, TCubeTiling &tiling) {
   const char *reason = Tiler(wishes, tiling).choose();
   if (reason == nullptr) return 0;
+  tiling.usedCoreNum = 0;
   std::fprintf(stderr, "GetTiling fails: %s\n", reason);
   return -1;
 }

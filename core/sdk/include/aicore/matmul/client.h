@@ -18,23 +18,42 @@ struct Kind {
   LayoutMode layout;
   bool hasScales = false, mayTransposeScales = false;
   CubeFormat scaleFormat = CubeFormat::ND;
+  abi::Position scalePosition = abi::Position::GM;
   bool isSparse = false;
 };
 
 template <typename Type> consteval Kind kindOf() {
   using T = Type::T;
   Kind kind{Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout};
-  if constexpr (requires { Type::scaleFormat; })
-    kind.hasScales = true, kind.mayTransposeScales = Type::isScaleTrans, kind.scaleFormat = Type::scaleFormat;
+  if constexpr (requires { Type::scaleFormat; }) {
+    kind.hasScales = true, kind.mayTransposeScales = Type::isScaleTrans;
+    kind.scaleFormat = Type::scaleFormat, kind.scalePosition = Type::scalePosition;
+  }
   kind.isSparse = requires { Type::indexPosition; };
   return kind;
 }
+
+enum class Policy : uint8_t { Default, Scaled, Upper, Lower, NBuffer33, SplitM, SplitN, UsersOwn };
+
+template <template <auto, typename...> class> inline constexpr Policy kPolicyOf = Policy::UsersOwn;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::MatmulPolicy> = Policy::Default;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::MatmulWithScalePolicy> = Policy::Scaled;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::TrianUpperMatmulPolicy> = Policy::Upper;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::TrianLowerMatmulPolicy> = Policy::Lower;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::NBuffer33MatmulPolicy> = Policy::NBuffer33;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::SplitMMatmulPolicy> = Policy::SplitM;
+template <> inline constexpr Policy kPolicyOf<AscendC::Impl::Detail::SplitNMatmulPolicy> = Policy::SplitN;
 
 struct Definition {
   Kind a, b, c, bias;
   MatmulApiStaticTiling fixed;
   AscendC::MatmulCopyOut copyOut;
   AscendC::MatmulCopyIn copyA, copyB;
+  Policy policy;
+  bool hasConstantTiling;
+
+  /// The two vector cores of a block then ask for one product together.
+  bool sharesBoth() const { return a.isShared && b.isShared; }
 };
 
 constexpr MatmulApiStaticTiling fixedTiling(const MatmulApiStaticTiling &tiling) { return tiling; }
@@ -48,7 +67,7 @@ struct Request;
 class Link {
 public:
   enum class Role : uint8_t { Direct, Idle, Client, Server };
-  enum Staging : uint8_t { kForA, kForB, kForBias, kForC, kStagings };
+  enum Staging : uint8_t { kForA, kForB, kForScalesOfA, kForScalesOfB, kForBias, kForQuant, kForC, kStagings };
 
   Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at = {});
   Link(const Link &) = delete;
@@ -66,10 +85,11 @@ public:
   uint64_t send(Request &request, int64_t replies);
   void waitFor(const abi::Site &site, uint64_t ticket);
   /// GM that no request is using any more.
-  abi::Tensor stage(const abi::Site &site, Staging purpose, const Kind &kind, int64_t elements);
+  abi::Tensor stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements);
 
   Role role;
   int32_t objects = 0;
+  const Definition *firstObject = nullptr;
 
 private:
   abi::Site site_;
@@ -110,6 +130,12 @@ public:
   };
   struct Batch {
     int64_t loops, ofA, ofB, strideA, strideB;
+    bool accumulates = false;
+  };
+  /// What turns a B of int8_t into half: the bits of two scalars, or two rows in UB.
+  struct AntiQuant {
+    int64_t offset = 0, scale = 0;
+    abi::Tensor offsets{}, scales{};
   };
 
   explicit constexpr Client(const Definition &definition) : definition_(&definition) {}
@@ -125,7 +151,15 @@ public:
   void setBatches(const abi::Site &site, int64_t ofA, int64_t ofB);
   void setHf32(const abi::Site &site, bool isOn, int64_t transMode);
   void setBias(const abi::Site &site, const abi::Tensor &data);
-  void setSingleShape(int64_t m, int64_t n, int64_t k);
+  void setSingleShape(const abi::Site &site, int64_t m, int64_t n, int64_t k);
+  void setOrgShape(const abi::Site &site, int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t kc);
+  void setScale(const abi::Site &site, uint64_t scale);
+  void setColumnScales(const abi::Site &site, const abi::Tensor &scales);
+  void setAntiQuant(const abi::Site &site, const AntiQuant &antiQuant);
+  void setLocalWorkspace(const abi::Site &site, const abi::Tensor &buffer);
+  /// A struct comes as no value.
+  void setUserData(const abi::Site &site, std::optional<uint64_t> data);
+  void setSubBlock(const abi::Site &site, uint8_t index);
 
   /// `into` is the user's own L0C, or null.
   bool iterate(const abi::Site &site, bool isSync, bool accumulates, const abi::Tensor *into);
@@ -134,15 +168,17 @@ public:
   void waitForTile(const abi::Site &site);
   void iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake);
   void iterateBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
+  /// With the counts of SetBatchNum.
+  void iterateSetBatch(const abi::Site &site, const Destination &c, Batch batch);
   void iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSync, bool isAwaited);
-  abi::Tensor getBatch(const abi::Site &site, int64_t matrices, const abi::Tensor *local);
+  abi::Tensor getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync);
   void waitForOldest(const abi::Site &site);
   void end(const abi::Site &site);
 
   TCubeTiling tiling{};
-  int64_t orgKc = 0, batchA = 1, batchB = 1;
-  abi::Tensor bias{}, scales{}, workspace{};
-  uint64_t scale = 0, userInfo = 0, userData = 0;
+  abi::Tensor bias{}, workspace{};
+  uint64_t userInfo = 0;
+  std::optional<uint8_t> subBlock{};
 
 private:
   static constexpr uint32_t kMostAwaited = 16;
@@ -150,28 +186,46 @@ private:
   const Definition *definition_;
   Link *link_ = nullptr;
   bool hasTiling_ = false, isBiasAllowed_ = false, hasResult_ = false, roundsToHf32_ = false, tiesGoAway_ = false;
+  /// Whether a matrix or a share has been set since the last product.
+  bool hasNewMatrix_ = false, hasNewShare_ = false;
   Factor a_, b_;
+  int64_t orgKc_ = 0, batchA_ = 0, batchB_ = 0;
+  std::optional<uint64_t> scale_{};
+  std::optional<AntiQuant> antiQuant_{};
+  abi::Tensor columnScales_{}, localWorkspace_{};
+  uint64_t userData_ = 0;
   /// Counts changes of operands or shape, after which nothing in L1 may be used again.
   uint32_t version_ = 0;
   /// Of C: the tile that Iterate comes to next, and the one that an asynchronous GetTensorC does.
   int64_t nextTile_ = 0, nextCached_ = 0, cachedMatrices_ = 0;
-  uint64_t firstCachedTicket_ = 0, awaited_[kMostAwaited]{};
+  uint64_t firstCachedTicket_ = 0, ticketsPerMatrix_ = 1, awaited_[kMostAwaited]{};
   uint32_t firstAwaited_ = 0, awaitedCount_ = 0;
 
   bool isClient() const { return link_ != nullptr && link_->role == Link::Role::Client; }
   /// Whether operands and results in UB can go through GM.
   bool canStage() const;
   /// A vector core that has no line to its cube core skips every call.
-  bool works(const abi::Site &site) const;
+  bool works(const abi::Site &site);
   void restart();
   Job describe(const abi::Site &site) const;
-  void stageOperands(Job &job);
+  /// As Iterate and GetTensorC see it.
+  Job describeByTile(const abi::Site &site) const;
+  void addScales(Job &job) const;
   Output outputTo(const Job &job, const abi::Tensor &data, int64_t rows, int64_t columns) const;
   Output wholeOutput(const Job &job, const Destination &c) const;
   uint64_t submit(Request request, int64_t replies);
   void finish(const abi::Site &site, uint64_t ticket, bool isSync, bool isAwaited);
-  void fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, const Destination &c, bool isSync) const;
   uint64_t multiplyAll(const Job &job, const Output &output);
+  uint64_t sumProducts(std::span<const Job> terms, const Output &output, bool accumulates);
+
+  // The cube core reaches neither UB nor a vector core's TSCM, so what is there goes through GM.
+  void stageOperands(Job &job);
+  void stageAntiQuantised(Job &job);
+  abi::Tensor stageColumnScales(const abi::Site &site, const abi::Tensor &scales);
+  /// Returns the ticket to wait for, or 0.
+  uint64_t drainTile(const Job &job, int64_t tile, Output output, bool keepsResult);
+  uint64_t multiplyThroughGm(const Job &job, const Output &output);
+  void fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, const Output &target, bool isSync) const;
 };
 
 } // namespace aicore::sdk::matmul

@@ -148,7 +148,12 @@ struct MatmulFuncParams {
 
   constexpr void applyTo(MatmulConfig &config) const {
     config.intrinsicsCheck = intrinsicsLimit, config.iterateOrder = iterateOrder, config.scheduleType = scheduleType;
+    config.enVecND2NZ = enVecND2NZ, config.enableDoubleCache = enableDoubleCache;
+    config.enableL1CacheUB = enableL1CacheUB, config.doMTE2Preload = doMTE2Preload;
+    config.enableReuse = enableReuse, config.enableUBReuse = enableUBReuse, config.isA2B2Shared = isA2B2Shared;
     config.isPartialOutput = isPartialOutput, config.isEnableChannelSplit = isEnableChannelSplit;
+    config.enableKdimReorderLoad = enableKdimReorderLoad;
+    config.enableL1BankConflictOptimise = enableL1BankConflictOptimise;
   }
 };
 
@@ -230,6 +235,11 @@ template <typename T> struct GetMmDstType {
 namespace Impl::Detail {
 template <auto config, typename... Types> struct MatmulPolicy {};
 template <auto config, typename... Types> struct MatmulWithScalePolicy {};
+template <auto config, typename... Types> struct TrianUpperMatmulPolicy {};
+template <auto config, typename... Types> struct TrianLowerMatmulPolicy {};
+template <auto config, typename... Types> struct NBuffer33MatmulPolicy {};
+template <auto config, typename... Types> struct SplitMMatmulPolicy {};
+template <auto config, typename... Types> struct SplitNMatmulPolicy {};
 } // namespace Impl::Detail
 
 } // namespace AscendC

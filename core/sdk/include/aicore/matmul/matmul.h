@@ -25,7 +25,9 @@ class Matmul {
                                                        sdk::matmul::fixedTiling(MM_CFG),
                                                        MM_CB::DataCopyOut,
                                                        MM_CB::CopyA1,
-                                                       MM_CB::CopyB1};
+                                                       MM_CB::CopyB1,
+                                                       sdk::matmul::kPolicyOf<MATMUL_POLICY>,
+                                                       !std::is_convertible_v<decltype(MM_CFG), MatmulConfig>};
 
 public:
   Client aicoreClient{kDefinition};
@@ -66,30 +68,46 @@ public:
   void DisableBias() { aicoreClient.bias = {}; }
   void ClearBias() { DisableBias(); }
 
-  void SetTail(int64_t tailM = -1, int64_t tailN = -1, int64_t tailK = -1) {
-    aicoreClient.setSingleShape(tailM, tailN, tailK);
+  void SetTail(int64_t tailM = -1, int64_t tailN = -1, int64_t tailK = -1, sdk::Caller at = {}) {
+    aicoreClient.setSingleShape(at("SetTail").site, tailM, tailN, tailK);
   }
-  void SetSingleShape(int64_t singleM, int64_t singleN, int64_t singleK) { SetTail(singleM, singleN, singleK); }
-  void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
-  void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
-    TCubeTiling &tiling = aicoreClient.tiling;
-    tiling.M = orgM, tiling.N = orgN, tiling.Ka = orgKa, tiling.Kb = orgKb, aicoreClient.orgKc = orgKc;
+  void SetSingleShape(int64_t singleM, int64_t singleN, int64_t singleK, sdk::Caller at = {}) {
+    aicoreClient.setSingleShape(at("SetSingleShape").site, singleM, singleN, singleK);
+  }
+  void SetOrgShape(int orgM, int orgN, int orgK, sdk::Caller at = {}) { SetOrgShape(orgM, orgN, orgK, orgK, 0, at); }
+  void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0, sdk::Caller at = {}) {
+    aicoreClient.setOrgShape(at("SetOrgShape").site, orgM, orgN, orgKa, orgKb, orgKc);
   }
   void SetBatchNum(int32_t batchA, int32_t batchB, sdk::Caller at = {}) {
     aicoreClient.setBatches(at("SetBatchNum").site, batchA, batchB);
   }
 
-  void SetQuantScalar(uint64_t quantScalar) { aicoreClient.scale = quantScalar, aicoreClient.scales = {}; }
-  template <template <typename> class Tensor> void SetQuantVector(const Tensor<uint64_t> &quantTensor) {
-    aicoreClient.scales = quantTensor.view;
+  void SetQuantScalar(uint64_t quantScalar, sdk::Caller at = {}) {
+    aicoreClient.setScale(at("SetQuantScalar").site, quantScalar);
+  }
+  template <template <typename> class Tensor>
+  void SetQuantVector(const Tensor<uint64_t> &quantTensor, sdk::Caller at = {}) {
+    aicoreClient.setColumnScales(at("SetQuantVector").site, quantTensor.view);
+  }
+  void SetAntiQuantScalar(SrcAT offsetScalar, SrcAT scaleScalar, sdk::Caller at = {}) {
+    aicoreClient.setAntiQuant(at("SetAntiQuantScalar").site,
+                              {sdk::scalarOperand<SrcAT>(offsetScalar), sdk::scalarOperand<SrcAT>(scaleScalar)});
+  }
+  void SetAntiQuantVector(const LocalTensor<SrcAT> &offsetTensor, const LocalTensor<SrcAT> &scaleTensor,
+                          sdk::Caller at = {}) {
+    aicoreClient.setAntiQuant(at("SetAntiQuantVector").site, {0, 0, offsetTensor.view, scaleTensor.view});
   }
   void SetUserDefInfo(uint64_t tilingPtr, sdk::Caller at = {}) {
     aicoreClient.admit(at("SetUserDefInfo").site);
     aicoreClient.userInfo = tilingPtr;
   }
   void SetSelfDefineData(uint64_t dataPtr, sdk::Caller at = {}) {
-    aicoreClient.admit(at("SetSelfDefineData").site);
-    aicoreClient.userData = dataPtr;
+    aicoreClient.setUserData(at("SetSelfDefineData").site, dataPtr);
+  }
+  template <typename T>
+    requires(!std::is_convertible_v<T, uint64_t>)
+  void SetSelfDefineData(const T & /*dataPtr*/, sdk::Caller at = {}) {
+    aicoreClient.setUserData(at("SetSelfDefineData").site, std::nullopt);
   }
 
   template <typename T> void SetWorkspace(const GlobalTensor<T> &addr, sdk::Caller at = {}) {
@@ -101,10 +119,15 @@ public:
     tensor.SetGlobalBuffer(addr, size);
     SetWorkspace(tensor, at);
   }
-  /// The model converts no format in UB.
-  void SetLocalWorkspace(const LocalTensor<uint8_t> & /*tmpBuffer*/) {}
-  void SetSubBlockIdx(uint8_t /*subBlockIdx*/) {}
-  uint8_t GetSubBlockIdx(sdk::Caller at = {}) { return static_cast<uint8_t>(AscendC::GetSubBlockIdx(at)); }
+  void SetLocalWorkspace(const LocalTensor<uint8_t> &tmpBuffer, sdk::Caller at = {}) {
+    aicoreClient.setLocalWorkspace(at("SetLocalWorkspace").site, tmpBuffer.view);
+  }
+  void SetSubBlockIdx(uint8_t subBlockIdx, sdk::Caller at = {}) {
+    aicoreClient.setSubBlock(at("SetSubBlockIdx").site, subBlockIdx);
+  }
+  uint8_t GetSubBlockIdx(sdk::Caller at = {}) {
+    return aicoreClient.subBlock.value_or(static_cast<uint8_t>(AscendC::GetSubBlockIdx(at)));
+  }
   void SetHF32(bool enableHF32 = false, int32_t transMode = 0, sdk::Caller at = {}) {
     aicoreClient.setHf32(at("SetHF32").site, enableHF32, transMode);
   }
@@ -154,16 +177,16 @@ public:
   void IterateBatch(const Tensor<DstT> &c, Count batchA, int64_t batchB, bool enSequentialWrite,
                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
                     bool enPartialSum = false, uint8_t enAtomic = 0, sdk::Caller at = {}) {
-    if (enPartialSum) abi::aicore_unsupported(at("IterateBatch"), "enPartialSum in a batch");
     aicoreClient.iterateBatch(at("IterateBatch").site, {c.view, enAtomic, enSequentialWrite},
-                              {1, sdk::Wide(batchA), batchB, matrixStrideA, matrixStrideB}, sync, waitIterateBatch);
+                              {1, sdk::Wide(batchA), batchB, matrixStrideA, matrixStrideB, enPartialSum}, sync,
+                              waitIterateBatch);
   }
   template <template <typename> class Tensor, std::same_as<bool> Flag>
   void IterateBatch(const Tensor<DstT> &c, Flag enPartialSum, uint8_t enAtomic, bool enSequentialWrite,
-                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t matrixStrideC = 0,
+                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
                     sdk::Caller at = {}) {
-    IterateBatch(c, aicoreClient.batchA, aicoreClient.batchB, enSequentialWrite, matrixStrideA, matrixStrideB,
-                 matrixStrideC, enPartialSum, enAtomic, at);
+    aicoreClient.iterateSetBatch(at("IterateBatch").site, {c.view, enAtomic, enSequentialWrite},
+                                 {1, 0, 0, matrixStrideA, matrixStrideB, enPartialSum});
   }
   template <bool sync = true, bool waitIterateBatch = false>
   void IterateNBatch(int64_t batchLoop, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/,
@@ -175,15 +198,21 @@ public:
   template <bool sync = true>
   GlobalTensor<DstT> GetBatchTensorC(int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
                                      sdk::Caller at = {}) {
-    return global(aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), nullptr));
+    return global(aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), nullptr, sync));
   }
   template <bool sync = true>
   void GetBatchTensorC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
                        sdk::Caller at = {}) {
-    aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), &c.view);
+    aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), &c.view, sync);
   }
-  template <bool sync = true, typename... Arguments> auto GetBatchC(const Arguments &...arguments) {
-    return GetBatchTensorC<sync>(arguments...);
+  template <bool sync = true>
+  GlobalTensor<DstT> GetBatchC(int64_t batchA, int64_t batchB, bool enSequentialWrite = false, sdk::Caller at = {}) {
+    return GetBatchTensorC<false>(batchA, batchB, enSequentialWrite, at);
+  }
+  template <bool sync = true>
+  void GetBatchC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool enSequentialWrite = false,
+                 sdk::Caller at = {}) {
+    GetBatchTensorC<false>(c, batchA, batchB, enSequentialWrite, at);
   }
   void WaitIterateBatch(sdk::Caller at = {}) { aicoreClient.waitForOldest(at("WaitIterateBatch").site); }
 

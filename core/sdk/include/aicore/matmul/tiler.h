@@ -62,16 +62,21 @@ struct Wishes {
     CubeFormat format = CubeFormat::ND;
     matmul_tiling::DataType type = matmul_tiling::DataType::DT_FLOAT16;
     bool isTransposed = false;
-  } a, b, c, bias;
+  } a, b, c, bias, scaleA, scaleB;
   struct Axis {
     int32_t length = -1, single = -1, most = -1, least = -1, unit = -1, base = -1;
   } m, n, k;
-  int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1;
+  int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1, biasTableBytes = -1;
   bool splitsK = false, hasScales = false, isSparse = false;
-  matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
+  matmul_tiling::MatmulConfigParams config{};
+  /// A size of 0 is the chip's.
+  matmul_tiling::PlatformInfo platform{};
   /// Holds the fields that pass through unchanged.
   TCubeTiling tiling{};
 };
+
+/// Whether the manual allows the place, the format and the type of that matrix.
+bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix);
 
 /// Returns 0, or prints the reason and returns -1.
 int64_t chooseTiling(const Wishes &wishes, TCubeTiling &tiling);
@@ -85,11 +90,11 @@ public:
   MatmulApiTilingBase() = default;
   /// There is one chip in a run, so the platform says nothing new.
   explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC & /*platform*/) {}
-  explicit MatmulApiTilingBase(const PlatformInfo & /*platform*/) {}
+  explicit MatmulApiTilingBase(const PlatformInfo &platform) { wishes_.platform = platform; }
 
 #define AICORE_SET_MATRIX(Name, matrix)                                                                                \
   int32_t Name(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false) {                              \
-    return wishes_.matrix = {pos, type, dataType, isTrans}, 0;                                                         \
+    return setMatrix(&Wishes::matrix, {pos, type, dataType, isTrans});                                                 \
   }
   AICORE_SET_MATRIX(SetAType, a)
   AICORE_SET_MATRIX(SetBType, b)
@@ -126,12 +131,15 @@ public:
     const auto whole = [](int32_t size) { return size > 0 ? (size + 15) / 16 * 16 : size; };
     return setEach(&Axis::base, whole(baseM), whole(baseN), baseK);
   }
-  int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t /*btSize*/ = -1) {
-    return wishes_.l1Bytes = l1Size, wishes_.l0cBytes = l0CSize, wishes_.ubBytes = ubSize, 0;
+  int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t btSize = -1) {
+    return wishes_.l1Bytes = l1Size, wishes_.l0cBytes = l0CSize, wishes_.ubBytes = ubSize,
+           wishes_.biasTableBytes = btSize, 0;
   }
-  int32_t SetTraverse(MatrixTraverse traverse) { return wishes_.traverse = traverse, 0; }
+  int32_t SetTraverse(MatrixTraverse traverse) { return wishes_.config.traverse = traverse, 0; }
   void SetMatmulConfigParams(const MatmulConfigParams &params) {
-    if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);
+    const MatrixTraverse earlier = wishes_.config.traverse;
+    wishes_.config = params;
+    if (params.traverse == MatrixTraverse::NOSET) SetTraverse(earlier);
   }
   void SetMatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = {},
                              MatrixTraverse traverse = {}, bool usesVector = false) {
@@ -139,11 +147,16 @@ public:
   }
   int32_t SetMadType(MatrixMadType madType) { return wishes_.hasScales = madType == MatrixMadType::MXMODE, 0; }
   int32_t SetSparse(bool isSparse = false) { return wishes_.isSparse = isSparse, 0; }
-  // However the scales lie, they take the same room.
-  int32_t SetScaleAType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = false) { return 0; }
-  int32_t SetScaleBType(TPosition /*scalePos*/, CubeFormat /*scaleType*/, bool /*isScaleTrans*/ = true) { return 0; }
-  // The kernel's own calls decide this, and the manual says that the next two have no effect yet.
-  int32_t SetDequantType(DequantType /*dequantType*/) { return 0; }
+  int32_t SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = false) {
+    return setMatrix(&Wishes::scaleA, {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans});
+  }
+  int32_t SetScaleBType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = true) {
+    return setMatrix(&Wishes::scaleB, {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans});
+  }
+  int32_t SetDequantType(DequantType dequantType) {
+    return wishes_.tiling.shareMode = aicore::sdk::matmul::shareModeOf(dequantType == DequantType::TENSOR), 0;
+  }
+  // The manual says that these two have no effect yet.
   template <typename... Flags> int32_t SetDoubleBuffer(Flags... /*flags*/) { return 0; }
   template <typename... Sizes> int32_t SetSplitRange(Sizes... /*sizes*/) { return 0; }
   bool EnableL1BankConflictOptimise() { return false; }
@@ -157,10 +170,14 @@ public:
   int32_t GetBaseK() const { return chosen_.baseK; }
 
 protected:
-  using Axis = aicore::sdk::matmul::Wishes::Axis;
-  aicore::sdk::matmul::Wishes wishes_;
+  using Wishes = aicore::sdk::matmul::Wishes;
+  using Axis = Wishes::Axis;
+  Wishes wishes_;
   TCubeTiling chosen_{};
 
+  int32_t setMatrix(Wishes::Matrix Wishes::*matrix, const Wishes::Matrix &wish) {
+    return wishes_.*matrix = wish, isAllowed(wishes_, matrix) ? 0 : -1;
+  }
   int32_t setEach(int32_t Axis::*field, int32_t m, int32_t n, int32_t k) {
     return wishes_.m.*field = m, wishes_.n.*field = n, wishes_.k.*field = k, 0;
   }
@@ -186,7 +203,7 @@ public:
   void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
 
   int32_t GetSingleShape(int32_t &m, int32_t &n, int32_t &k) const {
-    return m = chosen_.singleCoreM, n = chosen_.singleCoreN, k = chosen_.singleCoreK, 0;
+    return m = chosen_.singleCoreM, n = chosen_.singleCoreN, k = chosen_.singleCoreK, chosen_.usedCoreNum != 0 ? 0 : -1;
   }
   int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim) const {
     if (chosen_.usedCoreNum == 0) return -1;

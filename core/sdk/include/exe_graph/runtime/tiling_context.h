@@ -38,12 +38,23 @@ private:
 class TilingParseContext : public ExtendedKernelContext {
 public:
   void *compileInfo = nullptr;
+  /// What a program has given to the Inputs and the Outputs of a ContextBuilder.
+  std::vector<void *> inputValues, outputValues;
 
+  size_t GetInputNum() const { return inputValues.size(); }
+  size_t GetOutputNum() const { return outputValues.size(); }
+  template <typename T> const T *GetInputPointer(size_t index) const {
+    return index < inputValues.size() ? reinterpret_cast<const T *>(&inputValues[index]) : nullptr;
+  }
+  template <typename T> T *GetOutputPointer(size_t index) {
+    return index < outputValues.size() ? reinterpret_cast<T *>(&outputValues[index]) : nullptr;
+  }
   fe::PlatFormInfos *GetPlatformInfo() const { return &fe::thePlatform; }
   template <typename T> T *GetCompiledInfo() { return static_cast<T *>(compileInfo); }
 };
 
 using KernelContext = TilingParseContext;
+using ComputeNodeInfo = ExtendedKernelContext;
 
 class TilingContext : public TilingParseContext {
 public:

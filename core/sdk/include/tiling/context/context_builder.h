@@ -10,10 +10,16 @@ namespace context_ascendc {
 
 /// What the context points to.
 struct KernelRunContextHolder {
-  gert::TilingContext context;
+  gert::TilingContext held;
+  gert::KernelContext *const context = &held;
   std::deque<std::string> texts;
 
-  template <typename T> T *GetContext() const { return const_cast<gert::TilingContext *>(&context); }
+  KernelRunContextHolder() = default;
+  KernelRunContextHolder(const KernelRunContextHolder &) = delete;
+  KernelRunContextHolder &operator=(const KernelRunContextHolder &) = delete;
+
+  template <typename T> T *GetContext() const { return static_cast<T *>(context); }
+  gert::ComputeNodeInfo *MutableComputeNodeInfo() { return &held; }
 };
 
 class ContextBuilder {
@@ -46,33 +52,46 @@ public:
   AICORE_ATTRIBUTE(const std::vector<std::string> &)
   AICORE_ATTRIBUTE(const std::vector<std::vector<int64_t>> &)
 #undef AICORE_ATTRIBUTE
-
-  ContextBuilder &CompileInfo(void *compileInfo) { return made_.context.compileInfo = compileInfo, *this; }
-  ContextBuilder &TilingData(void *data) {
-    return made_.context.givenData = static_cast<gert::TilingData *>(data), *this;
+  // The page's literals, which would otherwise be ambiguous, or become a bool.
+  ContextBuilder &AddAttr(const std::string &name, int value, aicore::sdk::Caller at = {}) {
+    return AddAttr(name, int64_t{value}, at);
   }
-  ContextBuilder &Workspace(gert::ContinuousVector *sizes) { return made_.context.givenWorkspaces = sizes, *this; }
-  /// A function that parses gets the platform, and fills the first output.
-  ContextBuilder &Inputs(const std::vector<void *> & /*inputs*/) { return *this; }
-  ContextBuilder &Outputs(const std::vector<void *> &outputs) {
-    return CompileInfo(outputs.empty() ? nullptr : outputs[0]);
+  ContextBuilder &AddAttr(const std::string &name, const char *value, aicore::sdk::Caller at = {}) {
+    return AddAttr(name, std::string(value), at);
+  }
+  ContextBuilder &AddAttr(const std::string &name, std::initializer_list<std::initializer_list<int64_t>> value,
+                          aicore::sdk::Caller at = {}) {
+    return AddAttr(name, std::vector<std::vector<int64_t>>(value.begin(), value.end()), at);
+  }
+
+  ContextBuilder &CompileInfo(void *compileInfo) { return made_.compileInfo = compileInfo, forTiling(); }
+  ContextBuilder &TilingData(void *data) {
+    return made_.givenData = static_cast<gert::TilingData *>(data), forTiling();
+  }
+  ContextBuilder &Workspace(gert::ContinuousVector *sizes) { return made_.givenWorkspaces = sizes, forTiling(); }
+  ContextBuilder &Inputs(const std::vector<void *> &inputs = {}) { return made_.inputValues = inputs, *this; }
+  /// A function that parses fills the first.
+  ContextBuilder &Outputs(const std::vector<void *> &outputs = {}) {
+    return made_.outputValues = outputs, made_.compileInfo = outputs.empty() ? nullptr : outputs[0], *this;
   }
   // There is one chip in a run.
-  ContextBuilder &PlatformInfo(void * /*platformInfo*/) { return *this; }
-  ContextBuilder &AddPlatformInfo(const char * /*customSocVersion*/) { return *this; }
+  ContextBuilder &PlatformInfo(void * /*platformInfo*/) { return forTiling(); }
+  ContextBuilder &AddPlatformInfo(const char * /*customSocVersion*/) { return forTiling(); }
 
-  Holder BuildTilingContext() const;
-  Holder BuildKernelRunContext() const { return BuildTilingContext(); }
+  Holder BuildTilingContext(aicore::sdk::Caller at = {}) const { return build(at("BuildTilingContext")); }
+  Holder BuildKernelRunContext(aicore::sdk::Caller at = {}) const;
 
 private:
-  KernelRunContextHolder made_;
+  gert::TilingContext made_;
   std::string name_, type_;
   /// By the input's index.
   std::map<int32_t, std::string> values_;
   /// The name and the text of each attribute.
   std::vector<std::pair<std::string, std::string>> attributeTexts_;
-  bool hasCounts_ = false, hasInstances_ = false;
+  bool hasCounts_ = false, hasInstances_ = false, isForTiling_ = false;
 
+  ContextBuilder &forTiling() { return isForTiling_ = true, *this; }
+  Holder build(const aicore::abi::Site *site) const;
   gert::Tensor &describe(std::vector<gert::Tensor> &tensors, int32_t index, const aicore::abi::Site *site) const;
   ContextBuilder &attribute(const std::string &name, aicore::abi::AttributeKind kind, const std::string &text,
                             const std::vector<aicore::abi::Number> &numbers, const std::vector<uint32_t> &rows,

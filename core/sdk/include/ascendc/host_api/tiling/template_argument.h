@@ -20,7 +20,7 @@ struct KeyPart {
 };
 using KeyParts = std::vector<KeyPart>;
 
-bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections);
+bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections, Caller at = {});
 
 template <typename... Values> uint64_t templateKey(const abi::Site *site, Values... values) {
   const uint64_t all[]{static_cast<uint64_t>(values)...};
@@ -35,6 +35,21 @@ enum : uint8_t { AICORE_GRAPH_TYPES(AICORE_ENUMERATOR) };
 #define AICORE_ENUMERATOR(name, number) C_FORMAT_##name = number,
 enum : uint8_t { AICORE_GRAPH_FORMATS(AICORE_ENUMERATOR) };
 #undef AICORE_ENUMERATOR
+// No tensor of the model has these. The formats are numbered as the manual lists them, which agrees with those above.
+// clang-format off
+enum : uint8_t {
+  C_DT_INT2 = 31, C_FORMAT_NC1C0HWPAD = 5, C_FORMAT_NHWC1C0, C_FORMAT_FSR_NCHW, C_FORMAT_FRACTAL_DECONV,
+  C_FORMAT_C1HWNC0, C_FORMAT_FRACTAL_DECONV_TRANSPOSE, C_FORMAT_FRACTAL_DECONV_SP_STRIDE_TRANS,
+  C_FORMAT_FRACTAL_Z_C04 = 13, C_FORMAT_CHWN, C_FORMAT_FRACTAL_DECONV_SP_STRIDE8_TRANS, C_FORMAT_NC1KHKWHWC0 = 17,
+  C_FORMAT_BN_WEIGHT, C_FORMAT_FILTER_HWCK, C_FORMAT_HASHTABLE_LOOKUP_LOOKUPS, C_FORMAT_HASHTABLE_LOOKUP_KEYS,
+  C_FORMAT_HASHTABLE_LOOKUP_VALUE, C_FORMAT_HASHTABLE_LOOKUP_OUTPUT, C_FORMAT_HASHTABLE_LOOKUP_HITS,
+  C_FORMAT_C1HWNCoC0, C_FORMAT_MD, C_FORMAT_FRACTAL_ZZ = 28, C_FORMAT_CN = 34, C_FORMAT_DHWNC = 36,
+  C_FORMAT_FRACTAL_Z_3D_TRANSPOSE, C_FORMAT_FRACTAL_ZN_LSTM, C_FORMAT_FRACTAL_Z_G, C_FORMAT_ALL = 41, C_FORMAT_NULL,
+  C_FORMAT_ND_RNN_BIAS, C_FORMAT_FRACTAL_ZN_RNN, C_FORMAT_NYUV, C_FORMAT_NYUV_A, C_FORMAT_FRACTAL_Z_WINO = 48,
+  C_FORMAT_C1HWC0, C_FORMAT_FRACTAL_NZ_C0_16, C_FORMAT_FRACTAL_NZ_C0_32, C_FORMAT_FRACTAL_NZ_C0_2,
+  C_FORMAT_FRACTAL_NZ_C0_4, C_FORMAT_FRACTAL_NZ_C0_8
+};
+// clang-format on
 
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
@@ -47,6 +62,7 @@ enum : uint8_t { AICORE_GRAPH_FORMATS(AICORE_ENUMERATOR) };
 #define ASCENDC_TPL_OUTPUT(index) (::aicore::abi::kKeyOfOutput + (index))
 #define ASCENDC_TPL_AIV_ONLY 0
 #define ASCENDC_TPL_AIC_ONLY 1
+#define ASCENDC_TPL_AICORE 2
 #define ASCENDC_TPL_MIX_AIV_1_0 4
 #define ASCENDC_TPL_MIX_AIC_1_0 5
 #define ASCENDC_TPL_MIX_AIC_1_1 6

@@ -1,0 +1,28 @@
+// A tiling function that the chip would run on its AI CPU. Here it runs on the host, as any other.
+#pragma once
+
+#include "register/op_impl_registry.h"
+
+namespace optiling {
+
+using SinkTilingFunc = std::function<ge::graphStatus(gert::TilingContext *context)>;
+
+class DeviceOpImplRegister {
+public:
+  DeviceOpImplRegister(const char *opType) : implementation_(aicore::sdk::op::Implementation::of(opType)) {}
+
+  /// One that the host registers is preferred.
+  DeviceOpImplRegister &Tiling(SinkTilingFunc func, aicore::sdk::Caller at = {}) {
+    if (!implementation_.tiling.function) implementation_.tiling = {std::move(func), at};
+    return *this;
+  }
+
+private:
+  aicore::sdk::op::Implementation &implementation_;
+};
+
+} // namespace optiling
+
+#define DEVICE_IMPL_OP_OPTILING(type)                                                                                  \
+  [[maybe_unused]] static const ::optiling::DeviceOpImplRegister aicoreOnDevice##type =                                \
+      ::optiling::DeviceOpImplRegister(#type)
