@@ -175,7 +175,7 @@ Chip ascend310() {
       .features = featuresOf({LocalBursts, SpillToL1, Load3DV1, NarrowSums}),
       .reduceOrders = 0b0001,
       .column = TypeColumn::Of310,
-      .lacks = " asc_* NdDmaDci MarkStamp Nop GetBroadcastTilingInfo SetL2CacheHint MetricsProf* SetStoreAtomicConfig "
+      .lacks = " NdDmaDci asc* MarkStamp Nop GetBroadcastTilingInfo SetL2CacheHint MetricsProf* SetStoreAtomicConfig "
                "SetMMRowMajor SetMMColumnMajor GetStoreAtomicConfig " AICORE_CALLS_OF_950,
       .times = timesOf310(),
   };
@@ -322,7 +322,7 @@ Chip ascend950() {
                "asc_set_ffts_base_addr asc_set_l0c_copy_params asc_set_l13d_size asc_set_mask_count "
                "asc_set_mask_norm asc_set_store_atomic_config_v1 asc_set_vector_mask asc_shiftleft asc_shiftright "
                "asc_shiftright_round asc_sqrt asc_squeeze asc_sub asc_sub_relu asc_sub_scalar asc_uint82half "
-               "asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex ",
+               "asc_dcci_entire_ub asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex ",
       .times = k950Times,
   };
 }
@@ -423,7 +423,7 @@ Chip ascend310P() {
                    {Float, Int32, kFiveModes},
                    {Float, Int64, kFiveModes}};
   chip.lacks =
-      " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
+      " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc* SetL2CacheHint MetricsProf* GetSystemCycle "
       "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
       "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
@@ -503,7 +503,7 @@ Chip ascend310B() {
                    {Float, Int64, kFiveModes},
                    {Int64, Int32, kNoMode},
                    {Int64, Float, kFiveModes}};
-  chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_* SetL2CacheHint MetricsProf* GetSystemCycle "
+  chip.lacks = " NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc* SetL2CacheHint MetricsProf* GetSystemCycle "
                "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
                "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "

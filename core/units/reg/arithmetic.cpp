@@ -62,6 +62,12 @@ void shift(Computation &c) {
     c.step.failType(
         say("of {} needs shifts that are signed integers of that width, not {}", nameOf(c.a.type), nameOf(c.b.type)));
   }
+  for (int64_t lane = 0; lane < c.b.count && !c.call.machine.skipsExecution; ++lane) {
+    if (!c.mask[lane] || c.b.bits(lane) >> (8 * c.b.width - 1) == 0) continue;
+    c.call.report(Severity::Warning, Code::ParameterRange,
+                  say("{} shifts by a negative amount, so its result is undefined", c.call.api()));
+    break;
+  }
   c.dst =
       c.elementwise(op == RegisterOp::ShiftLeft || op == RegisterOp::ShiftLefts ? "ShiftLeft" : "ShiftRight", c.a, c.b);
 }

@@ -138,6 +138,7 @@ void checkModes(const Step &step, const Row &row, const abi::RegisterCall &reque
   if (!merges && row.op == Move && request.mask != nullptr) step.failMode("has only the MERGING mode");
   if (request.modes.needsFloat && type != Type::Float && type != Type::Complex64)
     step.failType("has this algorithm only for float");
+  if (request.modes.keepsSubnormals) step.call.requireType(type, kReals);
 }
 
 void applyMask(Lanes &result, const Predicate &mask, int64_t lanes, const Lanes &otherwise) {

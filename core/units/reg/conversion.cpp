@@ -44,14 +44,24 @@ Rounding roundingOf(const Computation &c) {
     c.step.failMode(say("cannot convert {} to {} in this rounding mode", nameOf(from), nameOf(to)),
                     say("It takes {}.", modes));
   };
-  if (to == Type::HiFloat8 && mode == RoundMode::CAST_HYBRID) c.call.refuse("the stochastic rounding of CAST_HYBRID");
-  if (to == Type::HiFloat8) require(mode == RoundMode::CAST_ROUND, "CAST_ROUND");
+  if (to == Type::HiFloat8 && mode == RoundMode::CAST_HYBRID) return Rounding::Hybrid;
+  if (to == Type::HiFloat8) require(mode == RoundMode::CAST_ROUND, "CAST_ROUND or CAST_HYBRID");
   else if (fp8.contains(to)) require(mode == RoundMode::CAST_RINT, "CAST_RINT");
   else if (mode != RoundMode::CAST_ODD || from != Type::Float || to != Type::Half)
     require(mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_TRUNC,
             "CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC");
   // Rounding lists the modes from CAST_RINT to CAST_ODD in their order.
   return static_cast<Rounding>(static_cast<int>(mode) - static_cast<int>(RoundMode::CAST_RINT));
+}
+
+/// fp8_e8m0_t is the exponent of a bfloat16_t. It has no infinity.
+Lanes exponentsOf(const Lanes &lanes) {
+  Lanes exponents{Type::Fp8E8M0, 1, lanes.count};
+  for (int64_t lane = 0; lane < lanes.count; ++lane) {
+    const uint64_t magnitude = lanes.bits(lane) & 0x7fff;
+    exponents.set(lane, magnitude == 0x7f80 ? 0xfe : magnitude >> 7);
+  }
+  return exponents;
 }
 
 /// The trait's SatMode counts only while CTRL[60] is 0, and that bit starts as 1.
@@ -120,13 +130,13 @@ void cast(Computation &c) {
     c.step.failType(say("cannot convert {} to {}", nameOf(c.a.type), nameOf(c.dst.type)),
                     targets.empty() ? "" : say("It converts {} to {}.", nameOf(c.a.type), targets.describe()));
   }
-  if (c.dst.type == Type::Fp8E8M0) c.call.refuse("Cast to fp8_e8m0_t");
   const Conversion conversion =
       conversionOf(c, source->rounded.contains(c.dst.type) ? roundingOf(c) : Rounding::NearestEven);
   // A byte of two four-bit values pairs with two 16-bit lanes.
   if (isFourBit(c.a.type) || isFourBit(c.dst.type)) (isFourBit(c.a.type) ? c.dst : c.a).joinPairs();
   const Pairing pairing(c);
-  pairing.place(pairing.convert(conversion, pairing.pick(c.a)), c.dst);
+  const Lanes picked = pairing.pick(c.a);
+  pairing.place(c.dst.type == Type::Fp8E8M0 ? exponentsOf(picked) : pairing.convert(conversion, picked), c.dst);
 }
 
 void truncate(Computation &c) {

@@ -21,7 +21,8 @@ template <typename Visitor> void forEachIndex(Transfer &t, const Predicate &mask
   const int64_t width = t.request.pointer.elementBytes;
   t.call.requireType(t.request.pointer.type, integers | f16 | bf16 | f32);
   t.requireAlignment(kBlockBytes);
-  const TypeSet wanted = width <= 2 ? u16 : width == 4 ? u32 : u32 | u64;
+  const int64_t laneBytes = t.request.data.elementBytes;
+  const TypeSet wanted = laneBytes <= 2 ? u16 : laneBytes == 4 ? u32 : u32 | u64;
   const int64_t indexCount = Lanes::like(t.request.second).count;
   if (!wanted.contains(t.request.second.type)) {
     t.step.failType(say("of {} takes indices of {}, not {}", nameOf(t.request.pointer.type), wanted.describe(),
@@ -65,8 +66,8 @@ void storeBlocks(Transfer &t) {
 void gatherElements(Transfer &t) {
   const abi::RegisterOperand &dst = t.request.data;
   const abi::UbPointer &source = t.request.pointer;
-  if (source.elementBytes != 1) t.requireSameType();
-  else if (dst.type != (source.type == Type::Int8 ? Type::Int16 : Type::UInt16))
+  if (source.elementBytes != 1 && t.request.distribution == 0) t.requireSameType();
+  if (source.elementBytes == 1 && dst.type != (source.type == Type::Int8 ? Type::Int16 : Type::UInt16))
     t.step.failType("puts int8_t into a register of int16_t, and uint8_t into one of uint16_t");
   const int64_t count = Lanes::like(dst).count;
   forEachIndex(t, t.step.govern(t.request.mask, count), count,

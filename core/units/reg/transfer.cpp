@@ -44,6 +44,11 @@ abi::Tensor Transfer::tensorAt(int64_t offset) const {
 
 void Transfer::requireAlignment(int64_t bytes) const {
   if (pointer_ % bytes != 0) Operand(call, tensorAt(pointer_), "the pointer").requireAlignment(bytes);
+  const int64_t stride = request.count * (request.data.planes == 0 ? 1 : request.pointer.elementBytes);
+  if (request.kind <= abi::RegisterMoveKind::StoreMask && stride % bytes != 0) {
+    call.report(Severity::Warning, Code::Misaligned,
+                say("{} advances its pointer by {} bytes, which is not a multiple of {}", call.api(), stride, bytes));
+  }
   if (start % bytes == 0) return;
   call.fail(Code::Misaligned,
             say("the AddrReg of {} holds an offset of {} bytes, which is not a multiple of {}", call.api(),

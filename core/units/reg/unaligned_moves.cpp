@@ -8,10 +8,17 @@ namespace aicore::reg {
 namespace {
 
 void begin(const Transfer &t) {
-  t.requireUpdate();
+  if (t.request.kind != abi::RegisterMoveKind::StoreSqueezed) t.requireUpdate();
   if (t.request.data.planes != 0) t.requireSameType();
   if (t.request.offset != nullptr) t.requireOneRegister("with an AddrReg");
   t.requireAlignment(t.request.pointer.elementBytes);
+}
+
+/// From this access to the next. An address register gives its own step, if that fits in a register.
+int64_t stepOf(const Transfer &t) {
+  const abi::AddressRegister *address = t.request.offset;
+  if (address == nullptr) return t.request.count * t.request.data.elementBytes;
+  return address->step != 0 && address->step < kRegisterBytes ? address->step : kRegisterBytes;
 }
 
 void loadWhole(Transfer &t) {
@@ -28,7 +35,6 @@ Lanes readLeading(Transfer &t, int64_t bytes) {
 
 void requireContinues(const Transfer &t, const abi::UnalignedRegister &unaligned) {
   if (unaligned.heldBytes == 0 || unaligned.next == t.start) return;
-  if (t.request.offset != nullptr) t.call.refuse("StoreUnAlign with an AddrReg whose stride is not one register");
   t.call.fail(
       Code::StateLeak,
       say("{} is at byte {} of UB, but its UnalignRegForStore holds the {} bytes before byte {}", t.call.api(), t.start,
@@ -107,19 +113,20 @@ void loadUnaligned(Transfer &t) {
         "Call LoadUnAlignPre first, and again whenever a load does not start where the last one left off.");
   }
   t.step.unit.unalignedLoads.use(t.call, unaligned.id);
-  unaligned.next = static_cast<int32_t>(t.start + t.request.count * t.request.data.elementBytes);
+  const int64_t skipped = t.request.offset != nullptr ? t.request.count * t.request.data.elementBytes : 0;
+  if (skipped != 0) t.step.unit.skip(*t.request.offset, skipped);
+  unaligned.next = static_cast<int32_t>(t.start + stepOf(t) + skipped);
   loadWhole(t);
 }
 
 void storeUnaligned(Transfer &t) {
   begin(t);
-  const int64_t bytes = t.request.count * t.request.data.elementBytes;
+  const int64_t bytes = stepOf(t);
   append(t, readLeading(t, bytes), bytes, true);
 }
 
 void storeMaskUnaligned(Transfer &t) {
   const int64_t width = t.request.pointer.elementBytes;
-  if (width != 2 && width != 4) t.step.failType("of a mask takes a pointer to a 16- or 32-bit type");
   const Lanes mask = t.readWholeMask();
   const int64_t bytes = kRegisterBytes / width / 8;
   t.requireAlignment(bytes);
@@ -127,8 +134,6 @@ void storeMaskUnaligned(Transfer &t) {
 }
 
 void storeSqueezed(Transfer &t) {
-  if (t.request.post != abi::PostLiteral::POST_MODE_UPDATE)
-    t.call.refuse("StoreUnAlign through AR in POST_MODE_NORMAL");
   begin(t);
   t.requireOneRegister("through AR");
   RegisterUnit &unit = t.step.unit;
@@ -138,7 +143,11 @@ void storeSqueezed(Transfer &t) {
   }
   const int64_t bytes = unit.squeezed->bytes;
   unit.squeezed.reset();
-  t.start += unit.squeezedBytes(t.call) - bytes;
+  const int64_t earlier = unit.squeezedBytes(t.call) - bytes;
+  // The two modes agree where AR was clear. The manual does not say what the other does to it.
+  if (earlier != 0 && t.request.post != abi::PostLiteral::POST_MODE_UPDATE)
+    t.call.refuse("StoreUnAlign in POST_MODE_NORMAL with an AR that was not cleared");
+  t.start += earlier;
   append(t, readLeading(t, bytes), bytes, true);
 }
 

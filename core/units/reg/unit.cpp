@@ -23,9 +23,15 @@ abi::AddressRegister RegisterUnit::createAddress(const Call &call, std::span<con
     key[i + 1] = axes[i].stride;
   }
   // The chip steps the register from one turn of the loop to the next, so it is needed in between.
-  uint32_t &latest = latestAddresses_[key];
-  if (axes.back().index != 0) addresses_.use(call, latest);
-  return {static_cast<int32_t>(elements * elementBytes), latest = addresses_.create()};
+  Latest &latest = latestAddresses_[key];
+  if (axes.back().index != 0) addresses_.use(call, latest.id);
+  else latest.skippedBytes = 0;
+  return {static_cast<int32_t>(elements * elementBytes + latest.skippedBytes), latest.id = addresses_.create(),
+          static_cast<uint32_t>(axes.back().stride * elementBytes)};
+}
+
+void RegisterUnit::skip(const abi::AddressRegister &address, int64_t bytes) {
+  for (auto &[key, latest] : latestAddresses_) latest.skippedBytes += latest.id == address.id ? bytes : 0;
 }
 
 int64_t RegisterUnit::offsetIn(const Call &call, const abi::AddressRegister &address) {

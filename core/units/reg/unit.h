@@ -16,6 +16,8 @@ public:
   abi::AddressRegister createAddress(const Call &call, std::span<const abi::AddressAxis> axes, int64_t elementBytes);
   /// In bytes.
   int64_t offsetIn(const Call &call, const abi::AddressRegister &address);
+  /// Adds to the offsets that the register will have in the later turns of its loop.
+  void skip(const abi::AddressRegister &address, int64_t bytes);
 
   /// The special register AR of the call's core: the bytes that Squeeze has kept.
   int64_t &squeezedBytes(const Call &call) { return squeezedBytes_[call.core.memories]; }
@@ -40,8 +42,11 @@ private:
   uint32_t values_ = 0;
   std::map<std::pair<SiteId, const void *>, uint32_t> names_;
   RegisterFile addresses_{"AddrReg", 8};
+  struct Latest {
+    uint32_t id = 0, skippedBytes = 0;
+  };
   /// The latest value from each CreateAddrReg, by its site and strides.
-  std::map<std::array<uint32_t, 5>, uint32_t> latestAddresses_;
+  std::map<std::array<uint32_t, 5>, Latest> latestAddresses_;
   std::map<const LocalMemories *, int64_t> squeezedBytes_;
 };
 

@@ -288,3 +288,95 @@ TEST_CASE("asc_mem_bar orders the kinds of access in its argument") {
   for (const MEM_TYPE kind : {VLD_VST, VST_VST, VS_ALL, VST_LD, SV_ALL, ST_VLD})
     checkRaises(run(kind), Code::PipeRace, "asc_loadalign");
 }
+
+#define CHECK_LACKS(T, ...)                                                                                            \
+  checkFails(Code::WrongType, "does not take " #T, [](uint8_t *ub) {                                                   \
+    vector_##T x;                                                                                                      \
+    [[maybe_unused]] vector_bool all = asc_create_mask_b8(PAT_ALL), carry;                                             \
+    [[maybe_unused]] T *pointer = reinterpret_cast<T *>(ub);                                                           \
+    __VA_ARGS__;                                                                                                       \
+  })
+
+TEST_CASE("the C API's registers take only the types of their own pages") {
+  CHECK_LACKS(int64_t, asc_add(x, x, x, all));
+  CHECK_LACKS(int64_t, asc_abs(x, x, all));
+  CHECK_LACKS(uint64_t, asc_lt_scalar(all, x, 1, all));
+  CHECK_LACKS(uint64_t, asc_reduce_sum(x, x, all));
+  CHECK_LACKS(bfloat16_t, asc_madd(x, x, x, all));
+  CHECK_LACKS(int32_t, asc_add(carry, x, x, x, all));
+  CHECK_LACKS(half, asc_copy(all, x, 0));
+  CHECK_LACKS(half, asc_loadalign(all, pointer));
+  CHECK_LACKS(int64_t, asc_scatter(pointer, x, vector_uint32_t{}, all));
+  checkFails(Code::WrongType, "not of the type of its results", [](uint8_t *) {
+    vector_int16_t x;
+    asc_reduce_sum_datablock(x, x, asc_create_mask_b8(PAT_ALL));
+  });
+  checkFails(Code::ParameterRange, "must be 1 to 256", [](uint8_t *ub) { asc_store(ub, lanes<uint8_t>(kZero), 0); });
+}
+
+TEST_CASE("the C API's registers move and combine the bits of more types than their twins do") {
+  checkClean(runRegisters([](uint8_t *ub) {
+    const vector_bool all = asc_create_mask_b8(PAT_ALL);
+    vector_float z;
+    asc_or(z, lanes<float>(right), lanes<float>([](int) { return -0.0F; }), all), checkLanes(z, FORMULA(-y));
+    asc_and(z, z, lanes<float>(right), all), checkLanes(z, right);
+    vector_bfloat16_t kept;
+    asc_squeeze(kept, lanes<bfloat16_t>(kIndex), asc_create_mask_b16(PAT_M4));
+    checkLanes(kept, [](int i) { return i < 32 ? 4 * i : 0; });
+
+    const auto bytesOf = [](const auto &held) { return first(held.reg[0].bytes, 6); };
+    auto *small = reinterpret_cast<fp8_e5m2_t *>(filled(ub, 512, kIndex));
+    vector_fp8_e5m2_t codes, other;
+    asc_loadalign(codes, small), asc_intlv(codes, other, codes, codes);
+    CHECK(bytesOf(codes) == std::vector<double>{0, 0, 1, 1, 2, 2});
+    asc_gather(codes, small, lanes<uint16_t>([](int i) { return i + 7; }), all);
+    CHECK(bytesOf(codes) == std::vector<double>{7, 0, 8, 0, 9, 0});
+    vector_uint16_t shorts;
+    asc_gather(shorts, reinterpret_cast<uint16_t *>(ub), lanes<uint32_t>([](int i) { return i + 1; }), all);
+    CHECK(bytesOf(shorts) == std::vector<double>{2, 3, 0, 0, 4, 5});
+    vector_int64_t longs;
+    asc_loadalign(longs, filled(reinterpret_cast<int64_t *>(ub), 64, kIndex), 2, 0, all);
+    checkLanes(longs, [](int i) { return i / 4 * 8 + i % 4; });
+    vector_store_unalign held;
+    uint8_t *next = ub;
+    asc_storeunalign_postupdate(next, held, asc_create_mask_b8(PAT_M4)), asc_storeunalign_post(next, held, 0);
+    CHECK(std::pair(ub[31], next - ub) == std::pair<uint8_t, ptrdiff_t>(0x11, 32));
+    asc_mem_bar(ST_LD);
+  }));
+}
+
+TEST_CASE("the inc of an unaligned load moves its address register in the later turns") {
+  checkClean(runRegisters([](uint8_t *ub) {
+    auto *x = filled(reinterpret_cast<uint16_t *>(ub), 1024, kIndex) + 1;
+    for (const int turn : {0, 1, 2, 0}) {
+      addr_reg offset = AICORE_LOOP_ADDRESS(asc_create_iter_reg_b16, 16, turn)(128);
+      vector_load_unalign held;
+      vector_uint16_t z;
+      asc_loadunalign_pre(held, x, offset), asc_loadunalign_postupdate(z, held, x, offset, 3);
+      checkLanes(z, [&](int i) { return 1 + turn * 131 + i; });
+    }
+  }));
+}
+
+TEST_CASE("the hybrid rounding to hifloat8_t takes its threshold from the source's lowest bits") {
+  checkClean(runRegisters([](uint8_t *) {
+    const vector_bool all = asc_create_mask_b8(PAT_ALL);
+    const auto ofFloat = [&](float value, uint32_t threshold) {
+      vector_hifloat8_t codes;
+      vector_float z =
+          lanes<float>([&](int) { return std::bit_cast<float>(std::bit_cast<uint32_t>(value) | threshold); });
+      asc_float2hif8_rh(codes, z, all), asc_hif82float(z, codes, all);
+      return valuesOf(z)[0];
+    };
+    // From 16 the values are 4 apart, so 17 has a quarter of a step: 0x1000 in 14 bits.
+    CHECK(std::array{ofFloat(17, 0x1000), ofFloat(17, 0x1100), ofFloat(-19, 0x3fff)} ==
+          std::array<float, 3>{20, 16, -16});
+    CHECK(std::array{ofFloat(8.25F, 1), ofFloat(8.5F, 0x3fff), ofFloat(300, 1)} == std::array<float, 3>{8, 9, 384});
+    CHECK(std::array{ofFloat(0x1p-23F, 1), ofFloat(0x1p-23F, 0x3fff), ofFloat(0x1p-24F, 1)} ==
+          std::array<float, 3>{0x1p-22F, 0, 0});
+    vector_hifloat8_t codes;
+    vector_half z = lanes<half>([](int i) { return std::array{17.0, 17 + 0x1p-6, 19 + 0x1p-6, 16.0}[i % 4]; });
+    asc_half2hif8_rh(codes, z, all), asc_hif82half(z, codes, all);
+    checkLanes(z, [](int i) { return i % 2 == 0 ? 20 : 16; });
+  }));
+}

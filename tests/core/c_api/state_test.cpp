@@ -4,17 +4,19 @@ using namespace aicore;
 using namespace aicore::test;
 
 TEST_CASE("the C API's functions of bits") {
-  CHECK(asc_popc(0xf1) == 5);
-  CHECK(asc_zero_bits_cnt(0xf1) == 59);
-  CHECK(asc_clz(0xf1) == 56);
-  CHECK(asc_ffs(0x28) == 3);
-  CHECK(asc_ffs(0) == -1);
-  CHECK(asc_ffz(0x17) == 3);
-  CHECK(asc_sflbits(0x0f00000000000000) == 3);
-  CHECK(asc_sflbits(-2) == 62);
-  CHECK(asc_sflbits(-1) == -1);
-  CHECK(asc_set_nthbit(0, -63) == 2);
-  CHECK(asc_clear_nthbit(7, 65) == 5);
+  checkClean(runKernel([] {
+    CHECK(asc_popc(0xf1) == 5);
+    CHECK(asc_zero_bits_cnt(0xf1) == 59);
+    CHECK(asc_clz(0xf1) == 56);
+    CHECK(asc_ffs(0x28) == 3);
+    CHECK(asc_ffs(0) == -1);
+    CHECK(asc_ffz(0x17) == 3);
+    CHECK(asc_sflbits(0x0f00000000000000) == 3);
+    CHECK(asc_sflbits(-2) == 62);
+    CHECK(asc_sflbits(-1) == -1);
+    CHECK(asc_set_nthbit(0, -63) == 2);
+    CHECK(asc_clear_nthbit(7, 65) == 5);
+  }));
 }
 
 TEST_CASE("the C API's scalar conversions and atomics") {
@@ -114,6 +116,40 @@ TEST_CASE("each chip has only the C API's functions whose pages list it") {
   const Report report = runKernel(both, "950");
   REQUIRE(report.diagnostics.size() == 2);
   CHECK(messagesOf(report).find("the 950 has no asc_set_ffts_base_addr") != std::string::npos);
+}
+
+TEST_CASE("functions that need no unit, or that share a name, have their pages' chips too") {
+  checkRaises(runKernel([] { asc_popc(1); }, "310p"), Code::WrongChip, "has no asc_popc");
+  checkRaises(runKernel([] { asc_sync(); }, "310b"), Code::WrongChip, "has no asc_sync");
+  checkRaises(runKernel([] { asc_get_phy_buf_addr(0); }, "310p"), Code::WrongChip, "has no asc_get_phy_buf_addr");
+  static_assert(asc_get_vf_len() == 256);
+  checkRaises(runKernel([] { asc_get_vf_len(); }), Code::WrongChip, "has no asc_get_vf_len");
+  checkRaises(runKernel([] { asc_dcci_entire_ub(); }, "950"), Code::WrongChip, "has no asc_dcci_entire_ub");
+  checkRaises(runKernel([] { asc_float2int32_rn(1.5F); }), Code::WrongChip, "with these arguments");
+  checkRaises(runKernel([] { asc_float2int32_rn(inUb<int32_t>(0), inUb<float>(0), 8); }, "950"), Code::WrongChip,
+              "with these arguments");
+}
+
+TEST_CASE("a mutex that does not block orders what follows its release, and not what it holds") {
+  const auto run = [](const std::function<void(float *)> &between) {
+    return runChecked(
+        [&] {
+          float *gm = inGm<float>(16, kIndex);
+          launch([&] {
+            asc_init();
+            asc_lock(PIPE_MTE2, 3), asc_copy_gm2ub(inUb<float>(0), gm, 32), asc_unlock(PIPE_MTE2, 3);
+            asc_lock(PIPE_MTE3, 3, ASC_LOCK_NON_BLOCK);
+            between(gm);
+          });
+        },
+        "950");
+  };
+  const auto release = [] { asc_unlock(PIPE_MTE3, 3, ASC_LOCK_NON_BLOCK); };
+  const auto copyOut = [](float *gm) { asc_copy_ub2gm(gm + 8, inUb<float>(0), 32); };
+  checkRaises(run([](float *) { asc_unlock(PIPE_MTE3, 3); }), Code::ParameterRange, "does not pair");
+  checkRaises(run([](float *) { asc_lock(PIPE_V, 3); }), Code::ParameterRange, "does not pair");
+  checkRaises(run([&](float *gm) { copyOut(gm), release(); }), Code::PipeRace, "asc_copy_ub2gm can read");
+  checkClean(run([&](float *gm) { release(), asc_lock(PIPE_MTE3, 3), copyOut(gm), asc_unlock(PIPE_MTE3, 3); }));
 }
 
 TEST_CASE("the C API's scalar exchange takes float and int32_t") {

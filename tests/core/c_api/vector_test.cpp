@@ -11,6 +11,8 @@ float left(int i) { return static_cast<float>(i * 7 % 23) - 11; }
 float right(int i) { return static_cast<float>(1 << i % 4); }
 constexpr float kOld = 3;
 
+uint32_t *wordsAt(float *values) { return reinterpret_cast<uint32_t *>(values); }
+
 /// Runs `call(z, x, y)`, and compares `count` results with `formula(x, y)`.
 void checkLanes(int count, const std::function<void(float *, float *, float *)> &call,
                 const std::function<float(float, float)> &formula) {
@@ -59,7 +61,12 @@ TEST_CASE("element-wise calls on pointers compute their formulas") {
   WITH_SCALAR(asc_axpy, vaxpy, x * 2 + kOld)
   UNARY(asc_abs, vabs, x, std::abs(x))
   UNARY(asc_relu, vrelu, x, std::max(x, 0.0F))
-  UNARY(asc_copy, vcopy, x, x)
+  SUBCASE("asc_copy") {
+    checkLanes(70, CALL(asc_copy(wordsAt(z), wordsAt(x), 70)), FORMULA(x));
+    checkLanes(3, CALL(asc_copy_sync(wordsAt(z), wordsAt(x), 3)), FORMULA(x));
+    checkLanes(128, CALL(asc_copy(wordsAt(z), wordsAt(x), 2, 1, 1, 8, 8)), FORMULA(x));
+    checkLanes(192, CALL(vcopy(z, x, 3, 1, 1, 8, 8)), FORMULA(x));
+  }
   UNARY(asc_exp, vexp, y, std::exp(y))
   UNARY(asc_log, vln, y, std::log(y))
   UNARY(asc_rcp, vrec, y, 1 / y)

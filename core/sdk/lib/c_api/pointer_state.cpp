@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include "aicore/c_api/state.h"
 #include "failures.h"
@@ -24,7 +25,26 @@ void requireForm(Site site, bool isNewer) {
   abi::aicore_wrong_chip(&named);
 }
 
+/// The same in CoreRegisters::unblockedHolders.
+uint8_t holderOf(abi::Pipe pipe) { return static_cast<uint8_t>(static_cast<int>(pipe) + 1); }
+
+uint8_t &unblockedHolder(Site site, int64_t id) {
+  auto &holders = registersOf(site).unblockedHolders;
+  abi::aicore_require_range(site, "the id", id, 0, std::ssize(holders) - 1, "");
+  return holders[id];
+}
+
+void failUnpaired(Site site, int64_t id) {
+  abi::failWith(site, abi::Fault::ParameterRange, "{} does not pair with the last call on mutex {}", {site->api, id},
+                "Follow each asc_lock with an asc_unlock of the same pipe, id and mode, before the next asc_lock.");
+}
+
 } // namespace
+
+void requireType(Site site, Type type, Types listed) {
+  const abi::TypesByChip types{{listed, listed, listed}};
+  if ((listed >> static_cast<int>(type) & 1) == 0) abi::aicore_require_type(site, type, &types);
+}
 
 int64_t Scalar::as(Type type) const {
   switch (type) {
@@ -89,12 +109,34 @@ void setControl(Site site, uint64_t wanted) {
 
 void applyLoops(Site site, abi::LoopDirection direction) {
   const abi::LoopLevel *levels = registersOf(site).loops[static_cast<int>(direction)];
-  abi::aicore_loop_mode(site, direction, levels[0].count == 1 && levels[1].count == 1 ? nullptr : levels);
+  abi::aicore_loop_mode(site, direction, levels);
+  // That has checked the strides, but loops of one turn are no loop mode.
+  if (levels[0].count == 1 && levels[1].count == 1) abi::aicore_loop_mode(site, direction, nullptr);
 }
 
 void awaitPipe(Site site, abi::Pipe pipe, int64_t id) {
   abi::aicore_event(site, abi::EventAction::Set, {pipe, abi::Pipe::S}, id);
   abi::aicore_event(site, abi::EventAction::Wait, {pipe, abi::Pipe::S}, id);
+}
+
+void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
+  uint8_t &holder = unblockedHolder(site, id);
+  if (holder != 0) failUnpaired(site, id);
+  if (mode == ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::Lock, pipe, id);
+  else holder = holderOf(pipe);
+}
+
+// A pair that does not block waits for the earlier holders at its end, and not at its start.
+void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
+  if (std::exchange(unblockedHolder(site, id), 0) != (mode == ASC_LOCK_BLOCK ? 0 : holderOf(pipe)))
+    failUnpaired(site, id);
+  if (mode != ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::Lock, pipe, id);
+  abi::aicore_mutex(site, abi::MutexAction::Unlock, pipe, id);
+}
+
+void setSyncBase(Site site, uint64_t address) {
+  abi::aicore_require_range(site, "config", static_cast<int64_t>(address), 0, (int64_t{1} << 48) - 1, "");
+  registersOf(site).syncBase = address;
 }
 
 } // namespace aicore::pointers

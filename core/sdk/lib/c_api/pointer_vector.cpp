@@ -33,6 +33,16 @@ void VectorRequest::requireOneType(int first, int last) const {
   }
 }
 
+VectorRequest &VectorRequest::into(Types types) {
+  requireType(site_, tensors_[0].type, types);
+  return *this;
+}
+
+VectorRequest &VectorRequest::onlyOlder() {
+  requireOlderForm(site_);
+  return *this;
+}
+
 void VectorRequest::elementwise(const char *operation) {
   requireOneType(0, 2);
   abi::aicore_elementwise_as(site_, operation, &request_);
@@ -88,9 +98,17 @@ void VectorRequest::select() {
   abi::aicore_select(site_, &request_, nullptr, abi::SelectMode::VSEL_CMPMASK_SPR);
 }
 
-void VectorRequest::reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order) {
+VectorRequest &VectorRequest::reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order) {
   if (request_.form == abi::MaskForm::Count) request_.dst.repeatStride = 1;
   abi::aicore_reduce_groups(site_, &request_, group, type, order);
+  return *this;
+}
+
+void VectorRequest::wantAlignment(int64_t forHalf, int64_t forFloat) const {
+  const int64_t bytes = tensors_[0].elementBytes == 2 ? forHalf : forFloat;
+  if (tensors_[0].offset % bytes == 0) return;
+  abi::failWith(site_, abi::Fault::Misaligned, "the page of {} asks for a destination at a multiple of {} bytes",
+                {site_->api, bytes}, "", abi::Outcome::Warning);
 }
 
 void VectorRequest::broadcastBlocks() {
@@ -118,6 +136,14 @@ void VectorRequest::gatherByMask(int64_t pattern) {
                                  request_.src0.repeatStride,
                                  request_.src1.repeatStride};
   registersOf(site_).gathered = static_cast<int64_t>(abi::aicore_gather_mask(site_, &call));
+}
+
+// Its page does not say what these strides do to results that are packed, or to a mask of bits.
+void VectorRequest::squeeze() {
+  if (request_.dst.blockStride != 1 || request_.src1.blockStride != 1 ||
+      (request_.repeats > 1 && request_.dst.repeatStride != 8))
+    refuse(site_, "with gaps in its destination or its mask");
+  gatherByMask(0);
 }
 
 void VectorRequest::transpose() {

@@ -29,29 +29,43 @@ struct CacheMode {
 };
 
 template <typename T> uint64_t bitsOf(T value) { return static_cast<uint64_t>(sdk::scalarOperand<T>(value)); }
+template <typename T> uint64_t paddingOf(Site site, T value) {
+  requireType(site, sdk::typeOf<T>(), kNumbers);
+  return bitsOf(value);
+}
+
+/// `bytes` should be a multiple of 32. Where it is not, the 950 copies them all, and the 910b whole blocks.
+void copyBlocks(Site site, MoveRequest request, int64_t bytes);
+void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts);
+/// These two hold the pointers to the types of their pages.
+MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2 = false);
+MoveRequest dimensionCopy(Site site, Pointer dst, Pointer src, bool padsWithConstant, bool bypassesL2);
+void setDimension(Site site, int index, int64_t dstStride, int64_t srcStride);
 
 } // namespace aicore::pointers
 
+#define AICORE_UNALIGNED(site, to, from, ...)                                                                          \
+  aicore::pointers::unalignedCopy(site, dst, aicore::pointers::Memory::to, src,                                        \
+                                  aicore::pointers::Memory::from __VA_OPT__(, ) __VA_ARGS__)
+
 AICORE_AND_SYNC(asc_copy_gm2ub, (AICORE_ENDS, int64_t bytes),
-                aicore::pointers::takesNewerForms() ? AICORE_MOVE_BETWEEN(UB, GM).exactly(bytes)
-                                                    : AICORE_MOVE_BETWEEN(UB, GM).blocks(bytes))
+                aicore::pointers::copyBlocks(site, AICORE_MOVE_BETWEEN(UB, GM), bytes))
 AICORE_AND_SYNC(asc_copy_ub2gm, (AICORE_ENDS, int64_t bytes),
-                aicore::pointers::takesNewerForms() ? AICORE_MOVE_BETWEEN(GM, UB).exactly(bytes)
-                                                    : AICORE_MOVE_BETWEEN(GM, UB).blocks(bytes))
-AICORE_AND_SYNC(asc_copy_gm2ub_align, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(UB, GM).exactly(bytes))
-AICORE_AND_SYNC(asc_copy_ub2gm_align, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(GM, UB).exactly(bytes))
+                aicore::pointers::copyBlocks(site, AICORE_MOVE_BETWEEN(GM, UB), bytes))
+AICORE_AND_SYNC(asc_copy_gm2ub_align, (AICORE_ENDS, int64_t bytes), AICORE_UNALIGNED(site, UB, GM).exactly(bytes))
+AICORE_AND_SYNC(asc_copy_ub2gm_align, (AICORE_ENDS, int64_t bytes), AICORE_UNALIGNED(site, GM, UB).exactly(bytes))
 AICORE_AND_SYNC(asc_copy_ub2ub, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(UB, UB).blocks(bytes))
 AICORE_AND_SYNC(asc_copy_ub2l1, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(L1, UB).blocks(bytes))
 
 inline void asc_copy_gm2ub(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
-  if (aicore::pointers::takesNewerForms())
-    AICORE_BETWEEN(asc_copy_gm2ub, UB, GM).strided(count, length, dstGap, srcGap);
-  else AICORE_BETWEEN(asc_copy_gm2ub, UB, GM).bursts({count, length, srcGap, dstGap});
+  const auto site = at("asc_copy_gm2ub");
+  aicore::pointers::copyBursts(site, AICORE_MOVE_BETWEEN(UB, GM), {count, length, srcGap, dstGap});
 }
 /// The 950 takes the destination's stride first.
 inline void asc_copy_ub2gm(AICORE_ENDS, int64_t count, int64_t length, int64_t first, int64_t second, AICORE_AT) {
-  if (aicore::pointers::takesNewerForms()) AICORE_BETWEEN(asc_copy_ub2gm, GM, UB).strided(count, length, first, second);
-  else AICORE_BETWEEN(asc_copy_ub2gm, GM, UB).bursts({count, length, first, second});
+  const auto site = at("asc_copy_ub2gm");
+  if (aicore::pointers::takesNewerForms()) std::swap(first, second);
+  aicore::pointers::copyBursts(site, AICORE_MOVE_BETWEEN(GM, UB), {count, length, first, second});
 }
 inline void asc_copy_ub2ub(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
   AICORE_BETWEEN(asc_copy_ub2ub, UB, UB).bursts({count, length, srcGap, dstGap});
@@ -64,7 +78,7 @@ inline void asc_copy_ub2l1(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
   inline void name(AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, int64_t srcGap,             \
                    int64_t dstGap, AICORE_AT) {                                                                        \
     aicore::pointers::requireOlderForm(at(#name));                                                                     \
-    AICORE_BETWEEN(name, to, from).padded({count, bytes, srcGap, dstGap}, left, right);                                \
+    AICORE_UNALIGNED(at(#name), to, from).padded({count, bytes, srcGap, dstGap}, left, right);                         \
   }
 AICORE_PADDED(asc_copy_gm2ub_align, UB, GM)
 AICORE_PADDED(asc_copy_ub2gm_align, GM, UB)
@@ -74,17 +88,19 @@ inline void asc_copy_gm2ub_align(AICORE_ENDS, int64_t count, int64_t bytes, int6
                                  bool padsWithConstant, aicore::pointers::CacheMode cache, int64_t srcStride,
                                  int64_t dstStride, AICORE_AT) {
   aicore::pointers::requireNewerForm(at("asc_copy_gm2ub_align"));
-  AICORE_BETWEEN(asc_copy_gm2ub_align, UB, GM, cache.bypassesL2)
+  AICORE_UNALIGNED(at("asc_copy_gm2ub_align"), UB, GM, cache.bypassesL2)
       .strided(count, bytes, dstStride, srcStride, left, right, padsWithConstant);
 }
 inline void asc_copy_ub2gm_align(AICORE_ENDS, int64_t count, int64_t bytes, aicore::pointers::CacheMode cache,
                                  int64_t dstStride, int64_t srcStride, AICORE_AT) {
   aicore::pointers::requireNewerForm(at("asc_copy_ub2gm_align"));
-  AICORE_BETWEEN(asc_copy_ub2gm_align, GM, UB, cache.bypassesL2).strided(count, bytes, dstStride, srcStride);
+  AICORE_UNALIGNED(at("asc_copy_ub2gm_align"), GM, UB, cache.bypassesL2).strided(count, bytes, dstStride, srcStride);
 }
+#undef AICORE_UNALIGNED
 
 template <typename T> void asc_set_copy_pad_val(T value, AICORE_AT) {
-  AICORE_ABI_CALL(pad_value, asc_set_copy_pad_val, aicore::sdk::typeOf<T>(), aicore::pointers::bitsOf(value));
+  const auto site = at("asc_set_copy_pad_val");
+  aicore::abi::aicore_pad_value(site, aicore::sdk::typeOf<T>(), aicore::pointers::paddingOf(site, value));
 }
 inline void asc_set_gm2l1_pad(uint32_t bits, AICORE_AT) {
   AICORE_ABI_CALL(pad_value, asc_set_gm2l1_pad, aicore::abi::Type::UInt32, bits);
@@ -111,8 +127,7 @@ AICORE_LOOPS(ub2gm, aicore::abi::LoopDirection::UB_TO_OUT)
 
 #define AICORE_DIMENSION(i)                                                                                            \
   inline void asc_set_ndim_loop##i##_stride(int64_t dstStride, int64_t srcStride, AICORE_AT) {                         \
-    aicore::abi::Dimension &dimension = AICORE_REGISTERS(asc_set_ndim_loop##i##_stride).dimensions[i];                 \
-    dimension.dstStride = dstStride, dimension.srcStride = srcStride;                                                  \
+    aicore::pointers::setDimension(at("asc_set_ndim_loop" #i "_stride"), i, dstStride, srcStride);                     \
   }
 AICORE_DIMENSION(0)
 AICORE_DIMENSION(1)
@@ -130,11 +145,13 @@ inline void asc_set_ndim_pad_count(const asc_ndim_pad_count_config &counts, AICO
     outer[i].left = counts.config >> 16 * i & 255, outer[i].right = counts.config >> (16 * i + 8) & 255;
 }
 template <typename T> void asc_set_ndim_pad_value(T value, AICORE_AT) {
-  AICORE_REGISTERS(asc_set_ndim_pad_value).dimensionPadding = aicore::pointers::bitsOf(value);
+  aicore::pointers::CoreRegisters &registers = AICORE_REGISTERS(asc_set_ndim_pad_value);
+  registers.dimensionPadding = aicore::pointers::paddingOf(at("asc_set_ndim_pad_value"), value);
+  registers.dimensionPaddingType = aicore::sdk::typeOf<T>();
 }
 inline void asc_ndim_copy_gm2ub(AICORE_ENDS, int64_t size0, int64_t size1, int64_t size2, int64_t size3, int64_t size4,
                                 int64_t left, int64_t right, bool padsWithConstant, aicore::pointers::CacheMode cache,
                                 AICORE_AT) {
-  AICORE_BETWEEN(asc_ndim_copy_gm2ub, UB, GM, cache.bypassesL2)
+  aicore::pointers::dimensionCopy(at("asc_ndim_copy_gm2ub"), dst, src, padsWithConstant, cache.bypassesL2)
       .dimensions({size0, size1, size2, size3, size4}, left, right, padsWithConstant);
 }

@@ -102,7 +102,7 @@ inline void asc_mem_bar(MEM_TYPE kind, AICORE_AT) { aicore::pointers::registerBa
     AICORE_MOVE(name, src, offset, distribution, Load, .data = AICORE_IN(dst));                                        \
   }                                                                                                                    \
   template <typename T, typename U> void updating(AICORE_OUT dst, U *&src, int32_t step, AICORE_AT) {                  \
-    AICORE_MOVE(updating, src, {}, distribution, Load, .data = AICORE_IN(dst));                                        \
+    AICORE_MOVE(updating, src, {}, distribution, Load, .data = AICORE_IN(dst), .count = step);                         \
     src += step;                                                                                                       \
   }
 #define AICORE_LOADS(name, distribution) AICORE_LOAD(name, name##_postupdate, distribution)
@@ -130,7 +130,7 @@ void asc_loadalign_deintlv(AICORE_OUT even, AICORE_OUT odd, AICORE_POINTER src, 
 template <typename T, typename U>
 void asc_loadalign_deintlv_postupdate(AICORE_OUT even, AICORE_OUT odd, U *&src, int32_t step, AICORE_AT) {
   AICORE_MOVE(asc_loadalign_deintlv_postupdate, src, {}, AICORE_LOADED(DINTLV_B8, 1, 4), Load, .data = AICORE_IN(even),
-              .second = AICORE_IN(odd));
+              .count = step, .second = AICORE_IN(odd));
   src += step;
 }
 
@@ -142,10 +142,10 @@ void asc_loadalign_deintlv_postupdate(AICORE_OUT even, AICORE_OUT odd, U *&src, 
     AICORE_MOVE(name, dst, offset, distribution, Store, .data = src, .mask = &mask);                                   \
   }                                                                                                                    \
   template <typename U> void updating(U *&dst, AICORE_ANY src, int32_t step, AICORE_MASK mask, AICORE_AT) {            \
-    AICORE_MOVE(updating, dst, {}, distribution, Store, .data = src, .mask = &mask);                                   \
+    AICORE_MOVE(updating, dst, {}, distribution, Store, .data = src, .mask = &mask, .count = step);                    \
     dst += step;                                                                                                       \
   }
-AICORE_STORE(asc_storealign, asc_storealign_postupdate, AICORE_STORED(NORM))
+AICORE_STORE(asc_storealign, asc_storealign_postupdate, AICORE_STORED(NORM_B8, 1, 4))
 AICORE_STORE(asc_storealign_pack, asc_storealign_pack_postupdate, AICORE_STORED(PACK_B16, 2, 8))
 AICORE_STORE(asc_storealign_pack_quarter, asc_storealign_pack_quarter_postupdate, AICORE_STORED(PACK4_B32, 4, 4))
 AICORE_STORE(asc_storealign_pack_v2, asc_storealign_pack_postupdate_v2, AICORE_STORED(PACK4_B32, 4, 4))
@@ -168,7 +168,8 @@ inline void asc_storealign_intlv(AICORE_POINTER dst, AICORE_ANY even, AICORE_ANY
     AICORE_MOVE(name, src, offset, (aicore::abi::MaskDist::first), LoadMask, .data = AICORE_IN(dst));                  \
   }                                                                                                                    \
   template <typename U> void name##_postupdate(vector_bool &dst, U *&src, int32_t bytes, AICORE_AT) {                  \
-    AICORE_MOVE(name##_postupdate, src, {}, (aicore::abi::MaskDist::first), LoadMask, .data = AICORE_IN(dst));         \
+    AICORE_MOVE(name##_postupdate, src, {}, (aicore::abi::MaskDist::first), LoadMask, .data = AICORE_IN(dst),          \
+                .count = bytes);                                                                                       \
     aicore::sdk::advance(src, bytes);                                                                                  \
   }
 AICORE_MASK_LOAD(asc_loadalign, DIST_NORM)
@@ -181,7 +182,8 @@ AICORE_MASK_LOAD(asc_loadalign_downsample, DIST_DS)
     AICORE_MOVE(name, dst, offset, (aicore::abi::MaskDist::first), StoreMask, .data = AICORE_IN(src));                 \
   }                                                                                                                    \
   template <typename U> void name##_postupdate(U *&dst, AICORE_MASK src, int32_t bytes, AICORE_AT) {                   \
-    AICORE_MOVE(name##_postupdate, dst, {}, (aicore::abi::MaskDist::first), StoreMask, .data = AICORE_IN(src));        \
+    AICORE_MOVE(name##_postupdate, dst, {}, (aicore::abi::MaskDist::first), StoreMask, .data = AICORE_IN(src),         \
+                .count = bytes);                                                                                       \
     aicore::sdk::advance(dst, bytes);                                                                                  \
   }
 AICORE_MASK_STORE(asc_storealign, DIST_NORM)
@@ -229,7 +231,7 @@ inline void asc_scatter(AICORE_ANY src, AICORE_POINTER dst, AICORE_ANY indices, 
   asc_scatter(dst, src, indices, mask, at);
 }
 
-#define AICORE_LANES(reg) asc_get_vf_len() / (reg).elementBytes
+#define AICORE_LANES(reg) aicore::abi::kRegisterBytes / (reg).elementBytes
 
 template <typename T> void asc_load(AICORE_OUT dst, AICORE_POINTER src, AICORE_AT) {
   AICORE_MOVE(asc_load, src, {}, (), LoadAnywhere, .data = AICORE_IN(dst));
@@ -252,8 +254,7 @@ void asc_loadunalign_postupdate(AICORE_ANY dst, vector_load_unalign &held, U *&s
 }
 inline void asc_loadunalign_postupdate(AICORE_ANY dst, vector_load_unalign &held, AICORE_POINTER src, addr_reg &offset,
                                        uint32_t increment, AICORE_AT) {
-  if (increment != 0) AICORE_ABI_CALL(unsupported, asc_loadunalign_postupdate, "an inc other than 0");
-  AICORE_MOVE(asc_loadunalign_postupdate, src, offset, (), LoadUnaligned, .data = dst, .count = AICORE_LANES(dst),
+  AICORE_MOVE(asc_loadunalign_postupdate, src, offset, (), LoadUnaligned, .data = dst, .count = increment,
               .unaligned = &held);
 }
 
@@ -270,7 +271,7 @@ void asc_storeunalign_postupdate(U *&dst, vector_store_unalign &held, AICORE_ANY
 }
 inline void asc_storeunalign_postupdate(AICORE_POINTER dst, vector_store_unalign &held, AICORE_ANY src,
                                         addr_reg &offset, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, offset, StoreUnaligned, .data = src, .count = AICORE_LANES(src));
+  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, offset, StoreUnaligned, .data = src);
 }
 inline void asc_storeunalign_postupdate(AICORE_POINTER dst, vector_store_unalign &held, AICORE_ANY src, AICORE_AT) {
   AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreSqueezed, .data = src);
@@ -278,7 +279,7 @@ inline void asc_storeunalign_postupdate(AICORE_POINTER dst, vector_store_unalign
 template <typename U>
 void asc_storeunalign_postupdate(U *&dst, vector_store_unalign &held, AICORE_MASK src, AICORE_AT) {
   AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreMaskUnaligned, .data = AICORE_IN(src));
-  aicore::sdk::advance(dst, asc_get_vf_len() / sizeof(U) / 8);
+  aicore::sdk::advance(dst, aicore::abi::kRegisterBytes / sizeof(U) / 8);
 }
 inline void asc_storeunalign_post(AICORE_POINTER dst, vector_store_unalign &held, AICORE_AT) {
   AICORE_STORE_UNALIGNED(asc_storeunalign_post, {}, FinishSqueezed);

@@ -34,10 +34,16 @@ struct AnyRegister : abi::RegisterOperand {
   template <typename T> AnyRegister(const RegTensor<T> &tensor) : abi::RegisterOperand(sdk::inRegister(tensor)) {}
 };
 
+/// `types` are those of the first source, or else of the destination.
+void compute(Site site, Types types, abi::RegisterCall call);
+
 } // namespace aicore::pointers
 
 // The arguments after the operation are the fields of abi::RegisterCall from `modes` on.
 #define AICORE_COMPUTE(name, op, ...) aicore::sdk::compute(at(#name), {aicore::abi::RegisterOp::op, __VA_ARGS__})
+#define AICORE_COMPUTE_ON(types, name, op, ...)                                                                        \
+  using namespace aicore::pointers;                                                                                    \
+  aicore::pointers::compute(at(#name), types, {aicore::abi::RegisterOp::op, __VA_ARGS__})
 #define AICORE_IN aicore::sdk::inRegister
 #define AICORE_VARIANT(value) {.variant = static_cast<int16_t>(value)}
 #define AICORE_OUT aicore::pointers::RegTensor<T> &
@@ -94,56 +100,56 @@ inline vector_bool asc_get_mask_spr_b32(AICORE_AT) {
   return aicore::sdk::newMask(at("asc_get_mask_spr_b32"), aicore::abi::RegisterOp::MoveMask, 4, 0);
 }
 
-// The arguments after the operation are its modes.
-#define AICORE_UNARY(name, op, ...)                                                                                    \
+// The arguments after the types are the modes.
+#define AICORE_UNARY(name, op, types, ...)                                                                             \
   template <typename T> void name(AICORE_OUT dst, AICORE_SOURCE src, AICORE_MASK mask, AICORE_AT) {                    \
-    AICORE_COMPUTE(name, op, {__VA_ARGS__}, AICORE_IN(dst), AICORE_IN(src), {}, &mask);                                \
+    AICORE_COMPUTE_ON(types, name, op, {__VA_ARGS__}, AICORE_IN(dst), AICORE_IN(src), {}, &mask);                      \
   }
-#define AICORE_NUMBERED(name, op, number) AICORE_UNARY(name, op, .variant = static_cast<int16_t>(number))
-AICORE_UNARY(asc_abs, Abs)
-AICORE_UNARY(asc_exp, Exp)
-AICORE_UNARY(asc_ln, Ln)
-AICORE_UNARY(asc_neg, Neg)
-AICORE_UNARY(asc_not, Not)
-AICORE_UNARY(asc_relu, Relu)
-AICORE_UNARY(asc_sqrt, Sqrt)
-AICORE_UNARY(asc_duplicate, Duplicate)
-AICORE_UNARY(asc_pair_reduce_sum, PairReduceElem)
-AICORE_UNARY(asc_squeeze, Squeeze)
-AICORE_UNARY(asc_copy, Move, aicore::abi::MaskMergeMode::MERGING)
-AICORE_NUMBERED(asc_squeeze_with_status, Squeeze, AscendC::Reg::GatherMaskMode::STORE_REG)
-AICORE_NUMBERED(asc_squeeze_v2, Squeeze, AscendC::Reg::GatherMaskMode::STORE_REG)
-AICORE_NUMBERED(asc_rint, Truncate, aicore::abi::RoundMode::CAST_RINT)
-AICORE_NUMBERED(asc_round, Truncate, aicore::abi::RoundMode::CAST_ROUND)
-AICORE_NUMBERED(asc_floor, Truncate, aicore::abi::RoundMode::CAST_FLOOR)
-AICORE_NUMBERED(asc_ceil, Truncate, aicore::abi::RoundMode::CAST_CEIL)
-AICORE_NUMBERED(asc_trunc, Truncate, aicore::abi::RoundMode::CAST_TRUNC)
+#define AICORE_NUMBERED(name, op, types, number) AICORE_UNARY(name, op, types, .variant = static_cast<int16_t>(number))
+AICORE_UNARY(asc_abs, Abs, kSigned)
+AICORE_UNARY(asc_exp, Exp, kReals)
+AICORE_UNARY(asc_ln, Ln, kReals)
+AICORE_UNARY(asc_neg, Neg, kSigned)
+AICORE_UNARY(asc_not, Not, kIntegers | kReals)
+AICORE_UNARY(asc_relu, Relu, kOf<int32_t> | kReals)
+AICORE_UNARY(asc_sqrt, Sqrt, kReals)
+AICORE_UNARY(asc_duplicate, Duplicate, kNumbers | kFp8)
+AICORE_UNARY(asc_pair_reduce_sum, PairReduceElem, kReals)
+AICORE_UNARY(asc_squeeze, Squeeze, kMovable)
+AICORE_UNARY(asc_copy, Move, kNumbers, aicore::abi::MaskMergeMode::MERGING)
+AICORE_NUMBERED(asc_squeeze_with_status, Squeeze, kMovable, AscendC::Reg::GatherMaskMode::STORE_REG)
+AICORE_NUMBERED(asc_squeeze_v2, Squeeze, kMovable, AscendC::Reg::GatherMaskMode::STORE_REG)
+AICORE_NUMBERED(asc_rint, Truncate, kReals | kBFloat, aicore::abi::RoundMode::CAST_RINT)
+AICORE_NUMBERED(asc_round, Truncate, kReals | kBFloat, aicore::abi::RoundMode::CAST_ROUND)
+AICORE_NUMBERED(asc_floor, Truncate, kReals | kBFloat, aicore::abi::RoundMode::CAST_FLOOR)
+AICORE_NUMBERED(asc_ceil, Truncate, kReals | kBFloat, aicore::abi::RoundMode::CAST_CEIL)
+AICORE_NUMBERED(asc_trunc, Truncate, kReals | kBFloat, aicore::abi::RoundMode::CAST_TRUNC)
 #undef AICORE_NUMBERED
 #undef AICORE_UNARY
 
-#define AICORE_BINARY(name, op)                                                                                        \
+#define AICORE_BINARY(name, op, types)                                                                                 \
   template <typename T>                                                                                                \
   void name(AICORE_OUT dst, AICORE_SOURCE src0, AICORE_SOURCE src1, AICORE_MASK mask, AICORE_AT) {                     \
-    AICORE_COMPUTE(name, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask);                             \
+    AICORE_COMPUTE_ON(types, name, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask);                   \
   }
-#define AICORE_LOGIC(name, op)                                                                                         \
-  AICORE_BINARY(name, op)                                                                                              \
+#define AICORE_LOGIC(name, op, types)                                                                                  \
+  AICORE_BINARY(name, op, types)                                                                                       \
   inline void name(vector_bool &dst, AICORE_MASK src0, AICORE_MASK src1, AICORE_MASK mask, AICORE_AT) {                \
     AICORE_COMPUTE(name, Mask##op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask);                       \
   }
-AICORE_BINARY(asc_add, Add)
-AICORE_BINARY(asc_sub, Sub)
-AICORE_BINARY(asc_mul, Mul)
-AICORE_BINARY(asc_div, Div)
-AICORE_BINARY(asc_max, Max)
-AICORE_BINARY(asc_min, Min)
-AICORE_BINARY(asc_prelu, Prelu)
-AICORE_BINARY(asc_abs_sub, AbsSub)
-AICORE_BINARY(asc_madd, MulDstAdd)
-AICORE_LOGIC(asc_and, And)
-AICORE_LOGIC(asc_or, Or)
-AICORE_LOGIC(asc_xor, Xor)
-AICORE_LOGIC(asc_select, Select)
+AICORE_BINARY(asc_add, Add, kNumbers)
+AICORE_BINARY(asc_sub, Sub, kNumbers)
+AICORE_BINARY(asc_mul, Mul, kProducts | kBFloat)
+AICORE_BINARY(asc_div, Div, kProducts)
+AICORE_BINARY(asc_max, Max, kNumbers)
+AICORE_BINARY(asc_min, Min, kNumbers)
+AICORE_BINARY(asc_prelu, Prelu, kReals)
+AICORE_BINARY(asc_abs_sub, AbsSub, kReals)
+AICORE_BINARY(asc_madd, MulDstAdd, kReals)
+AICORE_LOGIC(asc_and, And, kNumbers | kFp8)
+AICORE_LOGIC(asc_or, Or, kIntegers | kReals)
+AICORE_LOGIC(asc_xor, Xor, kIntegers)
+AICORE_LOGIC(asc_select, Select, kNumbers | kFp8 | kHiFloat8)
 #undef AICORE_LOGIC
 #undef AICORE_BINARY
 
@@ -157,27 +163,29 @@ inline void asc_copy(vector_bool &dst, AICORE_MASK src, AICORE_AT) {
   AICORE_COMPUTE(asc_copy, MaskMove, {}, AICORE_IN(dst), AICORE_IN(src));
 }
 inline void asc_copy(vector_bool &dst, AICORE_ANY src, int16_t part, AICORE_AT) {
-  AICORE_COMPUTE(asc_copy, MaskFromRegister, {.variant = part}, AICORE_IN(dst), src);
+  AICORE_COMPUTE_ON(kUnsignedLanes, asc_copy, MaskFromRegister, {.variant = part}, AICORE_IN(dst), src);
 }
 
-#define AICORE_WITH_SCALAR(name, op)                                                                                   \
+#define AICORE_WITH_SCALAR(name, op, types)                                                                            \
   template <typename T, typename Value>                                                                                \
   void name(AICORE_OUT dst, AICORE_SOURCE src, Value value, AICORE_MASK mask, AICORE_AT) {                             \
-    AICORE_COMPUTE(name, op, {}, AICORE_IN(dst), AICORE_IN(src), {}, &mask, AICORE_VALUE);                             \
+    AICORE_COMPUTE_ON(types, name, op, {}, AICORE_IN(dst), AICORE_IN(src), {}, &mask, AICORE_VALUE);                   \
   }
-AICORE_WITH_SCALAR(asc_add_scalar, Adds)
-AICORE_WITH_SCALAR(asc_mul_scalar, Muls)
-AICORE_WITH_SCALAR(asc_max_scalar, Maxs)
-AICORE_WITH_SCALAR(asc_min_scalar, Mins)
-AICORE_WITH_SCALAR(asc_leakyrelu, LeakyRelu)
-AICORE_WITH_SCALAR(asc_axpy, Axpy)
-AICORE_WITH_SCALAR(asc_shiftleft_scalar, ShiftLefts)
-AICORE_WITH_SCALAR(asc_shiftright_scalar, ShiftRights)
+AICORE_WITH_SCALAR(asc_add_scalar, Adds, kNumbers)
+AICORE_WITH_SCALAR(asc_mul_scalar, Muls, kProducts)
+AICORE_WITH_SCALAR(asc_max_scalar, Maxs, kNumbers)
+AICORE_WITH_SCALAR(asc_min_scalar, Mins, kIntegers | kReals)
+AICORE_WITH_SCALAR(asc_leakyrelu, LeakyRelu, kReals)
+AICORE_WITH_SCALAR(asc_axpy, Axpy, kReals)
 #undef AICORE_WITH_SCALAR
 
 #define AICORE_SHIFT(name, op)                                                                                         \
   template <typename T> void name(AICORE_OUT dst, AICORE_SOURCE src, AICORE_ANY places, AICORE_MASK mask, AICORE_AT) { \
-    AICORE_COMPUTE(name, op, {}, AICORE_IN(dst), AICORE_IN(src), places, &mask);                                       \
+    AICORE_COMPUTE_ON(kIntegers, name, op, {}, AICORE_IN(dst), AICORE_IN(src), places, &mask);                         \
+  }                                                                                                                    \
+  template <typename T>                                                                                                \
+  void name##_scalar(AICORE_OUT dst, AICORE_SOURCE src, int64_t places, AICORE_MASK mask, AICORE_AT) {                 \
+    AICORE_COMPUTE_ON(kIntegers, name##_scalar, op##s, {}, AICORE_IN(dst), AICORE_IN(src), {}, &mask, places);         \
   }
 AICORE_SHIFT(asc_shiftleft, ShiftLeft)
 AICORE_SHIFT(asc_shiftright, ShiftRight)
@@ -186,13 +194,14 @@ AICORE_SHIFT(asc_shiftright, ShiftRight)
 #define AICORE_WITH_CARRY(name, op)                                                                                    \
   template <typename T>                                                                                                \
   void name(vector_bool &carry, AICORE_OUT dst, AICORE_SOURCE src0, AICORE_SOURCE src1, AICORE_MASK mask, AICORE_AT) { \
-    AICORE_COMPUTE(name, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask, 0, AICORE_IN(carry));        \
+    AICORE_COMPUTE_ON(kOf<uint32_t>, name, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask, 0,         \
+                      AICORE_IN(carry));                                                                               \
   }                                                                                                                    \
   template <typename T>                                                                                                \
   void name##c(vector_bool &carry, AICORE_OUT dst, AICORE_SOURCE src0, AICORE_SOURCE src1, AICORE_MASK carried,        \
                AICORE_MASK mask, AICORE_AT) {                                                                          \
-    AICORE_COMPUTE(name##c, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask, 0, AICORE_IN(carry),      \
-                   AICORE_IN(carried));                                                                                \
+    AICORE_COMPUTE_ON(kOf<uint32_t>, name##c, op, {}, AICORE_IN(dst), AICORE_IN(src0), AICORE_IN(src1), &mask, 0,      \
+                      AICORE_IN(carry), AICORE_IN(carried));                                                           \
   }
 AICORE_WITH_CARRY(asc_add, AddCarry)
 AICORE_WITH_CARRY(asc_sub, SubCarry)
@@ -217,43 +226,45 @@ AICORE_CHANGING_WIDTH(, ZERO)
 AICORE_CHANGING_WIDTH(_v2, ONE)
 #undef AICORE_CHANGING_WIDTH
 
-#define AICORE_COMPARISON(name, MODE)                                                                                  \
+#define AICORE_COMPARISON(name, MODE, types)                                                                           \
   template <typename T>                                                                                                \
   void name(vector_bool &dst, AICORE_SOURCE src0, AICORE_SOURCE src1, AICORE_MASK mask, AICORE_AT) {                   \
-    AICORE_COMPUTE(name, Compare, AICORE_VARIANT(aicore::abi::CMPMODE::MODE), AICORE_IN(dst), AICORE_IN(src0),         \
-                   AICORE_IN(src1), &mask);                                                                            \
+    AICORE_COMPUTE_ON(types, name, Compare, AICORE_VARIANT(aicore::abi::CMPMODE::MODE), AICORE_IN(dst),                \
+                      AICORE_IN(src0), AICORE_IN(src1), &mask);                                                        \
   }                                                                                                                    \
   template <typename T, typename Value>                                                                                \
   void name##_scalar(vector_bool &dst, AICORE_SOURCE src, Value value, AICORE_MASK mask, AICORE_AT) {                  \
-    AICORE_COMPUTE(name##_scalar, Compare, AICORE_VARIANT(aicore::abi::CMPMODE::MODE), AICORE_IN(dst), AICORE_IN(src), \
-                   {}, &mask, AICORE_VALUE);                                                                           \
+    AICORE_COMPUTE_ON(kNumbers, name##_scalar, Compare, AICORE_VARIANT(aicore::abi::CMPMODE::MODE), AICORE_IN(dst),    \
+                      AICORE_IN(src), {}, &mask, AICORE_VALUE);                                                        \
   }
-AICORE_COMPARISON(asc_eq, EQ)
-AICORE_COMPARISON(asc_ne, NE)
-AICORE_COMPARISON(asc_lt, LT)
-AICORE_COMPARISON(asc_le, LE)
-AICORE_COMPARISON(asc_gt, GT)
-AICORE_COMPARISON(asc_ge, GE)
+AICORE_COMPARISON(asc_eq, EQ, kNumbers)
+AICORE_COMPARISON(asc_ne, NE, kIntegers | kReals)
+AICORE_COMPARISON(asc_lt, LT, kNumbers)
+AICORE_COMPARISON(asc_le, LE, kNumbers)
+AICORE_COMPARISON(asc_gt, GT, kNumbers)
+AICORE_COMPARISON(asc_ge, GE, kNumbers)
 #undef AICORE_COMPARISON
 
 template <typename T, typename Value> void asc_duplicate_scalar(AICORE_OUT dst, Value value, AICORE_AT) {
-  AICORE_COMPUTE(asc_duplicate_scalar, Duplicate, {}, AICORE_IN(dst), {}, {}, nullptr, AICORE_VALUE);
+  AICORE_COMPUTE_ON(kNumbers | kFp8 | kExponent, asc_duplicate_scalar, Duplicate, {}, AICORE_IN(dst), {}, {}, nullptr,
+                    AICORE_VALUE);
 }
 template <typename T, typename Value>
 void asc_duplicate_scalar(AICORE_OUT dst, Value value, AICORE_MASK mask, AICORE_AT) {
-  AICORE_COMPUTE(asc_duplicate_scalar, Duplicate, {}, AICORE_IN(dst), {}, {}, &mask, AICORE_VALUE);
+  AICORE_COMPUTE_ON(kNumbers | kFp8, asc_duplicate_scalar, Duplicate, {}, AICORE_IN(dst), {}, {}, &mask, AICORE_VALUE);
 }
 template <typename T, typename Value> void asc_arange(AICORE_OUT dst, Value value, AICORE_AT) {
-  AICORE_COMPUTE(asc_arange, Arange, {}, AICORE_IN(dst), {}, {}, nullptr, AICORE_VALUE);
+  AICORE_COMPUTE_ON(kSigned, asc_arange, Arange, {}, AICORE_IN(dst), {}, {}, nullptr, AICORE_VALUE);
 }
 template <typename T, typename Value> void asc_arange_descend(AICORE_OUT dst, Value value, AICORE_AT) {
-  AICORE_COMPUTE(asc_arange_descend, Arange, AICORE_VARIANT(AscendC::Reg::IndexOrder::DECREASE_ORDER), AICORE_IN(dst),
-                 {}, {}, nullptr, AICORE_VALUE);
+  AICORE_COMPUTE_ON(kSigned, asc_arange_descend, Arange, AICORE_VARIANT(AscendC::Reg::IndexOrder::DECREASE_ORDER),
+                    AICORE_IN(dst), {}, {}, nullptr, AICORE_VALUE);
 }
 
 #define AICORE_REDUCTION(name, op, type)                                                                               \
   template <typename T> void name(AICORE_OUT dst, AICORE_ANY src, AICORE_MASK mask, AICORE_AT) {                       \
-    AICORE_COMPUTE(name, op, AICORE_VARIANT(aicore::abi::ReduceType::type), AICORE_IN(dst), src, {}, &mask);           \
+    AICORE_COMPUTE_ON(kProducts, name, op, AICORE_VARIANT(aicore::abi::ReduceType::type), AICORE_IN(dst), src, {},     \
+                      &mask);                                                                                          \
   }
 AICORE_REDUCTION(asc_reduce_sum, Reduce, SUM)
 AICORE_REDUCTION(asc_reduce_max, Reduce, MAX)
@@ -277,32 +288,33 @@ AICORE_HISTOGRAM(asc_cumulative_histogram_bin1, ACCUMULATE, 1)
 #define AICORE_SHUFFLE(name, op)                                                                                       \
   template <typename T>                                                                                                \
   void name(AICORE_OUT dst0, AICORE_OUT dst1, AICORE_SOURCE src0, AICORE_SOURCE src1, AICORE_AT) {                     \
-    AICORE_COMPUTE(name, op, {}, AICORE_IN(dst0), AICORE_IN(src0), AICORE_IN(src1), nullptr, 0, AICORE_IN(dst1));      \
+    AICORE_COMPUTE_ON(kMovable, name, op, {}, AICORE_IN(dst0), AICORE_IN(src0), AICORE_IN(src1), nullptr, 0,           \
+                      AICORE_IN(dst1));                                                                                \
   }
 AICORE_SHUFFLE(asc_intlv, Interleave)
 AICORE_SHUFFLE(asc_deintlv, DeInterleave)
 #undef AICORE_SHUFFLE
 
-#define AICORE_HALF(name, op, part)                                                                                    \
+#define AICORE_HALF(name, op, part, types)                                                                             \
   template <typename T> void name(AICORE_OUT dst, AICORE_ANY src, AICORE_AT) {                                         \
-    AICORE_COMPUTE(name, op, AICORE_VARIANT(aicore::abi::HighLowPart::part), AICORE_IN(dst), src);                     \
+    AICORE_COMPUTE_ON(types, name, op, AICORE_VARIANT(aicore::abi::HighLowPart::part), AICORE_IN(dst), src);           \
   }                                                                                                                    \
   inline void name(vector_bool &dst, AICORE_MASK src, AICORE_AT) {                                                     \
     AICORE_COMPUTE(name, Mask##op, AICORE_VARIANT(aicore::abi::HighLowPart::part), AICORE_IN(dst), AICORE_IN(src));    \
   }
-AICORE_HALF(asc_pack_to_low, Pack, LOWEST)
-AICORE_HALF(asc_pack_to_high, Pack, HIGHEST)
-AICORE_HALF(asc_pack, Pack, LOWEST)
-AICORE_HALF(asc_pack_v2, Pack, HIGHEST)
-AICORE_HALF(asc_unpack_lower, UnPack, LOWEST)
-AICORE_HALF(asc_unpack_upper, UnPack, HIGHEST)
+AICORE_HALF(asc_pack_to_low, Pack, LOWEST, kUnsignedLanes)
+AICORE_HALF(asc_pack_to_high, Pack, HIGHEST, kUnsignedLanes)
+AICORE_HALF(asc_pack, Pack, LOWEST, kShorts | kWords)
+AICORE_HALF(asc_pack_v2, Pack, HIGHEST, kShorts | kWords)
+AICORE_HALF(asc_unpack_lower, UnPack, LOWEST, kBytes | kShorts)
+AICORE_HALF(asc_unpack_upper, UnPack, HIGHEST, kBytes | kShorts)
 #undef AICORE_HALF
 
 template <typename T> void asc_unsqueeze(AICORE_OUT dst, AICORE_MASK mask, AICORE_AT) {
   AICORE_COMPUTE(asc_unsqueeze, Unsqueeze, {}, AICORE_IN(dst), {}, {}, &mask);
 }
 template <typename T> void asc_gather(AICORE_OUT dst, AICORE_SOURCE src, AICORE_ANY indices, AICORE_AT) {
-  AICORE_COMPUTE(asc_gather, Gather, {}, AICORE_IN(dst), AICORE_IN(src), indices);
+  AICORE_COMPUTE_ON(kMovable & ~kOf<float>, asc_gather, Gather, {}, AICORE_IN(dst), AICORE_IN(src), indices);
 }
 
 #define AICORE_SQUEEZED(name)                                                                                          \
@@ -317,6 +329,7 @@ inline void asc_clear_ar_spr(AICORE_AT) {
 }
 
 #undef AICORE_COMPUTE
+#undef AICORE_COMPUTE_ON
 #undef AICORE_IN
 #undef AICORE_VARIANT
 #undef AICORE_OUT

@@ -4,20 +4,33 @@
 #include "aicore/c_api/state.h"
 #include "aicore/simt/memory.h"
 
-constexpr int64_t asc_popc(uint64_t value) { return std::popcount(value); }
-constexpr int64_t asc_zero_bits_cnt(uint64_t value) { return std::popcount(~value); }
-constexpr int64_t asc_clz(uint64_t value) { return std::countl_zero(value); }
-constexpr int64_t asc_ffs(uint64_t value) { return value != 0 ? std::countr_zero(value) : -1; }
-constexpr int64_t asc_ffz(uint64_t value) { return asc_ffs(~value); }
-constexpr int64_t asc_sflbits(int64_t value) {
-  const auto differing = static_cast<uint64_t>(value < 0 ? ~value : value);
-  return differing != 0 ? std::countl_zero(differing) - 1 : -1;
+#define AICORE_OF_BITS(name, ...) (aicore::pointers::requireOffered(at(#name)), __VA_ARGS__)
+inline int64_t asc_popc(uint64_t value, AICORE_AT) { return AICORE_OF_BITS(asc_popc, std::popcount(value)); }
+inline int64_t asc_zero_bits_cnt(uint64_t value, AICORE_AT) {
+  return AICORE_OF_BITS(asc_zero_bits_cnt, std::popcount(~value));
 }
-constexpr uint64_t asc_set_nthbit(uint64_t bits, int64_t index) { return bits | uint64_t{1} << (index & 63); }
-constexpr uint64_t asc_clear_nthbit(uint64_t bits, int64_t index) { return bits & ~(uint64_t{1} << (index & 63)); }
+inline int64_t asc_clz(uint64_t value, AICORE_AT) { return AICORE_OF_BITS(asc_clz, std::countl_zero(value)); }
+inline int64_t asc_ffs(uint64_t value, AICORE_AT) {
+  return AICORE_OF_BITS(asc_ffs, value != 0 ? std::countr_zero(value) : -1);
+}
+inline int64_t asc_ffz(uint64_t value, AICORE_AT) {
+  return AICORE_OF_BITS(asc_ffz, ~value != 0 ? std::countr_one(value) : -1);
+}
+inline int64_t asc_sflbits(int64_t value, AICORE_AT) {
+  const auto differing = static_cast<uint64_t>(value < 0 ? ~value : value);
+  return AICORE_OF_BITS(asc_sflbits, differing != 0 ? std::countl_zero(differing) - 1 : -1);
+}
+inline uint64_t asc_set_nthbit(uint64_t bits, int64_t index, AICORE_AT) {
+  return AICORE_OF_BITS(asc_set_nthbit, aicore::intrinsics::sbitset1(bits, index));
+}
+inline uint64_t asc_clear_nthbit(uint64_t bits, int64_t index, AICORE_AT) {
+  return AICORE_OF_BITS(asc_clear_nthbit, aicore::intrinsics::sbitset0(bits, index));
+}
+#undef AICORE_OF_BITS
 
 #define AICORE_TO_INT32(name, mode)                                                                                    \
   inline int32_t name(float value, AICORE_AT) {                                                                        \
+    aicore::pointers::requireNewerForm(at(#name));                                                                     \
     return AICORE_ABI_CALL(cast_scalar, name, value, aicore::abi::Type::Int32, aicore::abi::RoundMode::mode);          \
   }
 AICORE_TO_INT32(asc_float2int32_rn, CAST_RINT)
@@ -71,6 +84,8 @@ AICORE_UNSIGNED_ATOMICS(uint64_t)
 #undef AICORE_UNSIGNED_ATOMICS
 
 template <typename T> void asc_store_dev(__gm__ T *address, std::type_identity_t<T> value, AICORE_AT) {
+  using namespace aicore::pointers;
+  requireType(at("asc_store_dev"), aicore::sdk::typeOf<T>(), kIntegers | kLongs);
   aicore::sdk::uncachedAccess(at("asc_store_dev"), (T *)address, true, value);
 }
 

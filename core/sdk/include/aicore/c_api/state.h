@@ -1,7 +1,7 @@
 // The C API's synchronisation, system variables and atomic modes.
 #pragma once
 
-#include "kernel_operator.h"
+#include "aicore/c_api/types.h"
 
 // A thousand inline bodies would add a second to each edit, so the large families are only declared here, and
 // lib/c_api/c_api_bodies.cpp compiles them.
@@ -12,7 +12,14 @@
 #define AICORE_BODY(...) ;
 #endif
 
+enum ascMutexExecuteMode : uint8_t { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
+
 namespace aicore::pointers {
+
+/// For a function that needs nothing of the model, but that not every chip has.
+inline void requireOffered(Site site) {
+  if (sdk::isInThread(abi::ThreadKind::None)) abi::aicore_hint(site, 0);
+}
 
 void setStoreAtomic(Site site, int64_t code, int64_t operation);
 void setNewerStoreAtomic(Site site, int64_t code, int64_t operation);
@@ -21,6 +28,9 @@ void setControl(Site site, uint64_t wanted);
 void applyLoops(Site site, abi::LoopDirection direction);
 /// The scalar unit waits for the pipe, and so does all that it issues afterwards.
 void awaitPipe(Site site, abi::Pipe pipe, int64_t id);
+void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
+void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
+void setSyncBase(Site site, uint64_t address);
 
 } // namespace aicore::pointers
 
@@ -78,25 +88,28 @@ AICORE_MEETING(block, 2)
 AICORE_MEETING(intra, 4)
 #undef AICORE_MEETING
 
-enum ascMutexExecuteMode : uint8_t { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
-
-#define AICORE_MUTEX(name, action)                                                                                     \
-  inline void name(pipe_t pipe, int64_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK, AICORE_AT) {                    \
-    if (mode != ASC_LOCK_BLOCK) AICORE_ABI_CALL(unsupported, name, "ASC_LOCK_NON_BLOCK");                              \
-    AICORE_ABI_CALL(mutex, name, aicore::abi::MutexAction::action, aicore::abi::Pipe{pipe}, id);                       \
-  }
-AICORE_MUTEX(asc_lock, Lock)
-AICORE_MUTEX(asc_unlock, Unlock)
-#undef AICORE_MUTEX
+inline void asc_lock(pipe_t pipe, int64_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK, AICORE_AT) {
+  aicore::pointers::lock(at("asc_lock"), aicore::abi::Pipe{pipe}, id, mode);
+}
+inline void asc_unlock(pipe_t pipe, int64_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK, AICORE_AT) {
+  aicore::pointers::unlock(at("asc_unlock"), aicore::abi::Pipe{pipe}, id, mode);
+}
 
 AICORE_ASK_CORE(asc_get_block_idx, LogicalBlockIndex)
 AICORE_ASK_CORE(asc_get_block_num, BlockCount)
 AICORE_ASK_CORE(asc_get_sub_block_id, SubBlockIndex)
 AICORE_ASK_CORE(asc_get_sub_block_num, TaskRatio)
 inline int64_t asc_get_core_id(AICORE_AT) { return AICORE_ABI_CALL(core_index, asc_get_core_id); }
-constexpr int64_t asc_get_vf_len() { return 256; }
+constexpr int64_t asc_get_vf_len(AICORE_AT) {
+  if (!std::is_constant_evaluated() && !aicore::abi::aicore_chip_has(aicore::abi::Feature::VectorFunctions))
+    AICORE_ABI_CALL(wrong_chip, asc_get_vf_len);
+  return aicore::abi::kRegisterBytes;
+}
 /// A cast to a `__ubuf__` pointer makes it a real one.
-constexpr uint64_t asc_get_phy_buf_addr(uint64_t offset) { return offset; }
+constexpr uint64_t asc_get_phy_buf_addr(uint64_t offset, AICORE_AT) {
+  if (!std::is_constant_evaluated()) aicore::pointers::requireOffered(at("asc_get_phy_buf_addr"));
+  return offset;
+}
 
 inline int64_t asc_get_system_cycle(AICORE_AT) {
   return AICORE_ABI_CALL(system_query, asc_get_system_cycle, aicore::abi::SystemQuery::Cycle);
@@ -114,7 +127,7 @@ inline int64_t asc_get_ctrl(AICORE_AT) {
 inline void asc_set_ctrl(uint64_t config, AICORE_AT) { aicore::pointers::setControl(at("asc_set_ctrl"), config); }
 
 inline void asc_set_ffts_base_addr(uint64_t address, AICORE_AT) {
-  AICORE_REGISTERS(asc_set_ffts_base_addr).syncBase = address;
+  aicore::pointers::setSyncBase(at("asc_set_ffts_base_addr"), address);
 }
 inline int64_t asc_get_ffts_base_addr(AICORE_AT) { return AICORE_REGISTERS(asc_get_ffts_base_addr).syncBase; }
 
@@ -145,7 +158,9 @@ AICORE_ATOMIC_MODE(asc_set_atomic_none, Off, Other)
     };                                                                                                                 \
   };
 
-AICORE_BIT_FIELDS(asc_store_atomic_config, 0, uint64_t atomic_type : 3, atomic_op : 2)
+inline constexpr uint64_t ASC_STORE_ATOMIC_DEFAULT_VALUE = 0;
+AICORE_BIT_FIELDS(asc_store_atomic_config, ASC_STORE_ATOMIC_DEFAULT_VALUE, uint64_t atomic_type : 3, atomic_op : 2,
+                  reserved1 : 59)
 
 inline void asc_set_store_atomic_config_v1(int64_t type, int64_t operation, AICORE_AT) {
   aicore::pointers::setStoreAtomic(at("asc_set_store_atomic_config_v1"), type, operation);

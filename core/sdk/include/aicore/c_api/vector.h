@@ -13,6 +13,7 @@ void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCal
 
 #define AICORE_COUNTED(...) aicore::pointers::VectorRequest(site, true, count, __VA_ARGS__)
 #define AICORE_REPEATED(...) aicore::pointers::VectorRequest(site, false, repeat, __VA_ARGS__)
+#define AICORE_INTO(...) into(aicore::pointers::__VA_ARGS__)
 #define AICORE_THREE AICORE_POINTER dst, AICORE_POINTER src0, AICORE_POINTER src1
 
 #define AICORE_COUNTED_UNARY(name, method)                                                                             \
@@ -45,7 +46,7 @@ AICORE_UNARY(asc_rcp, elementwise("Reciprocal"))
 AICORE_UNARY(asc_relu, elementwise("Relu"))
 AICORE_UNARY(asc_rsqrt, elementwise("Rsqrt"))
 AICORE_UNARY(asc_sqrt, elementwise("Sqrt"))
-AICORE_UNARY(asc_copy, copy())
+AICORE_UNARY(asc_copy, AICORE_INTO(kShorts | aicore::pointers::kWords).copy())
 
 AICORE_BINARY(asc_add, elementwise("Add"))
 AICORE_BINARY(asc_sub, elementwise("Sub"))
@@ -53,16 +54,16 @@ AICORE_BINARY(asc_mul, elementwise("Mul"))
 AICORE_BINARY(asc_div, elementwise("Div"))
 AICORE_BINARY(asc_max, elementwise("Max"))
 AICORE_BINARY(asc_min, elementwise("Min"))
-AICORE_BINARY(asc_and, elementwise("And"))
-AICORE_BINARY(asc_or, elementwise("Or"))
+AICORE_BINARY(asc_and, AICORE_INTO(kShorts).elementwise("And"))
+AICORE_BINARY(asc_or, AICORE_INTO(kShorts).elementwise("Or"))
 AICORE_BINARY(asc_select, select())
 AICORE_BINARY(asc_add_relu, AICORE_FUSE(AddRelu))
 AICORE_BINARY(asc_sub_relu, AICORE_FUSE(SubRelu))
 AICORE_BINARY(asc_fma, AICORE_FUSE(MulAddDst))
 AICORE_BINARY(asc_mul_add, AICORE_FUSE(FusedMulAdd))
 AICORE_BINARY(asc_mul_add_relu, AICORE_FUSE(MulAddRelu))
-AICORE_BINARY(asc_mul_cast_half2int8, AICORE_FUSE(MulCast))
-AICORE_BINARY(asc_mul_cast_half2uint8, AICORE_FUSE(MulCast))
+AICORE_BINARY(asc_mul_cast_half2int8, AICORE_INTO(kOf<int8_t>).AICORE_FUSE(MulCast))
+AICORE_BINARY(asc_mul_cast_half2uint8, AICORE_INTO(kOf<uint8_t>).AICORE_FUSE(MulCast))
 
 AICORE_WITH_SCALAR(asc_add_scalar, elementwise("Adds"))
 AICORE_WITH_SCALAR(asc_sub_scalar, subtractScalar())
@@ -73,7 +74,7 @@ AICORE_WITH_SCALAR(asc_leakyrelu, elementwise("LeakyRelu"))
 AICORE_WITH_SCALAR(asc_axpy, AICORE_FUSE(Axpy))
 AICORE_WITH_SCALAR(asc_shiftleft, shift(true, false))
 AICORE_WITH_SCALAR(asc_shiftright, shift(false, false))
-AICORE_WITH_SCALAR(asc_shiftright_round, shift(false, true))
+AICORE_WITH_SCALAR(asc_shiftright_round, AICORE_INTO(kOf<int16_t, int32_t>).shift(false, true))
 
 AICORE_AND_SYNC(asc_duplicate, (AICORE_POINTER dst, AICORE_SCALAR value, int64_t count),
                 AICORE_COUNTED({&dst}, {{}, &value}).elementwise("Duplicate"))
@@ -86,6 +87,7 @@ inline void asc_duplicate(AICORE_POINTER dst, AICORE_SCALAR value, int64_t repea
   AICORE_AND_SYNC(name, (AICORE_THREE, AICORE_BINARY_STRIDES),                                                         \
                   AICORE_REPEATED({&dst, {}, dstBlock, dstRepeat}, {&src0, {}, src0Block, src0Repeat},                 \
                                   {&src1, {}, src1Block, src1Repeat})                                                  \
+                      .AICORE_INTO(kOf<uint8_t>)                                                                       \
                       .AICORE_RELATE(MODE))                                                                            \
   AICORE_AND_SYNC(name, (AICORE_POINTER src0, AICORE_POINTER src1, AICORE_BINARY_STRIDES),                             \
                   AICORE_REPEATED({{}, {}, dstBlock, dstRepeat}, {&src0, {}, src0Block, src0Repeat},                   \
@@ -95,6 +97,7 @@ inline void asc_duplicate(AICORE_POINTER dst, AICORE_SCALAR value, int64_t repea
                   (AICORE_ENDS, AICORE_SCALAR value, int64_t repeat, int64_t dstBlock, int64_t srcBlock,               \
                    int64_t dstRepeat, int64_t srcRepeat),                                                              \
                   AICORE_REPEATED({&dst, {}, dstBlock, dstRepeat}, {&src, {}, srcBlock, srcRepeat}, {{}, &value})      \
+                      .AICORE_INTO(kOf<uint8_t>)                                                                       \
                       .AICORE_RELATE(MODE))
 AICORE_COMPARISON(asc_eq, EQ)
 AICORE_COMPARISON(asc_ne, NE)
@@ -133,7 +136,6 @@ AICORE_ROUNDED(asc_bfloat162int32, Int32, BFloat16)
 AICORE_ROUNDED(asc_float2bfloat16, BFloat16, Float)
 AICORE_ROUNDED(asc_float2float, Float, Float)
 AICORE_ROUNDED(asc_float2int16, Int16, Float)
-AICORE_ROUNDED(asc_float2int32, Int32, Float)
 AICORE_ROUNDED(asc_float2int64, Int64, Float)
 AICORE_ROUNDED(asc_half2int16, Int16, Half)
 AICORE_ROUNDED(asc_half2int32, Int32, Half)
@@ -145,14 +147,19 @@ AICORE_EITHER(asc_half2uint8, UInt8, Half)
 AICORE_EITHER(asc_int162half, Half, Int16)
 AICORE_EITHER(asc_int322float, Float, Int32)
 AICORE_UNARY(asc_float2half_ro, AICORE_CAST(Half, Float, ODD))
+AICORE_UNARY(asc_float2int32_rn, onlyOlder().AICORE_CAST(Int32, Float, RINT))
+AICORE_UNARY(asc_float2int32_rna, onlyOlder().AICORE_CAST(Int32, Float, ROUND))
+AICORE_UNARY(asc_float2int32_rd, onlyOlder().AICORE_CAST(Int32, Float, FLOOR))
+AICORE_UNARY(asc_float2int32_ru, onlyOlder().AICORE_CAST(Int32, Float, CEIL))
+AICORE_UNARY(asc_float2int32_rz, AICORE_CAST(Int32, Float, TRUNC))
 #undef AICORE_PLAIN
 #undef AICORE_ROUNDED
 #undef AICORE_EITHER
 
-AICORE_UNARY(asc_deq_int162b8_l, dequantise(false, false))
-AICORE_UNARY(asc_deq_int162b8_h, dequantise(false, true))
-AICORE_UNARY(asc_vdeq_int162b8_l, dequantise(true, false))
-AICORE_UNARY(asc_vdeq_int162b8_h, dequantise(true, true))
+AICORE_UNARY(asc_deq_int162b8_l, AICORE_INTO(kBytes).dequantise(false, false))
+AICORE_UNARY(asc_deq_int162b8_h, AICORE_INTO(kBytes).dequantise(false, true))
+AICORE_UNARY(asc_vdeq_int162b8_l, AICORE_INTO(kBytes).dequantise(true, false))
+AICORE_UNARY(asc_vdeq_int162b8_h, AICORE_INTO(kBytes).dequantise(true, true))
 
 inline constexpr int ASC_VDEQ_SIZE = 16;
 
@@ -173,13 +180,13 @@ inline void asc_set_deq_scale(__ubuf__ uint64_t *table, const float *scales, con
 }
 
 AICORE_REDUCTION(asc_pair_reduce_sum, AICORE_FOLD(Pair, SUM))
-AICORE_REDUCTION(asc_datablock_reduce_sum, AICORE_FOLD(Block, SUM))
-AICORE_REDUCTION(asc_datablock_reduce_max, AICORE_FOLD(Block, MAX))
-AICORE_REDUCTION(asc_datablock_reduce_min, AICORE_FOLD(Block, MIN))
+AICORE_REDUCTION(asc_datablock_reduce_sum, AICORE_FOLD(Block, SUM).wantAlignment(32, 32))
+AICORE_REDUCTION(asc_datablock_reduce_max, AICORE_FOLD(Block, MAX).wantAlignment(32, 32))
+AICORE_REDUCTION(asc_datablock_reduce_min, AICORE_FOLD(Block, MIN).wantAlignment(32, 32))
 AICORE_REDUCTION(asc_repeat_reduce_sum, AICORE_FOLD(Repeat, SUM))
 
 #define AICORE_ORDERED(name, type, order)                                                                              \
-  AICORE_REDUCTION(name, AICORE_FOLD(Repeat, type, aicore::abi::ReduceOrder::order))
+  AICORE_REDUCTION(name, AICORE_FOLD(Repeat, type, aicore::abi::ReduceOrder::order).wantAlignment(4, 8))
 #define AICORE_EXTREME(which, type)                                                                                    \
   AICORE_ORDERED(asc_repeat_reduce_##which##_value_index, type, ORDER_VALUE_INDEX)                                     \
   AICORE_ORDERED(asc_repeat_reduce_##which##_index_value, type, ORDER_INDEX_VALUE)                                     \
@@ -197,7 +204,7 @@ AICORE_EXTREME(min, MIN)
 #undef AICORE_ORDERED
 
 AICORE_AND_SYNC(asc_brcb, (AICORE_ENDS, int64_t dstBlock, int64_t dstRepeat, int64_t repeat),
-                AICORE_REPEATED({&dst, {}, dstBlock, dstRepeat}, {&src}).broadcastBlocks())
+                AICORE_REPEATED({&dst, {}, dstBlock, dstRepeat}, {&src}).AICORE_INTO(kUnsignedLanes).broadcastBlocks())
 
 AICORE_COUNTED_BINARY(asc_gather, gather(false))
 inline void asc_gather(AICORE_THREE, int64_t dstRepeat, int64_t repeat, AICORE_AT) {
@@ -206,27 +213,26 @@ inline void asc_gather(AICORE_THREE, int64_t dstRepeat, int64_t repeat, AICORE_A
 AICORE_AND_SYNC(asc_gather_datablock, (AICORE_THREE, int64_t dstRepeat, int64_t dstBlock, int64_t repeat),
                 AICORE_REPEATED({&dst, {}, dstBlock, dstRepeat}, {&src0}, {&src1}).gather(true))
 
-AICORE_COUNTED_BINARY(asc_reduce, gatherByMask(0))
+AICORE_COUNTED_BINARY(asc_reduce, AICORE_INTO(kUnsignedLanes).gatherByMask(0))
 inline void asc_reduce(AICORE_THREE, int64_t repeat, int64_t src0Block, int64_t pattern, int64_t src0Repeat,
                        int64_t src1Repeat, AICORE_AT) {
   AICORE_STRIDED(asc_reduce, {&dst}, {&src0, {}, src0Block, src0Repeat},
                  {pattern == 0 ? &src1 : nullptr, {}, 1, src1Repeat})
+      .AICORE_INTO(kUnsignedLanes)
       .gatherByMask(pattern);
 }
 inline int64_t asc_get_rsvd_count(AICORE_AT) { return AICORE_REGISTERS(asc_get_rsvd_count).gathered; }
 
-/// Declared so that it is refused by name, although registers have a function of this name.
-[[noreturn]] inline void asc_squeeze(AICORE_POINTER, AICORE_POINTER, AICORE_POINTER, int, int, int, int, int, int, int,
-                                     AICORE_AT) {
-  AICORE_ABI_CALL(unsupported, asc_squeeze, "asc_squeeze on UB");
-}
+AICORE_STRIDED_BINARY(asc_squeeze, AICORE_INTO(kUnsignedLanes).squeeze())
 
 AICORE_AND_SYNC(asc_transpose, (AICORE_ENDS),
-                aicore::pointers::VectorRequest(site, false, 1, {&dst}, {&src}).transpose())
+                aicore::pointers::VectorRequest(site, false, 1, {&dst}, {&src}).AICORE_INTO(kShorts).transpose())
 
 enum ub_addr8_t : uint8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 
 template <typename T> void asc_set_va_reg(ub_addr8_t which, T *const *blocks, AICORE_AT) {
+  using namespace aicore::pointers;
+  requireType(at("asc_set_va_reg"), aicore::sdk::typeOf<T>(), kIntegers | kReals);
   uint64_t *addresses = AICORE_REGISTERS(asc_set_va_reg).blockAddresses + 8 * (which & 7);
   for (int i = 0; i < 8; ++i) addresses[i] = reinterpret_cast<uintptr_t>(blocks[i]);
 }
@@ -265,6 +271,7 @@ inline void asc_get_vms4_sr(uint16_t *taken, AICORE_AT) {
 
 #undef AICORE_COUNTED
 #undef AICORE_REPEATED
+#undef AICORE_INTO
 #undef AICORE_THREE
 #undef AICORE_COUNTED_UNARY
 #undef AICORE_UNARY

@@ -45,6 +45,9 @@ struct CoreRegisters {
   uint64_t blockAddresses[64]{};
   int64_t gathered = 0;
   abi::AtomicChange atomicOperation = abi::AtomicChange::Add;
+  abi::Type dimensionPaddingType = abi::Type::Other;
+  /// By mutex: 1 more than the pipe that has locked it without blocking, or 0.
+  uint8_t unblockedHolders[32]{};
 };
 CoreRegisters &registersOf(Site site);
 

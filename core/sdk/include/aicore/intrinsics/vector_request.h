@@ -22,6 +22,11 @@ public:
   VectorRequest(const VectorRequest &) = delete;
   VectorRequest &operator=(const VectorRequest &) = delete;
 
+  /// For a function whose page lists fewer types than its twin's. They are the destination's, with a bit for each.
+  VectorRequest &into(uint32_t types);
+  /// For a function whose name the 950 has only with other arguments.
+  VectorRequest &onlyOlder();
+
   void elementwise(const char *operation);
   void subtractScalar();
   void shift(bool toLeft, bool rounds);
@@ -31,10 +36,13 @@ public:
   void dequantise(bool perLane, bool toHighHalf);
   void compare(abi::CMPMODE mode);
   void select();
-  void reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order = {});
+  VectorRequest &reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order = {});
+  /// Follows a reduction whose page asks more of the destination than its twin's does.
+  void wantAlignment(int64_t forHalf, int64_t forFloat) const;
   void broadcastBlocks();
   void gather(bool ofBlocks);
   void gatherByMask(int64_t pattern);
+  void squeeze();
   void transpose();
   void sort();
 

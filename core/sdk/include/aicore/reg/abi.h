@@ -27,6 +27,7 @@ struct MaskRegister {
 struct AddressRegister {
   int32_t offset = 0; ///< Bytes.
   uint32_t id = 0;
+  uint32_t step = 0; ///< The bytes that each turn of the innermost loop adds.
 };
 
 /// Where a run of unaligned loads or stores has got to.
@@ -221,9 +222,10 @@ struct RegisterMove {
   UbPointer pointer;
   RegisterOperand data{};
   const MaskRegister *mask = nullptr;
+  /// A Gather that has one puts each element into a lane of twice its width.
   uint8_t distribution = 0;
   PostLiteral post = PostLiteral::POST_MODE_UPDATE;
-  /// Elements to store, or to step over; for blocks, the stride between them.
+  /// Elements to store, or to step over, and bytes for a mask; for blocks, the stride between them.
   int64_t count = 0;
   int64_t repeatStride = 0;
   const AddressRegister *offset = nullptr;

@@ -95,6 +95,11 @@ struct CastTrait {
             sdk::RegisterOf<U> V>                                                                                      \
   void Name(S &dstReg, S &srcReg0, V &srcReg1, MaskReg &mask, sdk::Caller at = {}) {                                   \
     AICORE_COMPUTE(Name, Name, {mode}, AICORE_IN(dstReg), AICORE_IN(srcReg0), AICORE_IN(srcReg1), &mask);              \
+  }                                                                                                                    \
+  template <typename T = DefaultType, typename U, AICORE_ZEROING, sdk::RegisterOf<T> S>                                \
+  void Name##s(S &dstReg, S &srcReg, U scalarValue, MaskReg &mask, sdk::Caller at = {}) {                              \
+    AICORE_COMPUTE(Name##s, Name##s, {mode}, AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask,                          \
+                   static_cast<int64_t>(scalarValue));                                                                 \
   }
 
 #define AICORE_WITH_CARRY(Name)                                                                                        \
@@ -164,8 +169,6 @@ AICORE_WITH_SCALAR(LeakyRelu)
 AICORE_WITH_SCALAR(Maxs)
 AICORE_WITH_SCALAR(Mins)
 AICORE_WITH_SCALAR(Muls)
-AICORE_WITH_SCALAR(ShiftLefts)
-AICORE_WITH_SCALAR(ShiftRights)
 
 AICORE_SHIFT(ShiftLeft)
 AICORE_SHIFT(ShiftRight)

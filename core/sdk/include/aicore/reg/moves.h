@@ -1,6 +1,7 @@
 // Moves between UB and registers, their address registers and their barrier.
 #pragma once
 
+#include "aicore/library/abi.h"
 #include "aicore/reg/registers.h"
 
 namespace aicore::sdk {
@@ -76,7 +77,7 @@ template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
   }                                                                                                                    \
   template <typename T, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM, sdk::RegisterOf U>                  \
   void Name(U &dstReg, __ubuf__ T *&srcAddr, int32_t postUpdateStride, sdk::Caller at = {}) {                          \
-    AICORE_MOVE(Load, srcAddr, dstReg).as(dist).updating(postMode).run(at("Reg::" #Name));                             \
+    AICORE_MOVE(Load, srcAddr, dstReg).as(dist).counting(postUpdateStride).updating(postMode).run(at("Reg::" #Name));  \
     srcAddr += postUpdateStride;                                                                                       \
   }                                                                                                                    \
   template <typename T, LoadDist dist = LoadDist::DIST_NORM, sdk::RegisterOf U>                                        \
@@ -92,6 +93,7 @@ template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
     AICORE_MOVE(Load, srcAddr, dstReg0)                                                                                \
         .with(sdk::inRegister(dstReg1))                                                                                \
         .as(dist)                                                                                                      \
+        .counting(postUpdateStride)                                                                                    \
         .updating(postMode)                                                                                            \
         .run(at("Reg::" #Name));                                                                                       \
     srcAddr += postUpdateStride;                                                                                       \
@@ -119,7 +121,7 @@ template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
   }                                                                                                                    \
   template <typename T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                                     \
   void Name(MaskReg &mask, __ubuf__ T *&srcAddr, int32_t offset, sdk::Caller at = {}) {                                \
-    AICORE_MOVE(LoadMask, srcAddr, mask).as(dist).updating(postMode).run(at("Reg::" #Name));                           \
+    AICORE_MOVE(LoadMask, srcAddr, mask).as(dist).counting(offset).updating(postMode).run(at("Reg::" #Name));          \
     sdk::advance(srcAddr, offset);                                                                                     \
   }                                                                                                                    \
   template <typename T, MaskDist dist = MaskDist::DIST_NORM>                                                           \
@@ -134,7 +136,11 @@ template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
   }                                                                                                                    \
   template <typename T, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM, sdk::RegisterOf U>                \
   void Name(__ubuf__ T *&dstAddr, U &srcReg, int32_t postUpdateStride, MaskReg &mask, sdk::Caller at = {}) {           \
-    AICORE_MOVE(Store, dstAddr, srcReg, &mask).as(dist).updating(postMode).run(at("Reg::" #Name));                     \
+    AICORE_MOVE(Store, dstAddr, srcReg, &mask)                                                                         \
+        .as(dist)                                                                                                      \
+        .counting(postUpdateStride)                                                                                    \
+        .updating(postMode)                                                                                            \
+        .run(at("Reg::" #Name));                                                                                       \
     dstAddr += postUpdateStride;                                                                                       \
   }                                                                                                                    \
   template <typename T, StoreDist dist = StoreDist::DIST_NORM, sdk::RegisterOf U>                                      \
@@ -172,7 +178,7 @@ template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
   }                                                                                                                    \
   template <typename T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                                     \
   void Name(__ubuf__ T *&dstAddr, MaskReg &mask, int32_t offset, sdk::Caller at = {}) {                                \
-    AICORE_MOVE(StoreMask, dstAddr, mask).as(dist).updating(postMode).run(at("Reg::" #Name));                          \
+    AICORE_MOVE(StoreMask, dstAddr, mask).as(dist).counting(offset).updating(postMode).run(at("Reg::" #Name));         \
     sdk::advance(dstAddr, offset);                                                                                     \
   }                                                                                                                    \
   template <typename T, MaskDist dist = MaskDist::DIST_NORM>                                                           \
@@ -222,9 +228,12 @@ void LoadUnAlignPre(UnalignRegForLoad &ureg, __ubuf__ T *srcAddr, AddrReg &areg,
 
 template <typename T, sdk::RegisterOf U>
 void LoadUnAlign(U &dstReg, UnalignRegForLoad &ureg, __ubuf__ T *srcAddr, sdk::Caller at = {}) {
+  if constexpr (U::REG_NUM == 2)
+    abi::failWith(at("Reg::LoadUnAlign"), abi::Fault::WrongType,
+                  "Reg::LoadUnAlign takes RegTraitNumTwo only with a postUpdateStride", {});
   AICORE_MOVE(LoadUnaligned, srcAddr, dstReg)
       .through(ureg)
-      .counting(GetVecLen() * U::REG_NUM / sizeof(T))
+      .counting(GetVecLen() / sizeof(T))
       .run(at("Reg::LoadUnAlign"));
 }
 
@@ -242,11 +251,7 @@ void LoadUnAlign(U &dstReg, UnalignRegForLoad &ureg, __ubuf__ T *&srcAddr, uint3
 template <typename T, sdk::RegisterOf U>
 void LoadUnAlign(U &dstReg, UnalignRegForLoad &ureg, __ubuf__ T *&srcAddr, AddrReg &areg, uint32_t /*inc*/,
                  sdk::Caller at = {}) {
-  AICORE_MOVE(LoadUnaligned, srcAddr, dstReg)
-      .through(ureg)
-      .counting(GetVecLen() / sizeof(T))
-      .at(areg)
-      .run(at("Reg::LoadUnAlign"));
+  AICORE_MOVE(LoadUnaligned, srcAddr, dstReg).through(ureg).at(areg).run(at("Reg::LoadUnAlign"));
 }
 
 template <typename T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, sdk::RegisterOf U>
@@ -262,11 +267,7 @@ void StoreUnAlign(__ubuf__ T *&dstAddr, U &srcReg, UnalignRegForStore &ureg, uin
 
 template <typename T, PostLiteral = PostLiteral::POST_MODE_UPDATE, sdk::RegisterOf U>
 void StoreUnAlign(__ubuf__ T *&dstAddr, U &srcReg, UnalignRegForStore &ureg, AddrReg &areg, sdk::Caller at = {}) {
-  AICORE_MOVE(StoreUnaligned, dstAddr, srcReg)
-      .through(ureg)
-      .counting(GetVecLen() / sizeof(T))
-      .at(areg)
-      .run(at("Reg::StoreUnAlign"));
+  AICORE_MOVE(StoreUnaligned, dstAddr, srcReg).through(ureg).at(areg).run(at("Reg::StoreUnAlign"));
 }
 
 template <typename T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, sdk::RegisterOf U>
@@ -276,6 +277,9 @@ void StoreUnAlign(__ubuf__ T *dstAddr, U &srcReg, UnalignRegForStore &ureg, sdk:
 
 template <typename T>
 void StoreUnAlign(__ubuf__ T *&dstAddr, MaskReg &mask, UnalignRegForStore &ureg, sdk::Caller at = {}) {
+  if constexpr (sizeof(T) != 2 && sizeof(T) != 4)
+    abi::failWith(at("Reg::StoreUnAlign"), abi::Fault::WrongType,
+                  "Reg::StoreUnAlign of a mask takes a pointer to a 16- or 32-bit type", {});
   AICORE_MOVE(StoreMaskUnaligned, dstAddr, mask).through(ureg).run(at("Reg::StoreUnAlign"));
   sdk::advance(dstAddr, GetVecLen() / sizeof(T) / 8);
 }

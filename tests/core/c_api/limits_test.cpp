@@ -1,0 +1,84 @@
+// Where a page of the C API takes more or less than its twin does.
+#include "c_api/pointers.h"
+
+using namespace aicore;
+using namespace aicore::test;
+
+namespace {
+
+Report runWithGm(const std::function<void(uint8_t *)> &kernel, const std::string &chip) {
+  return runHost(
+      [&] {
+        auto *gm = inGm<uint8_t>(256, kIndex);
+        launch([&] { asc_init(), kernel(gm); });
+      },
+      chip);
+}
+
+template <typename T> T *as(uint8_t *bytes) { return reinterpret_cast<T *>(bytes); }
+
+} // namespace
+
+#define CHECK_RAISES(chip, code, words, ...)                                                                           \
+  checkRaises(runWithGm([]([[maybe_unused]] uint8_t *gm) { __VA_ARGS__; }, chip), Code::code, words)
+#define CHECK_LACKS(chip, T, ...) CHECK_RAISES(chip, WrongType, "does not take " #T, auto *x = inUb<T>(0); __VA_ARGS__)
+
+TEST_CASE("the C API's functions on UB take only the types of their own pages") {
+  CHECK_LACKS("910b", float, asc_copy(x, x + 64, 8));
+  CHECK_LACKS("910b", int32_t, asc_and(x, x, x, 8));
+  CHECK_LACKS("910b", half, asc_brcb(x, x + 128, 1, 8, 1));
+  CHECK_LACKS("910b", float, asc_reduce(x, x + 64, inUb<uint32_t>(512), 8));
+  CHECK_LACKS("910b", uint16_t, asc_shiftright_round(x, x, 1, 16));
+  CHECK_LACKS("910b", uint8_t, asc_mul_cast_half2int8(x, inUb<half>(512), inUb<half>(512), 32));
+  CHECK_LACKS("910b", uint16_t, asc_lt_scalar(x, inUb<half>(512), 0, 1, 1, 1, 8, 8));
+  CHECK_LACKS("950", half, asc_transpose(x, x + 256));
+  CHECK_LACKS("950", int64_t, asc_set_va_reg(VA0, &x));
+  CHECK_LACKS("950", float, asc_store_dev(as<float>(gm), *x));
+}
+
+TEST_CASE("the C API's copies take only the types of their own pages") {
+  CHECK_LACKS("910b", int64_t, asc_copy_gm2ub_align(x, as<int64_t>(gm), 8));
+  CHECK_LACKS("910b", hifloat8_t, asc_copy_gm2ub_align(x, as<hifloat8_t>(gm), 8));
+  CHECK_LACKS("950", double, asc_copy_ub2gm_align(as<double>(gm), x, 8));
+  CHECK_LACKS("950", int64_t, asc_set_copy_pad_val(*x));
+  CHECK_LACKS("950", int64_t, asc_ndim_copy_gm2ub(x, as<int64_t>(gm), 1, 1, 1, 1, 1, 0, 0, true, 0));
+  CHECK_RAISES("950", WrongType, "differ in type", asc_copy_gm2ub_align(inUb<half>(0), gm, 8));
+  checkClean(runWithGm([](uint8_t *gm) { asc_copy_ub2gm_align(as<double>(gm), inUb<double>(0), 8); }, "910b"));
+}
+
+TEST_CASE("asc_ndim_copy_gm2ub moves small floats, and pads them with an int8_t") {
+  const auto run = [](auto padding) {
+    return runWithGm(
+        [&](uint8_t *gm) {
+          asc_set_ndim_loop0_stride(1, 2), asc_set_ndim_pad_value(padding);
+          asc_ndim_copy_gm2ub(inUb<fp8_e5m2_t>(0), as<fp8_e5m2_t>(gm), 3, 1, 1, 1, 1, 1, 0, true, 0);
+          CHECK(first(inUb<uint8_t>(0), 4) == std::vector<double>{9, 0, 2, 4});
+        },
+        "950");
+  };
+  checkClean(run(int8_t{9}));
+  checkRaises(run(9), Code::WrongType, "set in another type");
+}
+
+TEST_CASE("the C API's parameters are held to their pages when they are set") {
+  CHECK_RAISES("950", ParameterRange, "0 to 2097151", asc_set_ub2gm_loop_size(1 << 21, 1));
+  CHECK_RAISES("950", ParameterRange, "0 to 2097151", asc_set_ub2gm_loop1_stride(1 << 21, 0));
+  CHECK_RAISES("950", Misaligned, "is 33 bytes", asc_set_gm2ub_loop2_stride(0, 33));
+  CHECK_RAISES("950", ParameterRange, "0 to 1048575", asc_set_ndim_loop3_stride(1 << 20, 0));
+  CHECK_RAISES("910b", ParameterRange, "config", asc_set_ffts_base_addr(uint64_t{1} << 48));
+  CHECK_RAISES("950", ParameterRange, "0 to 65535", asc_copy_gm2ub(inUb<uint8_t>(0), gm, 1, 65536, 0, 0));
+  CHECK_RAISES("950", Misaligned, "is 8 bytes", asc_copy_gm2ub(inUb<uint8_t>(0), gm, 8));
+  CHECK_RAISES("910b", Misaligned, "of 32 bytes", asc_datablock_reduce_max(inUb<half>(16), inUb<half>(256), 128));
+  CHECK_RAISES("910b", Misaligned, "of 8 bytes",
+               asc_repeat_reduce_min_only_value(inUb<float>(4), inUb<float>(256), 64));
+}
+
+TEST_CASE("asc_squeeze on UB keeps the elements whose bits are set") {
+  checkClean(runKernel([] {
+    auto *bits = filled(inUb<uint32_t>(1024), 16, [](int i) { return i == 0 ? 0b1010 : i == 9 ? 1 : 0; });
+    asc_squeeze(inUb<uint32_t>(2048), filled(inUb<uint32_t>(0), 128, kIndex), bits, 2, 1, 1, 1, 8, 8, 1);
+    CHECK(first(inUb<uint32_t>(2048), 3) == std::vector<double>{1, 3, 96});
+  }));
+  CHECK_RAISES("910b", Unsupported, "with gaps", auto *x = inUb<uint32_t>(0);
+               asc_squeeze(x, x, x, 1, 2, 1, 1, 8, 8, 8));
+}
