@@ -6,6 +6,7 @@
 #include "units/cube/image_to_column.h"
 #include "units/cube/load.h"
 #include "units/cube/mmad.h"
+#include "units/cube/pieces.h"
 
 namespace aicore::abi {
 
@@ -42,8 +43,18 @@ void aicore_configure_product(const Site *site, ProductSetting setting, int64_t 
 }
 
 void aicore_copy_fractals(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts, bool relu,
-                          const uint64_t *scale) {
-  onDevice(site, [&](const Call &call) { copyFractals(call, *dst, *src, *bursts, relu, scale); });
+                          const Dequantisation *how) {
+  onDevice(site, [&](const Call &call) {
+    copyFractals(call, *dst, *src, *bursts, relu, how != nullptr ? *how : Dequantisation{});
+  });
+}
+
+uint8_t *aicore_move_pieces(const Site *site, const Tensor *dst, Position memory, const Piece *pieces, uint32_t count) {
+  return onDevice(site, [&](const Call &call) { return movePieces(call, *dst, memory, {pieces, count}); });
+}
+
+void aicore_require_among(const Site *site, Type type, uint32_t types) {
+  onDevice(site, [&](const Call &call) { call.requireType(type, std::bit_cast<TypeSet>(types)); });
 }
 
 void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
@@ -52,7 +63,7 @@ void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const
     CubeState &registers = call.core.block.cube;
     if (featureMap != nullptr) registers.featureMap = *featureMap;
     if (paddingBits != nullptr) registers.paddingBits = *paddingBits;
-    if (repeat != nullptr) registers.loadRepeat = *repeat;
+    if (repeat != nullptr) setLoadRepeat(call, *repeat);
   });
 }
 
@@ -74,6 +85,10 @@ void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const u
     Operand(call, *scales, "quantPre").requireSpace(Space::Fixpipe);
     call.core.block.cube.scales = *scales;
   });
+}
+
+void aicore_configure_stages(const Site *site, const uint64_t *limit, const Tensor *operand, int64_t groupStride) {
+  onDevice(site, [&](const Call &call) { configureStages(call, limit, operand, groupStride); });
 }
 
 } // namespace aicore::abi

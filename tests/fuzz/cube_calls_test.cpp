@@ -21,7 +21,7 @@ void move(Draw &d, void (*entry)(const Site *, const Tensor *, const Tensor *, c
 void configureImage(Draw &d) {
   const FeatureMap map{{d({0, 1}), d({0, 1}), d({0, 1}), d({0, 1})}, d({4, 6}), d({4, 6})};
   const auto padding = static_cast<uint64_t>(d({0}));
-  const LoadRepeat repeat{d({0}), d({1}), d({0}), d({1, 2})};
+  const LoadRepeat repeat{d({0}), d({1, 2}), d({0, 1}), d({0, 0, 2})};
   aicore_configure_load(d.at("Configure"), &map, &padding, d.flag() ? &repeat : nullptr);
 }
 
@@ -139,7 +139,37 @@ TEST_CASE("fuzz: copies out of L0C on the 310") {
   fuzzCube({"310"}, [](Draw &d) {
     const Tensor *dst = d.tensor(d.type(), {CO2}), *src = d.tensor(d.type({Float}), {CO1});
     const Bursts bursts{d({1, 2}), d({1, 2}), d({0, 1}), d({0, 1})};
-    aicore_copy_fractals(d.at("DataCopy"), dst, src, &bursts, d.flag());
+    const auto scale = static_cast<uint64_t>(d({0x3f800000}));
+    const Dequantisation how{d.flag(), d.flag() ? &scale : nullptr, nullptr, d({0, 2})};
+    aicore_copy_fractals(d.at("DataCopy"), dst, src, &bursts, d.flag(), &how);
+  });
+}
+
+TEST_CASE("fuzz: moves in pieces") {
+  fuzzCube(kNewerChips, [](Draw &d) {
+    const Type type = d.type({Half});
+    const Tensor *dst = d.tensor(type, {A1}), *src = d.tensor(type, {GM});
+    const Repeat rows{d({1, 4}), d({32, 64}), d({8})};
+    const Piece pieces[]{{Piece::Kind::Copied, src, 0, d({8}), {rows}},
+                         {Piece::Kind::Padding, nullptr, d({8}), d({24}), {rows}}};
+    aicore_move_pieces(d.at("Move"), dst, A1, pieces, 2);
+  });
+}
+
+TEST_CASE("fuzz: the later stages of the 310B") {
+  fuzzCube({"310b"}, [](Draw &d) {
+    const auto limit = static_cast<uint64_t>(d({0x3c00}));
+    aicore_require_among(d.at("Configure"), d.type(), ~0U);
+    aicore_configure_stages(d.at("Configure"), &limit, d.tensor(d.type({Half}), {A1}), d({16}));
+    const Tensor *dst = d.tensor(d.type({Half}), {GM}), *src = d.tensor(d.type({Float}), {CO1});
+    const Fixpipe params{d({16}), d({5, 16}), d({16}), d({16}), d({0, 1}), F322F16};
+    const FixpipeCall request{.params = &params,
+                              .form = FixpipeForm::V220,
+                              .layout = OutputLayout::NZ,
+                              .batch = nullptr,
+                              .clips = d({0, 1}),
+                              .elementwise = d({1, 2})};
+    aicore_fixpipe(d.at("DataCopy"), dst, src, &request);
   });
 }
 

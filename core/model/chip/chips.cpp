@@ -221,14 +221,30 @@ Chip ascend910B() {
       // [estimate]: the manual has it only in a picture.
       .hf32MantissaBits = 11,
       // What its compiler refuses is from its messages, as public notes quote them.
-      .features = kSince310P | featuresOf({HalfWordLogic,        RoundedShift,    LargeWorkTensors,
-                                           BFloat16Library,      AllRoundings,    DefaultRounding,
-                                           OrderedInequality,    CompareRegister, UnsignedSquareTranspose,
-                                           RepeatedGatherMask,   SequentialSum,   SumRegister,
-                                           ExtremeRegister,      LocalBursts,     BlockFill,
-                                           KDirectionAlign,      SparseProducts,  BriefMmadHazard,
-                                           BlockOrder,           ControlRegister, SaturationFlags,
-                                           NoUnsignedFloatCasts, NoDouble}),
+      .features = kSince310P | featuresOf({HalfWordLogic,
+                                           RoundedShift,
+                                           LargeWorkTensors,
+                                           BFloat16Library,
+                                           AllRoundings,
+                                           DefaultRounding,
+                                           OrderedInequality,
+                                           CompareRegister,
+                                           UnsignedSquareTranspose,
+                                           RepeatedGatherMask,
+                                           SequentialSum,
+                                           SumRegister,
+                                           ExtremeRegister,
+                                           LocalBursts,
+                                           BlockFill,
+                                           KDirectionAlign,
+                                           UnitFlags,
+                                           SparseProducts,
+                                           BriefMmadHazard,
+                                           BlockOrder,
+                                           ControlRegister,
+                                           SaturationFlags,
+                                           NoUnsignedFloatCasts,
+                                           NoDouble}),
       .column = TypeColumn::Of910B,
       .lacks = " DataCopyL1ToUB LoadDataWithStride SetLoadDataRepeatWithStride asc_mark_stamp "
                "NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_copy_gm2l1_align asc_copy_gm2l1_dn2nz "
@@ -296,6 +312,8 @@ Chip ascend950() {
                                            StridedCopies,
                                            NzL0A,
                                            ScaledProducts,
+                                           UnsignedImages,
+                                           UnitFlags,
                                            BlockFill,
                                            ScalarAtomics,
                                            Mutexes,
@@ -375,7 +393,7 @@ Chip ascend310P() {
   chip.variantFolders = " arch20 ";
   chip.vectorCores = 8;
   chip.features = kSince310P | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts,
-                                           SpillToL1, Load3DV1, NarrowSums, BlockOrder});
+                                           SpillToL1, Load3DV1, NarrowSums, UnsignedImages, BlockOrder});
   chip.reduceOrders = 0b0011;
   chip.ownTypes.insert({{"Brcb", kWords},
                         {"BroadCastVecToMM", kReals | s32},
@@ -448,9 +466,10 @@ Chip ascend310B() {
   chip.macros = {{"__CCE_AICORE__", "300"}, {"__NPU_ARCH__", "3002"}, {"__DAV_M300__", "1"}};
   chip.variantFolders = " arch30 ";
   chip.vectorCores = 1;
-  chip.features = kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare,
-                                           UnsignedSquareTranspose, NarrowGatherOffsets, RepeatedGatherMask,
-                                           EmptyBlockResults, FiniteEmptyBlocks, BlockFill, M300Fixpipe, PlainMatmul});
+  chip.features =
+      kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare, UnsignedSquareTranspose,
+                               NarrowGatherOffsets, RepeatedGatherMask, EmptyBlockResults, FiniteEmptyBlocks, BlockFill,
+                               M300Loads, UnsignedImages, M300Fixpipe, PlainMatmul});
   for (const Space space : {Bias, Fixpipe}) chip.memories[static_cast<size_t>(space)] = chip.composesAs->memory(space);
   std::erase_if(chip.paths, [](const DataPath &path) { return path.from == L0C; });
   chip.paths.insert(chip.paths.end(),

@@ -65,7 +65,9 @@ struct CubeState {
   int64_t boundary = 0;
   uint64_t paddingBits = 0;
   abi::LoadRepeat loadRepeat{};
-  abi::Nz2NdBatch batch{};
+  /// From SetFixpipeNz2ndFlag.
+  std::optional<abi::Nz2NdBatch> batch;
+  abi::LaterStages stages{};
   uint64_t quantisation = 0;
   /// From SetFixPipeConfig.
   abi::Tensor scales{};

@@ -8,6 +8,7 @@
 
 #include "base/numeric/convert.h"
 #include "base/numeric/rounding.h"
+#include "units/cube/overlap.h"
 #include "units/move/transfer.h"
 #include "units/vector/lane_table.h"
 
@@ -17,7 +18,7 @@ namespace {
 using namespace types;
 using abi::OutputLayout;
 
-constexpr int64_t kGroup = 16, kSourceBytes = 4, kGroupBytes = kGroup * kSourceBytes;
+constexpr int64_t kGroup = 16;
 
 constexpr Operation kDrain{.name = "Fixpipe", .traits = kCopying};
 
@@ -67,6 +68,10 @@ void checkMode(const Call &call, const Drain &request, Type to, Type from) {
   }
 }
 
+int64_t offsetOfAddend(const Drain &request, int64_t row, int64_t column) {
+  return column / kGroup * request.addendGroupBytes + row * kBlockBytes + column % kGroup * 2;
+}
+
 /// The fields of a 64-bit quantisation parameter.
 struct Scale {
   uint64_t bits;
@@ -82,49 +87,84 @@ struct Scale {
 
 class Converter {
 public:
-  Converter(const Drain &request, Type to, Type from, const ControlState &control)
-      : request_(request), to_(to), isInteger_(from == Type::Int32), control_(control) {}
+  Converter(const Call &call, const Drain &request, Type to, Type from)
+      : request_(request), to_(to), from_(from), control_(call.core.block.control),
+        canShift_(from == Type::Int32 && !call.chip().has(Feature::NzL0A)) {}
 
   Scale scaleOf(int64_t column) const {
     Scale scale{request_.scale};
-    if (request_.scales != nullptr)
-      std::memcpy(&scale.bits, request_.scales->data() + column * sizeof scale.bits, sizeof scale.bits);
+    const Operand *scales = request_.scales;
+    if (scales != nullptr && scales->type == Type::Half)
+      convert({Type::Half, Type::Float}, scales->data() + column % kGroup * 2, &scale.bits);
+    else if (scales != nullptr)
+      std::memcpy(&scale.bits, scales->data() + column * sizeof scale.bits, sizeof scale.bits);
     return scale;
   }
 
-  void operator()(uint8_t *dst, const uint8_t *src, int64_t column) const {
-    const Type from = isInteger_ ? Type::Int32 : Type::Float;
-    double value = readDouble(from, src);
-    if (const Operand *bias = request_.bias)
+  void operator()(uint8_t *dst, const uint8_t *src, int64_t row, int64_t column) const {
+    double value = readDouble(from_, src);
+    if (const Operand *bias = request_.bias) {
       value += readDouble(bias->type, bias->data() + column * bias->elementBytes);
-    value = isInteger_ ? std::clamp(value, -0x1p31, 0x1p31 - 1) : static_cast<float>(value);
-    const Scale scale = scaleOf(column);
-    const bool scaled = isScaled(request_.quantisation);
-    if (scaled && isInteger_ && scale.shiftsFirst())
-      value = std::clamp(static_cast<int32_t>(value) >> scale.shift(), -32768, 32767);
-    if (request_.relu && value <= 0) value = 0;
-    if (scaled) value = static_cast<float>(value) * scale.factor(request_.keepsWholeScale);
-    if (to_ != Type::Int8 && to_ != Type::UInt8) {
-      convert({.from = Type::Double,
-               .to = to_,
-               .rounding = to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven,
-               .saturatesReals = request_.quantisation != abi::NoQuant && !control_.has(ControlState::kRealsOverflow),
-               .keepsSmallNan = control_.has(ControlState::kSmallNanSurvives)},
-              &value, dst);
-      return;
+      value = from_ == Type::Int32 ? std::clamp(value, -0x1p31, 0x1p31 - 1) : static_cast<float>(value);
     }
-    int32_t rounded = 0;
-    convert({Type::Double, Type::Int32}, &value, &rounded);
-    rounded = std::clamp(rounded, -256, 255) + scale.offset();
-    convert({Type::Int32, scale.isSigned() ? Type::Int8 : Type::UInt8}, &rounded, dst);
+    const Scale scale = scaleOf(column);
+    const bool scaled = isScaled(request_.quantisation), onlyShifts = to_ == Type::Int16;
+    if (scaled && canShift_ && (scale.shiftsFirst() || onlyShifts))
+      value = std::clamp(static_cast<int32_t>(value) >> scale.shift(), -32768, 32767);
+    if (request_.relu && !request_.isOfVectorUnit && value <= 0) value = 0;
+    if (scaled && !onlyShifts) value = static_cast<float>(value) * scale.factor(request_.isOfVectorUnit);
+    if (request_.relu && request_.isOfVectorUnit && value <= 0) value = 0;
+    if (to_ == Type::Int8 || to_ == Type::UInt8) {
+      int32_t rounded = 0;
+      convert({Type::Double, Type::Int32}, &value, &rounded);
+      rounded = std::clamp(rounded, -256, 255) + scale.offset();
+      convert({Type::Int32, scale.isSigned() ? Type::Int8 : Type::UInt8}, &rounded, dst);
+    } else {
+      store(dst, value);
+    }
+    if (request_.limit != nullptr && readDouble(to_, dst) > readDouble(to_, request_.limit))
+      std::memcpy(dst, request_.limit, sizeOf(to_));
+    if (request_.addend == nullptr) return;
+    const double addend = readDouble(Type::Half, request_.addend->data() + offsetOfAddend(request_, row, column));
+    store(dst, readDouble(to_, dst) + (request_.subtracts ? -addend : addend));
   }
 
 private:
   const Drain &request_;
-  Type to_;
-  bool isInteger_;
+  Type to_, from_;
   const ControlState &control_;
+  bool canShift_;
+
+  void store(uint8_t *dst, double value) const {
+    convert({.from = Type::Double,
+             .to = to_,
+             .rounding = to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven,
+             .saturatesReals = request_.quantisation != abi::NoQuant && !control_.has(ControlState::kRealsOverflow),
+             .keepsSmallNan = control_.has(ControlState::kSmallNanSurvives)},
+            &value, dst);
+  }
 };
+
+void checkScales(const Call &call, const Drain &request, const Converter &converter, Type to) {
+  const Scale first = converter.scaleOf(0);
+  const bool isByte = (s8 | u8).contains(to);
+  if (isByte && first.isSigned() != (to == Type::Int8)) {
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(to)),
+                "Set it for int8_t, and clear it for uint8_t.");
+  }
+  if (request.isOfVectorUnit) {
+    const int64_t lowest = to == Type::Int8 ? -128 : 0;
+    if (isByte && request.relu) call.requireRange("the offset, with ReLU,", first.offset(), lowest, lowest);
+    return;
+  }
+  for (int64_t column = 0; column < (request.scales != nullptr ? request.columns : 1); ++column) {
+    if (const float factor = converter.scaleOf(column).factor(false); factor == 0 || std::isnormal(factor)) continue;
+    return call.report(Severity::Error, Code::ParameterRange,
+                       say("a scale of {} is infinite, NaN or subnormal", call.api()),
+                       "Its low 32 bits are those of a float.");
+  }
+}
 
 /// The destination as groups of `width` columns, and then any columns left over.
 struct Placement {
@@ -141,6 +181,12 @@ struct Placement {
 
 Placement place(const Operand &dst, const Drain &request) {
   const int64_t bytes = dst.elementBytes;
+  if (request.isOfVectorUnit) {
+    return {kGroup,
+            dst.runs(kGroup * bytes, {request.rows, request.dstRowBytes}, {request.columns / kGroup, request.dstStride})
+                .shifted(request.dstRowStart),
+            dst.runs(0)};
+  }
   const bool isNz = request.layout == OutputLayout::NZ, byColumns = request.layout == OutputLayout::COLUMN_MAJOR;
   // In NZ a group is at least a block wide, so 8-bit results merge two, and floats may be split to one block.
   const int64_t width = byColumns ? 1 : isNz && (bytes == 1 || request.splitsChannels) ? kBlockBytes / bytes : kGroup;
@@ -158,39 +204,49 @@ Placement place(const Operand &dst, const Drain &request) {
 void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
   const Operand &dst = ends.dst, &src = ends.src;
   src.requireSpace(Space::L0C);
-  src.requireAlignment(kGroupBytes);
+  const int64_t bytes = src.elementBytes, rowBytes = kGroup * bytes;
+  src.requireAlignment(rowBytes);
   if (dst.space != Space::GM) dst.requireAlignment();
-  checkMode(call, request, dst.type, src.type);
+  if (!request.isOfVectorUnit) checkMode(call, request, dst.type, src.type);
   if (request.rows == 0 || request.columns == 0 || request.count == 0) return;
 
-  const int64_t whole = request.columns / kGroup, groupStride = request.srcGroupRows * kGroupBytes;
+  const int64_t whole = request.columns / kGroup, groupStride = request.srcGroupRows * rowBytes;
   const auto source = [&](int64_t columns, int64_t count) {
-    return src.runs(columns * kSourceBytes, {request.rows, request.srcRowStep * kGroupBytes}, {count, groupStride},
+    return src.runs(columns * bytes, {request.rows, request.srcRowStep * rowBytes}, {count, groupStride},
                     {request.count, request.srcMatrixStride});
   };
-  std::array<Footprint, 4> reads{src.read(source(kGroup, whole)),
+  std::array<Footprint, 5> reads{src.read(source(kGroup, whole)),
                                  src.read(source(request.columns % kGroup, 1).shifted(whole * groupStride))};
   Footprint *end = reads.data() + 2;
   for (const Operand *perColumn : {request.scales, request.bias}) {
-    if (perColumn != nullptr) *end++ = perColumn->read(perColumn->runs(request.columns * perColumn->elementBytes));
+    if (perColumn == nullptr) continue;
+    const bool repeats = perColumn == request.scales && perColumn->type == Type::Half;
+    *end++ = perColumn->read(perColumn->runs(perColumn->elementBytes * (repeats ? kGroup : request.columns)));
+  }
+  const size_t afterColumns = end - reads.data();
+  if (const Operand *addend = request.addend) {
+    *end++ = addend->read(
+        addend->runs(request.rows * kBlockBytes, {ceilDiv(request.columns, kGroup), request.addendGroupBytes}));
   }
   const Placement placement = place(dst, request);
   const auto forEachElement = [&](auto visit) {
     for (int64_t matrix = 0; matrix < request.count; ++matrix) {
       for (int64_t column = 0; column < request.columns; ++column) {
-        const int64_t top = src.offset + matrix * request.srcMatrixStride + column / kGroup * groupStride +
-                            column % kGroup * kSourceBytes;
+        const int64_t top =
+            src.offset + matrix * request.srcMatrixStride + column / kGroup * groupStride + column % kGroup * bytes;
         for (int64_t row = 0; row < request.rows; ++row)
-          visit(placement.offsetOf(matrix, row, column, dst.elementBytes), top + row * request.srcRowStep * kGroupBytes,
-                column);
+          visit(placement.offsetOf(matrix, row, column, dst.elementBytes), top + row * request.srcRowStep * rowBytes,
+                row, column);
       }
     }
   };
   const LaneTable table({reads.data(), 2}, [&](const LaneTable::Add &add) {
-    forEachElement([&](int64_t to, int64_t from, int64_t column) {
-      add(to, {column < whole * kGroup ? 0U : 1U, {from, from + kSourceBytes}});
+    forEachElement([&](int64_t to, int64_t from, int64_t row, int64_t column) {
+      add(to, {column < whole * kGroup ? 0U : 1U, {from, from + bytes}});
       for (size_t read = 2; reads.data() + read != end; ++read) {
-        const int64_t width = reads[read].runBytes / request.columns, start = reads[read].base + column * width;
+        const int64_t width = sizeOf(reads[read].type),
+                      start = reads[read].base + (read < afterColumns ? column * width % reads[read].runBytes
+                                                                      : offsetOfAddend(request, row, column));
         add(to, {read, {start, start + width}});
       }
     });
@@ -201,6 +257,7 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
     return isMapped ? dst.write(footprint, LaneOrigin::Rearranged, &table) : dst.write(footprint);
   };
   const std::array writes{part(placement.groups), part(placement.rest)};
+  warnOfOverlap(call, placement.groups.bytes() != 0 ? placement.groups : placement.rest);
   const AtomicStore store(call, dst);
   call.issue(kDrain, {.pipe = ends.pipe,
                       .type = dst.type,
@@ -211,19 +268,15 @@ void drain(const Call &call, const Path::Ends &ends, const Drain &request) {
                       .hasUnitFlag = request.hasUnitFlag});
 
   if (call.machine.skipsExecution) return;
-  if (request.quantisation == abi::NoQuant && !request.relu && request.bias == nullptr && placement.width == kGroup) {
+  if (request.quantisation == abi::NoQuant && !request.relu && end == reads.data() + 2 && placement.width == kGroup) {
     for (size_t i = 0; i < writes.size(); ++i) store.copyRuns(writes[i].footprint, src.memory, reads[i]);
     return;
   }
-  const Converter converter(request, dst.type, src.type, call.core.block.control);
-  if ((s8 | u8).contains(dst.type) && converter.scaleOf(0).isSigned() != (dst.type == Type::Int8)) {
-    call.report(Severity::Warning, Code::ParameterRange,
-                say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(dst.type)),
-                "Set it for int8_t, and clear it for uint8_t.");
-  }
-  forEachElement([&](int64_t to, int64_t from, int64_t column) {
-    std::array<uint8_t, kSourceBytes> result{};
-    converter(result.data(), src.memory + from, column);
+  const Converter converter(call, request, dst.type, src.type);
+  if (isScaled(request.quantisation)) checkScales(call, request, converter, dst.type);
+  forEachElement([&](int64_t to, int64_t from, int64_t row, int64_t column) {
+    std::array<uint8_t, sizeof(float)> result{};
+    converter(result.data(), src.memory + from, row, column);
     store.write(dst.memory + to, result.data(), dst.elementBytes);
   });
 }

@@ -16,8 +16,9 @@ struct Drain {
   bool relu = false;
   /// The packed scale, shift and offset, or one such for each column.
   uint64_t scale = 0;
-  /// Fixpipe keeps only ten bits of its mantissa.
-  bool keepsWholeScale = false;
+  /// That unit has other pairs of types than Fixpipe, and keeps more than ten bits of a scale's mantissa.
+  bool isOfVectorUnit = false;
+  /// Halves are 16, and serve each group of columns.
   const Operand *scales = nullptr;
   /// One for each column, added first.
   const Operand *bias = nullptr;
@@ -26,6 +27,13 @@ struct Drain {
   int64_t srcRowStep = 1;
   /// Matrices, and the bytes between them.
   int64_t count = 1, srcMatrixStride = 0, dstMatrixStride = 0;
+  /// For the vector unit, whose groups never merge: the bytes of a row in NZ, and where its results start.
+  int64_t dstRowBytes = 0, dstRowStart = 0;
+  /// After quantisation: a limit in the result's type, and then halves in NZ to add or subtract.
+  const uint64_t *limit = nullptr;
+  const Operand *addend = nullptr;
+  int64_t addendGroupBytes = 0;
+  bool subtracts = false;
 };
 
 void drain(const Call &call, const Path::Ends &ends, const Drain &request);

@@ -5,7 +5,6 @@
 #include "model/operation/operation.h"
 #include "units/cube/drain.h"
 #include "units/cube/mmad.h"
-#include "units/move/transfer.h"
 
 namespace aicore {
 namespace {
@@ -34,6 +33,9 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   if (request.form == abi::FixpipeForm::M300 && !call.chip().has(Feature::M300Fixpipe))
     call.fail(Code::WrongChip, say("the {} has no {}", call.chip().name, "FixpipeParamsM300"),
               "Use FixpipeParamsV220.");
+  if (request.form == abi::FixpipeForm::V220 && request.batch != nullptr && call.has(Feature::M300Fixpipe))
+    call.fail(Code::WrongChip, say("the {} has no {}", call.chip().name, "FixpipeParamsV220"),
+              "Use FixpipeParamsM300.");
   call.requireRange("nSize", params.nSize, 0, 4095);
   call.requireRange("mSize", params.mSize, 0, isNz || isNewer ? 65535 : 8192);
   call.requireRange("srcStride", params.srcStride, 0, 65535);
@@ -42,9 +44,17 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   call.requireRange("srcNzC0Stride", request.srcRowStep, 1, 65535);
   call.requireRange("dualDstCtrl", params.dualDstCtrl, 0, 2);
   requireUnitFlag(call, params.unitFlag);
-  if (params.isChannelSplit != 0 &&
-      (!isNz || dst.type != Type::Float || dst.position != Position::GM || params.unitFlag != 0)) {
+  if (request.srcRowStep != 1) call.requireRange("unitFlag, unless srcNzC0Stride is 1,", params.unitFlag, 0, 0);
+  // The pages of DataCopy and of the C API allow it on the chip too.
+  const bool maySplit = dst.position == Position::GM || (request.batch == nullptr && call.chip().has(Feature::NzL0A));
+  if (params.isChannelSplit != 0 && (!isNz || dst.type != Type::Float || !maySplit || params.unitFlag != 0)) {
     call.fail(Code::ParameterRange, say("{} splits channels only for float in NZ to GM, without unitFlag", call.api()));
+  }
+  const int64_t line = (request.layout == OutputLayout::ROW_MAJOR ? params.nSize : params.mSize) * dst.elementBytes;
+  if (isNewer && !isNz && dst.position != Position::GM && !dst.isPointer && line % kBlockBytes != 0) {
+    call.report(
+        Severity::Error, Code::ParameterRange,
+        say("each line that {} writes on the chip has {} bytes, which is not a multiple of 32", call.api(), line));
   }
   if (const int64_t unit = params.isChannelSplit != 0 ? 8 : 16; isNz && params.nSize % unit != 0) {
     call.fail(Code::ParameterRange,
@@ -56,10 +66,14 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
   const abi::Fixpipe &params = *request.params;
   const CubeState &registers = call.core.block.cube;
   const bool isNz = request.layout == OutputLayout::NZ, isNewer = request.form == abi::FixpipeForm::Arch3510;
-  const abi::Nz2NdBatch batch = isNz ? abi::Nz2NdBatch{} : request.batch != nullptr ? *request.batch : registers.batch;
+  const abi::Nz2NdBatch batch = isNz                       ? abi::Nz2NdBatch{}
+                                : request.batch != nullptr ? *request.batch
+                                                           : registers.batch.value_or(abi::Nz2NdBatch{});
   const bool countsRows = isNewer || (request.batch == nullptr && call.chip().has(Feature::NzL0A));
-  call.requireRange("ndNum", batch.ndNum, 0, 65535);
-  call.requireRange("srcNdStride", batch.srcNdStride, 0, countsRows ? 65535 : 512);
+  const int64_t least = request.form == abi::FixpipeForm::M300 ? 1 : 0;
+  call.requireRange("ndNum", batch.ndNum, least, 65535);
+  if (batch.ndNum == 0) call.report(Severity::Warning, Code::ParameterRange, say("ndNum of {} is 0", call.api()));
+  call.requireRange("srcNdStride", batch.srcNdStride, batch.ndNum > 1 ? least : 0, countsRows ? 65535 : 512);
   call.requireRange("dstNdStride", batch.dstNdStride, 0, countsRows ? kWidestField : 65535);
   return {.rows = params.mSize,
           .columns = params.nSize,
@@ -80,7 +94,8 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
 /// Half of the rows or of the columns go to each vector core.
 void drainToBoth(const Call &call, const abi::Tensor &dstTensor, abi::Tensor srcTensor, Drain half, bool splitsRows) {
   if (half.quantisation != abi::NoQuant || half.relu || half.layout == OutputLayout::COLUMN_MAJOR)
-    call.refuse("dualDstCtrl with quantisation, ReLU or a column-major result");
+    call.fail(Code::ParameterRange,
+              say("{} cannot use dualDstCtrl with quantisation, ReLU or a column-major result", call.api()));
   if (splitsRows ? half.rows % 2 != 0 : half.columns % 32 != 0) {
     call.fail(
         Code::ParameterRange,
@@ -95,13 +110,64 @@ void drainToBoth(const Call &call, const abi::Tensor &dstTensor, abi::Tensor src
   }
 }
 
+/// Before the 950, the way to L1 must convert and is always NZ.
+void limitToL1(const Call &call, abi::FixpipeCall &request, const abi::Tensor &dst, const abi::Tensor &src) {
+  if (call.chip().spaceOf(dst.position) != Space::L1 || call.chip().has(Feature::NzL0A) || call.isStepOfLibrary())
+    return;
+  if (request.batch != nullptr && call.has(Feature::M300Fixpipe))
+    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), "L0C", "L1"));
+  if (dst.type == src.type) call.requireType(dst.type, s8 | u8 | f16 | bf16);
+  if (request.layout == OutputLayout::ROW_MAJOR && !dst.isPointer) request.layout = OutputLayout::NZ;
+}
+
+void addStages(const Call &call, const abi::FixpipeCall &request, Type type, Drain &drain,
+               std::optional<Operand> &addend) {
+  const int64_t most = call.has(Feature::M300Fixpipe) ? 1 : 0;
+  call.requireRange("clipReluPre, on this chip,", request.clips, 0, most);
+  call.requireRange("eltWiseOp, on this chip,", request.elementwise, 0, 2 * most);
+  const abi::LaterStages &stages = call.core.block.cube.stages;
+  if (request.clips != 0) {
+    call.requireType(type, s8 | u8 | f16);
+    call.requireRange("the limit from SetFixPipeClipRelu", static_cast<int64_t>(stages.limit), 1,
+                      type == Type::Half   ? 0x7bff
+                      : type == Type::Int8 ? 127
+                                           : 255);
+    drain.limit = &stages.limit;
+  }
+  if (request.elementwise == 0) return;
+  if (type != Type::Half) call.refuse(say("{} with {}", "eltWiseOp", nameOf(type)));
+  drain.addend = &addend.emplace(call, stages.operand, "the tensor from SetFixPipeAddr");
+  drain.addendGroupBytes = stages.groupStride * kBlockBytes;
+  drain.subtracts = request.elementwise == 2;
+}
+
 } // namespace
 
-void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-             const abi::FixpipeCall &request) {
+void configureStages(const Call &call, const uint64_t *limit, const abi::Tensor *operand, int64_t groupStride) {
+  abi::LaterStages &stages = call.core.block.cube.stages;
+  call.requireType(operand != nullptr ? operand->type : Type::Half, call.has(Feature::M300Fixpipe) ? f16 : none);
+  if (limit != nullptr) {
+    stages.limit = *limit & 0xffff;
+    call.requireRange("config, as the bits of a positive half,", static_cast<int64_t>(stages.limit), 1, 0x7bff);
+  }
+  if (operand == nullptr) return;
+  const Operand given(call, *operand, "eleWiseData");
+  given.requireSpace(Space::L1);
+  given.requireAlignment();
+  call.requireRange("c0ChStride", groupStride, 0, 65535);
+  stages.operand = *operand, stages.groupStride = groupStride;
+}
+
+void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, abi::FixpipeCall request) {
   if (!runsHere(call, Unit::Cube)) return;
   call.requireType(dstTensor.type, call.typesOf(kFixpipe));
+  limitToL1(call, request, dstTensor, srcTensor);
   checkShape(call, request, dstTensor);
+  if (request.layout != OutputLayout::NZ && request.batch == nullptr && !dstTensor.isPointer &&
+      !call.core.block.cube.batch) {
+    call.report(Severity::Warning, Code::ParameterRange, say("{} has no layout for its destination", call.api()),
+                "Call SetFixpipeNz2ndFlag first.");
+  }
   Operand(call, srcTensor, "src").requireSpace(Space::L0C);
   if (request.deniesUb && call.chip().pipeOf(Space::L0C, Space::UB) &&
       call.chip().spaceOf(dstTensor.position) == Space::UB)
@@ -114,7 +180,8 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   }
   const Path path(call, dstTensor, srcTensor, request.params->subBlockId);
   if (request.layout != OutputLayout::ROW_MAJOR) path.ends().dst.requireAlignment(kBlockBytes);
-  std::optional<Operand> scales, bias;
+  std::optional<Operand> scales, bias, addend;
+  addStages(call, request, dstTensor.type, described, addend);
   if (request.bias != nullptr) described.bias = &bias.emplace(call, *request.bias, "the bias");
   const bool takesRegister =
       request.batch == nullptr && described.quantisation >= abi::VDEQF16 && described.quantisation % 2 == 0;
@@ -125,41 +192,53 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
     call.fail(Code::ParameterRange, say("{} has no scales for its mode", call.api()), "Call SetFixPipeConfig first.");
   if (given != nullptr) {
     described.scales = &scales.emplace(call, *given, "cbufWorkspace");
-    if (scales->space != Space::Fixpipe) scales->requireSpace(Space::L1);
+    call.requireType(scales->type, u64 | s64);
+    if ((request.batch != nullptr && !call.isStepOfLibrary()) || scales->space != Space::Fixpipe)
+      scales->requireSpace(Space::L1);
     scales->requireAlignment();
   }
   drain(call, path.ends(), described);
 }
 
 void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                  const abi::Bursts &bursts, bool relu, const uint64_t *scale) {
+                  const abi::Bursts &bursts, bool relu, const abi::Dequantisation &how) {
   if (call.chip().hasFixpipe())
     call.fail(Code::WrongChip, say("the {} does not take DataCopyEnhancedParams", call.chip().name), "Use Fixpipe.");
   call.requireRange("blockCount", bursts.count, 0, 4095);
   for (const auto &[name, value] :
        {std::pair{"blockLen", bursts.length}, {"srcGap", bursts.srcGap}, {"dstGap", bursts.dstGap}})
     call.requireRange(name, value, 0, 65535);
-  const int64_t rows = bursts.length * kFractalRows;
-  if (srcTensor.type == Type::Half && dstTensor.type == Type::Half && !relu && scale == nullptr) {
-    const Path path(call, dstTensor, srcTensor);
-    const auto &[dst, src, pipe] = path.ends();
-    const int64_t bytes = bursts.length * kFractalBytes;
-    dst.requireAlignment();
-    src.requireAlignment(kFractalBytes);
-    return transfer(call, kFixpipe, pipe, dst, dst.runs(bytes, {bursts.count, bytes + bursts.dstGap * kBlockBytes}),
-                    src, src.runs(bytes, {bursts.count, bytes + bursts.srcGap * kFractalBytes}));
+  call.requireRange("sidStoreMode", how.storeMode, 0, 2);
+  const bool isScaled = how.scale != nullptr || how.scales != nullptr;
+  const Type from = srcTensor.type;
+  call.requireType(from, isScaled ? f16 | s32 : f16 | f32 | s32 | u32);
+  call.requireType(dstTensor.type, from == Type::Float               ? f16 | f32
+                                   : from == Type::Int32 && isScaled ? s8 | u8 | s16 | f16
+                                                                     : TypeSet(from));
+  const Path path(call, dstTensor, srcTensor);
+  std::optional<Operand> scales;
+  if (how.scales != nullptr) {
+    call.requireType(how.scales->type, f16 | u64);
+    scales.emplace(call, *how.scales, "deqTensorAddr").requireAlignment();
   }
-  drain(call, Path(call, dstTensor, srcTensor).ends(),
+  const bool skipsHalves = dstTensor.elementBytes == 1 && how.storeMode != 2;
+  const int64_t rows = bursts.length * (how.isOfVectors ? 1 : kFractalRows),
+                rowBytes = skipsHalves ? kBlockBytes : kFractalRows * dstTensor.elementBytes;
+  drain(call, path.ends(),
         {.rows = rows,
-         .columns = bursts.count * 16,
-         .srcGroupRows = rows + bursts.srcGap * kFractalRows,
-         .dstStride = rows * 16 * dstTensor.elementBytes + bursts.dstGap * kBlockBytes,
-         .quantisation = scale != nullptr                   ? abi::DEQF16
-                         : dstTensor.type == srcTensor.type ? abi::NoQuant
-                                                            : abi::F322F16,
+         .columns = bursts.count * kFractalRows,
+         .srcGroupRows = (bursts.length + bursts.srcGap) * kFractalRows,
+         .dstStride = rows * rowBytes + bursts.dstGap * kBlockBytes,
+         .quantisation = isScaled                 ? abi::DEQF16
+                         : dstTensor.type == from ? abi::NoQuant
+                                                  : abi::F322F16,
          .relu = relu,
-         .scale = scale != nullptr ? *scale : 0,
-         .keepsWholeScale = true});
+         .scale = how.scale != nullptr ? *how.scale : 0,
+         .isOfVectorUnit = true,
+         .scales = scales ? &*scales : nullptr,
+         .srcRowStep = how.isOfVectors ? kFractalRows : 1,
+         .dstRowBytes = rowBytes,
+         .dstRowStart = skipsHalves ? how.storeMode * kBlockBytes / 2 : 0});
 }
 
 } // namespace aicore

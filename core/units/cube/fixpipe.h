@@ -5,9 +5,9 @@
 
 namespace aicore {
 
-void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-             const abi::FixpipeCall &request);
+void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, abi::FixpipeCall request);
 void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                  const abi::Bursts &bursts, bool relu, const uint64_t *scale = nullptr);
+                  const abi::Bursts &bursts, bool relu, const abi::Dequantisation &how = {});
+void configureStages(const Call &call, const uint64_t *limit, const abi::Tensor *operand, int64_t groupStride);
 
 } // namespace aicore

@@ -4,6 +4,7 @@
 
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
+#include "units/cube/overlap.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 #include "units/vector/lane_table.h"
@@ -13,6 +14,7 @@ namespace {
 
 using namespace types;
 
+constexpr int64_t kLongestStride = (int64_t{1} << 40) - 1, kLongestLine = (1 << 21) - 1;
 constexpr TypeSet kWords = s16 | u16 | f16 | bf16 | s32 | u32 | f32;
 
 const Operation kNd2Nz{"DataCopy, ND2NZ",
@@ -47,16 +49,27 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   dst.requireAlignment();
   const bool isFromUb = src.space != Space::GM;
   if (isFromUb) src.requireSpace(Space::UB), src.requireAlignment(), dst.requireSpace(Space::L1);
+  if (dst.space == Space::L1 && !call.instructionSet().hasFixpipe()) {
+    if (isFromUb)
+      call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, kNd2Nz.name, "UB", "L1"));
+    call.requireType(dst.type, s16 | u16 | f16 | s32 | u32 | f32);
+  }
+  if (isFromUb && isFourBit(dst.type) && !call.isStepOfLibrary()) call.requireType(dst.type, kWords | s8 | u8);
+  // The 950's instruction has wider fields than Nd2NzParams.
+  const bool isWide = dstTensor.isPointer && call.has(Feature::NzL0A);
   call.requireRange("ndNum", params.ndNum, isFromUb ? 1 : 0, isFromUb ? 1 : 4095);
-  call.requireRange("nValue", params.nValue, isFromUb ? 1 : 0, 16384);
-  call.requireRange("dValue", params.dValue, isFromUb ? 1 : 0, 65535);
+  call.requireRange("nValue", params.nValue, isFromUb ? 1 : 0, isWide ? 65535 : 16384);
+  call.requireRange("dValue", params.dValue, isFromUb ? 1 : 0, isWide ? kLongestLine : 65535);
   if (params.ndNum == 0 || params.nValue == 0 || params.dValue == 0) return;
-  call.requireRange("srcNdMatrixStride", params.srcNdMatrixStride, 0, 65535);
-  call.requireRange("srcDValue", params.srcDValue, 1, 65535, "For longer rows, copy one row at a time.");
+  call.requireRange("srcNdMatrixStride", params.srcNdMatrixStride, 0, isWide ? kLongestStride : 65535);
+  call.requireRange("srcDValue", params.srcDValue, 1, isWide ? kLongestStride : 65535,
+                    "For longer rows, copy one row at a time.");
   call.requireRange("dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
   call.requireRange("dstNzNStride", params.dstNzNStride, 1, 16384);
   call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0,
-                    dst.space == Space::L1 && !dstTensor.isPointer ? 16384 : 65535);
+                    isWide                                           ? kLongestLine
+                    : dst.space == Space::L1 && !dstTensor.isPointer ? 16384
+                                                                     : 65535);
 
   const int64_t bytes = dst.elementBytes, blocks = params.dValue * bytes / kBlockBytes,
                 rest = params.dValue * bytes % kBlockBytes;
@@ -75,6 +88,7 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   const std::array writes{
       dst.write(to(kBlockBytes, blocks)), dst.write(to(rest, 1).shifted(lastBlock)),
       dst.write(to((kBlockBytes - rest) % kBlockBytes, 1).shifted(lastBlock + rest), LaneOrigin::Constant)};
+  warnOfOverlap(call, to(kBlockBytes, blocks + (rest != 0 ? 1 : 0)));
   call.issue(kNd2Nz, {.pipe = pipe, .type = dst.type, .reads = reads, .writes = writes, .bypassesL2 = src.bypassesL2});
   if (call.machine.skipsExecution) return;
   copyRuns(dst.memory, writes[0].footprint, src.memory, reads[0]);
@@ -84,23 +98,24 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
 }
 
 void copyDn2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Dn2Nz &params) {
-  constexpr int64_t kLongestStride = (int64_t{1} << 40) - 1;
   requireOperation(call, kDn2Nz, dstTensor.type);
   const Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const Operand &dst = path.ends().dst, &src = path.ends().src;
   dst.requireSpace(Space::L1);
   dst.requireAlignment();
-  if (isFourBit(dst.type)) call.refuse(say("{} with {}", kDn2Nz.name, nameOf(dst.type)));
+  if (isFourBit(dst.type) && params.nValue % 2 != 0)
+    call.fail(Code::ParameterRange,
+              say("{} of {} is {}, but must be a multiple of {}", "nValue", call.api(), params.nValue, 2));
   call.requireRange("dnNum", params.dnNum, 0, 4095);
   call.requireRange("nValue", params.nValue, 0, 16384);
-  call.requireRange("dValue", params.dValue, 0, (1 << 21) - 1);
+  call.requireRange("dValue", params.dValue, 0, kLongestLine);
   if (params.dnNum == 0 || params.nValue == 0 || params.dValue == 0) return;
   call.requireRange("srcDnMatrixStride", params.srcDnMatrixStride, 0, kLongestStride);
   call.requireRange("srcDValue", params.srcDValue, 1, kLongestStride / params.dValue);
   call.requireRange("dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
   call.requireRange("dstNzNStride", params.dstNzNStride, 1, 16384);
-  call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0, 16384);
+  call.requireRange("dstNzMatrixStride", params.dstNzMatrixStride, 0, dstTensor.isPointer ? kLongestLine : 16384);
 
   const int64_t bytes = dst.elementBytes, width = kBlockBytes / bytes, blocks = ceilDiv(params.dValue, width);
   const Footprint read = src.read(src.runs(params.nValue * bytes, {params.dValue, params.srcDValue * bytes},
@@ -123,6 +138,7 @@ void copyDn2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
                                          {blocks, params.dstNzC0Stride * kBlockBytes},
                                          {params.dnNum, params.dstNzMatrixStride * bytes}),
                                 LaneOrigin::Rearranged, &table);
+  warnOfOverlap(call, write.footprint);
   call.issue(kDn2Nz, {.pipe = path.ends().pipe,
                       .type = dst.type,
                       .reads = {&read, 1},

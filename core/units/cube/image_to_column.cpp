@@ -31,70 +31,91 @@ public:
         height_(windowCount(map_.l1H + map_.padList[2] + map_.padList[3], params.filterH, params.dilationFilterH,
                             params.strideH)) {}
 
-  /// Channels that lie together, in the image and in a row of the matrix.
-  int64_t group() const { return group_; }
   int64_t width() const { return width_; }
   int64_t columns() const { return params_.channelSize * params_.filterH * params_.filterW; }
   int64_t planeBytes() const { return map_.l1H * map_.l1W * group_ * elementBytes_; }
-  int64_t planeOf(int64_t column) const { return column / group_ / (params_.filterH * params_.filterW); }
+  int64_t rows() const { return width_ * height_; }
+  int64_t planeOf(int64_t column) const { return column / group_ / taps(); }
+  /// The last plane has only the channels that are left.
+  int64_t groupAt(int64_t column) const {
+    const int64_t left = params_.channelSize - planeOf(column) * group_;
+    return left > 0 ? std::min(left, group_) : group_;
+  }
 
   /// The byte in its plane of the group at that place in the matrix, or -1 for padding.
   int64_t pixelOf(int64_t row, int64_t column) const {
     if (row >= width_ * height_ || column >= columns()) return -1;
-    const int64_t tap = column / group_ % (params_.filterH * params_.filterW);
+    const int64_t tap = column % (group_ * taps()) / groupAt(column);
     const int64_t y =
         row / width_ * params_.strideH + tap / params_.filterW * params_.dilationFilterH - map_.padList[2];
     const int64_t x =
         row % width_ * params_.strideW + tap % params_.filterW * params_.dilationFilterW - map_.padList[0];
-    return y < 0 || y >= map_.l1H || x < 0 || x >= map_.l1W ? -1 : (y * map_.l1W + x) * group_ * elementBytes_;
+    return y < 0 || y >= map_.l1H || x < 0 || x >= map_.l1W ? -1 : (y * map_.l1W + x) * groupAt(column) * elementBytes_;
   }
 
 private:
   const abi::FeatureMap &map_;
   const abi::Load3DV2 &params_;
+  /// A group is the channels that lie together, in the image and in a row of the matrix.
   int64_t elementBytes_, group_, width_, height_;
+
+  int64_t taps() const { return params_.filterH * params_.filterW; }
 };
 
 bool transposes(const Call &call, const abi::Tensor &dst, const abi::Load3DV2 &params) {
   return params.enTranspose != 0 || call.chip().spaceOf(dst.position) == Space::L0B;
 }
 
-void checkWindow(const Call &call, const abi::Load3DV2 &params) {
+/// `least` is 1 for the forms whose pages allow no 0.
+void checkWindow(const Call &call, const abi::Load3DV2 &params, int64_t least) {
   const abi::FeatureMap &map = featureMapOf(call, params);
   for (const int64_t padding : map.padList) call.requireRange("each entry of padList", padding, 0, 255);
-  call.requireRange("l1H", map.l1H, 0, 32767);
-  call.requireRange("l1W", map.l1W, 0, 32767);
-  call.requireRange("strideW", params.strideW, 0, 63);
-  call.requireRange("strideH", params.strideH, 0, 63);
+  call.requireRange("l1H", map.l1H, least, 32767);
+  call.requireRange("l1W", map.l1W, least, 32767);
+  call.requireRange("strideW", params.strideW, least, 63);
+  call.requireRange("strideH", params.strideH, least, 63);
   for (const auto &[name, value] : {std::pair{"filterW", params.filterW},
                                     {"filterH", params.filterH},
                                     {"dilationFilterW", params.dilationFilterW},
                                     {"dilationFilterH", params.dilationFilterH}}) {
-    call.requireRange(name, value, 0, 255);
+    call.requireRange(name, value, least, 255);
   }
   if (params.strideW == 0 || params.strideH == 0) call.refuse("a window stride of 0");
 }
 
-void checkChannels(const Call &call, int64_t channels, int64_t perBlock) {
-  const int64_t rest = channels % perBlock;
-  if (rest != 0 && rest != 4 && rest != 8 && rest != 16) {
-    call.fail(Code::ParameterRange, say("channelSize of {} is {}, but must leave 0, 4, 8 or 16 when divided by {}",
-                                        call.api(), channels, perBlock));
-  }
-  if (rest != 0 && channels > perBlock) call.refuse("a channelSize of whole blocks and a part of one");
+void checkChannels(const Call &call, int64_t channels, int64_t perByte, int64_t perBlock) {
+  const int64_t rest = channels % perBlock, least = 4 * perByte;
+  if (rest == 0 || rest == least || rest == 2 * least || rest == 4 * least) return;
+  call.fail(Code::ParameterRange, say("channelSize of {} is {}, but must leave 0, {}, {} or {} when divided by {}",
+                                      call.api(), channels, least, 2 * least, 4 * least, perBlock));
 }
 
-void checkBoundary(const Call &call, int64_t boundary, const Operand &src, const Footprint &read) {
-  if (boundary == 0) return;
-  call.requireRange("the boundary in bytes", boundary, 1024, INT64_MAX);
-  call.requireRange("the address of the image, with its boundary,", src.offset, 0, boundary - 1);
-  if (read.extent().end > boundary) call.refuse("an image that wraps round at its boundary");
+/// An extension or a start is whole fractals, unless the two together reach the last one.
+void checkExtension(const Call &call, std::string_view name, int64_t other, int64_t value, int64_t all, int64_t unit) {
+  if (value % unit == 0 || other + value > alignUp(all, unit) - unit) return;
+  call.report(Severity::Warning, Code::ParameterRange,
+              say("{} of {} is {}, but must be a multiple of {}", name, call.api(), value, unit));
+}
+
+TypeSet typesOfImage(const Call &call, const abi::Tensor &dst, bool transposed) {
+  const TypeSet bytes = s8 | u8, words = f16 | bf16 | s32 | u32 | f32;
+  if (call.has(Feature::Load3DV1)) return f16 | (transposed ? none : bytes | s4);
+  if (!call.has(Feature::NzL0A)) return words | (transposed ? none : bytes | s4);
+  return words | bytes | Type::HiFloat8 | Type::Fp8E4M3 | Type::Fp8E5M2 | (dst.isPointer ? s16 | u16 : none);
+}
+
+/// Makes one extension of all the repeats along it.
+Stretches repeated(const Call &call, int64_t &extension, int64_t unit, int64_t strideUnit) {
+  const abi::LoadRepeat &repeat = call.core.block.cube.loadRepeat;
+  if (extension % unit != 0) call.refuse("a repeat of part of a fractal");
+  return {std::exchange(extension, extension * repeat.repeatTime), repeat.repeatStride * strideUnit};
 }
 
 } // namespace
 
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit) {
+                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit,
+                 Stretches ofRows, Stretches ofColumns) {
   const Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const Operand &dst = path.ends().dst, &src = path.ends().src;
@@ -111,39 +132,66 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
                                    {ceilDiv(depth * bytes, kBlockBytes), blockStride * kFractalBytes}),
                           LaneOrigin::Rearranged);
 
+  const int64_t boundary = call.core.block.cube.boundary * boundaryUnit;
+  if (boundary != 0) {
+    call.requireRange("the boundary in bytes", boundary, 1024, INT64_MAX);
+    call.requireRange("the address of the image, with its boundary,", src.offset, 0, boundary - 1);
+  }
+  const auto addressOf = [&](int64_t plane, int64_t byte) {
+    const int64_t address = src.offset + plane * image.planeBytes() + byte;
+    return boundary != 0 ? address % boundary : address;
+  };
   const auto forEachGroup = [&](auto visit) {
-    for (int64_t column = 0; column < params.kExtension; column += image.group()) {
+    for (int64_t column = 0, group = 0; column < params.kExtension; column += group) {
+      const int64_t k = params.kStartPt + ofColumns.placeOf(column);
+      group = image.groupAt(k);
       for (int64_t row = 0; row < params.mExtension; ++row) {
-        if (const int64_t pixel = image.pixelOf(params.mStartPt + row, params.kStartPt + column); pixel >= 0)
-          visit(row, column, image.planeOf(params.kStartPt + column), pixel);
+        if (const int64_t pixel = image.pixelOf(params.mStartPt + ofRows.placeOf(row), k); pixel >= 0)
+          visit(row, column, group, image.planeOf(k), pixel);
       }
     }
   };
-  // The read is described by the span of pixels that it touches in each plane.
-  ByteRange pixels{image.planeBytes(), 0}, planes{image.planeOf(params.kStartPt), 0};
-  forEachGroup([&](int64_t, int64_t, int64_t plane, int64_t pixel) {
-    pixels = {std::min(pixels.begin, pixel), std::max(pixels.end, pixel + image.group() * bytes)};
-    planes.end = plane + 1;
+  // Each read is the span of pixels that it touches in its planes. The second is for a last, narrow plane.
+  std::array<ByteRange, 2> pixels, planes;
+  pixels.fill({INT64_MAX, 0}), planes.fill({INT64_MAX, 0});
+  const auto include = [](ByteRange &range, int64_t start, int64_t length) {
+    range = {std::min(range.begin, start), std::max(range.end, start + length)};
+  };
+  const auto readOf = [&](int64_t group) -> size_t { return boundary == 0 && group != image.groupAt(0) ? 1 : 0; };
+  forEachGroup([&](int64_t, int64_t, int64_t group, int64_t plane, int64_t pixel) {
+    include(pixels[readOf(group)], pixel, group * bytes), include(planes[readOf(group)], plane, 1);
   });
-  const Footprint read =
-      src.read(pixels.empty() ? src.runs(0)
-                              : src.runs(pixels.end - pixels.begin, {planes.end - planes.begin, image.planeBytes()})
-                                    .shifted(planes.begin * image.planeBytes() + pixels.begin));
-  checkBoundary(call, call.core.block.cube.boundary * boundaryUnit, src, read);
+  std::array<Footprint, 2> reads{src.runs(0), src.runs(0)};
+  for (size_t i = 0; i < reads.size(); ++i) {
+    if (pixels[i].empty()) continue;
+    reads[i] = src.runs(pixels[i].end - pixels[i].begin, {planes[i].end - planes[i].begin, image.planeBytes()})
+                   .shifted(planes[i].begin * image.planeBytes() + pixels[i].begin);
+  }
+  // What is past the boundary comes from the start of L1.
+  if (const ByteRange all = reads[0].extent(); boundary != 0 && all.end > boundary) {
+    if (boundary % kBlockBytes != 0) call.refuse("an image that wraps round within a block");
+    const int64_t start = all.begin % boundary, end = start + all.end - all.begin;
+    reads = {src.runs(std::min(end, boundary) - start).shifted(start - src.offset),
+             src.runs(std::clamp<int64_t>(end - boundary, 0, start)).shifted(-src.offset)};
+  }
+  for (const Footprint &read : reads) src.read(read);
   const FractalIndex fractals(write.footprint);
   const LaneMapOf lanes([&](int64_t offset, std::vector<SourceBytes> &sources) {
     const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
     int64_t row = steps[0] * kFractalRows + rowInFractal, column = (steps[1] * kBlockBytes + byteInRow) / bytes;
     if (transposed) std::swap(row, column);
-    const int64_t pixel = row < params.mExtension && column < params.kExtension
-                              ? image.pixelOf(params.mStartPt + row, params.kStartPt + column)
-                              : -1;
-    const int64_t source = src.offset + image.planeOf(params.kStartPt + column) * image.planeBytes() + pixel +
-                           column % image.group() * bytes;
-    if (pixel >= 0) sources.push_back({0, {source, source + bytes}});
+    if (row >= params.mExtension || column >= params.kExtension) return;
+    const int64_t k = params.kStartPt + ofColumns.placeOf(column), group = image.groupAt(k),
+                  pixel = image.pixelOf(params.mStartPt + ofRows.placeOf(row), k);
+    if (pixel < 0) return;
+    const int64_t source = addressOf(image.planeOf(k), pixel) + k % group * bytes;
+    sources.push_back({source < reads[0].base ? 1 : readOf(group), {source, source + bytes}});
   });
   write.lanes = &lanes;
-  call.issue(kImageToColumn, {.pipe = path.ends().pipe, .type = dst.type, .reads = {&read, 1}, .writes = {&write, 1}});
+  call.issue(kImageToColumn, {.pipe = path.ends().pipe,
+                              .type = dst.type,
+                              .reads = {reads.data(), reads[1].runBytes != 0 ? 2U : 1U},
+                              .writes = {&write, 1}});
 
   if (call.machine.skipsExecution) return;
   fillRuns(dst.memory, write.footprint, call.core.block.cube.paddingBits, bytes);
@@ -151,12 +199,20 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
     return dst.data() + (row / kFractalRows * rowStride + k * bytes / kBlockBytes * blockStride) * kFractalBytes +
            row % kFractalRows * kBlockBytes + k * bytes % kBlockBytes;
   };
-  forEachGroup([&](int64_t row, int64_t column, int64_t plane, int64_t pixel) {
-    const uint8_t *group = src.data() + plane * image.planeBytes() + pixel;
-    if (!transposed) std::memcpy(place(row, column), group, image.group() * bytes);
-    for (int64_t i = 0; transposed && i < std::min(image.group(), params.kExtension - column); ++i)
-      std::memcpy(place(column + i, row), group + i * bytes, bytes);
+  forEachGroup([&](int64_t row, int64_t column, int64_t group, int64_t plane, int64_t pixel) {
+    const uint8_t *channels = src.memory + addressOf(plane, pixel);
+    if (!transposed) std::memcpy(place(row, column), channels, group * bytes);
+    for (int64_t i = 0; transposed && i < std::min(group, params.kExtension - column); ++i)
+      std::memcpy(place(column + i, row), channels + i * bytes, bytes);
   });
+}
+
+void setLoadRepeat(const Call &call, const abi::LoadRepeat &repeat) {
+  call.requireRange("repeatStride", repeat.repeatStride, 0, 65535);
+  call.requireRange("repeatTime", repeat.repeatTime, 0, 255);
+  call.requireRange("repeatMode", repeat.repeatMode, 0, 1);
+  call.requireRange("dstStride, on this chip,", repeat.dstStride, 0, call.has(Feature::NzL0A) ? 65535 : 0);
+  call.core.block.cube.loadRepeat = repeat;
 }
 
 void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
@@ -166,29 +222,26 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   if (!chip.has(Feature::Load3DV2))
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV2", chip.name), "Use LoadData3DParamsV1.");
   const bool transposed = transposes(call, dstTensor, params);
-  if (dstTensor.type == Type::Int4) call.refuse("LoadData3DParamsV2 with int4b_t");
-  const TypeSet bytes =
-      s8 | u8 | (chip.has(Feature::NzL0A) ? TypeSet(Type::HiFloat8) | Type::Fp8E4M3 | Type::Fp8E5M2 : none);
-  call.requireType(dstTensor.type,
-                   f16 | bf16 | s32 | u32 | f32 | (transposed && !chip.has(Feature::NzL0A) ? none : bytes));
-  checkWindow(call, params);
-  const int64_t perBlock = kBlockBytes / dstTensor.elementBytes;
+  call.requireType(dstTensor.type, typesOfImage(call, dstTensor, transposed));
+  checkWindow(call, params, 0);
+  const int64_t perByte = isFourBit(dstTensor.type) ? 2 : 1, perBlock = kBlockBytes / dstTensor.elementBytes;
   for (const auto &[name, value] : {std::pair{"channelSize", params.channelSize},
                                     {"kExtension", params.kExtension},
                                     {"mExtension", params.mExtension},
                                     {"kStartPt", params.kStartPt}})
     call.requireRange(name, value, 0, 65535);
-  call.requireRange("mStartPt", params.mStartPt, 0, 32767);
+  call.requireRange("mStartPt", params.mStartPt, 0, dstTensor.isPointer ? 65535 : 32767);
   call.requireRange("enSmallK", params.enSmallK, 0, 0);
   // Only the C API's pages allow the second feature map.
   call.requireRange("fMatrixCtrl", params.fMatrixCtrl, 0, dstTensor.isPointer ? 1 : 0);
-  checkChannels(call, params.channelSize, perBlock);
-  if (params.kStartPt % perBlock != 0)
-    call.fail(Code::ParameterRange,
-              say("kStartPt of {} is {}, but must be a multiple of {}", call.api(), params.kStartPt, perBlock));
+  checkChannels(call, params.channelSize, perByte, perByte * perBlock);
+  if (params.kStartPt % (perByte * perBlock) != 0)
+    call.fail(Code::ParameterRange, say("{} of {} is {}, but must be a multiple of {}", "kStartPt", call.api(),
+                                        params.kStartPt, perByte * perBlock));
   const CubeState &state = call.core.block.cube;
-  if (state.loadRepeat.repeatTime > 1) call.refuse("a repeatTime above 1 in SetLoadDataRepeat");
+  // Pairs of 4-bit elements move as bytes.
   abi::Load3DV2 whole = params;
+  whole.channelSize /= perByte, whole.kStartPt /= perByte, whole.kExtension = ceilDiv(whole.kExtension, perByte);
   whole.filterW += params.filterSizeW != 0 ? 256 : 0;
   whole.filterH += params.filterSizeH != 0 ? 256 : 0;
   for (const int64_t size :
@@ -196,17 +249,30 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
         whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
     if (size == 0) return;
   }
-  if (chip.has(Feature::NzL0A)) {
-    call.requireRange("dstStride, from SetLoadDataRepeat,", state.loadRepeat.dstStride, 1, 65535,
+  const Image image(call, whole, dstTensor.elementBytes);
+  checkExtension(call, "kExtension", params.kStartPt, params.kExtension, perByte * image.columns(), perByte * perBlock);
+  if (dstTensor.elementBytes < 4)
+    checkExtension(call, "mExtension", params.mStartPt, params.mExtension, image.rows(), kFractalRows);
+  if (dstTensor.elementBytes < 4 && dstTensor.isPointer)
+    checkExtension(call, "m_start_pt", params.mExtension, params.mStartPt, image.rows(), kFractalRows);
+  Stretches ofRows, ofColumns;
+  if (state.loadRepeat.repeatTime > 1 && state.loadRepeat.repeatMode == 0)
+    ofRows = repeated(call, whole.mExtension, kFractalRows, kFractalRows);
+  else if (state.loadRepeat.repeatTime > 1)
+    ofColumns = repeated(call, whole.kExtension, perBlock, perBlock * (call.has(Feature::M300Loads) ? 2 : 1));
+
+  int64_t rowStride = 1, blockStride = ceilDiv(transposed ? whole.kExtension : whole.mExtension, kFractalRows);
+  // The C API has no way to set it.
+  if (chip.has(Feature::NzL0A) && (state.loadRepeat.dstStride != 0 || !dstTensor.isPointer)) {
+    blockStride = state.loadRepeat.dstStride;
+    call.requireRange("dstStride, from SetLoadDataRepeat,", blockStride, 1, 65535,
                       "On this chip, call SetLoadDataRepeat before the load.");
-    unfoldImage(call, dstTensor, srcTensor, whole, 1, state.loadRepeat.dstStride);
-  } else if (chip.spaceOf(dstTensor.position) == Space::L0B) {
-    unfoldImage(call, dstTensor, srcTensor, whole, 1, ceilDiv(params.kExtension, kFractalRows));
-  } else {
+  } else if (!chip.has(Feature::NzL0A) && chip.spaceOf(dstTensor.position) != Space::L0B) {
     // Transposing works on squares of 16, which is why Mmad has kDirectionAlign.
-    unfoldImage(call, dstTensor, srcTensor, whole,
-                ceilDiv(transposed ? alignUp(params.mExtension, kFractalRows) : params.kExtension, perBlock), 1);
+    rowStride = ceilDiv(transposed ? alignUp(whole.mExtension, kFractalRows) : whole.kExtension, perBlock);
+    blockStride = 1;
   }
+  unfoldImage(call, dstTensor, srcTensor, whole, rowStride, blockStride, 1, ofRows, ofColumns);
 }
 
 void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
@@ -215,15 +281,18 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV1", call.chip().name),
               "Use LoadData3DParamsV2.");
   call.requireType(dstTensor.type, s8 | u8 | f16);
-  if (params.cSize != 0) call.refuse("cSize");
   if (call.chip().spaceOf(dstTensor.position) == Space::L0B) call.refuse("LoadData3DParamsV1 into L0B");
   const int64_t perBlock = kBlockBytes / dstTensor.elementBytes;
   const bool alongK = params.repeatMode == 0;
+  call.requireRange("cSize", params.cSize, 0, 1);
+  if (params.cSize != 0 && params.c1Index != 0) call.refuse("cSize with a c1Index above 0");
+  // With cSize, a pixel is a quarter of a block.
+  const int64_t group = params.cSize != 0 ? perBlock / 4 : perBlock;
   call.requireRange("c1Index", params.c1Index, 0, 4095);
   call.requireRange("jumpStride", params.jumpStride, 1, 127);
   call.requireRange("repeatMode", params.repeatMode, 0, 1);
   call.requireRange("repeatTime", params.repeatTime, 1, 255);
-  abi::Load3DV2 block{.channelSize = (params.c1Index + params.repeatTime) * perBlock,
+  abi::Load3DV2 block{.channelSize = params.cSize != 0 ? group : (params.c1Index + params.repeatTime) * perBlock,
                       .kExtension = (alongK ? params.repeatTime : 1) * perBlock,
                       .mExtension = (alongK ? 1 : params.repeatTime) * kFractalRows,
                       .strideW = params.strideW,
@@ -232,7 +301,7 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
                       .filterH = params.filterH,
                       .dilationFilterW = params.dilationFilterW,
                       .dilationFilterH = params.dilationFilterH};
-  checkWindow(call, block);
+  checkWindow(call, block, 1);
   const abi::FeatureMap &map = call.core.block.cube.featureMap;
   call.requireRange("fetchFilterW", params.fetchFilterW, 0, params.filterW - 1);
   call.requireRange("fetchFilterH", params.fetchFilterH, 0, params.filterH - 1);
@@ -243,7 +312,7 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.refuse("a leftTopW or leftTopH between window positions");
   block.mStartPt = y / params.strideH * Image(call, block, dstTensor.elementBytes).width() + x / params.strideW;
   block.kStartPt =
-      ((params.c1Index * params.filterH + params.fetchFilterH) * params.filterW + params.fetchFilterW) * perBlock;
+      ((params.c1Index * params.filterH + params.fetchFilterH) * params.filterW + params.fetchFilterW) * group;
   unfoldImage(call, dstTensor, srcTensor, block, params.jumpStride, params.jumpStride, kBlockBytes);
 }
 

@@ -12,9 +12,19 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
 void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
               const abi::Load3DV2 &params);
 
+void setLoadRepeat(const Call &call, const abi::LoadRepeat &repeat);
+
+/// Along one axis of the unfolded image, a load takes `length` elements from each `stride`.
+struct Stretches {
+  int64_t length = 1, stride = 1;
+
+  int64_t placeOf(int64_t index) const { return index / length * stride + index % length; }
+};
+
 /// The work of both, on any chip. The strides are in fractals: to the next 16 rows, and to the next block along K.
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit = 1);
+                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit = 1,
+                 Stretches ofRows = {}, Stretches ofColumns = {});
 
 /// Window positions along one axis.
 constexpr int64_t windowCount(int64_t paddedSize, int64_t filter, int64_t dilation, int64_t stride) {

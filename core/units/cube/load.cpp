@@ -5,6 +5,7 @@
 #include "model/operation/operation.h"
 #include "units/cube/factors.h"
 #include "units/cube/fractal_index.h"
+#include "units/cube/overlap.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 
@@ -16,6 +17,7 @@ using namespace types;
 constexpr TypeSet kSmall = s8 | u8 | s16 | u16 | f16, kAll = kSmall | bf16 | s32 | u32 | f32;
 constexpr TypeSet kTransposable = s8 | u8 | f16 | bf16 | s32 | u32 | f32,
                   kFillable = s16 | u16 | f16 | bf16 | s32 | u32 | f32;
+constexpr TypeSet kNarrowReals = fp4 | Type::Fp8E4M3 | Type::Fp8E5M2 | Type::HiFloat8;
 
 const Operation kLoadData{"LoadData",
                           "Moves 512-byte fractals into L1, L0A or L0B; its 3D form unfolds an image for a convolution",
@@ -76,6 +78,7 @@ void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &t
   const Footprint read = src.read(from.in(src));
   Write write = dst.write(to.in(dst), LaneOrigin::Rearranged);
   if (read.bytes() == 0) return;
+  warnOfOverlap(call, write.footprint);
   const FractalIndex fractals(write.footprint);
   const LaneMapOf lanes([&, bytes = dst.elementBytes](int64_t offset, std::vector<SourceBytes> &sources) {
     const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
@@ -112,9 +115,8 @@ void transposeSquares(const Call &call, const Path::Ends &ends, const Squares &t
 }
 
 /// Empty where the call is for the other kind of core.
-Path loadPath(const Call &call, const Operation &operation, const abi::Tensor &dstTensor,
-              const abi::Tensor &srcTensor) {
-  call.requireType(dstTensor.type, call.typesOf(operation));
+Path loadPath(const Call &call, TypeSet types, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor) {
+  call.requireType(dstTensor.type, types);
   Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return path;
   const auto &[dst, src, pipe] = path.ends();
@@ -161,13 +163,13 @@ template <typename Params> int64_t signedStride(const Params &params) {
 
 void load2D(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Load2D &params) {
   checkRepeatFields(call, params);
-  const Path path = loadPath(call, kLoadData, dstTensor, srcTensor);
+  const Path path = loadPath(call, call.typesOf(kLoadData), dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
   if (isSmallFloat(dst.type))
     call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(dst.type)),
               "Use LoadData2DParamsV2.");
-  if (dst.type == Type::Int4) src.requireSpace(Space::L1);
+  if (dst.type == Type::Int4 && !dstTensor.isPointer) src.requireSpace(Space::L1);
   if (dst.type == Type::Int4 && params.ifTranspose != 0 && !call.chip().hasFixpipe())
     call.refuse("ifTranspose with int4b_t");
   if (dst.space != Space::L1) call.requireRange("addrMode, except from GM to L1,", params.addrMode, 0, 0);
@@ -202,11 +204,10 @@ void load2DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   call.requireRange("kStep", params.kStep, 0, 255, "Split the load.");
   call.requireRange("srcStride", params.srcStride, -65535, 65535);
   call.requireRange("dstStride", params.dstStride, 0, 65535);
-  const Path path = loadPath(call, kLoadData, dstTensor, srcTensor);
+  const Path path = loadPath(call, kTransposable | kNarrowReals | (dstTensor.isPointer ? s4 | s16 | u16 : none),
+                             dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
-  if (src.space == Space::L1 && !dstTensor.isPointer)
-    call.requireType(dst.type, s8 | u8 | fp4 | fp8 | f16 | bf16 | s32 | u32 | f32);
   const int64_t start = params.kStartPosition * std::abs(params.srcStride) + params.mStartPosition;
   if (params.ifTranspose == 0) {
     const auto columns = [&](const Operand &operand, int64_t stride) {
@@ -232,7 +233,7 @@ void loadTransposed(const Call &call, const abi::Tensor &dstTensor, const abi::T
                     const abi::LoadTransposed &params) {
   checkRepeatFields(call, params);
   call.requireRange("dstFracGap", params.dstFracGap, 0, 65535);
-  const Path path = loadPath(call, kLoadDataWithTranspose, dstTensor, srcTensor);
+  const Path path = loadPath(call, call.typesOf(kLoadDataWithTranspose), dstTensor, srcTensor);
   if (!path.runsHere()) return;
   if (call.chip().has(Feature::NzL0A) || isFourBit(dstTensor.type)) path.ends().dst.requireSpace(Space::L0B);
   const int64_t square = fractalsInSquare(dstTensor.type);
@@ -247,7 +248,8 @@ void loadTransposedV2(const Call &call, const abi::Tensor &dstTensor, const abi:
   call.requireRange("dstFracGap", params.dstFracGap, 0, 65535);
   call.requireRange("srcFracGap", params.srcFracGap, 0, 65535);
   if (dstTensor.elementBytes == 4) call.refuse("LoadData2dTransposeParamsV2 with a 32-bit type");
-  const Path path = loadPath(call, kLoadDataWithTranspose, dstTensor, srcTensor);
+  const Path path =
+      loadPath(call, kTransposable | (dstTensor.isPointer ? s4 | kNarrowReals : none), dstTensor, srcTensor);
   if (!path.runsHere()) return;
   path.ends().dst.requireSpace(Space::L0B);
   transposeSquares(call, path.ends(), {0, 1 + params.dstFracGap, {params.repeatTimes, 1 + params.dstGap}},

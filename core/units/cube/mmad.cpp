@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/numeric/convert.h"
 #include "base/numeric/matrix_product.h"
 #include "base/numeric/packed_lanes.h"
 #include "base/numeric/rounding.h"
@@ -42,7 +43,8 @@ void checkTypes(const Call &call, abi::Product kind, Type c, Type a, Type b) {
   const Type sum = isFloatingPoint(a) || isSmallFloat(a) ? Type::Float : Type::Int32;
   const bool areKin = (fp4.contains(a) && fp4.contains(b)) || (kFp8Factors.contains(a) && kFp8Factors.contains(b));
   if ((b == a || areKin || (a == Type::UInt8 && b == Type::Int8)) && c == sum) return;
-  if (call.has(Feature::NarrowSums) && b == a && c == (a == Type::Half ? Type::Half : Type::UInt32))
+  if (call.has(Feature::NarrowSums) && a == Type::Half && b == a && c == a) return;
+  if (call.chip().column == TypeColumn::Of310 && a == Type::UInt8 && b == a && c == Type::UInt32)
     call.refuse(say("{} into {}", call.api(), nameOf(c)));
   call.fail(Code::WrongType, say("{} cannot multiply {} by {} into {}", call.api(), nameOf(a), nameOf(b), nameOf(c)),
             say("Both factors must be {}, and the result {}.", nameOf(a), nameOf(sum)));
@@ -117,6 +119,16 @@ void multiplyWidened(const Call &call, MatrixProduct product, const abi::Mmad &p
   multiply(product);
 }
 
+/// Sums in float, and rounds once at the end.
+void multiplyIntoHalf(MatrixProduct product, bool saturates) {
+  std::vector<float> sums(product.m * product.n);
+  uint8_t *halves = std::exchange(product.c, reinterpret_cast<uint8_t *>(sums.data()));
+  for (size_t i = 0; i < sums.size(); ++i) convert({Type::Half, Type::Float}, halves + 2 * i, &sums[i]);
+  multiply(product);
+  for (size_t i = 0; i < sums.size(); ++i)
+    convert({.from = Type::Float, .to = Type::Half, .saturatesReals = saturates}, &sums[i], halves + 2 * i);
+}
+
 void saturate(uint8_t *sums, int64_t count) {
   constexpr float kLargest = std::numeric_limits<float>::max();
   for (int64_t i = 0; i < count; ++i) {
@@ -147,7 +159,9 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   dst.requireSpace(Space::L0C);
   a.requireSpace(Space::L0A);
   b.requireSpace(Space::L0B);
-  dst.requireAlignment(2 * kFractalBytes);
+  // The pages of the calls on pointers ask only for the memory's own alignment.
+  if (dstTensor.isPointer && kind != abi::Product::Sparse) dst.requireAlignment();
+  else dst.requireAlignment(kFractalRows * kFractalRows * dst.elementBytes);
   a.requireAlignment();
   b.requireAlignment();
   if (params.m == 0 || params.n == 0 || params.k == 0) return;
@@ -179,6 +193,7 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   Write write = dst.write(dst.runs(m * n * dst.elementBytes), LaneOrigin::Combined);
   if (biasTensor != nullptr) {
     const Operand bias(call, *biasTensor, "the bias");
+    if (dst.type == Type::Half) call.refuse("a bias with sums in half");
     if (bias.type != dst.type)
       call.fail(Code::WrongType,
                 say("the bias of {} is {}, but must be {}", call.api(), nameOf(bias.type), nameOf(dst.type)));
@@ -217,11 +232,12 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
                                                       .writes = {&write, 1},
                                                       .hasUnitFlag = params.unitFlag != 0});
   if (call.machine.skipsExecution) return;
-  if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
+  const bool saturates = !call.core.block.control.has(ControlState::kRealsOverflow);
+  if (dst.type == Type::Half) multiplyIntoHalf(product, saturates);
+  else if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
     multiplyWidened(call, product, params, kind, beside);
   else multiply(product);
-  if (dst.type == Type::Float && !call.core.block.control.has(ControlState::kRealsOverflow))
-    saturate(dst.data(), m * n);
+  if (dst.type == Type::Float && saturates) saturate(dst.data(), m * n);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,
@@ -231,6 +247,9 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     call.requireRange(name, value, 0, 4095, "Split the product.");
   requireUnitFlag(call, params.unitFlag);
   const Chip &chip = call.chip();
+  if (!call.has(Feature::UnitFlags)) call.requireRange("unitFlag, on this chip,", params.unitFlag, 0, 0);
+  if (!call.instructionSet().hasFixpipe())
+    call.requireRange("cmatrixSource, on this chip,", params.cmatrixSource, 0, 0);
   // The library's own loads make up for a K that ends early.
   if (kind == abi::Product::Scaled && params.k % (2 * kElementsPerScale) != 0 && !call.isStepOfLibrary())
     call.fail(Code::ParameterRange, say("k of {} is {}, but must be a multiple of 64", call.api(), params.k),

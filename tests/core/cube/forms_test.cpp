@@ -56,19 +56,19 @@ TEST_CASE("the packed parameters of the 950 have their fields in the manual's or
   checkRaises(onCube("910b", [&] { sums(3, product); }), Code::WrongChip, "MmadBitModeParams");
 }
 
-TEST_CASE("an image is loaded from packed words, from the second feature map, and up to its boundary") {
+TEST_CASE("an image is loaded from packed words, from the second feature map, and round its boundary") {
   const auto loadWith = [](int64_t boundary) {
     return onCube("910b", [&] {
       const auto l1 = counting(A1, 1024), l0 = local<half>(0, 256, A2);
       SetFmatrix(8, 8, kNoPads, FmatrixMode::FMATRIX_LEFT), SetLoadDataBoundary(boundary);
       LoadData(l0, l1, LoadData3DParamsV2Pro{.channelSize = 16, .extConfig = 32ULL << 48 | 16 << 16 | 16});
-      CHECK(numbers(contents(l0)) == numbers(sequence<half>(256, 512)));
+      CHECK(numbers(contents(l0)) == numbers(sequence<half>(256, boundary == 1024 ? 0 : 512)));
     });
   };
   checkClean(loadWith(0));
   checkClean(loadWith(1536));
   checkRaises(loadWith(512), Code::ParameterRange, "the boundary");
-  checkRaises(loadWith(1024), Code::Unsupported, "wraps round");
+  checkClean(loadWith(1024));
   checkClean(onCube("910b", [] {
     const auto l1 = counting(A1, 256), l0 = local<half>(0, 256, A2);
     asc_l13d_fmatrix_config map;
@@ -159,7 +159,7 @@ TEST_CASE("the 310P scales integers to half on their way out of L0C") {
 }
 
 TEST_CASE("the cube's calls are held to the ranges, types and chips of their own pages") {
-  checkRaises(onCube("910b", [] { asc_set_l0c_copy_params(2, 513, 1); }), Code::ParameterRange, "1 to 512");
+  checkRaises(onCube("910b", [] { asc_set_l0c_copy_params(2, 513, 1); }), Code::ParameterRange, "512");
   checkRaises(onCube("910b",
                      [] {
                        asc_copy_l12l0a(contents(local<half>(0, 256, A2)).data(),

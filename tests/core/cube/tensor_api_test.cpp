@@ -167,3 +167,92 @@ TEST_CASE("the Tensor API's product takes scales, a bias, and a factor on the wa
       },
       "950"));
 }
+
+TEST_CASE("Squeeze keeps constant extents above 1, and a layout's constants show its pattern") {
+  CHECK(Rank(Squeeze<0, 1>(MakeLayout(MakeShape(_1{}, _4{}, 7)))) == 2);
+  const auto batch = MakeLayout(MakeShape(1, MakeShape(5, 7)), MakeStride(35, MakeStride(7, _1{})));
+  CHECK(GetShape(Squeeze<0>(batch)) == MakeShape(5, 7));
+  static_assert(std::is_same_v<GetLayoutPattern<decltype(batch)>, NDLayoutPtn>);
+  CHECK(MakeLayout(MakeShape(MakeShape(2, 4), MakeShape(8, 16)))(MakeCoord(5, 19)) == 5 * 128 + 19);
+  const auto shows = []<typename Pattern>(Pattern) {
+    const auto framed = MakeFrameLayout<Pattern, float>(32, 32);
+    return std::is_same_v<GetLayoutPattern<decltype(MakeLayout(GetShape(framed), GetStride(framed)))>, Pattern>;
+  };
+  CHECK((shows(NZLayoutPtn{}) && shows(ZNLayoutPtn{}) && shows(NDExtLayoutPtn{}) && shows(DNLayoutPtn{})));
+
+  const auto tensor = MakeTensor(ViewEngine(MakeMemPtr<Location::UB, float>(0)), MakeLayout(MakeShape(6, 8)));
+  static_assert(
+      std::is_same_v<decltype(tensor),
+                     const LocalTensor<TensorAttribute<decltype(tensor)::engineType, decltype(tensor)::layoutType>>>);
+  CHECK(tensor(4, 2).Size() == 2 * 6);
+}
+
+TEST_CASE("the Tensor API convolves images of each layout") {
+  static constexpr int kC = 16, kH = 5, kW = 5, kOut = 16;
+  const auto convolve = [&]<typename Pattern>(Pattern) {
+    constexpr bool kIsPlanar = std::is_same_v<Pattern, NCHWLayoutPtn>;
+    const auto layoutOf = [](int side) {
+      if constexpr (kIsPlanar) return MakeFrameLayout<Pattern>(1, kC, side, side);
+      else if constexpr (std::is_same_v<Pattern, NHWCLayoutPtn>) return MakeFrameLayout<Pattern>(1, side, side, kC);
+      else return MakeFrameLayout<Pattern>(1, 1, side, side, kC);
+    };
+    const auto place = [](int channel, int pixel, int pixels) {
+      return kIsPlanar ? channel * pixels + pixel : pixel * kC + channel;
+    };
+    half *image = inGm<half>(kC * kH * kW, factorA), *filter = inGm<half>(4 * kC * kOut, factorB);
+    float *out = inGm<float>(16 * kOut, kZero);
+    launch(
+        [&] {
+          const auto inL1 =
+              MakeTensor(MakeMemPtr<Location::L1, half>(0), MakeFrameLayout<NC1HWC0LayoutPtn>(1, 1, kH, kW, kC));
+          const auto b1 = matrixAt<Location::L1, ZNLayoutPtn, half>(4096, 4 * kC, kOut);
+          const auto a0 = matrixAt<Location::L0A, NZLayoutPtn, half>(0, 16, 4 * kC);
+          const auto b0 = matrixAt<Location::L0B, ZNLayoutPtn, half>(0, 4 * kC, kOut);
+          const auto sums = matrixAt<Location::L0C, NZLayoutPtn, float, half>(64, 16, kOut);
+          auto inGm = MakeTensor(MakeMemPtr<Location::GM>(image), layoutOf(kH));
+          inGm.SetL2CacheHint(AscendC::Te::CacheMode::CACHE_MODE_NORMAL);
+          Copy(MakeCopy(CopyGM2L1{}), inL1, inGm);
+          Copy(MakeCopy(CopyGM2L1{}), b1, matrixAt<Location::GM, NDLayoutPtn, half>(filter, 4 * kC, kOut));
+          Copy(MakeCopy(CopyL12L0A{})
+                   .with(Img2ColParams<half>{.mExtension = 16, .kExtension = 4 * kC, .filterW = 2, .filterH = 2}),
+               a0, inL1);
+          Copy(MakeCopy(CopyL12L0B{}), b0, b1);
+          Mmad(MakeMmad(MmadOperation{}).with({16, kOut, 4 * kC, 0, true}), sums, a0, b0);
+          Copy(MakeCopy(CopyL0C2GM{}), MakeTensor(MakeMemPtr<Location::GM>(out), layoutOf(4)), sums);
+        },
+        1, aicore::abi::KernelType::Cube);
+    CHECK(table(16 * kOut, [&](int i) { return out[place(i % kOut, i / kOut, 16)]; }) == table(16 * kOut, [&](int i) {
+            int sum = 0;
+            for (int k = 0; k < 4 * kC; ++k) {
+              const int y = i / kOut / 4 + k / kC / 2, x = i / kOut % 4 + k / kC % 2;
+              sum += factorA(place(k % kC, y * kW + x, kH * kW)) * factorB(k * kOut + i % kOut);
+            }
+            return sum;
+          }));
+  };
+  checkClean(
+      runHost([&] { convolve(NCHWLayoutPtn{}), convolve(NHWCLayoutPtn{}), convolve(NC1HWC0LayoutPtn{}); }, "950"));
+}
+
+TEST_CASE("the Tensor API widens a bias, and holds tensors to the layouts, types and memories of its pages") {
+  checkClean(onCube(
+      [] {
+        filled(contents(local<half>(0, 16, aicore::Position::A1)).data(), 16, kIndex);
+        Copy(MakeCopy(CopyL12BT{}), matrixAt<Location::BIAS, NDLayoutPtn, float>(4032, 1, 16),
+             matrixAt<Location::L1, NDLayoutPtn, half>(0, 1, 16));
+        CHECK(numbers(contents(local<float>(4032, 16, aicore::Position::C2))) == table(16, kIndex));
+      },
+      "950"));
+  const auto a0 = matrixAt<Location::L0A, NZLayoutPtn, half>(0, kM, kK);
+  const auto b0 = matrixAt<Location::L0B, ZNLayoutPtn, half>(0, kK, kN);
+  const auto row = matrixAt<Location::L1, NDLayoutPtn, float>(0, 1, kN);
+  checkRaises(
+      onCube([&] { Copy(MakeCopy(CopyL12L0A{}), a0, matrixAt<Location::L1, NDLayoutPtn, half>(0, kM, kK)); }, "950"),
+      Code::ParameterRange, "layouts");
+  checkRaises(
+      onCube([&] { Copy(MakeCopy(CopyL12FB{}), matrixAt<Location::FIXBUF, NDLayoutPtn, float>(0, 1, kN), row); },
+             "950"),
+      Code::WrongType, "uint64_t");
+  checkRaises(onCube([&] { Mmad(MakeMmad(MmadOperation{}).with({kM, kN, kK, 0, false}), kSums, a0, b0, row); }, "950"),
+              Code::WrongPosition, "the bias");
+}

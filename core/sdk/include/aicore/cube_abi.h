@@ -133,6 +133,43 @@ struct FixpipeCall {
   bool deniesUb = false;
   /// For the library, where there is no bias table: a row in L1 that is added first.
   const Tensor *bias = nullptr;
+  /// The 310B's stages after quantisation. `elementwise` is 1 to add, and 2 to subtract.
+  int64_t clips = 0, elementwise = 0;
+};
+
+/// The registers of those stages.
+struct LaterStages {
+  uint64_t limit = 0;
+  Tensor operand{};
+  /// Blocks from one group of 16 columns of the operand to the next.
+  int64_t groupStride = 0;
+};
+
+/// What the vector unit does to results on their way out of L0C.
+struct Dequantisation {
+  /// A burst counts the first rows of fractals, and not whole fractals.
+  bool isOfVectors = false;
+  /// A packed scale, or else a tensor of them or of 16 halves.
+  const uint64_t *scale = nullptr;
+  const Tensor *scales = nullptr;
+  /// Each row of 8-bit results is in the first half of a block (0), in the second (1), or follows the last (2).
+  int64_t storeMode = 2;
+};
+
+struct Repeat {
+  int64_t count = 1, dstStride = 0, srcStride = 0;
+};
+
+/// Part of a move: a run of bytes, repeated along axes whose strides count bytes.
+struct Piece {
+  /// In the order that a move must list them. Padding is the chip's register, and the caller fills a Computed piece.
+  enum class Kind : uint8_t { Copied, Zeros, Padding, Read, Computed };
+
+  Kind kind = Kind::Copied;
+  /// For Copied and Read, one of which comes first.
+  const Tensor *src = nullptr;
+  int64_t dstOffset = 0, bytes = 0;
+  Repeat repeats[4]{};
 };
 
 extern "C" {
@@ -157,9 +194,14 @@ void AICORE_ABI(aicore_load_indices)(const Site *site, const Tensor *dst, const 
 void AICORE_ABI(aicore_broadcast_to_l0c)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts);
 void AICORE_ABI(aicore_configure_product)(const Site *site, ProductSetting setting, int64_t value);
 void AICORE_ABI(aicore_fixpipe)(const Site *site, const Tensor *dst, const Tensor *src, const FixpipeCall *params);
-/// The 310's way out of L0C: bursts of whole fractals. With a packed `scale`, int32 becomes half.
+/// The 310's way out of L0C.
 void AICORE_ABI(aicore_copy_fractals)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts,
-                                      bool relu, const uint64_t *scale = nullptr);
+                                      bool relu, const Dequantisation *how = nullptr);
+/// `dst` must be in the memory of that position. Returns the destination's bytes if this core is to compute them.
+uint8_t *AICORE_ABI(aicore_move_pieces)(const Site *site, const Tensor *dst, Position memory, const Piece *pieces,
+                                        uint32_t count);
+/// `types` has a bit for each Type.
+void AICORE_ABI(aicore_require_among)(const Site *site, Type type, uint32_t types);
 
 /// Sets each register whose argument is not null.
 void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featureMap, const uint64_t *paddingBits,
@@ -168,6 +210,8 @@ void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featu
 void AICORE_ABI(aicore_configure_image)(const Site *site, const FeatureMap *rightFeatureMap, const int64_t *boundary);
 void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
                                           const Tensor *scales = nullptr);
+void AICORE_ABI(aicore_configure_stages)(const Site *site, const uint64_t *limit, const Tensor *operand,
+                                         int64_t groupStride);
 }
 
 } // namespace aicore::abi

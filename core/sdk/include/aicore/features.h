@@ -69,15 +69,21 @@ enum class Feature : uint8_t {
   Load3DV2,
   /// Fill takes blocks and gaps, beside repeats.
   BlockFill,
-  /// Mmad can sum half into half, and uint8_t into uint32_t.
+  /// Mmad can sum half into half.
   NarrowSums,
   KDirectionAlign,
+  UnitFlags,
+  /// Each step of SetLoadDataRepeat along K is two blocks, and an image's conversion has a rounding mode but no
+  /// minimum.
+  M300Loads,
+  /// LoadImageToLocal can leave pixels as uint8_t.
+  UnsignedImages,
   /// Mmad with MX scales, and with a B of which two in four are zero.
   ScaledProducts,
   SparseProducts,
   /// A small Mmad may still be running when the next one starts.
   BriefMmadHazard,
-  /// Fixpipe takes FixpipeParamsM300.
+  /// Fixpipe takes FixpipeParamsM300, and can clip and add after it quantises.
   M300Fixpipe,
   /// The Matmul library has only its Norm template, and neither partial sums nor sequential writes.
   PlainMatmul,

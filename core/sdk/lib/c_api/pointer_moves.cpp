@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "aicore/ascendc/cube.h"
 #include "aicore/simt/abi.h"
-#include "failures.h"
+#include "checks.h"
 
 namespace aicore::pointers {
 namespace {
@@ -16,16 +17,25 @@ void retype(abi::Tensor &tensor, int64_t elementBytes) {
   tensor.elementBytes = static_cast<uint16_t>(elementBytes);
 }
 
-/// The basic API's twins do nothing for 0, and so does the model, but these pages promise no such thing.
+int64_t field(uint64_t bits, int index) { return static_cast<int64_t>(bits >> 16 * index & 0xffff); }
+
+constexpr int64_t kFirstTrimmingMode = 6;
+/// The bytes of data in a padded block, by pad_func_mode.
+constexpr int64_t kDataBytes[]{kBlockBytes, 1, 2, 4, 8, 16, 4, 8, 16};
+
+} // namespace
+
 void warnOfZero(Site site, std::initializer_list<int64_t> sizes) {
   if (std::ranges::count(sizes, 0) == 0) return;
   abi::failWith(site, abi::Fault::ParameterRange, "a size of {} is 0, but its page allows nothing below 1", {site->api},
                 "Skip the call when there is nothing to move.", abi::Outcome::Warning);
 }
 
-int64_t field(uint64_t bits, int index) { return static_cast<int64_t>(bits >> 16 * index & 0xffff); }
-
-} // namespace
+void warnOfZeroStride(Site site, int64_t stride) {
+  if (stride != 0) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "a stride of {} is 0, but its page allows nothing below 1",
+                {site->api}, "A single matrix does not use its strides, so 1 will do.", abi::Outcome::Warning);
+}
 
 abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory) {
   abi::Tensor tensor{.elementBytes = pointer.elementBytes,
@@ -43,7 +53,8 @@ Memory memoryAt(Site site, const void *pointer) {
 }
 
 MoveRequest::MoveRequest(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2)
-    : site_(site), dst_(tensorAt(site, dst, to)), src_(tensorAt(site, src, from)) {
+    : site_(site), dst_(tensorAt(site, dst, to)), src_(tensorAt(site, src, from)),
+      isDstVoid_(dst.type == abi::Type::Other) {
   sdk::awaitTurn(site, dst_);
   dst_.bypassesL2 = src_.bypassesL2 = bypassesL2;
   // Beside a typed pointer, one to void has its type, so that findings count elements.
@@ -95,7 +106,10 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
                           int64_t right, bool padsWithConstant) {
   warnOfZero(site_, {count, bytes});
   const bool loads = src_.position == abi::Position::GM, pads = left != 0 || right != 0;
-  if (pads && !padsWithConstant) refuse(site_, "that pads with the first element");
+  if (dst_.position == static_cast<abi::Position>(Memory::L1)) {
+    using enum abi::Type;
+    requireType(site_, dst_.type, {Int8, UInt8, HiFloat8, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float});
+  }
   takeAsBytes(pads ? 0 : bytes);
   abi::aicore_require_range(site_, "len_burst", bytes, 0, (1 << 21) - 1, "It counts bytes.");
   const int64_t inUb = loads ? dstStride : srcStride, inGm = loads ? srcStride : dstStride,
@@ -117,8 +131,84 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
                               (int64_t{1} << 40) - 1, kHelp);
     gmGap = inGm - bytes;
   }
+  if (pads && !padsWithConstant) {
+    // With no bursts, the padded copy only checks its arguments.
+    const abi::Bursts none{0, bytes, gmGap, ubGap};
+    abi::aicore_copy_padded(site_, &dst_, &src_, &none, &padding);
+    requireRange(site_, "n_burst", count, 0, 4095);
+    return padWithFirst(count, bytes, count > 1 ? inUb : 0, count > 1 ? inGm : 0, left, paddedBytes);
+  }
   const abi::Bursts bursts{count, bytes, loads ? gmGap : ubGap, loads ? ubGap : gmGap};
   abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
+}
+
+void MoveRequest::padWithFirst(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
+                               int64_t paddedBytes) {
+  if (count == 0 || bytes == 0) return;
+  const bool isToL1 = dst_.position == static_cast<abi::Position>(Memory::L1);
+  const abi::LoopLevel *loops =
+      registersOf(site_)
+          .loops[static_cast<int>(isToL1 ? abi::LoopDirection::OUT_TO_L1 : abi::LoopDirection::OUT_TO_UB)];
+  const int64_t unit = dst_.elementBytes, end = left * unit + bytes;
+  const auto piece = [&](int64_t offset, int64_t length, int64_t copies) {
+    return abi::Piece{abi::Piece::Kind::Copied,
+                      &src_,
+                      offset,
+                      length,
+                      {{copies, unit, 0},
+                       {count, dstStride, srcStride},
+                       {loops[0].count, loops[0].dstStride, loops[0].srcStride},
+                       {loops[1].count, loops[1].dstStride, loops[1].srcStride}}};
+  };
+  const abi::Piece pieces[]{piece(left * unit, bytes, 1), piece(0, unit, left),
+                            piece(end, unit, (paddedBytes - end) / unit)};
+  abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, std::size(pieces));
+}
+
+void MoveRequest::repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride) {
+  using enum abi::Piece::Kind;
+  constexpr int64_t kWidest = (1 << 21) - 1;
+  requireRange(site_, "pad_func_mode", mode, 0, std::ssize(kDataBytes) - 1);
+  const bool trims = mode >= kFirstTrimmingMode, pads = mode != 0 && !trims, isNewer = takesNewerForms();
+  warnOfZero(site_, {count, length});
+  requireRange(site_, "n_burst", count, 0, isNewer ? kWidest : 4095);
+  requireRange(site_, "len_burst", length, 0, pads ? 1 : isNewer ? kWidest : 65535);
+  if (count == 0 || length == 0) return;
+  if (count == 1) srcStride = dstStride = length;
+  if (!pads) requireRange(site_, "src_stride", srcStride, 0, int64_t{1} << 35);
+  if (!trims) {
+    abi::aicore_require_range(site_, "dst_stride", dstStride, length, kWidest,
+                              "It counts blocks, from the start of one burst to the start of the next.");
+  }
+  const int64_t data = kDataBytes[mode];
+  if (mode == 0) takeAsBytes(kBlockBytes);
+  else retype(dst_, mode == 1 || trims ? 1 : 2), retype(src_, dst_.elementBytes);
+  const abi::Repeat bursts{count, trims ? length * data : dstStride * kBlockBytes,
+                           pads ? data : srcStride * kBlockBytes};
+  const abi::Piece pieces[]{trims ? abi::Piece{Copied, &src_, 0, data, {{length, data, kBlockBytes}, bursts}}
+                                  : abi::Piece{Copied, &src_, 0, length * data, {bursts}},
+                            {Padding, nullptr, data, kBlockBytes - data, {bursts}}};
+  abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, pads ? 2 : 1);
+}
+
+void MoveRequest::repadded(int64_t mode, int64_t bytes) {
+  const bool trims = mode >= kFirstTrimmingMode;
+  const int64_t unit = trims ? kBlockBytes : kDataBytes[mode];
+  requireMultiple(site_, "size", bytes, unit);
+  repadded(mode, trims ? 1 : bytes / unit, trims ? bytes / unit : 1, 1, 1);
+}
+
+void MoveRequest::loadColumns(const abi::Load2DV2 &params, int64_t compression) {
+  requireRange(site_, "m_step", params.mStep, 1, 1);
+  if (compression != 0) refuse(site_, "with decomp_mode");
+  // Its page gives the source no stride.
+  if (params.kStartPosition != 0 || params.kStep > 1) refuse(site_, "beyond the first column of fractals");
+  load(params);
+}
+
+MoveRequest &MoveRequest::toCore(bool isSecond) {
+  dst_.subBlock = isSecond ? 1 : 0;
+  return *this;
 }
 
 void MoveRequest::dimensions(const int64_t (&sizes)[5], int64_t left, int64_t right, bool padsWithConstant) {
@@ -134,7 +224,8 @@ void MoveRequest::dimensions(const int64_t (&sizes)[5], int64_t left, int64_t ri
 
 void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
   warnOfZero(site_, {bursts.count, bursts.length});
-  if (dst_.offset != 0) refuse(site_, "to an address other than 0");
+  if (takesNewerForms())
+    requireType(site_, src_.type, {abi::Type::Half, abi::Type::BFloat16, abi::Type::Int32, abi::Type::Float});
   if (widens) {
     if (src_.type != abi::Type::BFloat16) src_.type = abi::Type::Half, src_.elementBytes = 2;
     dst_ = sdk::viewAs<float>(dst_);
@@ -149,7 +240,6 @@ void MoveRequest::toFractals(const abi::Nd2Nz &params) {
 
 void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
                              bool isColumnMajor) {
-  if (smallC0 && columns <= 4) refuse(site_, "with smallc0_en");
   const uint64_t layout = registersOf(site_).nzLayout;
   const int64_t bytes = dst_.elementBytes;
   if (layout == 0)
@@ -161,18 +251,34 @@ void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, i
                      columns,           matrixStride / bytes,
                      rowStride / bytes, field(layout, 2),
                      field(layout, 1),  field(layout, 3) * kBlockBytes / bytes};
-  if (!isColumnMajor) return toFractals(p);
   requireOneType();
+  requirePlainType(site_, dst_.type);
   // It moves 8-bit floats as any other bytes.
-  if (dst_.type >= abi::Type::Fp8E4M3 && bytes == 1) retype(dst_, 1), retype(src_, 1);
-  const auto params = std::bit_cast<abi::Dn2Nz>(p);
-  abi::aicore_copy_dn2nz(site_, &dst_, &src_, &params);
+  if (isColumnMajor && dst_.type >= abi::Type::Fp8E4M3 && bytes == 1) retype(dst_, 1), retype(src_, 1);
+  const auto byColumns = std::bit_cast<abi::Dn2Nz>(p);
+  if (smallC0) sdk::cube::copyToSmallC0(site_, dst_, src_, p, isColumnMajor);
+  else if (isColumnMajor) abi::aicore_copy_dn2nz(site_, &dst_, &src_, &byColumns);
+  else abi::aicore_copy_nd2nz(site_, &dst_, &src_, &p);
 }
 
 void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
   const abi::Tensor index = tensorAt(site_, indices, Memory::L1);
   abi::aicore_load_indices(site_, &dst_, &index, &params);
-  load(params);
+  requireOneType();
+  abi::aicore_load_2d(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::load(const abi::Load2D &params) {
+  using enum abi::Type;
+  warnOfZero(site_, {params.repeatTimes});
+  requireOneType();
+  requireType(site_, dst_.type, {Int4, Int8, UInt8, Half, BFloat16, Int32, UInt32, Float});
+  abi::aicore_load_2d(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::load(const abi::Load3DV2 &params) {
+  requireOneType();
+  sdk::cube::loadWholeWindows(site_, dst_, src_, params);
 }
 
 #define AICORE_LOAD(Params, entry, ...)                                                                                \
@@ -181,12 +287,30 @@ void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
     requireOneType();                                                                                                  \
     abi::entry(site_, &dst_, &src_, &params);                                                                          \
   }
-AICORE_LOAD(Load2D, aicore_load_2d, params.repeatTimes)
 AICORE_LOAD(Load2DV2, aicore_load_2d_v2)
 AICORE_LOAD(LoadTransposed, aicore_load_transposed)
 AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
-AICORE_LOAD(Load3DV2, aicore_load_3d_v2, params.kExtension, params.mExtension, params.channelSize)
 #undef AICORE_LOAD
+
+/// A pointer to void has its mode's type. Some prototypes have types for which their page names no mode.
+void MoveRequest::chooseResultType(abi::QuantMode mode) {
+  using enum abi::Type;
+  // For the modes that have a scale, two by two.
+  constexpr abi::Type kScaled[]{Half, Int8, Int8, Fp8E4M3, HiFloat8, HiFloat8, BFloat16, Half, BFloat16, Float};
+  if (isDstVoid_) {
+    dst_.type = mode >= abi::DEQF16    ? kScaled[(mode - abi::DEQF16) / 2]
+                : mode == abi::NoQuant ? src_.type
+                : mode == abi::F322F16 ? Half
+                                       : BFloat16;
+    dst_.elementBytes = dst_.type == Float || dst_.type == Int32     ? 4
+                        : dst_.type == Half || dst_.type == BFloat16 ? 2
+                                                                     : 1;
+  }
+  const bool isFromInteger = src_.type == Int32;
+  if (takesNewerForms() ? dst_.type == Fp8E5M2 || (isFromInteger && (dst_.type == Fp8E4M3 || dst_.type == HiFloat8))
+                        : isFromInteger && dst_.type == Int16)
+    refuse(site_, "between these types");
+}
 
 void MoveRequest::drain(const Drain &drain) {
   using enum abi::OutputLayout;
@@ -194,6 +318,8 @@ void MoveRequest::drain(const Drain &drain) {
   if (drain.quantisation > abi::VQF322F32_PRE) refuse(site_, "in this mode of quantisation");
   if (drain.relu > 1) refuse(site_, "with a ReLU other than the plain one");
   const auto mode = static_cast<abi::QuantMode>(drain.quantisation);
+  chooseResultType(mode);
+  if (drain.toRowMajor) requireRange(site_, "m_size", drain.rows, 0, 8192);
   const abi::Fixpipe params{drain.columns,  drain.rows,           drain.srcStride, drain.dstStride, drain.relu, mode, 0,
                             drain.unitFlag, drain.splitsChannels, drain.bothCores, drain.subBlock};
   abi::FixpipeCall call{&params, drain.isNewer ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
@@ -202,18 +328,31 @@ void MoveRequest::drain(const Drain &drain) {
                                             : NZ,
                         nullptr};
   if (drain.toColumnMajor) call.srcRowStep = field(registersOf(site_).channelLayout, 3);
-  const abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
+  abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
   if (mode >= abi::VDEQF16 && mode % 2 == 0) {
-    if (registersOf(site_).scaleTable != 0) refuse(site_, "with scales at an address other than 0");
+    scales.offset = static_cast<int64_t>(registersOf(site_).scaleTable);
+    if (scales.offset % 128 != 0) refuse(site_, "with scales at an address that is not a multiple of 128");
     call.scales = &scales;
   }
   abi::aicore_fixpipe(site_, &dst_, &src_, &call);
 }
 
+void requireFactor(Site site, Pointer a, bool isOfInt4) {
+  if (isOfInt4) requireType(site, a.type, {abi::Type::Int4});
+  else if (a.type == abi::Type::Int4) fail(site, abi::Fault::WrongType, "{} does not take int4b_t", "Use asc_mmad_s4.");
+}
+
 void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
   const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
                     right = tensorAt(site, b, Memory::L0B);
+  if (kind == abi::Product::Scaled && params.disableGemv == 0)
+    requireRange(site, "left_height, unless disable_gemv is set,", params.m, 0, 1);
   abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params, kind);
+}
+
+void *inBiasTable(Site site, uint64_t address) {
+  if (address % 64 != 0) refuse(site, "to an address that is not a multiple of 64");
+  return reinterpret_cast<void *>(address);
 }
 
 void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params) {

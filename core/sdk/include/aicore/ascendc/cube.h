@@ -7,6 +7,18 @@ using QuantMode_t = aicore::abi::QuantMode;
 using enum aicore::abi::QuantMode;
 
 namespace AscendC {
+struct DataCopyEnhancedParams;
+} // namespace AscendC
+
+namespace aicore::sdk::cube {
+
+void setBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
+void copyEnhanced(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
+                  const AscendC::DataCopyEnhancedParams &enhanced);
+
+} // namespace aicore::sdk::cube
+
+namespace AscendC {
 
 using ::QuantMode_t;
 
@@ -72,13 +84,18 @@ inline constexpr FixpipeConfig CFG_NZ{CO2Layout::NZ}, CFG_ROW_MAJOR{CO2Layout::R
     CFG_COLUMN_MAJOR{CO2Layout::COLUMN_MAJOR};
 
 struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
+  /// The manual's name for isChannelSplit.
+  bool channelSplit = false;
+
   constexpr FixpipeParamsV220() = default;
   constexpr FixpipeParamsV220(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep, bool relu)
       : abi::Fixpipe{columns, rows, srcRows, dstStep, relu} {}
 
   template <FixpipeConfig config>
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
-    const abi::FixpipeCall request{this, abi::FixpipeForm::V220, config.format, this, 1, scales, !config.isToUB};
+    abi::Fixpipe params = *this;
+    params.isChannelSplit |= channelSplit ? 1 : 0;
+    const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, config.format, this, 1, scales, !config.isToUB};
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }
 };
@@ -186,17 +203,27 @@ struct DataCopyCO12DstParams {
 template <typename T, typename U, template <typename> class Destination>
 void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src, const DataCopyCO12DstParams &p,
               sdk::Caller at = {}) {
-  if (p.clipReluPre != 0 || p.eltWiseOp != 0) abi::aicore_unsupported(at("DataCopy"), "clipReluPre or eltWiseOp");
   const abi::Fixpipe params{p.nSize,    p.mSize, p.srcStride, p.dstStride,   p.reluPre,
                             p.quantPre, 0,       p.unitFlag,  p.channelSplit};
-  const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, p.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
-                                 nullptr};
+  const abi::FixpipeCall request{.params = &params,
+                                 .form = abi::FixpipeForm::V220,
+                                 .layout = p.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+                                 .batch = nullptr,
+                                 .clips = p.clipReluPre,
+                                 .elementwise = p.eltWiseOp};
   abi::aicore_fixpipe(at("DataCopy"), &dst.view, &src.view, &request);
 }
 
 inline void SetFixpipeNz2ndFlag(int64_t ndNum, int64_t srcNdStride, int64_t dstNdStride, sdk::Caller at = {}) {
-  const abi::Nz2NdBatch batch{ndNum, srcNdStride, dstNdStride};
-  abi::aicore_configure_fixpipe(at("SetFixpipeNz2ndFlag"), &batch, nullptr);
+  sdk::cube::setBatch(at("SetFixpipeNz2ndFlag"), {ndNum, srcNdStride, dstNdStride});
+}
+
+inline void SetFixPipeClipRelu(uint64_t config, sdk::Caller at = {}) {
+  abi::aicore_configure_stages(at("SetFixPipeClipRelu"), &config, nullptr, 0);
+}
+
+template <typename T> void SetFixPipeAddr(const LocalTensor<T> &eleWiseData, int64_t c0ChStride, sdk::Caller at = {}) {
+  abi::aicore_configure_stages(at("SetFixPipeAddr"), nullptr, &eleWiseData.view, c0ChStride);
 }
 
 inline void SetFixpipePreQuantFlag(uint64_t config, sdk::Caller at = {}) {
@@ -236,24 +263,13 @@ struct DataCopyEnhancedParams {
   bool isRelu = false;
   DeqScale deqScale = DeqScale::DEQ_NONE;
   uint64_t deqValue = 0, deqTensorAddr = 0;
-  uint8_t sidStoreMode = 0;
+  uint8_t sidStoreMode = 0, padMode = 0;
 };
 
 template <typename T, typename U>
 void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params,
               const DataCopyEnhancedParams &enhanced, sdk::Caller at = {}) {
-  if (enhanced.blockMode != BlockMode::BLOCK_MODE_MATRIX)
-    abi::aicore_unsupported(at("DataCopy"), "a blockMode other than BLOCK_MODE_MATRIX");
-  const bool isScaled = enhanced.deqScale != DeqScale::DEQ_NONE, isOfHalf = enhanced.deqScale == DeqScale::DEQ;
-  if (isScaled &&
-      !((isOfHalf || enhanced.deqScale == DeqScale::DEQ16) && std::is_same_v<T, half> && std::is_same_v<U, int32_t>))
-    abi::aicore_unsupported(at("DataCopy"), "a deqScale other than DEQ and DEQ16 from int32_t to half");
-  const uint64_t scale =
-      isOfHalf ? std::bit_cast<uint32_t>(float(std::bit_cast<half>(static_cast<uint16_t>(enhanced.deqValue))))
-               : enhanced.deqValue;
-  const bool hasRelu = enhanced.isRelu || (isScaled && (scale >> 47 & 1) != 0);
-  const abi::Bursts bursts = params.bursts();
-  abi::aicore_copy_fractals(at("DataCopy"), &dst.view, &src.view, &bursts, hasRelu, isScaled ? &scale : nullptr);
+  sdk::cube::copyEnhanced(at("DataCopy"), dst.view, src.view, params.bursts(), enhanced);
 }
 
 } // namespace AscendC

@@ -1,8 +1,9 @@
 // Moving matrices towards the cube unit: ND2NZ, LoadData and Fill.
 #pragma once
 
-#include "aicore/ascendc/copy.h"
+#include "aicore/ascendc/cube_image.h"
 #include "aicore/cube_abi.h"
+#include "aicore/library/abi.h"
 
 namespace aicore::sdk {
 
@@ -14,6 +15,24 @@ template <typename Fields, size_t Fewest, size_t Most = Fewest> struct Params : 
   constexpr Params(Values... values) : Fields{Wide(values).value...} {}
 };
 
+namespace cube {
+
+/// Rows of at most four elements are padded only to four. Longer ones are copied as ever.
+void copyToSmallC0(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
+                   bool isColumnMajor);
+/// The chip lays the bursts out in GM, and makes fractals of that.
+void copyPaddedToL1(const abi::Site *site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts,
+                    abi::Nd2Nz params);
+void setFeatureMap(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
+/// The same, for the call whose page allows only the left matrix.
+void setFmatrix(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
+void setImagePadding(const abi::Site *site, abi::Type type, uint64_t bits);
+/// For the 3D forms whose pages allow no size of 0.
+void loadWholeWindows(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src,
+                      const abi::Load3DV2 &params);
+void loadWithStride(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params);
+
+} // namespace cube
 } // namespace aicore::sdk
 
 namespace AscendC {
@@ -74,9 +93,8 @@ template <typename T> struct InitConstValueParams : abi::FillBlocks {
 
 template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
-  if (enableSmallC0 && params.dValue <= 4)
-    abi::aicore_unsupported(at("DataCopy"), "enableSmallC0 with a dValue of at most 4");
-  abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
+  if constexpr (enableSmallC0) sdk::cube::copyToSmallC0(at("DataCopy"), dst.view, src.view, params, false);
+  else abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
 }
 
 template <typename T>
@@ -87,24 +105,15 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Nd2NzP
 /// Not deduced from a braced list, which stands for Nd2NzParams.
 template <typename T, bool enableSmallC0 = false, std::same_as<Dn2NzParams> Parameters>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Parameters &params, sdk::Caller at = {}) {
-  if (enableSmallC0 && params.dValue <= 4)
-    abi::aicore_unsupported(at("DataCopy"), "enableSmallC0 with a dValue of at most 4");
-  abi::aicore_copy_dn2nz(at("DataCopy"), &dst.view, &src.view, &params);
+  if constexpr (enableSmallC0)
+    sdk::cube::copyToSmallC0(at("DataCopy"), dst.view, src.view, std::bit_cast<abi::Nd2Nz>(params), true);
+  else abi::aicore_copy_dn2nz(at("DataCopy"), &dst.view, &src.view, &params);
 }
 
-/// The chip lays the bursts out in GM, and makes fractals of that.
 template <typename T>
 void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyExtParams &bursts,
-                 Nd2NzParams params, sdk::Caller at = {}) {
-  const int64_t rowBytes = sdk::bytesOf<T>(params.dValue), pitch = sdk::bytesOf<T>(params.srcDValue);
-  const bool isOneBurst = bursts.blockCount == 1 && bursts.blockLen >= (params.nValue - 1) * pitch + rowBytes;
-  if (!isOneBurst &&
-      (bursts.blockCount != params.nValue || bursts.blockLen < rowBytes || bursts.blockLen + bursts.dstStride != pitch))
-    abi::aicore_unsupported(at("DataCopyPad"), "a DataCopyPad into L1 whose bursts are not the matrix's rows");
-  if (!isOneBurst)
-    params.srcDValue =
-        sdk::elementsIn<T>(((bursts.blockLen - 1) / DEFAULT_C0_SIZE + 1 + bursts.srcStride) * DEFAULT_C0_SIZE);
-  abi::aicore_copy_nd2nz(at("DataCopyPad"), &dst.view, &src.view, &params);
+                 const Nd2NzParams &params, sdk::Caller at = {}) {
+  sdk::cube::copyPaddedToL1(at("DataCopyPad"), dst.view, src.view, bursts.bursts(), params);
 }
 
 template <typename T, uint8_t subBlockId = 0>
@@ -115,6 +124,8 @@ void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, int64_t count
 template <typename T, uint8_t subBlockId = 0>
 void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, const DataCopyParams &params, sdk::Caller at = {}) {
   const abi::Bursts bursts = params.bursts();
+  abi::aicore_require_range(at("DataCopyL1ToUB"), "blockCount", bursts.count, 1, 4095, "");
+  abi::aicore_require_range(at("DataCopyL1ToUB"), "blockLen", bursts.length, 1, 65535, "");
   dst.view.subBlock = subBlockId;
   abi::aicore_copy_bursts(at("DataCopyL1ToUB"), &dst.view, &src.view, &bursts);
 }
@@ -162,29 +173,29 @@ void LoadDataWithSparse(const LocalTensor<T> &dst, const LocalTensor<T> &src, co
   abi::aicore_load_2d(at("LoadDataWithSparse"), &dst.view, &src.view, &whole);
 }
 
-#define AICORE_LOAD_3D(Name, Parameters, entry)                                                                        \
+#define AICORE_LOAD_3D(Name, Parameters, ...)                                                                          \
   template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>     \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Parameters<std::type_identity_t<U>> &params,   \
             sdk::Caller at = {}) {                                                                                     \
     const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(params.padValue));                                \
     abi::aicore_configure_load(at(#Name), config.isSetFMatrix ? &params : nullptr,                                     \
                                config.isSetPadding ? &padding : nullptr, nullptr);                                     \
-    abi::entry(at(#Name), &dst.view, &src.view, &params);                                                              \
+    __VA_ARGS__;                                                                                                       \
   }
-AICORE_LOAD_3D(LoadData, LoadData3DParamsV1, aicore_load_3d_v1)
-AICORE_LOAD_3D(LoadData, LoadData3DParamsV2, aicore_load_3d_v2)
-AICORE_LOAD_3D(LoadDataWithStride, LoadData3DParamsV2, aicore_load_3d_v2)
+AICORE_LOAD_3D(LoadData, LoadData3DParamsV1, abi::aicore_load_3d_v1(at("LoadData"), &dst.view, &src.view, &params))
+AICORE_LOAD_3D(LoadData, LoadData3DParamsV2, abi::aicore_load_3d_v2(at("LoadData"), &dst.view, &src.view, &params))
+AICORE_LOAD_3D(LoadDataWithStride, LoadData3DParamsV2,
+               sdk::cube::loadWithStride(at("LoadDataWithStride"), dst.view, src.view, params))
 #undef AICORE_LOAD_3D
 
 inline void SetFmatrix(int64_t l1H, int64_t l1W, const uint8_t *padList, FmatrixMode mode, sdk::Caller at = {}) {
-  const abi::FeatureMap map{{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W};
-  if (mode == FmatrixMode::FMATRIX_LEFT) abi::aicore_configure_load(at("SetFmatrix"), &map, nullptr, nullptr);
-  else abi::aicore_configure_image(at("SetFmatrix"), &map, nullptr);
+  sdk::cube::setFmatrix(at("SetFmatrix"), {{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W},
+                        mode != FmatrixMode::FMATRIX_LEFT);
 }
 
 template <typename T> void SetLoadDataPaddingValue(T padValue, sdk::Caller at = {}) {
-  const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(padValue));
-  abi::aicore_configure_load(at("SetLoadDataPaddingValue"), nullptr, &padding, nullptr);
+  sdk::cube::setImagePadding(at("SetLoadDataPaddingValue"), sdk::typeOf<T>(),
+                             static_cast<uint64_t>(sdk::scalarOperand<T>(padValue)));
 }
 
 inline void SetLoadDataRepeat(const LoadDataRepeatParam &params, sdk::Caller at = {}) {
@@ -196,6 +207,9 @@ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &par
 }
 
 inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {
+  // LoadData3DParamsV1 counts it in blocks, so on its chips only a load can tell.
+  if (boundaryValue != 0 && !abi::aicore_chip_has(abi::Feature::Load3DV1))
+    abi::aicore_require_range(at("SetLoadDataBoundary"), "the boundary", boundaryValue, 1024, UINT32_MAX, "");
   abi::aicore_configure_image(at("SetLoadDataBoundary"), nullptr, &boundaryValue);
 }
 

@@ -169,7 +169,7 @@ void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Load3D
                              p.GetFilterSizeW(),
                              p.GetFilterSizeH(),
                              p.GetFmatrixCtrl()};
-  abi::aicore_load_3d_v2(at("LoadData"), &dst.view, &src.view, &params);
+  sdk::cube::loadWholeWindows(at("LoadData"), dst.view, src.view, params);
 }
 
 template <typename T, std::same_as<LoadData3DParamsV2Pro> Packed>

@@ -25,20 +25,44 @@ enum QuantMode_post : uint8_t {
 #define AICORE_LOAD_2D int64_t start, int64_t repeat, int64_t srcStride, int64_t dstGap
 #define AICORE_AS_2D load(aicore::abi::Load2D{start, repeat, srcStride, 0, dstGap})
 
-AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(L1, GM).blocks(bytes))
+AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_ENDS, int64_t bytes), aicore::pointers::requireOlderForm(site);
+                AICORE_MOVE_BETWEEN(L1, GM).blocks(bytes))
 // On the 910b the pointers' type chooses between bursts and fractals.
 AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_ENDS, AICORE_LOAD_2D), aicore::pointers::requireOlderForm(site);
                 dst.type == aicore::abi::Type::Other || dst.type != src.type
                     ? AICORE_MOVE_BETWEEN(L1, GM).bursts({start, repeat, srcStride, dstGap})
                     : AICORE_MOVE_BETWEEN(L1, GM).AICORE_AS_2D)
 AICORE_AND_SYNC(asc_copy_gm2l1,
-                (AICORE_ENDS, int64_t count, int64_t length, int64_t padding, int64_t /*srcStride*/,
-                 int64_t /*dstStride*/),
+                (AICORE_ENDS, int64_t count, int64_t length, int64_t padding, int64_t srcStride, int64_t dstStride),
                 aicore::pointers::requireNewerForm(site);
-                AICORE_REFUSE_IF(padding != 0 || count > 1, "asc_copy_gm2l1 with padding or several bursts on the 950");
-                AICORE_MOVE_BETWEEN(L1, GM).bursts({count, length, 0, 0}))
-AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_POINTER, AICORE_POINTER, int, int, int, int, int, int, int),
-                aicore::abi::aicore_unsupported(site, "the 950's 2D form of asc_copy_gm2l1"))
+                AICORE_MOVE_BETWEEN(L1, GM).repadded(padding, count, length, srcStride, dstStride))
+AICORE_AND_SYNC(asc_copy_gm2l1,
+                (AICORE_ENDS, int64_t mStart, int64_t kStart, int64_t dstStride, int64_t mStep, int64_t kStep,
+                 int64_t compression, aicore::pointers::CacheMode cache),
+                aicore::pointers::requireNewerForm(site);
+                AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2)
+                    .loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
+#define AICORE_REPADDED(mode)                                                                                          \
+  AICORE_AND_SYNC(asc_copy_gm2l1_pad##mode, (AICORE_ENDS, int64_t bytes),                                              \
+                  AICORE_MOVE_BETWEEN(L1, GM).repadded(mode, bytes))                                                   \
+  inline void asc_copy_gm2l1_pad##mode(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {                                        \
+    AICORE_BETWEEN(asc_copy_gm2l1_pad##mode, L1, GM).repadded(mode, count, length, length + srcGap, length + dstGap);  \
+  }
+AICORE_REPADDED(1)
+AICORE_REPADDED(2)
+AICORE_REPADDED(3)
+AICORE_REPADDED(4)
+AICORE_REPADDED(5)
+AICORE_REPADDED(6)
+AICORE_REPADDED(7)
+AICORE_REPADDED(8)
+#undef AICORE_REPADDED
+AICORE_AND_SYNC(asc_load_image_to_cbuf,
+                (AICORE_POINTER dst, int64_t width, int64_t height, int64_t x, int64_t y, int64_t srcWidth, int64_t top,
+                 int64_t bottom, int64_t left, int64_t right),
+                aicore::sdk::cube::loadPicture(site,
+                                               aicore::pointers::tensorAt(site, dst, aicore::pointers::Memory::L1),
+                                               {width, height, x, y, srcWidth, top, bottom, left, right}))
 AICORE_AND_SYNC(asc_copy_gm2l1_align,
                 (AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, bool padsWithConstant,
                  aicore::pointers::CacheMode cache, int64_t srcStride, int64_t dstStride),
@@ -47,8 +71,7 @@ AICORE_AND_SYNC(asc_copy_gm2l1_align,
 AICORE_AND_SYNC(asc_copy_l12gm, (AICORE_ENDS, AICORE_BURSTS),
                 AICORE_MOVE_BETWEEN(GM, L1).bursts({count, length, srcGap, dstGap}))
 AICORE_AND_SYNC(asc_copy_l12ub, (AICORE_ENDS, bool toSecondCore, AICORE_BURSTS),
-                AICORE_REFUSE_IF(toSecondCore, "asc_copy_l12ub to the second vector core");
-                AICORE_MOVE_BETWEEN(UB, L1).bursts({count, length, srcGap, dstGap}))
+                AICORE_MOVE_BETWEEN(UB, L1).toCore(toSecondCore).bursts({count, length, srcGap, dstGap}))
 AICORE_AND_SYNC(asc_copy_gm2l0a, (AICORE_ENDS, AICORE_LOAD_2D), AICORE_MOVE_BETWEEN(L0A, GM).AICORE_AS_2D)
 AICORE_AND_SYNC(asc_copy_gm2l0b, (AICORE_ENDS, AICORE_LOAD_2D), AICORE_MOVE_BETWEEN(L0B, GM).AICORE_AS_2D)
 
@@ -124,14 +147,13 @@ inline abi::FeatureMap featureMapOf(const asc_l13d_fmatrix_config &image) {
 } // namespace aicore::pointers
 
 inline void asc_set_l13d_fmatrix(const asc_l13d_fmatrix_config &image, AICORE_AT) {
-  const aicore::abi::FeatureMap map = aicore::pointers::featureMapOf(image);
-  AICORE_ABI_CALL(configure_load, asc_set_l13d_fmatrix, &map, nullptr, nullptr);
+  aicore::sdk::cube::setFeatureMap(at("asc_set_l13d_fmatrix"), aicore::pointers::featureMapOf(image), false);
 }
 inline void asc_set_l13d_fmatrix_b(const asc_l13d_fmatrix_config &image, AICORE_AT) {
-  const aicore::abi::FeatureMap map = aicore::pointers::featureMapOf(image);
-  AICORE_ABI_CALL(configure_image, asc_set_l13d_fmatrix_b, &map, nullptr);
+  aicore::sdk::cube::setFeatureMap(at("asc_set_l13d_fmatrix_b"), aicore::pointers::featureMapOf(image), true);
 }
 inline void asc_set_l13d_size(int64_t boundary, AICORE_AT) {
+  if (boundary != 0) AICORE_ABI_CALL(require_range, asc_set_l13d_size, "the boundary", boundary, 1024, UINT32_MAX, "");
   AICORE_ABI_CALL(configure_image, asc_set_l13d_size, nullptr, &boundary);
 }
 template <typename T> void asc_set_l13d_padding(T value, AICORE_AT) {
@@ -155,6 +177,8 @@ AICORE_BIT_FIELDS(asc_fill_value_config, 0, uint64_t repeat : 15, : 1, blk_num :
   AICORE_AND_SYNC(name, (AICORE_POINTER dst, uint32_t bits, const asc_fill_value_config &config),                      \
                   AICORE_FILL_BITS(to, bits))                                                                          \
   AICORE_AND_SYNC(name, (AICORE_POINTER dst, half value, const asc_fill_value_config &config),                         \
+                  AICORE_FILL_BITS(to, aicore::bitsOf16(value) * 0x10001U))                                            \
+  AICORE_AND_SYNC(name, (AICORE_POINTER dst, bfloat16_t value, const asc_fill_value_config &config),                   \
                   AICORE_FILL_BITS(to, aicore::bitsOf16(value) * 0x10001U))
 AICORE_FILL(asc_fill_l1, L1)
 AICORE_FILL(asc_fill_l0a, L0A)
@@ -163,10 +187,10 @@ AICORE_FILL(asc_fill_l0b, L0B)
 #undef AICORE_FILL_BITS
 
 AICORE_AND_SYNC(asc_copy_l12bt, (uint64_t address, AICORE_POINTER src, int64_t bytes),
-                AICORE_REFUSE_IF(address != 0, "asc_copy_l12bt to an address other than 0");
-                void *dst = nullptr; AICORE_MOVE_BETWEEN(Bias, L1).blocks(bytes))
+                void *dst = aicore::pointers::inBiasTable(site, address);
+                AICORE_MOVE_BETWEEN(Bias, L1).blocks(bytes))
 inline void asc_copy_l12bt(uint64_t address, AICORE_POINTER src, bool widens, AICORE_BURSTS, AICORE_AT) {
-  void *dst = reinterpret_cast<void *>(address);
+  void *dst = aicore::pointers::inBiasTable(at("asc_copy_l12bt"), address);
   AICORE_BETWEEN(asc_copy_l12bt, Bias, L1).toBias(widens, {count, length, srcGap, dstGap});
 }
 AICORE_AND_SYNC(asc_copy_l12fb, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(Scales, L1).blocks(bytes))
@@ -181,16 +205,18 @@ inline void asc_copy_l12fb(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
   aicore::pointers::multiply(site, c, a, b,                                                                            \
                              {m, n, k, unitFlag, fromBias, fromZero, 0, option && !on950, option && on950},            \
                              aicore::abi::Product::kind)
-#define AICORE_DENSE(name)                                                                                             \
+#define AICORE_DENSE(name, isOfInt4)                                                                                   \
   AICORE_AND_SYNC(name, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),                 \
+                  aicore::pointers::requireFactor(site, a, isOfInt4);                                                  \
                   AICORE_MULTIPLY(Dense))                                                                              \
   AICORE_AND_SYNC(name,                                                                                                \
                   (AICORE_FACTORS, int64_t /*reserved*/, int64_t /*weightOffset*/, int64_t unitFlag, bool option,      \
                    bool offsetsWeights, bool fromBias, bool fromZero),                                                 \
                   aicore::pointers::requireOlderForm(site);                                                            \
+                  aicore::pointers::requireFactor(site, a, isOfInt4);                                                  \
                   AICORE_REFUSE_IF(offsetsWeights, "asc_mmad with is_weight_offset"); AICORE_MULTIPLY(Dense))
-AICORE_DENSE(asc_mmad)
-AICORE_DENSE(asc_mmad_s4)
+AICORE_DENSE(asc_mmad, false)
+AICORE_DENSE(asc_mmad_s4, true)
 AICORE_AND_SYNC(asc_mmad_mx, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),
                 AICORE_MULTIPLY(Scaled))
 AICORE_AND_SYNC(asc_mmad_sparse, (AICORE_FACTORS, int64_t unitFlag, bool fromBias, bool fromZero),
@@ -219,23 +245,23 @@ AICORE_MODE(asc_set_mmad_direction_m)
 AICORE_MODE(asc_set_mmad_direction_n)
 #undef AICORE_MODE
 
-#define AICORE_BATCH(name, leastSrcStride, mostSrcStride, mostDstStride)                                               \
-  inline void name(int64_t matrices, int64_t srcStride, int64_t dstStride, AICORE_AT) {                                \
-    AICORE_ABI_CALL(require_range, name, "nd_num", matrices, 1, 65535, "");                                            \
-    /* The strides of a single matrix are not used. */                                                                 \
-    if (matrices > 1) {                                                                                                \
-      AICORE_ABI_CALL(require_range, name, "src_nd_stride", srcStride, leastSrcStride, mostSrcStride, "");             \
-      AICORE_ABI_CALL(require_range, name, "dst_nd_stride", dstStride, 1, mostDstStride, "");                          \
-    }                                                                                                                  \
-    const aicore::abi::Nz2NdBatch batch{matrices, srcStride, dstStride};                                               \
-    AICORE_ABI_CALL(configure_fixpipe, name, &batch, nullptr);                                                         \
-  }
-AICORE_BATCH(asc_set_l0c_copy_params, 1, 512, 65535)
-AICORE_BATCH(asc_set_l0c2gm_nz2nd, 0, 65535, UINT32_MAX)
-#undef AICORE_BATCH
-
+inline void asc_set_l0c_copy_params(int64_t matrices, int64_t srcStride, int64_t dstStride, AICORE_AT) {
+  aicore::sdk::cube::setBatch(at("asc_set_l0c_copy_params"), {matrices, srcStride, dstStride});
+  aicore::pointers::warnOfZeroStride(at("asc_set_l0c_copy_params"), std::min(srcStride, dstStride));
+}
+inline void asc_set_l0c2gm_nz2nd(int64_t matrices, int64_t srcStride, int64_t dstStride, AICORE_AT) {
+  aicore::sdk::cube::setBatch(at("asc_set_l0c2gm_nz2nd"), {matrices, srcStride, dstStride});
+  aicore::pointers::warnOfZeroStride(at("asc_set_l0c2gm_nz2nd"), dstStride);
+}
 inline void asc_set_l0c_copy_prequant(uint64_t config, AICORE_AT) {
   AICORE_ABI_CALL(configure_fixpipe, asc_set_l0c_copy_prequant, nullptr, &config);
+}
+// Only a leaky ReLU reads the slope, and the copies refuse that, since no page says which relu_pre asks for it.
+inline void asc_set_l0c2gm_lrelu_alpha(half /*slope*/, AICORE_AT) {
+  AICORE_ABI_CALL(hint, asc_set_l0c2gm_lrelu_alpha, 0);
+}
+inline void asc_set_l0c2gm_lrelu_alpha(float /*slope*/, AICORE_AT) {
+  AICORE_ABI_CALL(hint, asc_set_l0c2gm_lrelu_alpha, 0);
 }
 inline void asc_set_gm2l1_nz_para(uint64_t config, AICORE_AT) {
   AICORE_REGISTERS(asc_set_gm2l1_nz_para).nzLayout = config;

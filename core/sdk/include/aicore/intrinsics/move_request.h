@@ -39,6 +39,10 @@ AICORE_POSITION_OF(108, Scales)
 #undef AICORE_POSITION_OF
 #endif
 
+/// The basic API's twins do nothing for 0, and so does the model, but these pages promise no such thing.
+void warnOfZero(Site site, std::initializer_list<int64_t> sizes);
+void warnOfZeroStride(Site site, int64_t stride);
+
 /// The ways out of L0C, with the fields that both chips have.
 struct Drain {
   int64_t columns, rows, dstStride, srcStride, unitFlag;
@@ -65,6 +69,15 @@ public:
   /// The 950's bursts, whose lengths and strides count bytes, from start to start.
   void strided(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left = 0, int64_t right = 0,
                bool padsWithConstant = false);
+  /// Into L1, as pad_func_mode says: modes 1 to 5 pad 1 to 16 bytes to a block, and 6 to 8 keep 4 to 16 of each block.
+  /// The strides count blocks, from start to start.
+  void repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride);
+  /// The same for `bytes` of the source.
+  void repadded(int64_t mode, int64_t bytes);
+  /// The 950's fractals from GM.
+  void loadColumns(const abi::Load2DV2 &params, int64_t compression);
+  /// Into the UB of that vector core.
+  MoveRequest &toCore(bool isSecond);
   void dimensions(const int64_t (&sizes)[5], int64_t left, int64_t right, bool padsWithConstant);
   void toBias(bool widens, const abi::Bursts &bursts);
   void toFractals(const abi::Nd2Nz &params);
@@ -82,13 +95,21 @@ public:
 private:
   Site site_;
   abi::Tensor dst_, src_;
+  bool isDstVoid_;
 
   void takeAsBytes(int64_t bytes);
   void requireOneType() const;
+  void padWithFirst(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
+                    int64_t paddedBytes);
+  void chooseResultType(abi::QuantMode mode);
 };
 
+/// asc_mmad_s4 takes only int4b_t, and asc_mmad any other factor.
+void requireFactor(Site site, Pointer a, bool isOfInt4);
 void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params,
               abi::Product kind = abi::Product::Dense);
+/// Refuses an address that cannot be a count of bytes.
+void *inBiasTable(Site site, uint64_t address);
 /// `address` is that of the matrix in `memory`, divided by 16.
 void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params);
 

@@ -81,7 +81,7 @@ AICORE_LOADS(load_cbuf_to_cb, L0B)
 #undef AICORE_LOADS
 
 inline void copy_cbuf_to_bt(uint64_t address, AICORE_POINTER src, bool widens, AICORE_BURSTS, AICORE_AT) {
-  void *dst = reinterpret_cast<void *>(address);
+  void *dst = pointers::inBiasTable(at("copy_cbuf_to_bt"), address);
   AICORE_BETWEEN(copy_cbuf_to_bt, Bias, L1).toBias(widens, {count, length, srcGap, dstGap});
 }
 

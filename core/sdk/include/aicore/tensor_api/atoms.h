@@ -21,7 +21,12 @@ template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
   };
   using Extents = std::remove_cvref_t<decltype(tensor.Shape())>;
   if constexpr (Tensor::rank != 2) {
-    matrix.pattern = Pattern::Image;
+    if constexpr (Tensor::rank == 4 || Tensor::rank == 5) {
+      withIndices<Extents>([&](auto... i) {
+        matrix.extents = {product(std::get<i>(tensor.Shape()))...};
+        matrix.strides = {product(std::get<i>(tensor.Stride()))...};
+      });
+    }
   } else if constexpr (!is_tuple_v<std::tuple_element_t<0, Extents>> && is_tuple_v<std::tuple_element_t<1, Extents>>) {
     matrix.batch = product(std::get<0>(tensor.Shape())), matrix.batchStride = product(std::get<0>(tensor.Stride()));
     describe(std::get<1>(tensor.Shape()), std::get<1>(tensor.Stride()));
@@ -33,9 +38,12 @@ template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
   return matrix;
 }
 
-/// A native build does not know where a plain pointer leads.
+/// A native build does not know where a plain pointer leads, and takes it to be `usual`.
+template <typename Tensor> constexpr abi::Position positionOf(abi::Position usual) {
+  return Tensor::iterator::kPosition != abi::Position::MAX ? Tensor::iterator::kPosition : usual;
+}
 template <typename Tensor> constexpr bool isIn(abi::Position position) {
-  return Tensor::iterator::kPosition == position || Tensor::iterator::kPosition == abi::Position::MAX;
+  return positionOf<Tensor>(position) == position;
 }
 
 } // namespace aicore::sdk::layouts
@@ -59,6 +67,14 @@ struct FixpipeParams {
   bool subBlockId = false;
 };
 
+template <typename T> struct Img2ColParams {
+  uint16_t mExtension = 0, kExtension = 0;
+  uint8_t padList[4] = {0, 0, 0, 0};
+  uint8_t strideW = 1, strideH = 1, filterW = 1, filterH = 1, dilationFilterW = 1, dilationFilterH = 1;
+  bool filterSizeW = false, filterSizeH = false, transpose = false, fMatrixCtrl = false;
+  T padValue{};
+};
+
 #define AICORE_COPY(Name, source, destination)                                                                         \
   struct Name##TraitDefault {                                                                                          \
     static constexpr CopyL0C2UBTrait value{};                                                                          \
@@ -78,11 +94,22 @@ AICORE_COPY(CopyL0C2UB, L0C, UB)
 #undef AICORE_COPY
 
 template <typename Operation> struct CopyAtom {
-  sdk::layouts::Drain options;
+  sdk::layouts::CopyOptions options;
 
   constexpr CopyAtom with(const FixpipeParams &params) const {
     CopyAtom atom = *this;
     atom.options.unitFlag = params.unitFlag, atom.options.subBlock = params.subBlockId ? 1 : 0;
+    return atom;
+  }
+  template <typename T> CopyAtom with(const Img2ColParams<T> &p) const {
+    static_assert(std::is_same_v<Operation, CopyL12L0A>, "only CopyL12L0A takes Img2ColParams");
+    CopyAtom atom = *this;
+    atom.options.window = sdk::layouts::Window{{{p.padList[0], p.padList[1], p.padList[2], p.padList[3]}},
+                                               {0, p.kExtension, p.mExtension, 0, 0, p.strideW, p.strideH, p.filterW,
+                                                p.filterH, p.dilationFilterW, p.dilationFilterH, p.transpose, 0,
+                                                p.filterSizeW, p.filterSizeH, p.fMatrixCtrl},
+                                               sdk::typeOf<T>(),
+                                               static_cast<uint64_t>(sdk::scalarOperand<T>(p.padValue))};
     return atom;
   }
 };
@@ -112,6 +139,7 @@ void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, const BaseTe
           sdk::Caller at = {}) {
   const sdk::layouts::Matrix scales = sdk::layouts::matrixOf(quant);
   atom.options.scales = &scales;
+  atom.options.scalesPosition = sdk::layouts::positionOf<BaseTensor<Attribute>>(TPosition::A1);
   Copy(atom, dst, src, at);
 }
 
@@ -148,14 +176,15 @@ template <typename Trait> struct MmadAtom {
   constexpr MmadAtom with(const MmadParams &given) const { return {given}; }
 
   template <typename C, typename A, typename B>
-  void run(sdk::Caller at, const C &c, const A &a, const B &b, const sdk::layouts::Matrix *bias) const {
+  void run(sdk::Caller at, const C &c, const A &a, const B &b, const sdk::layouts::Matrix *bias = nullptr,
+           TPosition biasPosition = TPosition::C2) const {
     using namespace sdk::layouts;
     static_assert(isIn<C>(TPosition::CO1) && isIn<A>(TPosition::A2) && isIn<B>(TPosition::B2),
                   "the tensors of Mmad must be in L0C, L0A and L0B");
     constexpr MmadTrait kTrait = Trait::value;
-    multiply(at("Mmad"), matrixOf(c), matrixOf(a), matrixOf(b), bias,
-             {params.m, params.n, params.k, params.unitFlag, kTrait.cmatrixSource, params.cmatrixInitVal, 0,
-              kTrait.kDirectionAlign, kTrait.disableGemv},
+    multiply(at("Mmad"), matrixOf(c), matrixOf(a), matrixOf(b), bias, biasPosition,
+             {params.m, params.n, params.k, params.unitFlag, kTrait.cmatrixSource, params.cmatrixInitVal, 0, 0,
+              kTrait.disableGemv},
              kTrait.mmadType == MmadType::MX ? abi::Product::Scaled : abi::Product::Dense);
   }
 };
@@ -167,15 +196,13 @@ constexpr MmadAtom<Trait> MakeMmad(const MmadOperation & /*operation*/, const Tr
 
 template <typename Trait, typename C, typename A, typename B>
 void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, sdk::Caller at = {}) {
-  atom.run(at, dst, fm, filter, nullptr);
+  atom.run(at, dst, fm, filter);
 }
 template <typename Trait, typename C, typename A, typename B, typename Attribute>
 void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, const BaseTensor<Attribute> &bias,
           sdk::Caller at = {}) {
-  if (!sdk::layouts::isIn<BaseTensor<Attribute>>(TPosition::C2))
-    abi::aicore_unsupported(at("Mmad"), "a bias of the Tensor API's Mmad that is not in the bias table");
   const sdk::layouts::Matrix row = sdk::layouts::matrixOf(bias);
-  atom.run(at, dst, fm, filter, &row);
+  atom.run(at, dst, fm, filter, &row, sdk::layouts::positionOf<BaseTensor<Attribute>>(TPosition::C2));
 }
 
 } // namespace AscendC::Te

@@ -9,8 +9,25 @@ namespace AscendC {
 using sdk::layouts::Coord, sdk::layouts::Layout, sdk::layouts::Shape, sdk::layouts::Stride;
 } // namespace AscendC
 
+namespace aicore::sdk::layouts {
+
+/// Strides that pack a shape from `unit` on, with its first extent changing fastest.
+template <typename T, typename Unit> constexpr auto packedStrides(const T &shape, Unit unit) {
+  if constexpr (is_tuple_v<T>) {
+    auto next = static_cast<int64_t>(unit);
+    const auto take = [&](const auto &part) { return packedStrides(part, std::exchange(next, next * product(part))); };
+    return std::apply([&](const auto &...parts) { return std::tuple<decltype(take(parts))...>{take(parts)...}; },
+                      shape);
+  } else {
+    return unit;
+  }
+}
+
+} // namespace aicore::sdk::layouts
+
 namespace AscendC::Te {
 
+namespace Std = AscendC::Std;
 using AscendC::Coord, AscendC::Crd2Idx, AscendC::Layout, AscendC::MakeCoord, AscendC::MakeLayout, AscendC::MakeShape,
     AscendC::MakeStride, AscendC::Shape, AscendC::Stride;
 
@@ -31,13 +48,12 @@ inline constexpr struct Underscore {
 /// Row-major.
 template <typename T> constexpr auto MakeLayout(const T &shape) {
   return sdk::layouts::withIndices<T>([&](auto... i) {
-    static_assert((!Std::is_tuple_v<std::tuple_element_t<i, T>> && ...), "MakeLayout needs strides for a nested shape");
-    const std::array<int64_t, sizeof...(i)> extents{static_cast<int64_t>(std::get<i>(shape))...};
+    const std::array<int64_t, sizeof...(i)> extents{sdk::layouts::product(std::get<i>(shape))...};
     const auto strideOf = [&](auto axis) {
       if constexpr (axis + 1 == std::tuple_size_v<T>) return _1{};
       else return std::accumulate(extents.begin() + axis + 1, extents.end(), int64_t{1}, std::multiplies());
     };
-    return MakeLayout(shape, MakeStride(strideOf(i)...));
+    return MakeLayout(shape, MakeStride(sdk::layouts::packedStrides(std::get<i>(shape), strideOf(i))...));
   });
 }
 
@@ -48,7 +64,8 @@ template <typename T> constexpr auto MakeLayout(const T &shape) {
   }
 AICORE_OF_LAYOUT(GetShape, layout.template Shape<I...>())
 AICORE_OF_LAYOUT(GetStride, layout.template Stride<I...>())
-AICORE_OF_LAYOUT(Get, layout.template Get<I...>())
+AICORE_OF_LAYOUT(Get, MakeLayout(sdk::layouts::itemAt<I...>(layout.GetShape()),
+                                 sdk::layouts::itemAt<I...>(layout.GetStride())))
 AICORE_OF_LAYOUT(Rank, layout.template Rank<I...>())
 AICORE_OF_LAYOUT(Size, layout.template Size<I...>())
 AICORE_OF_LAYOUT(Capacity, layout.template Capacity<I...>())
@@ -67,16 +84,44 @@ template <size_t... I, typename... Items> constexpr auto Get(const std::tuple<It
 
 namespace aicore::sdk::layouts {
 
-enum class Pattern : uint8_t { None, ND, DN, NZ, ZN, ZZ, NN, ScalesByPairsOfColumns, ScalesByPairsOfRows, Image };
+enum class Pattern : uint8_t {
+  None,
+  ND,
+  DN,
+  NZ,
+  ZN,
+  ZZ,
+  NN,
+  ScalesByPairsOfColumns,
+  ScalesByPairsOfRows,
+  NCHW,
+  NHWC,
+  NC1HWC0
+};
+constexpr bool isImage(Pattern pattern) { return pattern >= Pattern::NCHW; }
 
-template <typename Marks, typename T> constexpr auto unmarked(const T &tuple) {
+/// Whether the extent is a number at run time, or the constant 1.
+template <typename Extent> constexpr bool mayBeOne() {
+  if constexpr (requires { Extent::value; }) return Extent::value == 1;
+  else return !is_tuple_v<Extent>;
+}
+
+/// `tuple` without the axes of `Extents` that are marked and may be 1. A level left with only a tuple becomes that.
+template <typename Marks, typename Extents, typename T> constexpr auto unmarked(const T &tuple) {
+  static_assert(std::tuple_size_v<Marks> == std::tuple_size_v<T>,
+                "the pattern of Squeeze must be nested as the shape is");
   const auto keep = [&](auto i) {
     using Mark = std::tuple_element_t<i, Marks>;
-    if constexpr (is_tuple_v<Mark>) return std::make_tuple(unmarked<Mark>(std::get<i>(tuple)));
-    else if constexpr (std::is_same_v<Mark, AscendC::Te::_1>) return std::tuple<>();
+    using Extent = std::tuple_element_t<i, Extents>;
+    if constexpr (is_tuple_v<Mark>) return std::make_tuple(unmarked<Mark, Extent>(std::get<i>(tuple)));
+    else if constexpr (std::is_same_v<Mark, AscendC::Te::_1> && mayBeOne<Extent>()) return std::tuple<>();
     else return std::make_tuple(std::get<i>(tuple));
   };
-  return withIndices<T>([&](auto... i) { return std::tuple_cat(keep(i)...); });
+  auto kept = withIndices<T>([&](auto... i) { return std::tuple_cat(keep(i)...); });
+  using Kept = decltype(kept);
+  if constexpr (std::tuple_size_v<Kept> != 1 || std::tuple_size_v<T> == 1) return kept;
+  else if constexpr (is_tuple_v<std::tuple_element_t<0, Kept>>) return std::get<0>(kept);
+  else return kept;
 }
 
 template <typename Info, typename T, typename U>
@@ -137,7 +182,7 @@ AICORE_PATTERN(ScaleBND, ScalesByPairsOfRows, (pair(_2{}, r / 2), pair(_1{}, c))
 
 #define AICORE_IMAGE_PATTERN(Name)                                                                                     \
   struct Name##LayoutPtn {                                                                                             \
-    static constexpr auto kPattern = sdk::layouts::Pattern::Image;                                                     \
+    static constexpr auto kPattern = sdk::layouts::Pattern::Name;                                                      \
   };
 AICORE_IMAGE_PATTERN(NCHW)
 AICORE_IMAGE_PATTERN(NHWC)
@@ -154,7 +199,9 @@ template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>, typ
 constexpr auto MakeFrameLayout(const Extents &...extents) {
   using C0 = Std::Int<sdk::layouts::c0Of<TraitType>()>;
   const std::array<int64_t, sizeof...(Extents)> all{static_cast<int64_t>(extents)...};
-  if constexpr (LayoutPattern::kPattern == sdk::layouts::Pattern::Image) {
+  if constexpr (sdk::layouts::isImage(LayoutPattern::kPattern)) {
+    static_assert(sizeof...(Extents) == (std::is_same_v<LayoutPattern, NC1HWC0LayoutPtn> ? 5 : 4),
+                  "an image's layout takes an extent for each axis in its name");
     const auto plain = MakeLayout(MakeShape(extents...));
     return MakePatternLayout<LayoutPattern, TraitType>(plain.GetShape(), plain.GetStride());
   } else if constexpr (sizeof...(Extents) == 2) {
@@ -178,11 +225,12 @@ template <typename T> using GetLayoutPattern = sdk::layouts::PatternOf<std::remo
 
 template <typename Pattern, typename T, typename U, typename Info>
 constexpr auto Squeeze(const Layout<T, U, Info> &layout, const Pattern & /*pattern*/) {
-  return sdk::layouts::withInfo<Info>(sdk::layouts::unmarked<Pattern>(layout.GetShape()),
-                                      sdk::layouts::unmarked<Pattern>(layout.GetStride()));
+  return sdk::layouts::withInfo<Info>(sdk::layouts::unmarked<Pattern, T>(layout.GetShape()),
+                                      sdk::layouts::unmarked<Pattern, T>(layout.GetStride()));
 }
 template <size_t... Axes, typename T, typename U, typename Info>
 constexpr auto Squeeze(const Layout<T, U, Info> &layout) {
+  static_assert(sizeof...(Axes) > 0 && ((Axes < std::tuple_size_v<T>) && ...), "Squeeze needs axes of the shape");
   constexpr auto markOf = [](auto i) {
     return std::conditional_t<((decltype(i)::value == Axes) || ...), _1, Underscore>{};
   };
@@ -197,13 +245,51 @@ template <typename T, typename U, typename P, typename Trait>
 struct PatternOf<AscendC::Layout<T, U, std::tuple<P, Trait>>> {
   using Type = P;
 };
-template <typename T, typename Pitch>
-  requires(!is_tuple_v<Pitch>)
-struct PatternOf<AscendC::Layout<T, std::tuple<Pitch, AscendC::Te::_1>>> {
-  using Type = AscendC::Te::NDLayoutPtn;
-};
-template <typename T, std::integral Pitch> struct PatternOf<AscendC::Layout<T, std::tuple<AscendC::Te::_1, Pitch>>> {
-  using Type = AscendC::Te::DNLayoutPtn;
+/// The value of an extent or a stride that is a constant, or else -1.
+template <typename T> constexpr int64_t constantOf() {
+  if constexpr (requires { T::value; }) return T::value;
+  else return -1;
+}
+
+/// The pattern that the constants of a layout show, as a value of its type.
+template <typename T, typename U> constexpr auto patternShownBy() {
+  using namespace AscendC::Te;
+  if constexpr (!is_tuple_v<T>) {
+    return AscendC::Std::ignore_t{};
+  } else if constexpr (std::tuple_size_v<T> != 2) {
+    return AscendC::Std::ignore_t{};
+  } else {
+    using Down = std::tuple_element_t<0, U>;
+    using Across = std::tuple_element_t<1, U>;
+    if constexpr (!is_tuple_v<Down> && is_tuple_v<Across>) {
+      return patternShownBy<std::tuple_element_t<1, T>, Across>();
+    } else if constexpr (is_tuple_v<Down> && is_tuple_v<Across>) {
+      constexpr int64_t kRows = constantOf<decltype(itemAt<0, 0>(T{}))>(),
+                        kColumns = constantOf<decltype(itemAt<1, 0>(T{}))>(),
+                        kDown = constantOf<decltype(itemAt<0, 1>(U{}))>(),
+                        kAcross = constantOf<decltype(itemAt<1, 1>(U{}))>();
+      constexpr bool kIsByRows = constantOf<decltype(itemAt<1, 0>(U{}))>() == 1;
+      if constexpr (kRows == 1 && kColumns == 1 && kAcross == 1) return NDExtLayoutPtn{};
+      else if constexpr (kRows == 1 && kColumns == 1 && kDown == 1) return DNExtLayoutPtn{};
+      else if constexpr (kRows == 1 && kColumns == 2) return ScaleADNLayoutPtn{};
+      else if constexpr (kRows == 2 && kColumns == 1) return ScaleBNDLayoutPtn{};
+      else if constexpr (kRows == 2 && kColumns == 16) return NNLayoutPtn{};
+      else if constexpr (kRows == 16 && kIsByRows && kAcross == 16 * kColumns && kDown != kAcross) return ZZLayoutPtn{};
+      else if constexpr (kRows == 16 && kIsByRows) return NZLayoutPtn{};
+      else if constexpr (kColumns == 16 && !kIsByRows) return ZNLayoutPtn{};
+      else return AscendC::Std::ignore_t{};
+    } else if constexpr (constantOf<Across>() == 1) {
+      return NDLayoutPtn{};
+    } else if constexpr (constantOf<Down>() == 1) {
+      return DNLayoutPtn{};
+    } else {
+      return AscendC::Std::ignore_t{};
+    }
+  }
+}
+
+template <typename T, typename U> struct PatternOf<AscendC::Layout<T, U>> {
+  using Type = decltype(patternShownBy<T, U>());
 };
 
 } // namespace aicore::sdk::layouts

@@ -1,6 +1,8 @@
 // The Tensor API's copies and products, on matrices whose layouts have become numbers.
 #pragma once
 
+#include <optional>
+
 #include "aicore/tensor_api/layouts.h"
 
 namespace aicore::sdk::layouts {
@@ -13,18 +15,31 @@ struct Matrix {
   /// In elements: from one row or column to the next, or for fractals from one to the next down and across.
   int64_t rowStride, columnStride;
   int64_t batch = 1, batchStride = 0;
+  /// An image has these instead, in the order of its pattern's name.
+  std::array<int64_t, 5> extents{}, strides{};
 };
 
-/// The choices for a way out of L0C.
-struct Drain {
+/// From Img2ColParams.
+struct Window {
+  abi::FeatureMap map;
+  abi::Load3DV2 load;
+  abi::Type type;
+  uint64_t padding;
+};
+
+/// What an atom adds to its copy. All but the window are for the ways out of L0C.
+struct CopyOptions {
   bool isHybrid = false, relu = false, splitsChannels = false;
   int64_t bothCores = 0, unitFlag = 0, subBlock = 0;
   const uint64_t *scale = nullptr;
   const Matrix *scales = nullptr;
+  abi::Position scalesPosition = abi::Position::A1;
+  std::optional<Window> window{};
 };
 
-void copy(const abi::Site *site, abi::Position to, Matrix dst, abi::Position from, Matrix src, const Drain &drain);
+void copy(const abi::Site *site, abi::Position to, Matrix dst, abi::Position from, Matrix src,
+          const CopyOptions &options);
 void multiply(const abi::Site *site, const Matrix &c, const Matrix &a, const Matrix &b, const Matrix *bias,
-              const abi::Mmad &params, abi::Product kind);
+              abi::Position biasPosition, const abi::Mmad &params, abi::Product kind);
 
 } // namespace aicore::sdk::layouts

@@ -5,6 +5,8 @@
 
 namespace AscendC::Te {
 
+using AscendC::CacheMode, AscendC::GlobalTensor, AscendC::LocalTensor;
+
 namespace Location {
 #define AICORE_LOCATION(Name, position) using Name = std::integral_constant<TPosition, TPosition::position>;
 AICORE_LOCATION(GM, GM)
@@ -32,6 +34,8 @@ template <typename Hardware, typename T> struct HardwareMemPtr {
   T *Get() const { return reinterpret_cast<T *>(address); }
 
   T &at(int64_t index, sdk::Caller caller) const {
+    static_assert(kPosition == TPosition::GM || kPosition == TPosition::VECCALC || kPosition == TPosition::MAX,
+                  "only the elements of a tensor in GM or UB can be reached one by one");
     const auto site = caller("operator[]");
     const auto memory = kPosition != TPosition::MAX ? static_cast<aicore::pointers::Memory>(kPosition)
                                                     : aicore::pointers::memoryAt(site, Get());
@@ -80,6 +84,28 @@ template <typename T> class BaseTensor;
 
 } // namespace AscendC::Te
 
+namespace AscendC {
+
+template <typename Engine, typename Layout>
+class GlobalTensor<Te::TensorAttribute<Engine, Layout>> : public Te::BaseTensor<Te::TensorAttribute<Engine, Layout>> {
+public:
+  using Te::BaseTensor<Te::TensorAttribute<Engine, Layout>>::BaseTensor;
+
+  void SetL2CacheHint(CacheMode mode, sdk::Caller at = {}) {
+    GlobalTensor<typename Engine::valueType> tensor;
+    tensor.SetL2CacheHint(mode, at);
+    this->bypassesL2 = tensor.view.bypassesL2;
+  }
+};
+
+template <typename Engine, typename Layout>
+class LocalTensor<Te::TensorAttribute<Engine, Layout>> : public Te::BaseTensor<Te::TensorAttribute<Engine, Layout>> {
+public:
+  using Te::BaseTensor<Te::TensorAttribute<Engine, Layout>>::BaseTensor;
+};
+
+} // namespace AscendC
+
 namespace aicore::sdk::layouts {
 
 /// The part of `shape` that starts at `coord` and is at most `wanted` long. Of an inner and an outer extent, the outer
@@ -103,7 +129,14 @@ namespace AscendC::Te {
 
 template <typename Iterator, typename T, typename U, typename Info>
 constexpr auto MakeTensor(const Iterator &pointer, const Layout<T, U, Info> &layout) {
-  return BaseTensor<TensorAttribute<ViewEngine<Iterator>, Layout<T, U, Info>>>(pointer, layout);
+  using Attribute = TensorAttribute<ViewEngine<Iterator>, Layout<T, U, Info>>;
+  if constexpr (Iterator::kPosition == TPosition::GM || Iterator::kPosition == TPosition::MAX)
+    return GlobalTensor<Attribute>(pointer, layout);
+  else return LocalTensor<Attribute>(pointer, layout);
+}
+template <typename Iterator, typename T, typename U, typename Info>
+constexpr auto MakeTensor(const ViewEngine<Iterator> &engine, const Layout<T, U, Info> &layout) {
+  return MakeTensor(engine.Begin(), layout);
 }
 template <typename Iterator, typename T, typename U>
 constexpr auto MakeTensor(const Iterator &pointer, const T &shape, const U &stride) {
@@ -150,8 +183,10 @@ public:
   reference operator[](Place place) const { return Data().at(place.indexIn(layout_, place.coord), place.at); }
 
   template <typename C> constexpr auto operator()(const C &coord) const { return Slice(coord, Shape()); }
-  template <typename C, typename Extents> constexpr auto operator()(const C &coord, const Extents &extents) const {
-    return Slice(coord, extents);
+  template <typename First, typename Second, typename... Rest>
+  constexpr auto operator()(const First &first, const Second &second, const Rest &...rest) const {
+    if constexpr (sizeof...(Rest) == 0 && Std::is_tuple_v<First>) return Slice(first, second);
+    else return (*this)(MakeCoord(first, second, rest...));
   }
   template <typename C, typename Extents> constexpr auto Slice(const C &coord, const Extents &extents) const {
     if constexpr (is_layout<Extents>::value) {
@@ -162,12 +197,6 @@ public:
       part.bypassesL2 = bypassesL2;
       return part;
     }
-  }
-
-  void SetL2CacheHint(CacheMode mode, sdk::Caller at = {}) {
-    AscendC::GlobalTensor<elementType> tensor;
-    tensor.SetL2CacheHint(mode, at);
-    bypassesL2 = tensor.view.bypassesL2;
   }
 
   bool bypassesL2 = false;

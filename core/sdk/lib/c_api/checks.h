@@ -1,0 +1,33 @@
+// What the cube's composed calls ask of their arguments.
+#pragma once
+
+#include "aicore/cube_abi.h"
+#include "failures.h"
+
+namespace aicore::pointers {
+
+inline void requireRange(Site site, const char *name, int64_t value, int64_t lowest, int64_t highest) {
+  abi::aicore_require_range(site, name, value, lowest, highest, "");
+}
+
+inline void requireType(Site site, abi::Type type, std::initializer_list<abi::Type> allowed) {
+  uint32_t bits = 0;
+  for (const abi::Type each : allowed) bits |= 1U << static_cast<int>(each);
+  abi::aicore_require_among(site, type, bits);
+}
+
+/// For the copies that change a matrix's layout, and for images.
+inline void requirePlainType(Site site, abi::Type type) {
+  using enum abi::Type;
+  requireType(site, type,
+              {Int8, UInt8, HiFloat8, Fp8E4M3, Fp8E5M2, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float});
+}
+
+inline void requireMultiple(Site site, const char *name, int64_t value, int64_t unit,
+                            abi::Outcome outcome = abi::Outcome::Stop) {
+  if (value % unit == 0) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, but must be a multiple of {}",
+                {name, site->api, value, unit}, "", outcome);
+}
+
+} // namespace aicore::pointers

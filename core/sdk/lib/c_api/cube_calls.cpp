@@ -1,0 +1,159 @@
+// The checks and the arithmetic of those of Ascend C's cube calls that are more than one entry of the ABI.
+#include "aicore/ascendc/cube.h"
+#include "aicore/intrinsics/move_request.h"
+#include "checks.h"
+
+namespace aicore::sdk::cube {
+
+using abi::Fault;
+using abi::Feature;
+using pointers::requireRange;
+using pointers::requireType;
+using pointers::Site;
+using enum abi::Type;
+
+namespace {
+
+constexpr int64_t kBlockBytes = 32;
+
+} // namespace
+
+void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
+                   bool isColumnMajor) {
+  constexpr int64_t kChannels = 4;
+  if (!abi::aicore_chip_has(Feature::NzL0A))
+    pointers::fail(site, Fault::WrongChip, "{} has no enableSmallC0 on this chip");
+  // With no matrices, the ordinary form only checks types, positions and sizes.
+  abi::Nd2Nz ordinary = params;
+  if (params.dValue <= kChannels) ordinary.ndNum = 0;
+  const auto byColumns = std::bit_cast<abi::Dn2Nz>(ordinary);
+  if (isColumnMajor) abi::aicore_copy_dn2nz(site, &dst, &src, &byColumns);
+  else abi::aicore_copy_nd2nz(site, &dst, &src, &ordinary);
+  requireRange(site, "ndNum", params.ndNum, 0, 4095);
+  if (params.dValue > kChannels || params.ndNum * params.nValue * params.dValue == 0) return;
+  const int64_t farthest = isColumnMajor || dst.isPointer ? int64_t{1} << 38 : 65535;
+  requireRange(site, "srcDValue", params.srcDValue, 1, farthest);
+  requireRange(site, "srcNdMatrixStride", params.srcNdMatrixStride, 0, farthest);
+  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.isPointer ? farthest : 16384);
+
+  const int64_t bytes = dst.elementBytes, line = params.srcDValue * bytes, all = params.nValue * kChannels * bytes;
+  const abi::Repeat rows{params.nValue, kChannels * bytes, isColumnMajor ? bytes : line},
+      matrices{params.ndNum, params.dstNzMatrixStride * bytes, params.srcNdMatrixStride * bytes};
+  using enum abi::Piece::Kind;
+  const abi::Piece pieces[]{
+      isColumnMajor ? abi::Piece{Copied, &src, 0, bytes, {{params.dValue, bytes, line}, rows, matrices}}
+                    : abi::Piece{Copied, &src, 0, params.dValue * bytes, {rows, matrices}},
+      {Zeros, nullptr, params.dValue * bytes, (kChannels - params.dValue) * bytes, {rows, matrices}},
+      {Zeros, nullptr, all, -all & (kBlockBytes - 1), {matrices}}};
+  abi::aicore_move_pieces(site, &dst, abi::Position::A1, pieces, std::size(pieces));
+}
+
+void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts, abi::Nd2Nz params) {
+  const bool isNewer = abi::aicore_chip_has(Feature::WidePaddedCopies);
+  if (!isNewer || (dst.type != Bool && dst.type != Complex32 && dst.type != Complex64))
+    requireType(site, dst.type,
+                {Int8, UInt8, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float, Int64, UInt64, Double});
+  requireRange(site, "blockCount", bursts.count, 1, 4095);
+  requireRange(site, "blockLen", bursts.length, 1, (1 << 21) - 1);
+  pointers::requireMultiple(site, "blockLen", bursts.length, dst.elementBytes);
+  requireRange(site, "srcStride", bursts.srcGap, 0, isNewer ? 65535 : UINT32_MAX);
+  requireRange(site, "dstStride", bursts.dstGap, 0, isNewer ? 65535 : UINT32_MAX);
+  requireRange(site, "nValue", params.nValue, 1, 16384);
+  requireRange(site, "dValue", params.dValue, 1, 65535);
+  requireRange(site, "srcDValue", params.srcDValue, 1, 65535);
+  if (dst.elementBytes == 8) {
+    dst = viewAs<uint32_t>(dst), src = viewAs<uint32_t>(src);
+    params.dValue *= 2, params.srcDValue *= 2;
+  }
+  const int64_t rowBytes = params.dValue * dst.elementBytes, pitch = params.srcDValue * dst.elementBytes;
+  const bool isDense =
+      bursts.count == 1 || (bursts.length % kBlockBytes == 0 && bursts.srcGap == 0 && bursts.dstGap == 0);
+  if (!isDense || bursts.count * bursts.length < (params.nValue - 1) * pitch + rowBytes) {
+    if (bursts.count < params.nValue || bursts.length < rowBytes || bursts.length + bursts.dstGap != pitch)
+      abi::aicore_unsupported(site, "a DataCopyPad into L1 whose bursts are not the matrix's rows");
+    params.srcDValue = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes / dst.elementBytes;
+  }
+  abi::aicore_copy_nd2nz(site, &dst, &src, &params);
+}
+
+void setFeatureMap(Site site, const abi::FeatureMap &map, bool isOfRightMatrix) {
+  requireRange(site, "l1H", map.l1H, 1, 32767);
+  requireRange(site, "l1W", map.l1W, 1, 32767);
+  if (isOfRightMatrix) abi::aicore_configure_image(site, &map, nullptr);
+  else abi::aicore_configure_load(site, &map, nullptr, nullptr);
+}
+
+void setFmatrix(Site site, const abi::FeatureMap &map, bool isOfRightMatrix) {
+  setFeatureMap(site, map, isOfRightMatrix);
+  if (!isOfRightMatrix) return;
+  abi::failWith(site, Fault::ParameterRange, "the page of {} allows only FMATRIX_LEFT", {site->api}, "",
+                abi::Outcome::Warning);
+}
+
+void setImagePadding(Site site, abi::Type type, uint64_t bits) {
+  if (abi::aicore_chip_has(Feature::Load3DV1)) requireType(site, type, {Int8, UInt8, Int16, UInt16, Half});
+  else requireType(site, type, {Int8, UInt8, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float});
+  abi::aicore_configure_load(site, nullptr, &bits, nullptr);
+}
+
+void loadWholeWindows(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params) {
+  requireRange(site, "strideW", params.strideW, 1, 63);
+  requireRange(site, "strideH", params.strideH, 1, 63);
+  requireRange(site, "filterW", params.filterW, 1, 255);
+  requireRange(site, "filterH", params.filterH, 1, 255);
+  requireRange(site, "dilationFilterW", params.dilationFilterW, 1, 255);
+  requireRange(site, "dilationFilterH", params.dilationFilterH, 1, 255);
+  pointers::warnOfZero(site, {params.kExtension, params.mExtension, params.channelSize});
+  abi::aicore_load_3d_v2(site, &dst, &src, &params);
+}
+
+void loadWithStride(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params) {
+  if (dst.position == abi::Position::B2) requireType(site, dst.type, {Half, BFloat16, Int32, UInt32, Float});
+  abi::aicore_load_3d_v2(site, &dst, &src, &params);
+}
+
+void setBatch(Site site, const abi::Nz2NdBatch &batch) {
+  const bool isNewer = abi::aicore_chip_has(Feature::NzL0A), isUsed = batch.ndNum > 1;
+  requireRange(site, "ndNum", batch.ndNum, 1, 65535);
+  requireRange(site, "srcNdStride", batch.srcNdStride, isUsed && !isNewer ? 1 : 0, isNewer ? 65535 : 512);
+  requireRange(site, "dstNdStride", batch.dstNdStride, isUsed ? 1 : 0, isNewer ? UINT32_MAX : 65535);
+  abi::aicore_configure_fixpipe(site, &batch, nullptr);
+}
+
+void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
+                  const AscendC::DataCopyEnhancedParams &enhanced) {
+  using enum AscendC::BlockMode;
+  using enum AscendC::DeqScale;
+  if (src.position != abi::Position::CO1) pointers::refuse(site, "with DataCopyEnhancedParams, except from L0C");
+  const bool isOfVectors = enhanced.blockMode == BLOCK_MODE_VECTOR;
+  if (!isOfVectors && enhanced.blockMode != BLOCK_MODE_MATRIX)
+    pointers::fail(site, Fault::ParameterRange, "blockMode of {} must be BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR");
+  const AscendC::DeqScale mode = enhanced.deqScale;
+  const bool isOfHalf = mode == DEQ || mode == VDEQ;
+  if (mode != DEQ_NONE && mode != DEQ) requireType(site, src.type, {Int32});
+  if (isOfHalf) requireType(site, dst.type, {Half});
+  if (mode == DEQ8 || mode == VDEQ8) requireType(site, dst.type, {Int8, UInt8});
+  if (mode == DEQ16 || mode == VDEQ16) requireType(site, dst.type, {Half, Int16});
+  if (enhanced.isRelu && mode == DEQ_NONE) requireType(site, src.type, {Half, Float, Int32});
+
+  abi::Dequantisation how{.isOfVectors = isOfVectors, .storeMode = enhanced.sidStoreMode};
+  const uint64_t scale =
+      isOfHalf ? std::bit_cast<uint32_t>(float(std::bit_cast<half>(static_cast<uint16_t>(enhanced.deqValue))))
+               : enhanced.deqValue;
+  abi::Tensor scales;
+  if (mode == DEQ || mode == DEQ8 || mode == DEQ16) {
+    how.scale = &scale;
+  } else if (mode != DEQ_NONE) {
+    scales = pointers::tensorAt(site, reinterpret_cast<uint64_t *>(enhanced.deqTensorAddr), pointers::Memory::UB);
+    if (isOfHalf) scales = viewAs<half>(scales);
+    how.scales = &scales;
+  }
+  const bool asksForRelu = how.scale != nullptr && (scale >> 47 & 1) != 0;
+  if (asksForRelu && !enhanced.isRelu) {
+    abi::failWith(site, Fault::ParameterRange, "bit 47 of deqValue of {} asks for ReLU, but isRelu does not",
+                  {site->api}, "", abi::Outcome::Warning);
+  }
+  abi::aicore_copy_fractals(site, &dst, &src, &bursts, enhanced.isRelu || asksForRelu, &how);
+}
+
+} // namespace aicore::sdk::cube
