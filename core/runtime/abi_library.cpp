@@ -37,14 +37,18 @@ void aicore_begin_steps(const Site *site) {
   });
 }
 
-void aicore_require_values(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain) {
-  onDevice(site, [&](const Call &call) { requireValuesIn(call, *tensor, count, *domain); });
+bool aicore_require_values(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain) {
+  return onDevice(site, [&](const Call &call) { return requireValuesIn(call, *tensor, count, *domain); });
+}
+
+int64_t aicore_buffered_bytes(const Site *site) {
+  return onDevice(site, [](const Call &call) { return call.core.block.pipe.used[static_cast<size_t>(Space::UB)]; });
 }
 
 void aicore_fail(const Site *site, Fault fault, const char *message, const MessageArgument *arguments, uint32_t count,
                  const char *help, Outcome outcome) {
-  constexpr std::array kCodes{Code::ParameterRange, Code::BufferCapacity, Code::OperandOverlap,
-                              Code::Misaligned,     Code::WrongType,      Code::WrongChip};
+  constexpr std::array kCodes{Code::ParameterRange, Code::BufferCapacity, Code::OperandOverlap, Code::Misaligned,
+                              Code::WrongType,      Code::WrongChip,      Code::WrongPosition};
   const Code code = kCodes.at(static_cast<size_t>(fault));
   std::vector<Text> texts;
   for (const auto &[text, number] : std::span(arguments, count))

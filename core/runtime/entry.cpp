@@ -28,7 +28,6 @@ void requireOffered(const Call &call) {
     call.report(Severity::Error, Code::WrongChip, say("the {} has no {}", call.chip().name, call.api()),
                 "Choose a chip that has it.");
   }
-  if (isAmong(call.chip().unmodelled, name)) call.refuse(say("{} on the {}", call.api(), call.chip().name));
   std::vector<uint8_t> &offered = Session::current().offeredSites;
   offered.resize(std::max<size_t>(offered.size(), call.site + 1));
   offered[call.site] = 1;

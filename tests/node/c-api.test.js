@@ -38,7 +38,7 @@ __global__ __aicore__ void square(__gm__ float *gm) {
   asc_copy_l12l0a(a, staged, 0, 0, 1, 1, 1, 1);
   asc_copy_l12l0b_sync(b, staged, 0, 0, 1, 1, 1, 1);
   asc_mmad_sync(c, a, b, 16, 2, 16, 0, true, false, true);
-  asc_set_l0c2gm_nz2nd(1, 0, 0);
+  asc_set_l0c2gm_nz2nd(1, 1, 1);
   asc_copy_l0c2gm(gm + 1024, c, 16, 16, 16, 16, 0, 0, 0, QuantMode_t::NoQuant, 0, false, true, QuantMode_post::NoConv, 0,
                   false, 0, false, false, false, false);
 }

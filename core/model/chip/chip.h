@@ -94,8 +94,8 @@ struct Chip {
   /// Where it differs from its column: types by operation, and all its casts.
   std::map<std::string_view, TypeSet> ownTypes{};
   std::vector<OwnCast> ownCasts{};
-  /// Calls that the manual says it lacks, and that it has but the model does not. Vector functions have their own.
-  std::string_view lacks = " ", unmodelled = " ";
+  /// Calls that the manual says it lacks. Vector functions have their own.
+  std::string_view lacks = " ";
   /// The same for the library's functions, whose names may be those of other calls.
   std::string_view libraryHas = " * ", libraryLacks = " ";
   /// If the library's functions are composed as on another chip.

@@ -392,8 +392,9 @@ Chip ascend310P() {
   chip.macros = {{"__CCE_AICORE__", "200"}, {"__NPU_ARCH__", "2002"}, {"__DAV_M200__", "1"}};
   chip.variantFolders = " arch20 ";
   chip.vectorCores = 8;
-  chip.features = kSince310P | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts,
-                                           SpillToL1, Load3DV1, NarrowSums, UnsignedImages, BlockOrder});
+  chip.features =
+      kSince310P | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts, SpillToL1,
+                               Load3DV1, NarrowSums, UnsignedImages, BlockOrder, ProposalLibrary});
   chip.reduceOrders = 0b0011;
   chip.ownTypes.insert({{"Brcb", kWords},
                         {"BroadCastVecToMM", kReals | s32},
@@ -447,11 +448,10 @@ Chip ascend310P() {
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
       "SetFixpipePreQuantFlag Async GetICachePreloadStatus " AICORE_CALLS_OF_950
       " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
-  // These sort proposals here, and not records.
-  chip.unmodelled = " Concat Extract Sort ";
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
-      " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 ";
+      " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 "
+      "TransData outReduceMax SOFTMAX_OUTPUT_WITHOUT_BRC ";
   chip.times.cyclesPerUs = 1080, chip.times.memory.l2Bytes = 16 * kMiB;
   chip.times.memory.l2BytesPerUs = 1 * kTerabytePerSecond;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.2 * kTerabytePerSecond;

@@ -7,8 +7,8 @@
 
 namespace aicore {
 
-void requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count, const abi::Domain &domain) {
-  if (!call.core.hasVector || call.machine.timingOnly) return;
+bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count, const abi::Domain &domain) {
+  if (!call.core.hasVector || call.machine.timingOnly) return true;
   const Operand src(call, tensor, "src");
   // The call's own steps report a read that is out of bounds.
   count = std::min(count, (call.chip().memory(src.space).bytes - src.offset) / src.elementBytes);
@@ -17,14 +17,17 @@ void requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
     const double value = readDouble(src.type, src.data() + i * src.elementBytes);
     const bool isTooSmall = value != 0 && std::abs(value) < domain.leastMagnitude;
     if (!(value < domain.lowest || value > domain.highest || isTooSmall)) continue;
-    if (domain.isOfModel) call.refuse(say("{} of a value beyond {}", call.api(), domain.highest));
+    if (domain.columns > 0 && i % domain.columns >= domain.used) continue;
+    if (domain.operand == nullptr) return false;
     // The lane may be padding whose result nothing uses, so this is no error.
-    return call.report(
-        Severity::Warning, Code::ParameterRange,
-        say("element {} of the source of {} is {:g}, for which the chip's result is not valid", i, call.api(), value),
-        isTooSmall ? say("The manual allows no magnitude below {}.", domain.leastMagnitude)
-                   : say("The manual allows {} to {}.", domain.lowest, domain.highest));
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("element {} of {} of {} is {:g}, for which the chip's result is not valid", i, Text(domain.operand),
+                    call.api(), value),
+                isTooSmall ? say("The manual allows no magnitude below {}.", domain.leastMagnitude)
+                           : say("The manual allows {} to {}.", domain.lowest, domain.highest));
+    return false;
   }
+  return true;
 }
 
 } // namespace aicore

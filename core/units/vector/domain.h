@@ -6,6 +6,6 @@
 
 namespace aicore {
 
-void requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count, const abi::Domain &domain);
+bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count, const abi::Domain &domain);
 
 } // namespace aicore

@@ -204,7 +204,7 @@ TEST_CASE("a product from the 950's C API, scaled by columns") {
     asc_copy_gm2l1(onChip<void>(16384), scales, 1, 4, 0, 0, 0);
     asc_copy_l12fb(onChip<void>(0), onChip<void>(16384), 1, 2, 0, 0);
     asc_set_l0c2gm_config(0, 0, false);
-    asc_set_l0c2gm_nz2nd(1, 0, 0);
+    asc_set_l0c2gm_nz2nd(1, 1, 1);
     asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, 0, 0, VQF322F16_PRE, 0, false, true, NoConv, 0, false, 0, false, false,
                     false, false);
   });
@@ -218,7 +218,7 @@ TEST_CASE("the C API turns B over on its way to L0B, or on its way to L1") {
     for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
     asc_copy_l12l0b_trans(b0, b1, 0, kK / 16, 1, 0, false, 0);
     asc_set_mmad_direction_n(), asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true), asc_set_mmad_direction_m();
-    asc_set_l0c_copy_params(1, 0, 0);
+    asc_set_l0c_copy_params(1, 1, 1);
     asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, NoQuant, 0, false, true);
   });
   CHECK(loaded == expected);
@@ -230,7 +230,7 @@ TEST_CASE("the C API turns B over on its way to L0B, or on its way to L1") {
           asc_copy_l12l0a(a0, a1, 0, 0, kM / 16, kK / 16, kM / 16, kM / 16),
               asc_copy_l12l0b(b0, b1, 0, 0, 1, kK / 16, 1, 1);
           asc_mmad(c0, a0, b0, kM, kK, kN, 0, true, false, true);
-          asc_set_l0c2gm_nz2nd(1, 0, 0);
+          asc_set_l0c2gm_nz2nd(1, 1, 1);
           asc_copy_l0c2gm(c, c0, kN, kM, kN, kM, 0, 0, 0, NoQuant, 0, false, true, NoConv, 0, false, 0, false, false,
                           false, false);
         }) == expected);
@@ -283,7 +283,7 @@ TEST_CASE("on the 950, the C API moves between UB, L1 and L0C") {
         asc_sync_intra_wait(PIPE_MTE1, 0);
         asc_copy_l12ub(onChip<float>(256), onChip<float>(0), false, 1, 1, 0, 0);
         filled(contents(local<int32_t>(0, 256, Position::CO1)).data(), 256, kIndex);
-        asc_set_l0c2gm_nz2nd(1, 0, 0), asc_set_l0c_copy_prequant(std::bit_cast<uint32_t>(0.5F));
+        asc_set_l0c2gm_nz2nd(1, 1, 1), asc_set_l0c_copy_prequant(std::bit_cast<uint32_t>(0.5F));
         asc_copy_l0c2ub(onChip<half>(1024), onChip<int32_t>(0), 16, 16, 16, 16, 0, false, false, 0, DEQF16, 0, false,
                         true, NoConv, 0, false, 0, false, false, false, false);
         asc_sync_intra_arrive(PIPE_FIX, 1);

@@ -6,8 +6,6 @@ using namespace AscendC;
 
 namespace {
 
-constexpr SinConfig kReduced{SinAlgo::RADIAN_REDUCTION};
-
 template <typename Function> Report ofValue(float value, Function function, const char *chip = "910b") {
   return runKernel(
       [&] {
@@ -29,11 +27,12 @@ TEST_CASE("a value for which a function's page promises nothing gets a warning")
   checkRaises(ofValue(1e-4, [](auto y, auto x, auto room) { Atanh(y, x, room); }), Code::ParameterRange, "below 0.001");
 }
 
-TEST_CASE("RADIAN_REDUCTION is refused only for a value that needs it") {
-  const auto sine = [](auto y, auto x, auto room) {
-    Sin<float, false, kReduced>(y, x, room);
-    CHECK(contents(y)[3] == doctest::Approx(std::sin(1000.0)).epsilon(1e-6));
-  };
-  checkClean(ofValue(1000, sine, "950"));
-  checkRaises(ofValue(1e6, sine, "950"), Code::Unsupported, "Sin of a value beyond 65504");
+TEST_CASE("the 310P rounds only what fits 32 bits, and ReduceAny takes only 0 and 1") {
+  const auto floor = [](auto y, auto x, auto room) { Floor(y, x, room, 8); };
+  checkClean(ofValue(1e10, floor));
+  checkRaises(ofValue(1e10, floor, "310p"), Code::ParameterRange, "element 3 of the source of Floor");
+  static constexpr uint32_t kShape[]{1, 8};
+  checkRaises(
+      ofValue(1, [](auto y, auto x, auto room) { ReduceAny<float, Pattern::Reduce::AR>(y, x, room, kShape, true); }),
+      Code::ParameterRange, "element 0 of the source of ReduceAny is 0.5");
 }

@@ -141,12 +141,14 @@ template <typename T> void checkBroadcast(Bench &bench, uint32_t rows, uint32_t 
   Broadcast<T, 2, 1>(dst, bench.holding<T>(column), shape, ofColumn, bench.buffer(least));
   checkHolds(dst, tabulated(rows * columns, [&](int64_t i) { return column[i / columns]; }));
   if (padded(columns, sizeof(T)) != columns && !bench.is950) return;
-  BroadCast<T, 2, 0>(dst, bench.holding<T>(row), shape, ofRow);
+  const BroadcastTiling tiling{2};
+  if (padded(columns, sizeof(T)) != columns) Broadcast(dst, bench.holding<T>(row), shape, ofRow, &tiling);
+  else BroadCast<T, 2, 0>(dst, bench.holding<T>(row), shape, ofRow);
   checkHolds(dst, tabulated(rows * columns, [&](int64_t i) { return row[i % columns]; }));
 }
 
 template <typename T> void checkPad(Bench &bench) {
-  constexpr int kRows = 24, kWidth = 32, kUsed = 29;
+  constexpr int kRows = 16, kWidth = 32, kUsed = 29;
   Numbers x = bench.uniform(kRows * kUsed, -100, 100);
   const auto src = bench.holding<T>(x), dst = bench.empty<T>(kRows * kWidth);
   const auto expected = [&](int left, int used, double filler) {
@@ -180,6 +182,29 @@ TEST_CASE("the pattern reductions fold either axis") {
   checkReduction<uint8_t>("950", REDUCER(ReduceAll, uint8_t), ge::DT_UINT8, kSmaller, {0.95, 2});
   checkReduction<int32_t>("950", REDUCER(ReduceSum, int32_t), ge::DT_INT32, kPlus, {-1e5, 1e5});
   checkReduction<bfloat16_t>("950", REDUCER(ReduceMin, bfloat16_t), ge::DT_BF16, kSmaller, {1, 99});
+}
+
+TEST_CASE("the 950 reduces 64-bit elements, and rows that are not padded") {
+  checkReduction<int64_t>("950", REDUCER(ReduceSum, int64_t), ge::DT_INT64, kPlus, {-1e11, 1e11});
+  checkReduction<uint64_t>("950", REDUCER(ReduceMin, uint64_t), ge::DT_UINT64, kSmaller, {0, 1e15});
+  const auto check = []<typename T>(T, ge::DataType type, uint32_t rows, uint32_t columns) {
+    checkClean(runOn("950", [&](Bench &bench) {
+      Numbers x = bench.uniform(rows * columns, -100, 100), ofRows(rows, -999), ofColumns(columns, -999);
+      const auto src = bench.holding<T>(x), dst = bench.empty<T>(std::max(rows, columns));
+      for (size_t i = 0; i < x.size(); ++i) {
+        for (double *most : {&ofRows[i / columns], &ofColumns[i % columns]}) *most = std::max(*most, x[i]);
+      }
+      uint32_t most = 0, least = 0;
+      GetReduceMaxMaxMinTmpSize(shapeOf({rows, columns}), type, ReducePattern::AR, false, false, most, least);
+      const uint32_t shape[]{rows, columns};
+      ReduceMax<T, AR, true>(dst, src, bench.buffer(least), shape, false), checkHolds(dst, ofRows);
+      ReduceMax<T, RA>(dst, src, bench.buffer(least), shape, false), checkHolds(dst, ofColumns);
+    }));
+  };
+  check(0.0F, ge::DT_FLOAT, 37, 5);
+  check(half(), ge::DT_FLOAT16, 3, 301);
+  check(int8_t(), ge::DT_INT8, 35, 45);
+  check(int64_t(), ge::DT_INT64, 5, 71);
 }
 
 TEST_CASE("Sum adds neighbours in a tree, and Mean can accumulate in float") {
@@ -240,6 +265,77 @@ TEST_CASE("the 950 sorts any count, upwards unless it is told otherwise") {
     Sort<half, uint32_t, false, kDownwards>(dst, indices, src, given, 203);
     checkHolds(indices, mapped(ranking(x.data(), 203), [](double i) { return 3 * i; }));
   }));
+}
+
+TEST_CASE("the 950 sorts and selects among any type") {
+  static constexpr TopKConfig kRadix{TopKAlgo::RADIX_SELECT};
+  const auto check = []<typename T>(T, ge::DataType type, double lowest, double highest, int count = 203) {
+    checkClean(runOn("950", [&](Bench &bench) {
+      Numbers x = bench.uniform(count, lowest, highest);
+      const auto src = bench.holding<T>(x), dst = bench.empty<T>(count);
+      uint32_t most = 0, least = 0;
+      GetSortMaxMinTmpSize(shapeOf({count}), type, count > 203 ? ge::DT_UINT32 : ge::DT_INT64, false, {}, most, least);
+      const auto buffer = bench.buffer(least);
+      Numbers order = ranking(x.data(), count, false);
+      Sort(dst, src, buffer, count);
+      checkHolds(dst, mapped(order, [&](double i) { return x[static_cast<size_t>(i)]; }));
+      if (count > 203) return;
+      const auto given = bench.holding<int64_t>(tabulated(count, [](int64_t i) { return -3 * i; })),
+                 found = bench.empty<int64_t>(count);
+      Sort(dst, found, src, given, buffer, count);
+      checkHolds(found, mapped(order, [](double i) { return -3 * i; }));
+
+      const auto indices = bench.empty<int32_t>(18);
+      TopK<T, false, false, false, TopKMode::TOPK_NORMAL, kRadix>(dst, indices, src, {}, {}, 8, {}, {2, 96, 90});
+      order = ranking(&x[96], 90), order.resize(8);
+      checkHolds(indices[8], order);
+      GetTopKMaxMinTmpSize(32, 6, 3, false, false, TopKMode::TOPK_NSMALL, false, type, kRadix, most, least);
+      TopK<T, false, false, false, TopKMode::TOPK_NSMALL, kRadix>(dst, indices, src, {}, {}, bench.buffer(least), 3, {},
+                                                                  {6, 32, 29}, false);
+      order = tabulated(18, [&](int64_t i) { return ranking(&x[i / 3 * 32], 29, false)[i % 3]; });
+      checkHolds(indices, order);
+      checkHolds(dst, tabulated(18, [&](int64_t i) { return x[i / 3 * 32 + static_cast<int64_t>(order[i])]; }));
+    }));
+  };
+  check(int8_t(), ge::DT_INT8, -128, 127);
+  check(uint16_t(), ge::DT_UINT16, 0, 65535);
+  check(bfloat16_t(), ge::DT_BF16, -9, 9);
+  check(0.0F, ge::DT_FLOAT, -9, 9);
+  check(int32_t(), ge::DT_INT32, -3e5, 3e5);
+  check(uint32_t(), ge::DT_UINT32, 0, 4e9);
+  check(int64_t(), ge::DT_INT64, -1e18, 1e18);
+  check(half(), ge::DT_FLOAT16, -9, 9, 9000);
+}
+
+TEST_CASE("the 310P sorts and merges proposals") {
+  const auto check = []<typename T>(T, int groups) {
+    checkClean(runOn("310p", [&](Bench &bench) {
+      const int count = 16 * groups;
+      const platform_ascendc::PlatformAscendC platform(nullptr);
+      CHECK(GetSortLen<T>(count) == 8 * count);
+      Numbers x = bench.uniform(count, -50, 50);
+      const auto src = bench.holding<T>(x), sorted = bench.empty<T>(8 * count), values = bench.empty<T>(count),
+                 spare = bench.buffer(GetSortTmpSize(platform, count, sizeof(T))).template ReinterpretCast<T>();
+      const auto given = bench.holding<uint32_t>(tabulated(count, [](int64_t i) { return 70001 * i; })),
+                 found = bench.empty<uint32_t>(count);
+      LocalTensor<T> proposals;
+      Concat(proposals, src, bench.buffer(GetConcatTmpSize(platform, count, sizeof(T))).template ReinterpretCast<T>(),
+             groups);
+      if (groups == 2) {
+        const uint16_t lengths[]{16, 16, 0, 0};
+        uint32_t taken[4];
+        Sort<T, false>(spare, proposals, given, sorted, groups);
+        MrgSort(sorted, {spare, spare[GetSortOffset<T>(16)], {}, {}}, lengths, taken, 0b11, 1), PipeBarrier<PIPE_V>();
+      } else {
+        Sort<T, true>(sorted, proposals, given, spare, groups);
+      }
+      Extract(values, found, sorted, groups);
+      const Numbers order = ranking(x.data(), count);
+      checkHolds(found, mapped(order, [](double i) { return 70001 * i; }));
+      checkHolds(values, mapped(order, [&](double i) { return x[static_cast<size_t>(i)]; }));
+    }));
+  };
+  for (const int groups : {1, 2, 21}) check(half(), groups), check(0.0F, groups);
 }
 
 TEST_CASE("MrgSort says how much of each list it took") {

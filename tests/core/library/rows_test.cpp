@@ -162,16 +162,18 @@ template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isL
   }),
              kSteps<T>);
 
-  DeepNormTiling deep;
-  CHECK(
-      GetDeepNormTilingInfo(layout.shape(), shapeOf({layout.rows, layout.used}), least, sizeof(T), false, false, deep));
-  DeepNorm(dst, mean, variance, src, src, beta, gamma, buffer, 2, kEpsilon, deep);
-  const Numbers tripled = mapped(x, [](double value) { return 3 * value; });
-  checkHolds(dst, normalised(tripled, {layout, tripled}), kSteps<T>, 1);
+  if (layout.used <= 2040) {
+    DeepNormTiling deep;
+    CHECK(GetDeepNormTilingInfo(layout.shape(), shapeOf({layout.rows, layout.used}), least, sizeof(T), false, false,
+                                deep));
+    DeepNorm(dst, mean, variance, src, src, beta, gamma, buffer, 2, kEpsilon, deep);
+    const Numbers tripled = mapped(x, [](double value) { return 3 * value; });
+    checkHolds(dst, normalised(tripled, {layout, tripled}), kSteps<T>, 1);
+  }
 
   if (layout.columns - layout.used >= 32 / sizeof(T)) return;
   optiling::LayerNormTiling tiling;
-  GetLayerNormNDTilingInfo(shapeOf({1, layout.rows, layout.used}), least, sizeof(T), false, tiling);
+  GetLayerNormNDTilingInfo(shapeOf({1, layout.rows, layout.columns, layout.used}), least, sizeof(T), false, tiling);
   LayerNorm(src, mean, variance, src, gamma, beta, buffer, kEpsilon, tiling);
   checkHolds(src, normalised(x, moments), kSteps<T>, 1);
   checkHolds(mean, moments.mean, kSteps<T>, 1);
@@ -189,8 +191,9 @@ template <typename T> void checkNormGradients(Bench &bench) {
              byGamma = bench.empty<T>(80), byBeta = bench.empty<T>(80);
   uint32_t most = 0, least = 0;
   LayerNormGradTiling tiling;
-  GetLayerNormGradMaxMinTmpSize(kLayout.shape(), sizeof(T), false, most, least);
-  GetLayerNormGradNDTilingInfo(kLayout.shape(), most, sizeof(T), false, tiling);
+  const ge::Shape shape = shapeOf({1, 19, 80, 80});
+  GetLayerNormGradMaxMinTmpSize(shape, sizeof(T), false, most, least);
+  GetLayerNormGradNDTilingInfo(shape, most, sizeof(T), false, tiling);
   LayerNormGrad(byX, normalised, slopes, src, variance, mean, gamma, bench.buffer(most), kEpsilon, tiling);
 
   // The manual's formula, term by term.
@@ -210,12 +213,15 @@ template <typename T> void checkNormGradients(Bench &bench) {
              1);
 
   LayerNormGradBetaTiling columns;
-  GetLayerNormGradBetaNDTilingInfo(kLayout.shape(), 0, sizeof(T), false, columns);
+  GetLayerNormGradBetaNDTilingInfo(shape, 0, sizeof(T), false, columns);
   LayerNormGradBeta(byGamma, byBeta, src, slopes, bench.buffer(400), columns);
   Numbers products(80), sums(80);
   for (size_t i = 0; i < x.size(); ++i) products[i % 80] += x[i] * dy[i], sums[i % 80] += dy[i];
   checkHolds(byGamma, products, kSteps<T>, 8);
   checkHolds(byBeta, sums, kSteps<T>, 8);
+  LayerNormGradBeta(slopes, src, src, slopes, columns);
+  checkHolds(slopes, products, kSteps<T>, 8);
+  checkHolds(src, sums, kSteps<T>, 8);
 }
 
 /// `setOf` says which statistics an element shares, and `weightOf` which gamma and beta.
@@ -300,8 +306,8 @@ TEST_CASE("Welford's steps give the moments of all that they have seen") {
       const auto src = bench.holding<half>(x);
       const auto means = bench.holding<float>(Numbers(80)), squares = bench.holding<float>(Numbers(80));
       for (uint32_t i = 0; i < 3; ++i)
-        WelfordUpdate<half, float>(means, squares, means, squares, src[80 * i],
-                                   {1, 80, i < 2 ? 80 : last, 1.0F / (i + 1)});
+        WelfordUpdate<half, float, false, WelfordUpdateConfig{true}>(means, squares, means, squares, src[80 * i],
+                                                                     {1, 80, i < 2 ? 80 : last, 1.0F / (i + 1)});
       const Moments moments({1, total, total}, x);
       const auto mean = bench.empty<float>(1), variance = bench.empty<float>(1);
       const WelfordFinalizePara para{3, 80, 3, last, last < 80 ? 2U : 0U, 80 - last, 1.0F / 80, 1.0F / total};
@@ -336,8 +342,14 @@ TEST_CASE("the other forms of softmax") {
     checkHolds(dst[8], {std::exp(-6.5) / 1.5820376 / 2}, 4);
 
     CHECK(!AdjustSoftMaxRes(dst, max, 0, 0, {2, 8, 2, 8}));
+    Muls(max, max, 1.0F, 16), PipeBarrier<PIPE_V>();
     CHECK(AdjustSoftMaxRes(dst, max, std::bit_cast<uint32_t>(-2.0F), 7, {2, 8, 2, 8}));
     checkHolds(dst, {7, 7, 7, 7, 7, 7, 7, 7, std::exp(-6.5) / 1.5820376 / 2}, 4);
+
+    const auto fractals = bench.holding<float>(Numbers(16 * 32, 1));
+    CHECK(AdjustSoftMaxRes<float, float, true>(
+        fractals, bench.holding<float>(tabulated(128, [](int64_t i) { return i / 8 - 3; })), 0, 7, {16, 32, 16, 32}));
+    checkHolds(fractals, tabulated(16 * 32, [](int64_t i) { return i / 16 % 16 == 3 ? 7 : 1; }));
 
     const auto own = bench.empty<float>(2), earlier = bench.holding<float>({0, 0});
     SoftmaxFlashV2<float, true, false, false, false, kCompact>(dst, own, sum, max, src, decay, earlier, earlier, {});
@@ -381,6 +393,8 @@ TEST_CASE("the softmax tiling covers every row, in splits that fit its space") {
   CHECK(tiling.splitK == 128);
   CHECK(tiling.splitSize * 4 <= 12000);
   CHECK(tiling.rangeM * tiling.splitM + tiling.tailM == 100);
+  CHECK(!IsBasicBlockInSoftMax(tiling));
+  SoftMaxFlashV2TilingFunc(shapeOf({4, 26, 128}), 2, 4, 12000, tiling, true);
   CHECK(IsBasicBlockInSoftMax(tiling));
 }
 

@@ -45,8 +45,10 @@ template <QuantizePolicy policy, int kDim = 1> void checkPolicy() {
     const auto sums = bench.holding<int32_t>(whole);
     Quantize<QuantizeConfig{policy, true, RoundMode::CAST_RINT, kDim}>(codes, src, buffer, scale, offset, shape),
         checkHolds(codes, quantised);
-    AntiQuantize<AntiQuantizeConfig{policy, true, kDim}>(real, codes, scale, offset, buffer, shape),
-        checkHolds(real, restored);
+    const auto halves = bench.empty<half>(kSize);
+    AntiQuantize<AntiQuantizeConfig{policy, true, kDim}>(halves, codes, bench.holding<half>(scales),
+                                                         bench.holding<half>(offsets), buffer, shape),
+        checkHolds(halves, restored, 0.5);
     Dequantize<DequantizeConfig{policy, false, kDim}>(real, sums, scale, offset, shape), checkHolds(real, scaled);
     if constexpr (policy == QuantizePolicy::PER_CHANNEL) return;
     AscendQuant<int8_t, float, float, false, AscendQuantConfig(false, kDim, RoundMode::CAST_FLOOR), policy>(
@@ -80,6 +82,11 @@ TEST_CASE("quantisation goes to 8-bit floats, and comes back from 4-bit floats w
     Quantize<QuantizeConfig{QuantizePolicy::PER_TENSOR, false}>(narrow, bench.holding<float>(x), 2.0F, 0.0F, {2, 64});
     checkHolds(narrow.ReinterpretCast<uint8_t>(),
                mapped(x, [](double each) { return plainType(Type::Fp8E4M3).encode(2 * each); }));
+    const auto halves = bench.empty<half>(128);
+    AscendAntiQuant<fp8_e4m3fn_t, half, false>(halves, narrow, half(0), half(0.5), 64);
+    checkHolds(halves, mapped(x, [](double each) {
+                 return double(plainType(Type::Fp8E4M3).decode(plainType(Type::Fp8E4M3).encode(2 * each))) / 2;
+               }));
     const auto real = bench.empty<bfloat16_t>(128);
     const auto scales = bench.holding<uint8_t>(powers).ReinterpretCast<fp8_e8m0_t>();
     AntiQuantize<AntiQuantizeConfig{AntiQuantizePolicy::PER_GROUP}>(

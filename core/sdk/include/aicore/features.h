@@ -22,6 +22,8 @@ enum class Feature : uint8_t {
   LargeWorkTensors,
   /// The library's functions may take bfloat16_t.
   BFloat16Library,
+  /// The library sorts proposals, and its Broadcast, TopK, Power and rounding functions have narrower limits.
+  ProposalLibrary,
   /// Casts to half and between whole and real numbers take every rounding mode.
   AllRoundings,
   /// Those casts also take CAST_NONE.

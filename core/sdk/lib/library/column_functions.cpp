@@ -88,15 +88,17 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
   for (const Tensor *operand : {&normalised, &gradient})
     scratch.avoid(*operand, bytesIn(gradient.type, rows.count * rows.columns));
   for (Strip strip(steps, rows.columns, scratch); strip.next();) {
-    for (const Tensor *dst : {&ofGamma, &ofBeta}) {
-      strip.apply("Duplicate", strip.a, constant(0));
+    for (const Tensor *sum : {&strip.a, &strip.b}) {
+      strip.apply("Duplicate", *sum, constant(0));
       for (int64_t row = 0; row < rows.count; ++row) {
         const Tensor slope = strip.load(strip.term, gradient, row);
-        if (dst == &ofGamma) strip.apply("Mul", strip.term, slope, strip.load(strip.b, normalised, row));
-        strip.apply("Add", strip.a, strip.a, dst == &ofGamma ? strip.term : slope);
+        if (sum == &strip.a) strip.apply("Mul", strip.term, slope, strip.load(strip.b, normalised, row));
+        strip.apply("Add", *sum, *sum, sum == &strip.a ? strip.term : slope);
       }
-      strip.store(*dst, 0, strip.a);
     }
+    // Only now, since either may replace a source.
+    strip.store(ofGamma, 0, strip.a);
+    strip.store(ofBeta, 0, strip.b);
   }
 }
 
@@ -105,6 +107,8 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
   const Steps steps(site, src.type, onChips(kReals, kAllReals));
   steps.requireRows({1, call.columns, used}, src.type);
   for (const Tensor *result : {&call.mean, &call.variance}) steps.forbidInPlace(*result, src);
+  if (!keepsRest && (overlaps(call.mean, 1, call.inMean, 1) || overlaps(call.variance, 1, call.inVariance, 1)))
+    abi::reportInPlace(site, true);
   // The squares come first, since they need the old means.
   for (const bool ofSquares : {true, false}) {
     const Tensor &dst = ofSquares ? call.variance : call.mean, &old = ofSquares ? call.inVariance : call.inMean;
@@ -121,8 +125,10 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
 void joinMoments(const Site *site, const Moments &call, const Weights &weights, float ofMean, float ofVariance) {
   const Steps steps(site, Type::Float, onBoth(kFloat));
   steps.requireRows({1, call.columns, call.columns}, Type::Float);
-  steps.forbidInPlace(call.mean, call.inMean);
-  steps.forbidInPlace(call.variance, call.inVariance);
+  for (const Tensor *result : {&call.mean, &call.variance}) {
+    for (const Tensor *source : {&call.inMean, &call.inVariance})
+      steps.forbidInPlace(*result, *source, 1, call.columns);
+  }
   for (const bool ofSquares : {false, true}) {
     Scratch scratch(site, call.buffer);
     for (const Tensor *operand : {&call.inMean, &call.inVariance}) scratch.avoid(*operand, 4 * call.columns);

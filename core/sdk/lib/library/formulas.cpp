@@ -1,25 +1,11 @@
 // The formulas of the functions that work element by element. Coefficients that are not a series are Chebyshev fits.
-#include "aicore/library/formulas.h"
-
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "expression.h"
+#include "formula.h"
 
 namespace aicore::sdk::library {
-
-enum class InPlace : uint8_t { Forbidden, SeenInUse, Allowed };
-
-/// Takes the first argument, then the second and the third.
-struct Formula {
-  abi::TypesByChip types;
-  Value (*body)(Value, Value, Value);
-  /// Otherwise half and bfloat16 are computed as float.
-  bool keepsType = false;
-  InPlace inPlace = InPlace::Forbidden;
-  const abi::Domain *domain = nullptr;
-};
 
 namespace {
 
@@ -29,23 +15,12 @@ constexpr bool kKeepsType = true;
 constexpr abi::TypesByChip kOfReals = onBoth(kReals);
 constexpr uint32_t kNumbers = kIntegers | kAllReals, kTruths = kNumbers | setOf(Type::Bool);
 constexpr double kSmallest = std::numeric_limits<float>::denorm_min(), kLargest = std::numeric_limits<float>::max();
-constexpr abi::Domain kOfHalf{-65504, 65504}, kOfReduction{-65504, 65504, 0, true}, kUnit{-1, 1}, kFromOne{1, 65504},
-    kOfAtanh{-0.99, 0.99, 0.001};
+constexpr abi::Domain kOfHalf{-65504, 65504}, kUnit{-1, 1}, kFromOne{1, 65504}, kOfAtanh{-0.99, 0.99, 0.001};
 constexpr int kInfinityBits = 0x7f800000;
-constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }
-
-/// The constant term comes first.
-Value polynomial(Value x, std::initializer_list<double> coefficients) {
-  const double *next = coefficients.end() - 1;
-  Value sum = *next;
-  while (next != coefficients.begin()) sum = sum * x + *--next;
-  return sum;
-}
 
 Value nearest(Value x) { return rounded(x, RoundMode::CAST_RINT); }
 Value truncated(Value x) { return rounded(x, RoundMode::CAST_TRUNC); }
 Value square(Value x) { return x * x; }
-Value withSignOf(Value magnitude, Value x) { return magnitude | (x.as(Type::UInt32) >> 31 << 31); }
 Value magnitudeBits(Value x) { return abs(x).as(Type::Int32); }
 Value isNotZero(Value x) { return signBitSet(-magnitudeBits(x)); }
 Value isInfinite(Value x) {
@@ -71,12 +46,6 @@ Value smallArctangent(Value t) {
          t;
 }
 
-/// For angles up to a little over a right one.
-Value smallSine(Value r) {
-  const Value z = square(r);
-  return polynomial(z, {-0.166666666, 0.00833333074, -0.000198408306, 2.75236976e-06, -2.38612523e-08}) * z * r + r;
-}
-
 /// -1 to the power of a whole number.
 Value alternating(Value whole) {
   const Value half = whole * 0.5;
@@ -88,16 +57,6 @@ Value remainderOfTurns(Value x, Value turns) {
   for (const double piece : {0x1.92p+1, 0x1.fcp-11, -0x1.58p-20, 0x1.1p-29, 5.126688303189038e-12})
     x = x - turns * piece;
   return x;
-}
-
-Value sine(Value x, Value = {}, Value = {}) {
-  const Value turns = nearest(x * (1 / pi)), magnitude = smallSine(remainderOfTurns(x, turns));
-  return magnitude * alternating(turns);
-}
-
-Value cosine(Value x, Value = {}, Value = {}) {
-  const Value turns = floor(x * (1 / pi)), magnitude = smallSine(-remainderOfTurns(x, turns + 0.5));
-  return magnitude * alternating(turns);
 }
 
 Value tangent(Value x, Value, Value) {
@@ -195,23 +154,11 @@ Value digamma(Value x, Value, Value) {
   return sum - ((cotangent * pi) & isNegative);
 }
 
-Value realPower(Value x, Value y) {
-  const Value logarithm = ln(abs(x));
-  // x^0 and 1^y are 1, whatever the other is.
-  Value exponent = logarithm * y;
-  exponent = exponent & isNotZero(logarithm);
-  exponent = exponent & isNotZero(y);
-  const Value magnitude = exp(exponent), finite = clamp(y, -0x1p25, 0x1p25);
-  const Value nanUnlessWhole = sqrt(-abs(finite - nearest(finite)));
-  const Value sign = alternating(finite) + nanUnlessWhole;
-  return magnitude * where(below(x, 0), sign, 1);
-}
-
 /// By squaring. A negative exponent gives the quotient's whole part, and 0 for a base of 0.
-Value wholePower(Value x, Value y) {
+Value wholePower(Value x, Value y, int exponentBits) {
   const bool isSigned = x.type == Type::Int32, isKnown = y.isConstant() && y.integer >= 0;
   const int64_t known = y.integer;
-  const int bits = isKnown ? std::bit_width(static_cast<uint64_t>(known)) : 32;
+  const int bits = isKnown ? std::bit_width(static_cast<uint64_t>(known)) : exponentBits;
   x = x.as(Type::Int32);
   if (!isKnown) y = y.as(Type::UInt32);
   Value result = x * 0 + 1, base = x;
@@ -227,6 +174,23 @@ Value wholePower(Value x, Value y) {
     result = result & ~(isNotUnit & signBitSet(y));
   }
   return result.as(isSigned ? Type::Int32 : Type::UInt32);
+}
+
+/// In 32 bits, of which the result keeps the lowest.
+Value narrowPower(Value x, Value y) {
+  const Type type = x.type, narrow = unsignedLike(type), wide = type == narrow ? Type::UInt32 : Type::Int32;
+  const auto widened = [&](Value value) {
+    return value.isConstant() ? value.to(wide) : value.owner->record(RoundMode::CAST_NONE, wide, value);
+  };
+  const Value base = widened(x);
+  const Value lowest =
+      wholePower(base, widened(y), static_cast<int>(bitsOf(type))).as(Type::UInt32) & ((1 << bitsOf(type)) - 1);
+  return lowest.owner->record(RoundMode::CAST_NONE, narrow, lowest).as(type);
+}
+
+Value power(Value x, Value y, Value) {
+  if (x.type == Type::Float) return realPower(x, y, [](Value, Value, Value exponent) { return exp(exponent); });
+  return isIn(x.type, kWords) ? wholePower(x, y, 32) : narrowPower(x, y);
 }
 
 Value seriesExp(Value x, Value terms, Value) {
@@ -281,20 +245,52 @@ Value truthOf(Value x) {
       .to(Type::Half);
 }
 
-const Tensor &firstTensorOf(std::initializer_list<Argument> arguments) {
-  return *std::ranges::find_if(arguments, [](const Argument &each) {
-            return each.tensor != nullptr && !each.isFirstElement;
-          })->tensor;
+constexpr Formula logical(Formula::Body body) {
+  return {.types = only950(kTruths), .body = body, .keepsType = true, .result = Result::Truth};
 }
 
 } // namespace
 
+Value polynomial(Value x, std::initializer_list<double> coefficients) {
+  const double *next = coefficients.end() - 1;
+  Value sum = *next;
+  while (next != coefficients.begin()) sum = sum * x + *--next;
+  return sum;
+}
+
+Value withSignOf(Value magnitude, Value x) { return magnitude | (x.as(Type::UInt32) >> 31 << 31); }
+
+Value smallSine(Value r) {
+  const Value z = square(r);
+  return polynomial(z, {-0.166666666, 0.00833333074, -0.000198408306, 2.75236976e-06, -2.38612523e-08}) * z * r + r;
+}
+
+Value sine(Value x, Value, Value) {
+  const Value turns = nearest(x * (1 / pi)), magnitude = smallSine(remainderOfTurns(x, turns));
+  return magnitude * alternating(turns);
+}
+
+Value cosine(Value x, Value, Value) {
+  const Value turns = floor(x * (1 / pi)), magnitude = smallSine(-remainderOfTurns(x, turns + 0.5));
+  return magnitude * alternating(turns);
+}
+
+Value realPower(Value x, Value y, Value (*magnitudeOf)(Value x, Value y, Value exponent)) {
+  const Value logarithm = ln(abs(x));
+  // x^0 and 1^y are 1, whatever the other is.
+  Value exponent = logarithm * y;
+  exponent = exponent & isNotZero(logarithm);
+  exponent = exponent & isNotZero(y);
+  const Value magnitude = magnitudeOf(x, y, exponent), finite = clamp(y, -0x1p25, 0x1p25);
+  const Value nanUnlessWhole = sqrt(-abs(finite - nearest(finite)));
+  const Value sign = alternating(finite) + nanUnlessWhole;
+  return magnitude * where(below(x, 0), sign, 1);
+}
+
 #define AICORE_FORMULA(...) [](Value x, [[maybe_unused]] Value y, [[maybe_unused]] Value z) { return __VA_ARGS__; }
 
 const Formula kSin{.types = kOfReals, .body = sine, .domain = &kOfHalf},
-    kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf},
-    kSinOfAny{.types = only950(kReals), .body = sine, .domain = &kOfReduction},
-    kCosOfAny{.types = only950(kReals), .body = cosine, .domain = &kOfReduction};
+    kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf};
 const Formula kTan{.types = kOfReals, .body = tangent, .domain = &kOfHalf};
 const Formula kAsin{.types = kOfReals, .body = arcsine, .domain = &kUnit},
     kAcos{.types = kOfReals, .body = arccosine, .domain = &kUnit},
@@ -310,43 +306,61 @@ const Formula kAsinh{.types = kOfReals, .body = inverseSinh, .domain = &kOfHalf}
     kAtanh{.types = kOfReals, .body = inverseTanh, .domain = &kOfAtanh};
 
 const Formula kErf{kOfReals, errorFunction}, kErfc{kOfReals, complementaryError};
+const Formula kPiecewiseErf{
+    .types = only950(kReals), .body = errorFunction, .algorithm = "SUBSECTION_POLYNOMIAL_APPROXIMATION"},
+    kPolynomialAtan{.types = only950(kFloat),
+                    .body = arctangent,
+                    .inPlace = InPlace::SeenInUse,
+                    .algorithm = "POLYNOMIAL_APPROXIMATION"},
+    kCompensatedTanh{.types = only950(kReals), .body = hyperbolicTangent, .algorithm = "SUBSECTION_COMPENSATION"};
 const Formula kLgamma{kOfReals, logGamma}, kDigamma{kOfReals, digamma};
 const Formula kExp{kOfReals, seriesExp};
 const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType, InPlace::SeenInUse};
 const Formula kLog2{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log2e)};
 const Formula kLog10{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log10e), kKeepsType};
-const Formula kPower{onChips(kReals | setOf(Type::Int32), kAllReals | kBytes | kShorts | kWords),
-                     AICORE_FORMULA(x.type == Type::Float ? realPower(x, y) : wholePower(x, y))};
-const Formula kHypot{only950(kAllReals), hypotenuse};
+const Formula kPower{.types = onChips(kReals | setOf(Type::Int32), kReals | kBytes | kShorts | kWords),
+                     .body = power,
+                     .boundedArgument = 1};
+const Formula kHypot{.types = only950(kAllReals), .body = hypotenuse, .needsEqualSizes = true};
 
-const Formula kCeil{kOfReals, AICORE_FORMULA(rounded(x, RoundMode::CAST_CEIL))};
-const Formula kFloor{kOfReals, AICORE_FORMULA(floor(x))};
+const Formula kCeil{.types = kOfReals, .body = AICORE_FORMULA(rounded(x, RoundMode::CAST_CEIL)), .boundedArgument = 0};
+const Formula kFloor{.types = kOfReals, .body = AICORE_FORMULA(floor(x)), .boundedArgument = 0};
 const Formula kRound{.types = kOfReals, .body = AICORE_FORMULA(nearest(x)), .inPlace = InPlace::Allowed},
     kRint{only950(kReals), AICORE_FORMULA(nearest(x))};
-const Formula kTrunc{.types = kOfReals, .body = AICORE_FORMULA(truncated(x)), .inPlace = InPlace::Allowed},
-    kFrac{kOfReals, AICORE_FORMULA(x - truncated(x))};
-const Formula kFmod{kOfReals, AICORE_FORMULA(x - truncated(x / y) * clamp(y, -kLargest, kLargest))};
+const Formula kTrunc{
+    .types = kOfReals, .body = AICORE_FORMULA(truncated(x)), .inPlace = InPlace::Allowed, .boundedArgument = 0},
+    kFrac{.types = kOfReals, .body = AICORE_FORMULA(x - truncated(x)), .boundedArgument = 0};
+const Formula kFmod{.types = kOfReals,
+                    .body = AICORE_FORMULA(x - truncated(x / y) * clamp(y, -kLargest, kLargest)),
+                    .boundedArgument = 0,
+                    .needsEqualSizes = true};
 const Formula kSign{onChips(kReals, kReals | setOf(Type::Int64)), sign};
 
-const Formula kAxpy{kOfReals, AICORE_FORMULA(x *y + z)}, kFma{only950(kReals), AICORE_FORMULA(x *y + z)};
+const Formula kAxpy{.types = kOfReals, .body = AICORE_FORMULA(x * y + z), .result = Result::SameOrFloat},
+    kFma{only950(kReals), AICORE_FORMULA(x *y + z)};
 const Formula kClampMax{kOfReals, AICORE_FORMULA(min(x, y)), kKeepsType};
 const Formula kClampMin{kOfReals, AICORE_FORMULA(max(x, y)), kKeepsType};
 const Formula kClamp{only950(kNumbers), clamp, kKeepsType};
 
-const Formula kXor{onBoth(kShorts), AICORE_FORMULA(exclusiveOr(x, y))};
+const Formula kXor{.types = onBoth(kShorts), .body = AICORE_FORMULA(exclusiveOr(x, y)), .needsEqualSizes = true};
 const Formula kBitwiseXor{only950(kIntegers), AICORE_FORMULA(exclusiveOr(x, y))};
 const Formula kBitwiseAnd{only950(kIntegers), AICORE_FORMULA(x &y)};
 const Formula kBitwiseOr{only950(kIntegers), AICORE_FORMULA(x | y)};
 const Formula kBitwiseNot{only950(kIntegers), AICORE_FORMULA(~x)};
 
-const Formula kLogicalAnd{only950(kTruths), AICORE_FORMULA(min(truthOf(x), truthOf(y))), kKeepsType};
-const Formula kLogicalOr{only950(kTruths), AICORE_FORMULA(max(truthOf(x), truthOf(y))), kKeepsType};
-const Formula kLogicalXor{only950(kTruths), AICORE_FORMULA(abs(truthOf(x) - truthOf(y))), kKeepsType};
-const Formula kLogicalNot{only950(kTruths), AICORE_FORMULA(1 - truthOf(x)), kKeepsType};
-const Formula kIsFinite{only950(kAllReals),
-                        AICORE_FORMULA(flagOf(below(magnitudeBits(x), kInfinityBits)).to(Type::Float))};
-const Formula kIsNan{only950(kReals), AICORE_FORMULA(flagOf(below(kInfinityBits, magnitudeBits(x))).to(Type::Float))};
-const Formula kIsInf{only950(kReals), AICORE_FORMULA(flagOf(isInfinite(x)).to(Type::Float))};
+const Formula kLogicalAnd = logical(AICORE_FORMULA(min(truthOf(x), truthOf(y))));
+const Formula kLogicalOr = logical(AICORE_FORMULA(max(truthOf(x), truthOf(y))));
+const Formula kLogicalXor = logical(AICORE_FORMULA(abs(truthOf(x) - truthOf(y))));
+const Formula kLogicalNot = logical(AICORE_FORMULA(1 - truthOf(x)));
+const Formula kIsFinite{.types = only950(kAllReals),
+                        .body = AICORE_FORMULA(flagOf(below(magnitudeBits(x), kInfinityBits)).to(Type::Float)),
+                        .result = Result::SameOrTruth};
+const Formula kIsNan{.types = only950(kReals),
+                     .body = AICORE_FORMULA(flagOf(below(kInfinityBits, magnitudeBits(x))).to(Type::Float)),
+                     .result = Result::SameOrTruth};
+const Formula kIsInf{.types = only950(kReals),
+                     .body = AICORE_FORMULA(flagOf(isInfinite(x)).to(Type::Float)),
+                     .result = Result::SameOrTruth};
 
 const Formula kSigmoid{kOfReals, AICORE_FORMULA(1 / (exp(-x) + 1))};
 // These two take no buffer, and so work in the destination.
@@ -361,43 +375,11 @@ const Formula kReGlu{onBoth(kAllReals), AICORE_FORMULA(max(y, 0) * x)};
 
 #undef AICORE_FORMULA
 
-void compute(const Site *site, const Formula &formula, const Tensor &dst, std::initializer_list<Argument> arguments,
-             const Tensor *buffer, Count count) {
-  const Tensor &src = firstTensorOf(arguments);
-  const Steps steps(site, src.type, formula.types);
-  const int64_t elements = count.of(src);
-  steps.requireRange("count", elements, 0);
-  if (formula.domain != nullptr) abi::aicore_require_values(site, &src, elements, formula.domain);
-  Expression expression;
-  Value values[3], *next = values;
-  for (const Argument &argument : arguments) {
-    const Value value = expression.input(argument);
-    *next++ = isIn(value.type, kAllReals) && !formula.keepsType ? value.to(Type::Float) : value;
-  }
-  Scratch scratch(site, buffer);
-  expression.run(steps, formula.body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
-  const auto isDst = [&](const Argument &each) { return each.tensor != nullptr && each.tensor->offset == dst.offset; };
-  // Axpy's last argument is the destination itself.
-  if (std::any_of(arguments.begin(), arguments.end() - (&formula == &kAxpy ? 1 : 0), isDst) && elements > 0 &&
-      formula.inPlace != InPlace::Allowed)
-    abi::reportInPlace(site, formula.inPlace == InPlace::SeenInUse);
-}
-
-void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
-                   const Tensor *buffer, Count count) {
-  const Argument angles{&src, src.type};
-  // Whichever result replaces the angles must come last.
-  const bool sinesLast = sines.offset == src.offset;
-  if (!sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
-  compute(site, kCosOfAny, cosines, {angles}, buffer, count);
-  if (sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
-}
-
 void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Tensor &src1, const Tensor *buffer,
               int64_t count) {
   const Steps steps(site, dst.type, onBoth(setOf(Type::Int16)));
-  for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source);
   steps.requireRange("count", count, 1);
+  for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source, 1, count);
   Scratch scratch(site, buffer);
   for (const Tensor *source : {&src0, &src1}) scratch.avoid(*source, 2 * count);
   scratch.open(roundUp(4 * count, kBlockBytes) + 5 * kBlockBytes);

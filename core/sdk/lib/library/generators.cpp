@@ -56,7 +56,8 @@ void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, co
   const Steps steps(site, dst.type, onChips(0, kWords | kFloat));
   if (rounds != 7) steps.requireRange("Rounds, unless it is 7,", rounds, 10, 10);
   steps.requireRange("row", extent.rows, 1);
-  steps.requireRange(stride < 0 ? "count" : "column", extent.columns, stride < 0 ? 0 : 1);
+  steps.requireRange(stride < 0 ? "count" : "column", extent.columns, stride < 0 ? 0 : 1,
+                     stride < 0 ? UINT16_MAX : kMostElements);
   if (stride >= 0) {
     steps.requireMultiple("column", extent.columns, 4);
     steps.requireRange("stride", stride, extent.columns, UINT32_MAX);

@@ -1,10 +1,14 @@
 // Scaling to 8 bits and back.
+#include <cmath>
+
 #include "expression.h"
 
 namespace aicore::sdk::library {
 namespace {
 
 constexpr uint32_t kSmallReals = setOf(Type::Fp8E4M3, Type::Fp8E5M2, Type::HiFloat8);
+
+constexpr abi::Domain kOfScales{.lowest = -65504, .highest = 65504, .operand = "scaleTensor"};
 
 /// The shape of the scales, as stated or from their ShapeInfo.
 Extent scalesOf(const Site *site, const AntiQuantisation &call) {
@@ -15,16 +19,26 @@ Extent scalesOf(const Site *site, const AntiQuantisation &call) {
 } // namespace
 
 void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argument> arguments, const Tensor *buffer,
-              Count channels, Count count) {
+              const QuantisedCounts &counts) {
   const Argument &src = arguments.begin()[0], &scale = arguments.begin()[1], &offset = arguments.begin()[2];
   const Steps steps(site, src.type, onChips(kReals, kAllReals));
   const abi::TypesByChip results = onChips(setOf(Type::Int8), setOf(Type::Int8) | kSmallReals);
   abi::aicore_require_type(site, dst.type, &results);
-  Extent extent{1, count.of(*src.tensor)};
+  if (counts.takesAnyType) requireOption(site, "AscendQuant<dstT,srcT>", Offered::WithRegisters);
+  if (buffer != nullptr)
+    steps.requireRange("workLocalSize", counts.bufferBytes, 0, std::max<int64_t>(buffer->bytes, 0));
+  Extent extent{1, counts.all.of(*src.tensor)};
   steps.requireRange("calCount", extent.columns, 0);
+  steps.requireMultiple("calCount", extent.columns, perBlock(dst.type), abi::Outcome::Warning);
+  if (scale.tensor == nullptr && std::abs(scale.real) > kOfScales.highest) {
+    abi::failWith(site, abi::Fault::ParameterRange, "the scale of {} is beyond the range of half", {site->api}, "",
+                  abi::Outcome::Error);
+  }
   if (scale.tensor != nullptr && extent.columns != 0) {
-    const int64_t width = channels.of(*scale.tensor);
+    const int64_t width = counts.scales.of(*scale.tensor);
     steps.requireRange("scaleCount", width, 1);
+    if (offset.tensor != nullptr) steps.requireRange("offsetCount", counts.offsets.of(*offset.tensor), width, width);
+    abi::aicore_require_values(site, scale.tensor, width, &kOfScales);
     steps.requireMultiple("scaleCount", width, 32);
     steps.requireMultiple("calCount", extent.columns, width);
     extent = {extent.columns / width, width};
@@ -43,11 +57,11 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
 
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
                 Extent extent, int64_t used, bool foldsOneRow) {
-  const Steps steps(site, dst.type, onBoth(kAllReals));
+  const Steps steps(site, dst.type, onBoth(scale.tensor != nullptr ? kAllReals : setOf(Type::Float, Type::BFloat16)));
   steps.forbidInPlace(dst, src);
   const abi::TypesByChip scales =
       onBoth(dst.type == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16));
-  if (scale.tensor != nullptr) abi::aicore_require_type(site, scale.type, &scales);
+  abi::aicore_require_type(site, scale.type, &scales);
   steps.requireRows({extent.rows, extent.columns, used}, src.type);
   if (foldsOneRow && extent.rows == 1 && used % perBlock(dst.type) == 0 && extent.columns % used == 0)
     extent = {extent.columns / used, used};
@@ -70,6 +84,8 @@ void antiQuantise(const Site *site, const AntiQuantisation &call) {
   const int64_t count = call.src.bytes * 8 / bitsOf(from);
   steps.requireRange("k", call.k, 1);
   steps.requireRange("the size of src", count, 0);
+  if (call.isTransposed) steps.requireMultiple("k", call.k, perBlock(from), abi::Outcome::Error);
+  steps.requireMultiple("the size of src", count, perBlock(from), abi::Outcome::Warning);
   const bool byChannel = call.scale.tensor != nullptr, byRows = byChannel && !call.isTransposed;
   const Extent scales = byChannel ? scalesOf(site, call) : Extent{1, 1};
   if (byChannel) {

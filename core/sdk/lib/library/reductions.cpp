@@ -1,5 +1,7 @@
 // Reductions and running sums along either axis of a matrix.
-#include "steps.h"
+#include <optional>
+
+#include "expression.h"
 
 namespace aicore::sdk::library {
 namespace {
@@ -47,11 +49,40 @@ void multiplyRows(const Steps &steps, const Tensor &dst, const View &rows, Exten
   }
 }
 
+/// Copies rows that start anywhere to rows of whole blocks, with some of the temporary space.
+class RowGatherer {
+public:
+  RowGatherer(const Steps &steps, const View &src, Extent extent, Scratch &scratch, int64_t otherBytes)
+      : steps_(steps), src_(src.tensor), extent_(extent) {
+    scratch.open(kLeastBufferBytes + otherBytes);
+    room_ = scratch.take(Type::UInt8, kLeastBufferBytes);
+    room_.bytes = kLeastBufferBytes;
+  }
+
+  void copy(const View &dst, int64_t first, int64_t rows) const {
+    for (int64_t row = 0; row < rows; ++row) {
+      Expression expression;
+      const Value places = expression.column() + static_cast<double>((first + row) * extent_.columns);
+      Scratch scratch(steps_.site, &room_);
+      expression.run(steps_, expression.lookUp(src_, extent_.rows * extent_.columns, places), dst.from(row),
+                     {1, extent_.columns}, scratch);
+    }
+  }
+
+private:
+  const Steps &steps_;
+  Tensor src_, room_;
+  Extent extent_;
+};
+
+bool isUnpadded(const View &src) { return src.stride % perBlock(src.tensor.type) != 0; }
+
 /// Leaves one element for each row, computed in `work`.
 void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, const View &src, Extent extent,
                    Type work, bool reusesSource, const Tensor *buffer) {
+  steps.requireAligned("dst", dst, abi::Outcome::Warning);
   const bool multiplies = reduction == Reduction::Product, converts = work != dst.type,
-             copies = converts || (multiplies && !reusesSource), gathers = converts || multiplies;
+             copies = converts || isUnpadded(src) || (multiplies && !reusesSource), gathers = converts || multiplies;
   const int64_t width = copies         ? roundUp(extent.columns, perBlock(work))
                         : reusesSource ? 0
                                        : Steps::partialsPerRow(extent.columns, work);
@@ -60,7 +91,10 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
   Scratch scratch(steps.site, buffer);
   scratch.avoid(src.tensor, src.bytes(extent));
   scratch.avoid(dst, bytesIn(dst.type, extent.rows));
+  std::optional<RowGatherer> gatherer;
+  if (isUnpadded(src)) gatherer.emplace(steps, src, extent, scratch, rowBytes + fixedBytes);
   const int64_t bytes = scratch.open(rowBytes + fixedBytes) - fixedBytes;
+  scratch.warnIfShared();
   const int64_t most = rowBytes > 0 ? std::min(group, bytes / rowBytes) : group;
   const Tensor gathered = gathers ? scratch.take(work, kGroupRows) : dst,
                factors = scratch.take(work, gathers ? kGroupRows : 0);
@@ -70,7 +104,8 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
     for (int64_t row = 0; row < rows; row += most) {
       const Extent part{std::min(most, rows - row), extent.columns};
       const View from = src.from(first + row), spare = copies || !reusesSource ? own : from;
-      if (copies) steps.move(part, own, from);
+      if (gatherer) gatherer->copy(own, first + row, part.rows);
+      else if (copies) steps.move(part, own, from);
       if (multiplies) {
         multiplyRows(steps, gathered, spare, part, factors);
         steps.moveElements(after(dst, first + row), gathered, part.rows);
@@ -102,13 +137,22 @@ void accumulateAs(Type work, const Steps &steps, const char *operation, const Vi
 void reduceEachColumn(const Steps &steps, const PatternReduction &call, const View &src) {
   auto [rows, columns] = call.extent;
   const char *operation = operationOf(call.reduction);
+  Scratch scratch(steps.site, call.buffer);
+  scratch.avoid(src.tensor, src.bytes(call.extent));
+  scratch.avoid(call.dst, bytesIn(call.dst.type, columns));
   // The 910b has no arithmetic on bytes.
-  if (call.dst.type == Type::UInt8 && !Steps::hasVectorFunctions()) {
-    Scratch scratch(steps.site, call.buffer);
-    scratch.avoid(src.tensor, src.bytes(call.extent));
-    scratch.avoid(call.dst, columns);
+  if (call.dst.type == Type::UInt8 && !Steps::hasVectorFunctions())
     return accumulateAs(Type::Half, steps, operation, call.dst, src, call.extent, scratch);
+  if (isUnpadded(src)) {
+    const RowGatherer gatherer(steps, src, call.extent, scratch, roundUp(bytesIn(call.dst.type, columns), kBlockBytes));
+    const Tensor terms = scratch.take(call.dst.type, columns);
+    for (int64_t row = 0; row < rows; ++row) {
+      gatherer.copy(row == 0 ? call.dst : terms, row, 1);
+      if (row > 0) steps.apply(operation, {1, columns}, call.dst, call.dst, terms);
+    }
+    return;
   }
+  scratch.warnIfShared();
   for (int64_t kept = 0; call.reusesSource && rows > 2; rows = kept) {
     kept = ceilDiv(rows, 2);
     steps.apply(operation, {rows - kept, columns}, src, src, src.from(kept));
@@ -180,7 +224,9 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
              Rows rows, Type accumulator) {
   const Steps steps(site, src.type, onBoth(kReals));
   steps.requireRows(rows, src.type);
-  steps.forbidInPlace(dst, src);
+  const int64_t padded = roundUp(rows.used, perBlock(src.type));
+  steps.adviseRange("inner", rows.columns, padded, padded);
+  steps.forbidInPlace(dst, src, rows.count, rows.count * rows.columns);
   reduceEachRow(steps, reduction, dst, {src, rows.columns}, {rows.count, rows.used}, accumulator, false, buffer);
 }
 
@@ -190,22 +236,21 @@ void reduce(const Site *site, const PatternReduction &call) {
   const auto [rows, columns] = call.extent;
   steps.requireRange("srcShape[0]", rows, 1);
   steps.requireRange("srcShape[1]", columns, 1);
-  const View src(call.src, roundUp(columns, perBlock(type)));
-  if (!call.isPadded && rows > 1 && src.stride != columns) {
-    if (Steps::hasVectorFunctions())
-      abi::aicore_unsupported(site, "a reduction of rows that are not padded to 32 bytes");
-    steps.requireRange("srcInnerPad", 0, 1, 1);
-  }
   const bool mayBeUnpadded =
       Steps::hasVectorFunctions() &&
       (call.reduction == Reduction::Sum || call.reduction == Reduction::Max || call.reduction == Reduction::Min);
-  if (!call.isPadded && !mayBeUnpadded)
+  const View src(call.src, call.isPadded || rows == 1 ? roundUp(columns, perBlock(type)) : columns);
+  if (!call.isPadded && !mayBeUnpadded) {
     abi::failWith(site, abi::Fault::ParameterRange, "srcInnerPad of {} is false, but must be true", {site->api}, "",
-                  abi::Outcome::Error);
+                  isUnpadded(src) ? abi::Outcome::Stop : abi::Outcome::Error);
+  }
+  if (call.reduction == Reduction::Any || call.reduction == Reduction::All) {
+    const abi::Domain truths{.lowest = 0, .highest = 1, .leastMagnitude = 1, .columns = src.stride, .used = columns};
+    abi::aicore_require_values(site, &call.src, rows * src.stride, &truths);
+  }
   if (overlaps(call.dst, bytesIn(type, call.alongRows ? rows : columns), call.src, src.bytes(call.extent)))
     abi::reportInPlace(site);
   if (!call.alongRows) return reduceEachColumn(steps, call, src);
-  if (isIn(type, kLongs)) abi::aicore_unsupported(site, "a reduction of 64-bit elements along the last axis");
   const Type work = isIn(type, kBytes) ? Type::Half : type == Type::BFloat16 ? Type::Float : type;
   reduceEachRow(steps, call.reduction, call.dst, src, call.extent, work, call.reusesSource, call.buffer);
 }
@@ -219,6 +264,7 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
   for (const Tensor *operand : {&dst, &src}) scratch.avoid(*operand, to.bytes(extent));
   (alongRows ? sumAcross : sumDown)(steps, to, from, extent, scratch);
   if (totals == nullptr) return;
+  steps.adviseRange("the size of lastRowTensor", Count().of(*totals), extent.columns);
   const int64_t unit = perBlock(dst.type);
   if (alongRows) steps.takeColumn(*totals, to.from(0, extent.columns - unit), extent.rows, unit - 1);
   else steps.move({1, extent.columns}, {*totals, extent.columns}, to.from(extent.rows - 1));

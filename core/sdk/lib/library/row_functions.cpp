@@ -154,12 +154,11 @@ private:
   View partials_;
 };
 
-Tile tileOf(const Steps &steps, RowFunction function, Rows rows, const Tensor *buffer, const Tensor &src,
-            const Tensor *dst, int64_t parts = 1, bool isNz = false) {
+Tile tileOf(const Steps &steps, RowFunction function, Rows rows, Scratch scratch, const Tensor &src, const Tensor *dst,
+            int64_t parts = 1, bool isNz = false) {
   steps.requireRows(rows, src.type);
   if (isNz) steps.requireMultiple("srcK, in the NZ format,", rows.columns, kNzWidth);
   const int64_t bytes = rows.count * rows.columns * src.elementBytes;
-  Scratch scratch(steps.site, buffer);
   scratch.avoid(src, bytes);
   if (dst != nullptr) scratch.avoid(*dst, bytes);
   if (dst != nullptr && dst->offset != src.offset) steps.requireApart(*dst, bytes, src, bytes);
@@ -238,6 +237,62 @@ void weigh(const Steps &steps, const Tile &tile, const Norm &call, const char *o
   tile.onRows(operation, rows, rows, row, skipsPadding);
 }
 
+void checkNorm(const Steps &steps, const Norm &call) {
+  const Site *site = steps.site;
+  steps.requireRange("the number of channels in a group", call.parts, 1);
+  if (call.channels != 0) steps.requireMultiple("the number of channels", call.channels, call.parts);
+  if (call.channels != 0 && call.rows.columns / call.parts % perBlock(call.src->type) != 0)
+    abi::aicore_unsupported(site, "GroupNorm of channels that are not a multiple of 32 bytes");
+  steps.requireRows(call.rows, call.src->type);
+  if (!call.worksInPlace) steps.forbidInPlace(*call.dst, *call.src);
+  if (call.gamma != nullptr) steps.forbidInPlace(*call.dst, *call.gamma);
+  for (const Tensor *statistic : {call.mean, call.variance}) {
+    if (statistic == nullptr) continue;
+    steps.forbidInPlace(*statistic, *call.src, call.rows.count, call.rows.count * call.rows.columns);
+    steps.requireAligned(statistic == call.mean ? "outputMean" : "outputVariance", *statistic, abi::Outcome::Warning);
+  }
+  for (const Tensor *weights : {call.gamma, call.beta}) {
+    if (weights == nullptr) continue;
+    steps.requireType(weights->type, setOf(call.src->type, Type::Float));
+    const abi::Domain ofGroups{.lowest = -100, .highest = 100, .operand = weights == call.gamma ? "gamma" : "beta"};
+    if (call.channels != 0) abi::aicore_require_values(site, weights, call.channels, &ofGroups);
+  }
+  if (call.isBasicBlock) requireBasicBlock(site, call.rows.count, call.rows.columns);
+  if (call.residual != nullptr) steps.requireRange("H", call.rows.used, 1, 2040);
+  if (call.fixedRows != -1) steps.requireRange("config.aLength", call.fixedRows, call.rows.count, call.rows.count);
+  if (call.fixedRows == 1) return requireOption(site, "aLength=1", Offered::WithRegisters);
+  if (call.inMean == nullptr) return;
+  steps.requireAligned("inputMean", *call.inMean);
+  steps.requireAligned("inputVariance", *call.inVariance);
+  steps.requireAligned("outputRstd", *call.inverseDeviation);
+}
+
+void checkSoftmax(const Steps &steps, const Softmax &call) {
+  using enum RowFunction;
+  const auto [rows, columns, used] = call.rows;
+  if (call.isNz) requireOption(steps.site, "isDataFormatNZ", Offered::Generally);
+  if (call.isBasicBlock) requireBasicBlock(steps.site, rows, columns, kRepeatBytes / call.src->elementBytes);
+  if (call.ownMax != nullptr) {
+    requireOption(steps.site, "outReduceMax", Offered::Generally);
+    steps.requireRange("config.mode", call.isCompact ? 1 : 0, 1, 1);
+  }
+  if (call.isCompact) requireOption(steps.site, "SOFTMAX_OUTPUT_WITHOUT_BRC", Offered::Generally);
+  if (call.isCompact && (call.isNz || call.function != FlashV2)) steps.requireRange("config.mode", 1, 0, 0);
+  if (call.function == LogSoftmax) {
+    steps.forbidInPlace(*call.dst, *call.src);
+    const abi::Domain domain{
+        .lowest = -2147483647, .highest = 2147483647, .columns = call.isNz ? 1 : columns, .used = used};
+    abi::aicore_require_values(steps.site, call.src, std::min(rows, kMostElements) * columns, &domain);
+  }
+  if (call.function != FlashV3) return;
+  steps.requireType(call.sum->type, kFloat);
+  steps.requireRange("splitMeanCnt", call.parts, 8, 8);
+  steps.requireRange("srcK", columns, 512);
+  steps.requireMultiple("srcK", columns, 64);
+  steps.requireMultiple("srcM", rows, 8);
+  steps.requireRange("oriSrcK", used, columns, columns);
+}
+
 } // namespace
 
 int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementBytes, int64_t parts) {
@@ -262,15 +317,15 @@ Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled) {
 void softmax(const Site *site, const Softmax &call) {
   using enum RowFunction;
   const Steps steps(site, call.src->type, onBoth(call.function == FlashV3 ? setOf(Type::Half) : kReals));
-  if (call.function == LogSoftmax) steps.forbidInPlace(*call.dst, *call.src);
-  if (call.function == FlashV3) {
-    steps.requireRange("splitMeanCnt", call.parts, 8, 8);
-    steps.requireRange("srcK", call.rows.columns, 512);
-    steps.requireMultiple("srcK", call.rows.columns, 64);
-    steps.requireMultiple("srcM", call.rows.count, 8);
-    steps.requireRange("oriSrcK", call.rows.used, call.rows.columns, call.rows.columns);
+  checkSoftmax(steps, call);
+  Scratch scratch(site, call.buffer);
+  const bool readsEarlier = call.updates || call.function == SimpleSoftmax;
+  for (const Tensor *statistic : {call.sum, call.max, readsEarlier ? call.inSum : nullptr,
+                                  readsEarlier ? call.inMax : nullptr, call.updates ? call.expMax : nullptr}) {
+    if (statistic != nullptr)
+      scratch.avoid(*statistic, call.rows.count * (call.isCompact ? statistic->elementBytes : kBlockBytes));
   }
-  Tile tile = tileOf(steps, call.function, call.rows, call.buffer, *call.src, call.dst, 1, call.isNz);
+  Tile tile = tileOf(steps, call.function, call.rows, scratch, *call.src, call.dst, 1, call.isNz);
   const Tensor &max = tile.statistics[0], &sum = tile.statistics[1], &decay = tile.statistics[2];
   while (tile.next()) {
     const View y = tile.workspace(*call.dst, 0), x = tile.fetch(*call.src, y);
@@ -298,8 +353,12 @@ void softmax(const Site *site, const Softmax &call) {
 
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront) {
   const Steps steps(site, call.src->type, onBoth(kReals));
-  Tile tile = tileOf(steps, RowFunction::Gradient, call.rows, call.buffer, *call.src, isFront ? nullptr : call.dst, 1,
-                     call.isNz);
+  checkSoftmax(steps, call);
+  Scratch scratch(site, call.buffer);
+  scratch.avoid(gradient, bytesIn(gradient.type, std::min(call.rows.count, kMostElements) * call.rows.columns));
+  if (isFront) scratch.avoid(*call.dst, call.rows.count * kBlockBytes);
+  Tile tile =
+      tileOf(steps, RowFunction::Gradient, call.rows, scratch, *call.src, isFront ? nullptr : call.dst, 1, call.isNz);
   const View &work = tile.matrices[0];
   const Tensor &sum = tile.statistics[0];
   while (tile.next()) {
@@ -318,34 +377,32 @@ void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradie
 }
 
 bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uint32_t from, double to, Rows rows,
-                 bool isCompact) {
+                 bool isCompact, bool isNz) {
   const Steps steps(site, results.type, onBoth(kReals));
+  steps.requireType(max.type, kReals);
+  if (isNz) steps.requireRange("stepSizeMode", isCompact ? 1 : 0, 0, 0);
+  if (isNz) steps.requireMultiple("srcK, in the NZ format,", rows.columns, kNzWidth);
   steps.requireRows(rows, results.type);
   if (!steps.hasVectorUnit()) return false;
-  steps.awaitVector();
+  steps.handOver(abi::Pipe::V, abi::Pipe::S);
   bool found = false;
   for (int64_t row = 0; row < rows.count; ++row) {
     const void *value =
         abi::aicore_element(site, &max, row * (isCompact ? 1 : perBlock(max.type)), abi::ElementAccess::Read);
     if (__builtin_memcmp(value, &from, max.type == Type::Half ? sizeof(uint16_t) : sizeof(uint32_t)) != 0) continue;
-    steps.apply("Duplicate", {1, rows.columns}, after(results, row * rows.columns), View::scalar(results.type, to));
+    const int64_t width = isNz ? kNzWidth : rows.columns;
+    steps.apply("Duplicate", {rows.columns / width, width},
+                {after(results, row * width), isNz ? rows.count * width : 0}, View::scalar(results.type, to));
     found = true;
   }
+  steps.handOver(abi::Pipe::S, abi::Pipe::V);
   return found;
 }
 
 void normalise(const Site *site, const Norm &call) {
   const Steps steps(site, call.src->type, onChips(kReals, call.takesBFloat16 ? kAllReals : kReals));
-  steps.requireRange("the number of channels in a group", call.parts, 1);
-  if (call.channels != 0) steps.requireMultiple("the number of channels", call.channels, call.parts);
-  if (call.channels != 0 && call.rows.columns / call.parts % perBlock(call.src->type) != 0)
-    abi::aicore_unsupported(site, "GroupNorm of channels that are not a multiple of 32 bytes");
-  if (!call.worksInPlace) steps.forbidInPlace(*call.dst, *call.src);
-  if (call.gamma != nullptr) steps.forbidInPlace(*call.dst, *call.gamma);
-  for (const Tensor *statistic : {call.mean, call.variance}) {
-    if (statistic != nullptr) steps.forbidInPlace(*statistic, *call.src);
-  }
-  Tile tile = tileOf(steps, RowFunction::Norm, call.rows, call.buffer, *call.src, call.dst, call.parts);
+  checkNorm(steps, call);
+  Tile tile = tileOf(steps, RowFunction::Norm, call.rows, {site, call.buffer}, *call.src, call.dst, call.parts);
   const View &spare = tile.matrices[0];
   const Tensor &statistic = tile.statistics[0];
   while (tile.next()) {
@@ -384,7 +441,7 @@ void normalise(const Site *site, const Norm &call) {
 // deviation.
 void normGradient(const Site *site, const Norm &call, const Tensor &gradient, const Tensor &normalised) {
   const Steps steps(site, call.src->type, onBoth(kReals));
-  Tile tile = tileOf(steps, RowFunction::NormGradient, call.rows, call.buffer, *call.src, call.dst);
+  Tile tile = tileOf(steps, RowFunction::NormGradient, call.rows, {site, call.buffer}, *call.src, call.dst);
   const View &spare = tile.matrices[0], &g = tile.matrices[1], &n = tile.matrices[2];
   const Tensor &inverse = tile.statistics[0], &slope = tile.statistics[1], &mean = tile.statistics[2];
   while (tile.next()) {

@@ -52,6 +52,16 @@ void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const std
   expression.run(steps, expression.lookUp(src, srcCount, place), dst, {1, dstCount}, scratch);
 }
 
+void checkAxis(const Steps &steps, Type type, const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis) {
+  const int64_t kept = srcShape[1 - axis];
+  steps.requireRange(axis == 0 ? "dstShape[1]" : "dstShape[0]", dstShape[1 - axis], kept, kept);
+  if (axis == 1 && Steps::hasProposals()) steps.requireMultiple("srcShape[0]", kept, perBlock(type));
+  // The form with a tiling takes any row, so on that chip the result is clear.
+  if (axis == 0)
+    steps.requireMultiple("srcShape[1]", kept, perBlock(type),
+                          Steps::hasVectorFunctions() ? abi::Outcome::Warning : abi::Outcome::Stop);
+}
+
 abi::VectorOperand choiceOf(const View &view) {
   if (view.hasRows()) return {kVector, &view.tensor};
   return {abi::OperandKind::Scalar, nullptr, view.bits};
@@ -119,10 +129,22 @@ View viewOf(const Argument &argument, const Tensor &dst, int64_t stride) {
 
 } // namespace
 
+void requireFillable(const Site *site, Type type) {
+  const abi::TypesByChip types = onChips(kPaddable, kAllReals | kIntegers);
+  abi::aicore_require_type(site, type, &types);
+  if (abi::aicore_buffered_bytes(site) == 0) return;
+  abi::failWith(site, abi::Fault::OperandOverlap, "{} comes after InitBuffer, but on the chip it works in UB",
+                {site->api}, "The manual allows it only before InitBuffer.", abi::Outcome::Warning);
+}
+
 void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t stepBits, int64_t count) {
   constexpr uint32_t kOn910b = kReals | setOf(Type::Int16, Type::Int32);
   const Steps steps(site, dst.type, onChips(kOn910b, kOn910b | setOf(Type::Int64)));
   steps.requireRange("count", count, 0);
+  steps.adviseRange("count", count, 1);
+  if (isIn(dst.type, kReals) ? stepBits > View::scalar(dst.type, -0.0).bits : stepBits < 0)
+    abi::failWith(site, abi::Fault::ParameterRange, "diffValue of {} must not be negative", {site->api}, "",
+                  abi::Outcome::Warning);
   if (stepBits == View::scalar(dst.type, 1, 1).bits) return steps.countFrom(dst, firstBits, count);
   steps.countFrom(dst, 0, count);
   steps.apply("Muls", {1, count}, dst, dst, View::ofBits(stepBits));
@@ -130,7 +152,7 @@ void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t step
 }
 
 void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t rank,
-               const uint32_t *dstShape, const uint32_t *srcShape) {
+               const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis) {
   const Steps steps(site, src.type, {{0, kReals | kBytes, ~setOf(Type::Int4, Type::Other)}, kShorts | kWords});
   steps.requireRange("the rank", rank, 1, kMostRank);
   std::vector<Axis> axes;
@@ -144,6 +166,7 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
     if (axes.empty() || axes.back().isRepeated != (srcShape[i] == 1)) axes.push_back({1, srcShape[i] == 1});
     axes.back().length *= dstShape[i];
   }
+  if (axis >= 0 && srcCount > 1 && dstCount > srcCount) checkAxis(steps, src.type, dstShape, srcShape, axis);
   const int64_t dstBytes = dstCount * dst.elementBytes, srcBytes = srcCount * dst.elementBytes;
   steps.requireApart(dst, dstBytes, src, srcBytes);
   Scratch scratch(site, buffer);
@@ -157,8 +180,6 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
   if (isSimple && !last.isRepeated && dstBytes % 2 == 0) return steps.move(extent, {to, last.length}, from);
   if (isSimple && last.isRepeated && isIn(to.type, kShorts | kWords))
     return repeatAcross(steps, to, from, extent, scratch);
-  if (axes.size() == 2 && !last.isRepeated && !Steps::hasVectorFunctions())
-    steps.requireMultiple("srcShape[1]", last.length, perBlock(to.type));
   repeatByPlaces(steps, to, from, axes, {srcCount, dstCount}, scratch);
 }
 
@@ -167,12 +188,14 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   const Steps steps(site, src.type, onBoth(kPaddable));
   const int64_t width = roundUp(rows.columns, perBlock(src.type));
   steps.requireRows({rows.count, width, rows.used}, src.type);
-  const bool isAligned = width == rows.columns;
+  const bool isWhole = width == rows.columns;
+  if (isWhole) steps.requireRange("the row length", rows.used, 1, width - 1);
+  steps.requireMultiple("the size of src", rows.count * rows.columns, perBlock(src.type), abi::Outcome::Error);
   steps.requireRange("leftPad", left, 0, width - rows.columns);
-  steps.requireRange("rightPad", right, 0, isAligned ? width - 1 : width - rows.columns - left);
-  const int64_t kept = isAligned ? std::min(rows.used, width - right) : rows.columns;
+  steps.requireRange("rightPad", right, 0, isWhole ? width - 1 : width - rows.columns - left);
+  const int64_t kept = isWhole ? std::min(rows.used, width - right) : rows.columns;
   const View to(dst, width), filler = View::scalar(dst.type, value, value);
-  if (isAligned) {
+  if (isWhole) {
     steps.move({rows.count, kept}, to, {src, width});
     const int64_t unit = perBlock(dst.type), whole = roundUp(kept, unit);
     if (whole < width) steps.apply("Duplicate", {rows.count, width - whole}, to.from(0, whole), filler);
@@ -189,10 +212,11 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   expression.run(steps, where(isPadding.as(dst.type), value, element), dst, {1, rows.count * width}, scratch);
 }
 
-void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t right) {
+void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t left, int64_t right) {
   const Steps steps(site, src.type, onBoth(kPaddable));
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
-  steps.requireRange("rightPad", right, 0, perBlock(src.type) - 1);
+  steps.requireRange("leftPad", left, 0, perBlock(src.type) - 1);
+  steps.requireRange("rightPad", right, 1, perBlock(src.type) - 1);
   steps.pack(dst, {src, extent.columns}, {extent.rows, extent.columns - right}, 7);
 }
 
@@ -203,7 +227,19 @@ void choose(const Site *site, const Choice &call, const Argument &whereSet, cons
   if (isWhere) steps.requireRange("count", columns, 0);
   else steps.requireRows({rows, columns, columns}, call.dst.type);
   steps.requireRange("maskLastAxis", call.maskColumns, columns);
+  steps.requireType(call.mask.type, setOf(Type::Bool) | (isWhere ? 0 : kBytes | kShorts | kWords));
   if (columns == 0) return;
+  for (const Tensor *src : {whereSet.tensor, whereZero.tensor}) {
+    if (src == nullptr) continue;
+    steps.requireType(src->type, setOf(call.dst.type));
+    if (isWhere) steps.forbidInPlace(call.dst, *src);
+    else steps.adviseRange("the size of src", Count().of(*src), rows * columns, rows * columns);
+  }
+  if (!isWhere) {
+    steps.requireMultiple("maskLastAxis", call.maskColumns, std::max<int64_t>(16, perBlock(call.mask.type)),
+                          abi::Outcome::Error);
+    steps.adviseRange("the size of mask", Count().of(call.mask), rows * call.maskColumns, rows * call.maskColumns);
+  }
   const Tensor dst = as(call.dst, call.dst.type == Type::Bool ? Type::UInt8 : call.dst.type);
   selectByElements(steps, {dst, call.mask, call.buffer, call.extent, call.maskColumns}, viewOf(whereSet, dst, columns),
                    viewOf(whereZero, dst, columns));
@@ -215,9 +251,18 @@ void dropOut(const Site *site, const Choice &call, const Tensor &src, float kept
   steps.requireRange("dropOutMode", mode, 0, 4);
   steps.requireRange("firstAxis", rows, 1);
   steps.requireRange("srcLastAxis", columns, 1);
+  steps.requireRange("maskLastAxis", call.maskColumns, 1);
+  if (!(keptShare > 0 && keptShare < 1)) {
+    abi::failWith(site, abi::Fault::ParameterRange, "keepProb of {} must be above 0 and below 1", {site->api}, "",
+                  keptShare == 1 ? abi::Outcome::Warning : abi::Outcome::Error);
+  }
   const bool isBits = mode == 0 ? call.maskColumns < columns : mode >= 3, isDense = mode == 2 || mode == 3;
   const int64_t needed = isBits ? ceilDiv(columns, 8) : columns;
   if (!isDense) steps.requireRange("maskLastAxis", call.maskColumns, needed);
+  if (!isDense && call.maskColumns > needed) {
+    steps.requireMultiple("srcLastAxis", columns, perBlock(src.type));
+    steps.requireMultiple("the number of valid bytes in a row of the mask", needed, 2, abi::Outcome::Error);
+  }
   const Choice choice{call.dst, call.mask, call.buffer, isDense ? Extent{1, rows * columns} : call.extent,
                       isDense ? rows * needed : call.maskColumns};
   const View from(src, columns), zero = View::ofBits(0);

@@ -9,28 +9,31 @@ using enum ScalingPolicy;
 constexpr uint32_t kFourBitReals = setOf(Type::Fp4E2M1, Type::Fp4E1M2),
                    kQuantised = setOf(Type::Int8, Type::Fp8E4M3, Type::Fp8E5M2, Type::HiFloat8);
 
-void requireType(const Site *site, Type type, uint32_t types) {
-  const abi::TypesByChip onNewest = onChips(0, types);
-  abi::aicore_require_type(site, type, &onNewest);
-}
-
-void checkTypes(const Site *site, const SharedScales &call) {
-  const bool isFiner = call.policy == PER_TOKEN || call.policy == PER_GROUP,
+void checkTypes(const Steps &steps, const SharedScales &call) {
+  const bool isFiner = call.policy == PER_TOKEN || call.policy == PER_GROUP, isOlder = call.count.value != Count::kAll,
              quantises = call.direction == Scaling::Quantise;
   const Type narrow = quantises ? call.dst.type : call.src.type, real = quantises ? call.src.type : call.dst.type;
-  requireType(site, real, kAllReals);
-  uint32_t scales = setOf(real, Type::Float);
+  uint32_t reals = kAllReals, scales = setOf(real, Type::Float);
   if (call.direction == Scaling::Dequantise) {
-    requireType(site, narrow, setOf(Type::Int32) | (isFiner ? kFloat : 0));
+    steps.requireType(narrow, setOf(Type::Int32) | (isFiner ? kFloat : 0));
     if (!isFiner) scales = real == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16);
+    if (call.policy == PER_TENSOR) reals = setOf(Type::Float, Type::BFloat16);
   } else {
-    requireType(site, narrow, kQuantised | (call.policy == PER_GROUP ? kFourBitReals : 0));
-    if (!quantises && isIn(narrow, kFourBitReals)) scales = setOf(Type::Fp8E8M0);
+    steps.requireType(narrow, kQuantised | (call.policy == PER_GROUP ? kFourBitReals : 0));
+    const bool isFourBit = isIn(narrow, kFourBitReals);
+    if (!quantises && (isFourBit || !isFiner)) scales = setOf(isFourBit ? Type::Fp8E8M0 : real);
+    if (quantises ? isFourBit && isOlder : isFourBit || !isFiner) reals &= ~kFloat;
   }
-  if (call.scale.tensor != nullptr) requireType(site, call.scale.type, scales);
+  steps.requireType(real, reals);
   if ((call.scale.tensor == nullptr) != (call.policy == PER_TENSOR))
-    abi::failWith(site, abi::Fault::WrongType, "the scale of {} is a number for PER_TENSOR, and a tensor otherwise",
-                  {site->api});
+    abi::failWith(steps.site, abi::Fault::WrongType,
+                  "the scale of {} is a number for PER_TENSOR, and a tensor otherwise", {steps.site->api});
+  steps.requireType(call.scale.type, scales);
+  if (!call.hasOffset) return;
+  if (call.offset.tensor != nullptr ? call.policy == PER_TENSOR : call.policy != PER_TENSOR && !quantises)
+    abi::failWith(steps.site, abi::Fault::WrongType,
+                  "the offset of {} is a number for PER_TENSOR, and a tensor otherwise", {steps.site->api});
+  if (call.offset.tensor != nullptr) steps.requireType(call.offset.type, setOf(call.scale.type));
 }
 
 /// For each element, which scale is its own, and how many there are.
@@ -55,24 +58,34 @@ Value powerAt(Expression &expression, const Tensor &table, int64_t count, Value 
 }
 
 Value narrowed(Value value, Type type, RoundMode mode) {
-  if (type == Type::Int8) return rounded(value, mode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : mode);
-  if (isIn(type, kFourBitReals)) return value.owner->record(mode, type, value.to(Type::BFloat16));
-  // A mode that an 8-bit float lacks falls back to the one that it has.
+  // A mode that a type lacks falls back to its default.
+  const RoundMode common = mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_TRUNC ? mode : RoundMode::CAST_RINT;
+  if (type == Type::Int8) return rounded(value, common);
+  if (isIn(type, kFourBitReals)) return value.owner->record(common, type, value.to(Type::BFloat16));
   return type == Type::HiFloat8 && mode == RoundMode::CAST_HYBRID ? value.owner->record(mode, type, value) : value;
 }
 
 } // namespace
 
-void applyScales(const Site *site, const SharedScales &call) {
+void applyScales(const Site *site, SharedScales call) {
   const Steps steps(site, Type::Float, onChips(0, kFloat));
-  checkTypes(site, call);
-  steps.forbidInPlace(call.dst, call.src);
-  const auto [m, n] = call.extent;
-  const bool isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
+  const bool isOlder = call.count.value != Count::kAll,
+             isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
+  steps.requireRange("policy", static_cast<int64_t>(call.policy),
+                     static_cast<int64_t>(isOlder ? PER_TOKEN : PER_TENSOR), static_cast<int64_t>(PER_GROUP));
+  if (isOlder && isFourBit) call.hasOffset = false;
+  if (isFourBit || call.direction == Scaling::Dequantise) steps.requireRange("hasOffset", call.hasOffset ? 1 : 0, 0, 0);
+  checkTypes(steps, call);
+  // AscendQuant alone may work in place.
+  if (!isOlder || call.direction != Scaling::Quantise) steps.forbidInPlace(call.dst, call.src);
+  auto &[m, n] = call.extent;
   steps.requireRange("m", m, 0);
   steps.requireRange("n", n, 1, kMostElements / std::max<int64_t>(m, 1));
   steps.requireMultiple("n", n, std::max(perBlock(call.dst.type), perBlock(call.src.type)));
-  if (isFourBit || call.direction == Scaling::Dequantise) steps.requireRange("hasOffset", call.hasOffset ? 1 : 0, 0, 0);
+  if (isOlder) {
+    steps.requireMultiple("calCount", call.count.value, n);
+    m = std::min(m, call.count.value / n);
+  }
   if (call.policy == PER_GROUP) {
     steps.requireRange("kDim", call.groupAxis, 0, 1);
     steps.requireRange("groupSize", call.groupSize, 1);
@@ -90,7 +103,6 @@ void applyScales(const Site *site, const SharedScales &call) {
   };
   Value result = expression.input(View(call.src));
   if (isIn(call.src.type, kFourBitReals)) result = expression.record(RoundMode::CAST_NONE, Type::BFloat16, result);
-  if (isIn(result.type, kQuantised & ~kBytes)) result = expression.record(RoundMode::CAST_NONE, Type::Float, result);
   result = result.to(Type::Float);
   if (call.hasOffset && call.direction == Scaling::AntiQuantise) result = result + shared(call.offset);
   result = result * shared(call.scale);

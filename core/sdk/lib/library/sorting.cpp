@@ -1,58 +1,122 @@
-// Full sorts, and the largest or smallest elements of each row.
+// The largest or smallest elements of each row, and the sort of any count.
 #include <cmath>
 
-#include "steps.h"
+#include "expression.h"
+#include "records.h"
 
 namespace aicore::sdk::library {
 namespace {
 
-constexpr int64_t kGroup = 32;
-/// With this many rows, packed results end on a block for any k.
+/// With this many rows, packed results end on a block for any k. Bytes need twice as many.
 constexpr int64_t kSmallRows = 16;
 
-Tensor recordAt(const Tensor &records, int64_t index) {
-  return after(records, index * kRecordBytes / records.elementBytes);
-}
+/// Sorts any type by float keys. An integer is sorted once for each 16 bits, from the lowest, since the sort is stable.
+class Ranking {
+public:
+  /// Rows are either one group long, or ranked one at a time.
+  Ranking(const Steps &steps, int64_t most, Scratch &scratch)
+      : steps_(steps), records_(as(scratch.take(Type::UInt64, most), Type::Float)),
+        keys_(as(scratch.take(Type::UInt64, most), Type::Float)), order_(scratch.take(Type::Int32, most)),
+        rest_(scratch) {}
 
-void sortGroups(const Steps &steps, const Tensor &dst, const Tensor &scores, const Tensor &indices, int64_t groups) {
-  abi::aicore_sort32(steps.site, &dst, &scores, &indices, groups);
-  steps.barrier();
-}
-
-void copyRecords(const Steps &steps, const Tensor &dst, const Tensor &src, int64_t count) {
-  steps.move({1, count * kRecordBytes / 2}, as(dst, Type::UInt16), as(src, Type::UInt16));
-}
-
-/// Merges sorted groups four at a time, to and fro, and returns the tensor where the whole ends up.
-Tensor mergeGroups(const Steps &steps, Tensor from, Tensor to, int64_t count) {
-  for (int64_t run = kGroup; run < count; run *= 4, std::swap(from, to)) {
-    const int64_t whole = count / (4 * run), rest = count % (4 * run);
-    const auto merge = [&](int64_t first, int64_t length, int64_t repeats) {
-      const Tensor dst = recordAt(to, first);
-      Tensor lists[4];
-      abi::MergeCall call{&dst, {}, {}, false, false, (1 << ceilDiv(length, run)) - 1, repeats};
-      for (int i = 0; i < 4; ++i) {
-        call.lists[i] = &(lists[i] = recordAt(from, first + i * run));
-        call.lengths[i] = std::clamp<int64_t>(length - i * run, 0, run);
-      }
-      abi::aicore_merge(steps.site, &call);
-    };
-    if (whole > 0) merge(0, 4 * run, whole);
-    if (rest > run) merge(count - rest, rest, 1);
-    if (rest > 0 && rest <= run) copyRecords(steps, recordAt(to, count - rest), recordAt(from, count - rest), rest);
-    else steps.barrier();
+  void rank(const Tensor &src, Rows rows, bool descends) {
+    rows_ = rows;
+    const int64_t all = rows.count * rows.columns, digits = isIn(src.type, kWords | kLongs) ? src.elementBytes / 2 : 1;
+    steps_.countFrom(order_, 0, all);
+    for (int64_t digit = 0; digit < digits; ++digit) {
+      steps_.apply("Duplicate", {1, all}, keys_, constant(-HUGE_VAL));
+      Expression expression;
+      const Value place = expression.input(View(order_, rows.columns)).to(Type::Float);
+      const Value key = keyAt(expression, src, place, digit, digits) * (descends ? 1 : -1);
+      Scratch scratch = rest_;
+      expression.run(steps_, key, {keys_, rows.columns}, {rows.count, rows.used}, scratch);
+      sortGroups(steps_, records_, keys_, order_, all / kSortedGroup);
+      unpackIndices(steps_, order_, mergeGroups(steps_, records_, keys_, rows.columns), {1, all}, 0);
+    }
   }
-  return from;
+
+  /// Packs the elements of `table` for the first `k` of each row, or with no table their columns.
+  void take(const Tensor &dst, const Tensor *table, int64_t k) const {
+    Expression expression;
+    const Value index = expression.column(), row = quotient(index, k), start = row * static_cast<double>(rows_.columns);
+    const Value column = index - row * static_cast<double>(k);
+    const Value place = expression.lookUp(order_, rows_.count * rows_.columns, start + column).to(Type::Float);
+    Scratch scratch = rest_;
+    const Tensor to = as(dst, table != nullptr ? table->type : Type::Int32);
+    expression.run(steps_, table != nullptr ? expression.lookUp(*table, elements(), place) : place - start, to,
+                   {1, rows_.count * k}, scratch);
+  }
+
+private:
+  const Steps &steps_;
+  Tensor records_, keys_, order_;
+  Scratch rest_;
+  Rows rows_;
+
+  int64_t elements() const { return (rows_.count - 1) * rows_.columns + rows_.used; }
+
+  Value keyAt(Expression &expression, const Tensor &src, Value place, int64_t digit, int64_t digits) const {
+    if (isIn(src.type, kAllReals | kBytes)) return expression.lookUp(src, elements(), place).to(Type::Float);
+    const Value key = expression
+                          .lookUp(as(src, Type::Int16), digits * elements(),
+                                  place * static_cast<double>(digits) + static_cast<double>(digit))
+                          .to(Type::Float);
+    const bool holdsSign = digit + 1 == digits && src.type != unsignedLike(src.type);
+    return holdsSign ? key : key + (65536.0 & signBitSet(key));
+  }
+};
+
+void selectByRanking(const Steps &steps, const Selection &call, Scratch &scratch) {
+  const auto [count, columns, used] = call.rows;
+  scratch.open(leastRankingBytes(count, columns, call.isSmall));
+  const int64_t most = call.isSmall ? std::min(count, 2 * kSmallRows) : 1;
+  Ranking ranking(steps, most * columns, scratch);
+  for (int64_t row = 0; row < count; row += most) {
+    const auto rowOf = [&](const Tensor &results) {
+      return after(results, row * roundUp(call.k, call.isSmall ? 1 : perBlock(results.type)));
+    };
+    const Tensor src = after(call.src, row * columns);
+    ranking.rank(src, {std::min(most, count - row), columns, used}, call.isLargest);
+    ranking.take(rowOf(call.values), &src, call.k);
+    const Tensor given =
+        call.srcIndices != nullptr ? after(*call.srcIndices, call.isSmall ? row * columns : 0) : Tensor();
+    ranking.take(rowOf(call.indices), call.srcIndices != nullptr ? &given : nullptr, call.k);
+  }
 }
 
-/// Takes the first `extent.columns` records of rows that are `stride` records apart.
-void unpackScores(const Steps &steps, const Tensor &scores, const Tensor &records, Extent extent, int64_t stride) {
-  const int64_t perRecord = kRecordBytes / scores.elementBytes;
-  steps.pack(scores, {records, stride * perRecord}, {extent.rows, extent.columns * perRecord}, perRecord == 2 ? 1 : 3);
+void checkSelection(const Steps &steps, const Selection &call) {
+  const auto [count, columns, used] = call.rows;
+  const bool hasHalfIndices = Steps::hasProposals() && call.src.type == Type::Half;
+  steps.requireRange("outter", count, 1);
+  steps.requireRange("inner", columns, kSortedGroup,
+                     call.isSmall                                   ? kSortedGroup
+                     : hasHalfIndices && call.srcIndices == nullptr ? 2048
+                                                                    : 4096);
+  steps.requireMultiple("inner", columns, kSortedGroup);
+  steps.requireRange("n", used, 1, columns);
+  steps.requireRange("k", call.k, 1, used);
+  for (const Tensor *results : {&call.values, &call.indices})
+    steps.forbidInPlace(*results, call.src, count * call.k, count * columns);
+  if (call.srcIndices != nullptr) steps.forbidInPlace(call.indices, *call.srcIndices, count * call.k, columns);
+  if (call.isSmall || call.isRadix) steps.requireRange("isHasfinish", call.finished != nullptr ? 1 : 0, 0, 0);
+  constexpr abi::Domain kOfHalfIndices{.lowest = -2048, .highest = 2048, .operand = "srcIndexLocal"};
+  if (hasHalfIndices && call.srcIndices != nullptr)
+    abi::aicore_require_values(steps.site, call.srcIndices, call.isSmall ? count * columns : used, &kOfHalfIndices);
+  if (call.buffer != nullptr && call.buffer->position != abi::Position::VECCALC)
+    abi::failWith(steps.site, abi::Fault::WrongPosition, "tmpLocal of {} must be in VECCALC", {steps.site->api}, "",
+                  abi::Outcome::Warning);
 }
 
-void unpackIndices(const Steps &steps, const Tensor &indices, const Tensor &records, Extent extent, int64_t stride) {
-  steps.pack(indices, {as(records, indices.type), 2 * stride}, {extent.rows, 2 * extent.columns}, 2);
+void checkSort(const Steps &steps, const CountedSort &call) {
+  steps.requireRange("calCount", call.count, 0);
+  steps.forbidInPlace(call.dst, call.src, call.count, call.count);
+  if (call.indices != nullptr)
+    steps.requireType(call.indices->type, call.isMerge ? setOf(Type::UInt32) : kWords | kLongs);
+  if (call.srcIndices != nullptr) steps.forbidInPlace(*call.indices, *call.srcIndices, call.count, call.count);
+  if (!call.isMerge) return;
+  steps.requireType(call.src.type, kReals);
+  steps.requireMultiple("calCount", call.count, kSortedGroup);
+  steps.adviseRange("the size of dst", Count().of(call.dst), call.count * kRecordBytes / call.dst.elementBytes);
 }
 
 bool isFinished(const Steps &steps, const Selection &call, int64_t row) {
@@ -62,53 +126,30 @@ bool isFinished(const Steps &steps, const Selection &call, int64_t row) {
 
 } // namespace
 
-void requireSortable(const Site *site, Type type, int64_t repeats) {
-  const abi::TypesByChip types = onBoth(kReals);
-  abi::aicore_require_type(site, type, &types);
-  abi::aicore_require_range(site, "repeatTime", repeats, 0, INT32_MAX, "");
-}
-
-void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tensor &indices, const Tensor &buffer,
-          int64_t repeats, bool isFull) {
-  const Steps steps(site, dst.type, onBoth(kReals));
-  sortGroups(steps, dst, scores, indices, repeats);
-  if (!isFull || repeats <= 1) return;
-  const int64_t count = kGroup * repeats;
-  Scratch scratch(site, &buffer);
-  scratch.avoid(dst, count * kRecordBytes);
-  scratch.open(count * kRecordBytes);
-  copyRecords(steps, dst, mergeGroups(steps, dst, scratch.take(dst.type, 0), count), count);
-}
-
-void extract(const Site *site, const Tensor &scores, const Tensor &indices, const Tensor &records, int64_t repeats) {
-  const Steps steps(site, records.type, onBoth(kReals));
-  steps.requireRange("repeatTime", repeats, 0, kMostRepeats);
-  // Whichever result replaces the records must come last.
-  const bool scoresLast = scores.offset == records.offset;
-  if (!scoresLast) unpackScores(steps, scores, records, {repeats, kGroup}, kGroup);
-  unpackIndices(steps, indices, records, {repeats, kGroup}, kGroup);
-  if (scoresLast) unpackScores(steps, scores, records, {repeats, kGroup}, kGroup);
-}
-
 int64_t leastSelectionBytes(int64_t rows, int64_t columns, bool isSmall) {
   return 2 * kRecordBytes * columns * (isSmall ? std::min(rows, kSmallRows) : 1);
 }
 
+int64_t leastRankingBytes(int64_t rows, int64_t columns, bool isSmall) {
+  return (2 * kRecordBytes + 4) * columns * (isSmall ? std::min(rows, 2 * kSmallRows) : 1) + kLeastBufferBytes;
+}
+
 void selectTop(const Site *site, const Selection &call) {
   const Type type = call.src.type;
-  const Steps steps(site, type, onBoth(kReals));
+  if (call.hasConfig) requireOption(site, "TopKConfig", Offered::WithRegisters);
+  const Steps steps(site, type, onBoth(call.isRadix ? kAllReals | kIntegers : kReals));
   const auto [count, columns, used] = call.rows;
-  steps.forbidInPlace(call.values, call.src);
-  steps.requireRange("outter", count, 1);
-  steps.requireRange("inner", columns, kGroup, call.isSmall ? kGroup : 4096);
-  steps.requireMultiple("inner", columns, kGroup);
-  steps.requireRange("n", used, 1, columns);
-  steps.requireRange("k", call.k, 1, used);
+  checkSelection(steps, call);
   if (!steps.hasVectorUnit()) return;
-  if (call.finished != nullptr) steps.awaitVector();
+  if (call.finished != nullptr) steps.handOver(abi::Pipe::V, abi::Pipe::S);
 
   Scratch scratch(site, call.buffer);
   scratch.avoid(call.src, bytesIn(type, count * columns));
+  if (!isIn(type, kReals)) {
+    for (const Tensor *results : {&call.values, &call.indices})
+      scratch.avoid(*results, bytesIn(results->type, count * call.k));
+    return selectByRanking(steps, call, scratch);
+  }
   scratch.open(leastSelectionBytes(count, columns, call.isSmall));
   const int64_t most = call.isSmall ? std::min(count, kSmallRows) : 1;
   // The scores and indices are dead once the groups are sorted, so the merges take their place.
@@ -129,36 +170,44 @@ void selectTop(const Site *site, const Selection &call) {
       steps.countFrom(after(places, i * columns), 0, columns);
     const Tensor order =
         call.srcIndices == nullptr ? places : after(*call.srcIndices, call.isSmall ? row * columns : 0);
-    sortGroups(steps, records, rewrites ? scores : src, order, rows * columns / kGroup);
+    sortGroups(steps, records, rewrites ? scores : src, order, rows * columns / kSortedGroup);
     const Tensor sorted = mergeGroups(steps, records, scores, columns);
     unpackScores(steps, values, sorted, {rows, call.k}, columns);
     if (!call.isLargest) steps.apply("Muls", {1, rows * call.k}, values, values, View::scalar(type, -1));
     if (isFinished(steps, call, row)) steps.apply("Duplicate", {1, call.k}, indices, View::ofBits(used));
     else unpackIndices(steps, indices, sorted, {rows, call.k}, columns);
   }
+  if (call.finished != nullptr) steps.handOver(abi::Pipe::S, abi::Pipe::V);
 }
 
-void sortByCount(const Site *site, const Tensor &dst, const Tensor *indices, const Tensor &src,
-                 const Tensor *srcIndices, const Tensor *buffer, int64_t count, bool descends) {
+void sortByCount(const Site *site, const CountedSort &call) {
+  const auto &[dst, src, indices, srcIndices, buffer, count, descends, isMerge] = call;
   const Steps steps(site, src.type, onChips(0, kAllReals | kIntegers));
-  steps.forbidInPlace(dst, src);
-  steps.requireRange("calCount", count, 0);
-  if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4))
-    abi::aicore_unsupported(site, "Sort of types other than half and float, or with 64-bit indices,");
-  if (count > kMostRepeats * kGroup) abi::aicore_unsupported(site, "Sort of more than 8,160 elements");
+  checkSort(steps, call);
   if (count == 0) return;
-  const int64_t padded = roundUp(count, kGroup);
+  const int64_t padded = roundUp(count, kSortedGroup);
   Scratch scratch(site, buffer);
   for (const Tensor *operand : {&dst, &src}) scratch.avoid(*operand, bytesIn(src.type, count));
+  for (const Tensor *operand : {indices, srcIndices}) {
+    if (operand != nullptr) scratch.avoid(*operand, bytesIn(operand->type, count));
+  }
+  if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4)) {
+    scratch.open(leastRankingBytes(1, padded, false));
+    Ranking ranking(steps, padded, scratch);
+    ranking.rank(src, {1, padded, count}, descends);
+    ranking.take(dst, &src, count);
+    if (indices != nullptr) ranking.take(*indices, srcIndices, count);
+    return;
+  }
   scratch.open(leastSelectionBytes(1, padded, false));
   const Tensor records = as(scratch.take(Type::UInt64, padded), src.type),
                scores = as(scratch.take(Type::Float, padded), src.type), places = scratch.take(Type::Int32, padded);
   const View direction = View::scalar(src.type, descends ? 1 : -1);
-  steps.apply("Duplicate", {1, kGroup}, after(scores, padded - kGroup), View::scalar(src.type, -HUGE_VAL));
+  steps.apply("Duplicate", {1, kSortedGroup}, after(scores, padded - kSortedGroup), View::scalar(src.type, -HUGE_VAL));
   steps.apply("Muls", {1, count}, scores, src, direction);
   steps.countFrom(places, 0, padded);
   if (srcIndices != nullptr) steps.move({1, count}, places, as(*srcIndices, places.type));
-  sortGroups(steps, records, scores, places, padded / kGroup);
+  sortGroups(steps, records, scores, places, padded / kSortedGroup);
   const Tensor sorted = mergeGroups(steps, records, scores, padded);
   unpackScores(steps, dst, sorted, {1, count}, 0);
   if (!descends) steps.apply("Muls", {1, count}, dst, dst, direction);

@@ -22,8 +22,6 @@ abi::VectorOperand operandOf(const View &view, bool repeatsAreRows) {
   return {};
 }
 
-bool isAligned(const Tensor &tensor) { return tensor.offset % kBlockBytes == 0; }
-
 } // namespace
 
 int64_t bitsOf(Type type) {
@@ -81,7 +79,7 @@ int64_t View::bytes(Extent extent) const {
 }
 
 Operation conversion(Type from, Type to) {
-  const bool isExact = isIn(from, kBytes | setOf(Type::Int4)) || (to == Type::Float && bitsOf(from) == 16);
+  const bool isExact = isIn(from, kBytes | setOf(Type::Int4)) || (to == Type::Float && bitsOf(from) <= 16);
   return isExact ? RoundMode::CAST_NONE : to == Type::HiFloat8 ? RoundMode::CAST_ROUND : RoundMode::CAST_RINT;
 }
 
@@ -208,11 +206,22 @@ void Steps::reduceRepeats(ReduceType type, const View &dst, const View &src, Ext
 
 int64_t Steps::partialsPerRow(int64_t columns, Type type) {
   const int64_t lanes = 8 * perBlock(type);
-  return columns <= lanes ? 0 : roundUp(ceilDiv(columns, lanes), perBlock(type));
+  return columns <= lanes || isIn(type, kLongs) ? 0 : roundUp(ceilDiv(columns, lanes), perBlock(type));
 }
 
 void Steps::reduceRows(ReduceType type, const Tensor &dst, View src, Extent extent, const View &partials) const {
   auto [rows, columns] = extent;
+  if (isIn(dst.type, kLongs)) {
+    // Only the reduction of all lanes takes these, and it then needs no space to work in.
+    for (int64_t row = 0; row < rows; ++row) {
+      const Tensor to = after(dst, row), from = src.from(row).tensor;
+      const abi::Elementwise request{
+          .dst = {OperandKind::Vector, &to}, .src0 = {OperandKind::Vector, &from}, .src1 = {}, .count = columns};
+      abi::aicore_reduce_all(site, &request, &from, type, false);
+      barrier();
+    }
+    return;
+  }
   const int64_t lanes = kRepeatBytes / dst.elementBytes;
   for (; columns > lanes; columns = ceilDiv(columns, lanes), src = partials) {
     // In place, the results land in a row's first repeat, which must have been read by then.
@@ -271,88 +280,17 @@ void Steps::resetMask() const { abi::aicore_mask(site, abi::MaskChange::Reset, 0
 
 void Steps::barrier() const { abi::aicore_barrier(site, abi::Pipe::V); }
 
-void Steps::awaitVector() const {
-  constexpr abi::Event kEvent{abi::Pipe::V, abi::Pipe::S};
+void Steps::handOver(abi::Pipe from, abi::Pipe to) const {
   // The manual keeps this id for the library, so the call needs no TPipe.
   constexpr int32_t kId = 7;
-  abi::aicore_event(site, abi::EventAction::Set, kEvent, kId);
-  abi::aicore_event(site, abi::EventAction::Wait, kEvent, kId);
+  abi::aicore_event(site, abi::EventAction::Set, {from, to}, kId);
+  abi::aicore_event(site, abi::EventAction::Wait, {from, to}, kId);
 }
 
 bool Steps::hasVectorFunctions() { return abi::aicore_chip_has(abi::Feature::VectorFunctions); }
 
+bool Steps::hasProposals() { return abi::aicore_chip_has(abi::Feature::ProposalLibrary); }
+
 bool Steps::hasVectorUnit() const { return abi::aicore_core_query(site, abi::CoreQuery::IsVector) != 0; }
-
-void Steps::requireRange(const char *name, int64_t value, int64_t lowest, int64_t highest) const {
-  abi::aicore_require_range(site, name, value, lowest, highest, "");
-}
-
-void Steps::requireMultiple(const char *name, int64_t value, int64_t unit) const {
-  if (value % unit == 0) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, which is not a multiple of {}",
-                {name, site->api, value, unit});
-}
-
-void Steps::requireRows(Rows rows, Type type) const {
-  requireRange("the number of rows", rows.count, 1);
-  requireRange("the padded row length", rows.columns, 1);
-  requireMultiple("the padded row length", rows.columns, perBlock(type));
-  requireRange("the row length", rows.used, 1, rows.columns);
-}
-
-void Steps::forbidInPlace(const Tensor &dst, const Tensor &src) const {
-  if (overlaps(dst, 1, src, 1)) abi::reportInPlace(site);
-}
-
-void Steps::requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const {
-  if (overlaps(dst, dstBytes, src, srcBytes))
-    abi::failWith(site, abi::Fault::OperandOverlap, "the destination of {} overlaps a source", {site->api},
-                  "Use another destination.");
-}
-
-void Scratch::avoid(const Tensor &operand, int64_t bytes) {
-  if (operand.position != abi::Position::MAX && operandCount_ < kMostOperands)
-    operands_[operandCount_++] = {operand.offset, operand.offset + bytes};
-}
-
-int64_t Scratch::open(int64_t least) {
-  if (least == 0) return usable_;
-  if (!isOpen_ && buffer_ != nullptr) rest_ = as(*buffer_, Type::UInt8);
-  if (!isOpen_ && buffer_ == nullptr) {
-    rest_.position = abi::Position::VECCALC;
-    abi::aicore_spare_memory(site_, &rest_);
-  }
-  isOpen_ = true;
-  const int64_t had = rest_.bytes;
-  if (had < least && buffer_ != nullptr) {
-    abi::failWith(site_, abi::Fault::BufferCapacity, "{} needs {} bytes of temporary space, but its buffer has {}",
-                  {site_->api, least, had}, "The function's size helper on the host gives a size that is enough.");
-  } else if (had < least) {
-    abi::failWith(site_, abi::Fault::BufferCapacity,
-                  "{} needs {} bytes of temporary space, but the TPipe has {} left in UB", {site_->api, least, had},
-                  "Leave more of UB free, or pass a temporary buffer.");
-  }
-  int64_t clear = rest_.bytes, largest = kLeastBufferBytes;
-  for (int i = 0; i < operandCount_; ++i) {
-    const auto [begin, end] = operands_[i];
-    if (end > rest_.offset) clear = std::min(clear, begin - rest_.offset);
-    largest = std::max(largest, end - begin);
-  }
-  if (clear < least) {
-    abi::failWith(site_, abi::Fault::OperandOverlap, "the temporary space of {} overlaps an operand", {site_->api},
-                  "Pass a temporary buffer that holds nothing else.");
-  }
-  // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
-  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, largest)) : clear;
-  return usable_;
-}
-
-Tensor Scratch::take(Type type, int64_t count) {
-  const Tensor taken = as(rest_, type);
-  const int64_t bytes = roundUp(bytesIn(type, count), kBlockBytes);
-  rest_ = after(as(rest_, Type::UInt8), bytes);
-  usable_ -= bytes;
-  return taken;
-}
 
 } // namespace aicore::sdk::library

@@ -32,12 +32,17 @@ constexpr abi::TypesByChip onBoth(uint32_t types) { return onChips(types, types)
 constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
 constexpr int64_t roundUp(int64_t value, int64_t unit) { return ceilDiv(value, unit) * unit; }
 
+/// The same place in the program, under the name of an option or an instruction.
+inline Site renamed(const Site *site, const char *name) { return {name, site->file, site->line, site->pinned}; }
+void requireOption(const Site *site, const char *name, Type type, const abi::TypesByChip &types);
+
 int64_t bitsOf(Type type);
 inline int64_t bytesIn(Type type, int64_t count) { return ceilDiv(count * bitsOf(type), 8); }
 inline int64_t perBlock(Type type) { return 8 * kBlockBytes / bitsOf(type); }
 Type unsignedLike(Type type);
 Tensor as(Tensor tensor, Type type);
 Tensor after(Tensor tensor, int64_t elements);
+inline bool isAligned(const Tensor &tensor) { return tensor.offset % kBlockBytes == 0; }
 
 /// An operand of a step, in rows.
 struct View {
@@ -105,16 +110,21 @@ public:
   void countFrom(const Tensor &dst, int64_t firstBits, int64_t count) const;
 
   void barrier() const;
-  /// Lets the scalar unit read what the vector unit could.
-  void awaitVector() const;
+  /// Around reads by the scalar unit, so that to the caller they are among the steps of the vector unit.
+  void handOver(abi::Pipe from, abi::Pipe to) const;
   static bool hasVectorFunctions();
+  static bool hasProposals();
   bool hasVectorUnit() const;
 
   void requireRange(const char *name, int64_t value, int64_t lowest, int64_t highest = kMostElements) const;
-  void requireMultiple(const char *name, int64_t value, int64_t unit) const;
+  void requireMultiple(const char *name, int64_t value, int64_t unit, abi::Outcome outcome = abi::Outcome::Stop) const;
+  /// Only warns, for a rule that leaves the result clear.
+  void adviseRange(const char *name, int64_t value, int64_t lowest, int64_t highest = kMostElements) const;
   void requireRows(Rows rows, Type type) const;
+  void requireType(Type type, uint32_t types) const;
+  void requireAligned(const char *name, const Tensor &tensor, abi::Outcome outcome = abi::Outcome::Stop) const;
   /// For a function whose page forbids it to work in place.
-  void forbidInPlace(const Tensor &dst, const Tensor &src) const;
+  void forbidInPlace(const Tensor &dst, const Tensor &src, int64_t dstCount = 1, int64_t srcCount = 1) const;
   void requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const;
 
 private:
@@ -133,6 +143,8 @@ public:
   /// Returns how many bytes the call may take, which is `least` or more.
   int64_t open(int64_t least);
   Tensor take(Type type, int64_t count);
+  /// After the steps. A buffer that they did not need must still not be an operand.
+  void warnIfShared() const;
 
 private:
   static constexpr int kMostOperands = 8;

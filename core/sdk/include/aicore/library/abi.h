@@ -14,7 +14,15 @@ struct TypesByChip {
   uint32_t seenInUse = 0;
 };
 
-enum class Fault : uint8_t { ParameterRange, BufferCapacity, OperandOverlap, Misaligned, WrongType, WrongChip };
+enum class Fault : uint8_t {
+  ParameterRange,
+  BufferCapacity,
+  OperandOverlap,
+  Misaligned,
+  WrongType,
+  WrongChip,
+  WrongPosition
+};
 
 /// After an error that does not stop it, or a warning, the run goes on.
 enum class Outcome : uint8_t { Stop, Error, Warning };
@@ -22,8 +30,9 @@ enum class Outcome : uint8_t { Stop, Error, Warning };
 /// The values for which a function's page promises a result. Zero is always among them, if it is within the bounds.
 struct Domain {
   double lowest, highest, leastMagnitude = 0;
-  /// The chip takes any value, and only the model does not.
-  bool isOfModel = false;
+  /// The elements after the first `used` of each `columns` are padding.
+  int64_t columns = 1, used = 1;
+  const char *operand = "the source";
 };
 
 struct MessageArgument {
@@ -43,7 +52,10 @@ void AICORE_ABI(aicore_require_range)(const Site *site, const char *name, int64_
                                       int64_t highest, const char *help);
 /// The instructions that follow from this site are the steps of one call.
 void AICORE_ABI(aicore_begin_steps)(const Site *site);
-void AICORE_ABI(aicore_require_values)(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain);
+/// Returns whether they are all in the domain. With no `operand` there, it only answers.
+bool AICORE_ABI(aicore_require_values)(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain);
+/// The bytes of UB that the TPipe has given out.
+int64_t AICORE_ABI(aicore_buffered_bytes)(const Site *site);
 /// `message` has `{}` for each of the `count` arguments.
 void AICORE_ABI(aicore_fail)(const Site *site, Fault fault, const char *message, const MessageArgument *arguments,
                              uint32_t count, const char *help, Outcome outcome = Outcome::Stop);

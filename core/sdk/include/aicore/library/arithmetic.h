@@ -1,6 +1,7 @@
 // The mathematical functions and the activations that work element by element.
 #pragma once
 
+#include "aicore/library/abi.h"
 #include "aicore/library/forms.h"
 #include "aicore/library/formulas.h"
 
@@ -41,28 +42,22 @@ struct ReuseConfig {
 };
 inline constexpr ReuseConfig kNoConfig{};
 
-/// The algorithm that `config` asks for, if the one that is modelled would fall short of it.
-template <typename T, typename Config> constexpr const char *unmodelledAlgorithm(const Config &config) {
+template <typename Config> const Formula &formulaFor(const Site *site, const Config &config, const Formula &usual) {
   using namespace AscendC;
-  if constexpr (std::is_same_v<Config, PowerConfig> && std::is_integral_v<T>)
-    return sizeof(T) < 4 ? "Power on 8-bit and 16-bit integers" : nullptr;
-  else if constexpr (std::is_same_v<Config, FmodConfig>)
-    return config.algo == FmodAlgo::ITERATION_COMPENSATION ? "the algorithm ITERATION_COMPENSATION" : nullptr;
-  else if constexpr (std::is_same_v<Config, PowerConfig>)
-    return config.algo == PowerAlgo::DOUBLE_FLOAT_TECH && sizeof(T) == 4 ? "DOUBLE_FLOAT_TECH on float" : nullptr;
-  else return nullptr;
-}
-
-template <typename Config> const Formula &formulaFor(const Config &config, const Formula &usual) {
-  if constexpr (std::is_same_v<Config, AscendC::SinConfig>)
-    return config.algo == AscendC::SinAlgo::RADIAN_REDUCTION ? kSinOfAny : usual;
-  else if constexpr (std::is_same_v<Config, AscendC::CosConfig>)
-    return config.algo == AscendC::CosAlgo::RADIAN_REDUCTION ? kCosOfAny : usual;
+  if constexpr (requires { config.algo; }) {
+    if (config.algo == Config().algo) return usual;
+  }
+  if constexpr (std::is_same_v<Config, FmodConfig>) {
+    abi::aicore_require_range(site, "iterationNum", config.iterationNum, 1, FMOD_ITERATION_NUM_MAX, "");
+    return kExactFmod;
+  } else if constexpr (std::is_same_v<Config, SinConfig> || std::is_same_v<Config, CosConfig>) {
+    requireOption(site, "RADIAN_REDUCTION", Offered::WithRegisters);
+    return std::is_same_v<Config, SinConfig> ? kSinOfAny : kCosOfAny;
+  } else if constexpr (std::is_same_v<Config, PowerConfig>) return kPrecisePower;
+  else if constexpr (std::is_same_v<Config, AtanConfig>) return kPolynomialAtan;
+  else if constexpr (std::is_same_v<Config, ErfConfig>) return kPiecewiseErf;
+  else if constexpr (std::is_same_v<Config, TanhConfig>) return kCompensatedTanh;
   else return usual;
-}
-
-inline void refuseIfSet(const Site *site, const char *feature) {
-  if (feature != nullptr) abi::aicore_unsupported(site, feature);
 }
 
 } // namespace aicore::sdk::library
@@ -74,19 +69,18 @@ namespace AscendC {
 #define AICORE_COUNT sdk::library::Count calCount = {}, sdk::Caller at = {}
 #define AICORE_COMPUTE(Name, buffer, ...)                                                                              \
   sdk::library::compute(at(#Name), sdk::library::k##Name, dst.view, {__VA_ARGS__}, buffer, calCount)
-#define AICORE_CHECK_CONFIG(Name) sdk::library::refuseIfSet(at(#Name), sdk::library::unmodelledAlgorithm<T>(config))
+#define AICORE_CHOSEN(Name) sdk::library::formulaFor(at(#Name), config, sdk::library::k##Name)
 #define AICORE_OPTIONS template <typename T, bool isReuseSource = false, auto config = sdk::library::kNoConfig>
 
 #define AICORE_OF_ONE(BUFFER, buffer, Name)                                                                            \
   AICORE_OPTIONS void Name(AICORE_TENSOR(dst), AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                            \
-    sdk::library::compute(at(#Name), sdk::library::formulaFor(config, sdk::library::k##Name), dst.view,                \
-                          {AICORE_ARGUMENT(src)}, buffer, calCount);                                                   \
+    sdk::library::compute(at(#Name), AICORE_CHOSEN(Name), dst.view, {AICORE_ARGUMENT(src)}, buffer, calCount);         \
   }
 #define AICORE_OF_TWO(BUFFER, buffer, Name, defaults, First, Second)                                                   \
   template <typename T, bool isReuseSource = false, auto config = defaults>                                            \
   void Name(AICORE_TENSOR(dst), const First &src0, const Second &src1, BUFFER() AICORE_COUNT) {                        \
-    AICORE_CHECK_CONFIG(Name);                                                                                         \
-    AICORE_COMPUTE(Name, buffer, AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1));                                        \
+    sdk::library::compute(at(#Name), AICORE_CHOSEN(Name), dst.view, {AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1)},    \
+                          buffer, calCount);                                                                           \
   }
 #define AICORE_UNARY(Name) AICORE_BOTH_FORMS(AICORE_OF_ONE, Name)
 #define AICORE_BINARY(Name)                                                                                            \
@@ -194,30 +188,28 @@ AICORE_CONFIG(SinCos, SINCOS)
 
 #define AICORE_OPTIONS_FIRST(...) template <sdk::library::ReuseConfig config = sdk::library::kNoConfig, __VA_ARGS__>
 
-#define AICORE_LATER_OF_ONE(BUFFER, buffer, Name, Result)                                                              \
+#define AICORE_LATER_OF_ONE(BUFFER, buffer, Name)                                                                      \
   AICORE_OPTIONS_FIRST(typename U, typename T = U)                                                                     \
   void Name(const LocalTensor<U> &dst, AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                                    \
-    static_assert(std::is_same_v<U, T> || std::is_same_v<U, Result>, "dst of " #Name " has the wrong type");           \
     AICORE_COMPUTE(Name, buffer, AICORE_ARGUMENT(src));                                                                \
   }
-AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, IsInf, bool)
-AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, IsNan, bool)
-AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, Rint, T)
-AICORE_LATER_OF_ONE(AICORE_NO_PARAMETER, nullptr, BitwiseNot, T)
-AICORE_LATER_OF_ONE(AICORE_NO_PARAMETER, nullptr, LogicalNot, bool)
+AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, IsInf)
+AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, IsNan)
+AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, Rint)
+AICORE_LATER_OF_ONE(AICORE_NO_PARAMETER, nullptr, BitwiseNot)
+AICORE_LATER_OF_ONE(AICORE_NO_PARAMETER, nullptr, LogicalNot)
 
-#define AICORE_LATER_OF_TWO(Name, Result)                                                                              \
+#define AICORE_LATER_OF_TWO(Name)                                                                                      \
   AICORE_OPTIONS_FIRST(typename U, typename T = U)                                                                     \
   void Name(const LocalTensor<U> &dst, AICORE_TENSOR(src0), AICORE_TENSOR(src1), AICORE_COUNT) {                       \
-    static_assert(std::is_same_v<U, Result>, "dst of " #Name " has the wrong type");                                   \
     AICORE_COMPUTE(Name, nullptr, AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1));                                       \
   }
-AICORE_LATER_OF_TWO(BitwiseAnd, T)
-AICORE_LATER_OF_TWO(BitwiseOr, T)
-AICORE_LATER_OF_TWO(BitwiseXor, T)
-AICORE_LATER_OF_TWO(LogicalAnd, bool)
-AICORE_LATER_OF_TWO(LogicalOr, bool)
-AICORE_LATER_OF_TWO(LogicalXor, bool)
+AICORE_LATER_OF_TWO(BitwiseAnd)
+AICORE_LATER_OF_TWO(BitwiseOr)
+AICORE_LATER_OF_TWO(BitwiseXor)
+AICORE_LATER_OF_TWO(LogicalAnd)
+AICORE_LATER_OF_TWO(LogicalOr)
+AICORE_LATER_OF_TWO(LogicalXor)
 
 #define AICORE_WITH_SCALAR(Name)                                                                                       \
   AICORE_OPTIONS_FIRST(typename U, typename First, typename Second)                                                    \
@@ -256,7 +248,7 @@ AICORE_BOTH_FORMS(AICORE_LATER_OTHERS)
 #undef AICORE_ARGUMENT
 #undef AICORE_COUNT
 #undef AICORE_COMPUTE
-#undef AICORE_CHECK_CONFIG
+#undef AICORE_CHOSEN
 #undef AICORE_OPTIONS
 #undef AICORE_OF_ONE
 #undef AICORE_OF_TWO

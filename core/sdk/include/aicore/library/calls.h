@@ -38,6 +38,16 @@ struct Count {
   int64_t of(const Tensor &source) const { return value == kAll ? source.bytes / source.elementBytes : value; }
 };
 
+/// Where an option of a function can be had.
+enum class Offered : uint8_t { Generally, WithRegisters };
+/// Ends the run if the chip lacks an option. `name` is a literal, and a chip's lists of functions may hold it.
+void requireOption(const Site *site, const char *name, Offered offered);
+/// Reports a shape that breaks what `isBasicBlock` promises.
+void requireBasicBlock(const Site *site, int64_t rows, int64_t columns, int64_t leastColumns = 64);
+constexpr bool isBasicBlock(int64_t rows, int64_t columns, int64_t leastColumns = 64) {
+  return rows % 8 == 0 && columns % 64 == 0 && columns >= leastColumns && columns < 2048;
+}
+
 /// Enough temporary bytes for any function that works element by element.
 inline constexpr int64_t kLeastBufferBytes = 1024;
 
@@ -48,9 +58,14 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
 void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
                    const Tensor *buffer, Count count);
 
-/// `arguments` are the source, the scale and the offset. Those that are tensors repeat every `channels` elements.
+struct QuantisedCounts {
+  Count all{}, scales{}, offsets{};
+  int64_t bufferBytes = 0;
+  bool takesAnyType = false;
+};
+/// `arguments` are the source, the scale and the offset. Those that are tensors repeat along the source.
 void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argument> arguments, const Tensor *buffer,
-              Count channels, Count count);
+              const QuantisedCounts &counts);
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
                 Extent extent, int64_t used, bool foldsOneRow);
 struct AntiQuantisation {
@@ -64,7 +79,15 @@ struct AntiQuantisation {
 void antiQuantise(const Site *site, const AntiQuantisation &call);
 
 enum class Scaling : uint8_t { Quantise, Dequantise, AntiQuantise };
-enum class ScalingPolicy : uint8_t { PER_TENSOR, PER_CHANNEL, PER_TOKEN, PER_GROUP };
+/// The last two are reserved.
+enum class ScalingPolicy : uint8_t {
+  PER_TENSOR,
+  PER_CHANNEL,
+  PER_TOKEN,
+  PER_GROUP,
+  PER_CHANNEL_PER_GROUP,
+  PER_TOKEN_PER_GROUP
+};
 /// The 950's quantisation, in which the elements of a tensor, a column, a row or a group share a scale.
 struct SharedScales {
   Scaling direction;
@@ -76,8 +99,10 @@ struct SharedScales {
   int64_t groupSize, groupAxis;
   bool hasOffset;
   abi::RoundMode mode = abi::RoundMode::CAST_RINT;
+  /// Set by the older forms, which take only the policies by token and by group.
+  Count count{};
 };
-void applyScales(const Site *site, const SharedScales &call);
+void applyScales(const Site *site, SharedScales call);
 
 void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, const uint32_t *counter, int64_t rounds,
                     Extent extent, int64_t stride);
@@ -88,6 +113,14 @@ struct Image {
 };
 void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Tensor &src, ImageFormat from,
                   const Tensor *buffer, Image image);
+
+/// Batches of heads, each with rows and columns.
+struct Heads {
+  int64_t batches, heads, rows, columns;
+};
+/// `number` is that of a TransposeType.
+void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t number, int64_t rank,
+             Heads shape);
 
 /// Rows that are padded from `used` elements to whole blocks.
 struct Rows {
@@ -115,7 +148,7 @@ struct Softmax {
   const Tensor *dst, *src, *buffer;
   Rows rows;
   const Tensor *sum = nullptr, *max = nullptr, *expMax = nullptr, *inSum = nullptr, *inMax = nullptr;
-  bool updates = false, isNz = false;
+  bool updates = false, isNz = false, isBasicBlock = false;
   /// One element for each row in the tensors above, rather than a block.
   bool isCompact = false;
   const Tensor *ownMax = nullptr, *mean = nullptr, *inMean = nullptr;
@@ -125,7 +158,7 @@ struct Softmax {
 void softmax(const Site *site, const Softmax &call);
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront);
 bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uint32_t from, double to, Rows rows,
-                 bool isCompact);
+                 bool isCompact, bool isNz);
 
 struct Norm {
   const Tensor *dst, *src, *gamma, *beta, *buffer;
@@ -140,7 +173,12 @@ struct Norm {
   bool takesBFloat16 = false, worksInPlace = true;
   /// If there are channels, each row is `parts` of them, and the weights are for channels and not for columns.
   int64_t channels = 0, parts = 1;
+  bool isBasicBlock = false;
+  /// Normalize's, from its config.
+  int64_t fixedRows = -1;
 };
+/// Only float may be reused.
+void requireReusable(const Site *site, bool reusesSource, Type type);
 void normalise(const Site *site, const Norm &call);
 /// `call.dst` gets the gradient by the source, and `normalised` the source without its weights.
 void normGradient(const Site *site, const Norm &call, const Tensor &gradient, const Tensor &normalised);
@@ -182,8 +220,10 @@ inline constexpr int64_t kLeastCumulativeBytes = 2176;
 void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, const Tensor &src, const Tensor *buffer,
                    Extent extent, bool alongRows);
 
-inline constexpr int64_t kRecordBytes = 8;
-void requireSortable(const Site *site, Type type, int64_t repeats);
+/// What a sorted score takes, with its index.
+uint32_t recordBytes(uint32_t elementBytes);
+/// Returns where the scores are now.
+Tensor concat(const Site *site, const Tensor &src, const Tensor &buffer, int64_t repeats);
 void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tensor &indices, const Tensor &buffer,
           int64_t repeats, bool isFull);
 void extract(const Site *site, const Tensor &scores, const Tensor &indices, const Tensor &records, int64_t repeats);
@@ -192,19 +232,28 @@ struct Selection {
   const Tensor *srcIndices, *finished, *buffer;
   int64_t k;
   Rows rows;
-  bool isLargest, isSmall;
+  bool isLargest, isSmall, hasConfig, isRadix;
 };
 int64_t leastSelectionBytes(int64_t rows, int64_t columns, bool isSmall);
+/// The same, for the types that the sorting instructions lack.
+int64_t leastRankingBytes(int64_t rows, int64_t columns, bool isSmall);
 void selectTop(const Site *site, const Selection &call);
-void sortByCount(const Site *site, const Tensor &dst, const Tensor *indices, const Tensor &src,
-                 const Tensor *srcIndices, const Tensor *buffer, int64_t count, bool descends);
+struct CountedSort {
+  const Tensor &dst, &src;
+  const Tensor *indices, *srcIndices, *buffer;
+  int64_t count;
+  bool descends, isMerge;
+};
+void sortByCount(const Site *site, const CountedSort &call);
 
+void requireFillable(const Site *site, Type type);
 void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t stepBits, int64_t count);
+/// `axis` is the one of two that is repeated, or -1 if the shapes alone say which are.
 void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t rank,
-               const uint32_t *dstShape, const uint32_t *srcShape);
+               const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis);
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value);
-void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t right);
+void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t left, int64_t right);
 
 struct Choice {
   const Tensor &dst, &mask;

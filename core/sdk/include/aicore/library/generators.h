@@ -1,7 +1,8 @@
-// Random numbers, and the change of an image's format.
+// Random numbers, and the changes of a tensor's format.
 #pragma once
 
 #include "aicore/ascendc/layout.h"
+#include "aicore/ascendc/rearrange.h"
 #include "aicore/library/forms.h"
 
 namespace AscendC {
@@ -51,5 +52,16 @@ template <typename T, typename U> struct TransDataParams {
   }
 AICORE_BOTH_FORMS(AICORE_TRANS_DATA)
 #undef AICORE_TRANS_DATA
+
+#define AICORE_TRANSPOSE(BUFFER, buffer, Name)                                                                         \
+  template <typename T>                                                                                                \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, BUFFER() TransposeType transposeType,                \
+            const ConfusionTransposeTiling &tiling, sdk::Caller at = {}) {                                             \
+    sdk::library::permute(at(#Name), dst.view, src.view, buffer, static_cast<int64_t>(transposeType), tiling.rank,     \
+                          {tiling.extent0, tiling.extent1, tiling.extent2, tiling.extent3});                           \
+  }
+AICORE_BOTH_FORMS(AICORE_TRANSPOSE, Transpose)
+AICORE_BOTH_FORMS(AICORE_TRANSPOSE, ConfusionTranspose) // The older name.
+#undef AICORE_TRANSPOSE
 
 } // namespace AscendC

@@ -46,9 +46,26 @@ struct WelfordFinalizePara {
   float abRec, rRec, rRecWithCorrection = 0;
 };
 
+} // namespace AscendC
+
+namespace aicore::sdk::library {
+
+inline float varianceShare(const Site *site, AscendC::WelfordFinalizeConfig config,
+                           const AscendC::WelfordFinalizePara &para) {
+  if (config.isCorrection) requireOption(site, "isCorrection", Offered::WithRegisters);
+  return config.isCorrection ? para.rRecWithCorrection : para.rRec;
+}
+
+} // namespace aicore::sdk::library
+
+namespace AscendC {
+
 #define AICORE_DATA(name) const LocalTensor<T> &name
 #define AICORE_FLOATS(name) const LocalTensor<float> &name
 #define AICORE_WEIGHTS const LocalTensor<U> &gamma, const LocalTensor<U> &beta
+#define AICORE_REUSE(Name, reuses) sdk::library::requireReusable(at(#Name), reuses, sdk::typeOf<T>())
+#define AICORE_ONLY(Name, option, allowed)                                                                             \
+  abi::aicore_require_range(at(#Name), #option, static_cast<int64_t>(option), allowed, allowed, "")
 #define AICORE_BY_PARAMETERS(buffer)                                                                                   \
   sdk::library::Norm call{&dst.view,                                                                                   \
                           &src.view,                                                                                   \
@@ -64,6 +81,7 @@ struct WelfordFinalizePara {
   void LayerNorm(AICORE_DATA(dst), AICORE_DATA(mean), AICORE_DATA(variance), AICORE_DATA(src), AICORE_DATA(gamma),     \
                  AICORE_DATA(beta), BUFFER() sdk::library::Plain<T> epsilon, const LayerNormTiling &tiling,            \
                  sdk::Caller at = {}) {                                                                                \
+    AICORE_REUSE(LayerNorm, isReuseSource);                                                                            \
     sdk::library::normalise(at("LayerNorm"), {&dst.view, &src.view, &gamma.view, &beta.view, buffer, epsilon,          \
                                               sdk::library::rowsOf(tiling), &mean.view, &variance.view});              \
   }                                                                                                                    \
@@ -72,6 +90,9 @@ struct WelfordFinalizePara {
                  float epsilon, BUFFER() const LayerNormPara &para, const LayerNormSeparateTiling & /*tiling*/,        \
                  sdk::Caller at = {}) {                                                                                \
     AICORE_BY_PARAMETERS(buffer);                                                                                      \
+    AICORE_ONLY(LayerNorm, config.isOnlyOutput, 0);                                                                    \
+    if (!config.isOutputRstd)                                                                                          \
+      sdk::library::requireOption(at("LayerNorm"), "isOutputRstd=false", sdk::library::Offered::WithRegisters);        \
     call.mean = &mean.view;                                                                                            \
     (config.isOutputRstd ? call.inverseDeviation : call.variance) = &rstd.view;                                        \
     sdk::library::normalise(at("LayerNorm"), call);                                                                    \
@@ -82,14 +103,17 @@ struct WelfordFinalizePara {
                  sdk::Caller at = {}) {                                                                                \
     AICORE_BY_PARAMETERS(buffer);                                                                                      \
     call.inMean = &mean.view, call.inVariance = &variance.view;                                                        \
-    call.inverseDeviation = config.isOnlyOutput ? nullptr : &rstd.view;                                                \
+    call.inverseDeviation = &rstd.view, call.fixedRows = config.aLength;                                               \
+    AICORE_ONLY(Normalize, config.isOnlyOutput, 0), AICORE_ONLY(Normalize, config.reducePattern, 0);                   \
     sdk::library::normalise(at("Normalize"), call);                                                                    \
   }                                                                                                                    \
   template <typename T, bool isBasicBlock = false>                                                                     \
   void RmsNorm(AICORE_DATA(dst), AICORE_DATA(src), AICORE_DATA(gamma), BUFFER() sdk::library::Plain<T> epsilon,        \
                const RmsNormTiling &tiling, sdk::Caller at = {}) {                                                     \
-    sdk::library::normalise(                                                                                           \
-        at("RmsNorm"), {&dst.view, &src.view, &gamma.view, nullptr, buffer, epsilon, sdk::library::rowsOf(tiling)});   \
+    sdk::library::Norm call{                                                                                           \
+        &dst.view, &src.view, &gamma.view, nullptr, buffer, epsilon, sdk::library::rowsOf(tiling)};                    \
+    call.isBasicBlock = isBasicBlock;                                                                                  \
+    sdk::library::normalise(at("RmsNorm"), call);                                                                      \
   }                                                                                                                    \
   /* In the manual's example, `rstd` receives the variance. */                                                         \
   template <typename T, bool isReuseSrc = false, bool isBasicBlock = false>                                            \
@@ -99,7 +123,8 @@ struct WelfordFinalizePara {
     sdk::library::Norm call{                                                                                           \
         &dst.view,  &src.view, &gamma.view, &beta.view, buffer, epsilon, sdk::library::rowsOf(tiling),                 \
         &mean.view, &rstd.view};                                                                                       \
-    call.residual = &gx.view, call.alpha = alpha, call.worksInPlace = isReuseSrc;                                      \
+    call.residual = &gx.view, call.alpha = alpha, call.worksInPlace = isReuseSrc, call.isBasicBlock = isBasicBlock;    \
+    AICORE_REUSE(DeepNorm, isReuseSrc);                                                                                \
     sdk::library::normalise(at("DeepNorm"), call);                                                                     \
   }
 AICORE_BOTH_FORMS(AICORE_NORMS)
@@ -121,11 +146,13 @@ AICORE_BOTH_FORMS(AICORE_NORMS)
                             &mean.view,                                                                                \
                             &variance.view};                                                                           \
     call.channels = tiling.c, call.parts = parts;                                                                      \
+    AICORE_REUSE(GroupNorm, isReuseSource);                                                                            \
     sdk::library::normalise(at("GroupNorm"), call);                                                                    \
   }                                                                                                                    \
   template <typename T, bool isReuseSource = false, bool isBasicBlock = false>                                         \
   void BatchNorm(AICORE_WITH_MOMENTS, BUFFER() sdk::library::Plain<T> epsilon, const BatchNormTiling &tiling,          \
                  sdk::Caller at = {}) {                                                                                \
+    if (isBasicBlock) sdk::library::requireBasicBlock(at("BatchNorm"), tiling.originalBLength, tiling.meanVarSize);    \
     sdk::library::normaliseBatch(at("BatchNorm"), {&dst.view, &src.view, &gamma.view, &beta.view, buffer, epsilon,     \
                                                    sdk::library::rowsOf(tiling), &mean.view, &variance.view});         \
   }
@@ -137,8 +164,7 @@ AICORE_BOTH_FORMS(AICORE_OTHER_AXES)
                      AICORE_DATA(variance), AICORE_DATA(mean), AICORE_DATA(gamma),                                     \
                      BUFFER() sdk::library::Plain<T> epsilon, const LayerNormGradTiling &tiling,                       \
                      const LayerNormGradShapeInfo &shapeInfo = {}, sdk::Caller at = {}) {                              \
-    if (shapeInfo.dataFormat != DataFormat::ND)                                                                        \
-      abi::aicore_unsupported(at("LayerNormGrad"), "LayerNormGrad in a format other than ND");                         \
+    AICORE_ONLY(LayerNormGrad, shapeInfo.dataFormat, 0), AICORE_REUSE(LayerNormGrad, isReuseSource);                   \
     sdk::library::Norm call{&pdX.view, &x.view, &gamma.view, nullptr, buffer, epsilon, sdk::library::rowsOf(tiling)};  \
     call.inMean = &mean.view, call.inVariance = &variance.view;                                                        \
     sdk::library::normGradient(at("LayerNormGrad"), call, dy.view, resForGamma.view);                                  \
@@ -146,6 +172,7 @@ AICORE_BOTH_FORMS(AICORE_OTHER_AXES)
   template <typename T, bool isReuseSource = false>                                                                    \
   void LayerNormGradBeta(AICORE_DATA(pdGamma), AICORE_DATA(pdBeta), AICORE_DATA(resForGamma), AICORE_DATA(dy),         \
                          BUFFER() const LayerNormGradBetaTiling &tiling, sdk::Caller at = {}) {                        \
+    AICORE_REUSE(LayerNormGradBeta, isReuseSource);                                                                    \
     sdk::library::sumWeightGradients(at("LayerNormGradBeta"), pdGamma.view, pdBeta.view, resForGamma.view, dy.view,    \
                                      buffer, sdk::library::rowsOf(tiling));                                            \
   }
@@ -157,7 +184,7 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
   template <typename T, typename U = float, bool isReuseSource = false,                                                \
             WelfordUpdateConfig config = WFUPDATE_DEFAULT_CFG>                                                         \
   void WelfordUpdate(AICORE_RUNNING, AICORE_DATA(x), BUFFER() const WelfordUpdateParam &para, sdk::Caller at = {}) {   \
-    abi::aicore_require_range(at("WelfordUpdate"), "rnLength", para.rnLength, 1, 1, "");                               \
+    AICORE_ONLY(WelfordUpdate, para.rnLength, 1);                                                                      \
     sdk::library::updateMoments(at("WelfordUpdate"), AICORE_MOMENTS(buffer), x.view, para.abComputeLength, para.nRec,  \
                                 config.isInplace);                                                                     \
   }                                                                                                                    \
@@ -165,24 +192,28 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
   void WelfordFinalize(AICORE_RUNNING, BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {                \
     abi::aicore_require_range(at("WelfordFinalize"), "headCountLength + tailCountLength",                              \
                               int64_t{para.headCountLength} + para.tailCountLength, para.abLength, para.abLength, ""); \
+    if (para.tailCount == 0 && !abi::aicore_chip_has(abi::Feature::VectorFunctions))                                   \
+      AICORE_ONLY(WelfordFinalize, para.tailCountLength, 0);                                                           \
     const bool hasTail = para.tailCount != 0 && para.tailCountLength != 0;                                             \
     const double head = hasTail ? para.headCount : para.rnLength, tail = para.tailCount;                               \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer),                                           \
                               {nullptr, head, tail, hasTail ? para.headCountLength : para.abLength},                   \
                               hasTail ? para.rRec : para.abRec / static_cast<float>(head),                             \
-                              config.isCorrection ? para.rRecWithCorrection : para.rRec);                              \
+                              sdk::library::varianceShare(at("WelfordFinalize"), config, para));                       \
   }                                                                                                                    \
   template <bool isReuseSource = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>                         \
   void WelfordFinalize(AICORE_RUNNING, const LocalTensor<int32_t> &counts, BUFFER() const WelfordFinalizePara &para,   \
                        sdk::Caller at = {}) {                                                                          \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer), {&counts.view}, para.rRec,                \
-                              config.isCorrection ? para.rRecWithCorrection : para.rRec);                              \
+                              sdk::library::varianceShare(at("WelfordFinalize"), config, para));                       \
   }
 AICORE_BOTH_FORMS(AICORE_WELFORD)
 
 #undef AICORE_DATA
 #undef AICORE_FLOATS
 #undef AICORE_WEIGHTS
+#undef AICORE_REUSE
+#undef AICORE_ONLY
 #undef AICORE_BY_PARAMETERS
 #undef AICORE_NORMS
 #undef AICORE_WITH_MOMENTS

@@ -16,7 +16,8 @@ struct AscendQuantConfig {
   constexpr AscendQuantConfig(uint32_t count, uint32_t offsets = 1, uint32_t scales = 0, uint32_t workBytes = 0)
       : calcCount(count), offsetCount(offsets), scaleCount(scales), workLocalSize(workBytes), hasOffset(count != 0),
         kDim(static_cast<int32_t>(offsets)) {}
-  constexpr AscendQuantConfig(bool offsets, int32_t axis, RoundMode mode)
+  template <std::same_as<bool> Flag>
+  constexpr AscendQuantConfig(Flag offsets, int32_t axis, RoundMode mode = RoundMode::CAST_RINT)
       : hasOffset(offsets), kDim(axis), roundMode(mode) {}
 };
 inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG{};
@@ -30,11 +31,32 @@ struct AntiQuantShapeInfo {
   uint32_t offsetHeight = 0, offsetWidth = 0, scaleHeight = 0, scaleWidth = 0;
 };
 
+} // namespace AscendC
+
+namespace aicore::sdk::library {
+
+/// A config that is filled in takes the place of the arguments.
+inline QuantisedCounts countsOf(const AscendC::AscendQuantConfig &config, QuantisedCounts given) {
+  if (config.calcCount == 0 || config.workLocalSize == 0) return given;
+  given.all = config.calcCount, given.bufferBytes = config.workLocalSize;
+  if (config.scaleCount != 0) given.scales = config.scaleCount, given.offsets = config.offsetCount;
+  return given;
+}
+/// For the form that takes any destination, and no config.
+inline QuantisedCounts countsOf(std::nullptr_t, QuantisedCounts given) {
+  given.takesAnyType = true;
+  return given;
+}
+
+} // namespace aicore::sdk::library
+
+namespace AscendC {
+
 #define AICORE_ARGUMENT(Type, name) sdk::library::argument<Type>(name)
 #define AICORE_COUNT(name) sdk::library::Count name = {}
 #define AICORE_TO_INT8()                                                                                               \
   template <typename T, bool isReuseSource = false, AscendQuantConfig config = ASCEND_QUANT_DEFAULT_CFG>
-#define AICORE_TO_ANY() template <typename D, typename T, bool isReuseSource = false>
+#define AICORE_TO_ANY() template <typename D, typename T, bool isReuseSource = false, std::nullptr_t config = nullptr>
 
 #define AICORE_QUANT(BUFFER, buffer, TEMPLATE, Result)                                                                 \
   TEMPLATE()                                                                                                           \
@@ -42,7 +64,7 @@ struct AntiQuantShapeInfo {
                    AICORE_COUNT(calCount), sdk::Caller at = {}) {                                                      \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(float, scale), AICORE_ARGUMENT(float, offset)},   \
-                           buffer, {}, calCount);                                                                      \
+                           buffer, sdk::library::countsOf(config, {.all = calCount}));                                 \
   }                                                                                                                    \
   TEMPLATE()                                                                                                           \
   void AscendQuant(const LocalTensor<Result> &dst, const LocalTensor<T> &src, BUFFER() const LocalTensor<T> &scale,    \
@@ -50,15 +72,15 @@ struct AntiQuantShapeInfo {
                    sdk::Caller at = {}) {                                                                              \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(T, scale), AICORE_ARGUMENT(T, offset)}, buffer,   \
-                           scaleCount, calCount);                                                                      \
+                           sdk::library::countsOf(config, {calCount, scaleCount}));                                    \
   }                                                                                                                    \
   TEMPLATE()                                                                                                           \
   void AscendQuant(const LocalTensor<Result> &dst, const LocalTensor<T> &src, BUFFER() const LocalTensor<T> &scale,    \
-                   const LocalTensor<T> &offset, AICORE_COUNT(scaleCount), AICORE_COUNT(/*offsetCount*/),              \
+                   const LocalTensor<T> &offset, AICORE_COUNT(scaleCount), AICORE_COUNT(offsetCount),                  \
                    AICORE_COUNT(calCount), sdk::Caller at = {}) {                                                      \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(T, scale), AICORE_ARGUMENT(T, offset)}, buffer,   \
-                           scaleCount, calCount);                                                                      \
+                           sdk::library::countsOf(config, {calCount, scaleCount, offsetCount}));                       \
   }
 AICORE_BOTH_FORMS(AICORE_QUANT, AICORE_TO_INT8, int8_t)
 AICORE_BOTH_FORMS(AICORE_QUANT, AICORE_TO_ANY, D)

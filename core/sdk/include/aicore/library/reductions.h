@@ -73,6 +73,8 @@ AICORE_BOTH_FORMS(AICORE_BY_PATTERN, ReduceAll, All)
   template <typename T, CumSumConfig config = defaultCumSumConfig>                                                     \
   void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const LocalTensor<T> &src,                     \
               BUFFER() const CumSumInfo &info, sdk::Caller at = {}) {                                                  \
+    if (config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY)                                                \
+      sdk::library::requireOption(at("CumSum"), "CUMSUM_ALGORITHM_SKLANSKY", sdk::library::Offered::WithRegisters);    \
     sdk::library::cumulativeSum(at("CumSum"), dst.view, config.outputLastRow ? &lastRow.view : nullptr, src.view,      \
                                 buffer, {info.outter, info.inner}, config.isLastAxis);                                 \
   }

@@ -1,6 +1,7 @@
 // The functions that fill, repeat, pad and filter.
 #pragma once
 
+#include "aicore/library/abi.h"
 #include "aicore/library/forms.h"
 
 namespace AscendC {
@@ -21,6 +22,7 @@ AICORE_ARANGE(ArithProgression) // The older name.
 #define AICORE_FILL(Name)                                                                                              \
   template <typename T>                                                                                                \
   void Name(const GlobalTensor<T> &gmWorkspaceAddr, int64_t size, sdk::library::Plain<T> value, sdk::Caller at = {}) { \
+    sdk::library::requireFillable(at(#Name), sdk::typeOf<T>());                                                        \
     sdk::awaitTurn(at(#Name));                                                                                         \
     abi::aicore_fill_global(at(#Name), &gmWorkspaceAddr.view, size, sdk::scalarOperand<T>(value));                     \
   }
@@ -31,7 +33,7 @@ AICORE_FILL(InitGlobalMemory) // The older name.
   template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>                                         \
   void Name(AICORE_OPERANDS, AICORE_SHAPES, BUFFER() sdk::Caller at = {}) {                                            \
     static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), "dim must be 1 or 2, and axis 0 or 1");          \
-    sdk::library::broadcast(at(#Name), dst.view, src.view, buffer, dim, dstShape, srcShape);                           \
+    sdk::library::broadcast(at(#Name), dst.view, src.view, buffer, dim, dstShape, srcShape, dim == 2 ? axis : -1);     \
   }
 AICORE_BOTH_FORMS(AICORE_BROADCAST, Broadcast)
 AICORE_BOTH_FORMS(AICORE_BROADCAST, BroadCast) // The older name.
@@ -43,15 +45,17 @@ struct BroadcastTiling {
 template <typename T, int constRank = -1, uint32_t *constDstShape = nullptr, uint32_t *constSrcShape = nullptr>
 void GetBroadcastTilingInfo(uint32_t rank, const uint32_t * /*dstShape*/, const uint32_t * /*srcShape*/,
                             bool srcInnerPad, BroadcastTiling &tiling, sdk::Caller at = {}) {
-  abi::aicore_hint(at("GetBroadcastTilingInfo"), 0);
-  if (srcInnerPad) abi::aicore_unsupported(at("GetBroadcastTilingInfo"), "Broadcast with srcInnerPad");
+  abi::aicore_require_range(at("GetBroadcastTilingInfo"), "srcInnerPad", srcInnerPad, 0, 0, "");
+  abi::aicore_require_range(at("GetBroadcastTilingInfo"), "rank", rank, constRank > 0 ? constRank : 1,
+                            constRank > 0 ? constRank : 9, "");
   tiling.rank = rank;
 }
 
 template <typename T, int constRank = -1, uint32_t *constDstShape = nullptr, uint32_t *constSrcShape = nullptr,
           bool constSrcInnerPad = false>
 void Broadcast(AICORE_OPERANDS, AICORE_SHAPES, const BroadcastTiling *tiling, sdk::Caller at = {}) {
-  sdk::library::broadcast(at("Broadcast"), dst.view, src.view, nullptr, tiling->rank, dstShape, srcShape);
+  if (constRank > 0) abi::aicore_require_range(at("Broadcast"), "constRank", constRank, tiling->rank, tiling->rank, "");
+  sdk::library::broadcast(at("Broadcast"), dst.view, src.view, nullptr, tiling->rank, dstShape, srcShape, -1);
 }
 
 struct PadParams {
@@ -76,7 +80,7 @@ using SelectWithBytesMaskShapeInfo = DropOutShapeInfo;
   }                                                                                                                    \
   template <typename T>                                                                                                \
   void UnPad(AICORE_OPERANDS, const UnPadParams &params, BUFFER() const UnPadTiling &tiling, sdk::Caller at = {}) {    \
-    sdk::library::unpad(at("UnPad"), dst.view, src.view, {tiling.srcM, tiling.srcK}, params.rightPad);                 \
+    sdk::library::unpad(at("UnPad"), dst.view, src.view, {tiling.srcM, tiling.srcK}, params.leftPad, params.rightPad); \
   }                                                                                                                    \
   template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                                          \
   void DropOut(AICORE_OPERANDS, const LocalTensor<uint8_t> &mask, BUFFER() float keepProb,                             \
@@ -90,7 +94,6 @@ AICORE_BOTH_FORMS(AICORE_SHAPING)
   void Name(const LocalTensor<T> &dst, const First &src0, const Second &src1, const LocalTensor<U> &mask,              \
             const LocalTensor<uint8_t> &sharedTmpBuffer, const SelectWithBytesMaskShapeInfo &info,                     \
             sdk::Caller at = {}) {                                                                                     \
-    static_assert(std::is_integral_v<U> && sizeof(U) <= 4, "the mask must be bool, or integers of up to 32 bits");     \
     sdk::library::choose(at(#Name), AICORE_CHOICE(&sharedTmpBuffer.view), sdk::library::argument<T>(src1),             \
                          sdk::library::argument<T>(src0), false);                                                      \
   }
@@ -103,7 +106,6 @@ AICORE_SELECT(SelectWithBytesMask, sdk::library::Plain<T>, LocalTensor<T>)
 template <typename T, typename First, typename Second, typename V>
 void Where(const LocalTensor<T> &dst, const First &src0, const Second &src1, const LocalTensor<V> &condition,
            int64_t count, sdk::Caller at = {}) {
-  static_assert(std::is_same_v<V, bool>, "the condition of Where must be bool");
   sdk::library::choose(at("Where"), {dst.view, condition.view, nullptr, {1, count}, count},
                        sdk::library::argument<T>(src0), sdk::library::argument<T>(src1), true);
 }

@@ -16,8 +16,6 @@ struct ScaledShape {
 };
 struct CountedScaledShape {
   uint32_t m, n, calCount, groupSize = 0;
-
-  Extent extent() const { return {n != 0 ? std::min(m, (calCount + n - 1) / n) : m, n}; }
 };
 
 } // namespace aicore::sdk::library
@@ -87,20 +85,20 @@ struct AscendAntiQuantConfig {
             AscendQuantPolicy policy, typename Offset>                                                                 \
   void AscendQuant(AICORE_ENDS_OF_SCALING, BUFFER() const LocalTensor<T> &scale, const Offset &offset,                 \
                    const AscendQuantParam &para, sdk::Caller at = {}) {                                                \
-    AICORE_APPLY(AscendQuant, Quantise, policy, buffer, para.extent(), para.groupSize, config.kDim, config.hasOffset,  \
-                 config.roundMode);                                                                                    \
+    AICORE_APPLY(AscendQuant, Quantise, policy, buffer, {para.m, para.n}, para.groupSize, config.kDim,                 \
+                 config.hasOffset, config.roundMode, para.calCount);                                                   \
   }                                                                                                                    \
   template <typename D, typename S, typename T, AscendDeQuantConfig config, AscendDeQuantPolicy policy>                \
   void AscendDequant(AICORE_ENDS_OF_SCALING, const LocalTensor<T> &scale, const LocalTensor<T> &offset,                \
                      BUFFER() const AscendDeQuantParam &para, sdk::Caller at = {}) {                                   \
-    AICORE_APPLY(AscendDequant, Dequantise, policy, buffer, para.extent(), para.groupSize, config.kDim,                \
-                 config.hasOffset);                                                                                    \
+    AICORE_APPLY(AscendDequant, Dequantise, policy, buffer, {para.m, para.n}, para.groupSize, config.kDim,             \
+                 config.hasOffset, {}, para.calCount);                                                                 \
   }                                                                                                                    \
   template <typename D, typename S, typename T, AscendAntiQuantConfig config, AscendAntiQuantPolicy policy>            \
   void AscendAntiQuant(AICORE_ENDS_OF_SCALING, const LocalTensor<T> &scale, const LocalTensor<T> &offset,              \
                        BUFFER() const AscendAntiQuantParam &para, sdk::Caller at = {}) {                               \
-    AICORE_APPLY(AscendAntiQuant, AntiQuantise, policy, buffer, para.extent(), para.groupSize,                         \
-                 config.isTranspose ? 1 - config.kDim : config.kDim, config.hasOffset);                                \
+    AICORE_APPLY(AscendAntiQuant, AntiQuantise, policy, buffer, {para.m, para.n}, para.groupSize,                      \
+                 config.isTranspose ? 1 - config.kDim : config.kDim, config.hasOffset, {}, para.calCount);             \
   }                                                                                                                    \
   /* Four-bit floats in groups of 32 along k. The source's size gives its other axis. */                               \
   template <typename S, typename D, bool isTranspose>                                                                  \

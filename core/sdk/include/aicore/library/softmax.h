@@ -1,6 +1,7 @@
 // The softmax family.
 #pragma once
 
+#include "aicore/library/abi.h"
 #include "aicore/library/forms.h"
 
 namespace AscendC {
@@ -44,12 +45,16 @@ struct SoftmaxCall : Softmax {
 
   template <typename Tiling, typename ShapeInfo>
   SoftmaxCall(Caller::Named site, RowFunction function, const Tensor &dst, const Tensor &src, const Tensor *buffer,
-              const Tiling &tiling, const ShapeInfo &shapeInfo, bool isNz, const AscendC::SoftmaxConfig &config = {})
+              const Tiling &tiling, const ShapeInfo &shapeInfo, bool isNz, bool wantsBasicBlock = false,
+              const AscendC::SoftmaxConfig &config = {})
       : Softmax{.function = function, .dst = &dst, .src = &src, .buffer = buffer, .rows = {}, .isNz = isNz},
         site(site) {
     const int64_t unit = 32 / src.elementBytes;
     const Rows fixed{config.oriSrcM, (config.oriSrcK + unit - 1) / unit * unit, config.oriSrcK};
     rows = rowsOf(site, src, shapeInfo.srcM == 0 && fixed.count != 0 ? fixed : rowsOf(shapeInfo), rowsOf(tiling));
+    // With a fixed shape, all but SimpleSoftMax decide for themselves.
+    isBasicBlock = wantsBasicBlock && (fixed.count == 0 || function == RowFunction::SimpleSoftmax);
+    isCompact = config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
   }
 
   void run(const Tensor *toSum, const Tensor *toMax) {
@@ -82,17 +87,18 @@ namespace AscendC {
   AICORE_OPTIONS(AICORE_LAYOUT)                                                                                        \
   void SoftMax(AICORE_DATA(dst), AICORE_STATISTIC(sum), AICORE_STATISTIC(max), AICORE_DATA(src),                       \
                BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {                                                   \
-    AICORE_CALL(SoftMax, Softmax, buffer, softmaxShapeInfo, isDataFormatNZ, config).run(&sum.view, &max.view);         \
+    AICORE_CALL(SoftMax, Softmax, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock, config)                      \
+        .run(&sum.view, &max.view);                                                                                    \
   }                                                                                                                    \
   template <typename D, bool isReuseSource = false, bool isBasicBlock = false,                                         \
             SoftmaxConfig config = SOFTMAX_DEFAULT_CFG>                                                                \
   void SoftMax(AICORE_DATA(dst), AICORE_DATA(src), BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {               \
-    AICORE_CALL(SoftMax, Softmax, buffer, softmaxShapeInfo, false, config).run(nullptr, nullptr);                      \
+    AICORE_CALL(SoftMax, Softmax, buffer, softmaxShapeInfo, false, isBasicBlock, config).run(nullptr, nullptr);        \
   }                                                                                                                    \
   AICORE_OPTIONS(AICORE_LAYOUT)                                                                                        \
   void SimpleSoftMax(AICORE_DATA(dst), AICORE_STATISTIC(inSum), AICORE_STATISTIC(inMax), AICORE_DATA(src),             \
                      BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {                                             \
-    AICORE_CALL(SimpleSoftMax, SimpleSoftmax, buffer, softmaxShapeInfo, isDataFormatNZ, config)                        \
+    AICORE_CALL(SimpleSoftMax, SimpleSoftmax, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock, config)          \
         .after(inSum.view, inMax.view, nullptr, false)                                                                 \
         .run(nullptr, nullptr);                                                                                        \
   }
@@ -112,21 +118,19 @@ void LogSoftMax(AICORE_DATA(dst), AICORE_DATA(sum), AICORE_DATA(max), AICORE_DAT
   AICORE_OPTIONS(bool isReuseSource = false, bool isBasicBlock = false)                                                \
   void SoftmaxFlash(AICORE_DATA(dst), AICORE_FLASH_OPERANDS, BUFFER() const SoftMaxTiling &tiling,                     \
                     bool isUpdate = false, AICORE_SHAPE) {                                                             \
-    AICORE_CALL(SoftmaxFlash, Flash, buffer, softmaxShapeInfo, false)                                                  \
+    AICORE_CALL(SoftmaxFlash, Flash, buffer, softmaxShapeInfo, false, isBasicBlock)                                    \
         .after(inSum.view, inMax.view, &expMax.view, isUpdate)                                                         \
         .run(&sum.view, &max.view);                                                                                    \
   }                                                                                                                    \
   AICORE_OPTIONS(bool isUpdate = false, AICORE_LAYOUT)                                                                 \
   void SoftmaxFlashV2(AICORE_DATA(dst), AICORE_FLASH_OPERANDS, BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {   \
-    auto call = AICORE_CALL(SoftmaxFlashV2, FlashV2, buffer, softmaxShapeInfo, isDataFormatNZ, config);                \
-    call.isCompact = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;                                           \
+    auto call = AICORE_CALL(SoftmaxFlashV2, FlashV2, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock, config);  \
     call.after(inSum.view, inMax.view, &expMax.view, isUpdate).run(&sum.view, &max.view);                              \
   }                                                                                                                    \
   AICORE_OPTIONS(bool isUpdate = false, AICORE_LAYOUT)                                                                 \
   void SoftmaxFlashV2(AICORE_DATA(dst), AICORE_STATISTIC(outReduceMax), AICORE_FLASH_OPERANDS,                         \
                       BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {                                            \
-    auto call = AICORE_CALL(SoftmaxFlashV2, FlashV2, buffer, softmaxShapeInfo, false, config);                         \
-    call.isCompact = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;                                           \
+    auto call = AICORE_CALL(SoftmaxFlashV2, FlashV2, buffer, softmaxShapeInfo, false, isBasicBlock, config);           \
     call.ownMax = &outReduceMax.view;                                                                                  \
     call.after(inSum.view, inMax.view, &expMax.view, isUpdate).run(&sum.view, &max.view);                              \
   }                                                                                                                    \
@@ -135,7 +139,8 @@ void LogSoftMax(AICORE_DATA(dst), AICORE_DATA(sum), AICORE_DATA(max), AICORE_DAT
                       AICORE_DATA(src), AICORE_DATA(expMax), AICORE_STATISTIC(inMean), AICORE_STATISTIC(inSum),        \
                       AICORE_STATISTIC(inMax), BUFFER() const SoftMaxTiling &tiling, const SoftMaxParams &params,      \
                       sdk::Caller at = {}) {                                                                           \
-    auto call = AICORE_CALL(SoftmaxFlashV3, FlashV3, buffer, params, isDataFormatNZ);                                  \
+    auto call = AICORE_CALL(SoftmaxFlashV3, FlashV3, buffer, params, false);                                           \
+    abi::aicore_require_range(call.site, "oriSrcM", params.oriSrcM, params.srcM, params.srcM, "");                     \
     call.mean = &mean.view, call.inMean = &inMean.view;                                                                \
     call.loopCount = params.loopCnt, call.parts = params.splitMeanCnt, call.alpha = params.alpha;                      \
     call.after(inSum.view, inMax.view, &expMax.view, isUpdate).run(&sum.view, &max.view);                              \
@@ -152,7 +157,7 @@ AICORE_BOTH_FORMS(AICORE_FLASH)
   template <typename D, bool isBasicBlock = false, bool isDataFormatNZ = false>                                        \
   void SoftmaxGradFront(AICORE_DATA(dst), AICORE_DATA(grad), AICORE_DATA(src), BUFFER() const SoftMaxTiling &tiling,   \
                         AICORE_SHAPE) {                                                                                \
-    const auto call = AICORE_CALL(SoftmaxGradFront, Gradient, buffer, softmaxShapeInfo, isDataFormatNZ);               \
+    const auto call = AICORE_CALL(SoftmaxGradFront, Gradient, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock); \
     sdk::library::softmaxGradient(call.site, call, grad.view, true);                                                   \
   }
 AICORE_BOTH_FORMS(AICORE_GRADIENT)
@@ -160,10 +165,9 @@ AICORE_BOTH_FORMS(AICORE_GRADIENT)
 template <typename D, typename S, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
 bool AdjustSoftMaxRes(AICORE_DATA(softMaxRes), AICORE_STATISTIC(max), uint32_t from, sdk::library::Plain<D> to,
                       const SoftMaxShapeInfo &softmaxShapeInfo, sdk::Caller at = {}) {
-  if (isDataFormatNZ) abi::aicore_unsupported(at("AdjustSoftMaxRes"), "softmax in the NZ format");
   return sdk::library::replaceRows(at("AdjustSoftMaxRes"), softMaxRes.view, max.view, from, to,
                                    {softmaxShapeInfo.srcM, softmaxShapeInfo.srcK, softmaxShapeInfo.srcK},
-                                   stepSizeMode != 0);
+                                   stepSizeMode != 0, isDataFormatNZ);
 }
 
 #undef AICORE_DATA

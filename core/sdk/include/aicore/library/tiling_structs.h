@@ -106,12 +106,16 @@ struct TopkTiling {
                 vreducehalfValMask4, vreducehalfValMask5, vreducehalfValMask6, vreducehalfValMask7)
 };
 
-// The manual does not list the fields of these three.
+// The manual does not list the fields of these four.
 struct LogSoftMaxTiling : SoftMaxTiling {};
 struct PadTiling {
   AICORE_FIELDS(uint32_t, srcM, srcK, oriSrcK)
 };
 struct UnPadTiling : PadTiling {};
+/// The extents of a shape, the last at the end. Those that it lacks are 1.
+struct ConfusionTransposeTiling {
+  AICORE_FIELDS(uint32_t, rank, extent0, extent1, extent2, extent3)
+};
 
 #undef AICORE_FIELD
 #undef AICORE_LATER
@@ -150,7 +154,24 @@ namespace AscendC {
 
 using namespace aicore::sdk::tilings;
 
-enum class ReducePattern : uint32_t { AR, RA };
+enum class ReducePattern : uint32_t {
+  AR,
+  RA,
+  R,
+  ARA,
+  ARAR,
+  ARARA,
+  ARARAR,
+  ARARARA,
+  ARARARAR,
+  ARARARARA,
+  RAR,
+  RARA,
+  RARAR,
+  RARARA,
+  RARARAR,
+  RARARARA
+};
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 enum class TopKAlgo : uint8_t { RADIX_SELECT, MERGE_SORT };
 enum class TopKOrder : uint8_t { UNSET, LARGEST, SMALLEST };
@@ -166,6 +187,8 @@ enum class SortType { RADIX_SORT, MERGE_SORT };
 struct SortConfig {
   SortType type = SortType::RADIX_SORT;
   bool isDescend = false;
+  /// For the size helper. A call goes by its arguments.
+  bool hasSrcIndex = false, hasDstIndex = false;
 };
 
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };

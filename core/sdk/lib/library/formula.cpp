@@ -1,0 +1,62 @@
+#include "formula.h"
+
+namespace aicore::sdk::library {
+namespace {
+
+constexpr abi::Domain kOfWholeWords{-2147483647, 2147483647};
+
+const Tensor &firstTensorOf(std::initializer_list<Argument> arguments) {
+  return *std::ranges::find_if(arguments, [](const Argument &each) {
+            return each.tensor != nullptr && !each.isFirstElement;
+          })->tensor;
+}
+
+uint32_t resultTypes(Result result, Type source) {
+  if (result == Result::Truth) return setOf(Type::Bool);
+  return setOf(source, result == Result::SameOrTruth   ? Type::Bool
+                       : result == Result::SameOrFloat ? Type::Float
+                                                       : source);
+}
+
+/// Returns the body that the values need.
+Formula::Body checkValues(const Site *site, const Formula &formula, std::initializer_list<Argument> arguments,
+                          int64_t count) {
+  if (formula.boundedArgument >= 0 && Steps::hasProposals()) {
+    const Tensor *bounded = arguments.begin()[formula.boundedArgument].tensor;
+    if (bounded != nullptr) abi::aicore_require_values(site, bounded, count, &kOfWholeWords);
+  }
+  const bool isWithin =
+      formula.domain == nullptr || abi::aicore_require_values(site, &firstTensorOf(arguments), count, formula.domain);
+  return isWithin || formula.beyondDomain == nullptr ? formula.body : formula.beyondDomain;
+}
+
+} // namespace
+
+void compute(const Site *site, const Formula &formula, const Tensor &dst, std::initializer_list<Argument> arguments,
+             const Tensor *buffer, Count count) {
+  const Tensor &src = firstTensorOf(arguments);
+  if (formula.algorithm != nullptr) requireOption(site, formula.algorithm, src.type, formula.types);
+  const Steps steps(site, src.type, formula.types);
+  steps.requireType(dst.type, resultTypes(formula.result, src.type));
+  const int64_t elements = count.of(src);
+  steps.requireRange("count", elements, 0);
+  if (formula.needsEqualSizes && count.value == Count::kAll)
+    steps.requireRange("the size of src1", count.of(*arguments.begin()[1].tensor), elements, elements);
+  const Formula::Body body = checkValues(site, formula, arguments, elements);
+  Expression expression;
+  Value values[3], *next = values;
+  for (const Argument &argument : arguments) {
+    const Value value = expression.input(argument);
+    *next++ = isIn(value.type, kAllReals) && !formula.keepsType ? value.to(Type::Float) : value;
+  }
+  Scratch scratch(site, buffer);
+  expression.run(steps, body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
+  scratch.warnIfShared();
+  const auto isDst = [&](const Argument &each) { return each.tensor != nullptr && each.tensor->offset == dst.offset; };
+  // Axpy's last argument is the destination itself.
+  if (std::any_of(arguments.begin(), arguments.end() - (&formula == &kAxpy ? 1 : 0), isDst) && elements > 0 &&
+      formula.inPlace != InPlace::Allowed)
+    abi::reportInPlace(site, formula.inPlace == InPlace::SeenInUse);
+}
+
+} // namespace aicore::sdk::library

@@ -1,0 +1,45 @@
+// A function that works element by element: its formula, and the rules of its page.
+#pragma once
+
+#include "aicore/library/formulas.h"
+#include "expression.h"
+
+namespace aicore::sdk::library {
+
+enum class InPlace : uint8_t { Forbidden, SeenInUse, Allowed };
+/// The type of the destination, by that of the source.
+enum class Result : uint8_t { Same, Truth, SameOrTruth, SameOrFloat };
+
+struct Formula {
+  /// Takes the first argument, then the second and the third.
+  using Body = Value (*)(Value, Value, Value);
+
+  abi::TypesByChip types;
+  Body body;
+  /// Otherwise half and bfloat16 are computed as float.
+  bool keepsType = false;
+  InPlace inPlace = InPlace::Forbidden;
+  const abi::Domain *domain = nullptr;
+  Result result = Result::Same;
+  /// The longer way, which a call takes only if it has a value outside the domain.
+  Body beyondDomain = nullptr;
+  /// Its name in a config, if the types are an algorithm's and not the function's.
+  const char *algorithm = nullptr;
+  /// Which argument a chip with proposals holds to the range of int32_t, if any.
+  int boundedArgument = -1;
+  bool needsEqualSizes = false;
+};
+
+constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }
+
+/// The constant term comes first.
+Value polynomial(Value x, std::initializer_list<double> coefficients);
+/// For angles up to a little over a right one.
+Value smallSine(Value r);
+Value sine(Value x, Value = {}, Value = {});
+Value cosine(Value x, Value = {}, Value = {});
+/// `magnitudeOf` gives the magnitude of the power, from the `exponent` y ln |x| as float rounds it.
+Value realPower(Value x, Value y, Value (*magnitudeOf)(Value x, Value y, Value exponent));
+Value withSignOf(Value magnitude, Value x);
+
+} // namespace aicore::sdk::library

@@ -1,0 +1,61 @@
+// The temporary space of a call.
+#include <span>
+
+#include "steps.h"
+
+namespace aicore::sdk::library {
+
+void Scratch::avoid(const Tensor &operand, int64_t bytes) {
+  if (operand.position != abi::Position::MAX && operandCount_ < kMostOperands)
+    operands_[operandCount_++] = {operand.offset, operand.offset + bytes};
+}
+
+int64_t Scratch::open(int64_t least) {
+  if (least == 0) return usable_;
+  if (!isOpen_ && buffer_ != nullptr) rest_ = as(*buffer_, Type::UInt8);
+  if (!isOpen_ && buffer_ == nullptr) {
+    rest_.position = abi::Position::VECCALC;
+    abi::aicore_spare_memory(site_, &rest_);
+  }
+  isOpen_ = true;
+  const int64_t had = rest_.bytes;
+  if (had < least && buffer_ != nullptr) {
+    abi::failWith(site_, abi::Fault::BufferCapacity, "{} needs {} bytes of temporary space, but its buffer has {}",
+                  {site_->api, least, had}, "The function's size helper on the host gives a size that is enough.");
+  } else if (had < least) {
+    abi::failWith(site_, abi::Fault::BufferCapacity,
+                  "{} needs {} bytes of temporary space, but the TPipe has {} left in UB", {site_->api, least, had},
+                  "Leave more of UB free, or pass a temporary buffer.");
+  }
+  int64_t clear = rest_.bytes, largest = kLeastBufferBytes;
+  for (int i = 0; i < operandCount_; ++i) {
+    const auto [begin, end] = operands_[i];
+    if (end > rest_.offset) clear = std::min(clear, begin - rest_.offset);
+    largest = std::max(largest, end - begin);
+  }
+  if (clear < least) {
+    abi::failWith(site_, abi::Fault::OperandOverlap, "the temporary space of {} overlaps an operand", {site_->api},
+                  "Pass a temporary buffer that holds nothing else.");
+  }
+  // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
+  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, largest)) : clear;
+  return usable_;
+}
+
+Tensor Scratch::take(Type type, int64_t count) {
+  const Tensor taken = as(rest_, type);
+  const int64_t bytes = roundUp(bytesIn(type, count), kBlockBytes);
+  rest_ = after(as(rest_, Type::UInt8), bytes);
+  usable_ -= bytes;
+  return taken;
+}
+
+void Scratch::warnIfShared() const {
+  if (isOpen_ || buffer_ == nullptr || buffer_->position == abi::Position::MAX || buffer_->bytes == 0) return;
+  const auto holdsStart = [&](Range range) { return range.begin <= buffer_->offset && buffer_->offset < range.end; };
+  if (std::ranges::none_of(std::span(operands_, operandCount_), holdsStart)) return;
+  abi::failWith(site_, abi::Fault::OperandOverlap, "the temporary space of {} overlaps an operand", {site_->api},
+                "Pass a temporary buffer that holds nothing else.", abi::Outcome::Warning);
+}
+
+} // namespace aicore::sdk::library
