@@ -15,3 +15,6 @@ target_link_options(core PRIVATE -sGLOBAL_BASE=8388608)
 
 add_module(frontend frontend/exports.cpp)
 target_link_libraries(frontend PRIVATE aicore_archive)
+
+add_module(generator generator/exports.cpp)
+target_link_libraries(generator PRIVATE aicore_archive)

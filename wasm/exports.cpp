@@ -22,6 +22,8 @@ std::optional<Progress> progress;
 
 /// Kept back from the program, so that one which takes the whole heap still gets its report.
 constexpr size_t kReportRoom = size_t{32} << 20;
+/// dlmalloc's option, which no header names.
+constexpr int kGranularity = -2, kHeapStep = 4 << 20;
 void *reportRoom = nullptr;
 bool exhaustedHeap = false, hasThrown = false;
 
@@ -114,6 +116,8 @@ uint32_t EXPORT(aicore_begin)(uint32_t start, uint32_t stackBytes) {
         reinterpret_cast<intptr_t>(sbrk(static_cast<intptr_t>(end + stackBytes - heapEnd))) == -1) {
       throw std::runtime_error("its static data is too large");
     }
+    // Each growth of the memory is a slow call into the engine.
+    mallopt(kGranularity, kHeapStep);
     session.emplace(openProject(), std::move(program), std::span(base, end - reinterpret_cast<uintptr_t>(base)),
                     Reruns::decode(requiredInput("run")));
     progress.emplace(*session);

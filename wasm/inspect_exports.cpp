@@ -186,6 +186,7 @@ __attribute__((export_name("aicore_inspect_begin"))) void aicore_inspect_begin()
     if (question["isSecondRun"]) inspector.emplace<FlowRecorder>(std::move(steps));
     else inspector.emplace<FlowRecorder>();
   }
+  machine.stream.issueAllScalars();
   std::visit([&](Observer &observer) { machine.stream.subscribe(observer); }, inspector);
 }
 

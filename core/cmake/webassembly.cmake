@@ -17,7 +17,7 @@ file(GLOB cold_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   observers/checks/flags.cpp units/vector/state.cpp units/vector/type_pairs.cpp
   units/cube/broadcast.cpp observers/timing/trace.cpp observers/checks/findings.cpp observers/checks/checks.cpp
   observers/checks/state_leak.cpp observers/checks/approximation.cpp units/sync/software_sync.cpp units/reg/complex.cpp
-  units/vector/complex_lanes.cpp base/numeric/complex.cpp)
+  units/vector/complex_lanes.cpp base/numeric/complex.cpp base/numeric/sorting.cpp)
 # What runs over all of a program at each edit comes with the compiler.
 list(FILTER cold_sources EXCLUDE REGEX "^frontend/ir/")
 list(REMOVE_ITEM cold_sources frontend/project/layout.cpp frontend/project/tensor_data.cpp)
@@ -25,8 +25,8 @@ list(REMOVE_ITEM cold_sources frontend/project/layout.cpp frontend/project/tenso
 foreach(file ${sources})
   if(file IN_LIST cold_sources)
     set(level Oz)
-  elseif(file MATCHES "^(runtime|observers/timing|units/(cube|move|sync|tik))/" AND NOT file MATCHES
-         "/(abi_simt|abi_plain_code|abi_reg|abi_thread_math|scheduler|drain|transfer|replay).cpp")
+  elseif(file MATCHES "^(runtime|observers/timing|units/(cube|move|sync|tik))/|/(arrange|compound|transpose|thread_order).cpp" AND NOT file MATCHES
+         "/(abi_simt|abi_plain_code|abi_reg|abi_thread_math|scheduler|warps|l2_cache|drain|transfer|replay).cpp")
     # It runs once for a call, and leaves the lanes to others.
     set(level Os)
   else()

@@ -39,6 +39,11 @@ void Rereads::onRawAccesses(const RawBatch &batch) {
   const RawAccess &first = batch.sources().front();
   Loop &loop = loopOf(first.core);
   if (!count(loop, static_cast<int32_t>(batch.entries().size())) || first.byThread()) return;
+  if (std::ranges::count(batch.sources(), Space::GM, &RawAccess::space) == 0) {
+    loop.step += batch.entries().size() - batch.sources().size();
+    for (const RawAccess &source : batch.sources()) see(loop, source.site, nullptr);
+    return;
+  }
   for (const RawAccess &access : batch) {
     const Footprint read{.allocation = access.allocation, .base = access.offset, .runBytes = access.bytes};
     see(loop, access.site, access.space == Space::GM && !access.isWrite ? &read : nullptr);

@@ -58,6 +58,7 @@ Session::Session(const Project &project, ProgramInfo program, std::span<uint8_t>
     scheduler.pauseReadily();
     scheduler.rereads.limitSteps(this->run.mostSteps());
   }
+  if (machine.timingOnly || machine.hindsight.tracesOverflow) machine.stream.issueAllScalars();
   if (checks) {
     checks_.emplace(machine, names_, CheckSettings{project.autoSync(), !program_.rows.empty()});
     machine.stream.subscribe(tilingKey);
@@ -70,7 +71,16 @@ Session::~Session() {
   current_ = nullptr;
 }
 
+void Session::flushScalars() {
+  try {
+    machine.stream.flushScalars();
+  } catch (const Fatal &fatal) {
+    machine.diagnostics.add(fatal.diagnostic);
+  }
+}
+
 void Session::halt(Diagnostic diagnostic) {
+  if (diagnostic.code != Code::Limit) flushScalars();
   machine.diagnostics.add(std::move(diagnostic));
   halted_ = true;
   throw Halt{};
@@ -114,6 +124,7 @@ std::vector<Diagnostic> Session::explain(const Ending &ending) {
 }
 
 Report Session::finish(Ending ending) {
+  if (!halted_) flushScalars();
   for (size_t launch = 0; threadMap_ && launch < threadMap_->launches.size(); ++launch)
     launchCounter.launches[launch].touched = std::move(threadMap_->launches[launch]);
   std::vector<Diagnostic> diagnostics = explain(ending);

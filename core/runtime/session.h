@@ -121,6 +121,7 @@ private:
   std::optional<ThreadMap> threadMap_;
   bool halted_ = false;
 
+  void flushScalars();
   SiteId internRow(uint32_t row);
   std::vector<Diagnostic> explain(const Ending &ending);
 };

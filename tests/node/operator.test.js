@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { generateProject } from '../../wasm/engine/generate.ts';
 import { memoryFiles } from '../../wasm/engine/memory-files.ts';
+import { readGenerator } from '../../wasm/node/assets.ts';
 import { diskFiles } from '../../wasm/node/disk-files.ts';
 import { aicore, engine, inRoot, runFiles, scratchFolder } from './support.js';
 
@@ -11,7 +12,12 @@ const rowsOf = (report, title) =>
   Object.fromEntries(report.stages.find((stage) => stage.title === title).rows.map(({ name, value }) => [name, value]));
 const runAdd = async (set, chip) => (await engine.run(diskFiles(inRoot('kernels/add_operator')), { set, chip })).report;
 const generate = (json, options) =>
-  generateProject(engine.model, 'op.json', typeof json === 'string' ? json : JSON.stringify(json), options);
+  generateProject(
+    new WebAssembly.Module(readGenerator()),
+    'op.json',
+    typeof json === 'string' ? json : JSON.stringify(json),
+    options,
+  );
 
 function assertMatches(report) {
   assert.deepEqual(report.diagnostics, []);

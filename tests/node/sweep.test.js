@@ -138,7 +138,7 @@ test('a run that passes --timeout is a fault, and the sweep goes on', () => {
     '--set',
     'tileNum=16384',
     '--vary',
-    'totalLength=134217728,67108864',
+    'totalLength=33554432,16777216',
     '--timeout',
     '0.01',
     '--jobs',

@@ -19,6 +19,7 @@ import { WorkerLink } from './messages.ts';
 /** URLs are relative to the page. */
 export interface Assets {
   model: string;
+  generator: string;
   llvm: Download;
   sysroot: Download;
   python: Download;

@@ -10,12 +10,12 @@ export interface GenerateOptions {
 
 /** Makes an operator project from msopgen's JSON. `name` is that file's, for messages. `types` are its operators. */
 export async function generateProject(
-  model: WebAssembly.Module,
+  generator: WebAssembly.Module,
   name: string,
   json: string,
   { type = '', language }: GenerateOptions = {},
 ): Promise<Outcome<FileMap> & { types: string[] }> {
-  const core = await Core.create(model);
+  const core = await Core.create(generator);
   for (const [input, value] of Object.entries({ name, json, type })) core.setInput(input, value);
   const isDone = core.exports.aicore_generate(language === 'py' ? 1 : 0);
   const types = core.outputs.has('types') ? core.json<string[]>('types') : [];

@@ -15,6 +15,7 @@ const inCheckout = (path: string): string => beside(`../../${path}`);
 export const ROOT: string = inCheckout('');
 export const CORE_WASM: string = inCheckout('build/assets/core.wasm');
 export const FRONT_END_WASM: string = inCheckout('build/assets/frontend.wasm');
+export const GENERATOR_WASM: string = inCheckout('build/assets/generator.wasm');
 export const LLVM_WASM: string = inCheckout('node_modules/@yowasp/clang/gen/llvm.core.wasm');
 export const SDK_TAR: string = inCheckout('build/assets/sdk.tar');
 /** The SDK's files and the front end. */
@@ -37,6 +38,7 @@ export const readRelease = (): string =>
 const inSite = (url: string): Bytes => readFileSync(join(SITE, url));
 
 export const readModel = (): Bytes => (packed ? inSite(packed.model) : readFileSync(CORE_WASM));
+export const readGenerator = (): Bytes => (packed ? inSite(packed.generator) : readFileSync(GENERATOR_WASM));
 export const readCompiler = (): Bytes => (packed ? gunzipSync(inSite(packed.llvm.url)) : readFileSync(LLVM_WASM));
 export const readSysroot = (): Bytes => (packed ? gunzipSync(inSite(packed.sysroot.url)) : readFileSync(SYSROOT_TAR));
 

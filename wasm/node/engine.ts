@@ -1,4 +1,5 @@
 // The engine under Node: the same steps that the page runs in workers, one after another.
+import { setFlagsFromString } from 'node:v8';
 import { unpackTar } from '../engine/compiler.ts';
 import { execute, type Observers } from '../engine/execute.ts';
 import { FrontEnd } from '../engine/frontend.ts';
@@ -24,6 +25,17 @@ import type { Python } from '../python/protocol.ts';
 import { readCompiler, readKnownInputs, readModel, readProgram, readPython, readSysroot } from './assets.ts';
 import { learnList, listsOf, traced } from './traced.ts';
 
+/** V8 would spend more on checking and optimising the compiler's 70 MB than a few compiles take. The flags hold for it alone. */
+function loadCompiler(): WebAssembly.Module {
+  const bytes = readCompiler();
+  setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=1000000000');
+  try {
+    return new WebAssembly.Module(bytes);
+  } finally {
+    setFlagsFromString('--no-wasm-lazy-validation --wasm-tiering-budget=13000000');
+  }
+}
+
 export class Engine {
   readonly model: WebAssembly.Module = new WebAssembly.Module(readModel());
   readonly #programs = new Map<string, Bytes>();
@@ -38,7 +50,7 @@ export class Engine {
   }
 
   get frontEnd(): FrontEnd {
-    this.#frontEnd ??= new FrontEnd(new WebAssembly.Module(readCompiler()), unpackTar(readSysroot()));
+    this.#frontEnd ??= new FrontEnd(loadCompiler(), unpackTar(readSysroot()));
     return this.#frontEnd;
   }
 

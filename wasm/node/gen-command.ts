@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { generateProject } from '../engine/generate.ts';
 import { decodeText } from '../engine/text.ts';
 import type { Report } from '../engine/types.ts';
-import { readModel } from './assets.ts';
+import { readGenerator } from './assets.ts';
 import { statOf } from './disk-files.ts';
 import { writeFiles } from './save-files.ts';
 import { linesText } from './terminal.ts';
@@ -28,7 +28,7 @@ export async function gen(args: string[]): Promise<Report | number> {
   if (language !== 'cpp' && language !== 'py') throw new Error(`--language is cpp or py, not '${language}'`);
   if (!statOf(path)?.isFile()) throw new Error(`${path} is not a file`);
   const project = await generateProject(
-    new WebAssembly.Module(readModel()),
+    new WebAssembly.Module(readGenerator()),
     basename(path),
     decodeText(readFileSync(path)),
     {

@@ -1,4 +1,13 @@
-import { CORE_WASM, FRONT_END_WASM, PROGRAMS, PYTHON_TAR, SDK_TAR, SITE, SYSROOT_TAR } from '../node/assets.ts';
+import {
+  CORE_WASM,
+  FRONT_END_WASM,
+  GENERATOR_WASM,
+  PROGRAMS,
+  PYTHON_TAR,
+  SDK_TAR,
+  SITE,
+  SYSROOT_TAR,
+} from '../node/assets.ts';
 import { buildWithCmake, narrowMemory } from './cmake.ts';
 import { buildGallery, clearPrograms } from './gallery.ts';
 import { buildPython } from './python.ts';
@@ -7,11 +16,18 @@ import { buildSdk, packSysroot } from './sysroot.ts';
 
 /** All that the command line needs. Returns the stamp that covers it. */
 export async function buildEngine(): Promise<string> {
-  const modelInputs = ['CMakeLists.txt', 'core', 'wasm/frontend', ...pathsIn('wasm', /^wasm\/[^/]+$/)];
+  const modelInputs = [
+    'CMakeLists.txt',
+    'core',
+    'wasm/frontend',
+    'wasm/generator',
+    ...pathsIn('wasm', /^wasm\/[^/]+$/),
+  ];
   const core = await step('model', modelInputs, CORE_WASM, () => {
     buildWithCmake('wasm');
     narrowMemory('build/wasm/core.wasm', CORE_WASM);
     narrowMemory('build/wasm/frontend.wasm', FRONT_END_WASM);
+    narrowMemory('build/wasm/generator.wasm', GENERATOR_WASM);
   });
   const sdkInputs = [
     'core/sdk',

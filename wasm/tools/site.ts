@@ -8,7 +8,16 @@ import type { Download } from '../browser/download.ts';
 import type { Assets } from '../browser/program-store.ts';
 import { Core } from '../engine/core.ts';
 import type { Operation } from '../engine/types.ts';
-import { CORE_WASM, LLVM_WASM, PROGRAMS, PYTHON_TAR, readKnownInputs, SITE, SYSROOT_TAR } from '../node/assets.ts';
+import {
+  CORE_WASM,
+  GENERATOR_WASM,
+  LLVM_WASM,
+  PROGRAMS,
+  PYTHON_TAR,
+  readKnownInputs,
+  SITE,
+  SYSROOT_TAR,
+} from '../node/assets.ts';
 import { writeFiles } from '../node/save-files.ts';
 import { galleryNames } from './gallery.ts';
 import { exampleTexts, latestBase } from './link-bases.mjs';
@@ -65,6 +74,7 @@ export async function bundleSite(): Promise<void> {
     .map((file) => [file.replace('.wasm', ''), add('program', 'wasm', readFileSync(join(PROGRAMS, file))).url]);
   const assets: Assets = {
     model: add('model', 'wasm', readFileSync(CORE_WASM)).url,
+    generator: add('generator', 'wasm', readFileSync(GENERATOR_WASM)).url,
     // Not .gz, which some servers would unpack on the way.
     llvm: add('compiler', 'bin', gzipped('llvm', LLVM_WASM)),
     sysroot: add('sysroot', 'bin', gzipped('sysroot', SYSROOT_TAR)),

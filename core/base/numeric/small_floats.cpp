@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "aicore/small_types.h"
+#include "base/numeric/sorting.h"
 
 namespace aicore {
 namespace {
@@ -27,7 +28,7 @@ struct Format {
       if (std::isfinite(decodeSmall(type, code)) || code == overflow)
         steps.push_back({smallMagnitude(type, code), code});
     }
-    std::ranges::sort(steps, {}, &Step::magnitude);
+    sortBy(steps, &Step::magnitude);
   }
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/numeric/sorting.h"
+
 namespace aicore {
 namespace {
 
@@ -52,7 +54,8 @@ void Locals::declare(std::vector<CodeEdit> &edits) const {
 }
 
 std::string editedCode(const Module &module, std::vector<CodeEdit> edits, std::vector<ProgramInfo::Row> &rows) {
-  std::ranges::stable_sort(edits, {}, [](const CodeEdit &edit) { return std::pair(edit.begin, edit.end); });
+  // An insertion goes before what replaces the code at its place.
+  sortBy(edits, [](const CodeEdit &edit) { return 2.0 * edit.begin + (edit.end > edit.begin ? 1 : 0); });
   std::string code;
   auto row = rows.begin();
   auto edit = edits.begin();

@@ -24,7 +24,7 @@ bool isUsed(std::span<const std::string> body, std::string_view value, bool isVa
     const auto declares = [&](const std::string &each) {
       return resultOf(each) == place && opcodeOf(each) == "alloca";
     };
-    // A pointer that is stored may be followed.
+    // Once it is stored, any later load may reach it.
     if (isVariable || std::ranges::none_of(body, declares) || isUsed(body, place, true)) return true;
   }
   return false;

@@ -20,41 +20,54 @@ double nextUniform(uint64_t &state) {
   return static_cast<double>((mixed ^ mixed >> 31) >> 11) * 0x1p-53;
 }
 
-template <typename T> void requireFits(const Field &field, double value, Type type) {
-  if constexpr (std::is_integral_v<T>) {
-    if (value >= static_cast<double>(std::numeric_limits<T>::min()) &&
-        value < static_cast<double>(std::numeric_limits<T>::max()) + 1)
-      return;
-    field.reject(say("leads to the value {}, which does not fit {}", value, nameOf(type)));
+void requireFits(const Field &field, double value, Type type, Type stored) {
+  const bool fits = withType(stored, [&]<typename T>(std::type_identity<T>) {
+    if constexpr (std::is_integral_v<T>)
+      return value >= static_cast<double>(std::numeric_limits<T>::min()) &&
+             value < static_cast<double>(std::numeric_limits<T>::max()) + 1;
+    else return true;
+  });
+  if (!fits) field.reject(say("leads to the value {}, which does not fit {}", value, nameOf(type)));
+}
+
+/// Stores `valueAt(i)` for each element in turn. Only the conversion is compiled for each type.
+template <typename ValueAt> void storeValues(Type stored, uint8_t *elements, size_t count, ValueAt valueAt) {
+  using Store = void (*)(std::span<const double>, uint8_t *);
+  const Store store = withType(stored, []<typename T>(std::type_identity<T>) -> Store {
+    return [](std::span<const double> values, uint8_t *to) {
+      for (size_t i = 0; i < values.size(); ++i) setLane(to, i, static_cast<T>(values[i]));
+    };
+  });
+  std::array<double, 256> values;
+  for (size_t done = 0; done < count; done += values.size()) {
+    const std::span some(values.data(), std::min(values.size(), count - done));
+    for (size_t i = 0; i < some.size(); ++i) some[i] = valueAt(static_cast<double>(done + i));
+    store(some, elements + done * sizeOf(stored));
   }
 }
 
-template <typename T>
-void fillElements(const Project &project, const Fill &fill, Type type, uint8_t *elements, size_t count) {
+/// `stored` is the type that `elements` have, which is `type` unless that is coded.
+void fillElements(const Project &project, const Fill &fill, Type type, Type stored, uint8_t *elements, size_t count) {
   const double first = project.number(fill.first), second = project.number(fill.second);
-  requireFits<T>(fill.first, first, type);
+  const bool isWhole = !isFloatingPoint(stored);
+  requireFits(fill.first, first, type, stored);
   if (fill.kind == Fill::Kind::Sequence) {
-    requireFits<T>(fill.second, first + second * std::max(static_cast<double>(count) - 1, 0.0), type);
-    for (size_t i = 0; i < count; ++i) setLane(elements, i, static_cast<T>(first + second * static_cast<double>(i)));
-    return;
+    requireFits(fill.second, first + second * std::max(static_cast<double>(count) - 1, 0.0), type, stored);
+    return storeValues(stored, elements, count, [&](double i) { return first + second * i; });
   }
-  requireFits<T>(fill.second, second, type);
+  requireFits(fill.second, second, type, stored);
   if (second < first) fill.second.reject("is below the minimum");
   if (const double step = project.number(fill.step); step != 0) {
-    if (step < 0 || (std::is_integral_v<T> && step != std::floor(step)))
-      fill.step.reject("must be above 0, and whole for integers");
+    if (step < 0 || (isWhole && step != std::floor(step))) fill.step.reject("must be above 0, and whole for integers");
     const double period = std::floor((second - first) / step) + 1;
-    for (size_t i = 0; i < count; ++i)
-      setLane(elements, i, static_cast<T>(first + step * std::fmod(static_cast<double>(i), period)));
-    return;
+    return storeValues(stored, elements, count, [&](double i) { return first + step * std::fmod(i, period); });
   }
   auto state = static_cast<uint64_t>(project.integer(fill.seed));
-  for (size_t i = 0; i < count; ++i) {
+  storeValues(stored, elements, count, [&](double /*i*/) {
     const double fraction = nextUniform(state);
-    setLane(elements, i,
-            static_cast<T>(std::is_integral_v<T> ? std::min(std::floor(first + (second - first + 1) * fraction), second)
-                                                 : first + (second - first) * fraction));
-  }
+    return isWhole ? std::min(std::floor(first + (second - first + 1) * fraction), second)
+                   : first + (second - first) * fraction;
+  });
 }
 
 /// As floats.
@@ -100,7 +113,7 @@ TensorInfo describeTensor(const Project &project, const Argument &argument, cons
 
 void fillTensor(const Project &project, const Fill &fill, Type type, std::span<uint8_t> data) {
   if (type == Type::Int4) {
-    fillElements<int8_t>(project, fill, type, data.data(), data.size());
+    fillElements(project, fill, type, Type::Int8, data.data(), data.size());
     for (uint8_t &element : data) {
       const auto value = std::bit_cast<int8_t>(element);
       if (value < -8 || value > 7)
@@ -111,7 +124,7 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
   }
   if (isSmallFloat(type)) {
     std::vector<double> values(data.size());
-    fillElements<double>(project, fill, type, reinterpret_cast<uint8_t *>(values.data()), values.size());
+    fillElements(project, fill, type, Type::Double, reinterpret_cast<uint8_t *>(values.data()), values.size());
     for (const double value : values) {
       if (isFourBit(type) && !isWithinFourBitFloat(value, type))
         fill.first.reject(say("leads to the value {}, which does not fit {}", value, nameOf(type)));
@@ -119,9 +132,7 @@ void fillTensor(const Project &project, const Fill &fill, Type type, std::span<u
     std::ranges::transform(values, data.begin(), [&](double value) { return nearestSmallFloat(value, type); });
     return;
   }
-  withType(type, [&]<typename T>(std::type_identity<T>) {
-    fillElements<T>(project, fill, type, data.data(), data.size() / sizeof(T));
-  });
+  fillElements(project, fill, type, type, data.data(), data.size() / sizeOf(type));
 }
 
 std::string describeElement(Type type, const uint8_t *data, int64_t index) {

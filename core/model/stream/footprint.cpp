@@ -15,6 +15,7 @@ LaneMask LaneMask::firstLanes(int64_t count) {
 int LaneMask::count() const { return std::popcount(low) + std::popcount(high); }
 
 ByteRange Footprint::extent() const {
+  if (runBytes != 0 && isOneRun()) return {base, base + runBytes};
   if (bytes() == 0) return {};
   ByteRange row{0, runBytes};
   if (maskedLaneBytes != 0) {
@@ -51,6 +52,18 @@ Footprint Footprint::compacted() const {
     }
   }
   return result;
+}
+
+void Footprint::forEachOfSpans(void *visitor, void (*visit)(void *, ByteRange)) const {
+  ByteRange span;
+  compacted().forEachRun([&](int64_t offset, int64_t bytes) {
+    if (offset != span.end) {
+      if (!span.empty()) visit(visitor, span);
+      span.begin = offset;
+    }
+    span.end = offset + bytes;
+  });
+  if (!span.empty()) visit(visitor, span);
 }
 
 int64_t Footprint::bytes() const {

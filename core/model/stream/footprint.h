@@ -77,18 +77,17 @@ struct Footprint {
 
   /// Calls `visit(bytes)` for stretches that cover the same bytes as the runs, but are fewer and in any order.
   template <typename Visitor> void forEachSpan(Visitor visit) const {
-    ByteRange span;
-    compacted().forEachRun([&](int64_t offset, int64_t bytes) {
-      if (offset != span.end) {
-        if (!span.empty()) visit(span);
-        span.begin = offset;
-      }
-      span.end = offset + bytes;
-    });
-    if (!span.empty()) visit(span);
+    if (!isOneRun())
+      forEachOfSpans(&visit, [](void *visitor, ByteRange span) { (*static_cast<Visitor *>(visitor))(span); });
+    else if (runBytes > 0) visit(ByteRange{base, base + runBytes});
   }
 
 private:
+  bool isOneRun() const {
+    return maskedLaneBytes == 0 && axes[0].count == 1 && axes[1].count == 1 && axes[2].count == 1 && axes[3].count == 1;
+  }
+  /// It is no template, since a dozen copies of its loops would all be downloaded.
+  void forEachOfSpans(void *visitor, void (*visit)(void *, ByteRange)) const;
   /// The same bytes, with each axis that leaves no gaps folded into the run.
   Footprint compacted() const;
 

@@ -10,17 +10,15 @@ uint32_t placeInBlock(uint32_t thread) {
   return thread == RawAccess::kNoThread ? 0 : thread % RawAccess::kThreadsPerBlock;
 }
 
-struct Run {
-  uint32_t begin, end, source, thread;
+using Run = RawBatch::Run;
 
-  bool reaches(uint32_t offset) const { return offset - begin <= end - begin; }
-};
+bool reaches(const Run &run, uint32_t offset) { return offset - run.begin <= run.end - run.begin; }
 
 /// A loop takes turns among a few places.
 Run *recentRunReaching(std::span<Run> runs, abi::LoggedAccess entry) {
   constexpr size_t kRecent = 8;
   for (Run &run : runs.last(std::min(runs.size(), kRecent))) {
-    if (run.source == entry.source && run.reaches(entry.offset)) return &run;
+    if (run.source == entry.source && reaches(run, entry.offset)) return &run;
   }
   return nullptr;
 }
@@ -59,9 +57,14 @@ void RawBatch::close() {
   for (abi::AccessWindow *window : openWindows_) window->starts = 0;
   openWindows_.clear();
   findStripes();
-  for (Source &source : sources_) source.entries = 0;
+  for (Source &source : sources_) source.entries = 0, source.hull = {INT64_MAX, 0};
   for (const Stripe &stripe : stripes_) {
-    for (const abi::LoggedAccess &entry : stripe.first) sources_[entry.source].entries += stripe.lanes;
+    for (const abi::LoggedAccess &entry : stripe.first) {
+      Source &source = sources_[entry.source];
+      source.entries += stripe.lanes;
+      source.hull = {std::min<int64_t>(source.hull.begin, entry.offset),
+                     std::max(source.hull.end, entry.offset + int64_t{source.bytes} * stripe.lanes)};
+    }
   }
 }
 
@@ -91,36 +94,34 @@ void RawBatch::findStripes() {
 void RawBatch::clear() {
   log.size = 0;
   sources_.clear();
-  runs_.clear();
+  runCount_ = 0;
 }
 
-std::span<const RawAccess> RawBatch::runs() const {
-  if (!runs_.empty()) return runs_;
+std::span<const Run> RawBatch::runs() const {
+  if (runCount_ != 0) return {runs_.data(), runCount_};
+  // After this many in a row, a source is taken to be scattered.
+  constexpr uint32_t kMostMisses = 16;
   struct Latest {
     Run *run;
-    uint32_t bytes;
+    uint32_t bytes, misses;
   };
-  std::array<Run, abi::AccessLog::kCapacity> runs;
   std::array<Latest, kMostSources> latestOf;
   Run none{~0U, ~0U, 0, 0};
   size_t count = 0;
-  for (size_t i = 0; i < sources_.size(); ++i) latestOf[i] = {&none, sources_[i].bytes};
+  for (size_t i = 0; i < sources_.size(); ++i) latestOf[i] = {&none, sources_[i].bytes, 0};
   for (const Stripe &stripe : stripes_) {
     for (const abi::LoggedAccess &entry : stripe.first) {
       Latest &latest = latestOf[entry.source];
-      if (!latest.run->reaches(entry.offset)) [[unlikely]] {
-        latest.run = recentRunReaching({runs.data(), count}, entry);
+      if (!reaches(*latest.run, entry.offset)) {
+        latest.run = latest.misses < kMostMisses ? recentRunReaching({runs_.data(), count}, entry) : nullptr;
+        latest.misses = latest.run == nullptr ? latest.misses + 1 : 0;
         if (latest.run == nullptr)
-          latest.run = &(runs[count++] = {entry.offset, entry.offset, entry.source, entry.thread});
+          latest.run = &(runs_[count++] = {entry.offset, entry.offset, entry.thread, entry.source});
       }
       latest.run->end = std::max(latest.run->end, entry.offset + latest.bytes * stripe.lanes);
     }
   }
-  for (const Run &run : std::span(runs).first(count)) {
-    runs_.push_back(expand({run.begin, static_cast<uint16_t>(run.thread), static_cast<uint8_t>(run.source), false}));
-    runs_.back().bytes = run.end - run.begin;
-  }
-  return runs_;
+  return {runs_.data(), runCount_ = count};
 }
 
 } // namespace aicore

@@ -17,6 +17,17 @@ public:
   /// What some entries have in common. Its offset is 0, and its thread is the first of the block.
   struct Source : RawAccess {
     uint32_t entries = 0;
+    /// From the lowest of their bytes to the highest.
+    ByteRange hull{};
+  };
+
+  /// Neighbouring accesses of one source, taken as one.
+  struct Run {
+    uint32_t begin, end;
+    uint16_t firstThread;
+    uint8_t source;
+
+    ByteRange range() const { return {begin, end}; }
   };
 
   /// Entries that are the first of `lanes` rows. In each row the next thread does the same to the next elements.
@@ -48,8 +59,23 @@ public:
   std::span<const Source> sources() const { return sources_; }
   /// They cover the entries, in order.
   std::span<const Stripe> stripes() const { return stripes_; }
-  /// The same bytes, with neighbouring accesses of one source taken as one. Each names its first thread.
-  std::span<const RawAccess> runs() const;
+  /// They cover the same bytes as the entries.
+  std::span<const Run> runs() const;
+  /// Calls `visit` with a RawAccess for each run of the sources that `wants` takes.
+  template <typename Wants, typename Visitor> void forEachRun(Wants wants, Visitor visit) const {
+    std::array<bool, kMostSources> isWanted;
+    bool wantsAny = false;
+    for (size_t i = 0; i < sources_.size(); ++i) wantsAny |= isWanted[i] = wants(sources_[i]);
+    for (const Run &run : wantsAny ? runs() : std::span<const Run>()) {
+      if (!isWanted[run.source]) continue;
+      RawAccess access = expand({run.begin, run.firstThread, run.source, false});
+      access.bytes = run.end - run.begin;
+      visit(access);
+    }
+  }
+  template <typename Visitor> void forEachRun(Visitor visit) const {
+    forEachRun([](const Source & /*source*/) { return true; }, visit);
+  }
 
   RawAccess expand(abi::LoggedAccess entry) const {
     RawAccess access = sources_[entry.source];
@@ -72,7 +98,9 @@ private:
   std::vector<Source> sources_;
   std::vector<abi::AccessWindow *> openWindows_;
   std::vector<Stripe> stripes_;
-  mutable std::vector<RawAccess> runs_;
+  mutable std::array<Run, abi::AccessLog::kCapacity> runs_;
+  /// 0 until they are asked for.
+  mutable size_t runCount_ = 0;
 
   uint8_t sourceOf(const RawAccess &access);
   void findStripes();

@@ -32,6 +32,7 @@ void Stream::issue(Instruction &instruction) {
 
 void Stream::deliver(Instruction &instruction) {
   instruction.serial = ++serial_;
+  scalarsInARow_ = instruction.kind() == InstructionKind::Scalar ? scalarsInARow_ + 1 : 0;
   for (Observer *observer : observers_) observer->onInstruction(instruction);
 }
 
@@ -42,9 +43,15 @@ void Stream::record(const RawAccess &access, const void *address) {
 
 void Stream::flush() {
   if (batch_->entries().empty()) return;
+  isFlushing_ = true;
   batch_->close();
   for (Observer *observer : observers_) observer->onRawAccesses(*batch_);
   batch_->clear();
+  isFlushing_ = false;
+}
+
+void Stream::flushScalars() {
+  if (batchesScalars() && !isFlushing_ && !batch_->entries().empty() && !batch_->sources().front().byThread()) flush();
 }
 
 } // namespace aicore

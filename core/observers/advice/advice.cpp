@@ -1,5 +1,6 @@
 #include "observers/advice/advice.h"
 
+#include "base/numeric/sorting.h"
 #include "observers/advice/tiles.h"
 
 namespace aicore::advice {
@@ -11,7 +12,7 @@ std::vector<Advice> adviseOn(WhatIf launch) {
   const std::vector<TiledBlock> blocks = tiledBlocksOf(launch);
   adviseOnCopies(launch, blocks);
   if (!blocks.empty()) adviseOnCores(launch, blocks);
-  std::ranges::stable_sort(launch.advice, {}, &Advice::timeUs);
+  sortBy(launch.advice, &Advice::timeUs);
   return std::move(launch.advice);
 }
 

@@ -119,7 +119,6 @@ private:
       item.forEachFootprint([&](Footprint &footprint) {
         footprint.base += footprint.space == Space::UB && footprint.base >= from ? gap : 0;
       });
-      return true;
     };
   }
 
@@ -166,7 +165,6 @@ private:
         if (isOnVectorUnit(item) && hasEvenStride(footprint) && footprint.axes[0].stride == stride)
           footprint.axes[0].stride += kBlockBytes;
       });
-      return true;
     };
   }
 
@@ -196,7 +194,6 @@ private:
     const double cycles = launch_.cyclesOf(launch_.edited([pitch = column_.pitch](Item &item) {
       if (item.kind == Item::Kind::Function && item.function.column.pitch == pitch)
         item.function.cost.cycles = item.function.paddedCycles;
-      return true;
     }));
     launch_.offer(
         kBankConflict, cycles,

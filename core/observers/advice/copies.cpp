@@ -95,7 +95,7 @@ private:
     std::set<WhatIf::Key> seen;
     for (const auto &[site, line] : lines_) {
       if (isMeant(site, line) && seen.insert(launch_.keyOf(site)).second)
-        ranked.emplace(site < launch_.actual.sites.size() ? launch_.actual.sites[site].busy : 0, site);
+        ranked.emplace(launch_.timeAt(site).busy, site);
     }
     std::vector<Location> locations;
     for (const auto &[busy, site] : ranked) {
@@ -175,14 +175,13 @@ private:
     if (unit == 0) return;
     const double cycles = launch_.cyclesOf(launch_.edited([&](Item &item) {
       Footprint *gm = usersCopy(item);
-      if (gm == nullptr || !lines_[item.head.site].isMisaligned) return true;
+      if (gm == nullptr || !lines_[item.head.site].isMisaligned) return;
       const Transfer rows = rowsOf(*gm), &largest = lines_[item.head.site].rows;
       const int64_t own = alignmentOf(largest),
                     pitch = largest.axes[0].stride > 0 ? largest.axes[0].stride : largest.rowBytes;
       const int64_t column = largest.axes[0].stride > 0 ? rows.base % pitch / own * own : 0;
       reshape(*gm, rows.base / pitch * alignUp(pitch, own) + column, rows.rowBytes,
               {rows.axes[0].count, alignUp(pitch, own)});
-      return true;
     }));
     launch_.offer(kShortCopies, cycles,
                   say("Copies straddle the lines of GM. Start each row at a multiple of {} bytes, by padding the rows "
@@ -289,11 +288,10 @@ private:
       Footprint *gm = usersCopy(item);
       const Transfer rows = gm != nullptr ? rowsOf(*gm) : Transfer{};
       const auto [count, pitch] = rows.axes[0];
-      if (!copies.contains(item.head.site) || count % factor != 0 || pitch <= 0) return true;
+      if (!copies.contains(item.head.site) || count % factor != 0 || pitch <= 0) return;
       const int64_t turn = rows.base % pitch / rows.rowBytes % factor;
       reshape(*gm, rows.base + turn * (count / factor * pitch - rows.rowBytes), rows.rowBytes * factor,
               {count / factor, pitch});
-      return true;
     }));
     const Transfer &rows = lines_.at(copies.begin()->first).rows;
     launch_.offer(kShortCopies, cycles,

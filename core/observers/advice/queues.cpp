@@ -1,5 +1,4 @@
 // double-buffer: queues of one buffer, where a second would let their pipes overlap.
-#include "model/machine/operand.h"
 #include "observers/advice/what_if.h"
 
 namespace aicore::advice {
@@ -30,14 +29,13 @@ bool isSingle(const PipeState &pipe, const Buffer &buffer) {
 std::optional<Layout> layoutOf(const WhatIf &launch, const Lines &doubled) {
   Layout layout;
   for (const PipeState &pipe : launch.listing.pipes) {
-    const Call call(launch.machine, launch.machine.cores[layout.size()], 0);
     std::vector<Move> &moves = layout.emplace_back();
     std::array<int64_t, kSpaceCount> shifts{};
     int64_t buffers = 0;
     for (const Buffer &buffer : pipe.buffers) {
       Move &move = moves.emplace_back();
       if (buffer.isPlaced) continue;
-      const Space space = localSpaceOf(call, buffer.position);
+      const Space space = launch.machine.chip.spaceOf(buffer.position).value_or(Space::UB);
       int64_t &shift = shifts[static_cast<size_t>(space)];
       // A TPipe that has been reset starts again.
       if (buffer.range.begin == 0) shift = 0;
@@ -73,7 +71,6 @@ double cyclesWith(const WhatIf &launch, const Layout &layout) {
       if (footprint.space != Space::GM && buffer < turns.size())
         footprint.base += moves[buffer].shift + (isSecond(buffer, 0) ? moves[buffer].second : 0);
     });
-    return true;
   }));
 }
 
@@ -88,7 +85,7 @@ std::vector<SiteId> reusedQueues(const WhatIf &launch) {
     if (id >= pipe.buffers.size() || !isSingle(pipe, pipe.buffers[id]) || !seen.emplace(item.head.site, id).second)
       return true;
     auto &[stalled, created] = reused[launch.keyOf(pipe.buffers[id].created)];
-    stalled += item.head.site < launch.actual.sites.size() ? launch.actual.sites[item.head.site].stalled : 0;
+    stalled += launch.timeAt(item.head.site).stalled;
     created = pipe.buffers[id].created;
     return true;
   });

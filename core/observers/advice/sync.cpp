@@ -1,6 +1,8 @@
 // needless-sync: the user's own barriers and events that the race check can do without, or with less.
 #include "observers/advice/what_if.h"
 
+#include "base/numeric/sorting.h"
+
 namespace aicore::advice {
 namespace {
 
@@ -44,7 +46,7 @@ public:
       if (std::optional<Change> change = safeChangeOf(group)) changes.push_back(*change);
     }
     for (Change &change : changes) change.cycles = launch_.cyclesOf(with({change}));
-    std::ranges::stable_sort(changes, {}, &Change::cycles);
+    sortBy(changes, &Change::cycles);
 
     // The user may follow all the advice at once, so each change must also be safe beside those before it.
     std::vector<Change> taken, small;
@@ -55,8 +57,7 @@ public:
       if (taken.size() > 1 && launch_.hazardOf(with(taken))) taken.pop_back();
       else offer({change}, change.cycles);
     }
-    std::ranges::stable_sort(firstSmall, changes.end(), {},
-                             [](const Change &each) { return each.replacements.size(); });
+    sortBy(std::span(firstSmall, changes.end()), [](const Change &each) { return each.replacements.size(); });
     for (const Change &alone : std::span(firstSmall, changes.end() - firstSmall > 1 ? changes.end() : firstSmall)) {
       if (const std::optional<Change> change = safeChangeOf(alone.group, taken))
         small.push_back(taken.emplace_back(*change));
@@ -122,7 +123,7 @@ private:
       Group &group = groups_[groupAt_[site]];
       group.isAllPipes = group.isAllPipes && traits.first;
       group.isFree = group.isFree && traits.second;
-      if (site < launch_.actual.sites.size()) group.stalled += launch_.actual.sites[site].stalled;
+      group.stalled += launch_.timeAt(site).stalled;
     }
     return true;
   }
@@ -138,7 +139,7 @@ private:
     for (int group = 0; group < std::ssize(groups_); ++group) {
       if (!groups_[group].isFree) all.push_back(group);
     }
-    std::ranges::stable_sort(all, std::greater(), [&](int group) { return groups_[group].stalled; });
+    sortBy(all, [&](int group) { return -groups_[group].stalled; });
     all.resize(
         std::min(all.size(), std::clamp(kItemsForAllGroups / launch_.listing.size(), kFewestGroups, kMostGroups)));
     return all;

@@ -24,13 +24,7 @@ bool WhatIf::play(size_t begin, size_t end, const Sink &sink) const {
 Version WhatIf::edited(Edit edit) const {
   return [this, original = std::move(edit)](const Sink &sink) {
     const Edit own = original;
-    double arithmetic = 0;
-    play([&](Item &item) {
-      const bool stays = own(item);
-      item.arithmetic += arithmetic;
-      arithmetic = stays ? 0 : item.arithmetic;
-      return !stays || sink(item);
-    });
+    play([&](Item &item) { return own(item), sink(item); });
   };
 }
 

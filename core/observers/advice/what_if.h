@@ -16,8 +16,7 @@ using timing::Item;
 using Sink = std::function<bool(Item &)>;
 /// A form of the launch. It can be played any number of times.
 using Version = std::function<void(const Sink &)>;
-/// Changes an item, and returns whether it stays.
-using Edit = std::function<bool(Item &)>;
+using Edit = std::function<void(Item &)>;
 
 class WhatIf {
 public:
@@ -44,6 +43,9 @@ public:
   /// The first thing that the race check would report, even as a warning.
   std::optional<Hazard> hazardOf(const Version &version) const;
 
+  timing::SiteTime timeAt(SiteId site) const {
+    return site < actual.sites.size() ? actual.sites[site] : timing::SiteTime{};
+  }
   bool gains(double cycles) const { return cycles <= (1 - kLeastGain) * actual.cycles; }
   /// Keeps it if it gains enough.
   void offer(Code code, double cycles, Text message, std::vector<Location> locations);

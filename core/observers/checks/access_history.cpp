@@ -2,32 +2,44 @@
 
 namespace aicore {
 
-AccessHistory::Segments::iterator AccessHistory::split(Segments::iterator segment, int64_t at) {
-  const auto rest = segments_.emplace_hint(std::next(segment), at, segment->second);
-  segment->second.end = at;
-  return rest;
+void AccessHistory::add(ByteRange range, const Access &access) {
+  add(range, access, [](const Access & /*earlier*/, ByteRange /*overlap*/) { return false; });
 }
 
-AccessHistory::Segments::iterator AccessHistory::splitAt(int64_t at) {
-  const auto next = segments_.lower_bound(at);
-  if (next == segments_.begin() || (next != segments_.end() && next->first == at)) return next;
-  const auto before = std::prev(next);
-  return before->second.end > at ? split(before, at) : next;
-}
-
-bool AccessHistory::extendBefore(Segments::iterator next, ByteRange range, std::span<const Access> accesses) {
+bool AccessHistory::extendBefore(Place next, ByteRange piece) {
   if (next == segments_.begin()) return false;
-  Segment &before = std::prev(next)->second;
-  if (before.end != range.begin || !std::ranges::equal(before.accesses, accesses)) return false;
-  before.end = range.end;
+  const Segment &before = *std::prev(next);
+  if (before.end != piece.begin || before.accesses != kept_) return false;
+  before.end = piece.end;
   return true;
+}
+
+AccessHistory::Place AccessHistory::fill(Place next, ByteRange piece) {
+  if (!extendBefore(next, piece)) segments_.emplace_hint(next, Segment{piece.begin, piece.end, kept_});
+  return next;
+}
+
+AccessHistory::Place AccessHistory::replace(Place segment, ByteRange piece) {
+  const bool isSame = segment->accesses == kept_;
+  if (isSame && piece.end < segment->end) return segment;
+  if (!isSame && segment->begin < piece.begin) {
+    segments_.emplace_hint(segment, Segment{segment->begin, piece.begin, segment->accesses});
+    segment->begin = piece.begin;
+  }
+  if (piece.end < segment->end) {
+    segment->begin = piece.end;
+    return fill(segment, piece);
+  }
+  if (extendBefore(segment, {segment->begin, segment->end})) return segments_.erase(segment);
+  if (!isSame) segment->accesses = kept_;
+  return std::next(segment);
 }
 
 // Whatever races with an access also races with a later one of its kind on its pipe. So each pipe keeps one of a kind,
 // and one from a former block, which the rest of this block may race with.
-void AccessHistory::append(std::vector<Access> &accesses, const Access &access) {
+void AccessHistory::keep(const Access &access) {
   Access *former = nullptr;
-  for (Access &each : accesses) {
+  for (Access &each : kept_) {
     if (each.moment.core != access.moment.core || each.moment.pipe != access.moment.pipe ||
         each.traits != access.traits)
       continue;
@@ -37,7 +49,7 @@ void AccessHistory::append(std::vector<Access> &accesses, const Access &access) 
     }
     former = &each;
   }
-  accesses.push_back(access);
+  kept_.push_back(access);
 }
 
 } // namespace aicore

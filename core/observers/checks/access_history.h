@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "observers/checks/ordering.h"
 
@@ -42,50 +42,54 @@ struct Access {
 class AccessHistory {
 public:
   template <typename Visitor> void forEachIn(ByteRange range, Visitor visit) const {
-    auto each = segments_.upper_bound(range.begin);
-    if (each != segments_.begin() && std::prev(each)->second.end > range.begin) --each;
-    for (; each != segments_.end() && each->first < range.end; ++each) {
-      for (const Access &access : each->second.accesses)
-        visit(access, ByteRange{std::max(range.begin, each->first), std::min(range.end, each->second.end)});
+    for (auto each = segments_.upper_bound(range.begin); each != segments_.end() && each->begin < range.end; ++each) {
+      for (const Access &access : each->accesses)
+        visit(access, ByteRange{std::max(range.begin, each->begin), std::min(range.end, each->end)});
     }
   }
 
   /// `meet(earlier, overlap)` is called for each earlier access, and returns whether `access` now stands in for it.
   template <typename Meet> void add(ByteRange range, const Access &access, Meet meet) {
-    auto next = splitAt(range.begin);
-    for (int64_t at = range.begin; at < range.end;) {
-      if (next == segments_.end() || next->first > at) {
-        const int64_t end = next == segments_.end() ? range.end : std::min(range.end, next->first);
-        if (!extendBefore(next, {at, end}, {&access, 1})) segments_.emplace_hint(next, at, Segment{end, {access}});
-        at = end;
-        continue;
+    for (auto next = segments_.upper_bound(range.begin); !range.empty();) {
+      const bool isTouched = next != segments_.end() && next->begin <= range.begin;
+      const ByteRange piece{
+          range.begin, next == segments_.end() ? range.end : std::min(range.end, isTouched ? next->end : next->begin)};
+      kept_.clear();
+      for (const Access &earlier : isTouched ? std::span(next->accesses) : std::span<Access>()) {
+        if (!meet(earlier, piece)) kept_.push_back(earlier);
       }
-      if (next->second.end > range.end) split(next, range.end);
-      const ByteRange overlap{at, next->second.end};
-      std::vector<Access> &accesses = next->second.accesses;
-      std::erase_if(accesses, [&](const Access &earlier) { return meet(earlier, overlap); });
-      append(accesses, access);
-      at = overlap.end;
-      next = extendBefore(next, overlap, accesses) ? segments_.erase(next) : std::next(next);
+      keep(access);
+      next = isTouched ? replace(next, piece) : fill(next, piece);
+      range.begin = piece.end;
     }
   }
+  /// For one that stands in for none.
+  void add(ByteRange range, const Access &access);
 
 private:
+  /// Their bounds move in place, and never past a neighbour's.
   struct Segment {
-    int64_t end;
-    std::vector<Access> accesses;
+    mutable int64_t begin, end;
+    mutable std::vector<Access> accesses;
   };
-  using Segments = std::map<int64_t, Segment>;
+  struct ByEnd {
+    using is_transparent = void;
+    bool operator()(const Segment &a, const Segment &b) const { return a.end < b.end; }
+    bool operator()(int64_t byte, const Segment &segment) const { return byte < segment.end; }
+  };
+  using Place = std::set<Segment, ByEnd>::iterator;
 
-  /// By first byte. They do not overlap.
-  Segments segments_;
+  /// They do not overlap.
+  std::set<Segment, ByEnd> segments_;
+  /// What the piece that is being added will have.
+  std::vector<Access> kept_;
 
-  Segments::iterator split(Segments::iterator segment, int64_t at);
-  /// Returns the first segment that starts at or after `at`.
-  Segments::iterator splitAt(int64_t at);
-  /// Lets the segment before `next` take in `range`, if it ends there and has the same accesses.
-  bool extendBefore(Segments::iterator next, ByteRange range, std::span<const Access> accesses);
-  static void append(std::vector<Access> &accesses, const Access &access);
+  void keep(const Access &access);
+  /// These give `kept_` to a piece before `next`, or within `segment`. They return the first segment that ends later.
+  Place fill(Place next, ByteRange piece);
+  Place replace(Place segment, ByteRange piece);
+  /// Lets the segment before `next` take in the piece, if it ends there and has the same accesses.
+  bool extendBefore(Place next, ByteRange piece);
 };
 
 } // namespace aicore

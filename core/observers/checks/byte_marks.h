@@ -28,12 +28,11 @@ public:
     if (range.empty()) return;
     const uint64_t fill = marked ? ~uint64_t{0} : 0;
     const size_t first = static_cast<size_t>(range.begin) / 64, last = static_cast<size_t>(range.end - 1) / 64;
-    const auto blend = [&](size_t word) {
-      words_[word] ^= (words_[word] ^ fill) & maskOf(range, static_cast<int64_t>(word) * 64);
-    };
-    blend(first);
-    if (last == first) return;
-    blend(last);
+    const uint64_t head = ~uint64_t{0} << (range.begin & 63), tail = ~uint64_t{0} >> (-range.end & 63);
+    const auto blend = [&](size_t word, uint64_t mask) { words_[word] ^= (words_[word] ^ fill) & mask; };
+    if (last == first) return blend(first, head & tail);
+    blend(first, head);
+    blend(last, tail);
     std::fill(&words_[first + 1], &words_[last], fill);
   }
 

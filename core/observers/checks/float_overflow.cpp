@@ -30,10 +30,10 @@ public:
     }
     if (!trace_) return;
     trace_->settle();
-    for (const RawAccess &run : batch.runs()) {
+    batch.forEachRun([&](const RawAccess &run) {
       if (run.isWrite) trace_->forget(run.space, run.allocation, run.range());
       else trace_->readByScalar(run.core, run.space, run.allocation, run.offset);
-    }
+    });
   }
 
   void onFunctionEnd(uint32_t /*core*/) override {

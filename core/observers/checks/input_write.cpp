@@ -19,9 +19,9 @@ public:
   }
 
   void onRawAccesses(const RawBatch &batch) override {
-    for (const RawAccess &run : batch.runs()) {
-      if (run.isWrite && isInput(run.space, run.allocation)) report(run.site, run.core, run.allocation, run.range());
-    }
+    batch.forEachRun(
+        [&](const RawAccess &source) { return source.isWrite && isInput(source.space, source.allocation); },
+        [&](const RawAccess &run) { report(run.site, run.core, run.allocation, run.range()); });
   }
 
 private:

@@ -6,7 +6,8 @@ namespace aicore {
 
 void LoadedLanes::onFunctionBegin(uint32_t /*core*/, SiteId /*site*/, uint32_t /*threads*/) {
   loads_.clear();
-  if (!shares_.empty()) shares_ = {};
+  shares_.clear();
+  if (!sharesOf_.empty()) sharesOf_ = {};
 }
 
 LoadedLanes::Use LoadedLanes::useOf(size_t load) const {
@@ -28,11 +29,12 @@ void LoadedLanes::onInstruction(const Instruction &instruction) {
   constexpr size_t kMostShares = 8;
   if (instruction.registers == nullptr) return;
   const RegisterUse &use = *instruction.registers;
-  std::vector<Share> shares;
+  std::vector<Share> &shares = gathered_;
+  shares.clear();
   for (const RegisterUse::Source &source : use.sources) {
-    const auto found = shares_.find(source.tag.value);
-    if (found == shares_.end()) continue;
-    for (Share share : found->second) {
+    const auto found = sharesOf_.find(source.tag.value);
+    if (found == sharesOf_.end()) continue;
+    for (Share share : std::span(shares_).subspan(found->second.first, found->second.second)) {
       share.extent = std::min(share.extent, source.extent);
       if (!use.keepsLanes) markUsed(share, !use.shuffles);
       else if (const auto same = std::ranges::find(shares, share.load, &Share::load); same != shares.end())
@@ -50,7 +52,8 @@ void LoadedLanes::onInstruction(const Instruction &instruction) {
     shares.push_back({lastLoad(), abi::kRegisterBytes});
   }
   if (shares.empty()) return;
-  for (const abi::RegisterTag result : use.results) shares_[result.value] = shares;
+  for (const abi::RegisterTag result : use.results) sharesOf_[result.value] = {shares_.size(), shares.size()};
+  shares_.insert(shares_.end(), shares.begin(), shares.end());
 }
 
 } // namespace aicore

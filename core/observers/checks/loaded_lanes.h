@@ -37,8 +37,12 @@ private:
   };
 
   std::vector<Load> loads_;
-  /// By value. One that has no share of any load is left out.
-  std::unordered_map<uint32_t, std::vector<Share>> shares_;
+  /// Each value's shares stand together.
+  std::vector<Share> shares_;
+  /// By value: the place and the number of its shares. One that has none is left out.
+  std::unordered_map<uint32_t, std::pair<uint32_t, uint32_t>> sharesOf_;
+  /// Of the instruction in hand.
+  std::vector<Share> gathered_;
 
   void markUsed(Share share, bool isCertain);
 };

@@ -1,5 +1,6 @@
 #include "observers/checks/overflow_trace.h"
 
+#include "base/numeric/sorting.h"
 #include "model/stream/lane_sources.h"
 
 namespace aicore {
@@ -103,7 +104,7 @@ void OverflowTrace::settle() {
     const Footprint &written = pending.written;
     const uint8_t *memory = dataOf(written.space, written.allocation);
     const int64_t width = exponentOf(written.type) != 0 ? sizeOf(written.type) : 0;
-    std::ranges::sort(pending.inherited, {}, [](const auto &lane) { return lane.first.begin; });
+    sortBy(pending.inherited, [](const auto &lane) { return lane.first.begin; });
     written.forEachSpan([&](ByteRange span) {
       forget(written.space, written.allocation, span);
       for (; (span.begin = findNonFinite(written.type, memory, span)) < span.end; span.begin += width) {

@@ -124,26 +124,70 @@ void Races::onRawAccesses(const RawBatch &batch) {
     return;
   }
   // Nothing synchronises within the batch, so neighbouring accesses of a kind can be taken as one.
-  for (const RawAccess &run : batch.runs()) touch(run);
+  if (batch.sources().front().byThread()) touchByThreads(batch);
+  else batch.forEachRun([&](const RawAccess &run) { touch(run); });
 }
 
-void Races::touch(const RawAccess &raw) {
+// Where all that the batch does to a memory can be deferred, that is decided once, and not for each run.
+void Races::touchByThreads(const RawBatch &batch) {
+  const std::span<const RawBatch::Source> sources = batch.sources();
+  std::vector<const RawAccess *> pressing;
+  for (const RawAccess &source : sources) {
+    if (isStaticData(source.space, source.allocation) || isPoll(source.site) ||
+        !defers(memoryOf(source.space, source.allocation), accessOf(source)))
+      pressing.push_back(&source);
+  }
+  struct Logged {
+    ThreadLog *log;
+    /// For a long run, and for one that may be a poll.
+    uint32_t accesses[2];
+  };
+  std::array<Logged, RawBatch::kMostSources> logged;
+  std::ranges::transform(sources, logged.begin(), [&](const RawAccess &source) -> Logged {
+    const auto isInSameMemory = [&](const RawAccess *other) {
+      return other->space == source.space && other->allocation == source.allocation;
+    };
+    if (std::ranges::any_of(pressing, isInSameMemory)) return {};
+    ThreadLog &log = memoryOf(source.space, source.allocation).logOfThreads();
+    Access access = accessOf(source);
+    const uint32_t whole = log.numberOf(access);
+    access.traits.mayPoll = !source.isWrite && source.space == Space::GM;
+    return {&log, {whole, log.numberOf(access)}};
+  });
+  batch.forEachRun([&](const RawBatch::Source &source) { return logged[&source - sources.data()].log == nullptr; },
+                   [&](const RawAccess &run) { touch(run); });
+  for (const RawBatch::Run &run : batch.runs()) {
+    if (const auto &[log, accesses] = logged[run.source]; log != nullptr)
+      log->add(run.range(), accesses[run.end - run.begin <= Leads::kLargestPoll ? 1 : 0]);
+  }
+}
+
+Access Races::accessOf(const RawAccess &raw) {
   const Machine &machine = findings_.machine;
   const Pipe pipe = raw.byThread() || machine.level.registerDepth > 0 ? Pipe::V : Pipe::S;
-  const Footprint footprint{
-      .space = raw.space, .allocation = raw.allocation, .base = raw.offset, .runBytes = raw.bytes};
-  Access access{
+  return {
       now(raw.core, pipe),
       static_cast<uint32_t>(machine.cores[raw.core].block.index),
       raw.site,
       0,
       0,
       {.isWrite = raw.isWrite, .isAtomic = raw.isAtomic, .usesPointer = !raw.isReference, .byThread = raw.byThread()}};
+}
+
+void Races::touch(const RawAccess &raw) {
+  const Footprint footprint{
+      .space = raw.space, .allocation = raw.allocation, .base = raw.offset, .runBytes = raw.bytes};
+  Access access = accessOf(raw);
   findings_.nextStep();
   if (!raw.isWrite) return read(footprint, access);
   touch(footprint, access);
   if (flags_.isFollowing() && raw.space == Space::GM && !raw.keepsValue)
     flags_.changed(raw.allocation, raw.range(), access);
+}
+
+ThreadLog &Races::Memory::logOfThreads() {
+  if (threads == nullptr) threads = std::make_unique<ThreadLog>();
+  return *threads;
 }
 
 void Races::Memory::takeInThreads() {
@@ -171,8 +215,8 @@ void Races::touch(const Footprint &footprint, const Access &access, const Footpr
   if (isStaticData(footprint.space, footprint.allocation)) return;
   Memory &memory = memoryOf(footprint.space, footprint.allocation);
   if (defers(memory, access)) {
-    if (memory.threads == nullptr) memory.threads = std::make_unique<ThreadLog>();
-    return memory.threads->add({footprint.base, footprint.base + footprint.runBytes}, access);
+    ThreadLog &log = memory.logOfThreads();
+    return log.add({footprint.base, footprint.base + footprint.runBytes}, log.numberOf(access));
   }
   if (memory.threads != nullptr && (access.traits.isWrite || memory.threads->hasWrites())) memory.takeInThreads();
   (access.traits.isWrite ? memory.isWrittenOtherwise : memory.isReadOtherwise) = true;
@@ -184,9 +228,7 @@ void Races::touch(const Footprint &footprint, const Access &access, const Footpr
     }
     memory.isWritten = access.traits.isWrite;
     for (const auto &[read, reader] : std::exchange(memory.deferredReads, {})) {
-      read.forEachSpan([&, &reader = reader](ByteRange span) {
-        memory.history.add(span, reader, [](const Access &, ByteRange) { return false; });
-      });
+      read.forEachSpan([&, &reader = reader](ByteRange span) { memory.history.add(span, reader); });
     }
   }
   footprint.forEachSpan([&](ByteRange span) {

@@ -45,6 +45,7 @@ private:
     bool isReadOtherwise = false, isWrittenOtherwise = false;
     std::unique_ptr<ThreadLog> threads;
 
+    ThreadLog &logOfThreads();
     void takeInThreads();
   };
 
@@ -67,6 +68,8 @@ private:
   CoreState &stateOf(uint32_t core);
   Memory &memoryOf(Space space, uint32_t allocation);
   bool defers(Memory &memory, const Access &access) const;
+  Access accessOf(const RawAccess &raw);
+  void touchByThreads(const RawBatch &batch);
   void touch(const RawAccess &raw);
   void read(const Footprint &footprint, Access &access);
   void touch(const Footprint &footprint, const Access &access, const Footprint *copied = nullptr);

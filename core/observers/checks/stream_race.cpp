@@ -12,22 +12,26 @@ constexpr Code kStreamRace{"stream-race"};
 /// Some bytes of one allocation. Most work is waited for before anything meets it, so they are spelled out late.
 class Touched {
 public:
+  int64_t allocationBytes = 0;
+
   bool empty() const { return footprints_.empty() && marks_.empty(); }
 
-  void add(const Footprint &footprint, int64_t allocationBytes) {
-    constexpr size_t kMostFootprints = 1 << 16;
-    bytes_ = allocationBytes;
-    // A thread's access is quicker to mark than to keep.
-    if (!marks_.empty() && footprint.bytes() == footprint.runBytes)
-      return marks_.set(clipped({footprint.base, footprint.base + footprint.runBytes}), true);
+  void add(const Footprint &footprint) {
     footprints_.push_back(footprint);
-    if (footprints_.size() == kMostFootprints) spellOut();
+    // Beyond this, the marks take less room.
+    if (std::ssize(footprints_) > std::max<int64_t>(allocationBytes / 8 / sizeof(Footprint), 1024)) spellOut();
+  }
+
+  /// A thread's access is quicker to mark than to keep.
+  void add(ByteRange range) {
+    if (marks_.empty()) add(Footprint{.base = range.begin, .runBytes = range.end - range.begin});
+    else marks_.set(clipped(range), true);
   }
 
   void add(Touched &other) {
-    for (const Footprint &footprint : std::exchange(other.footprints_, {})) add(footprint, other.bytes_);
-    other.forEachRange(
-        [&](ByteRange range) { add({.base = range.begin, .runBytes = range.end - range.begin}, other.bytes_); });
+    allocationBytes = std::max(allocationBytes, other.allocationBytes);
+    for (const Footprint &footprint : std::exchange(other.footprints_, {})) add(footprint);
+    other.forEachRange([&](ByteRange range) { add(range); });
   }
 
   std::optional<ByteRange> firstSharedWith(Touched &other) {
@@ -44,19 +48,18 @@ public:
 private:
   std::vector<Footprint> footprints_;
   ByteMarks marks_;
-  int64_t bytes_ = 0;
 
-  ByteRange clipped(ByteRange range) const { return {range.begin, std::min(range.end, bytes_)}; }
+  ByteRange clipped(ByteRange range) const { return {range.begin, std::min(range.end, allocationBytes)}; }
 
   void spellOut() {
-    if (marks_.empty()) marks_ = ByteMarks(bytes_, false);
+    if (marks_.empty()) marks_ = ByteMarks(allocationBytes, false);
     for (const Footprint &footprint : std::exchange(footprints_, {}))
       footprint.forEachSpan([&](ByteRange span) { marks_.set(clipped(span), true); });
   }
 
   template <typename Visitor> void forEachRange(Visitor visit) const {
     for (const Footprint &footprint : footprints_) footprint.forEachSpan([&](ByteRange span) { visit(clipped(span)); });
-    for (ByteRange rest{0, marks_.empty() ? 0 : bytes_}; (rest.begin = marks_.find(rest, true)) < rest.end;) {
+    for (ByteRange rest{0, marks_.empty() ? 0 : allocationBytes}; (rest.begin = marks_.find(rest, true)) < rest.end;) {
       const int64_t begin = std::exchange(rest.begin, marks_.find(rest, false));
       visit(ByteRange{begin, rest.begin});
     }
@@ -105,9 +108,13 @@ public:
 
   void onRawAccesses(const RawBatch &batch) override {
     if (!launch_) return;
-    for (const RawAccess &run : batch.runs())
-      touch(*launch_, {.space = run.space, .allocation = run.allocation, .base = run.offset, .runBytes = run.bytes},
-            run.isWrite);
+    std::array<Touched *, RawBatch::kMostSources> touched;
+    std::ranges::transform(batch.sources(), touched.begin(), [&](const RawAccess &source) {
+      return touchedBy(*launch_, source.space, source.allocation, source.isWrite);
+    });
+    for (const RawBatch::Run &run : batch.runs()) {
+      if (touched[run.source] != nullptr) touched[run.source]->add(run.range());
+    }
   }
 
   void onLaunchEnd() override {
@@ -154,9 +161,16 @@ private:
                                                        work.writesHost);
   }
 
+  /// Null for a memory that no other work can reach.
+  Touched *touchedBy(Work &work, Space space, uint32_t allocation, bool isWrite) const {
+    if (space != Space::GM || isStaticData(space, allocation)) return nullptr;
+    Touched &touched = work.gm[allocation][isWrite ? 1 : 0];
+    touched.allocationBytes = findings_.machine.gm[allocation].bytes;
+    return &touched;
+  }
+
   void touch(Work &work, const Footprint &footprint, bool isWrite) const {
-    if (footprint.space == Space::GM && !isStaticData(footprint.space, footprint.allocation))
-      work.gm[footprint.allocation][isWrite ? 1 : 0].add(footprint, findings_.machine.gm[footprint.allocation].bytes);
+    if (Touched *touched = touchedBy(work, footprint.space, footprint.allocation, isWrite)) touched->add(footprint);
   }
 
   void submit(const HostAccess &access, bool isFree) {

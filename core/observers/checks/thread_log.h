@@ -10,10 +10,12 @@ namespace aicore {
 
 class ThreadLog {
 public:
-  bool isFull() const { return entries_.size() == kMostEntries; }
+  bool isFull() const { return entries_.size() >= kMostEntries; }
   bool hasWrites() const { return hasWrites_; }
 
-  void add(ByteRange bytes, const Access &access);
+  /// What `add` takes for an access of this kind.
+  uint32_t numberOf(const Access &access);
+  void add(ByteRange bytes, uint32_t access);
   void addTo(AccessHistory &history) const;
 
 private:

@@ -30,7 +30,12 @@ void ThreadMap::onRawAccesses(const RawBatch &batch) {
            (access.space == Space::GM ? access.offset < kMostElements * kWidestElement
                                       : access.thread / RawAccess::kThreadsPerBlock == first_->block);
   };
-  if (std::ranges::none_of(batch.runs(), isShown)) return;
+  const auto hasShown = [&](const RawBatch::Source &source) {
+    RawAccess lowest = source;
+    lowest.offset = source.hull.begin;
+    return isShown(lowest);
+  };
+  if (std::ranges::none_of(batch.sources(), hasShown)) return;
   for (const RawAccess &access : batch) {
     if (isShown(access)) note(access);
   }

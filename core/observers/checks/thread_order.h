@@ -12,6 +12,8 @@ class ThreadOrder {
 public:
   uint32_t now() const { return clock_; }
 
+  uint32_t lastBarrier(uint32_t core) const { return blocks_[core].met; }
+
   /// Whether a barrier or a warp call puts what `earlier` did at `time` before all that `thread` does from now on.
   bool hasMet(uint32_t earlier, uint32_t time, Space space, uint32_t core, uint32_t thread) const {
     if (earlier == thread) return true;

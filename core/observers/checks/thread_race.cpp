@@ -35,6 +35,19 @@ bool lanesAreApart(const RawBatch &batch, const RawBatch::Stripe &stripe) {
   return true;
 }
 
+template <typename IsUnordered>
+void remember(const ThreadShadow::Access &own, ThreadShadow::Page &page, size_t cell, ThreadShadow::Plane plane,
+              IsUnordered isUnordered) {
+  ThreadShadow::Access &first = page.at(plane, cell);
+  if (plane == Store || !isUnordered(first)) {
+    first = own;
+    return;
+  }
+  // The two that are kept lie as far apart as can be, so that no one barrier or warp call hides both.
+  ThreadShadow::Access &second = page.at(static_cast<ThreadShadow::Plane>(plane + 1), cell);
+  if (!isUnordered(second) || (own.thread ^ first.thread) >= (second.thread ^ first.thread) || own.isFlag) second = own;
+}
+
 const char *verbOf(ThreadShadow::Plane plane) {
   return plane == Store ? "writes" : plane < Atomic ? "reads" : "atomically updates";
 }
@@ -69,6 +82,7 @@ void ThreadRace::onLaunch(const LaunchInfo & /*launch*/) {
   fenced_.clear();
   runs_.clear();
   coresMayMeet_ = !machine_.hindsight.polls.keys.empty();
+  quiet_.emplace();
 }
 
 void ThreadRace::onInstruction(const Instruction &instruction) {
@@ -84,26 +98,71 @@ void ThreadRace::onThreads(const ThreadLaunch &launch) {
       {order_.now(), races_.now(launch.core, Pipe::V), static_cast<uint32_t>(machine_.cores[launch.core].block.index)});
 }
 
+void ThreadRace::onWarpCall(uint32_t core, uint32_t warp, uint32_t lanes) {
+  stopSettingAside();
+  order_.meetInWarp(core, warp, lanes);
+}
+
 void ThreadRace::onFence(uint32_t core, uint32_t thread, bool reachesOtherBlocks) {
+  stopSettingAside();
   order_.fence(core, thread, reachesOtherBlocks);
   fenced_.insert(thread);
 }
 
+void ThreadRace::takeInQuietReads() {
+  quiet_->drain([&](const RawAccess &read, QuietReads::When when) {
+    const auto isUnorderedThen = [&](const Access &earlier) {
+      return earlier.time != 0 && earlier.thread != read.thread &&
+             (ThreadOrder::blockOf(earlier.thread) != ThreadOrder::blockOf(read.thread) ||
+              earlier.time >= when.lastBarrier);
+    };
+    ThreadShadow &shadow = shadowOf(read);
+    shadow.cover(static_cast<size_t>(read.range().end));
+    shadow.forEachCell(static_cast<size_t>(read.offset), read.bytes, [&](ThreadShadow::Page &page, size_t cell) {
+      remember({when.time, read.thread, read.site, false}, page, cell, Load, isUnorderedThen);
+    });
+  });
+}
+
+void ThreadRace::stopSettingAside() {
+  if (quiet_) takeInQuietReads();
+  quiet_.reset();
+}
+
+void ThreadRace::setAsideQuietReads(const RawBatch &batch, std::span<bool> isQuiet) {
+  if (coresMayMeet_ || (quiet_ && quiet_->isFull())) stopSettingAside();
+  for (const RawAccess &source : batch.sources()) {
+    if (quiet_ && source.isWrite && source.space == Space::GM && quiet_->noteWrite(source.allocation))
+      takeInQuietReads();
+  }
+  std::ranges::transform(batch.sources(), isQuiet.begin(), [&](const RawAccess &source) {
+    return quiet_ && source.space == Space::GM && !quiet_->isWritten(source.allocation);
+  });
+  if (quiet_) quiet_->add(batch, isQuiet, {order_.now(), order_.lastBarrier(batch.sources().front().core)});
+}
+
 void ThreadRace::onRawAccesses(const RawBatch &batch) {
   if (!batch.sources().front().byThread()) return;
-  for (const RawAccess &run : batch.runs()) shadowOf(run).cover(static_cast<size_t>(run.range().end));
+  std::array<bool, RawBatch::kMostSources> isQuiet;
+  setAsideQuietReads(batch, isQuiet);
+  for (const RawBatch::Source &source : batch.sources()) {
+    if (!isQuiet[&source - batch.sources().data()]) shadowOf(source).cover(static_cast<size_t>(source.hull.end));
+  }
+  const auto checkEntry = [&](abi::LoggedAccess entry) {
+    if (!isQuiet[entry.source]) check(batch.expand(entry));
+  };
   for (const RawBatch::Stripe &stripe : batch.stripes()) {
     if (stripe.lanes == 1 || !fenced_.empty() || !lanesAreApart(batch, stripe)) {
-      for (const abi::LoggedAccess &entry : std::span(stripe.first.data(), stripe.first.size() * stripe.lanes))
-        check(batch.expand(entry));
+      std::ranges::for_each(std::span(stripe.first.data(), stripe.first.size() * stripe.lanes), checkEntry);
       continue;
     }
     for (size_t column = 0; column < stripe.first.size(); ++column) {
+      if (isQuiet[stripe.first[column].source]) continue;
       const RawAccess first = batch.expand(stripe.first[column]);
       const uint32_t claimed =
           shadowOf(first).claimUntouched(planeOf(first), static_cast<size_t>(first.offset), first.bytes, stripe.lanes,
                                          {order_.now(), first.thread, first.site, false});
-      for (uint32_t lane = claimed; lane < stripe.lanes; ++lane) check(batch.expand(stripe.at(lane, column)));
+      for (uint32_t lane = claimed; lane < stripe.lanes; ++lane) checkEntry(stripe.at(lane, column));
     }
   }
 }
@@ -129,7 +188,7 @@ void ThreadRace::check(const RawAccess &access, const Access &own, ThreadShadow:
     const auto plane = static_cast<Plane>(std::countr_zero(planes));
     if (mayRace(page.at(plane, cell), access)) judge(access, own, page, cell, plane);
   }
-  remember(access, own, page, cell, kind);
+  remember(own, page, cell, kind, [&](const Access &earlier) { return isUnordered(earlier, access); });
 }
 
 void ThreadRace::followFlags(const RawAccess &access, bool isFlag) {
@@ -176,19 +235,6 @@ void ThreadRace::judge(const RawAccess &access, const Access &own, ThreadShadow:
 void ThreadRace::note(const RawAccess &access, const char *message) {
   if (noted_.emplace(access.site, message).second)
     machine_.diagnostics.add(unchecked(message, {machine_.sites.at(access.site, {})}));
-}
-
-void ThreadRace::remember(const RawAccess &access, const Access &own, ThreadShadow::Page &page, size_t cell,
-                          Plane plane) const {
-  Access &first = page.at(plane, cell);
-  if (plane == Store || !isUnordered(first, access)) {
-    first = own;
-    return;
-  }
-  // The two that are kept lie as far apart as can be, so that no one barrier or warp call hides both.
-  Access &second = page.at(static_cast<Plane>(plane + 1), cell);
-  if (!isUnordered(second, access) || (own.thread ^ first.thread) >= (second.thread ^ first.thread) || own.isFlag)
-    second = own;
 }
 
 void ThreadRace::report(const RawAccess &access, const Access &earlier, Plane plane) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "observers/checks/quiet_reads.h"
 #include "observers/checks/races.h"
 #include "observers/checks/thread_order.h"
 #include "observers/checks/thread_shadow.h"
@@ -18,7 +19,7 @@ public:
   void onRawAccesses(const RawBatch &batch) override;
   void onThreads(const ThreadLaunch &launch) override;
   void onBarrier(uint32_t core, std::span<const BarrierGroup> /*groups*/) override { order_.meetAtBarrier(core); }
-  void onWarpCall(uint32_t core, uint32_t warp, uint32_t lanes) override { order_.meetInWarp(core, warp, lanes); }
+  void onWarpCall(uint32_t core, uint32_t warp, uint32_t lanes) override;
   void onFence(uint32_t core, uint32_t thread, bool reachesOtherBlocks) override;
 
 private:
@@ -42,6 +43,8 @@ private:
   std::set<std::pair<SiteId, const char *>> noted_;
   /// By allocation, and by core.
   std::vector<ThreadShadow> gm_, ub_;
+  /// Absent once anything but barriers may order threads.
+  std::optional<QuietReads> quiet_;
   std::vector<ThreadLaunch> launches_;
   /// Threads that have not stored since a fence.
   std::set<uint32_t> fenced_;
@@ -63,7 +66,10 @@ private:
   ThreadShadow &shadowOf(const RawAccess &access);
   void check(const RawAccess &access);
   void check(const RawAccess &access, const Access &own, ThreadShadow::Page &page, size_t cell);
-  void remember(const RawAccess &access, const Access &own, ThreadShadow::Page &page, size_t cell, Plane plane) const;
+  /// Marks the sources whose accesses need no more.
+  void setAsideQuietReads(const RawBatch &batch, std::span<bool> isQuiet);
+  void takeInQuietReads();
+  void stopSettingAside();
   void report(const RawAccess &access, const Access &earlier, Plane plane);
   Diagnostic describe(const RawAccess &access, const Access &earlier, Plane plane) const;
 };

@@ -41,6 +41,8 @@ public:
 
   bool any(const Footprint &footprint);
   bool any(MemoryId memory, ByteRange range);
+  /// False where every byte is known to be defined.
+  bool isFollowed(MemoryId memory) { return marksOf(memory) != nullptr; }
   /// The first undefined stretch of the range, if there is one.
   std::optional<ByteRange> firstIn(MemoryId memory, ByteRange range);
   /// Those that are undefined. Only a comparison's results, and what is made of them, leave some bits of a byte so.

@@ -53,16 +53,24 @@ void Uninitialized::onInstruction(const Instruction &instruction) {
 }
 
 void Uninitialized::onRawAccesses(const RawBatch &batch) {
-  const auto visit = [&](const auto &accesses, bool checksReads) {
-    for (const RawAccess &raw : accesses) {
-      if (checksReads && raw.reads()) checkScalarRead(raw, raw.range(), raw.site, raw.core);
-      if (raw.isWrite) bytes_.define(raw, raw.range());
-    }
+  // Most sources lie where everything is defined, and change nothing.
+  const auto mayBeUndefined = [&](const RawBatch::Source &source) {
+    constexpr int64_t kMostBytesPerEntry = 512;
+    const bool isSparse = source.hull.end - source.hull.begin > kMostBytesPerEntry * source.entries;
+    return isSparse ? bytes_.isFollowed(source) : bytes_.any(source, source.hull);
   };
   // The order matters only if something is read that was undefined when the batch began.
-  const auto readsUndefined = [&](const RawAccess &run) { return run.reads() && bytes_.any(run, run.range()); };
-  if (std::ranges::any_of(batch.runs(), readsUndefined)) visit(batch, true);
-  else visit(batch.runs(), false);
+  bool readsUndefined = false;
+  batch.forEachRun([&](const RawBatch::Source &source) { return source.reads() && mayBeUndefined(source); },
+                   [&](const RawAccess &run) { readsUndefined = readsUndefined || bytes_.any(run, run.range()); });
+  if (!readsUndefined) {
+    return batch.forEachRun([&](const RawBatch::Source &source) { return source.isWrite && mayBeUndefined(source); },
+                            [&](const RawAccess &run) { bytes_.define(run, run.range()); });
+  }
+  for (const RawAccess &raw : batch) {
+    if (raw.reads()) checkScalarRead(raw, raw.range(), raw.site, raw.core);
+    if (raw.isWrite) bytes_.define(raw, raw.range());
+  }
 }
 
 void Uninitialized::onPointerTaken(uint32_t core) {

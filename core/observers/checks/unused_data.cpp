@@ -78,9 +78,8 @@ void UnusedData::onInstruction(const Instruction &instruction) {
 
 void UnusedData::onRawAccesses(const RawBatch &batch) {
   if (unread_.empty()) return;
-  for (const RawAccess &run : batch.runs()) {
-    if (run.space != Space::GM) read(run.core, run.space, run.range());
-  }
+  batch.forEachRun([](const RawAccess &source) { return source.space != Space::GM; },
+                   [&](const RawAccess &run) { read(run.core, run.space, run.range()); });
 }
 
 void UnusedData::onBlockEnd(uint32_t core) {

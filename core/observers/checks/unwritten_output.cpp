@@ -50,10 +50,13 @@ void UnwrittenOutput::onInstruction(const Instruction &instruction) {
 }
 
 void UnwrittenOutput::onRawAccesses(const RawBatch &batch) {
-  for (const RawAccess &run : batch.runs()) {
-    if (Watched *output = run.isWrite ? watchedBy(run.space, run.allocation, run.site) : nullptr)
-      output->note(static_cast<uint32_t>(machine_->cores[run.core].block.index), run.range());
-  }
+  batch.forEachRun(
+      [&](const RawAccess &source) {
+        return source.isWrite && watchedBy(source.space, source.allocation, source.site);
+      },
+      [&](const RawAccess &run) {
+        watched_[run.allocation].note(static_cast<uint32_t>(machine_->cores[run.core].block.index), run.range());
+      });
 }
 
 } // namespace aicore

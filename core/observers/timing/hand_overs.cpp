@@ -1,7 +1,6 @@
 #include "observers/timing/hand_overs.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace aicore::timing {
 namespace {
@@ -31,10 +30,8 @@ void HandOvers::endBlock(uint32_t core) {
 }
 
 uint64_t HandOvers::bitsOf(const Writer &writer) const {
-  uint64_t bits = 0;
-  std::memcpy(&bits, machine_.gm[writer.allocation].data + writer.bytes.begin,
-              static_cast<size_t>(writer.bytes.end - writer.bytes.begin));
-  return bits;
+  return bitsAt(machine_.gm[writer.allocation].data + writer.bytes.begin,
+                static_cast<size_t>(writer.bytes.end - writer.bytes.begin));
 }
 
 void HandOvers::settleAttempt() {

@@ -60,7 +60,7 @@ public:
       : cores(std::move(cores)), pipes(this->cores.size()), isWhole_(isKept) {}
 
   const std::vector<CoreKind> cores;
-  /// By core: the buffers and queues of its last block.
+  /// By core: the buffers and queues of the block that had the most buffers.
   std::vector<PipeState> pipes;
 
   /// False if the launch was too long, and nothing is kept.
@@ -71,9 +71,9 @@ public:
   /// Goes with the next entry.
   void compute(double cycles) { arithmetic_ += cycles; }
   void add(const Instruction &instruction) {
-    if (isWhole_)
-      append(Item::Kind::Instruction, instruction,
-             instruction.kind() >= InstructionKind::Signal ? instruction.meeting.id : instruction.event.id);
+    if (!isWhole_) return;
+    const bool meets = instruction.kind() == InstructionKind::Signal || instruction.kind() == InstructionKind::Await;
+    append(Item::Kind::Instruction, instruction, meets ? instruction.meeting.id : instruction.event.id);
   }
   void add(uint32_t core, uint32_t block, SiteId site, const Warps::Phase &function, const Extents &extents);
   void claim(const Footprint &buffer, uint32_t block, SiteId site);

@@ -83,34 +83,48 @@ void Recorder::onBufferClaimed(const Footprint &buffer, SiteId site) {
   launch_->listing.claim(buffer, blockOf(buffer.allocation), site);
 }
 
-void Recorder::onRawAccesses(const RawBatch &batch) {
+void Recorder::addScalarAccesses(const RawBatch &batch) {
   const RawAccess &first = batch.sources().front();
-  if (!first.byThread()) {
-    CoreRecorder &core = catchUp(first.core, first.site);
-    for (const RawAccess &access : batch) {
-      const Write write{{.space = access.space,
-                         .isPointer = !access.isReference,
-                         .allocation = access.allocation,
-                         .base = access.offset,
-                         .runBytes = access.bytes}};
-      add(core, {.operation = &operations::kScalarAccess,
-                 .pipe = Pipe::S,
-                 .reads = {&write.footprint, access.isWrite ? 0U : 1U},
-                 .writes = {&write, access.isWrite ? 1U : 0U},
-                 .site = access.site,
-                 .core = access.core,
-                 .block = blockOf(access.core)});
-    }
+  CoreRecorder &core = catchUp(first.core, first.site);
+  const auto addAccess = [&](const RawAccess &access) {
+    const Write write{{.space = access.space,
+                       .isPointer = !access.isReference,
+                       .allocation = access.allocation,
+                       .base = access.offset,
+                       .runBytes = access.bytes}};
+    add(core, {.operation = &operations::kScalarAccess,
+               .pipe = Pipe::S,
+               .reads = {&write.footprint, access.isWrite ? 0U : 1U},
+               .writes = {&write, access.isWrite ? 1U : 0U},
+               .site = access.site,
+               .core = access.core,
+               .block = blockOf(access.core)});
+  };
+  if (std::ranges::count(batch.sources(), Space::GM, &RawAccess::space) != 0) {
+    for (const RawAccess &access : batch) addAccess(access);
     return;
   }
+  // In UB each access costs the same, so a run is one step, and the rest of its accesses are plain work.
+  batch.forEachRun(addAccess);
+  std::array<uint32_t, RawBatch::kMostSources> runs{};
+  for (const RawBatch::Run &run : batch.runs()) ++runs[run.source];
   for (const RawBatch::Source &source : batch.sources()) {
-    if (source.space == Space::GM)
-      launch_->builder.schedule.gmBytes += static_cast<double>(source.bytes) * source.entries;
+    const double cycles = (source.entries - runs[&source - batch.sources().data()]) * parameters_.scalar.accessCycles;
+    if (cycles == 0) continue;
+    core.work(Pipe::S, source.site, {cycles});
+    launch_->listing.compute(cycles);
   }
-  Extents &extents = launch_->functions[first.core].extents;
-  for (const RawAccess &run : batch.runs()) {
-    if (run.space != Space::GM) launch_->builder.occupy(run.space, run.range().end);
-    if (launch_->listing.isWhole()) extents.add(run.site, run.space, run.allocation, run.range(), run.isWrite);
+}
+
+void Recorder::onRawAccesses(const RawBatch &batch) {
+  if (!batch.sources().front().byThread()) return addScalarAccesses(batch);
+  Schedule &schedule = launch_->builder.schedule;
+  for (const RawBatch::Source &source : batch.sources()) {
+    if (source.space == Space::GM) schedule.gmBytes += static_cast<double>(source.bytes) * source.entries;
+    else launch_->builder.occupy(source.space, source.hull.end);
+    if (launch_->listing.isWhole())
+      launch_->functions[source.core].extents.add(source.site, source.space, source.allocation, source.hull,
+                                                  source.isWrite);
   }
   warps_.add(batch);
 }

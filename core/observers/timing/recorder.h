@@ -62,6 +62,7 @@ private:
   /// Charges the core for the program's arithmetic since the last call.
   CoreRecorder &catchUp(uint32_t core, SiteId site);
   void add(CoreRecorder &core, const Instruction &instruction);
+  void addScalarAccesses(const RawBatch &batch);
   void addFunction(uint32_t core, const Warps::Phase &phase);
   void closePhase(uint32_t core, bool endsFunction);
 };

@@ -22,18 +22,19 @@ void SkippedData::onInstruction(const Instruction &instruction) {
 }
 
 void SkippedData::onRawAccesses(const RawBatch &batch) {
-  for (const RawAccess &access : batch.runs()) {
-    if (access.reads()) checkRead(access.space, access.allocation, access.range(), access.site);
-  }
-  for (const RawAccess &access : excused_.empty() ? std::span<const RawAccess>() : batch.runs()) {
-    if (!access.isWrite) continue;
-    skip({.space = access.space, .allocation = access.allocation, .base = access.offset, .runBytes = access.bytes},
-         access.site);
-  }
+  const auto checkReads = [&] {
+    batch.forEachRun([](const RawAccess &source) { return source.reads(); },
+                     [&](const RawAccess &run) { checkRead(run.space, run.allocation, run.range(), run.site); });
+  };
+  checkReads();
+  if (excused_.empty()) return;
+  batch.forEachRun([](const RawAccess &source) { return source.isWrite; },
+                   [&](const RawAccess &run) {
+                     skip({.space = run.space, .allocation = run.allocation, .base = run.offset, .runBytes = run.bytes},
+                          run.site);
+                   });
   // A value may have been written and read back within the batch.
-  for (const RawAccess &access : excused_.empty() ? std::span<const RawAccess>() : batch.runs()) {
-    if (access.reads()) checkRead(access.space, access.allocation, access.range(), access.site);
-  }
+  checkReads();
 }
 
 void SkippedData::onHostAccess(const HostAccess &access) {

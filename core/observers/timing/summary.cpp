@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/numeric/sorting.h"
+
 namespace aicore::timing {
 namespace {
 
@@ -33,8 +35,8 @@ std::vector<LineTime> lineTimes(const Sites &sites, const Replayed &replayed, co
     lines.push_back({sites.at(id, {}), sites[id].api, time.pipe, roundedUs(time.busy, parameters),
                      roundedUs(time.stalled, parameters)});
   }
-  std::ranges::stable_sort(lines, std::greater(),
-                           [](const LineTime &line) { return std::pair(line.busyUs, line.stalledUs); });
+  for (const auto time : {&LineTime::stalledUs, &LineTime::busyUs})
+    sortBy(lines, [&](const LineTime &line) { return -(line.*time); });
   if (lines.size() > most) lines.erase(lines.begin() + static_cast<ptrdiff_t>(most), lines.end());
   return lines;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/numeric/sorting.h"
+
 namespace aicore {
 
 namespace {
@@ -23,11 +25,11 @@ std::vector<LaneTable::Entry> LaneTable::build() const {
   std::vector<SourceBytes> extents;
   extents.reserve(reads_.size());
   for (size_t read = 0; read < reads_.size(); ++read) extents.push_back({read, reads_[read].extent()});
-  std::ranges::sort(extents, {}, beginOf);
+  sortBy(extents, beginOf);
 
   std::vector<Entry> entries;
   list_(Add(extents, entries));
-  std::ranges::stable_sort(entries, {}, &Entry::lane);
+  sortBy(entries, &Entry::lane);
   return entries;
 }
 

@@ -68,7 +68,11 @@ TEST_CASE("a batch's entries, stripes, runs and counts all tell of the same acce
 
     std::set<Byte> wanted, covered;
     for (const RawAccess &access : accesses) addBytes(wanted, access);
-    for (const RawAccess &run : batch->runs()) addBytes(covered, run);
+    batch->forEachRun([&](const RawAccess &run) { addBytes(covered, run); });
+    for (const abi::LoggedAccess &entry : batch->entries()) {
+      const RawBatch::Source &source = batch->sources()[entry.source];
+      REQUIRE((source.hull.begin <= entry.offset && entry.offset + source.bytes <= source.hull.end));
+    }
     CHECK(covered == wanted);
 
     size_t counted = 0;

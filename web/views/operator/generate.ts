@@ -30,12 +30,12 @@ function chooseOperator(name: string, types: string[]): Promise<string> {
 
 /** Throws the model's complaint, which names the field. Gives nothing if the user cancels. */
 export async function generateFiles(name: string, json: string): Promise<Files | undefined> {
-  const model = await fetchModule(ASSETS.model);
-  let project = await generateProject(model, name, json);
+  const generator = await fetchModule(ASSETS.generator);
+  let project = await generateProject(generator, name, json);
   if (project.types.length > 1) {
     const type = await chooseOperator(name, project.types);
     if (type === '') return undefined;
-    project = await generateProject(model, name, json, { type });
+    project = await generateProject(generator, name, json, { type });
   }
   if ('report' in project)
     throw new Error(

@@ -1,7 +1,7 @@
-// `aicore gen`, for JavaScript.
+// `aicore gen`, for JavaScript. It is a module of its own, since few visitors need it.
+#include "../host_io.h"
+#include "base/report/report.h"
 #include "frontend/operator/generate.h"
-#include "host_io.h"
-#include "runtime/session.h"
 
 /// Gives each file as the output "file:" and its path, or else the output "report". "types" lists the operators.
 extern "C" __attribute__((export_name("aicore_generate"))) bool aicore_generate(bool inPython) {
