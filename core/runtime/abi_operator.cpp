@@ -41,6 +41,7 @@ void aicore_platform(Platform *platform) {
                chip.socVersion,
                static_cast<uint32_t>(chip.cubeCores != 0 ? chip.cubeCores : chip.vectorCores),
                static_cast<uint32_t>(chip.vectorCores),
+               static_cast<uint32_t>(chip.spareVectorCores),
                chip.cubeCores != 0,
                kSystemWorkspaceBytes,
                {usable(L0A), usable(L0B), usable(L0C), usable(L1), static_cast<uint64_t>(rates.memory.l2Bytes),
@@ -73,10 +74,10 @@ void aicore_op_declare_port(const Site *site, const OpPort *port) {
 }
 
 void aicore_op_declare_attribute(const Site *site, const char *name, AttributeKind kind, bool isRequired,
-                                 const char *fallback) {
+                                 const char *fallback, uint32_t version) {
   onSurvey([&](SurveyRun &run) {
     run.declareAttribute({name, placeOf(site), kind, isRequired,
-                          fallback != nullptr ? std::optional<std::string>(fallback) : std::nullopt});
+                          fallback != nullptr ? std::optional<std::string>(fallback) : std::nullopt, version});
   });
 }
 

@@ -42,7 +42,11 @@ void SurveyRun::declarePort(Location place, const abi::OpPort &port) {
                                                    port.formatFrom,
                                                    port.shapeFrom,
                                                    port.shapeIsComputed,
-                                                   {port.initialValues, port.initialValues + port.initialCount}};
+                                                   {port.initialValues, port.initialValues + port.initialCount},
+                                                   port.passing,
+                                                   port.convertedTo,
+                                                   port.convertedAs,
+                                                   port.version};
 }
 
 void SurveyRun::declareAttribute(op::Attribute attribute) {

@@ -143,7 +143,7 @@ TEST_CASE("fuzz: allocators and spills") {
 TEST_CASE("fuzz: control registers and the data cache") {
   fuzzKernel(kNewerChips, [](Draw &d) {
     const auto first = static_cast<int32_t>(d({6, 48})), last = static_cast<int32_t>(d({first}));
-    if (d.flag()) aicore_control(d.at("CtrlSpr"), d.upTo(ControlAccess::ReadAtomicMode), first, last, d({0, 1}));
+    if (d.flag()) aicore_control(d.at("CtrlSpr"), d.upTo(ControlAccess::WriteForCApi), first, last, d({0, 1}));
     aicore_cache(d.at("Cache"), d.upTo(CacheAction::DataBarrier), d.tensor(d.type({UInt64}), {GM}), d({0, 1}));
     auto bits = static_cast<uint64_t>(d({1}));
     const auto address = [&] { return reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(d.gm) + d({0, 64})); };

@@ -65,7 +65,7 @@ __global__ __vector__ void reduce(__gm__ float *gm) {
   asc_sync();
   sums[4] = -1;
   asc_sync();
-  asc_copy_ub2gm_align(gm + 2048, sums, 5 * sizeof(float));
+  asc_copy_ub2gm_align(gm + 2048, sums, 1, 5 * sizeof(float), 0, 0, 0);
   asc_vf_call<count>(dim3(32), gm + 3000);
   asc_atomic_add(gm + 3500, 2);
 }`;

@@ -125,6 +125,51 @@ test("a project's own program calls its operator in two phases", async () => {
   assert.equal((await run('')).diagnostics[0].code, 'stream-race');
 });
 
+test('an aclnn call takes scalars and arrays, and has a name for each version', async () => {
+  const operator = stamp({
+    folder: 'op/',
+    ports: `${input('x')}${input('step', 'REQUIRED', '.Scalar().To("x")')}
+      Input("counts").ParamType(OPTIONAL).DataType({ge::DT_INT64, ge::DT_INT64}).Format({ge::FORMAT_ND}).ValueDepend(OPTIONAL).Version(1);
+      ${output('y')} Attr("extra").AttrType(OPTIONAL).Int(20).Version(1);`,
+    tile: `const gert::Tensor *counts = c->GetOptionalInputTensor(2);
+      c->GetTilingData<StampTiling>()->n = *c->GetAttrs()->GetInt(0) + (counts ? counts->GetData<int64_t>()[1] : 0);`,
+    parameters: 'GM_ADDR x, GM_ADDR step, GM_ADDR counts, GM_ADDR y',
+    body: '*(__gm__ int32_t *)y = *(__gm__ int32_t *)step + int32_t(t.n);',
+  });
+  const program = `#include <cstdio>
+    #include "acl/acl.h"
+    #include "aclnn_stamp.h"
+    int main() {
+      aclrtStream stream;
+      aclrtCreateStream(&stream);
+      const int64_t shape[] = {1}, counts[] = {0, 400};
+      void *memory[2];
+      aclTensor *tensors[2];
+      for (int i = 0; i < 2; ++i) {
+        aclrtMalloc(&memory[i], 4, ACL_MEM_MALLOC_HUGE_FIRST);
+        tensors[i] = aclCreateTensor(shape, 1, ACL_INT32, nullptr, 0, ACL_FORMAT_ND, shape, 1, memory[i]);
+      }
+      float three = 3;
+      aclScalar *step = aclCreateScalar(&three, ACL_FLOAT);
+      aclScalarList *steps = aclCreateScalarList(&step, 1);
+      uint64_t bytes;
+      aclOpExecutor *executor;
+      const auto show = [&] {
+        int32_t result;
+        aclrtSynchronizeStream(stream);
+        aclrtMemcpy(&result, 4, memory[1], 4, ACL_MEMCPY_DEVICE_TO_HOST);
+        std::printf("%d ", result);
+      };
+      aclnnStampGetWorkspaceSize(tensors[0], step, tensors[1], &bytes, &executor);
+      aclnnStamp(nullptr, bytes, executor, stream), show();
+      aclnnStampV1GetWorkspaceSize(tensors[0], step, aclCreateIntArray(counts, 2), 50, tensors[1], &bytes, &executor);
+      aclnnStampV1(nullptr, bytes, executor, stream), show();
+      aclDestroyScalarList(steps);
+    }`;
+  const { report } = await runFiles({ ...operator, 'test/main.cpp': program }, { target: 'test/main.cpp' });
+  assertPrints(report, '23 453 ');
+});
+
 test('settings for the graph compiler leave an operator as it is', async () => {
   const checked =
     'static ge::graphStatus checked(const ge::Operator &, ge::AscendString &) { return ge::GRAPH_SUCCESS; }';

@@ -58,6 +58,8 @@ std::string openThreadNames(const Outline &outline, Edits &edits) {
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (selectsAxis(tokens, i) && !outline.declares(tokens[i].text))
       edits.replace(i, fmt::format("AICORE_BUILTIN({})", tokens[i].text));
+    if (tokens[i].is("GetRuntimeUBSize") && !outline.declares(tokens[i].text))
+      edits.replace(i, "aicoreUbSizeBesideThreads");
   }
   redirectFloatMath(outline, edits);
   return declarations;

@@ -1,6 +1,8 @@
 #include "frontend/dialect/ub_declarations.h"
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -51,6 +53,18 @@ std::optional<Placed> readPlaced(Tokens tokens, size_t first, size_t qualifier) 
   return std::nullopt;
 }
 
+bool startsWith(Tokens tokens, size_t first, std::initializer_list<std::string_view> words) {
+  return first + words.size() <= tokens.size() &&
+         std::ranges::equal(tokens.subspan(first, words.size()), words, {}, &Token::text);
+}
+
+/// The format of a printf in a register function is declared to be in UB. Here a literal is in no such memory.
+bool pointsToLiteral(Tokens tokens, size_t qualifier) {
+  const size_t type = qualifier + (tokens[qualifier + 1].is("const") ? 2 : 1);
+  return startsWith(tokens, type, {"char", "*"}) && type + 4 < tokens.size() && tokens[type + 3].is("=") &&
+         tokens[type + 4].kind == TokenKind::Literal;
+}
+
 bool isInFunction(const Outline &outline, size_t token) {
   return std::ranges::any_of(outline.declarations, [&](const Declaration &each) {
     return each.isDefinition() && each.open < token && token < each.close;
@@ -78,6 +92,7 @@ void rewriteUbDeclarations(const Outline &outline, Edits &edits) {
     const auto known = tokens[i].isIdentifier() ? memories.find(tokens[i].text) : memories.end();
     if (known == memories.end() || isAfterMemberAccess(tokens, i)) continue;
     const auto [qualifier, position] = known->second;
+    if (pointsToLiteral(tokens, i)) edits.replace(i, "");
     const size_t first = statementStart(tokens, i);
     const std::optional<Placed> placed = readPlaced(tokens, first, i);
     if (!placed) continue;
@@ -86,11 +101,15 @@ void rewriteUbDeclarations(const Outline &outline, Edits &edits) {
       continue;
     }
     if (edits.isLeftOut(i)) continue;
-    if (!tokens[placed->end].is(";"))
+    // The device's compiler asks for empty braces after a struct. They are not taken to fill its memory.
+    const bool hasBraces = placed->end == placed->names.back() + 1 && startsWith(tokens, placed->end, {"{", "}", ";"});
+    if (!hasBraces && !tokens[placed->end].is(";"))
       throw Fatal(unsupported(say("a {} variable with an initialiser", qualifier), {outline.unit.locate(i)}));
     if (!isInFunction(outline, i))
       throw Fatal(unsupported(say("a {} variable outside a function", qualifier), {outline.unit.locate(i)}));
 
+    const size_t end = placed->end + (hasBraces ? 2 : 0);
+    for (size_t brace = placed->end; brace < end; ++brace) edits.replace(brace, "");
     edits.insertBefore(first, "typedef");
     for (size_t each = first; each < placed->end; ++each) {
       if (isOneOf(tokens[each], {"extern", "static"})) edits.replace(each, "");
@@ -100,11 +119,11 @@ void rewriteUbDeclarations(const Outline &outline, Edits &edits) {
     for (const size_t name : placed->names) {
       const std::string_view text = tokens[name].text;
       edits.replace(name, fmt::format("AICORE_UB_TYPE({})", text));
-      edits.insertAfter(placed->end, !position.empty()
-                                         ? fmt::format("AICORE_CUBE_ARRAY({}, {})", text, position)
-                                         : fmt::format("AICORE_UB_{}({})", isDynamic ? "EXTERN" : "STATIC", text));
+      edits.insertAfter(end, !position.empty()
+                                 ? fmt::format("AICORE_CUBE_ARRAY({}, {})", text, position)
+                                 : fmt::format("AICORE_UB_{}({})", isDynamic ? "EXTERN" : "STATIC", text));
     }
-    i = placed->end;
+    i = end;
   }
 }
 

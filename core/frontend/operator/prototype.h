@@ -25,6 +25,12 @@ struct Port {
   bool shapeIsComputed = false;
   /// What an output starts as: nothing, one value, or one for each of its types.
   std::vector<double> initialValues{};
+  abi::Passing passing = abi::Passing::Tensor;
+  /// An aclnn call converts scalars to this type, or to that of the input with this name.
+  GraphType convertedTo = GraphType::DT_UNDEFINED;
+  std::string convertedAs{};
+  /// The first version of that call to have it.
+  uint32_t version = 0;
 };
 
 struct Attribute {
@@ -33,6 +39,7 @@ struct Attribute {
   AttributeKind kind = AttributeKind::Int;
   bool isRequired = true;
   std::optional<std::string> fallback{};
+  uint32_t version = 0;
 };
 
 struct Prototype {

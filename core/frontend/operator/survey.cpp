@@ -12,7 +12,9 @@ concept Is = std::is_same_v<std::remove_const_t<T>, Record>;
 
 auto partsOf(Is<Location> auto &it) { return std::tie(it.file, it.line); }
 auto partsOf(Is<std::pair<std::string, std::string>> auto &it) { return std::tie(it.first, it.second); }
-auto partsOf(Is<Attribute> auto &it) { return std::tie(it.name, it.location, it.kind, it.isRequired, it.fallback); }
+auto partsOf(Is<Attribute> auto &it) {
+  return std::tie(it.name, it.location, it.kind, it.isRequired, it.fallback, it.version);
+}
 auto partsOf(Is<TilingStruct::Field> auto &it) { return std::tie(it.type, it.name, it.count); }
 auto partsOf(Is<TilingStruct> auto &it) { return std::tie(it.name, it.fields); }
 auto partsOf(Is<Survey> auto &it) {
@@ -21,7 +23,8 @@ auto partsOf(Is<Survey> auto &it) {
 auto partsOf(Is<KeyPart> auto &it) { return std::tie(it.name, it.kind, it.bits, it.values); }
 auto partsOf(Is<Port> auto &it) {
   return std::tie(it.name, it.location, it.presence, it.types, it.formats, it.typesAreSet, it.formatsAreSet,
-                  it.typeFrom, it.formatFrom, it.shapeFrom, it.shapeIsComputed, it.initialValues);
+                  it.typeFrom, it.formatFrom, it.shapeFrom, it.shapeIsComputed, it.initialValues, it.passing,
+                  it.convertedTo, it.convertedAs, it.version);
 }
 auto partsOf(Is<Prototype> auto &it) {
   return std::tie(it.type, it.location, it.inputs, it.outputs, it.attributes, it.socs, it.file, it.function,

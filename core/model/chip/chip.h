@@ -78,6 +78,8 @@ struct Chip {
   int vectorCores;
   /// 0 where each core has both a cube and a vector unit.
   int cubeCores;
+  /// Vector cores beside those that have both units. They are only reported, and no block runs on them.
+  int spareVectorCores = 0;
   std::array<MemorySpec, kSpaceCount> memories;
   std::vector<DataPath> paths;
   /// Where the positions that differ between chips lie.

@@ -27,8 +27,8 @@ constexpr uint64_t featuresOf(std::initializer_list<Feature> features) {
 /// A name with parentheses is one form of a call.
 #define AICORE_FORMS_OF_950                                                                                            \
   " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
-  " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) "
-#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes " AICORE_FORMS_OF_950
+  " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) Std::abs(scalar) Std::sqrt(scalar) "
+#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes __trap " AICORE_FORMS_OF_950
 
 constexpr uint64_t kSince310P = featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride,
                                             MergeRegister, Load3DV2, DataCacheControl, SystemQueries});
@@ -391,7 +391,7 @@ Chip ascend310P() {
   chip.architecture = 2002, chip.socVersion = SocVersion::ASCEND310P;
   chip.macros = {{"__CCE_AICORE__", "200"}, {"__NPU_ARCH__", "2002"}, {"__DAV_M200__", "1"}};
   chip.variantFolders = " arch20 ";
-  chip.vectorCores = 8;
+  chip.vectorCores = 8, chip.spareVectorCores = 7;
   chip.features =
       kSince310P | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts, SpillToL1,
                                Load3DV1, NarrowSums, UnsignedImages, BlockOrder, ProposalLibrary});
@@ -469,7 +469,7 @@ Chip ascend310B() {
   chip.features =
       kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare, UnsignedSquareTranspose,
                                NarrowGatherOffsets, RepeatedGatherMask, EmptyBlockResults, FiniteEmptyBlocks, BlockFill,
-                               M300Loads, UnsignedImages, M300Fixpipe, PlainMatmul});
+                               M300Loads, UnsignedImages, M300Fixpipe, PlainMatmul, CountedShifts});
   for (const Space space : {Bias, Fixpipe}) chip.memories[static_cast<size_t>(space)] = chip.composesAs->memory(space);
   std::erase_if(chip.paths, [](const DataPath &path) { return path.from == L0C; });
   chip.paths.insert(chip.paths.end(),

@@ -124,6 +124,8 @@ struct ElementwiseOperation : Operation {
   bool mayFlushSubnormals = false;
   /// Replaces the integer kernels while the core saturates.
   const LaneKernels *saturating = nullptr;
+  /// For a root of float, the only algorithm that keeps subnormals.
+  const LaneKernels *byFastInverse = nullptr;
 };
 
 std::span<const ElementwiseOperation> elementwiseOperations();

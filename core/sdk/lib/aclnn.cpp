@@ -1,7 +1,11 @@
 #include "aclnn/aclnn_base.h"
 
+#include <cmath>
+#include <cstring>
+#include <deque>
 #include <span>
 
+#include "aicore/float16.h"
 #include "aicore/operator/contexts.h"
 #include "register/op_impl_registry.h"
 
@@ -15,6 +19,13 @@ struct aclTensor {
 struct aclTensorList {
   std::vector<const aclTensor *> tensors;
 };
+struct aclScalar {
+  model::Number number;
+  ge::DataType type;
+};
+struct aclScalarList {
+  std::vector<const aclScalar *> scalars;
+};
 struct aclIntArray {
   Numbers numbers;
 };
@@ -27,6 +38,8 @@ struct aclBoolArray {
 struct aclOpExecutor {
   std::vector<aicore::sdk::op::CallAttribute> attributes;
   std::vector<model::OpArgument> arguments{};
+  /// The elements of the tensors that are made from values on the host.
+  std::deque<std::vector<char>> values{};
   gert::TilingContext context{};
   model::OpTiling tiling{};
 };
@@ -51,6 +64,58 @@ model::OpShape shapeOf(const int64_t *extents, uint64_t axes) {
   model::OpShape shape{static_cast<uint32_t>(std::min<uint64_t>(axes, model::OpShape::kMostAxes))};
   std::copy_n(extents, shape.axes, shape.extents);
   return shape;
+}
+
+/// Calls `visit` with a zero of the type.
+template <typename Visit> void withScalarType(ge::DataType type, const model::Site *site, Visit visit) {
+  switch (type) {
+  case ge::DT_BOOL: return visit(bool{});
+  case ge::DT_INT8: return visit(int8_t{});
+  case ge::DT_UINT8: return visit(uint8_t{});
+  case ge::DT_INT16: return visit(int16_t{});
+  case ge::DT_UINT16: return visit(uint16_t{});
+  case ge::DT_INT32: return visit(int32_t{});
+  case ge::DT_UINT32: return visit(uint32_t{});
+  case ge::DT_INT64: return visit(int64_t{});
+  case ge::DT_UINT64: return visit(uint64_t{});
+  case ge::DT_FLOAT16: return visit(aicore::Half{});
+  case ge::DT_BF16: return visit(aicore::BFloat16{});
+  case ge::DT_FLOAT: return visit(float{});
+  case ge::DT_DOUBLE: return visit(double{});
+  default: model::aicore_unsupported(site, "a scalar of this type");
+  }
+}
+
+template <typename T> T converted(const model::Number &number) {
+  if constexpr (std::is_same_v<T, bool>) return number.real != 0;
+  else if constexpr (std::is_integral_v<T>) return static_cast<T>(number.integer);
+  else return static_cast<T>(number.real);
+}
+
+/// The kernel gets a copy in whole blocks, and the host's functions read `bytes`.
+aclTensor tensorOf(const Numbers &numbers, ge::DataType type, std::vector<char> &bytes, const model::Site *site) {
+  withScalarType(type, site, [&]<typename T>(T /*zero*/) {
+    bytes.resize((std::max<size_t>(numbers.size(), 1) * sizeof(T) + 31) / 32 * 32);
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      const T element = converted<T>(numbers[i]);
+      std::memcpy(bytes.data() + i * sizeof(T), &element, sizeof(T));
+    }
+  });
+  void *device = model::aicore_gm_allocate(site, bytes.size(), false);
+  if (device == nullptr) model::aicore_op_fail(site, "has no room in GM for its values");
+  aclrtMemcpy(device, bytes.size(), bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE);
+  const model::OpShape shape{1, {std::ssize(numbers)}};
+  return {{.isPresent = true, .type = type, .origin = shape, .storage = shape}, device};
+}
+
+ge::DataType typeForValues(const aicore::sdk::op::CallPort &port, std::span<const aicore::sdk::op::CallPort> inputs) {
+  if (port.conversion.type != ge::DT_UNDEFINED) return port.conversion.type;
+  if (port.conversion.input < 0) return port.type;
+  const aicore::sdk::op::CallPort &leader = inputs[port.conversion.input];
+  if (leader.tensors[0] != nullptr) return leader.tensors[0]->described.type;
+  return leader.conversion.type != ge::DT_UNDEFINED ? leader.conversion.type
+         : leader.type != ge::DT_UNDEFINED          ? leader.type
+                                                    : port.type;
 }
 
 } // namespace
@@ -84,6 +149,22 @@ aclTensor *aclCreateTensor(const int64_t *viewDims, uint64_t viewDimsNum, aclDat
 aclTensorList *aclCreateTensorList(const aclTensor *const *value, uint64_t size) {
   return new aclTensorList{{value, value + size}};
 }
+
+aclScalar *aclCreateScalar(void *value, aclDataType dataType, aicore::sdk::Caller at) {
+  if (value == nullptr) return nullptr;
+  const auto type = static_cast<ge::DataType>(dataType);
+  model::Number number{};
+  withScalarType(type, at("aclCreateScalar"), [&]<typename T>(T given) {
+    std::memcpy(&given, value, sizeof given);
+    number = numbersOf(&given, 1)[0];
+    if (!std::is_integral_v<T> && std::abs(number.real) < 0x1p63) number.integer = static_cast<int64_t>(number.real);
+  });
+  return new aclScalar{number, type};
+}
+
+aclScalarList *aclCreateScalarList(const aclScalar *const *value, uint64_t size) {
+  return new aclScalarList{{value, value + size}};
+}
 aclIntArray *aclCreateIntArray(const int64_t *value, uint64_t size) { return new aclIntArray{numbersOf(value, size)}; }
 aclFloatArray *aclCreateFloatArray(const float *value, uint64_t size) {
   return new aclFloatArray{numbersOf(value, size)};
@@ -93,6 +174,11 @@ aclBoolArray *aclCreateBoolArray(const bool *value, uint64_t size) { return new 
 aclnnStatus aclDestroyTensor(const aclTensor *tensor) { return destroy(tensor); }
 aclnnStatus aclDestroyTensorList(const aclTensorList *array) {
   for (const aclTensor *tensor : array != nullptr ? array->tensors : std::vector<const aclTensor *>()) destroy(tensor);
+  return destroy(array);
+}
+aclnnStatus aclDestroyScalar(const aclScalar *scalar) { return destroy(scalar); }
+aclnnStatus aclDestroyScalarList(const aclScalarList *array) {
+  for (const aclScalar *scalar : array != nullptr ? array->scalars : std::vector<const aclScalar *>()) destroy(scalar);
   return destroy(array);
 }
 aclnnStatus aclDestroyIntArray(const aclIntArray *array) { return destroy(array); }
@@ -108,6 +194,24 @@ CallPort::CallPort(const aclTensor *tensor) : tensors{tensor} {}
 CallPort::CallPort(const aclTensorList *list)
     : tensors(list != nullptr && !list->tensors.empty() ? list->tensors : std::vector<const aclTensor *>{nullptr}) {}
 
+CallPort::CallPort(const aclScalar *scalar, ScalarConversion to) : conversion(to) {
+  if (scalar != nullptr) numbers = {scalar->number}, type = scalar->type;
+}
+CallPort::CallPort(const aclScalarList *list, ScalarConversion to) : conversion(to) {
+  if (list == nullptr || list->scalars.empty()) return;
+  for (const aclScalar *scalar : list->scalars) numbers.push_back(scalar->number);
+  type = list->scalars[0]->type;
+}
+CallPort::CallPort(const aclIntArray *list) {
+  if (list != nullptr) numbers = list->numbers, type = ge::DT_INT64;
+}
+CallPort::CallPort(const aclFloatArray *list) {
+  if (list != nullptr) numbers = list->numbers, type = ge::DT_FLOAT;
+}
+CallPort::CallPort(const aclBoolArray *list) {
+  if (list != nullptr) numbers = list->numbers, type = ge::DT_BOOL;
+}
+
 CallAttribute::CallAttribute(int64_t value) : kind(Kind::Int), numbers(numbersOf(&value, 1)) {}
 CallAttribute::CallAttribute(double value) : kind(Kind::Float), numbers(numbersOf(&value, 1)) {}
 CallAttribute::CallAttribute(bool value) : kind(Kind::Bool), numbers(numbersOf(&value, 1)) {}
@@ -118,6 +222,17 @@ CallAttribute::CallAttribute(const aclFloatArray *list)
     : kind(Kind::ListFloat), numbers(list != nullptr ? list->numbers : Numbers()) {}
 CallAttribute::CallAttribute(const aclBoolArray *list)
     : kind(Kind::ListBool), numbers(list != nullptr ? list->numbers : Numbers()) {}
+CallAttribute::CallAttribute(Kind kind, const char *fallback) : kind(kind) {
+  if (kind == Kind::String) {
+    text = fallback;
+    return;
+  }
+  constexpr const char *kPunctuation = "[],";
+  for (const char *at = fallback; *(at += std::strspn(at, kPunctuation)) != 0; at += std::strcspn(at, kPunctuation))
+    numbers.push_back(*at == 't' ? abi::Number{1, 1}
+                                 : abi::Number{std::strtoll(at, nullptr, 10), std::strtod(at, nullptr)});
+  if (kind < Kind::String) numbers.resize(1);
+}
 
 aclnnStatus prepareCall(std::initializer_list<CallPort> inputs, std::initializer_list<CallAttribute> attributes,
                         std::initializer_list<CallPort> outputs, uint64_t *workspaceBytes, aclOpExecutor **executor,
@@ -128,12 +243,17 @@ aclnnStatus prepareCall(std::initializer_list<CallPort> inputs, std::initializer
   for (const bool isOutput : {false, true}) {
     uint32_t port = 0;
     for (const CallPort &given : isOutput ? outputs : inputs) {
-      for (const aclTensor *tensor : given.tensors) {
+      const bool isOfValues = given.type != ge::DT_UNDEFINED;
+      const aclTensor made =
+          isOfValues ? tensorOf(given.numbers, typeForValues(given, inputs), call.values.emplace_back(), site)
+                     : aclTensor{};
+      for (const aclTensor *tensor : isOfValues ? std::vector{&made} : given.tensors) {
         abi::OpArgument &argument =
             call.arguments.emplace_back(tensor != nullptr ? abi::OpArgument{tensor->described, isOutput, tensor->data}
                                                           : abi::OpArgument{{}, isOutput, nullptr});
         argument.tensor.port = port;
-        addTensor(call.context, argument.tensor, isOutput).address = argument.data;
+        addTensor(call.context, argument.tensor, isOutput).address =
+            isOfValues ? call.values.back().data() : argument.data;
       }
       ++port;
     }

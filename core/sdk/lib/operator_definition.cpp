@@ -118,6 +118,15 @@ OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
   return *this;
 }
 
+model::Passing OpParamDef::passing() const {
+  using model::Passing;
+  if (isOutput_) return Passing::Tensor;
+  return has(kScalar)        ? Passing::Scalar
+         : has(kScalarList)  ? Passing::ScalarList
+         : has(kValueDepend) ? Passing::Values
+                             : Passing::Tensor;
+}
+
 void OpParamDef::checkSettings() const {
   bool startsTwoWays = false;
   for (size_t i = 0; i < std::min(initialValues_.size(), types_.size()); ++i)
@@ -130,8 +139,8 @@ void OpParamDef::checkSettings() const {
       {has(kTypesForQuery) && typesForQuery_ != types_.size(), "needs one entry of DataTypeForBinQuery for each type"},
       {has(kFormatsForQuery) && formatsForQuery_ != formats_.size(),
        "needs one entry of FormatForBinQuery for each format"},
-      {has(kTypesForQuery) && has(kToType), "has both DataTypeForBinQuery and To"},
-      {has(kFormatsForQuery) && (has(kScalar) || has(kValueDepend)),
+      {has(kTypesForQuery) && convertedTo_ != ge::DT_UNDEFINED, "has both DataTypeForBinQuery and To"},
+      {has(kFormatsForQuery) && passing() != model::Passing::Tensor,
        "has FormatForBinQuery beside Scalar, ScalarList or ValueDepend"},
       {initialValues_.size() > 1 && initialValues_.size() != types_.size(),
        "needs one entry of InitValue for each type"},
@@ -166,7 +175,11 @@ void OpParamDef::declare() const {
                            shapeFrom_.c_str(),
                            shapeIsComputed_,
                            initialValues.data(),
-                           static_cast<uint32_t>(initialValues_.size())};
+                           static_cast<uint32_t>(initialValues_.size()),
+                           passing(),
+                           convertedTo_,
+                           convertedAs_.c_str(),
+                           version_.value_or(0)};
   model::aicore_op_declare_port(at_("the prototype"), &port);
 }
 
@@ -201,7 +214,7 @@ void OpAttrDef::declare() const {
   if (isReservedInPython(name_.GetString()))
     model::aicore_op_fail(at_(name_.GetString()), "is reserved in Python, and cannot be the name of an attribute");
   model::aicore_op_declare_attribute(at_("the prototype"), name_.GetString(), kind_, isRequired_,
-                                     hasFallback_ ? fallback_.c_str() : nullptr);
+                                     hasFallback_ ? fallback_.c_str() : nullptr, version_.value_or(0));
 }
 
 OpParamDef &OpPorts::port(const char *name, bool isOutput, Caller at) {

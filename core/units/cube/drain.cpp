@@ -52,8 +52,6 @@ void checkMode(const Call &call, const Drain &request, Type to, Type from) {
   call.requireType(from, f32 | s32);
   if (mode >= abi::QF322FP8_PRE && !call.chip().has(Feature::NzL0A))
     call.fail(Code::WrongChip, say("the {} does not have this quantPre", call.chip().name));
-  if (mode == abi::QF322HIF8_PRE_HYBRID || mode == abi::VQF322HIF8_PRE_HYBRID)
-    call.refuse("hybrid rounding to hifloat8_t");
   const Mode chosen =
       mode == abi::NoQuant ? Mode{"NoQuant", from, from} : kModes[isScaled(mode) ? (mode + 1) / 2 : mode - 1];
   if (chosen.from != from || !chosen.to.contains(to)) {
@@ -135,10 +133,16 @@ private:
   const ControlState &control_;
   bool canShift_;
 
+  Rounding rounding() const {
+    const abi::QuantMode mode = request_.quantisation;
+    if (mode == abi::QF322HIF8_PRE_HYBRID || mode == abi::VQF322HIF8_PRE_HYBRID) return Rounding::Hybrid;
+    return to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven;
+  }
+
   void store(uint8_t *dst, double value) const {
     convert({.from = Type::Double,
              .to = to_,
-             .rounding = to_ == Type::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven,
+             .rounding = rounding(),
              .saturatesReals = request_.quantisation != abi::NoQuant && !control_.has(ControlState::kRealsOverflow),
              .keepsSmallNan = control_.has(ControlState::kSmallNanSurvives)},
             &value, dst);

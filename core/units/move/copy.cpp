@@ -47,6 +47,13 @@ void widenBias(const Call &call, Pipe pipe, const Operand &dst, const Operand &s
   }
 }
 
+void checkTable(const Call &call, const Operand &dst) {
+  if (dst.space == Space::Bias) call.requireType(dst.type, s32 | f32);
+  if (dst.space != Space::Fixpipe) return;
+  call.requireType(dst.type, u64, s64);
+  dst.requireAlignment(128);
+}
+
 void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
                 const abi::Bursts &blocks) {
   call.requireType(dstTensor.type, call.typesOf(kDataCopy));
@@ -63,6 +70,8 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
                                    nameOf(dst.space)));
   dst.requireAlignment();
   src.requireAlignment();
+  // The pages of the C API list their own types.
+  if (!dstTensor.isPointer && !call.isStepOfLibrary()) checkTable(call, dst);
   if (dst.type != src.type) return widenBias(call, pipe, dst, src, blocks);
   const auto bursts = [&](const Operand &operand, int64_t gap) {
     return operand.runs(blocks.length * kBlockBytes, {blocks.count, (blocks.length + gap) * kBlockBytes});

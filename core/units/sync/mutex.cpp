@@ -20,9 +20,6 @@ void lock(const Call &call, MutexState &mutex, Pipe pipe, int64_t id) {
               "In program order, each Lock must be followed by its Unlock before the next Lock of that id.",
               {call.machine.sites.at(*mutex.lockedAt, "locked here")});
   }
-  if (id >= kUserMutexes)
-    call.report(Severity::Warning, Code::EventMisuse, say("mutex {} is reserved for the system", id),
-                "Use the ids 0 to 27.");
   if (mutex.pipe != pipe) {
     if (mutex.meeting != 0) call.issue(operations::kAwait, {.pipe = pipe, .meeting = {mutex.meeting, true}});
     mutex.meeting = Meetings::of(call).newMeeting();
@@ -48,7 +45,12 @@ uint8_t useMutex(const Call &call, abi::MutexAction action, Pipe pipe, int64_t i
   if (pipe == Pipe::All) call.fail(Code::ParameterRange, "a mutex is held by one pipe, not by PIPE_ALL");
   auto &mutexes = Meetings::of(call).mutexes[call.core.index];
   switch (action) {
-  case abi::MutexAction::Lock: lock(call, mutexes[id], pipe, id); break;
+  case abi::MutexAction::Lock:
+    if (id >= kUserMutexes)
+      call.report(Severity::Warning, Code::EventMisuse, say("mutex {} is reserved for the system", id),
+                  "Use the ids 0 to 27.");
+    [[fallthrough]];
+  case abi::MutexAction::LockAnyId: lock(call, mutexes[id], pipe, id); break;
   case abi::MutexAction::Unlock: unlock(call, mutexes[id], pipe, id); break;
   case abi::MutexAction::Allocate:
     id = std::ranges::find(mutexes, false, &MutexState::isAllocated) - mutexes.begin();

@@ -31,6 +31,25 @@ std::string elementText(Type type, const uint8_t *data, int64_t index) {
   });
 }
 
+std::string listed(Type type, const uint8_t *data, int64_t count) {
+  std::string text = "[";
+  for (int64_t i = 0; i < count; ++i) text.append(i != 0 ? ", " : "").append(elementText(type, data, i));
+  return text + "]\n";
+}
+
+std::string heading(const Call &call, Type type, const abi::Dump &dump, int64_t address, std::string_view position) {
+  const Location &place = call.machine.sites[call.site].location;
+  return fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}, {}, {}:{}\n",
+                     dump.label, address, numpyNameOf(type), position, dump.count,
+                     describeCore(call.machine, call.core).english(), place.file, place.line);
+}
+
+std::string dumpRegister(const Call &call, const abi::Tensor &held, const abi::Dump &dump) {
+  call.requireValues();
+  call.requireRange("dump_size", dump.count, 0, held.bytes / held.elementBytes);
+  return heading(call, held.type, dump, 0, "REG") + listed(held.type, held.origin, dump.count);
+}
+
 /// Nested lists, with a dash for each element that the shape has and the dump has not.
 std::string shaped(const Call &call, Type type, const uint8_t *data, int64_t count, const abi::Shape &shape) {
   call.requireRange("shapeDim", shape.shapeDim, 1, abi::Shape::kMostDimensions);
@@ -69,6 +88,7 @@ const uint8_t *peekTensor(const Call &call, const abi::Tensor &tensor) {
 std::string dumpTensor(const Call &call, abi::Tensor tensor, const abi::Dump &dump) {
   const bool byBlocks = dump.style == abi::DumpStyle::Blocks;
   call.requireType(tensor.type, byBlocks ? kPlain | fp8 | f64 : call.typesOf(kDump));
+  if (dump.style == abi::DumpStyle::Register) return dumpRegister(call, tensor, dump);
   call.requireRange("dumpSize", dump.count, 0, 1 << 24);
   tensor.bytes = dump.count * tensor.elementBytes;
   const uint8_t *data = peekTensor(call, tensor);
@@ -99,14 +119,9 @@ std::string dumpTensor(const Call &call, abi::Tensor tensor, const abi::Dump &du
     call.report(Severity::Warning, Code::Misaligned,
                 say("{} starts at byte {} of {}, which is not a multiple of 32", call.api(), operand.offset,
                     nameOf(operand.space)));
-  const Location &place = call.machine.sites[call.site].location;
-  text = fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}, {}, {}:{}\n",
-                     dump.label, operand.offset, numpyNameOf(tensor.type), nameOf(operand.space), dump.count,
-                     describeCore(call.machine, call.core).english(), place.file, place.line);
+  text = heading(call, tensor.type, dump, operand.offset, nameOf(operand.space));
   if (dump.style == abi::DumpStyle::Shaped) return text + shaped(call, tensor.type, data, dump.count, *dump.shape);
-  text += '[';
-  for (int64_t i = 0; i < dump.count; ++i) text.append(i != 0 ? ", " : "").append(elementText(tensor.type, data, i));
-  return text + "]\n";
+  return text + listed(tensor.type, data, dump.count);
 }
 
 } // namespace aicore

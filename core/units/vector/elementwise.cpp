@@ -33,7 +33,9 @@ void warnOfZeroBlockStride(const Call &call, const Write &write) {
 void run(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request,
          int64_t widestRepeatStride) {
   const Type type = request.dst.tensor->type;
-  const LaneFunction function(call, operation, type);
+  LaneFunction function(call, operation, type);
+  if (operation.byFastInverse != nullptr && request.keepsSubnormals && type == Type::Float && !call.isStepOfLibrary())
+    function.kernel = (*operation.byFastInverse)[static_cast<size_t>(type)];
   const bool flushes =
       operation.mayFlushSubnormals && call.chip().has(Feature::FlushedSubnormals) && !request.keepsSubnormals;
   VectorOperands operands(call, request, widestRepeatStride);
@@ -129,7 +131,9 @@ void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool 
     call.requireRange("the shift", request.src1.scalar, 0, isComposed ? std::numeric_limits<int64_t>::max() : bits);
   }
   if (rounds) requireChip(call, call.has(Feature::RoundedShift), "that rounds");
-  elementwise(call, toLeft ? left : rounds ? kRoundedShiftRight : right, request);
+  abi::Elementwise masked = request;
+  masked.setsMask |= request.form == abi::MaskForm::Count && call.has(Feature::CountedShifts);
+  elementwise(call, toLeft ? left : rounds ? kRoundedShiftRight : right, masked);
 }
 
 void copyLanes(const Call &call, const abi::Elementwise &request) {

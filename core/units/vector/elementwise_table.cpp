@@ -84,13 +84,23 @@ constexpr auto kLeakyRelu = kernels<Arithmetic<decltype([](Floats a, Floats slop
                                     })>,
                                     void>();
 constexpr auto kPrelu =
-    kernels<Arithmetic<decltype([](Floats a, Floats slope) { return select(a >= Floats(0.0F), a, a * slope); })>,
+    kernels<Arithmetic<decltype([](Floats a, Floats slope) { return select(a > Floats(0.0F), a, a * slope); })>,
             void>();
 constexpr auto kExp = kernels<Precise<decltype([](Doubles a) { return simd::exp(a); })>, void>();
 constexpr auto kLn = kernels<Precise<decltype([](Doubles a) { return simd::ln(a); })>, void>();
 constexpr auto kRoot = kernels<Arithmetic<decltype([](Floats a) { return xsimd::sqrt(a); })>, void>();
 constexpr auto kInverseRoot =
     kernels<Precise<decltype([](Doubles a) { return Doubles(1.0) / xsimd::sqrt(a); })>, void>();
+/// Beyond this source, the fast algorithm takes the root to be 0.
+constexpr float kFastRootLimit = 0x1p126F;
+constexpr auto kFastRoot = kernels<
+    Arithmetic<decltype([](Floats a) { return select(a > Floats(kFastRootLimit), Floats(0.0F), xsimd::sqrt(a)); })>,
+    void>();
+constexpr auto kFastInverseRoot =
+    kernels<Precise<decltype([](Doubles a) {
+              return Doubles(1.0) / select(a > Doubles(kFastRootLimit), Doubles(0.0), xsimd::sqrt(a));
+            })>,
+            void>();
 constexpr auto kInverse = kernels<Arithmetic<decltype([](Floats a) { return Floats(1.0F) / a; })>,
                                   Scalar<decltype([](auto a) { return quotient<decltype(a)>(1, a); })>>();
 
@@ -116,8 +126,8 @@ constexpr ElementwiseOperation kTable[] = {
     {{"Not", "dst = src with every bit inverted", {s16 | u16, s16 | u16, integers | kReals}, kMovesBits}, kNot},
     {{"Reciprocal", "dst = 1 / src", {kReals, kReals, kReals | kWide}, kApproximate}, kInverse, kFlushes},
     {{"Relu", "dst = max(src, 0)", {f16, kReals | s32, kReals | s32 | s64}}, kRelu},
-    {{"Rsqrt", "dst = 1 / sqrt(src)", kRealTypes, kApproximate}, kInverseRoot, kFlushes},
-    {{"Sqrt", "dst = sqrt(src)", kRealTypes, kTranscendental}, kRoot, kFlushes},
+    {{"Rsqrt", "dst = 1 / sqrt(src)", kRealTypes, kApproximate}, kInverseRoot, kFlushes, nullptr, &kFastInverseRoot},
+    {{"Sqrt", "dst = sqrt(src)", kRealTypes, kTranscendental}, kRoot, kFlushes, nullptr, &kFastRoot},
 
     {{"Add", "dst = src0 + src1", kArithmeticTypes, kAccumulating}, kSum, kExact, &kClampedSum},
     {{"And", "dst = the bitwise AND of src0 and src1", kLogicTypes, kAndsBits}, kAnd},
@@ -129,7 +139,7 @@ constexpr ElementwiseOperation kTable[] = {
      kExact,
      &kClampedProduct},
     {{"Or", "dst = the bitwise OR of src0 and src1", kLogicTypes, kOrsBits}, kOr},
-    {{"Prelu", "dst = src0, times src1 where src0 is negative", {none, none, kReals}}, kPrelu},
+    {{"Prelu", "dst = src0, times src1 where src0 is not positive", {none, none, kReals}}, kPrelu},
     {{"Sub", "dst = src0 - src1", kArithmeticTypes, kAccumulating}, kDifference, kExact, &kClampedDifference},
 
     {{"Adds", "dst = src + scalar", {kReals, kOn910b, kScalarOn950 | s8 | u8}, kSimple, s32},

@@ -143,7 +143,7 @@ void gatherBlocks(const Call &call, const abi::Elementwise &request) {
                 src = vectorOperand(call, *request.src0.tensor, "src"),
                 offsets = vectorOperand(call, *request.src1.tensor, "the offset tensor");
   requireRepeats(call, request.repeats);
-  checkStrides(call, request, kWidestRepeatStride);
+  checkStrides(call, request, request.dst.tensor->isPointer ? 65535 : kWidestRepeatStride);
   if (request.repeats == 0) return;
   const Footprint read = offsets.read(offsets.runs(4 * kBlocksPerRepeat * request.repeats));
   std::vector<Move> moves;

@@ -8,8 +8,8 @@ namespace aicore {
 LaneFunction::LaneFunction(const Call &call, const ElementwiseOperation &operation, Type type) : type(type) {
   const ControlState &control = call.core.block.control;
   const bool isWhole = call.has(Feature::WholeControlRegister);
-  // Without a bit for integers, the table of special values saturates them with the rest.
-  const bool clampsIntegers = isWhole ? control.has(ControlState::kIntegersSaturate) : control.saturatesReals();
+  // On the older chips, the table of special values also saturates integers with the rest.
+  const bool clampsIntegers = control.has(ControlState::kIntegersSaturate) || (!isWhole && control.saturatesReals());
   const bool clamps = clampsIntegers && operation.saturating != nullptr && !isFloatingPoint(type);
   kernel = (clamps ? *operation.saturating : operation.kernels)[static_cast<size_t>(type)];
   saturates = control.saturatesReals() && operation.traits.bits == BitFlow::Mixes &&

@@ -67,6 +67,10 @@ void changeMask(const Call &call, abi::MaskChange change, int64_t elementBytes, 
       call.report(Severity::Warning, Code::ParameterRange,
                   say("maskHigh of {} must be 0, since a repeat of this type has only {} lanes", call.api(),
                       lanesPerRepeat(elementBytes)));
+    if (!state.counterMode && (low | high) == 0)
+      call.report(Severity::Warning, Code::ParameterRange,
+                  say("both halves of the mask of {} are 0, which its page does not allow", call.api()),
+                  "Skip the calls that have no lane to compute.");
     state.set({low, high}, call.site);
     break;
   }

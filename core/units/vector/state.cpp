@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/operation/operation.h"
+#include "units/simt/ub_budget.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -24,7 +25,7 @@ const Listed kListed{&kAdd, &kMax, &kMin, &kPad};
 
 /// Their codes in CTRL count from 1.
 constexpr std::array kAtomicTypes{Type::Float, Type::Half, Type::Int16, Type::Int32, Type::Int8, Type::BFloat16};
-constexpr int kAtomicTypeBit = 6, kAtomicOperationBit = 9, kHiFloat8Bit = 45;
+constexpr int kAtomicTypeBit = 6, kAtomicOperationBit = 9, kHiFloat8Bit = 45, kCounterModeBit = 56;
 
 constexpr uint64_t bitsFrom(int first, int last) { return ~uint64_t{0} >> (63 - last) >> first << first; }
 constexpr uint64_t bit(int index) { return bitsFrom(index, index); }
@@ -35,13 +36,14 @@ uint64_t wholeControl(const BlockState &block) {
       block.atomic.type ? std::ranges::find(kAtomicTypes, *block.atomic.type) - kAtomicTypes.begin() + 1 : 0;
   return block.control.bits | code << kAtomicTypeBit |
          static_cast<uint64_t>(block.cube.takesFp8AsHiFloat8) << kHiFloat8Bit |
+         static_cast<uint64_t>(block.mask.counterMode) << kCounterModeBit |
          static_cast<uint64_t>(block.atomic.operation) << kAtomicOperationBit;
 }
 
 void writeControl(const Call &call, uint64_t field, uint64_t bits) {
   BlockState &block = call.core.block;
   const uint64_t whole = (wholeControl(block) & ~field) | (bits & field);
-  constexpr uint64_t kOwnBits = ~(kAtomicBits | bit(kHiFloat8Bit));
+  constexpr uint64_t kOwnBits = ~(kAtomicBits | bit(kHiFloat8Bit) | bit(kCounterModeBit));
   if ((field & kOwnBits) != 0) block.control = {whole & kOwnBits, call.site};
   block.cube.takesFp8AsHiFloat8 = (whole & bit(kHiFloat8Bit)) != 0;
   if ((field & kAtomicBits) == 0) return;
@@ -89,11 +91,13 @@ int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit,
     return static_cast<int64_t>((wholeControl(call.core.block) & field) >> firstBit);
   constexpr uint64_t kResettable = kAtomicBits | bit(48) | bit(50) | bit(53) | bit(59) | bit(60);
   const uint64_t onWhole = access == Reset ? kResettable : kResettable | bit(kHiFloat8Bit);
-  if ((field & ~(isWhole ? onWhole : bit(ControlState::kRealsOverflow))) != 0) {
+  const uint64_t onOthers = access == WriteForCApi ? bit(48) | bit(53) | bit(59) : bit(48);
+  if ((field & ~(isWhole ? onWhole : onOthers)) != 0) {
     call.fail(Code::ParameterRange,
               say("{} cannot change bits {} to {} on the {}", call.api(), firstBit, lastBit, call.chip().name),
-              isWhole ? "It takes bits 6 to 10, 48, 50, 53, 59 and 60, and SetCtrlSpr also bit 45."
-                      : "It takes bit 48.");
+              isWhole                  ? "It takes bits 6 to 10, 48, 50, 53, 59 and 60, and SetCtrlSpr also bit 45."
+              : access == WriteForCApi ? "It takes bits 48, 53, 56 and 59."
+                                       : "It takes bit 48.");
   }
   call.requireRange("value", value, 0, static_cast<int64_t>(field >> firstBit));
   // The manual gives 0 as the default of every bit but 60.
@@ -134,15 +138,15 @@ void setLoopMode(const Call &call, abi::LoopDirection direction, const abi::Loop
 }
 
 int64_t querySystem(const Call &call, abi::SystemQuery query) {
-  requireChip(call, call.has(query == abi::SystemQuery::UbBytes ? Feature::VectorFunctions : Feature::SystemQueries));
+  requireChip(call, call.has(query >= abi::SystemQuery::UbBytes ? Feature::VectorFunctions : Feature::SystemQueries));
   switch (query) {
   case abi::SystemQuery::Cycle: return call.machine.readClock(call.core);
   case abi::SystemQuery::ProgramCounter: return 4 * int64_t{call.site};
   case abi::SystemQuery::Architecture: return std::stoi(std::to_string(call.chip().architecture), nullptr, 16);
-  case abi::SystemQuery::UbBytes: break;
+  case abi::SystemQuery::UbBytes:
+  case abi::SystemQuery::UbBytesBesideThreads: break;
   }
-  const MemorySpec &ub = call.chip().memory(Space::UB);
-  return ub.bytes - ub.reserved;
+  return ubBudget(call.chip(), query == abi::SystemQuery::UbBytesBesideThreads);
 }
 
 } // namespace aicore

@@ -27,6 +27,11 @@ Type sourceType(const abi::Elementwise &request) {
       .tensor->type;
 }
 
+bool isOnPointers(const abi::Elementwise &request) {
+  const abi::Tensor *tensor = request.dst.tensor != nullptr ? request.dst.tensor : request.src0.tensor;
+  return tensor != nullptr && tensor->isPointer;
+}
+
 void checkScalarForm(const Call &call, const abi::Elementwise &request) {
   const OperandKind first = request.src0.kind, second = request.src1.kind;
   if (second != OperandKind::None && first != OperandKind::Vector && second != OperandKind::Vector) {
@@ -82,6 +87,8 @@ void checkStrides(const Call &call, const abi::Elementwise &request, int64_t wid
   if (request.form == abi::MaskForm::Count) return;
   const bool isBinary = request.src0.kind == OperandKind::Vector && request.src1.kind == OperandKind::Vector;
   const int64_t widestBlockStride = isBinary ? 255 : 65535;
+  // The C API has 16 bits for each stride of a call with one source.
+  if (!isBinary && isOnPointers(request)) widestRepeatStride = 65535;
   constexpr std::string_view kHelp = "Strides count 32-byte blocks, from start to start.";
   call.requireRange("dstBlkStride", request.dst.blockStride, 0, widestBlockStride, kHelp);
   call.requireRange("dstRepStride", request.dst.repeatStride, 0, widestRepeatStride, kHelp);

@@ -82,3 +82,51 @@ TEST_CASE("asc_squeeze on UB keeps the elements whose bits are set") {
   CHECK_RAISES("910b", Unsupported, "with gaps", auto *x = inUb<uint32_t>(0);
                asc_squeeze(x, x, x, 1, 2, 1, 1, 8, 8, 8));
 }
+
+TEST_CASE("the C API's calls with one source have repeat strides of 16 bits") {
+  checkClean(runKernel([] {
+    float *x = inUb<float>(0), *far = x + 300 * 8, *y = inUb<float>(32768), *yFar = y + 400 * 8;
+    asc_init(), asc_duplicate(x, -2.0F, 2, 1, 300);
+    asc_abs(y, x, 2, 1, 1, 400, 300), asc_add_scalar(x, y, 1.0F, 2, 1, 1, 300, 400);
+    CHECK(std::array{yFar[63], far[63]} == std::array{2.0F, 3.0F});
+    asc_float2int32_rz(inUb<int32_t>(32768), x, 2, 1, 1, 400, 300);
+    CHECK(inUb<int32_t>(32768)[400 * 8] == 3);
+    asc_copy(inUb<int32_t>(0), inUb<int32_t>(32768), 2, 1, 1, 5000, 400);
+    CHECK(inUb<int32_t>(0)[5000 * 8] == 3);
+    asc_gather_datablock(inUb<uint32_t>(0), inUb<uint32_t>(32768), filled(inUb<uint32_t>(65536), 16, kZero), 300, 1, 2);
+    CHECK(inUb<uint32_t>(0)[300 * 8] == 3);
+    asc_gt_scalar(inUb<uint8_t>(65536), y + 8, 0.0F, 1, 1, 1, 300, 300);
+  }));
+  CHECK_RAISES("910b", ParameterRange, "0 to 65535", asc_abs(inUb<half>(0), inUb<half>(0), 1, 1, 1, 65536, 8));
+  CHECK_RAISES("910b", ParameterRange, "0 to 255", auto *x = inUb<half>(0); asc_add(x, x, x, 1, 1, 1, 1, 256, 8, 8));
+  CHECK_RAISES("910b", ParameterRange, "0 to 255",
+               asc_deq_int322half(inUb<half>(0), inUb<int32_t>(256), 1, 1, 1, 4, 256));
+  CHECK_RAISES("910b", ParameterRange, "0 to 255",
+               asc_deq_int162b8_l(inUb<int8_t>(0), inUb<int16_t>(256), 1, 1, 1, 256, 8));
+}
+
+TEST_CASE("the C API warns of what works although its pages forbid it") {
+  CHECK_RAISES("910b", ParameterRange, "both halves", asc_set_vector_mask(0, 0));
+  CHECK_RAISES("950", Misaligned, "is 8 bytes", asc_copy_ub2gm_align(gm, inUb<uint8_t>(0), 8));
+  checkClean(runWithGm([](uint8_t *gm) { asc_copy_gm2ub_align(inUb<uint8_t>(0), gm, 8); }, "910b"));
+  const auto meet = [](bool hasBase) {
+    const auto kernel = [&] {
+      if (ASC_IS_AIV || hasBase) asc_set_ffts_base_addr(0);
+      ASC_IS_AIC ? asc_sync_block_wait(PIPE_S, 1) : asc_sync_block_arrive(PIPE_MTE3, 1);
+    };
+    return runKernel(kernel, "910b", 1, abi::KernelType::Mix1To2);
+  };
+  checkRaises(meet(false), Code::ParameterRange, "asks for asc_set_ffts_base_addr");
+  checkClean(meet(true));
+}
+
+TEST_CASE("the C API has all 32 mutexes, and checks settings that nothing reads") {
+  checkClean(runKernel([] { asc_lock(PIPE_V, 31), asc_unlock(PIPE_V, 31); }, "950"));
+  checkClean(runKernel([] { asc_set_l0c2gm_relu_alpha(0x3f000000'3f800000), asc_set_l0c2gm_quant_post(0xff'3f800000); },
+                       "950"));
+  CHECK_RAISES("950", ParameterRange, "infinite or NaN", asc_set_l0c2gm_relu_alpha(0x7f800000'00000000));
+  CHECK_RAISES("950", ParameterRange, "infinite or NaN", asc_set_l0c2gm_quant_post(0xffc00000));
+  CHECK_RAISES("910b", WrongChip, "asc_set_l0c2gm_quant_post", asc_set_l0c2gm_quant_post(0));
+  CHECK_RAISES("950", ParameterRange, "0 to 4095", (asc_mark_stamp<PIPE_V, 4096>()));
+  CHECK(messagesOf(runKernel([] { __trap(); })).starts_with("wrong-chip"));
+}

@@ -90,7 +90,7 @@ TEST_CASE("the 950's copies count bytes from start to start") {
     CHECK(first(ub + 16, 3) == std::vector<double>{-1, 4, -1});
     asc_copy_gm2ub_align(ub, in, 1, 4, 0, 0, true, 0, 0, 0);
     CHECK(first(ub, 16) == table(16, [](int i) { return i < 2 ? i : -1; }));
-    asc_copy_gm2ub_align(ub, in + 7, 2), asc_copy_ub2gm_align(out + 100, ub, 2);
+    asc_copy_gm2ub_align(ub, in + 7, 1, 2, 0, 0, false, 0, 0, 0), asc_copy_ub2gm_align(out + 100, ub, 1, 2, 0, 0, 0);
     CHECK(first(out + 100, 2) == std::vector<double>{7, 0});
   }));
   checkRaises(runCopy("950", [](int16_t *in, int16_t *) { asc_copy_gm2ub(inUb<int16_t>(0), in, 2, 6, 6, 40); }),
@@ -135,9 +135,9 @@ TEST_CASE("the 950's loops repeat a copy out, and its padding is a word") {
     asc_set_gm2ub_pad(0x70007);
     asc_copy_gm2ub_align(ub, in + 1, 1, 4, 0, 2, true, 0, 4, 32);
     CHECK(first(ub, 4) == std::vector<double>{1, 2, 7, 7});
-    asc_set_atomic_max_int16(), asc_copy_ub2gm_align(out, ub, 8), asc_set_atomic_none();
+    asc_set_atomic_max_int16(), asc_copy_ub2gm_align(out, ub, 1, 8, 0, 0, 0), asc_set_atomic_none();
     CHECK(first(out, 4) == std::vector<double>{1, 2, 16, 17});
-    asc_set_atomic_add_int16(), asc_copy_ub2gm_align(out, ub, 8), asc_set_atomic_none();
+    asc_set_atomic_add_int16(), asc_copy_ub2gm_align(out, ub, 1, 8, 0, 0, 0), asc_set_atomic_none();
     CHECK(first(out, 4) == std::vector<double>{2, 4, 23, 24});
   }));
 }

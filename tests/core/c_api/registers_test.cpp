@@ -380,3 +380,24 @@ TEST_CASE("the hybrid rounding to hifloat8_t takes its threshold from the source
     checkLanes(z, [](int i) { return i % 2 == 0 ? 20 : 16; });
   }));
 }
+
+TEST_CASE("asc_prelu scales a zero") {
+  checkClean(runRegisters([](uint8_t *) {
+    vector_float z;
+    asc_prelu(z, lanes<float>([](int) { return -0.0; }), lanes<float>([](int) { return -1; }),
+              asc_create_mask_b8(PAT_ALL));
+    CHECK_FALSE(std::signbit(valuesOf(z)[0]));
+  }));
+}
+
+TEST_CASE("a dump of a register lists its first lanes") {
+  checkClean(runRegisters([](uint8_t *) {
+    vector_int16_t held = lanes<int16_t>([](int i) { return 2 - 2 * i; });
+    const abi::Tensor bytes = sdk::viewAs<int16_t>({.origin = held.reg[0].bytes, .bytes = abi::kRegisterBytes});
+    const abi::Dump dump{abi::DumpStyle::Register, 7, 3};
+    CHECK(std::string(abi::aicore_dump(sdk::Caller()("asc_dump"), &bytes, &dump)).ends_with("\n[2, 0, -2]\n"));
+    asc_dump<int16_t>(held, 7, 1);
+  }));
+  checkRaises(runRegisters([](uint8_t *) { asc_dump_reg<float>(lanes<float>(kIndex), 0, 65); }), Code::ParameterRange,
+              "0 to 64");
+}

@@ -59,6 +59,18 @@ TEST_CASE("asc_set_ctrl changes the bits that differ") {
               "asc_set_ctrl that changes how UB is cached");
 }
 
+TEST_CASE("asc_set_ctrl sets the mask's mode, and saturates integers") {
+  checkClean(runKernel([] {
+    int16_t *x = filled(inUb<int16_t>(0), 256, [](int) { return 30000; });
+    asc_set_ctrl(asc_get_ctrl() | 1ULL << 53 | 1ULL << 56), asc_set_vector_mask(0, 130);
+    asc_add(x, x, x, 1, 1, 1, 1, 8, 8, 8);
+    CHECK(first(x + 129, 2) == std::vector<double>{32767, 30000});
+    CHECK((asc_get_ctrl() >> 56 & 1) == 1);
+    asc_set_mask_norm();
+    CHECK((asc_get_ctrl() >> 56 & 1) == 0);
+  }));
+}
+
 TEST_CASE("each of the C API's waits orders a copy in before the copy out") {
   const auto run = [](const std::function<void()> &before, const std::function<void()> &between) {
     return runChecked(

@@ -1,4 +1,5 @@
 // The rarer forms of the cube's calls, and the limits that their pages state.
+#include "base/numeric/convert.h"
 #include "c_api/pointers.h"
 #include "cube/fractals.h"
 
@@ -383,4 +384,43 @@ TEST_CASE("the C API finds a bias and scales at other addresses than 0") {
         asc_copy_l0c2gm(out.GetPhyAddr(), onChip<int32_t>(0), 16, 1, 16, 32, 0, VDEQF16, 0, false, true);
       },
       [](int i) { return 2 * (i - 500); }, 16);
+}
+
+TEST_CASE("a result is rounded to hifloat8_t in the hybrid way, and goes out by columns") {
+  checkClean(onCube(
+      [] {
+        const auto sums = local<float>(0, 256, CO1);
+        // From 16 the values are 4 apart. The first has a threshold of 0, and the second the highest.
+        std::ranges::fill(contents(sums), 17.0F),
+            contents(sums)[1] = std::bit_cast<float>(std::bit_cast<uint32_t>(19.0F) | 0x3fff);
+        asc_set_l0c_copy_prequant(std::bit_cast<uint32_t>(1.0F));
+        for (const auto &[mode, wanted] :
+             {std::pair{QF322HIF8_PRE, Numbers{16, 20}}, {QF322HIF8_PRE_HYBRID, {20, 16}}}) {
+          asc_copy_l0c2l1(onChip<hifloat8_t>(0), onChip<float>(0), 32, 1, 32, 1, 0, 0, mode, 0, false, false, NoConv, 0,
+                          false, 0, true, false);
+          const auto codes = contents(local<uint8_t>(0, 2, A1));
+          CHECK(Numbers{readDouble(Type::HiFloat8, codes.data()), readDouble(Type::HiFloat8, &codes[1])} == wanted);
+        }
+      },
+      "950"));
+  withOutput<float>(
+      [](const auto &out) {
+        numberedResult<float>(), asc_set_l0c2gm_channel_para(uint64_t{2} << 48);
+        asc_copy_l0c2gm(out.GetPhyAddr(), onChip<float>(0), 2, 3, 3, 32, 0, 0, 0, NoQuant, 0, false, false, NoConv, 0,
+                        false, 0, false, false, false, true);
+      },
+      [](int i) { return 200 * (i % 3) + i / 3 - 500; }, 6, "950");
+}
+
+TEST_CASE("the bias table and the fixpipe buffer take only their own types") {
+  const auto copy = [](auto zero, Position table, int address) {
+    return onCube([&] { DataCopy(local<decltype(zero)>(address, 64, table), local<decltype(zero)>(0, 64, C1), 64); });
+  };
+  checkRaises(copy(half{}, C2, 0), Code::WrongType, "half");
+  checkRaises(copy(float{}, C2PIPE2GM, 0), Code::WrongType, "float");
+  checkRaises(copy(uint64_t{}, C2PIPE2GM, 64), Code::Misaligned, "multiple of 128");
+  checkClean(copy(uint64_t{}, C2PIPE2GM, 128));
+  checkRaises(runKernel([] { DataCopyL1ToUB(local<half>(0, 16), local<half>(0, 16, A1), 16); }, "950", 1,
+                        abi::KernelType::Mix1To1),
+              Code::ParameterRange, "two vector cores");
 }

@@ -83,6 +83,18 @@ TEST_CASE("variables in UB are rewritten, and pointers to UB are not") {
     CHECK_FALSE(has(inBody(text), "AICORE"));
   CHECK_THROWS_AS(squeezed("namespace n { extern __ubuf__ half a[]; }"), Fatal);
   CHECK_THROWS_AS(inBody("__ubuf__ int a[2] = {};"), Fatal);
+  CHECK_THROWS_AS(inBody("__ubuf__ int a[2]{};"), Fatal);
+  CHECK(inBody("__ubuf__ Pair a{};") == "typedefPairAICORE_UB_TYPE(a);AICORE_UB_STATIC(a)");
+}
+
+TEST_CASE("a literal is not in UB, and threads leave less of UB") {
+  const std::string text = squeezed(R"(__simt_vf__ void idle() {}
+    __global__ __vector__ void k() { __ubuf__ const char *format = "%u"; printf(format, GetRuntimeUBSize()); }
+    int main() { k<<<1>>>(); })",
+                                    Pass::Device);
+  CHECK(has(text, "constchar*format="));
+  CHECK_FALSE(has(text, "__ubuf__"));
+  CHECK(has(text, "aicoreUbSizeBesideThreads()"));
 }
 
 TEST_CASE("where address spaces are empty, the operand of a cast to a __ubuf__ pointer may be an address of the chip") {

@@ -108,3 +108,15 @@ TEST_CASE("quantisation by group names what its page forbids") {
   checkRaises(run("950", 16), Code::ParameterRange, "groupSize");
   checkRaises(run("910b", 32), Code::WrongChip, "Quantize");
 }
+
+TEST_CASE("quantisation to hifloat8_t may round in the hybrid way") {
+  checkClean(runOn("950", [](Bench &bench) {
+    // From 16 the values are 4 apart, and the lowest bits of 17 make a threshold of 0.
+    const auto src = bench.holding<float>(Numbers(32, 8.5)), scale = bench.holding<float>(Numbers(8, 2)),
+               real = bench.empty<float>(32);
+    const auto codes = bench.empty<hifloat8_t>(32);
+    Quantize<QuantizeConfig{QuantizePolicy::PER_TOKEN, false, RoundMode::CAST_HYBRID}>(codes, src, bench.buffer(4096),
+                                                                                       scale, scale, {1, 32});
+    Cast(real, codes, RoundMode::CAST_NONE, 32), checkHolds(real, Numbers(32, 20));
+  }));
+}

@@ -114,3 +114,22 @@ TEST_CASE("a tiler refuses what its pages exclude, and keeps within the memories
     CHECK((t.baseM * t.baseN * 4 <= 16384 && t.baseM * t.baseK * 2 * t.dbL0A <= 8192 && t.shareL1Size <= 65536));
   }));
 }
+
+namespace {
+template <MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
+using WithPolicy =
+    Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CFG_NORM, MatmulCallBackFunc<>, MATMUL_POLICY>;
+} // namespace
+
+TEST_CASE("a Matmul should be registered before any InitBuffer") {
+  void *systemWorkspace = nullptr;
+  const auto kernel = [&] {
+    TPipe pipe;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 32);
+    WithPolicy<> mm;
+    REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm);
+  };
+  checkRaises(runHost([&] { systemWorkspace = GmAlloc(abi::kSystemWorkspaceBytes), launchMixed(kernel); }),
+              Code::ParameterRange, "comes after InitBuffer");
+}

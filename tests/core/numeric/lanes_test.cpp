@@ -46,7 +46,7 @@ const std::map<std::string_view, Formula> kFormulas{
     {"Or", {nullptr, [](Int128 a, Int128 b) { return a | b; }}},
     {"Sub", {[](double a, double b) { return a - b; }, [](Int128 a, Int128 b) { return a - b; }}},
     {"LeakyRelu", {[](double a, double slope) { return std::signbit(a) ? a * slope : a; }}},
-    {"Prelu", {[](double a, double slope) { return a >= 0 ? a : a * slope; }}},
+    {"Prelu", {[](double a, double slope) { return a > 0 ? a : a * slope; }}},
     {"Copy", {nullptr, [](Int128 a, Int128) { return a; }}},
     {"Duplicate", {nullptr, [](Int128 a, Int128) { return a; }}},
 };

@@ -187,7 +187,7 @@ TEST_CASE("each compound operation rounds after every step") {
       {s32, f16, "910b", BINARY(AddDeqRelu), FORMULA(relu((a + b) * -0.375))},
       {f16, f16, "950", BY_COUNT(AbsSub), FORMULA(std::abs(a - b)), false, Extent::Count},
       {f16, f32, "950", BY_COUNT(ExpSub), FORMULA(std::exp(a - b)), false, Extent::Count},
-      {f32, f32, "950", BY_COUNT(Prelu), FORMULA(a >= 0 ? a : a * b), false, Extent::Count},
+      {f32, f32, "950", BY_COUNT(Prelu), FORMULA(a > 0 ? a : a * b), false, Extent::Count},
   };
   for (const CompoundCase &each : cases) {
     INFO("case ", &each - cases.data());

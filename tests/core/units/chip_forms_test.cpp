@@ -1,5 +1,6 @@
 // The forms of the basic calls that only some chips have, and what those chips do differently.
 #include "expected_ub.h"
+#include "tiling/platform/platform_ascendc.h"
 
 using namespace aicore;
 using namespace aicore::test;
@@ -190,4 +191,60 @@ TEST_CASE("the rarer constraints of the basic calls are checked") {
   checkRaises(looped(1, 32), Code::Misaligned, "loop mode");
   checkRaises(copies([&](const auto &gm) { DataCopy(h, gm, NdDmaParams<half, 2>{{{1, 4}, {1, 3}, {4, 2}}, 0}); }),
               Code::ParameterRange, "loopDstStride");
+}
+
+TEST_CASE("a root of float keeps subnormals only by the fast algorithm, which has a limit") {
+  checkClean(runKernel(
+      [] {
+        const auto x = local<float>(0, 8), y = local<float>(32, 8);
+        std::ranges::copy(std::array{0x1p-140F, 0x1p126F, 0x1p127F}, contents(x).begin());
+        const auto results = [&] { return numbers(contents(y).first(3)); };
+        Sqrt<float, SqrtConfig{SqrtAlgo::FAST_INVERSE}>(y, x, 3);
+        CHECK(results() == std::vector{0x1p-70, 0x1p63, 0.0});
+        Rsqrt<float, RsqrtConfig{RsqrtAlgo::PRECISION_0ULP_FTZ_FALSE}>(y, x, 3);
+        CHECK(results() == std::vector{0x1p70, 0x1p-63, HUGE_VAL});
+        Sqrt<float, SqrtConfig{SqrtAlgo::PRECISION_1ULP_FTZ_FALSE}>(y, x, 3);
+        CHECK(results() == std::vector<double>{0, 0x1p63, std::sqrt(0x1p127F)});
+      },
+      "950"));
+}
+
+TEST_CASE("on the 310B, a shift with a count ignores isSetMask") {
+  checkClean(runKernel(
+      [] {
+        const auto x = local<int16_t>(0, 128);
+        std::ranges::fill(contents(x), 1);
+        ShiftLeft<int16_t, false>(x, x, 2, 3);
+        CHECK(numbers(contents(x).subspan(2, 2)) == std::vector<double>{4, 1});
+      },
+      "310b"));
+}
+
+TEST_CASE("the functions of Std keep their argument's type") {
+  static_assert(std::is_same_v<Std::Int<3>::value_type, size_t> && Std::Int<3>()() == 3);
+  checkClean(runKernel(
+      [] {
+        static_assert(std::is_same_v<decltype(Std::abs(int8_t{})), int8_t>);
+        CHECK(std::array{Std::abs(INT64_MIN + 1), Std::sqrt(INT64_MAX), Std::sqrt((int64_t{1} << 62) - 1)} ==
+              std::array<int64_t, 3>{INT64_MAX, 3037000499, INT32_MAX});
+        CHECK(Std::sqrt(Std::abs<float>(-6.25F)) == 2.5F);
+        const Std::tuple<int4b_t, half, bfloat16_t, bool> mixed{1, 2.0, 3.0, true};
+        CHECK(float(Std::get<2>(mixed)) == 3);
+        CHECK(aicoreUbSizeBesideThreads() == 216 * 1024);
+      },
+      "950"));
+  checkRaises(runKernel([] { Std::sqrt(4.0F); }), aicore::Code::WrongChip, "Std::sqrt");
+}
+
+TEST_CASE("a layout's Get gives its shape or its stride") {
+  constexpr auto layout = MakeLayout(MakeShape(MakeShape(2, 3, 4), 5), MakeStride(MakeStride(1, 2, 6), 24));
+  static_assert(layout.Get<1>() == layout.GetStride() && layout.Get<0, 0, 2>() == 4 && layout.Get<1, 1>() == 24);
+  static_assert(layout.Rank() == 2 && layout.Rank<0>() == 3 && layout.Rank<1>() == 1);
+}
+
+TEST_CASE("only the 310P has vector cores beside its AI Cores") {
+  for (const std::string chip : {"310p", "910b"})
+    checkClean(runHost(
+        [&] { CHECK((platform_ascendc::PlatformAscendC(nullptr).GetCoreNumVector() != 0) == (chip == "310p")); },
+        chip));
 }

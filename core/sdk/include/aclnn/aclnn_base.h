@@ -13,6 +13,8 @@ inline constexpr aclnnStatus ACLNN_SUCCESS = 0, ACLNN_ERR_PARAM_NULLPTR = 161001
 
 struct aclTensor;
 struct aclTensorList;
+struct aclScalar;
+struct aclScalarList;
 struct aclIntArray;
 struct aclFloatArray;
 struct aclBoolArray;
@@ -26,12 +28,17 @@ aclTensor *aclCreateTensor(const int64_t *viewDims, uint64_t viewDimsNum, aclDat
                            int64_t offset, aclFormat format, const int64_t *storageDims, uint64_t storageDimsNum,
                            void *tensorData, aicore::sdk::Caller at = {});
 aclTensorList *aclCreateTensorList(const aclTensor *const *value, uint64_t size);
+aclScalar *aclCreateScalar(void *value, aclDataType dataType, aicore::sdk::Caller at = {});
+aclScalarList *aclCreateScalarList(const aclScalar *const *value, uint64_t size);
 aclIntArray *aclCreateIntArray(const int64_t *value, uint64_t size);
 aclFloatArray *aclCreateFloatArray(const float *value, uint64_t size);
 aclBoolArray *aclCreateBoolArray(const bool *value, uint64_t size);
 aclnnStatus aclDestroyTensor(const aclTensor *tensor);
 /// With its tensors.
 aclnnStatus aclDestroyTensorList(const aclTensorList *array);
+aclnnStatus aclDestroyScalar(const aclScalar *scalar);
+/// With its scalars.
+aclnnStatus aclDestroyScalarList(const aclScalarList *array);
 aclnnStatus aclDestroyIntArray(const aclIntArray *array);
 aclnnStatus aclDestroyFloatArray(const aclFloatArray *array);
 aclnnStatus aclDestroyBoolArray(const aclBoolArray *array);
@@ -42,11 +49,28 @@ extern "C" void aicoreLaunchOperator(const aicore::abi::OpTiling &tiling);
 
 namespace aicore::sdk::op {
 
+/// The type that scalars are given, or else the input whose type that is.
+struct ScalarConversion {
+  abi::graph::DataType type = abi::graph::DT_UNDEFINED;
+  int32_t input = -1;
+};
+
 struct CallPort {
+  /// One that this version of the call leaves out.
+  CallPort() = default;
   CallPort(const aclTensor *tensor);
   CallPort(const aclTensorList *list);
+  CallPort(const aclScalar *scalar, ScalarConversion to);
+  CallPort(const aclScalarList *list, ScalarConversion to);
+  CallPort(const aclIntArray *list);
+  CallPort(const aclFloatArray *list);
+  CallPort(const aclBoolArray *list);
 
-  std::vector<const aclTensor *> tensors;
+  std::vector<const aclTensor *> tensors{nullptr};
+  /// Values on the host, of which the call makes a tensor. Without them the type is undefined.
+  std::vector<abi::Number> numbers{};
+  abi::graph::DataType type = abi::graph::DT_UNDEFINED;
+  ScalarConversion conversion{};
 };
 
 struct CallAttribute {
@@ -57,6 +81,8 @@ struct CallAttribute {
   CallAttribute(const aclIntArray *list);
   CallAttribute(const aclFloatArray *list);
   CallAttribute(const aclBoolArray *list);
+  /// From the text of its default.
+  CallAttribute(abi::AttributeKind kind, const char *fallback);
 
   abi::AttributeKind kind;
   std::vector<abi::Number> numbers{};

@@ -18,6 +18,8 @@ enum class Feature : uint8_t {
   /// And and Or with a count take any integers, and count 16-bit lanes.
   HalfWordLogic,
   RoundedShift,
+  /// A shift with a count ignores isSetMask.
+  CountedShifts,
   /// BilinearInterpolation's work tensor has a block for each element of its sources, and Transpose needs one too.
   LargeWorkTensors,
   /// The library's functions may take bfloat16_t.

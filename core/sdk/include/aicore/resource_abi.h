@@ -12,8 +12,9 @@ inline constexpr int64_t kSystemWorkspaceBytes = int64_t{16} << 20;
 enum class AtomicChange : uint8_t { Add, Max, Min, TypeOnly, Off, AddOfAnyType };
 
 enum class Saturation : uint8_t { FLOAT, CAST };
-/// The atomic mode can be read on a chip that hides the rest of the register.
-enum class ControlAccess : uint8_t { Read, Write, Reset, ReadAtomicMode };
+/// The atomic mode can be read on a chip that hides the rest of the register. The C API writes more of
+/// its bits than SetCtrlSpr does.
+enum class ControlAccess : uint8_t { Read, Write, Reset, ReadAtomicMode, WriteForCApi };
 
 enum class LoopDirection : uint8_t { UB_TO_OUT, OUT_TO_UB, OUT_TO_L1 };
 struct LoopLevel {
@@ -42,9 +43,10 @@ struct Pool {
   int64_t begin = 0, end = 0, next = 0, buffers = 0;
 };
 
-enum class SystemQuery : uint8_t { Cycle, ProgramCounter, Architecture, UbBytes };
+enum class SystemQuery : uint8_t { Cycle, ProgramCounter, Architecture, UbBytes, UbBytesBesideThreads };
 
-enum class DumpStyle : uint8_t { List, Shaped, Blocks };
+/// For a register, the tensor's origin is its bytes.
+enum class DumpStyle : uint8_t { List, Shaped, Blocks, Register };
 struct Dump {
   DumpStyle style;
   uint32_t label;

@@ -6,7 +6,8 @@
 namespace aicore::abi {
 
 enum class BlockOrder : uint8_t { Initialise, WaitForPrevious, NotifyNext };
-enum class MutexAction : uint8_t { Lock, Unlock, Allocate, Release };
+/// The C API may lock the ids that the basic API leaves to the system.
+enum class MutexAction : uint8_t { Lock, Unlock, Allocate, Release, LockAnyId };
 enum class CacheAction : uint8_t { FlushLine, FlushAll, FlushUb, Preload, PreloadCode, DataBarrier };
 
 /// The memory through which cores synchronise in software.

@@ -67,7 +67,7 @@ struct ScalarVar {
   }
 };
 
-// For settings that steer only the graph compiler, the generated aclnn wrapper or the documentation.
+// For settings that steer only the graph compiler or the documentation, or that concern tensors with gaps.
 #define AICORE_NO_EFFECT(name)                                                                                         \
   template <typename... Settings> auto &name(const Settings &...) { return *this; }
 
@@ -97,8 +97,8 @@ public:
   AICORE_NO_EFFECT(AutoContiguous)
   AICORE_NO_EFFECT(IgnoreContiguous)
   OpParamDef &Scalar() { return note(kScalar); }
-  OpParamDef &ScalarList() { return note(kScalar); }
-  OpParamDef &To(ge::DataType /*type*/) { return note(kToType); }
+  OpParamDef &ScalarList() { return note(kScalarList); }
+  OpParamDef &To(ge::DataType type) { return convertedTo_ = type, *this; }
   OpParamDef &To(const char *input) { return convertedAs_ = input, *this; }
   OpParamDef &Version(uint32_t version) { return version_ = version, *this; }
   AICORE_NO_EFFECT(Comment)
@@ -119,7 +119,7 @@ private:
     kTypesForQuery,
     kFormatsForQuery,
     kScalar,
-    kToType,
+    kScalarList,
     kValueDepend
   };
 
@@ -131,11 +131,13 @@ private:
   std::vector<ScalarVar> initialValues_;
   aicore::sdk::Caller at_;
   Option option_ = REQUIRED;
+  ge::DataType convertedTo_ = ge::DT_UNDEFINED;
   Types types_;
   Formats formats_;
 
   OpParamDef &note(Setting setting) { return settings_ |= 1U << setting, *this; }
   bool has(Setting setting) const { return (settings_ >> setting & 1) != 0; }
+  aicore::abi::Passing passing() const;
   void checkSettings() const;
 };
 

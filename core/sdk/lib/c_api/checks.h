@@ -1,19 +1,13 @@
-// What the cube's composed calls ask of their arguments.
+// What the calls on pointers and the cube's composed calls ask of their arguments.
 #pragma once
 
-#include "aicore/cube_abi.h"
+#include "aicore/c_api/types.h"
 #include "failures.h"
 
 namespace aicore::pointers {
 
 inline void requireRange(Site site, const char *name, int64_t value, int64_t lowest, int64_t highest) {
   abi::aicore_require_range(site, name, value, lowest, highest, "");
-}
-
-inline void requireType(Site site, abi::Type type, std::initializer_list<abi::Type> allowed) {
-  uint32_t bits = 0;
-  for (const abi::Type each : allowed) bits |= 1U << static_cast<int>(each);
-  abi::aicore_require_among(site, type, bits);
 }
 
 /// For the copies that change a matrix's layout, and for images.

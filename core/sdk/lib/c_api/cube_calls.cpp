@@ -1,6 +1,7 @@
 // The checks and the arithmetic of those of Ascend C's cube calls that are more than one entry of the ABI.
 #include "aicore/ascendc/cube.h"
 #include "aicore/intrinsics/move_request.h"
+#include "aicore/service_abi.h"
 #include "checks.h"
 
 namespace aicore::sdk::cube {
@@ -74,6 +75,12 @@ void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Burs
     params.srcDValue = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes / dst.elementBytes;
   }
   abi::aicore_copy_nd2nz(site, &dst, &src, &params);
+}
+
+void requireTwoVectorCores(Site site) {
+  if (abi::aicore_service_clients(site) != 1) return;
+  abi::failWith(site, Fault::ParameterRange, "{} needs two vector cores for each cube core", {site->api},
+                "Declare the kernel __mix__(1, 2).", abi::Outcome::Error);
 }
 
 void setFeatureMap(Site site, const abi::FeatureMap &map, bool isOfRightMatrix) {

@@ -6,11 +6,15 @@ namespace aicore::pointers {
 
 void copyBlocks(Site site, MoveRequest request, int64_t bytes) {
   if (!takesNewerForms()) return request.blocks(bytes);
+  copyBytes(site, request, bytes);
+}
+
+void copyBytes(Site site, MoveRequest request, int64_t bytes) {
   request.exactly(bytes);
-  if (bytes % AscendC::ONE_BLK_SIZE == 0) return;
-  abi::failWith(site, abi::Fault::Misaligned, "the size of {} is {} bytes, which is not a multiple of 32",
-                {site->api, bytes}, "For any other size, use the function whose name ends in _align.",
-                abi::Outcome::Warning);
+  if (bytes % AscendC::ONE_BLK_SIZE == 0 || !takesNewerForms()) return;
+  abi::failWith(
+      site, abi::Fault::Misaligned, "the size of {} is {} bytes, which is not a multiple of 32", {site->api, bytes},
+      "For any other size, use the form with bursts of the function whose name ends in _align.", abi::Outcome::Warning);
 }
 
 void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts) {

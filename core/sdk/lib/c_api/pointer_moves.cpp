@@ -342,6 +342,13 @@ void requireFactor(Site site, Pointer a, bool isOfInt4) {
   else if (a.type == abi::Type::Int4) fail(site, abi::Fault::WrongType, "{} does not take int4b_t", "Use asc_mmad_s4.");
 }
 
+void requireFiniteFactors(Site site, uint64_t bits) {
+  constexpr uint64_t kExponentBits = 0x7f800000;
+  abi::aicore_hint(site, 0);
+  if ((~bits & kExponentBits) == 0 || (~bits >> 32 & kExponentBits) == 0)
+    fail(site, abi::Fault::ParameterRange, "a factor of {} is infinite or NaN");
+}
+
 void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
   const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
                     right = tensorAt(site, b, Memory::L0B);

@@ -41,11 +41,6 @@ void failUnpaired(Site site, int64_t id) {
 
 } // namespace
 
-void requireType(Site site, Type type, Types listed) {
-  const abi::TypesByChip types{{listed, listed, listed}};
-  if ((listed >> static_cast<int>(type) & 1) == 0) abi::aicore_require_type(site, type, &types);
-}
-
 int64_t Scalar::as(Type type) const {
   switch (type) {
   case Type::Half: return sdk::scalarOperand<Half>(real);
@@ -92,18 +87,16 @@ void setNewerStoreAtomic(Site site, int64_t code, int64_t operation) {
 
 void setControl(Site site, uint64_t wanted) {
   using enum abi::ControlAccess;
-  constexpr int kIntegersSaturate = 53, kCastsWrap = 59, kCachesUb = 49, kCounterMode = 56;
+  constexpr int kCachesUb = 49, kCounterMode = 56;
   const uint64_t changed = wanted ^ static_cast<uint64_t>(abi::aicore_control(site, Read, 0, 63, 0));
   for (int bit = 0; bit < 64; ++bit) {
     if ((changed >> bit & 1) == 0) continue;
-    const bool isSet = (wanted >> bit & 1) != 0, saturates = !isSet;
-    if (bit == kCachesUb || bit == kCounterMode || (bit == kIntegersSaturate && !takesNewerForms()))
-      refuse(site, bit == kCachesUb      ? "that changes how UB is cached"
-                   : bit == kCounterMode ? "that changes the mask's mode"
-                                         : "that changes how integers saturate");
-    if (bit == kCastsWrap && !takesNewerForms()) abi::aicore_saturation(site, abi::Saturation::CAST, &saturates);
-    else if (bit < kFirstAtomicBit || bit > kLastAtomicBit) abi::aicore_control(site, Write, bit, bit, isSet ? 1 : 0);
-    else abi::aicore_control(site, Write, kFirstAtomicBit, kLastAtomicBit, wanted >> kFirstAtomicBit & 31);
+    const int64_t value = static_cast<int64_t>(wanted >> bit & 1);
+    if (bit == kCachesUb) refuse(site, "that changes how UB is cached");
+    if (bit == kCounterMode)
+      abi::aicore_mask(site, value != 0 ? abi::MaskChange::CounterMode : abi::MaskChange::NormalMode, 0, 0, 0);
+    else if (bit < kFirstAtomicBit || bit > kLastAtomicBit) abi::aicore_control(site, WriteForCApi, bit, bit, value);
+    else abi::aicore_control(site, WriteForCApi, kFirstAtomicBit, kLastAtomicBit, wanted >> kFirstAtomicBit & 31);
   }
 }
 
@@ -122,7 +115,7 @@ void awaitPipe(Site site, abi::Pipe pipe, int64_t id) {
 void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
   uint8_t &holder = unblockedHolder(site, id);
   if (holder != 0) failUnpaired(site, id);
-  if (mode == ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::Lock, pipe, id);
+  if (mode == ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::LockAnyId, pipe, id);
   else holder = holderOf(pipe);
 }
 
@@ -130,13 +123,19 @@ void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
 void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
   if (std::exchange(unblockedHolder(site, id), 0) != (mode == ASC_LOCK_BLOCK ? 0 : holderOf(pipe)))
     failUnpaired(site, id);
-  if (mode != ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::Lock, pipe, id);
+  if (mode != ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::LockAnyId, pipe, id);
   abi::aicore_mutex(site, abi::MutexAction::Unlock, pipe, id);
 }
 
 void setSyncBase(Site site, uint64_t address) {
   abi::aicore_require_range(site, "config", static_cast<int64_t>(address), 0, (int64_t{1} << 48) - 1, "");
   registersOf(site).syncBase = address;
+}
+
+void wantSyncBase(Site site) {
+  if (takesNewerForms() || registersOf(site).syncBase) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} asks for asc_set_ffts_base_addr before it",
+                {site->api}, "Pass the kernel the address from aclrtGetHardwareSyncAddr.", abi::Outcome::Warning);
 }
 
 } // namespace aicore::pointers

@@ -1,5 +1,5 @@
 #include "aicore/c_api/vector.h"
-#include "failures.h"
+#include "checks.h"
 
 namespace aicore::pointers {
 
@@ -31,6 +31,11 @@ void VectorRequest::requireOneType(int first, int last) const {
   for (int i = first + 1; i <= last; ++i) {
     if (tensors_[i].position != abi::Position::MAX && tensors_[i].type != tensors_[first].type) failMixedTypes(site_);
   }
+}
+
+void VectorRequest::requireShortRepeatStrides() const {
+  requireRange(site_, "dst_repeat_stride", request_.dst.repeatStride, 0, UINT8_MAX);
+  requireRange(site_, "src_repeat_stride", request_.src0.repeatStride, 0, UINT8_MAX);
 }
 
 VectorRequest &VectorRequest::into(Types types) {
@@ -80,10 +85,12 @@ void VectorRequest::cast(abi::Type to, abi::Type from, abi::RoundMode mode) {
   if (tensors_[0].type != to || tensors_[1].type != from)
     fail(site_, abi::Fault::WrongType, "the pointers of {} are not of the types in its name",
          "The destination comes first.");
+  if (from == abi::Type::Int4 || (from == abi::Type::Int32 && to == abi::Type::Half)) requireShortRepeatStrides();
   abi::aicore_cast(site_, &request_, mode);
 }
 
 void VectorRequest::dequantise(bool perLane, bool toHighHalf) {
+  requireShortRepeatStrides();
   abi::aicore_dequantise(site_, &request_, perLane, toHighHalf);
 }
 

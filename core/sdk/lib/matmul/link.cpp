@@ -79,7 +79,11 @@ private:
 
 Link::Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at) : site_(at("REGIST_MATMUL_OBJ").site) {
   role = roleOf(site_, isCubeOnly);
-  if (role == Role::Client) abi::aicore_become_client(&site_, static_cast<const uint8_t *>(workspace.pointer));
+  if (role != Role::Client) return;
+  abi::aicore_become_client(&site_, static_cast<const uint8_t *>(workspace.pointer));
+  if (abi::aicore_buffered_bytes(&site_) == 0) return;
+  abi::failWith(&site_, abi::Fault::ParameterRange, "{} comes after InitBuffer, but its page asks for it before",
+                {site_.api}, "", abi::Outcome::Warning);
 }
 
 // Staged operands that a request may still need are left to the end of the run.

@@ -21,6 +21,7 @@ namespace cube {
 void copyToSmallC0(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
                    bool isColumnMajor);
 /// The chip lays the bursts out in GM, and makes fractals of that.
+void requireTwoVectorCores(const abi::Site *site);
 void copyPaddedToL1(const abi::Site *site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts,
                     abi::Nd2Nz params);
 void setFeatureMap(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
@@ -119,6 +120,7 @@ void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Dat
 template <typename T, uint8_t subBlockId = 0>
 void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
   dst.view.subBlock = subBlockId;
+  sdk::cube::requireTwoVectorCores(at("DataCopyL1ToUB"));
   abi::aicore_copy_count(at("DataCopyL1ToUB"), &dst.view, &src.view, count);
 }
 template <typename T, uint8_t subBlockId = 0>
@@ -127,6 +129,7 @@ void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, const DataCop
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockCount", bursts.count, 1, 4095, "");
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockLen", bursts.length, 1, 65535, "");
   dst.view.subBlock = subBlockId;
+  sdk::cube::requireTwoVectorCores(at("DataCopyL1ToUB"));
   abi::aicore_copy_bursts(at("DataCopyL1ToUB"), &dst.view, &src.view, &bursts);
 }
 

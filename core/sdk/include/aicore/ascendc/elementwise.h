@@ -34,13 +34,14 @@ struct Precision {
 inline constexpr Precision kDefaultPrecision{};
 
 /// `form` names the call with a config, which only some chips have.
-template <typename T, Precision config> bool keepsSubnormals(const char *form, Caller at) {
+template <typename T, Precision config, bool isRoot = false> bool keepsSubnormals(const char *form, Caller at) {
   using enum Algorithm;
   if constexpr (config.algo != INTRINSIC) useName(form, at);
   constexpr bool kIsOneStep =
       config.algo == INTRINSIC || config.algo == PRECISION_1ULP_FTZ_TRUE || config.algo == PRECISION_1ULP_FTZ_FALSE;
   static_assert(kIsOneStep || std::is_same_v<Primitive<T>, float>, "this algorithm takes only float");
-  return config.keepsSubnormals();
+  // In one step, a root keeps the subnormals of half alone.
+  return config.keepsSubnormals() && !(isRoot && kIsOneStep && std::is_same_v<Primitive<T>, float>);
 }
 
 /// Builds the descriptor of one element-wise call.
@@ -141,16 +142,19 @@ AICORE_PRECISION_CONFIG(Rsqrt, RSQRT)
 AICORE_PRECISION_CONFIG(Reciprocal, RECIPROCAL)
 AICORE_PRECISION_CONFIG(Div, DIV)
 
-#define AICORE_UNARY(Name)                                                                                             \
+#define AICORE_UNARY(Name) AICORE_UNARY_OR_ROOT(Name, false)
+#define AICORE_UNARY_OR_ROOT(Name, isRoot)                                                                             \
   template <typename T, sdk::Precision config = sdk::kDefaultPrecision>                                                \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {                \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, true, sdk::keepsSubnormals<T, config>(#Name "(config)", at))      \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, true,                                                             \
+                    sdk::keepsSubnormals<T, config, isRoot>(#Name "(config)", at))                                     \
         .run(at(#Name), count);                                                                                        \
   }                                                                                                                    \
   template <typename T, bool isSetMask = true, sdk::Precision config = sdk::kDefaultPrecision>                         \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Mask mask, int64_t repeatTime,                  \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask, sdk::keepsSubnormals<T, config>(#Name "(config)", at)) \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask,                                                        \
+                    sdk::keepsSubnormals<T, config, isRoot>(#Name "(config)", at))                                     \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
@@ -216,8 +220,8 @@ AICORE_UNARY(Ln)
 AICORE_UNARY(Not)
 AICORE_UNARY(Reciprocal)
 AICORE_UNARY(Relu)
-AICORE_UNARY(Rsqrt)
-AICORE_UNARY(Sqrt)
+AICORE_UNARY_OR_ROOT(Rsqrt, true)
+AICORE_UNARY_OR_ROOT(Sqrt, true)
 
 AICORE_BINARY(Add)
 AICORE_BINARY(And)
@@ -240,6 +244,7 @@ AICORE_WITH_SCALAR(Subs)
 
 #undef AICORE_PRECISION_CONFIG
 #undef AICORE_UNARY
+#undef AICORE_UNARY_OR_ROOT
 #undef AICORE_BINARY
 #undef AICORE_WITH_SCALAR
 

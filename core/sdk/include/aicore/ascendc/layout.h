@@ -36,6 +36,11 @@ template <typename T> constexpr int64_t product(const T &shape) {
   else return static_cast<int64_t>(shape);
 }
 
+template <typename T> constexpr size_t rankOf() {
+  if constexpr (is_tuple_v<T>) return std::tuple_size_v<T>;
+  else return 1;
+}
+
 template <typename T> constexpr size_t depthOf() {
   if constexpr (is_tuple_v<T>)
     return withIndices<T>(
@@ -80,10 +85,7 @@ template <typename... Coords> using Coord = std::tuple<Coords...>;
 template <typename T, typename U, typename Info = AscendC::Std::ignore_t> class Layout {
 public:
   static constexpr size_t depth = depthOf<T>();
-  static constexpr size_t rank = [] {
-    if constexpr (is_tuple_v<T>) return std::tuple_size_v<T>;
-    else return 1;
-  }();
+  static constexpr size_t rank = rankOf<T>();
 
   constexpr Layout(const T &shape = {}, const U &stride = {}) : shape_(shape), stride_(stride) {}
 
@@ -97,12 +99,9 @@ public:
 
   template <size_t... I> constexpr auto Shape() const { return chosen<I...>(shape_); }
   template <size_t... I> constexpr auto Stride() const { return chosen<I...>(stride_); }
-  template <size_t... I> constexpr auto Get() const {
-    const auto shape = itemAt<I...>(shape_);
-    const auto stride = itemAt<I...>(stride_);
-    return Layout<std::remove_const_t<decltype(shape)>, std::remove_const_t<decltype(stride)>>(shape, stride);
-  }
-  template <size_t... I> constexpr size_t Rank() const { return decltype(Get<I...>())::rank; }
+  /// The first index chooses the shape or the stride.
+  template <size_t... I> constexpr auto Get() const { return itemAt<I...>(std::tuple<T, U>(shape_, stride_)); }
+  template <size_t... I> constexpr size_t Rank() const { return rankOf<decltype(itemAt<I...>(shape_))>(); }
   template <size_t... I> constexpr int64_t Size() const { return product(Shape<I...>()); }
   template <size_t... I> constexpr int64_t Capacity() const { return capacityOf(Shape<I...>(), Stride<I...>()); }
 

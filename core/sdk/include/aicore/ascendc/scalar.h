@@ -92,8 +92,8 @@ using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_lva
     std::is_void, std::is_void_v, std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t,
     std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t, std::remove_volatile,
     std::remove_volatile_t, std::true_type;
-using std::abs, std::declval, std::forward, std::get, std::index_sequence, std::integer_sequence,
-    std::make_index_sequence, std::make_integer_sequence, std::make_tuple, std::move, std::sqrt, std::tie, std::tuple,
+using std::declval, std::forward, std::get, std::index_sequence, std::integer_sequence,
+    std::make_index_sequence, std::make_integer_sequence, std::make_tuple, std::move, std::tie, std::tuple,
     std::tuple_element, std::tuple_size, std::tuple_size_v;
 // clang-format on
 
@@ -108,6 +108,26 @@ template <typename T> using is_tuple = std::bool_constant<is_tuple_v<T>>;
 template <typename T>
 inline constexpr bool is_floating_point_v = std::is_floating_point_v<T> || std::is_same_v<std::remove_cv_t<T>, half>;
 template <typename T> using is_floating_point = std::bool_constant<is_floating_point_v<T>>;
+
+template <typename T> constexpr T abs(T src, sdk::Caller at = {}) {
+  static_assert(std::is_signed_v<T> && !std::is_same_v<T, double>, "Std::abs takes a signed integer or a float");
+  sdk::useName("Std::abs(scalar)", at);
+  if constexpr (std::is_integral_v<T>) return src < 0 ? static_cast<T>(0 - static_cast<uint64_t>(src)) : src;
+  else return __builtin_fabsf(src);
+}
+
+template <typename T> T sqrt(T src, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<T, float> || (std::is_integral_v<T> && std::is_signed_v<T> && sizeof(T) == 8),
+                "Std::sqrt takes a float or an int64_t");
+  sdk::useName("Std::sqrt(scalar)", at);
+  if constexpr (std::is_integral_v<T>) {
+    T root = 0;
+    for (T bit = T{1} << 31; bit != 0; bit >>= 1) root |= (root | bit) <= src / (root | bit) ? bit : 0;
+    return root;
+  } else {
+    return __builtin_sqrtf(src);
+  }
+}
 
 template <typename T, typename U> constexpr T min(T a, U b) {
   return static_cast<std::common_type_t<T, U>>(b) < static_cast<std::common_type_t<T, U>>(a) ? static_cast<T>(b) : a;

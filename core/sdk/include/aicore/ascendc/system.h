@@ -78,6 +78,12 @@ AICORE_SYSTEM_QUERY(int64_t, GetProgramCounter, ProgramCounter)
 AICORE_SYSTEM_QUERY(uint32_t, GetRuntimeUBSize, UbBytes)
 #undef AICORE_SYSTEM_QUERY
 
+/// The dialect rewriter calls this one in a source that has SIMT threads.
+inline uint32_t aicoreUbSizeBesideThreads(sdk::Caller at = {}) {
+  return static_cast<uint32_t>(
+      abi::aicore_system_query(at("GetRuntimeUBSize"), abi::SystemQuery::UbBytesBesideThreads));
+}
+
 inline void GetArchVersion(uint32_t &coreVersion, sdk::Caller at = {}) {
   coreVersion = static_cast<uint32_t>(abi::aicore_system_query(at("GetArchVersion"), abi::SystemQuery::Architecture));
 }

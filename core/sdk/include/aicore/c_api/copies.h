@@ -36,6 +36,8 @@ template <typename T> uint64_t paddingOf(Site site, T value) {
 
 /// `bytes` should be a multiple of 32. Where it is not, the 950 copies them all, and the 910b whole blocks.
 void copyBlocks(Site site, MoveRequest request, int64_t bytes);
+/// The 950's pages ask for that multiple here too, though every chip copies all the bytes.
+void copyBytes(Site site, MoveRequest request, int64_t bytes);
 void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts);
 /// These two hold the pointers to the types of their pages.
 MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2 = false);
@@ -52,8 +54,10 @@ AICORE_AND_SYNC(asc_copy_gm2ub, (AICORE_ENDS, int64_t bytes),
                 aicore::pointers::copyBlocks(site, AICORE_MOVE_BETWEEN(UB, GM), bytes))
 AICORE_AND_SYNC(asc_copy_ub2gm, (AICORE_ENDS, int64_t bytes),
                 aicore::pointers::copyBlocks(site, AICORE_MOVE_BETWEEN(GM, UB), bytes))
-AICORE_AND_SYNC(asc_copy_gm2ub_align, (AICORE_ENDS, int64_t bytes), AICORE_UNALIGNED(site, UB, GM).exactly(bytes))
-AICORE_AND_SYNC(asc_copy_ub2gm_align, (AICORE_ENDS, int64_t bytes), AICORE_UNALIGNED(site, GM, UB).exactly(bytes))
+AICORE_AND_SYNC(asc_copy_gm2ub_align, (AICORE_ENDS, int64_t bytes),
+                aicore::pointers::copyBytes(site, AICORE_UNALIGNED(site, UB, GM), bytes))
+AICORE_AND_SYNC(asc_copy_ub2gm_align, (AICORE_ENDS, int64_t bytes),
+                aicore::pointers::copyBytes(site, AICORE_UNALIGNED(site, GM, UB), bytes))
 AICORE_AND_SYNC(asc_copy_ub2ub, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(UB, UB).blocks(bytes))
 AICORE_AND_SYNC(asc_copy_ub2l1, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(L1, UB).blocks(bytes))
 

@@ -263,6 +263,13 @@ inline void asc_set_l0c2gm_lrelu_alpha(half /*slope*/, AICORE_AT) {
 inline void asc_set_l0c2gm_lrelu_alpha(float /*slope*/, AICORE_AT) {
   AICORE_ABI_CALL(hint, asc_set_l0c2gm_lrelu_alpha, 0);
 }
+// The copies refuse the stages that read these two as well.
+inline void asc_set_l0c2gm_relu_alpha(uint64_t config, AICORE_AT) {
+  aicore::pointers::requireFiniteFactors(at("asc_set_l0c2gm_relu_alpha"), config);
+}
+inline void asc_set_l0c2gm_quant_post(uint64_t config, AICORE_AT) {
+  aicore::pointers::requireFiniteFactors(at("asc_set_l0c2gm_quant_post"), static_cast<uint32_t>(config));
+}
 inline void asc_set_gm2l1_nz_para(uint64_t config, AICORE_AT) {
   AICORE_REGISTERS(asc_set_gm2l1_nz_para).nzLayout = config;
 }
@@ -277,12 +284,13 @@ inline uint64_t asc_get_l0c2gm_relu(AICORE_AT) { return AICORE_REGISTERS(asc_get
 inline uint64_t asc_get_l0c2gm_prequant(AICORE_AT) { return AICORE_REGISTERS(asc_get_l0c2gm_prequant).scaleTable; }
 inline uint64_t asc_get_l0c2gm_unitflag(AICORE_AT) { return AICORE_REGISTERS(asc_get_l0c2gm_unitflag).unitFlag; }
 
+// Only an element-wise stage has an operand to anti-quantise.
 #define AICORE_LATER_STAGES                                                                                            \
-  uint64_t postQuantisation, int64_t postRelu, bool postClips, int64_t elementwise, bool antiquantises, bool padsC0
+  uint64_t postQuantisation, int64_t postRelu, bool postClips, int64_t elementwise, bool /*antiquantises*/, bool padsC0
 #define AICORE_NEWER_DRAIN(usesMore, ...)                                                                              \
   aicore::pointers::requireNewerForm(site);                                                                            \
-  AICORE_REFUSE_IF(clips || postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 ||                 \
-                       antiquantises || padsC0 || usesMore,                                                            \
+  AICORE_REFUSE_IF(clips || postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 || padsC0 ||       \
+                       usesMore,                                                                                       \
                    "clipping, broadcasting, C0 padding or a later stage on the way out of L0C");                       \
   __VA_ARGS__
 #define AICORE_FROM_L0C(name, to)                                                                                      \

@@ -31,6 +31,7 @@ void awaitPipe(Site site, abi::Pipe pipe, int64_t id);
 void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
 void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
 void setSyncBase(Site site, uint64_t address);
+void wantSyncBase(Site site);
 
 } // namespace aicore::pointers
 
@@ -76,10 +77,13 @@ inline void asc_sync_data_barrier(mem_dsb_t memory, AICORE_AT) {
 
 #define AICORE_MEETING(scope, mode)                                                                                    \
   inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t flag, AICORE_AT) {                                        \
-    AICORE_ABI_CALL(cross_core_set, asc_sync_##scope##_arrive, mode, aicore::abi::Pipe{pipe}, flag);                   \
+    const auto site = at("asc_sync_" #scope "_arrive");                                                                \
+    if ((mode) == 2) aicore::pointers::wantSyncBase(site);                                                             \
+    aicore::abi::aicore_cross_core_set(site, mode, aicore::abi::Pipe{pipe}, flag);                                     \
   }                                                                                                                    \
   inline void asc_sync_##scope##_wait(pipe_t pipe, int64_t flag, AICORE_AT) {                                          \
     const auto site = at("asc_sync_" #scope "_wait");                                                                  \
+    if ((mode) == 2) aicore::pointers::wantSyncBase(site);                                                             \
     aicore::sdk::waitIf(aicore::abi::aicore_cross_core_wait(site, mode, aicore::abi::Pipe{pipe}, flag), site);         \
   }
 AICORE_MEETING(inter, 0)
@@ -129,7 +133,9 @@ inline void asc_set_ctrl(uint64_t config, AICORE_AT) { aicore::pointers::setCont
 inline void asc_set_ffts_base_addr(uint64_t address, AICORE_AT) {
   aicore::pointers::setSyncBase(at("asc_set_ffts_base_addr"), address);
 }
-inline int64_t asc_get_ffts_base_addr(AICORE_AT) { return AICORE_REGISTERS(asc_get_ffts_base_addr).syncBase; }
+inline int64_t asc_get_ffts_base_addr(AICORE_AT) {
+  return AICORE_REGISTERS(asc_get_ffts_base_addr).syncBase.value_or(0);
+}
 
 #define AICORE_ATOMIC_MODE(name, operation, type)                                                                      \
   inline void name(AICORE_AT) {                                                                                        \

@@ -20,6 +20,18 @@ inline constexpr Types kFp4 = kOf<fp4x2_e2m1_t, fp4x2_e1m2_t>, kFp8 = kOf<fp8_e4
                        kHiFloat8 = kOf<hifloat8_t>, kExponent = kOf<fp8_e8m0_t>,
                        kMovable = kNumbers | kFp8 | kHiFloat8 | kExponent;
 
-void requireType(Site site, abi::Type type, Types listed);
+/// A set of types, or a list of them.
+struct AllowedTypes {
+  Types bits = 0;
+
+  constexpr AllowedTypes(Types types) : bits(types) {}
+  constexpr AllowedTypes(std::initializer_list<abi::Type> types) {
+    for (const abi::Type each : types) bits |= 1U << static_cast<int>(each);
+  }
+};
+
+inline void requireType(Site site, abi::Type type, AllowedTypes listed) {
+  if ((listed.bits >> static_cast<int>(type) & 1) == 0) abi::aicore_require_among(site, type, listed.bits);
+}
 
 } // namespace aicore::pointers

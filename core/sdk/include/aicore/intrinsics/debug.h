@@ -3,6 +3,7 @@
 
 #include "aicore/ascendc/debug.h"
 #include "aicore/intrinsics/move_request.h"
+#include "aicore/reg/abi.h"
 
 namespace aicore::pointers {
 
@@ -10,6 +11,11 @@ inline void dump(Site site, Pointer input, Memory memory, uint32_t desc, int64_t
   abi::Tensor tensor = tensorAt(site, input, memory);
   tensor.bytes = sdk::toBytes(count, tensor.elementBytes);
   sdk::printDump(site, tensor, {abi::DumpStyle::List, desc, count});
+}
+
+template <typename T> void dumpRegister(Site site, abi::VectorRegister held, uint32_t desc, int64_t count) {
+  const abi::Tensor bytes{.origin = held.bytes, .bytes = abi::kRegisterBytes};
+  sdk::printDump(site, sdk::viewAs<T>(bytes), {abi::DumpStyle::Register, desc, count});
 }
 
 } // namespace aicore::pointers
@@ -27,14 +33,26 @@ AICORE_DUMP(asc_dump, kPositionOf<T> != aicore::abi::Position::MAX ? static_cast
                                                                    : memoryAt(at("asc_dump"), (const void *)input))
 #undef AICORE_DUMP
 
+#define AICORE_DUMP_REGISTER(name)                                                                                     \
+  template <typename T = void, typename Register, typename Element = typename Register::ActualT>                       \
+  void name(const Register &input, uint32_t desc, int64_t count, aicore::sdk::Caller at = {}) {                        \
+    static_assert(Register::REG_NUM == 1, "a dump takes one register");                                                \
+    aicore::pointers::dumpRegister<std::conditional_t<std::is_void_v<T>, Element, T>>(at(#name), input.reg[0], desc,   \
+                                                                                      count);                          \
+  }
+AICORE_DUMP_REGISTER(asc_dump_reg)
+AICORE_DUMP_REGISTER(asc_dump)
+#undef AICORE_DUMP_REGISTER
+
 [[noreturn]] inline void __trap(aicore::sdk::Caller at = {}) {
+  aicore::sdk::useName("__trap", at);
   aicore::abi::aicore_abort(at("__trap"), "the kernel called Trap");
 }
 
 // These only mark a profile on the device.
-template <pipe_t pipe = PIPE_S, uint16_t index = 0>
-void asc_mark_stamp(uint16_t /*index*/ = 0, aicore::sdk::Caller at = {}) {
-  aicore::abi::aicore_hint(at("asc_mark_stamp"), 0);
+template <pipe_t pipe = PIPE_S, uint16_t fixedIndex = 0>
+void asc_mark_stamp(int64_t index = fixedIndex, aicore::sdk::Caller at = {}) {
+  aicore::abi::aicore_require_range(at("asc_mark_stamp"), "idx", index, 0, 4095, "");
 }
 inline void asc_prof_start(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_start"), 0); }
 inline void asc_prof_stop(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_stop"), 0); }

@@ -106,6 +106,8 @@ private:
 
 /// asc_mmad_s4 takes only int4b_t, and asc_mmad any other factor.
 void requireFactor(Site site, Pointer a, bool isOfInt4);
+/// Each half of `bits` starts with the high bits of a float.
+void requireFiniteFactors(Site site, uint64_t bits);
 void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params,
               abi::Product kind = abi::Product::Dense);
 /// Refuses an address that cannot be a count of bytes.

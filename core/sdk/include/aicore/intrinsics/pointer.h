@@ -1,6 +1,8 @@
 // Arguments of any type, so that each function that takes pointers is declared once and compiled ahead.
 #pragma once
 
+#include <optional>
+
 #include "aicore/ascendc/sync.h"
 #include "aicore/intrinsics/addresses.h"
 
@@ -40,7 +42,8 @@ struct CoreRegisters {
   /// By abi::LoopDirection.
   abi::LoopLevel loops[3][2]{{{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}};
   abi::Dimension dimensions[5]{};
-  uint64_t dimensionPadding = 0, nzLayout = 0, channelLayout = 0, syncBase = 0;
+  uint64_t dimensionPadding = 0, nzLayout = 0, channelLayout = 0;
+  std::optional<uint64_t> syncBase{};
   uint64_t reluTable = 0, scaleTable = 0, unitFlag = 0;
   uint64_t blockAddresses[64]{};
   int64_t gathered = 0;

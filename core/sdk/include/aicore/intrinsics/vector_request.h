@@ -52,6 +52,7 @@ private:
   abi::Elementwise request_;
 
   void requireOneType(int first, int last) const;
+  void requireShortRepeatStrides() const;
 };
 
 void moveComparison(Site site, Pointer pointer, bool loads);

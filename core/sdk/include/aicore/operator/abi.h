@@ -45,6 +45,9 @@ enum Format : int32_t { AICORE_GRAPH_FORMATS(AICORE_ENUMERATOR) };
 enum class Presence : uint8_t { Required, Optional, Dynamic };
 enum class AttributeKind : uint8_t { Int, Float, Bool, String, ListInt, ListFloat, ListBool, ListListInt };
 
+/// What an aclnn call takes for an input.
+enum class Passing : uint8_t { Tensor, Scalar, ScalarList, Values };
+
 /// An input or an output of a prototype.
 struct OpPort {
   const char *name;
@@ -61,6 +64,12 @@ struct OpPort {
   /// What an output starts as: nothing, one value, or one for each of its types.
   const double *initialValues;
   uint32_t initialCount;
+  Passing passing;
+  /// Scalars are converted to this type, or to that of the input with this name.
+  graph::DataType convertedTo;
+  const char *convertedAs;
+  /// The first version of the aclnn call that has it.
+  uint32_t version;
 };
 
 /// A key holds the position of a `Listed` value, and any other value itself.
@@ -129,7 +138,7 @@ struct Platform {
   /// As in __NPU_ARCH__.
   uint32_t architecture;
   SocVersion socVersion;
-  uint32_t cubeCores, vectorCores;
+  uint32_t cubeCores, vectorCores, spareVectorCores;
   bool hasSeparateCores;
   uint32_t systemWorkspaceBytes;
   /// In the order of CoreMemType.
@@ -146,7 +155,7 @@ bool AICORE_ABI(aicore_op_offer)(const Site *site, const char *type, uint32_t co
 void AICORE_ABI(aicore_op_declare_port)(const Site *site, const OpPort *port);
 /// `fallback` is the default as text, or null.
 void AICORE_ABI(aicore_op_declare_attribute)(const Site *site, const char *name, AttributeKind kind, bool isRequired,
-                                             const char *fallback);
+                                             const char *fallback, uint32_t version);
 /// Returns whether this configuration is, so far, the one to use. The kernel's file and function may be empty.
 bool AICORE_ABI(aicore_op_declare_chip)(const Site *site, const char *name, const char *file, const char *function);
 void AICORE_ABI(aicore_op_declare_struct)(const char *name);

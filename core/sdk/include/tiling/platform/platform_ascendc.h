@@ -27,7 +27,7 @@ public:
   uint32_t GetCoreNum() const { return chip_.vectorCores; }
   uint32_t GetCoreNumAic() const { return chip_.cubeCores; }
   uint32_t GetCoreNumAiv() const { return chip_.vectorCores; }
-  uint32_t GetCoreNumVector() const { return 0; }
+  uint32_t GetCoreNumVector() const { return chip_.spareVectorCores; }
   NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(chip_.architecture); }
   SocVersion GetSocVersion() const { return chip_.socVersion; }
   uint32_t GetVecRegLen() const {
