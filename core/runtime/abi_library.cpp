@@ -55,7 +55,10 @@ void aicore_fail(const Site *site, Fault fault, const char *message, const Messa
     texts.emplace_back(text != nullptr ? text : std::to_string(number));
   onDevice(site, [&](const Call &call) {
     if (outcome == Outcome::Stop) call.fail(code, Text(message, texts), help);
-    call.report(outcome == Outcome::Error ? Severity::Error : Severity::Warning, code, Text(message, texts), help);
+    const Severity severity = outcome == Outcome::Error     ? Severity::Error
+                              : outcome == Outcome::Warning ? Severity::Warning
+                                                            : Severity::Note;
+    call.report(severity, code, Text(message, texts), help);
   });
 }
 

@@ -191,9 +191,12 @@ private:
   }
 
   bool isOperatorsOwn(const std::string &header) const {
-    return plan_.folder &&
-           header.substr(folderOf(header).size()) ==
-               fmt::format("aclnn_{}.h", op::snakeName(plan_.folder->prototype.type, op::Language::AscendC));
+    if (!plan_.folder) return false;
+    const std::string name = header.substr(folderOf(header).size()),
+                      stem = "aclnn_" + op::snakeName(plan_.folder->prototype.type, op::Language::AscendC);
+    // One text holds all its versions.
+    return name == stem + ".h" || (name.starts_with(stem + "_v") && name.ends_with(".h") &&
+                                   name.find_first_not_of("0123456789", stem.size() + 2) == name.size() - 2);
   }
 
   bool addStandIns(const std::vector<std::string> &inputs) {

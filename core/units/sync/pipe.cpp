@@ -44,9 +44,12 @@ void changePipe(const Call &call, abi::PipeAction action) {
   PipeState &pipe = call.core.block.pipe;
   if (action == abi::PipeAction::Create) {
     if (pipe.created) {
-      call.fail(Code::QueueMisuse, "a second TPipe is created while the first is alive",
-                "A core has one TPipe at a time. Pass a pointer to it, or call Destroy on the first.",
-                {call.machine.sites.at(*pipe.created, "the first TPipe")});
+      const Text message = "a second TPipe is created while the first is alive",
+                 help = "A core has one TPipe at a time. Pass a pointer to it, or call Destroy on the first.";
+      const Location first = call.machine.sites.at(*pipe.created, "the first TPipe");
+      // Released kernels keep a copy as a member, which does no harm while the first has no buffer.
+      if (!pipe.buffers.empty()) call.fail(Code::QueueMisuse, message, help, {first});
+      call.report(Severity::Warning, Code::QueueMisuse, message, help, {first});
     }
     pipe.created = call.site;
     return resetState(call);

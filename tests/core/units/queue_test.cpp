@@ -53,6 +53,17 @@ TEST_CASE("buffers are rounded up to blocks, alternate, and leave in the order t
   }));
 }
 
+TEST_CASE("a second TPipe is only a warning while the first has no buffer") {
+  const Report report = runKernel([] {
+    const TPipe first;
+    TPipe member;
+    TBuf<> buffer;
+    (member = first).InitBuffer(buffer, 32);
+  });
+  checkRaises(report, Code::QueueMisuse, "a second TPipe");
+  CHECK(report.status() == Status::Ok);
+}
+
 TEST_CASE("each misuse of a queue is named") {
   const auto raises = [](int64_t buffers, const auto &body, std::string_view words) {
     checkRaises(withQueue(buffers, body), Code::QueueMisuse, words);

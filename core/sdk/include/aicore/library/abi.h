@@ -25,7 +25,7 @@ enum class Fault : uint8_t {
 };
 
 /// After an error that does not stop it, or a warning, the run goes on.
-enum class Outcome : uint8_t { Stop, Error, Warning };
+enum class Outcome : uint8_t { Stop, Error, Warning, Note };
 
 /// The values for which a function's page promises a result. Zero is always among them, if it is within the bounds.
 struct Domain {
