@@ -1,5 +1,6 @@
 // The C ABI for functions that are composed of basic operations.
 #include "aicore/library/abi.h"
+#include "model/machine/operand.h"
 #include "model/operation/operation.h"
 #include "runtime/entry.h"
 #include "units/vector/domain.h"
@@ -30,6 +31,12 @@ void aicore_require_range(const Site *site, const char *name, int64_t value, int
   onDevice(site, [&](const Call &call) { call.requireRange(name, value, lowest, highest, help); });
 }
 
+void aicore_require_in_ub(const Site *site, const char *name, const Tensor *tensor) {
+  onDevice(site, [&](const Call &call) {
+    if (call.core.hasVector) Operand(call, *tensor, name).requireSpace(Space::UB);
+  });
+}
+
 void aicore_begin_steps(const Site *site) {
   onDevice(site, [](const Call &call) {
     call.core.block.steps = call.site;
@@ -53,11 +60,16 @@ void aicore_fail(const Site *site, Fault fault, const char *message, const Messa
   std::vector<Text> texts;
   for (const auto &[text, number] : std::span(arguments, count))
     texts.emplace_back(text != nullptr ? text : std::to_string(number));
+  const Severity severity = outcome == Outcome::Warning ? Severity::Warning
+                            : outcome == Outcome::Note  ? Severity::Note
+                                                        : Severity::Error;
+  if (Session &session = Session::current(); outcome != Outcome::Stop && !session.scheduler.inLaunch()) {
+    return session.guard([&] {
+      session.machine.diagnostics.add({code, severity, Text(message, texts), help, {{site->file, site->line}}});
+    });
+  }
   onDevice(site, [&](const Call &call) {
     if (outcome == Outcome::Stop) call.fail(code, Text(message, texts), help);
-    const Severity severity = outcome == Outcome::Error     ? Severity::Error
-                              : outcome == Outcome::Warning ? Severity::Warning
-                                                            : Severity::Note;
     call.report(severity, code, Text(message, texts), help);
   });
 }

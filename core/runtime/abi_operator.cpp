@@ -31,8 +31,9 @@ SiteId idOf(const Site *site) { return Session::current().machine.sites.intern(*
 
 } // namespace
 
-void aicore_platform(Platform *platform) {
-  const Chip &chip = Session::current().machine.chip;
+bool aicore_platform(Platform *platform, const char *soc) {
+  const Chip *named = *soc != '\0' ? chipNamed(soc) : nullptr;
+  const Chip &chip = named != nullptr ? *named : Session::current().machine.chip;
   const timing::Parameters &rates = chip.times;
   const auto usable = [&](Space space) -> uint64_t { return chip.memory(space).bytes - chip.memory(space).reserved; };
   const auto perCycle = [&](double bytesPerUs) { return static_cast<uint64_t>(bytesPerUs / rates.cyclesPerUs); };
@@ -43,10 +44,12 @@ void aicore_platform(Platform *platform) {
                static_cast<uint32_t>(chip.vectorCores),
                static_cast<uint32_t>(chip.spareVectorCores),
                chip.cubeCores != 0,
+               chip.has(Feature::VectorFunctions),
                kSystemWorkspaceBytes,
                {usable(L0A), usable(L0B), usable(L0C), usable(L1), static_cast<uint64_t>(rates.memory.l2Bytes),
                 usable(UB), GlobalMemory::kCapacity, usable(Fixpipe), usable(Bias)},
                {0, 0, 0, 0, perCycle(rates.memory.l2BytesPerUs), 0, perCycle(rates.memory.hbmReadBytesPerUs)}};
+  return named != nullptr;
 }
 
 void aicore_set_tiling_key(uint64_t key) { Session::current().tilingKey.value = key; }

@@ -16,7 +16,8 @@ bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
     // A NaN passes, since memory that nothing has written reads as one.
     const double value = readDouble(src.type, src.data() + i * src.elementBytes);
     const bool isTooSmall = value != 0 && std::abs(value) < domain.leastMagnitude;
-    if (!(value < domain.lowest || value > domain.highest || isTooSmall)) continue;
+    const bool isOnBound = domain.excludesBounds && (value == domain.lowest || value == domain.highest);
+    if (!(value < domain.lowest || value > domain.highest || isTooSmall || isOnBound)) continue;
     if (domain.columns > 0 && i % domain.columns >= domain.used) continue;
     if (domain.operand == nullptr) return false;
     // The lane may be padding whose result nothing uses, so this is no error.
@@ -24,7 +25,9 @@ bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
                 say("element {} of {} of {} is {:g}, for which the chip's result is not valid", i, Text(domain.operand),
                     call.api(), value),
                 isTooSmall ? say("The manual allows no magnitude below {}.", domain.leastMagnitude)
-                           : say("The manual allows {} to {}.", domain.lowest, domain.highest));
+                : domain.excludesBounds
+                    ? say("The manual allows only values between {} and {}.", domain.lowest, domain.highest)
+                    : say("The manual allows {} to {}.", domain.lowest, domain.highest));
     return false;
   }
   return true;

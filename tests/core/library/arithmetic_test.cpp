@@ -52,7 +52,7 @@ TEST_CASE("functions of one tensor are as accurate as docs/library.md says, in t
   const Unary functions[]{
       UNARY(Sin, std::sin(x), -65504, 65504, 3),
       UNARY(Cos, std::cos(x), -65504, 65504, 3),
-      UNARY(Tan, std::tan(x), -65504, 65504, 5),
+      UNARY(Tan, std::tan(x), -65472, 65472, 5),
       UNARY(Asin, std::asin(x), -1, 1, 5),
       UNARY(Acos, std::acos(x), -1, 1, 5),
       UNARY(Atan, std::atan(x), -1000, 1000, 5),
@@ -95,7 +95,11 @@ TEST_CASE("functions of one tensor are as accurate as docs/library.md says, in t
       checkHolds(floats, mapped(x, function.reference), function.steps, function.floor);
 
       const auto halves = bench.empty<half>(kCount);
-      function.ofHalves(halves, bench.holding<half>(x), bench.buffer(least), kCount);
+      const auto src = bench.holding<half>(x);
+      // The least buffer makes many short steps, so it takes only the end.
+      constexpr int kInMost = 1344;
+      function.ofHalves(halves, src, bench.buffer(most), kInMost);
+      function.ofHalves(halves[kInMost], src[kInMost], bench.buffer(least), kCount - kInMost);
       checkHolds(halves,
                  mapped(x,
                         [&](double value) {

@@ -50,7 +50,7 @@ void checkReduction(const char *chip, Reducer<T> reducer, decltype(GetReduceSumM
           return averages ? result / folded : result;
         });
         uint32_t most = 0, least = 0;
-        sizes(shapeOf({shape[0], shape[1]}), type, ReducePattern::AR, true, false, most, least);
+        sizes(shapeOf({shape[0], shape[1]}), type, ReducePattern::AR, true, false, most, least, {});
         for (const bool reuses : {false, true}) {
           reducer(dst, src, bench.buffer(shape[0] % 2 == 0 ? most : least), shape.data(), alongRows, reuses);
           checkHolds(dst, expected, steps);

@@ -46,9 +46,11 @@ Numbers repeated(const Numbers &values, int64_t times) {
 void forEachLayout(const std::function<void(Bench &, const Grid &, bool)> &kernel) {
   for (const Grid &layout : kLayouts) {
     for (const bool isLeast : {false, true}) {
-      INFO(layout.rows, " rows of ", layout.used, ", least: ", isLeast);
+      // The least buffer takes one row at a time, so rows beyond two groups of eight only repeat the same steps.
+      const Grid grid{isLeast ? std::min(layout.rows, 17U) : layout.rows, layout.columns, layout.used};
+      INFO(grid.rows, " rows of ", grid.used, ", least: ", isLeast);
       checkClean(runOn(isLeast == (layout.rows % 2 == 0) ? "950" : "910b",
-                       [&](Bench &bench) { kernel(bench, layout, isLeast); }));
+                       [&](Bench &bench) { kernel(bench, grid, isLeast); }));
     }
   }
 }
@@ -60,8 +62,8 @@ template <typename T, typename S> void checkSoftmax(Bench &bench, const Grid &la
   Numbers x = layout.random(bench, -3, 3);
   const auto src = bench.holding<T>(x), dst = bench.empty<T>(layout.size());
   const auto sum = bench.empty<S>(layout.rows * kWidth), max = bench.empty<S>(layout.rows * kWidth);
-  const auto buffer =
-      bench.buffer((isLeast ? GetSoftMaxMinTmpSize : GetSoftMaxMaxTmpSize)(layout.shape(), sizeof(S), false));
+  const auto buffer = bench.buffer(isLeast ? GetSoftMaxMinTmpSize(layout.shape(), sizeof(S), false)
+                                           : GetSoftMaxMaxTmpSize(layout.shape(), sizeof(S), false));
   const Numbers maxima = layout.maxima(x), powers = layout.exponentials(x, maxima), sums = layout.sums(powers);
   const Numbers expected = layout.each([&](int64_t row, int64_t i) { return powers[i] / sums[row]; });
   SoftMax<T>(dst, sum, max, src, buffer, {}, layout.info());
@@ -81,8 +83,9 @@ void checkFlash(Bench &bench, const Grid &layout, bool isLeast) {
   const auto a = bench.holding<T>(first), b = bench.holding<T>(second),
              decay = bench.empty<T>(layout.rows * decayWidth);
   const auto sum = bench.empty<S>(layout.rows * width), max = bench.empty<S>(layout.rows * width);
-  const auto buffer = bench.buffer((isLeast ? GetSoftMaxFlashV2MinTmpSize : GetSoftMaxFlashV2MaxTmpSize)(
-      layout.shape(), sizeof(T), sizeof(S), true, false, false));
+  const auto buffer =
+      bench.buffer(isLeast ? GetSoftMaxFlashV2MinTmpSize(layout.shape(), sizeof(T), sizeof(S), true, false, false)
+                           : GetSoftMaxFlashV2MaxTmpSize(layout.shape(), sizeof(T), sizeof(S), true, false, false));
   const SoftMaxTiling tiling = SoftMaxFlashV2TilingFunc(layout.info(), sizeof(T), sizeof(S), buffer.GetSize());
   SoftmaxFlashV2<T, false, true, false, false, config>(a, sum, max, a, decay, sum, max, buffer, tiling, layout.info());
   SoftmaxFlashV2<T, true, true, false, false, config>(b, sum, max, b, decay, sum, max, buffer, tiling, layout.info());
@@ -106,8 +109,8 @@ template <typename T> void checkGradient(Bench &bench, const Grid &layout, bool 
   Numbers y = layout.random(bench, 0, 2.0 / layout.used), g = layout.random(bench, 0, 1);
   const auto src = bench.holding<T>(y), grad = bench.holding<T>(g),
              front = bench.empty<T>(layout.rows * 32 / sizeof(T));
-  const auto buffer = bench.buffer(
-      (isLeast ? GetSoftMaxGradMinTmpSize : GetSoftMaxGradMaxTmpSize)(layout.shape(), sizeof(T), false, false));
+  const auto buffer = bench.buffer(isLeast ? GetSoftMaxGradMinTmpSize(layout.shape(), sizeof(T), false, false)
+                                           : GetSoftMaxGradMaxTmpSize(layout.shape(), sizeof(T), false, false));
   const Numbers sums = layout.sums(layout.each([&](int64_t, int64_t i) { return y[i] * g[i]; }));
   SoftmaxGradFront(front, grad, src, buffer, {}, layout.info());
   checkHolds(front, repeated(sums, 32 / sizeof(T)), kSteps<T>);
@@ -133,7 +136,8 @@ template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isL
   const auto mean = bench.empty<T>(layout.rows), variance = bench.empty<T>(layout.rows);
   const auto floatMean = bench.empty<float>(layout.rows), rstd = bench.empty<float>(layout.rows);
   uint32_t most = 0, least = 0;
-  GetLayerNormMaxMinTmpSize(layout.shape(), sizeof(T), false, most, least);
+  const ge::Shape stored = shapeOf({1, layout.rows, layout.columns}), original = shapeOf({1, layout.rows, layout.used});
+  GetLayerNormMaxMinTmpSize(stored, sizeof(T), false, most, least);
   const auto buffer = bench.buffer(isLeast ? least : most);
   const auto normalised = [&](const Numbers &values, const Moments &moments) {
     return layout.each([&](int64_t row, int64_t i) {
@@ -154,7 +158,7 @@ template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isL
   checkHolds(dst, normalised(x, moments), kSteps<T>, 1);
 
   RmsNormTiling rms;
-  CHECK(GetRmsNormTilingInfo(layout.shape(), shapeOf({1, layout.rows, layout.used}), least, sizeof(T), rms));
+  CHECK(GetRmsNormTilingInfo(stored, original, least, sizeof(T), rms));
   RmsNorm(dst, src, gamma, buffer, kEpsilon, rms);
   const Numbers squares = layout.means(mapped(x, [](double value) { return value * value; }));
   checkHolds(dst, layout.each([&](int64_t row, int64_t i) {
@@ -164,8 +168,7 @@ template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isL
 
   if (layout.used <= 2040) {
     DeepNormTiling deep;
-    CHECK(GetDeepNormTilingInfo(layout.shape(), shapeOf({layout.rows, layout.used}), least, sizeof(T), false, false,
-                                deep));
+    CHECK(GetDeepNormTilingInfo(stored, original, least, sizeof(T), false, false, deep));
     DeepNorm(dst, mean, variance, src, src, beta, gamma, buffer, 2, kEpsilon, deep);
     const Numbers tripled = mapped(x, [](double value) { return 3 * value; });
     checkHolds(dst, normalised(tripled, {layout, tripled}), kSteps<T>, 1);

@@ -1,4 +1,6 @@
 // A buffer of any size that a helper gives is enough for its function, which then gives what it does with no buffer.
+#include <set>
+
 #include "library/bench.h"
 
 using namespace AscendC;
@@ -8,6 +10,9 @@ namespace {
 
 constexpr uint32_t kCount = 1024;
 const ge::Shape kShape = shapeOf({16, 64});
+/// For the functions that work element by element. It is enough for the least buffer to split their work.
+constexpr uint32_t kLanes = 384;
+const ge::Shape kLaneShape = shapeOf({kLanes});
 
 constexpr QuantizeConfig kQuantize{QuantizePolicy::PER_TOKEN, false};
 constexpr DequantizeConfig kRestore{DequantizePolicy::PER_TENSOR};
@@ -16,7 +21,7 @@ using Buffer = LocalTensor<uint8_t>;
 using Helper = std::function<void(uint32_t &, uint32_t &)>;
 
 /// `call` takes a buffer or none.
-template <typename T = float, typename Result = T>
+template <typename T = float, typename Result = T, uint32_t count = kCount>
 void checkSizes(const char *name, const Helper &sizes, const Helper &factors, const auto &call) {
   INFO(std::string(name));
   checkClean(runOn("950", [&](Bench &bench) {
@@ -25,14 +30,14 @@ void checkSizes(const char *name, const Helper &sizes, const Helper &factors, co
     CHECK(least <= most);
     if (factors) factors(copies, extra);
     const double scale = std::is_integral_v<T> ? 100 : 1, start = std::string_view(name) == "Acosh" ? 1 : 0.125;
-    const auto x = bench.holding<T>(bench.uniform(kCount, start * scale, (start + 0.75) * scale)),
-               y = bench.holding<T>(bench.uniform(kCount, scale, 1.25 * scale));
-    const auto z = bench.holding<Result>(Numbers(kCount));
+    const auto x = bench.holding<T>(bench.uniform(count, start * scale, (start + 0.75) * scale)),
+               y = bench.holding<T>(bench.uniform(count, scale, 1.25 * scale));
+    const auto z = bench.holding<Result>(Numbers(count));
     call(z, x, y, bench.buffer(65536));
-    PipeBarrier<PIPE_ALL>();
+    settle();
     const Numbers roomy = numbers(contents(z));
-    for (const uint32_t bytes : {least, most, factors ? uint32_t(copies * kCount * sizeof(T) + extra) : most}) {
-      const auto again = bench.holding<Result>(Numbers(kCount));
+    for (const uint32_t bytes : std::set{least, most, factors ? uint32_t(copies * count * sizeof(T) + extra) : most}) {
+      const auto again = bench.holding<Result>(Numbers(count));
       call(again, x, y, bench.buffer(std::max(bytes, 32U)));
       checkHolds(again, roomy);
     }
@@ -47,13 +52,14 @@ const platform_ascendc::PlatformAscendC platform() { return platform_ascendc::Pl
 #define CALL(...)                                                                                                      \
   [](auto z, [[maybe_unused]] auto x, [[maybe_unused]] auto y, [[maybe_unused]] Buffer buffer) { __VA_ARGS__; }
 #define BY_LANES(Name, T, ...)                                                                                         \
-  checkSizes<T>(#Name, HELPER(Get##Name##MaxMinTmpSize(kShape, sizeof(T), false, most, least)),                        \
-                HELPER(Get##Name##TmpBufferFactorSize(sizeof(T), most, least)), CALL(__VA_ARGS__))
+  checkSizes<T, T, kLanes>(#Name, HELPER(Get##Name##MaxMinTmpSize(kLaneShape, sizeof(T), false, most, least)),         \
+                           HELPER(Get##Name##TmpBufferFactorSize(sizeof(T), most, least)), CALL(__VA_ARGS__))
 #define ON_PLATFORM(Name, T, Result, ...)                                                                              \
-  checkSizes<T, Result>(#Name, HELPER(Get##Name##MaxMinTmpSize(platform(), kShape, sizeof(T), false, most, least)),    \
-                        HELPER(Get##Name##TmpBufferFactorSize(platform(), sizeof(T), most, least)), CALL(__VA_ARGS__))
-#define UNARY(Name) BY_LANES(Name, float, Name(z, x, buffer, kCount))
-#define BINARY(Name) BY_LANES(Name, float, Name(z, x, y, buffer, kCount))
+  checkSizes<T, Result, kLanes>(                                                                                       \
+      #Name, HELPER(Get##Name##MaxMinTmpSize(platform(), kLaneShape, sizeof(T), false, most, least)),                  \
+      HELPER(Get##Name##TmpBufferFactorSize(platform(), sizeof(T), most, least)), CALL(__VA_ARGS__))
+#define UNARY(Name) BY_LANES(Name, float, Name(z, x, buffer, kLanes))
+#define BINARY(Name) BY_LANES(Name, float, Name(z, x, y, buffer, kLanes))
 
 TEST_CASE("the sizes of the functions that work element by element") {
   UNARY(Acos);
@@ -83,40 +89,45 @@ TEST_CASE("the sizes of the functions that work element by element") {
   BINARY(GeGLU);
   BINARY(Hypot);
   BINARY(ReGlu);
-  BY_LANES(Xor, int16_t, Xor(z, x, y, buffer, kCount));
-  BY_LANES(Axpy, float, Axpy(z, x, 2.0F, buffer, kCount));
-  BY_LANES(Clamp, float, ClampMax(z, x, buffer, 0.5F, kCount));
-  BY_LANES(Exp, float, Exp<float, 10>(z, x, buffer, kCount));
-  BY_LANES(Log, float, Log(z, x, kCount));
-  BY_LANES(Log10, float, Log10(z, x, kCount));
-  ON_PLATFORM(Round, float, float, Round(z, x, buffer, kCount));
-  ON_PLATFORM(Rint, float, float, Rint(z, x, buffer, kCount));
-  ON_PLATFORM(Fma, float, float, Fma(z, x, y, y, buffer, kCount));
-  ON_PLATFORM(SinCos, float, float, SinCos(z, y, x, buffer, kCount));
-  ON_PLATFORM(IsInf, float, float, IsInf(z, x, buffer, kCount));
-  ON_PLATFORM(IsNan, float, float, IsNan(z, x, buffer, kCount));
-  ON_PLATFORM(BitwiseNot, int16_t, int16_t, BitwiseNot(z, x, kCount));
-  ON_PLATFORM(BitwiseAnd, int16_t, int16_t, BitwiseAnd(z, x, y, kCount));
-  ON_PLATFORM(BitwiseOr, int16_t, int16_t, BitwiseOr(z, x, y, kCount));
-  ON_PLATFORM(BitwiseXor, int16_t, int16_t, BitwiseXor(z, x, y, kCount));
-  ON_PLATFORM(LogicalAnd, float, bool, LogicalAnd(z, x, y, kCount));
-  ON_PLATFORM(LogicalOr, float, bool, LogicalOr(z, x, y, kCount));
-  ON_PLATFORM(LogicalXor, float, bool, LogicalXor(z, x, y, kCount));
-  ON_PLATFORM(LogicalAnds, float, bool, LogicalAnds(z, x, 1.0F, kCount));
-  ON_PLATFORM(LogicalOrs, float, bool, LogicalOrs(z, x, 0.0F, kCount));
-  ON_PLATFORM(LogicalNot, float, bool, LogicalNot(z, x, kCount));
+  BY_LANES(Xor, int16_t, Xor(z, x, y, buffer, kLanes));
+  BY_LANES(Axpy, float, Axpy(z, x, 2.0F, buffer, kLanes));
+  BY_LANES(Clamp, float, ClampMax(z, x, buffer, 0.5F, kLanes));
+  BY_LANES(Exp, float, Exp<float, 10>(z, x, buffer, kLanes));
+  BY_LANES(Log, float, Log(z, x, kLanes));
+  BY_LANES(Log10, float, Log10(z, x, kLanes));
+  ON_PLATFORM(Round, float, float, Round(z, x, buffer, kLanes));
+  ON_PLATFORM(Rint, float, float, Rint(z, x, buffer, kLanes));
+  ON_PLATFORM(Fma, float, float, Fma(z, x, y, y, buffer, kLanes));
+  ON_PLATFORM(SinCos, float, float, SinCos(z, y, x, buffer, kLanes));
+  ON_PLATFORM(IsInf, float, float, IsInf(z, x, buffer, kLanes));
+  ON_PLATFORM(IsNan, float, float, IsNan(z, x, buffer, kLanes));
+  ON_PLATFORM(BitwiseNot, int16_t, int16_t, BitwiseNot(z, x, kLanes));
+  ON_PLATFORM(BitwiseAnd, int16_t, int16_t, BitwiseAnd(z, x, y, kLanes));
+  ON_PLATFORM(BitwiseOr, int16_t, int16_t, BitwiseOr(z, x, y, kLanes));
+  ON_PLATFORM(BitwiseXor, int16_t, int16_t, BitwiseXor(z, x, y, kLanes));
+  ON_PLATFORM(LogicalAnd, float, bool, LogicalAnd(z, x, y, kLanes));
+  ON_PLATFORM(LogicalOr, float, bool, LogicalOr(z, x, y, kLanes));
+  ON_PLATFORM(LogicalXor, float, bool, LogicalXor(z, x, y, kLanes));
+  ON_PLATFORM(LogicalAnds, float, bool, LogicalAnds(z, x, 1.0F, kLanes));
+  ON_PLATFORM(LogicalOrs, float, bool, LogicalOrs(z, x, 0.0F, kLanes));
+  ON_PLATFORM(LogicalNot, float, bool, LogicalNot(z, x, kLanes));
   ON_PLATFORM(Where, float, float, LogicalNot(buffer.ReinterpretCast<bool>(), x, 32),
               Where(z, x, y, buffer.ReinterpretCast<bool>(), 32));
-  checkSizes("Power", HELPER(GetPowerMaxMinTmpSize(kShape, kShape, false, 4, false, most, least)),
-             HELPER(GetPowerTmpBufferFactorSize(true, true, false, 4, most, least)),
-             CALL(Power(z, x, y, buffer, kCount)));
-  checkSizes("SwiGLU", HELPER(GetSwiGLUMaxMinTmpSize(kShape, 4, most, least, false)),
-             HELPER(GetSwiGLUTmpBufferFactorSize(4, most, least)), CALL(SwiGLU(z, x, y, 1.0F, buffer, kCount)));
-  checkSizes("Gelu", HELPER(most = GetGeluMaxTmpSize(kShape, 4), least = GetGeluMinTmpSize(kShape, 4)), {},
-             CALL(Gelu(z, x, buffer, kCount)));
-  checkSizes("Silu", HELPER(GetSiluTmpSize(kShape, 4, false, most, least)), {}, CALL(Silu(z, x, kCount)));
-  checkSizes("Swish", HELPER(GetSwishTmpSize(kShape, 4, false, most, least)), {}, CALL(Swish(z, x, kCount, 1.0F)));
-  checkSizes("Arange", HELPER(GetArangeMaxMinTmpSize(most, least)), {}, CALL(Arange(z, 1.0F, 2.0F, kCount)));
+  checkSizes<float, float, kLanes>(
+      "Power", HELPER(GetPowerMaxMinTmpSize(kLaneShape, kLaneShape, false, 4, false, most, least)),
+      HELPER(GetPowerTmpBufferFactorSize(true, true, false, 4, most, least)), CALL(Power(z, x, y, buffer, kLanes)));
+  checkSizes<float, float, kLanes>("SwiGLU", HELPER(GetSwiGLUMaxMinTmpSize(kLaneShape, 4, most, least, false)),
+                                   HELPER(GetSwiGLUTmpBufferFactorSize(4, most, least)),
+                                   CALL(SwiGLU(z, x, y, 1.0F, buffer, kLanes)));
+  checkSizes<float, float, kLanes>(
+      "Gelu", HELPER(most = GetGeluMaxTmpSize(kLaneShape, 4), least = GetGeluMinTmpSize(kLaneShape, 4)), {},
+      CALL(Gelu(z, x, buffer, kLanes)));
+  checkSizes<float, float, kLanes>("Silu", HELPER(GetSiluTmpSize(kLaneShape, 4, false, most, least)), {},
+                                   CALL(Silu(z, x, kLanes)));
+  checkSizes<float, float, kLanes>("Swish", HELPER(GetSwishTmpSize(kLaneShape, 4, false, most, least)), {},
+                                   CALL(Swish(z, x, kLanes, 1.0F)));
+  checkSizes<float, float, kLanes>("Arange", HELPER(GetArangeMaxMinTmpSize(most, least)), {},
+                                   CALL(Arange(z, 1.0F, 2.0F, kLanes)));
 }
 
 TEST_CASE("the sizes of the functions on rows") {

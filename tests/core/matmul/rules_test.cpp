@@ -60,6 +60,11 @@ TEST_CASE("a Matmul's types, formats and settings are held to their chips") {
 TEST_CASE("a Matmul's calls are held to their pages") {
   const auto all = [](auto &mm, const auto &c) { mm.IterateAll(c); };
   const auto breaks = [](const Report &report, const char *words) { checkFirst(report, Code::ParameterRange, words); };
+  checkRaises(calling("910b", [](auto &mm, const auto &) { mm.SetTensorA(local<half>(0, 256, Position::VECIN)); }),
+              Code::ParameterRange, "position is not VECOUT");
+  checkRaises(
+      calling("310p", [](auto &mm, const auto &) { mm.SetLocalWorkspace(local<uint8_t>(0, 32, Position::VECIN)); }),
+      Code::ParameterRange, "position is not VECCALC");
   checkRaises(calling("910b", [](auto &mm, const auto &) { mm.SetLocalWorkspace(local<uint8_t>(0, 32)); }),
               Code::WrongChip, "SetLocalWorkspace");
   checkRaises(calling("950", [](auto &mm, const auto &) { mm.SetAntiQuantScalar(half(0), half(1)); }), Code::WrongChip,

@@ -6,14 +6,25 @@
 #include "aicore/operator/abi.h"
 #include "aicore/support.h"
 
+namespace aicore::sdk::tilings {
+/// Only the library's own tiling structs find this, by their namespace.
+void isOfLibrary(const auto &tiling);
+} // namespace aicore::sdk::tilings
+
 namespace aicore::sdk::op {
 
 /// Zero, except in the trial that finds the fields which the host never sets.
 extern uint8_t tilingFiller;
 
+/// Keeps a field whose type its macro's page does not list. It is met before the run can report anything.
+void noteUnlisted(const char *name, const char *writtenType, bool asStruct, Caller at);
+/// Warns of each, once.
+void reportUnlisted();
+
 template <typename Fields> struct TilingDef {
   size_t GetDataSize() const { return sizeof(Fields); }
   void SaveToBuffer(void *data, size_t capacity, Caller at = {}) const {
+    reportUnlisted();
     if (capacity < sizeof(Fields)) abi::aicore_op_fail(at("SaveToBuffer"), "is given less room than the data takes");
     std::memcpy(data, static_cast<const Fields *>(this), sizeof(Fields));
   }
@@ -29,6 +40,16 @@ template <typename T> bool noteField(const char *name, const char *writtenType, 
   else if constexpr (std::is_arithmetic_v<T> || kIsFloat16<T>) return noteField(name, nullptr, typeOf<T>(), count);
   else if constexpr (requires { T::aicoreName; }) return noteField(name, T::aicoreName, {}, count);
   else return noteField(name, writtenType, {}, count);
+}
+
+/// Hides the other from all lookup but that by argument.
+void isOfLibrary() = delete;
+
+template <typename T> bool checkField(const char *name, const char *writtenType, bool asStruct, Caller at = {}) {
+  constexpr bool kIsNumber = (std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, float>;
+  constexpr bool kIsTiling = std::is_base_of_v<TilingDef<T>, T> || requires(T tiling) { isOfLibrary(tiling); };
+  if (!(asStruct ? kIsTiling : kIsNumber)) noteUnlisted(name, writtenType, asStruct, at);
+  return true;
 }
 
 } // namespace aicore::sdk::op
@@ -47,6 +68,10 @@ template <typename T> bool noteField(const char *name, const char *writtenType, 
 #define AICORE_NOTE(...)
 #endif
 
+#define AICORE_NOTE_FIELD(Type, name, count, asStruct)                                                                 \
+  AICORE_NOTE(_##name,                                                                                                 \
+              noteField<Type>(#name, #Type, count) && ::aicore::sdk::op::checkField<Type>(#name, #Type, asStruct))
+
 #define BEGIN_TILING_DATA_DEF(Name)                                                                                    \
   struct Name : ::aicore::sdk::op::TilingDef<Name> {                                                                   \
     static constexpr const char *aicoreName = #Name;                                                                   \
@@ -58,16 +83,16 @@ template <typename T> bool noteField(const char *name, const char *writtenType, 
 
 #define TILING_DATA_FIELD_DEF(Type, name)                                                                              \
   Type name{};                                                                                                         \
-  AICORE_NOTE(_##name, noteField<Type>(#name, #Type, 0))                                                               \
+  AICORE_NOTE_FIELD(Type, name, 0, false)                                                                              \
   void set_##name(Type aicoreValue) { name = aicoreValue; }                                                            \
   Type get_##name() const { return name; }
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                                                   \
   Type name[count]{};                                                                                                  \
-  AICORE_NOTE(_##name, noteField<Type>(#name, #Type, count))                                                           \
+  AICORE_NOTE_FIELD(Type, name, count, false)                                                                          \
   void set_##name(const Type *aicoreValues) { std::memmove(name, aicoreValues, sizeof name); }                         \
   Type *get_##name() { return name; }
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name)                                                                       \
   Type name{};                                                                                                         \
-  AICORE_NOTE(_##name, noteField<Type>(#name, #Type, 0))
+  AICORE_NOTE_FIELD(Type, name, 0, true)
 
 #define REGISTER_TILING_DATA_CLASS(type, Name) AICORE_NOTE(_##type, noteTiling(#type, Name::aicoreName))

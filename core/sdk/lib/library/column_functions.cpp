@@ -40,7 +40,14 @@ struct Strip {
 
 void normaliseBatch(const Site *site, const Norm &call) {
   const Tensor &src = *call.src;
-  const Steps steps(site, src.type, onBoth(kReals));
+  const Steps steps(site, src.type, onBoth(kReals),
+                    {{"dst", call.dst},
+                     {"src", call.src},
+                     {"gamma", call.gamma},
+                     {"beta", call.beta},
+                     {"outputMean", call.mean},
+                     {"outputVariance", call.variance},
+                     temporary(call.buffer)});
   steps.requireRows(call.rows, src.type);
   const int64_t rows = call.rows.count;
   Scratch scratch(site, call.buffer);
@@ -82,7 +89,12 @@ void normaliseBatch(const Site *site, const Norm &call) {
 
 void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &ofBeta, const Tensor &normalised,
                         const Tensor &gradient, const Tensor *buffer, Rows rows) {
-  const Steps steps(site, gradient.type, onBoth(kReals));
+  const Steps steps(site, gradient.type, onBoth(kReals),
+                    {{"outputPdGamma", &ofGamma},
+                     {"outputPdBeta", &ofBeta},
+                     {"resForGamma", &normalised},
+                     {"inputDy", &gradient},
+                     temporary(buffer)});
   steps.requireRows(rows, gradient.type);
   Scratch scratch(site, buffer);
   for (const Tensor *operand : {&normalised, &gradient})
@@ -104,7 +116,13 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
 
 void updateMoments(const Site *site, const Moments &call, const Tensor &src, int64_t used, float share,
                    bool keepsRest) {
-  const Steps steps(site, src.type, onChips(kReals, kAllReals));
+  const Steps steps(site, src.type, onChips(kReals, kAllReals),
+                    {{"inputX", &src},
+                     {"outputMean", &call.mean},
+                     {"outputVariance", &call.variance},
+                     {"inputMean", &call.inMean},
+                     {"inputVariance", &call.inVariance},
+                     temporary(call.buffer)});
   steps.requireRows({1, call.columns, used}, src.type);
   for (const Tensor *result : {&call.mean, &call.variance}) steps.forbidInPlace(*result, src);
   if (!keepsRest && (overlaps(call.mean, 1, call.inMean, 1) || overlaps(call.variance, 1, call.inVariance, 1)))
@@ -123,7 +141,13 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
 }
 
 void joinMoments(const Site *site, const Moments &call, const Weights &weights, float ofMean, float ofVariance) {
-  const Steps steps(site, Type::Float, onBoth(kFloat));
+  const Steps steps(site, Type::Float, onBoth(kFloat),
+                    {{"outputMean", &call.mean},
+                     {"outputVariance", &call.variance},
+                     {"inputMean", &call.inMean},
+                     {"inputVariance", &call.inVariance},
+                     temporary(call.buffer),
+                     {"counts", weights.counts}});
   steps.requireRows({1, call.columns, call.columns}, Type::Float);
   for (const Tensor *result : {&call.mean, &call.variance}) {
     for (const Tensor *source : {&call.inMean, &call.inVariance})

@@ -1,9 +1,12 @@
 #include "formula.h"
 
+#include <cmath>
+
 namespace aicore::sdk::library {
 namespace {
 
-constexpr abi::Domain kOfWholeWords{-2147483647, 2147483647};
+constexpr abi::Domain kOfWholeWords{-2147483647, 2147483647},
+    kOfExponents{.lowest = -HUGE_VAL, .highest = 2147483646, .operand = "the exponent"};
 
 const Tensor &firstTensorOf(std::initializer_list<Argument> arguments) {
   return *std::ranges::find_if(arguments, [](const Argument &each) {
@@ -18,12 +21,20 @@ uint32_t resultTypes(Result result, Type source) {
                                                        : source);
 }
 
+void checkExponent(const Site *site, const Argument &exponent, int64_t count) {
+  if (exponent.tensor != nullptr) abi::aicore_require_values(site, exponent.tensor, count, &kOfExponents);
+  else if (exponent.real > kOfExponents.highest)
+    abi::failWith(site, abi::Fault::ParameterRange, "the exponent of {} must be below 2147483647 on this chip",
+                  {site->api}, "", abi::Outcome::Error);
+}
+
 /// Returns the body that the values need.
 Formula::Body checkValues(const Site *site, const Formula &formula, std::initializer_list<Argument> arguments,
                           int64_t count) {
-  if (formula.boundedArgument >= 0 && Steps::hasProposals()) {
-    const Tensor *bounded = arguments.begin()[formula.boundedArgument].tensor;
-    if (bounded != nullptr) abi::aicore_require_values(site, bounded, count, &kOfWholeWords);
+  if (formula.bounded != Bounded::Nothing && Steps::hasProposals()) {
+    if (formula.bounded == Bounded::Exponent) checkExponent(site, arguments.begin()[1], count);
+    else
+      for (const Argument &source : arguments) abi::aicore_require_values(site, source.tensor, count, &kOfWholeWords);
   }
   const bool isWithin =
       formula.domain == nullptr || abi::aicore_require_values(site, &firstTensorOf(arguments), count, formula.domain);
@@ -36,12 +47,23 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
              const Tensor *buffer, Count count) {
   const Tensor &src = firstTensorOf(arguments);
   if (formula.algorithm != nullptr) requireOption(site, formula.algorithm, src.type, formula.types);
-  const Steps steps(site, src.type, formula.types);
+  const auto vectorAt = [&](size_t i) {
+    return i < arguments.size() && !arguments.begin()[i].isFirstElement ? arguments.begin()[i].tensor : nullptr;
+  };
+  const Steps steps(site, src.type, formula.types,
+                    {{"dst", &dst},
+                     {arguments.size() == 1 ? "src" : "src0", vectorAt(0)},
+                     {"src1", vectorAt(1)},
+                     {"src2", vectorAt(2)},
+                     temporary(buffer)});
   steps.requireType(dst.type, resultTypes(formula.result, src.type));
   const int64_t elements = count.of(src);
   steps.requireRange("count", elements, 0);
-  if (formula.needsEqualSizes && count.value == Count::kAll)
-    steps.requireRange("the size of src1", count.of(*arguments.begin()[1].tensor), elements, elements);
+  if (formula.sizes != EqualSizes::Never) {
+    const int64_t first = Count().of(src), second = Count().of(*vectorAt(1));
+    if (count.value == Count::kAll) steps.requireRange("the size of src1", second, first, first);
+    else if (formula.sizes == EqualSizes::Always) steps.adviseRange("the size of src1", second, first, first);
+  }
   const Formula::Body body = checkValues(site, formula, arguments, elements);
   Expression expression;
   Value values[3], *next = values;

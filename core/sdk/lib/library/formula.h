@@ -9,6 +9,10 @@ namespace aicore::sdk::library {
 enum class InPlace : uint8_t { Forbidden, SeenInUse, Allowed };
 /// The type of the destination, by that of the source.
 enum class Result : uint8_t { Same, Truth, SameOrTruth, SameOrFloat };
+/// What a chip with proposals holds to the range of int32_t.
+enum class Bounded : uint8_t { Nothing, Sources, Exponent };
+/// When two sources must have one size.
+enum class EqualSizes : uint8_t { Never, WithoutCount, Always };
 
 struct Formula {
   /// Takes the first argument, then the second and the third.
@@ -25,9 +29,8 @@ struct Formula {
   Body beyondDomain = nullptr;
   /// Its name in a config, if the types are an algorithm's and not the function's.
   const char *algorithm = nullptr;
-  /// Which argument a chip with proposals holds to the range of int32_t, if any.
-  int boundedArgument = -1;
-  bool needsEqualSizes = false;
+  Bounded bounded = Bounded::Nothing;
+  EqualSizes sizes = EqualSizes::Never;
 };
 
 constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }

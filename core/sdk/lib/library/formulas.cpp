@@ -15,7 +15,9 @@ constexpr bool kKeepsType = true;
 constexpr abi::TypesByChip kOfReals = onBoth(kReals);
 constexpr uint32_t kNumbers = kIntegers | kAllReals, kTruths = kNumbers | setOf(Type::Bool);
 constexpr double kSmallest = std::numeric_limits<float>::denorm_min(), kLargest = std::numeric_limits<float>::max();
-constexpr abi::Domain kOfHalf{-65504, 65504}, kUnit{-1, 1}, kFromOne{1, 65504}, kOfAtanh{-0.99, 0.99, 0.001};
+constexpr abi::Domain kOfHalf{-65504, 65504}, kUnit{-1, 1}, kFromOne{1, 65504},
+    kOfAtanh{.lowest = -0.99, .highest = 0.99, .leastMagnitude = 0.001, .excludesBounds = true},
+    kOfTan{.lowest = -65504, .highest = 65504, .excludesBounds = true};
 constexpr int kInfinityBits = 0x7f800000;
 
 Value nearest(Value x) { return rounded(x, RoundMode::CAST_RINT); }
@@ -291,7 +293,7 @@ Value realPower(Value x, Value y, Value (*magnitudeOf)(Value x, Value y, Value e
 
 const Formula kSin{.types = kOfReals, .body = sine, .domain = &kOfHalf},
     kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf};
-const Formula kTan{.types = kOfReals, .body = tangent, .domain = &kOfHalf};
+const Formula kTan{.types = kOfReals, .body = tangent, .domain = &kOfTan};
 const Formula kAsin{.types = kOfReals, .body = arcsine, .domain = &kUnit},
     kAcos{.types = kOfReals, .body = arccosine, .domain = &kUnit},
     kAtan{.types = kOfReals, .body = arctangent, .inPlace = InPlace::SeenInUse};
@@ -320,20 +322,21 @@ const Formula kLog2{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log2e)};
 const Formula kLog10{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log10e), kKeepsType};
 const Formula kPower{.types = onChips(kReals | setOf(Type::Int32), kReals | kBytes | kShorts | kWords),
                      .body = power,
-                     .boundedArgument = 1};
-const Formula kHypot{.types = only950(kAllReals), .body = hypotenuse, .needsEqualSizes = true};
+                     .bounded = Bounded::Exponent};
+const Formula kHypot{.types = only950(kAllReals), .body = hypotenuse, .sizes = EqualSizes::Always};
 
-const Formula kCeil{.types = kOfReals, .body = AICORE_FORMULA(rounded(x, RoundMode::CAST_CEIL)), .boundedArgument = 0};
-const Formula kFloor{.types = kOfReals, .body = AICORE_FORMULA(floor(x)), .boundedArgument = 0};
+const Formula kCeil{
+    .types = kOfReals, .body = AICORE_FORMULA(rounded(x, RoundMode::CAST_CEIL)), .bounded = Bounded::Sources};
+const Formula kFloor{.types = kOfReals, .body = AICORE_FORMULA(floor(x)), .bounded = Bounded::Sources};
 const Formula kRound{.types = kOfReals, .body = AICORE_FORMULA(nearest(x)), .inPlace = InPlace::Allowed},
     kRint{only950(kReals), AICORE_FORMULA(nearest(x))};
 const Formula kTrunc{
-    .types = kOfReals, .body = AICORE_FORMULA(truncated(x)), .inPlace = InPlace::Allowed, .boundedArgument = 0},
-    kFrac{.types = kOfReals, .body = AICORE_FORMULA(x - truncated(x)), .boundedArgument = 0};
+    .types = kOfReals, .body = AICORE_FORMULA(truncated(x)), .inPlace = InPlace::Allowed, .bounded = Bounded::Sources},
+    kFrac{.types = kOfReals, .body = AICORE_FORMULA(x - truncated(x)), .bounded = Bounded::Sources};
 const Formula kFmod{.types = kOfReals,
                     .body = AICORE_FORMULA(x - truncated(x / y) * clamp(y, -kLargest, kLargest)),
-                    .boundedArgument = 0,
-                    .needsEqualSizes = true};
+                    .bounded = Bounded::Sources,
+                    .sizes = EqualSizes::Always};
 const Formula kSign{onChips(kReals, kReals | setOf(Type::Int64)), sign};
 
 const Formula kAxpy{.types = kOfReals, .body = AICORE_FORMULA(x * y + z), .result = Result::SameOrFloat},
@@ -342,7 +345,8 @@ const Formula kClampMax{kOfReals, AICORE_FORMULA(min(x, y)), kKeepsType};
 const Formula kClampMin{kOfReals, AICORE_FORMULA(max(x, y)), kKeepsType};
 const Formula kClamp{only950(kNumbers), clamp, kKeepsType};
 
-const Formula kXor{.types = onBoth(kShorts), .body = AICORE_FORMULA(exclusiveOr(x, y)), .needsEqualSizes = true};
+const Formula kXor{
+    .types = onBoth(kShorts), .body = AICORE_FORMULA(exclusiveOr(x, y)), .sizes = EqualSizes::WithoutCount};
 const Formula kBitwiseXor{only950(kIntegers), AICORE_FORMULA(exclusiveOr(x, y))};
 const Formula kBitwiseAnd{only950(kIntegers), AICORE_FORMULA(x &y)};
 const Formula kBitwiseOr{only950(kIntegers), AICORE_FORMULA(x | y)};
@@ -377,7 +381,8 @@ const Formula kReGlu{onBoth(kAllReals), AICORE_FORMULA(max(y, 0) * x)};
 
 void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Tensor &src1, const Tensor *buffer,
               int64_t count) {
-  const Steps steps(site, dst.type, onBoth(setOf(Type::Int16)));
+  const Steps steps(site, dst.type, onBoth(setOf(Type::Int16)),
+                    {{"dst", &dst}, {"src0", &src0}, {"src1", &src1}, temporary(buffer)});
   steps.requireRange("count", count, 1);
   for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source, 1, count);
   Scratch scratch(site, buffer);

@@ -53,7 +53,7 @@ int64_t elementsOf(const std::vector<Digit> &digits) {
 
 void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, const uint32_t *counter, int64_t rounds,
                     Extent extent, int64_t stride) {
-  const Steps steps(site, dst.type, onChips(0, kWords | kFloat));
+  const Steps steps(site, dst.type, onChips(0, kWords | kFloat), {{"dst", &dst}});
   if (rounds != 7) steps.requireRange("Rounds, unless it is 7,", rounds, 10, 10);
   steps.requireRange("row", extent.rows, 1);
   steps.requireRange(stride < 0 ? "count" : "column", extent.columns, stride < 0 ? 0 : 1,
@@ -79,7 +79,8 @@ void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, co
 
 void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Tensor &src, ImageFormat from,
                   const Tensor *buffer, Image image) {
-  const Steps steps(site, dst.type, onBoth(kShorts | setOf(Type::Half, Type::BFloat16)));
+  const Steps steps(site, dst.type, onBoth(kShorts | setOf(Type::Half, Type::BFloat16)),
+                    {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.forbidInPlace(dst, src);
   const std::array<int64_t, kAxes> extents{image.n, image.c, image.d, image.pixels};
   for (const int64_t extent : extents) steps.requireRange("each extent", extent, 1);

@@ -93,8 +93,10 @@ const Formula kSinOfAny{
 const Formula kPrecisePower{.types = only950(kAllReals),
                             .body = [](Value x, Value y, Value) { return realPower(x, y, preciseMagnitude); },
                             .algorithm = "DOUBLE_FLOAT_TECH"};
-const Formula kExactFmod{
-    .types = only950(kFloat), .body = exactRemainder, .algorithm = "ITERATION_COMPENSATION", .needsEqualSizes = true};
+const Formula kExactFmod{.types = only950(kFloat),
+                         .body = exactRemainder,
+                         .algorithm = "ITERATION_COMPENSATION",
+                         .sizes = EqualSizes::Always};
 
 void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
                    const Tensor *buffer, Count count) {

@@ -21,7 +21,9 @@ Extent scalesOf(const Site *site, const AntiQuantisation &call) {
 void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argument> arguments, const Tensor *buffer,
               const QuantisedCounts &counts) {
   const Argument &src = arguments.begin()[0], &scale = arguments.begin()[1], &offset = arguments.begin()[2];
-  const Steps steps(site, src.type, onChips(kReals, kAllReals));
+  const Steps steps(
+      site, src.type, onChips(kReals, kAllReals),
+      {{"dst", &dst}, {"src", src.tensor}, {"scale", scale.tensor}, {"offset", offset.tensor}, temporary(buffer)});
   const abi::TypesByChip results = onChips(setOf(Type::Int8), setOf(Type::Int8) | kSmallReals);
   abi::aicore_require_type(site, dst.type, &results);
   if (counts.takesAnyType) requireOption(site, "AscendQuant<dstT,srcT>", Offered::WithRegisters);
@@ -57,7 +59,8 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
 
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
                 Extent extent, int64_t used, bool foldsOneRow) {
-  const Steps steps(site, dst.type, onBoth(scale.tensor != nullptr ? kAllReals : setOf(Type::Float, Type::BFloat16)));
+  const Steps steps(site, dst.type, onBoth(scale.tensor != nullptr ? kAllReals : setOf(Type::Float, Type::BFloat16)),
+                    {{"dst", &dst}, {"src", &src}, {"deqScale", scale.tensor}, temporary(buffer)});
   steps.forbidInPlace(dst, src);
   const abi::TypesByChip scales =
       onBoth(dst.type == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16));
@@ -77,7 +80,12 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
 
 void antiQuantise(const Site *site, const AntiQuantisation &call) {
   const Type from = call.src.type;
-  const Steps steps(site, from, onChips(setOf(Type::Int8, Type::Int4), setOf(Type::Int8) | kSmallReals));
+  const Steps steps(site, from, onChips(setOf(Type::Int8, Type::Int4), setOf(Type::Int8) | kSmallReals),
+                    {{"dst", &call.dst},
+                     {"src", &call.src},
+                     {"scale", call.scale.tensor},
+                     {"offset", call.offset.tensor},
+                     temporary(call.buffer)});
   const abi::TypesByChip results = onBoth(setOf(Type::Half, Type::BFloat16));
   abi::aicore_require_type(site, call.dst.type, &results);
   steps.forbidInPlace(call.dst, call.src);

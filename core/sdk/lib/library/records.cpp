@@ -94,7 +94,7 @@ uint32_t recordBytes(uint32_t elementBytes) {
 }
 
 Tensor concat(const Site *site, const Tensor &src, const Tensor &buffer, int64_t repeats) {
-  const Steps steps(site, src.type, onBoth(kReals));
+  const Steps steps(site, src.type, onBoth(kReals), {{"src", &src}, temporary(&buffer)});
   steps.requireRange("repeatTime", repeats, 0, INT32_MAX);
   steps.requireAligned("src", src);
   if (!Steps::hasProposals()) {
@@ -107,7 +107,8 @@ Tensor concat(const Site *site, const Tensor &src, const Tensor &buffer, int64_t
 
 void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tensor &indices, const Tensor &buffer,
           int64_t repeats, bool isFull) {
-  const Steps steps(site, dst.type, onBoth(kReals));
+  const Steps steps(site, dst.type, onBoth(kReals),
+                    {{"dst", &dst}, {"concat", &scores}, {"index", &indices}, temporary(&buffer)});
   steps.requireRange("repeatTime", repeats, 0, kMostRepeats);
   if (repeats == 0) return;
   const Lists lists{steps, Steps::hasProposals()};
@@ -124,7 +125,8 @@ void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tenso
 }
 
 void extract(const Site *site, const Tensor &scores, const Tensor &indices, const Tensor &records, int64_t repeats) {
-  const Steps steps(site, records.type, onBoth(kReals));
+  const Steps steps(site, records.type, onBoth(kReals),
+                    {{"dstValue", &scores}, {"dstIndex", &indices}, {"sorted", &records}});
   steps.requireRange("repeatTime", repeats, 0, kMostRepeats);
   if (Steps::hasProposals()) {
     if (records.type == Type::Half)

@@ -222,7 +222,7 @@ int64_t leastReductionBytes(int64_t columns, int64_t elementBytes, bool copiesRo
 
 void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Tensor &src, const Tensor *buffer,
              Rows rows, Type accumulator) {
-  const Steps steps(site, src.type, onBoth(kReals));
+  const Steps steps(site, src.type, onBoth(kReals), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.requireRows(rows, src.type);
   const int64_t padded = roundUp(rows.used, perBlock(src.type));
   steps.adviseRange("inner", rows.columns, padded, padded);
@@ -232,7 +232,8 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
 
 void reduce(const Site *site, const PatternReduction &call) {
   const Type type = call.src.type;
-  const Steps steps(site, type, typesOf(call.reduction));
+  const Steps steps(site, type, typesOf(call.reduction),
+                    {{"dst", &call.dst}, {"src", &call.src}, temporary(call.buffer)});
   const auto [rows, columns] = call.extent;
   steps.requireRange("srcShape[0]", rows, 1);
   steps.requireRange("srcShape[1]", columns, 1);
@@ -257,7 +258,8 @@ void reduce(const Site *site, const PatternReduction &call) {
 
 void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, const Tensor &src, const Tensor *buffer,
                    Extent extent, bool alongRows) {
-  const Steps steps(site, src.type, onBoth(kReals));
+  const Steps steps(site, src.type, onBoth(kReals),
+                    {{"dst", &dst}, {"lastRowTensor", totals}, {"src", &src}, temporary(buffer)});
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
   const View to(dst, extent.columns), from(src, extent.columns);
   Scratch scratch(site, buffer);

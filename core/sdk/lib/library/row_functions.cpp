@@ -249,7 +249,6 @@ void checkNorm(const Steps &steps, const Norm &call) {
   for (const Tensor *statistic : {call.mean, call.variance}) {
     if (statistic == nullptr) continue;
     steps.forbidInPlace(*statistic, *call.src, call.rows.count, call.rows.count * call.rows.columns);
-    steps.requireAligned(statistic == call.mean ? "outputMean" : "outputVariance", *statistic, abi::Outcome::Warning);
   }
   for (const Tensor *weights : {call.gamma, call.beta}) {
     if (weights == nullptr) continue;
@@ -316,7 +315,18 @@ Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled) {
 
 void softmax(const Site *site, const Softmax &call) {
   using enum RowFunction;
-  const Steps steps(site, call.src->type, onBoth(call.function == FlashV3 ? setOf(Type::Half) : kReals));
+  const Steps steps(site, call.src->type, onBoth(call.function == FlashV3 ? setOf(Type::Half) : kReals),
+                    {{"dst", call.dst},
+                     {"src", call.src},
+                     {"sumTensor", call.sum},
+                     {"maxTensor", call.max},
+                     {"expMaxTensor", call.expMax},
+                     {"inSumTensor", call.inSum},
+                     {"inMaxTensor", call.inMax},
+                     {"outReduceMax", call.ownMax},
+                     {"meanTensor", call.mean},
+                     {"inMeanTensor", call.inMean},
+                     temporary(call.buffer)});
   checkSoftmax(steps, call);
   Scratch scratch(site, call.buffer);
   const bool readsEarlier = call.updates || call.function == SimpleSoftmax;
@@ -352,7 +362,8 @@ void softmax(const Site *site, const Softmax &call) {
 }
 
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront) {
-  const Steps steps(site, call.src->type, onBoth(kReals));
+  const Steps steps(site, call.src->type, onBoth(kReals),
+                    {{"dst", call.dst}, {"src", call.src}, {"gradTensor", &gradient}, temporary(call.buffer)});
   checkSoftmax(steps, call);
   Scratch scratch(site, call.buffer);
   scratch.avoid(gradient, bytesIn(gradient.type, std::min(call.rows.count, kMostElements) * call.rows.columns));
@@ -378,7 +389,7 @@ void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradie
 
 bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uint32_t from, double to, Rows rows,
                  bool isCompact, bool isNz) {
-  const Steps steps(site, results.type, onBoth(kReals));
+  const Steps steps(site, results.type, onBoth(kReals), {{"softMaxRes", &results}, {"maxTensor", &max}});
   steps.requireType(max.type, kReals);
   if (isNz) steps.requireRange("stepSizeMode", isCompact ? 1 : 0, 0, 0);
   if (isNz) steps.requireMultiple("srcK, in the NZ format,", rows.columns, kNzWidth);
@@ -400,7 +411,18 @@ bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uin
 }
 
 void normalise(const Site *site, const Norm &call) {
-  const Steps steps(site, call.src->type, onChips(kReals, call.takesBFloat16 ? kAllReals : kReals));
+  // checkNorm has the rule for the statistics of Normalize, which depends on its config.
+  const Tensor *ownRstd = call.inMean == nullptr ? call.inverseDeviation : nullptr;
+  const Steps steps(site, call.src->type, onChips(kReals, call.takesBFloat16 ? kAllReals : kReals),
+                    {{"dst", call.dst},
+                     {"src", call.src},
+                     {"gamma", call.gamma},
+                     {"beta", call.beta},
+                     {"outputMean", call.mean},
+                     {"outputVariance", call.variance},
+                     temporary(call.buffer),
+                     {"outputRstd", ownRstd},
+                     {"gxLocal", call.residual}});
   checkNorm(steps, call);
   Tile tile = tileOf(steps, RowFunction::Norm, call.rows, {site, call.buffer}, *call.src, call.dst, call.parts);
   const View &spare = tile.matrices[0];
@@ -440,7 +462,15 @@ void normalise(const Site *site, const Norm &call) {
 // With n the normalised rows and g the weighted gradient, the result is (g - mean(g) - mean(g n) (n - mean(n))) /
 // deviation.
 void normGradient(const Site *site, const Norm &call, const Tensor &gradient, const Tensor &normalised) {
-  const Steps steps(site, call.src->type, onBoth(kReals));
+  const Steps steps(site, call.src->type, onBoth(kReals),
+                    {{"outputPdX", call.dst},
+                     {"resForGamma", &normalised},
+                     {"inputDy", &gradient},
+                     {"inputX", call.src},
+                     {"inputMean", call.inMean},
+                     {"inputVariance", call.inVariance},
+                     {"inputGamma", call.gamma},
+                     temporary(call.buffer)});
   Tile tile = tileOf(steps, RowFunction::NormGradient, call.rows, {site, call.buffer}, *call.src, call.dst);
   const View &spare = tile.matrices[0], &g = tile.matrices[1], &n = tile.matrices[2];
   const Tensor &inverse = tile.statistics[0], &slope = tile.statistics[1], &mean = tile.statistics[2];

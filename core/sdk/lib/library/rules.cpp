@@ -24,13 +24,24 @@ void requireBasicBlock(const Site *site, int64_t rows, int64_t columns, int64_t 
                 {site->api, leastColumns, rows, columns}, "", abi::Outcome::Error);
 }
 
-void Steps::adviseRange(const char *name, int64_t value, int64_t lowest, int64_t highest) const {
+void reportRange(const Site *site, const char *name, int64_t value, int64_t lowest, int64_t highest,
+                 abi::Outcome outcome) {
   if (value >= lowest && value <= highest) return;
   if (lowest == highest)
     return abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, but must be {}",
-                         {name, site->api, value, lowest}, "", abi::Outcome::Warning);
+                         {name, site->api, value, lowest}, "", outcome);
   abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, but must be {} to {}",
-                {name, site->api, value, lowest, highest}, "", abi::Outcome::Warning);
+                {name, site->api, value, lowest, highest}, "", outcome);
+}
+
+void reportMultiple(const Site *site, const char *name, int64_t value, int64_t unit, abi::Outcome outcome) {
+  if (value % unit == 0) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, which is not a multiple of {}",
+                {name, site->api, value, unit}, "", outcome);
+}
+
+void Steps::adviseRange(const char *name, int64_t value, int64_t lowest, int64_t highest) const {
+  reportRange(site, name, value, lowest, highest, abi::Outcome::Warning);
 }
 
 void Steps::requireType(Type type, uint32_t types) const {
@@ -49,9 +60,7 @@ void Steps::requireRange(const char *name, int64_t value, int64_t lowest, int64_
 }
 
 void Steps::requireMultiple(const char *name, int64_t value, int64_t unit, abi::Outcome outcome) const {
-  if (value % unit == 0) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, which is not a multiple of {}",
-                {name, site->api, value, unit}, "", outcome);
+  reportMultiple(site, name, value, unit, outcome);
 }
 
 void Steps::requireRows(Rows rows, Type type) const {

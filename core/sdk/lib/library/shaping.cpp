@@ -140,7 +140,7 @@ void requireFillable(const Site *site, Type type) {
 
 void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t stepBits, int64_t count) {
   constexpr uint32_t kOn910b = kReals | setOf(Type::Int16, Type::Int32);
-  const Steps steps(site, dst.type, onChips(kOn910b, kOn910b | setOf(Type::Int64)));
+  const Steps steps(site, dst.type, onChips(kOn910b, kOn910b | setOf(Type::Int64)), {{"dst", &dst}});
   steps.requireRange("count", count, 0);
   steps.adviseRange("count", count, 1);
   if (isIn(dst.type, kReals) ? stepBits > View::scalar(dst.type, -0.0).bits : stepBits < 0)
@@ -154,7 +154,8 @@ void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t step
 
 void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t rank,
                const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis) {
-  const Steps steps(site, src.type, {{0, kReals | kBytes, ~setOf(Type::Int4, Type::Other)}, kShorts | kWords});
+  const Steps steps(site, src.type, {{0, kReals | kBytes, ~setOf(Type::Int4, Type::Other)}, kShorts | kWords},
+                    {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.requireRange("the rank", rank, 1, kMostRank);
   std::vector<Axis> axes;
   int64_t srcCount = 1, dstCount = 1;
@@ -186,7 +187,7 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
 
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value) {
-  const Steps steps(site, src.type, onBoth(kPaddable));
+  const Steps steps(site, src.type, onBoth(kPaddable), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   const int64_t width = roundUp(rows.columns, perBlock(src.type));
   steps.requireRows({rows.count, width, rows.used}, src.type);
   const bool isWhole = width == rows.columns;
@@ -213,8 +214,9 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   expression.run(steps, where(isPadding.as(dst.type), value, element), dst, {1, rows.count * width}, scratch);
 }
 
-void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t left, int64_t right) {
-  const Steps steps(site, src.type, onBoth(kPaddable));
+void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Extent extent, int64_t left,
+           int64_t right) {
+  const Steps steps(site, src.type, onBoth(kPaddable), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
   steps.requireRange("leftPad", left, 0, perBlock(src.type) - 1);
   steps.requireRange("rightPad", right, 1, perBlock(src.type) - 1);
@@ -223,7 +225,12 @@ void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent
 
 void choose(const Site *site, const Choice &call, const Argument &whereSet, const Argument &whereZero, bool isWhere) {
   const Steps steps(site, call.dst.type,
-                    isWhere ? onChips(0, kIntegers | kAllReals | setOf(Type::Bool)) : onBoth(kReals));
+                    isWhere ? onChips(0, kIntegers | kAllReals | setOf(Type::Bool)) : onBoth(kReals),
+                    {{"dst", &call.dst},
+                     {"mask", &call.mask},
+                     {"src0", whereSet.tensor},
+                     {"src1", whereZero.tensor},
+                     temporary(call.buffer)});
   const auto [rows, columns] = call.extent;
   if (isWhere) steps.requireRange("count", columns, 0);
   else steps.requireRows({rows, columns, columns}, call.dst.type);
@@ -247,7 +254,8 @@ void choose(const Site *site, const Choice &call, const Argument &whereSet, cons
 }
 
 void dropOut(const Site *site, const Choice &call, const Tensor &src, float keptShare, int64_t mode) {
-  const Steps steps(site, src.type, onBoth(kReals));
+  const Steps steps(site, src.type, onBoth(kReals),
+                    {{"dst", &call.dst}, {"src", &src}, {"mask", &call.mask}, temporary(call.buffer)});
   const auto [rows, columns] = call.extent;
   steps.requireRange("dropOutMode", mode, 0, 4);
   steps.requireRange("firstAxis", rows, 1);

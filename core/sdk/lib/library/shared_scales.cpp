@@ -68,7 +68,12 @@ Value narrowed(Value value, Type type, RoundMode mode) {
 } // namespace
 
 void applyScales(const Site *site, SharedScales call) {
-  const Steps steps(site, Type::Float, onChips(0, kFloat));
+  const Steps steps(site, Type::Float, onChips(0, kFloat),
+                    {{"dst", &call.dst},
+                     {"src", &call.src},
+                     {"scale", call.scale.tensor},
+                     {"offset", call.offset.tensor},
+                     temporary(call.buffer)});
   const bool isOlder = call.count.value != Count::kAll,
              isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
   steps.requireRange("policy", static_cast<int64_t>(call.policy),

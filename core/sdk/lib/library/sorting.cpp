@@ -95,6 +95,7 @@ void checkSelection(const Steps &steps, const Selection &call) {
   steps.requireMultiple("inner", columns, kSortedGroup);
   steps.requireRange("n", used, 1, columns);
   steps.requireRange("k", call.k, 1, used);
+  steps.adviseRange("inner", columns, roundUp(used, kSortedGroup), roundUp(used, kSortedGroup));
   for (const Tensor *results : {&call.values, &call.indices})
     steps.forbidInPlace(*results, call.src, count * call.k, count * columns);
   if (call.srcIndices != nullptr) steps.forbidInPlace(call.indices, *call.srcIndices, count * call.k, columns);
@@ -113,7 +114,8 @@ void checkSort(const Steps &steps, const CountedSort &call) {
   if (call.indices != nullptr)
     steps.requireType(call.indices->type, call.isMerge ? setOf(Type::UInt32) : kWords | kLongs);
   if (call.srcIndices != nullptr) steps.forbidInPlace(*call.indices, *call.srcIndices, call.count, call.count);
-  if (!call.isMerge) return;
+  if (!call.isMerge)
+    return steps.adviseRange("the size of dst", Count().of(call.dst), Count().of(call.src), Count().of(call.src));
   steps.requireType(call.src.type, kReals);
   steps.requireMultiple("calCount", call.count, kSortedGroup);
   steps.adviseRange("the size of dst", Count().of(call.dst), call.count * kRecordBytes / call.dst.elementBytes);
@@ -137,7 +139,13 @@ int64_t leastRankingBytes(int64_t rows, int64_t columns, bool isSmall) {
 void selectTop(const Site *site, const Selection &call) {
   const Type type = call.src.type;
   if (call.hasConfig) requireOption(site, "TopKConfig", Offered::WithRegisters);
-  const Steps steps(site, type, onBoth(call.isRadix ? kAllReals | kIntegers : kReals));
+  const Steps steps(site, type, onBoth(call.isRadix ? kAllReals | kIntegers : kReals),
+                    {{"dstValueLocal", &call.values},
+                     {"dstIndexLocal", &call.indices},
+                     {"src", &call.src},
+                     {"srcIndexLocal", call.srcIndices},
+                     {"finishLocal", call.finished},
+                     temporary(call.buffer)});
   const auto [count, columns, used] = call.rows;
   checkSelection(steps, call);
   if (!steps.hasVectorUnit()) return;
@@ -182,7 +190,9 @@ void selectTop(const Site *site, const Selection &call) {
 
 void sortByCount(const Site *site, const CountedSort &call) {
   const auto &[dst, src, indices, srcIndices, buffer, count, descends, isMerge] = call;
-  const Steps steps(site, src.type, onChips(0, kAllReals | kIntegers));
+  const Steps steps(
+      site, src.type, onChips(0, kAllReals | kIntegers),
+      {{"dst", &dst}, {"dstIndexTensor", indices}, {"src", &src}, {"srcIndexTensor", srcIndices}, temporary(buffer)});
   checkSort(steps, call);
   if (count == 0) return;
   const int64_t padded = roundUp(count, kSortedGroup);

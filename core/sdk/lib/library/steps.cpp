@@ -83,10 +83,21 @@ Operation conversion(Type from, Type to) {
   return isExact ? RoundMode::CAST_NONE : to == Type::HiFloat8 ? RoundMode::CAST_ROUND : RoundMode::CAST_RINT;
 }
 
-Steps::Steps(const Site *site, Type type, const abi::TypesByChip &types) : site(site) {
+Steps::Steps(const Site *site, Type type, const abi::TypesByChip &types, std::initializer_list<NamedOperand> operands)
+    : site(site) {
   abi::aicore_require_type(site, type, &types);
+  for (const auto &[name, tensor] : operands) {
+    if (tensor == nullptr || tensor->position == abi::Position::MAX) continue;
+    abi::aicore_require_in_ub(site, name, tensor);
+    if (misaligned_.tensor == nullptr && !isAligned(*tensor)) misaligned_ = {name, tensor};
+  }
   abi::aicore_begin_steps(site);
   abi::aicore_mask(site, abi::MaskChange::NormalMode, 0, 0, 0);
+}
+
+Steps::~Steps() {
+  if (misaligned_.tensor != nullptr && hasVectorUnit())
+    requireAligned(misaligned_.name, *misaligned_.tensor, abi::Outcome::Warning);
 }
 
 void Steps::issue(const Operation &operation, const abi::Elementwise &request) const {

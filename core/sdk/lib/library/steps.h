@@ -35,6 +35,10 @@ constexpr int64_t roundUp(int64_t value, int64_t unit) { return ceilDiv(value, u
 /// The same place in the program, under the name of an option or an instruction.
 inline Site renamed(const Site *site, const char *name) { return {name, site->file, site->line, site->pinned}; }
 void requireOption(const Site *site, const char *name, Type type, const abi::TypesByChip &types);
+/// These two do nothing for a value that keeps the rule. Host code may call them.
+void reportRange(const Site *site, const char *name, int64_t value, int64_t lowest, int64_t highest,
+                 abi::Outcome outcome);
+void reportMultiple(const Site *site, const char *name, int64_t value, int64_t unit, abi::Outcome outcome);
 
 int64_t bitsOf(Type type);
 inline int64_t bytesIn(Type type, int64_t count) { return ceilDiv(count * bitsOf(type), 8); }
@@ -84,10 +88,22 @@ struct Operation {
 /// Rounds to nearest, in the mode that the chips take for these types.
 Operation conversion(Type from, Type to);
 
+/// A tensor that the user gave. It may be null, or have no memory, if the call can do without it.
+struct NamedOperand {
+  const char *name;
+  const Tensor *tensor;
+};
+inline NamedOperand temporary(const Tensor *buffer) { return {"the temporary buffer", buffer}; }
+
 /// Every step ends with a barrier, so the next may use its result.
 class Steps {
 public:
-  Steps(const Site *site, Type type, const abi::TypesByChip &types);
+  /// All `operands` must be in UB and start on a block, whether or not the steps use them.
+  Steps(const Site *site, Type type, const abi::TypesByChip &types, std::initializer_list<NamedOperand> operands);
+  Steps(const Steps &) = delete;
+  Steps &operator=(const Steps &) = delete;
+  /// Warns of a misaligned operand only now, since a step that needed it aligned has ended the run.
+  ~Steps();
 
   const Site *const site;
 
@@ -131,6 +147,8 @@ private:
   void issue(const Operation &operation, const abi::Elementwise &request) const;
   void reduceRepeats(ReduceType type, const View &dst, const View &src, Extent extent, const uint64_t *bits) const;
   void resetMask() const;
+
+  NamedOperand misaligned_{};
 };
 
 /// The temporary space of one call.

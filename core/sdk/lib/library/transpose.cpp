@@ -80,8 +80,7 @@ Value sourceOfPlanes(Places &places, Kind kind, const Heads &shape) {
 }
 
 void checkShape(const Steps &steps, Kind kind, int64_t rank, const Heads &shape) {
-  const int64_t most = kind < Kind::Plane ? 4 : kind == Kind::Plane || kind == Kind::Pairs ? 2 : 3;
-  steps.requireRange("the rank", rank, kind == Kind::LastTwo ? 2 : most, most);
+  steps.requireRange("the rank", rank, leastAxesOf(static_cast<int64_t>(kind)), mostAxesOf(static_cast<int64_t>(kind)));
   int64_t count = 1;
   for (const int64_t extent : {shape.batches, shape.heads, shape.rows, shape.columns})
     steps.requireRange("the size of src", count *= extent, 1);
@@ -106,7 +105,8 @@ void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tenso
   const Steps steps(site, src.type,
                     onBoth(!isNewer              ? kOlderTypes
                            : kind == Kind::Pairs ? kBytes
-                                                 : kOlderTypes | kAllReals | kBytes));
+                                                 : kOlderTypes | kAllReals | kBytes),
+                    {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.requireRange("transposeType", number, isNewer ? 13 : 1, isNewer ? 16 : 7);
   checkShape(steps, kind, rank, shape);
   if (!isNewer && overlaps(dst, 1, src, 1)) abi::aicore_unsupported(site, "Transpose with a tiling in place");

@@ -152,6 +152,7 @@ void Client::setAntiQuant(const abi::Site &site, const AntiQuant &antiQuant) {
 void Client::setLocalWorkspace(const abi::Site &site, const abi::Tensor &buffer) {
   requireOfChip(site, {{!lacksFixpipe() && !hasNewerCube(), site.api}}, abi::Outcome::Error);
   forbid(site, {{!isInUb(buffer), "a tensor outside UB"}}, abi::Outcome::Stop);
+  forbid(site, {{buffer.position != VECCALC, "a tensor in UB whose position is not VECCALC"}}, abi::Outcome::Warning);
   localWorkspace_ = buffer;
 }
 

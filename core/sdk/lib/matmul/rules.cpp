@@ -25,6 +25,8 @@ void checkOperand(const abi::Site &site, const abi::Tensor &data) {
          {{isSet(data) && data.position != GM && !isInUb(data) && !isInL1(data.position),
            "a tensor outside GM, VECOUT and TSCM"}},
          Outcome::Stop);
+  forbid(site, {{isInUb(data) && data.position != VECOUT, "a tensor in UB whose position is not VECOUT"}},
+         Outcome::Warning);
 }
 
 void checkPitches(const Definition &d, const Job &job) {
@@ -234,6 +236,8 @@ void checkIterateAll(const abi::Site &site, const Definition &d, const Client::D
                        {isLocal && d.sharesBoth() && !hasNewerCube(),
                         "IBSHARE on both matrices, except for IterateAll into GM"}});
   forbid(site, {{d.fixed.cfg.isPartialOutput, "isPartialOutput"}}, Outcome::Stop);
+  forbid(site, {{isInUb(c.data) && c.data.position != VECIN, "a tensor in UB whose position is not VECIN"}},
+         Outcome::Warning);
   forbid(site, {{isFake && !d.fixed.cfg.doIBShareNorm && !d.sharesBoth(), "fakeMsg outside the IBShare template"}});
   refuse(site, {{d.sharesBoth() && isInL1(c.data.position), "a result in TSCM with IBSHARE on both matrices"}});
 }

@@ -33,6 +33,7 @@ struct Domain {
   /// The elements after the first `used` of each `columns` are padding.
   int64_t columns = 1, used = 1;
   const char *operand = "the source";
+  bool excludesBounds = false;
 };
 
 struct MessageArgument {
@@ -50,13 +51,14 @@ void AICORE_ABI(aicore_elementwise_as)(const Site *site, const char *operation, 
 void AICORE_ABI(aicore_require_type)(const Site *site, Type type, const TypesByChip *types);
 void AICORE_ABI(aicore_require_range)(const Site *site, const char *name, int64_t value, int64_t lowest,
                                       int64_t highest, const char *help);
+void AICORE_ABI(aicore_require_in_ub)(const Site *site, const char *name, const Tensor *tensor);
 /// The instructions that follow from this site are the steps of one call.
 void AICORE_ABI(aicore_begin_steps)(const Site *site);
 /// Returns whether they are all in the domain. With no `operand` there, it only answers.
 bool AICORE_ABI(aicore_require_values)(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain);
 /// The bytes of UB that the TPipe has given out.
 int64_t AICORE_ABI(aicore_buffered_bytes)(const Site *site);
-/// `message` has `{}` for each of the `count` arguments.
+/// `message` has `{}` for each of the `count` arguments. Host code may call it too, for outcomes that do not stop.
 void AICORE_ABI(aicore_fail)(const Site *site, Fault fault, const char *message, const MessageArgument *arguments,
                              uint32_t count, const char *help, Outcome outcome = Outcome::Stop);
 }

@@ -118,6 +118,11 @@ void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Ten
 struct Heads {
   int64_t batches, heads, rows, columns;
 };
+/// The fewest and the most axes that a TransposeType takes.
+constexpr int64_t mostAxesOf(int64_t transposeType) {
+  return transposeType < 7 ? 4 : transposeType == 7 || transposeType == 16 ? 2 : 3;
+}
+constexpr int64_t leastAxesOf(int64_t transposeType) { return transposeType == 13 ? 2 : mostAxesOf(transposeType); }
 /// `number` is that of a TransposeType.
 void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t number, int64_t rank,
              Heads shape);
@@ -253,7 +258,8 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
                const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis);
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value);
-void unpad(const Site *site, const Tensor &dst, const Tensor &src, Extent extent, int64_t left, int64_t right);
+void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Extent extent, int64_t left,
+           int64_t right);
 
 struct Choice {
   const Tensor &dst, &mask;

@@ -5,7 +5,7 @@
 #include "aicore/library/calls.h"
 #include "aicore/library/tiling_structs.h"
 
-#define AICORE_BUFFER_PARAMETER() [[maybe_unused]] const LocalTensor<uint8_t> &sharedTmpBuffer,
+#define AICORE_BUFFER_PARAMETER() const LocalTensor<uint8_t> &sharedTmpBuffer,
 #define AICORE_NO_PARAMETER()
 /// Expands `Form(BUFFER, buffer, ...)` with and without a sharedTmpBuffer. `BUFFER()` is its parameter and a comma.
 #define AICORE_BOTH_FORMS(Form, ...)                                                                                   \

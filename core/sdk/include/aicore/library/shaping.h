@@ -80,7 +80,8 @@ using SelectWithBytesMaskShapeInfo = DropOutShapeInfo;
   }                                                                                                                    \
   template <typename T>                                                                                                \
   void UnPad(AICORE_OPERANDS, const UnPadParams &params, BUFFER() const UnPadTiling &tiling, sdk::Caller at = {}) {    \
-    sdk::library::unpad(at("UnPad"), dst.view, src.view, {tiling.srcM, tiling.srcK}, params.leftPad, params.rightPad); \
+    sdk::library::unpad(at("UnPad"), dst.view, src.view, buffer, {tiling.srcM, tiling.srcK}, params.leftPad,           \
+                        params.rightPad);                                                                              \
   }                                                                                                                    \
   template <typename T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                                          \
   void DropOut(AICORE_OPERANDS, const LocalTensor<uint8_t> &mask, BUFFER() float keepProb,                             \

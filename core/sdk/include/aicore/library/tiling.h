@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "aicore/library/calls.h"
+#include "aicore/library/host_call.h"
 #include "aicore/library/tiling_structs.h"
 #include "graph/operator.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -74,6 +75,14 @@ struct Matrix {
   }
 };
 
+inline AscendC::ConfusionTransposeTiling transposeTiling(const ge::Shape &shape) {
+  const auto rank = static_cast<uint32_t>(shape.GetDimNum());
+  const auto extent = [&](uint32_t back) {
+    return back <= rank ? static_cast<uint32_t>(shape.GetDim(rank - back)) : 1;
+  };
+  return {rank, extent(4), extent(3), extent(2), extent(1)};
+}
+
 /// Sets the lengths in the tiling of a norm.
 template <typename Tiling>
 void tileNorm(Tiling &tiling, const ge::Shape &shape, const ge::Shape &original, uint32_t typeSize) {
@@ -87,10 +96,12 @@ void tileNorm(Tiling &tiling, const ge::Shape &shape, const ge::Shape &original,
     tiling.inputXSize = matrix.rows * matrix.columns, tiling.meanVarSize = matrix.rows;
 }
 
+inline bool isRealSize(uint32_t typeSize) { return typeSize == 2 || typeSize == 4; }
+
 /// Whether a norm takes `original`, padded to `shape`.
-inline bool fitsNorm(const ge::Shape &shape, const ge::Shape &original, bool wantsBasicBlock) {
+inline bool fitsNorm(const ge::Shape &shape, const ge::Shape &original, uint32_t typeSize, bool wantsBasicBlock) {
   const Matrix padded(shape, 0), given(original, 0);
-  return given.rows == padded.rows && given.columns <= padded.columns &&
+  return isRealSize(typeSize) && given.rows == padded.rows && given.columns <= padded.columns &&
          (!wantsBasicBlock || isBasicBlock(padded.rows, padded.columns));
 }
 
@@ -112,140 +123,172 @@ using TensorDataType = ge::DataType;
 #define AICORE_ROWS(function) AICORE_LIBRARY::rowSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
 #define AICORE_SOFTMAX(function) AICORE_LIBRARY::softmaxSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
 
-#define AICORE_SIZES(Name, sizes, ...)                                                                                 \
-  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__) { (sizes).into(maxValue, minValue); }
+#define AICORE_AT aicore::sdk::Caller at = {}
+/// `rules` are calls of HostCall's members.
+#define AICORE_CHECK(name, rules) AICORE_LIBRARY::HostCall{at(name).site}.rules
+#define AICORE_REALS data(shape, typeSize)
+#define AICORE_DATA(sizes) data(shape, typeSize, AICORE_LIBRARY::sizes)
+
+#define AICORE_SIZES(Name, rules, sizes, ...)                                                                          \
+  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__, AICORE_AT) {                                                       \
+    AICORE_CHECK("Get" #Name "MaxMinTmpSize", rules);                                                                  \
+    (sizes).into(maxValue, minValue);                                                                                  \
+  }
 #define AICORE_SIZES_IF(isValid, Name, sizes, ...)                                                                     \
   inline bool Get##Name##MaxMinTmpSize(__VA_ARGS__) { return (sizes).into(maxValue, minValue), (isValid); }
-#define AICORE_EACH_SIZE(Name, sizes, ...)                                                                             \
-  inline uint32_t Get##Name##MaxTmpSize(__VA_ARGS__) { return (sizes).max(); }                                         \
-  inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__) { return (sizes).min(); }
+#define AICORE_EACH_SIZE(Name, rules, sizes, ...)                                                                      \
+  inline uint32_t Get##Name##MaxTmpSize(__VA_ARGS__, AICORE_AT) {                                                      \
+    return AICORE_CHECK("Get" #Name "MaxTmpSize", rules), (sizes).max();                                               \
+  }                                                                                                                    \
+  inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__, AICORE_AT) {                                                      \
+    return AICORE_CHECK("Get" #Name "MinTmpSize", rules), (sizes).min();                                               \
+  }
 #define AICORE_FACTOR(Name, ...)                                                                                       \
   inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t &maxLiveNodeCount,                    \
                                              uint32_t &extraBuffer) {                                                  \
     maxLiveNodeCount = 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;                                             \
   }
+/// The arguments after `copies` come before the type's size.
+#define AICORE_TYPED_FACTOR(Name, typeSizes, extra, copies, ...)                                                       \
+  inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t typeSize, uint32_t &maxLiveNodeCount, \
+                                             uint32_t &extraBuffer, AICORE_AT) {                                       \
+    AICORE_CHECK("Get" #Name "TmpBufferFactorSize", typeSize(typeSize, AICORE_LIBRARY::typeSizes));                    \
+    maxLiveNodeCount = (copies), extraBuffer = (extra) ? AICORE_LIBRARY::kLeastBufferBytes : 0;                        \
+  }
 
-#define AICORE_BY_LANES(Name)                                                                                          \
-  AICORE_SIZES(Name, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)                         \
-  AICORE_FACTOR(Name, uint32_t)
-#define AICORE_BY_LANES_FOR(First, Name)                                                                               \
-  AICORE_SIZES(Name, AICORE_BY_FACTORS, First, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)                  \
-  AICORE_FACTOR(Name, First, uint32_t)
+#define AICORE_BY_LANES(Name, typeSizes, ...)                                                                          \
+  AICORE_SIZES(Name, AICORE_DATA(typeSizes), AICORE_BY_FACTORS, __VA_ARGS__ __VA_OPT__(, ) AICORE_SHAPE,               \
+               uint32_t typeSize, bool, AICORE_MAX_MIN)                                                                \
+  AICORE_TYPED_FACTOR(Name, typeSizes, true, 1 __VA_OPT__(, ) __VA_ARGS__)
 
-AICORE_BY_LANES(Acos)
-AICORE_BY_LANES(Acosh)
-AICORE_BY_LANES(Asin)
-AICORE_BY_LANES(Asinh)
-AICORE_BY_LANES(Atan)
-AICORE_BY_LANES(Atanh)
-AICORE_BY_LANES(Axpy)
-AICORE_BY_LANES(Ceil)
-AICORE_BY_LANES(Clamp)
-AICORE_BY_LANES(Cos)
-AICORE_BY_LANES(Cosh)
-AICORE_BY_LANES(Digamma)
-AICORE_BY_LANES(DropOut)
-AICORE_BY_LANES(Erf)
-AICORE_BY_LANES(Erfc)
-AICORE_BY_LANES(Floor)
-AICORE_BY_LANES(Fmod)
-AICORE_BY_LANES(Frac)
-AICORE_BY_LANES(GeGLU)
-AICORE_BY_LANES(Hypot)
-AICORE_BY_LANES(Lgamma)
-AICORE_BY_LANES(ReGlu)
-AICORE_BY_LANES(Sigmoid)
-AICORE_BY_LANES(Sign)
-AICORE_BY_LANES(Sin)
-AICORE_BY_LANES(Sinh)
-AICORE_BY_LANES(Tan)
-AICORE_BY_LANES(Tanh)
-AICORE_BY_LANES(Trunc)
-AICORE_BY_LANES(Xor)
-AICORE_BY_LANES_FOR(const CosConfig &, Cos)
-AICORE_BY_LANES_FOR(const SinConfig &, Sin)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, BitwiseAnd)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, BitwiseNot)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, BitwiseOr)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, BitwiseXor)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, Fma)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, IsInf)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, IsNan)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalAnd)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalAnds)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalNot)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalOr)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalOrs)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, LogicalXor)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, Rint)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, Round)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, SinCos)
-AICORE_BY_LANES_FOR(AICORE_PLATFORM, Where)
+AICORE_BY_LANES(Acos, kRealSizes)
+AICORE_BY_LANES(Acosh, kRealSizes)
+AICORE_BY_LANES(Asin, kRealSizes)
+AICORE_BY_LANES(Asinh, kRealSizes)
+AICORE_BY_LANES(Atan, kRealSizes)
+AICORE_BY_LANES(Atanh, kRealSizes)
+AICORE_BY_LANES(Axpy, kRealSizes)
+AICORE_BY_LANES(Ceil, kRealSizes)
+AICORE_BY_LANES(Clamp, kAnySizes)
+AICORE_BY_LANES(Cos, kRealSizes)
+AICORE_BY_LANES(Cosh, kRealSizes)
+AICORE_BY_LANES(Digamma, kRealSizes)
+AICORE_BY_LANES(DropOut, kRealSizes)
+AICORE_BY_LANES(Erf, kRealSizes)
+AICORE_BY_LANES(Erfc, kRealSizes)
+AICORE_BY_LANES(Floor, kRealSizes)
+AICORE_BY_LANES(Fmod, kRealSizes)
+AICORE_BY_LANES(Frac, kRealSizes)
+AICORE_BY_LANES(GeGLU, kRealSizes)
+AICORE_BY_LANES(Hypot, kRealSizes)
+AICORE_BY_LANES(Lgamma, kRealSizes)
+AICORE_BY_LANES(ReGlu, kRealSizes)
+AICORE_BY_LANES(Sigmoid, kRealSizes)
+AICORE_BY_LANES(Sign, kSignSizes)
+AICORE_BY_LANES(Sin, kRealSizes)
+AICORE_BY_LANES(Sinh, kRealSizes)
+AICORE_BY_LANES(Tan, kRealSizes)
+AICORE_BY_LANES(Tanh, kRealSizes)
+AICORE_BY_LANES(Trunc, kRealSizes)
+AICORE_BY_LANES(Xor, kShortSize)
+AICORE_BY_LANES(Cos, kRealSizes, const CosConfig &)
+AICORE_BY_LANES(Sin, kRealSizes, const SinConfig &)
+AICORE_BY_LANES(BitwiseAnd, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseNot, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseOr, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseXor, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(Fma, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(IsInf, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(IsNan, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalAnd, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalAnds, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalNot, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalOr, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalOrs, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalXor, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(Rint, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(Round, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(SinCos, kRealSizes, AICORE_PLATFORM)
+AICORE_BY_LANES(Where, kAnySizes, AICORE_PLATFORM)
 
 #define AICORE_LOGARITHM(Name, copiesOfHalf)                                                                           \
-  AICORE_SIZES(Name, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)                              \
-  inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t &maxLiveNodeCount, uint32_t &extraBuffer) {   \
-    maxLiveNodeCount = typeSize == 2 ? (copiesOfHalf) : 0, extraBuffer = 0;                                            \
-  }
+  AICORE_SIZES(Name, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)                \
+  AICORE_TYPED_FACTOR(Name, kRealSizes, false, typeSize == 2 ? (copiesOfHalf) : 0)
 AICORE_LOGARITHM(Log, 0)
 AICORE_LOGARITHM(Log10, 0)
 AICORE_LOGARITHM(Log2, 2)
 
-AICORE_SIZES_IF(typeSize == 2 || typeSize == 4, Exp, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, bool,
+AICORE_SIZES_IF(AICORE_LIBRARY::isRealSize(typeSize), Exp, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, bool,
                 AICORE_MAX_MIN)
-AICORE_FACTOR(Exp, uint32_t)
-AICORE_SIZES(Power, AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::elementsOf(shape) > 1 ? shape : exponents, typeSize),
+AICORE_TYPED_FACTOR(Exp, kRealSizes, true, 1)
+AICORE_SIZES(Power, AICORE_DATA(kNarrowSizes),
+             AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::elementsOf(shape) > 1 ? shape : exponents, typeSize),
              AICORE_SHAPE, const TensorShape &exponents, bool, uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_FACTOR(Power, bool, bool, bool, uint32_t)
-AICORE_SIZES(SwiGLU, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool = false)
-AICORE_FACTOR(SwiGLU, uint32_t)
-AICORE_SIZES(Gelu, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(Gelu, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize)
-inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN) {
+AICORE_TYPED_FACTOR(Power, kNarrowSizes, true, 1, bool, bool, bool)
+AICORE_SIZES(SwiGLU, AICORE_REALS, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool = false)
+AICORE_TYPED_FACTOR(SwiGLU, kRealSizes, true, 1)
+AICORE_SIZES(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize)
+inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN, AICORE_AT) {
+  AICORE_CHECK("GetSiluTmpSize", AICORE_REALS);
   AICORE_LANES.into(maxValue, minValue);
 }
-inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN) {
+inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN, AICORE_AT) {
+  AICORE_CHECK("GetSwishTmpSize", AICORE_REALS);
   AICORE_LANES.into(maxValue, minValue);
 }
 
-AICORE_EACH_SIZE(SoftMax, AICORE_SOFTMAX(Softmax), AICORE_SHAPE, uint32_t typeSize, bool)
-AICORE_EACH_SIZE(LogSoftMax, AICORE_ROWS(LogSoftmax), AICORE_SHAPE, uint32_t typeSize, bool)
-AICORE_EACH_SIZE(SoftMaxFlash, AICORE_SOFTMAX(Flash), AICORE_SHAPE, uint32_t typeSize, bool, bool)
-AICORE_EACH_SIZE(SoftMaxFlashV2, AICORE_ROWS(FlashV2), AICORE_SHAPE, uint32_t typeSize, uint32_t, bool, bool = false,
-                 bool = false)
-AICORE_SIZES(SoftMaxFlashV3, AICORE_ROWS(FlashV3), AICORE_SHAPE, uint32_t typeSize, uint32_t, AICORE_MAX_MIN, bool,
-             bool = false)
-AICORE_EACH_SIZE(SoftMaxGrad, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize, bool, bool)
+AICORE_EACH_SIZE(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), AICORE_SHAPE, uint32_t typeSize, bool)
+AICORE_EACH_SIZE(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), AICORE_SHAPE, uint32_t typeSize, bool)
+AICORE_EACH_SIZE(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), AICORE_SHAPE, uint32_t typeSize, bool, bool)
+AICORE_EACH_SIZE(SoftMaxFlashV2, AICORE_REALS.typeSize(sumSize, AICORE_LIBRARY::kRealSizes), AICORE_ROWS(FlashV2),
+                 AICORE_SHAPE, uint32_t typeSize, uint32_t sumSize, bool, bool = false, bool = false)
+AICORE_SIZES(SoftMaxFlashV3, AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed("isBasicBlock", isBasicBlock, 0),
+             AICORE_ROWS(FlashV3), AICORE_SHAPE, uint32_t typeSize, uint32_t sumSize, AICORE_MAX_MIN, bool,
+             bool isBasicBlock = false)
+AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize, bool, bool)
 
-#define AICORE_SOFTMAX_TILER(Name, sumSize, ...)                                                                       \
-  inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__) {                                         \
+#define AICORE_SOFTMAX_TILER(Name, rules, sizes, sumSize, ...)                                                         \
+  inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__, AICORE_AT) {                              \
+    AICORE_CHECK(#Name "TilingFunc", rules).range("localWorkSpaceSize", workBytes, (sizes).min());                     \
     const AICORE_LIBRARY::Matrix matrix(shape, typeSize);                                                              \
     tiling = {AICORE_LIBRARY::softmaxTiling(matrix.rows, matrix.columns, sumSize, workBytes)};                         \
   }
-AICORE_SOFTMAX_TILER(SoftMax, typeSize, uint32_t workBytes, SoftMaxTiling &tiling)
-AICORE_SOFTMAX_TILER(LogSoftMax, typeSize, uint32_t workBytes, LogSoftMaxTiling &tiling)
-AICORE_SOFTMAX_TILER(SoftMaxFlash, typeSize, uint32_t workBytes, SoftMaxTiling &tiling, bool = false)
-AICORE_SOFTMAX_TILER(SoftMaxFlashV2, sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool,
-                     bool = false, bool = false)
-AICORE_SOFTMAX_TILER(SoftMaxFlashV3, sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool,
+AICORE_SOFTMAX_TILER(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), typeSize, uint32_t workBytes,
+                     SoftMaxTiling &tiling)
+AICORE_SOFTMAX_TILER(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), typeSize, uint32_t workBytes,
+                     LogSoftMaxTiling &tiling)
+AICORE_SOFTMAX_TILER(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), typeSize, uint32_t workBytes,
+                     SoftMaxTiling &tiling, bool = false)
+AICORE_SOFTMAX_TILER(SoftMaxFlashV2, AICORE_REALS.typeSize(sumSize, AICORE_LIBRARY::kRealSizes), AICORE_ROWS(FlashV2),
+                     sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool, bool = false,
                      bool = false)
-AICORE_SOFTMAX_TILER(SoftMaxGrad, typeSize, uint32_t workBytes, SoftMaxTiling &tiling, bool = false)
+AICORE_SOFTMAX_TILER(SoftMaxFlashV3,
+                     AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed("isBasicBlock", isBasicBlock, 0),
+                     AICORE_ROWS(FlashV3), sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool,
+                     bool isBasicBlock = false)
+AICORE_SOFTMAX_TILER(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), typeSize, uint32_t workBytes,
+                     SoftMaxTiling &tiling, bool = false)
 
 #define AICORE_NORM_TILER(Name)                                                                                        \
-  inline void Get##Name##NDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, Name##Tiling &tiling) {         \
+  inline void Get##Name##NDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, Name##Tiling &tiling,           \
+                                      AICORE_AT) {                                                                     \
+    AICORE_CHECK("Get" #Name "NDTilingInfo", AICORE_REALS.rank(shape, 3, 4));                                          \
     AICORE_LIBRARY::tileNorm(tiling, AICORE_LIBRARY::storedShapeOf(shape), shape, typeSize);                           \
   }
 AICORE_NORM_TILER(LayerNorm)
 AICORE_NORM_TILER(LayerNormGrad)
 AICORE_NORM_TILER(LayerNormGradBeta)
-inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, bool, bool, LayerNormSeparateTiling &tiling) {
+inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, bool,
+                                     LayerNormSeparateTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("GetLayerNormNDTilingInfo", AICORE_REALS.rank(shape, 2));
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns};
 }
 /// The manual keeps this spelling too.
 inline void GetLayerNormNDTillingInfo(AICORE_SHAPE, uint32_t stackBytes, uint32_t typeSize, bool isReuseSource,
-                                      LayerNormTiling &tiling) {
-  GetLayerNormNDTilingInfo(shape, stackBytes, typeSize, isReuseSource, tiling);
+                                      LayerNormTiling &tiling, AICORE_AT) {
+  GetLayerNormNDTilingInfo(shape, stackBytes, typeSize, isReuseSource, tiling, at);
 }
 
 inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2) {
@@ -253,41 +296,54 @@ inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataType
          tiling.tailM % 8 == 0;
 }
 
-AICORE_SIZES(LayerNorm, AICORE_STORED(Norm), AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(LayerNorm, AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t typeSize, bool, bool, bool, AICORE_MAX_MIN)
-AICORE_SIZES(Normalize, AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, bool, bool, AICORE_MAX_MIN)
-AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, isBasicBlock), RmsNorm, AICORE_ROWS(Norm), AICORE_SHAPE,
-                uint32_t typeSize, AICORE_MAX_MIN, bool isBasicBlock = false)
-AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, isBasicBlock), DeepNorm, AICORE_ROWS(Norm), AICORE_SHAPE,
-                uint32_t typeSize, bool, bool isBasicBlock, AICORE_MAX_MIN)
+AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 3, 4), AICORE_STORED(Norm), AICORE_SHAPE, uint32_t typeSize, bool,
+             AICORE_MAX_MIN)
+AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 2).fixed("isOnlyOutput", isOnlyOutput, 0), AICORE_ROWS(Norm),
+             AICORE_SHAPE, uint32_t typeSize, bool, bool, bool isOnlyOutput, AICORE_MAX_MIN)
+AICORE_SIZES(Normalize,
+             AICORE_REALS.rank(shape, 2)
+                 .typeSize(weightSize, AICORE_LIBRARY::kRealSizes)
+                 .fixed("isComputeRstd", isComputeRstd, 1)
+                 .fixed("isOnlyOutput", isOnlyOutput, 0),
+             AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t weightSize, uint32_t typeSize, bool, bool isComputeRstd,
+             bool isOnlyOutput, AICORE_MAX_MIN)
+AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock), RmsNorm, AICORE_ROWS(Norm),
+                AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool isBasicBlock = false)
+AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock) && shape.GetDimNum() == 3, DeepNorm,
+                AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t typeSize, bool, bool isBasicBlock, AICORE_MAX_MIN)
 
 /// False if `stackBufferSize` is too small, or the shapes break a rule of the function.
 inline bool GetRmsNormTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize, uint32_t typeSize,
                                  RmsNormTiling &tiling, bool isBasicBlock = false) {
   AICORE_LIBRARY::tileNorm(tiling, shape, original, typeSize);
-  return AICORE_LIBRARY::fitsNorm(shape, original, isBasicBlock) && stackBufferSize >= AICORE_ROWS(Norm).min() &&
-         (!isBasicBlock || tiling.originalHLength * typeSize % 32 == 0);
+  return AICORE_LIBRARY::fitsNorm(shape, original, typeSize, isBasicBlock) &&
+         stackBufferSize >= AICORE_ROWS(Norm).min() && (!isBasicBlock || tiling.originalHLength * typeSize % 32 == 0);
 }
 inline bool GetDeepNormTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize,
                                   uint32_t typeSize, bool, bool isBasicBlock, DeepNormTiling &tiling) {
   AICORE_LIBRARY::tileNorm(tiling, shape, original, typeSize);
-  return AICORE_LIBRARY::fitsNorm(shape, original, isBasicBlock) && stackBufferSize >= AICORE_ROWS(Norm).min() &&
+  return AICORE_LIBRARY::fitsNorm(shape, original, typeSize, isBasicBlock) &&
+         stackBufferSize >= AICORE_ROWS(Norm).min() && shape.GetDimNum() == 3 &&
          (!isBasicBlock || tiling.originalHLength == tiling.hLength);
 }
 
-AICORE_SIZES(LayerNormGrad, AICORE_STORED(NormGradient), AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(LayerNormGradBeta, AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), AICORE_SHAPE,
+AICORE_SIZES(LayerNormGrad, AICORE_REALS.rank(shape, 3, 4), AICORE_STORED(NormGradient), AICORE_SHAPE,
              uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(WelfordUpdate, AICORE_LANES, AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, bool, AICORE_MAX_MIN)
-AICORE_SIZES(WelfordFinalize,
+AICORE_SIZES(LayerNormGradBeta, AICORE_REALS.rank(shape, 3, 4),
+             AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), AICORE_SHAPE, uint32_t typeSize,
+             bool, AICORE_MAX_MIN)
+AICORE_SIZES(WelfordUpdate, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint32_t, uint32_t typeSize, bool,
+             bool, AICORE_MAX_MIN)
+AICORE_SIZES(WelfordFinalize, data(shape, typeSize, 4).rank(shape, 1, 2),
              (AICORE_LIBRARY::Sizes{4 * AICORE_LIBRARY::lastAxisOf(shape) + AICORE_LIBRARY::kLeastBufferBytes, 0}),
-             AICORE_SHAPE, uint32_t, bool, AICORE_MAX_MIN)
+             AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
 
 inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool,
                                       AICORE_MAX_MIN, bool isBasicBlock = false) {
   AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastBatchBytes).into(maxValue, minValue);
   const int64_t columns = shape.GetDim(1) * shape.GetDim(2);
-  return columns * typeSize % 32 == 0 && (!isBasicBlock || AICORE_LIBRARY::isBasicBlock(original.GetDim(0), columns));
+  return AICORE_LIBRARY::isRealSize(typeSize) && shape.GetDimNum() == 3 && original.GetDimNum() == 3 &&
+         columns * typeSize % 32 == 0 && (!isBasicBlock || AICORE_LIBRARY::isBasicBlock(original.GetDim(0), columns));
 }
 inline bool GetBatchNormNDTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize,
                                      uint32_t typeSize, bool, BatchNormTiling &tiling, bool isBasicBlock = false) {
@@ -297,20 +353,29 @@ inline bool GetBatchNormNDTilingInfo(AICORE_SHAPE, const TensorShape &original, 
          stackBufferSize >= least;
 }
 
-inline void GetGroupNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, uint32_t groupNum, AICORE_MAX_MIN) {
+#define AICORE_GROUPS                                                                                                  \
+  AICORE_REALS.rank(shape, 4).range("groupNum", groupNum, 1).multiple("C", shape.GetDim(1), groupNum)
+inline void GetGroupNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, uint32_t groupNum, AICORE_MAX_MIN,
+                                      AICORE_AT) {
+  AICORE_CHECK("GetGroupNormMaxMinTmpSize", AICORE_GROUPS);
   const int64_t parts = shape.GetDim(1) / std::max(groupNum, 1U), columns = parts * shape.GetDim(2) * shape.GetDim(3);
   const int64_t least = AICORE_LIBRARY::leastRowBytes(AICORE_LIBRARY::RowFunction::Norm, columns, typeSize, parts);
   AICORE_LIBRARY::laneSizes(shape, typeSize, least).into(maxValue, minValue);
 }
-inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, bool, uint32_t groupNum,
-                                     GroupNormTiling &tiling) {
+inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, uint32_t groupNum,
+                                     GroupNormTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("GetGroupNormNDTilingInfo", AICORE_GROUPS);
   const auto extent = [&](size_t axis) { return static_cast<uint32_t>(shape.GetDim(axis)); };
   tiling = {extent(0), extent(1), extent(2) * extent(3), groupNum, extent(1) / std::max(groupNum, 1U)};
 }
 
-#define AICORE_BY_PATTERN(Name, copiesRows)                                                                            \
-  inline void GetReduce##Name##MaxMinTmpSize(AICORE_SHAPE, TensorDataType type, ReducePattern, bool isPadded, bool,    \
-                                             AICORE_MAX_MIN) {                                                         \
+#define AICORE_BY_PATTERN(Name, copiesRows, ...)                                                                       \
+  inline void GetReduce##Name##MaxMinTmpSize(AICORE_SHAPE, TensorDataType type, ReducePattern pattern, bool isPadded,  \
+                                             bool, AICORE_MAX_MIN, AICORE_AT) {                                        \
+    using enum ge::DataType;                                                                                           \
+    AICORE_CHECK("GetReduce" #Name "MaxMinTmpSize", rank(shape, 2))                                                    \
+        .range("pattern", static_cast<int64_t>(pattern), 0, static_cast<int64_t>(ReducePattern::RA))                   \
+        .type(type, {DT_FLOAT __VA_OPT__(, ) __VA_ARGS__});                                                            \
     const int64_t bytes = ge::GetSizeByDataType(type);                                                                 \
     const bool widens = bytes == 1 || type == ge::DT_BF16;                                                             \
     const int64_t least = AICORE_LIBRARY::leastReductionBytes(                                                         \
@@ -318,45 +383,54 @@ inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, bool, uin
     AICORE_LIBRARY::laneSizes(shape, bytes, least + (isPadded ? 0 : AICORE_LIBRARY::kLeastBufferBytes))                \
         .into(maxValue, minValue);                                                                                     \
   }
-AICORE_BY_PATTERN(Sum, false)
+AICORE_BY_PATTERN(Sum, false, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64)
 AICORE_BY_PATTERN(Mean, false)
-AICORE_BY_PATTERN(Max, false)
-AICORE_BY_PATTERN(Min, false)
-AICORE_BY_PATTERN(Any, false)
-AICORE_BY_PATTERN(All, false)
+AICORE_BY_PATTERN(Max, false, DT_FLOAT16, DT_BF16, DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32,
+                  DT_INT64, DT_UINT64)
+AICORE_BY_PATTERN(Min, false, DT_FLOAT16, DT_BF16, DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32,
+                  DT_INT64, DT_UINT64)
+AICORE_BY_PATTERN(Any, false, DT_UINT8)
+AICORE_BY_PATTERN(All, false, DT_UINT8)
 AICORE_BY_PATTERN(Prod, true)
 
 #define AICORE_AT_LEAST(bytes) (AICORE_LIBRARY::Sizes{bytes, 0})
-AICORE_SIZES(Sum, AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, typeSize, false)), uint32_t n,
+AICORE_SIZES(Sum, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).range("n", n, 1),
+             AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, typeSize, false)), uint32_t n, uint32_t typeSize,
+             bool, AICORE_MAX_MIN)
+AICORE_SIZES(Mean, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).typeSize(accTypeSize, typeSize | 4).range("n", n, 1),
+             AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, accTypeSize, accTypeSize != typeSize)), uint32_t n,
+             uint32_t typeSize, uint32_t accTypeSize, bool, AICORE_MAX_MIN)
+AICORE_TYPED_FACTOR(Mean, kRealSizes, true, typeSize == 2 ? 2 : 1)
+AICORE_SIZES(ReduceXorSum, AICORE_DATA(kShortSize),
+             AICORE_AT_LEAST(4 * AICORE_LIBRARY::elementsOf(shape) + AICORE_LIBRARY::kLeastBufferBytes), AICORE_SHAPE,
              uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(Mean, AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, accTypeSize, accTypeSize != typeSize)),
-             uint32_t n, uint32_t typeSize, uint32_t accTypeSize, bool, AICORE_MAX_MIN)
-inline void GetMeanTmpBufferFactorSize(uint32_t typeSize, uint32_t &maxLiveNodeCount, uint32_t &extraBuffer) {
-  maxLiveNodeCount = typeSize == 2 ? 2 : 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;
-}
-AICORE_SIZES(ReduceXorSum, AICORE_AT_LEAST(4 * AICORE_LIBRARY::elementsOf(shape) + AICORE_LIBRARY::kLeastBufferBytes),
-             AICORE_SHAPE, uint32_t, bool, AICORE_MAX_MIN)
-AICORE_SIZES(CumSum, AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastCumulativeBytes), AICORE_SHAPE,
+AICORE_SIZES(CumSum, AICORE_REALS.rank(shape, 2),
+             AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastCumulativeBytes), AICORE_SHAPE,
              uint32_t typeSize, bool, bool, AICORE_MAX_MIN)
 
-inline uint32_t GetSortTmpSize(AICORE_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize) {
+inline uint32_t GetSortTmpSize(AICORE_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize, AICORE_AT) {
+  AICORE_CHECK("GetSortTmpSize", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   return (elemCount + 31) / 32 * 32 * AICORE_LIBRARY::recordBytes(dataTypeSize);
 }
 inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC &platform, uint32_t elemCount,
-                                 uint32_t dataTypeSize) {
+                                 uint32_t dataTypeSize, AICORE_AT) {
+  AICORE_CHECK("GetConcatTmpSize", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   const bool hasProposals = aicore::abi::aicore_chip_has(aicore::abi::Feature::ProposalLibrary);
-  return hasProposals ? GetSortTmpSize(platform, elemCount, dataTypeSize) : 0;
+  return hasProposals ? GetSortTmpSize(platform, elemCount, dataTypeSize, at) : 0;
 }
-AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, 1, mode), TopK,
+AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, 1, mode) && AICORE_LIBRARY::isRealSize(typeSize), TopK,
                 AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode, true)), AICORE_PLATFORM, int32_t inner,
-                int32_t outter, bool, bool, TopKMode mode, bool, uint32_t, AICORE_MAX_MIN)
-AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, k, mode), TopK,
+                int32_t outter, bool, bool, TopKMode mode, bool, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, k, mode) && config.algo == TopKAlgo::RADIX_SELECT, TopK,
                 AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode,
                                                          type == ge::DT_FLOAT16 || type == ge::DT_FLOAT)),
                 int32_t inner, int32_t outter, int32_t k, bool, bool, TopKMode mode, bool, TensorDataType type,
-                const TopKConfig &, AICORE_MAX_MIN)
-AICORE_SIZES(Sort, AICORE_AT_LEAST(AICORE_LIBRARY::sortBytes(AICORE_LIBRARY::elementsOf(shape), type, indexType)),
-             AICORE_SHAPE, TensorDataType type, TensorDataType indexType, bool, const SortConfig &, AICORE_MAX_MIN)
+                const TopKConfig &config, AICORE_MAX_MIN)
+AICORE_SIZES(Sort,
+             data(shape, 2).fixed("hasSrcIndex without hasDstIndex", config.hasSrcIndex && !config.hasDstIndex, 0),
+             AICORE_AT_LEAST(AICORE_LIBRARY::sortBytes(AICORE_LIBRARY::elementsOf(shape), type, indexType)),
+             AICORE_SHAPE, TensorDataType type, TensorDataType indexType, bool, const SortConfig &config,
+             AICORE_MAX_MIN)
 inline bool TopKTilingFunc(AICORE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t, bool, TopKMode mode,
                            bool, TopkTiling &tiling) {
   tiling = {};
@@ -366,56 +440,65 @@ inline bool TopKTilingFunc(AICORE_PLATFORM, int32_t inner, int32_t outter, int32
 inline void GetArangeMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
 inline void GetArithProgressionMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
 // Bytes are widened first.
-AICORE_SIZES(BroadCast,
+AICORE_SIZES(BroadCast, AICORE_DATA(kAnySizes).broadcasts(srcShape, shape),
              AICORE_LIBRARY::laneSizes(shape, typeSize,
                                        AICORE_LIBRARY::kLeastBufferBytes +
                                            (typeSize == 1 ? 2 * AICORE_LIBRARY::elementsOf(srcShape) : 0)),
              AICORE_PLATFORM, const TensorShape &srcShape, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(Pad, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_SIZES(UnPad, AICORE_LANES, AICORE_PLATFORM, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-inline void PadTilingFunc(AICORE_SHAPE, const TensorShape &original, uint32_t, uint32_t, PadTiling &tiling) {
+AICORE_SIZES(Pad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES(UnPad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_PLATFORM, AICORE_SHAPE, uint32_t typeSize,
+             AICORE_MAX_MIN)
+inline void PadTilingFunc(AICORE_SHAPE, const TensorShape &original, uint32_t, uint32_t typeSize, PadTiling &tiling,
+                          AICORE_AT) {
+  AICORE_CHECK("PadTilingFunc", AICORE_REALS.rank(shape, 2).rank(original, 2));
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns, AICORE_LIBRARY::Matrix(original, 0).columns};
 }
-inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t, uint32_t, UnPadTiling &tiling) {
-  PadTilingFunc(shape, shape, 0, 0, tiling);
+inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t, uint32_t typeSize, UnPadTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("UnPadTilingFunc", AICORE_REALS.rank(shape, 2));
+  PadTilingFunc(shape, shape, 0, typeSize, tiling, at);
 }
 #define AICORE_TRANSPOSE(Name)                                                                                         \
-  AICORE_SIZES(Name, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, uint32_t, AICORE_MAX_MIN)                          \
-  inline void Get##Name##TilingInfo(AICORE_SHAPE, uint32_t, uint32_t, uint32_t, ConfusionTransposeTiling &tiling) {    \
-    const auto rank = static_cast<uint32_t>(shape.GetDimNum());                                                        \
-    const auto extent = [&](uint32_t back) {                                                                           \
-      return back <= rank ? static_cast<uint32_t>(shape.GetDim(rank - back)) : 1;                                      \
-    };                                                                                                                 \
-    tiling = {rank, extent(4), extent(3), extent(2), extent(1)};                                                       \
+  AICORE_SIZES(Name, AICORE_DATA(kNarrowSizes).transposes(shape, transposeType), AICORE_LANES, AICORE_SHAPE,           \
+               uint32_t typeSize, uint32_t transposeType, AICORE_MAX_MIN)                                              \
+  inline void Get##Name##TilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, uint32_t transposeType,                 \
+                                    ConfusionTransposeTiling &tiling, AICORE_AT) {                                     \
+    AICORE_CHECK("Get" #Name "TilingInfo", AICORE_DATA(kNarrowSizes).transposes(shape, transposeType));                \
+    tiling = AICORE_LIBRARY::transposeTiling(shape);                                                                   \
   }
 AICORE_TRANSPOSE(Transpose)
 AICORE_TRANSPOSE(ConfusionTranspose) // The older name.
 inline void GetConfusionTransposeOnlyTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, ConfusionTransposeTiling &tiling) {
-  GetTransposeTilingInfo(shape, 0, 0, 0, tiling);
+  tiling = AICORE_LIBRARY::transposeTiling(shape);
 }
-AICORE_EACH_SIZE(DropOut, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool)
+AICORE_EACH_SIZE(DropOut, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool)
 
 #define AICORE_SELECT_PARAMETERS                                                                                       \
   const TensorShape &, const TensorShape &, uint32_t typeSize, AICORE_SHAPE, uint32_t, bool
-AICORE_SIZES(Select, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(Select, AICORE_LANES, AICORE_SELECT_PARAMETERS)
-AICORE_SIZES(SelectWithBytesMask, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_LANES, AICORE_SELECT_PARAMETERS)
+AICORE_SIZES(Select, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(Select, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
+AICORE_SIZES(SelectWithBytesMask, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
 
-AICORE_SIZES(AscendQuant, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES(AscendQuant, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(AscendQuant)
-AICORE_SIZES(Quantize, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES(Quantize, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(Quantize)
-AICORE_SIZES(Dequantize, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES(Dequantize, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(Dequantize, const TensorShape &)
-AICORE_SIZES(AscendDequant, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_SIZES(AscendDequant, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(AscendDequant, const TensorShape &)
-#define AICORE_ANTI_PARAMETERS const TensorShape &, bool, TensorDataType, TensorDataType
-AICORE_SIZES(AscendAntiQuant, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(AscendAntiQuant, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS)
+#define AICORE_ANTI_PARAMETERS                                                                                         \
+  const TensorShape &, [[maybe_unused]] bool isTranspose, TensorDataType, [[maybe_unused]] TensorDataType outputType
+AICORE_SIZES(AscendAntiQuant, data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}),
+             AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(AscendAntiQuant, data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}),
+                 AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS)
 AICORE_FACTOR(AscendAntiQuant, const TensorShape &, AICORE_ANTI_PARAMETERS)
-AICORE_SIZES(AntiQuantize, AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
+AICORE_SIZES(
+    AntiQuantize,
+    data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}).fixed("isTranspose", isTranspose, 0),
+    AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
 AICORE_FACTOR(AntiQuantize, const TensorShape &, const TensorShape &, ge::DataType, ge::DataType)
 template <typename Config>
 bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &, const TensorShape &, ge::DataType type,
@@ -442,7 +525,12 @@ bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &, const Tenso
 #undef AICORE_EACH_SIZE
 #undef AICORE_FACTOR
 #undef AICORE_BY_LANES
-#undef AICORE_BY_LANES_FOR
+#undef AICORE_TYPED_FACTOR
+#undef AICORE_AT
+#undef AICORE_CHECK
+#undef AICORE_REALS
+#undef AICORE_DATA
+#undef AICORE_GROUPS
 #undef AICORE_SOFTMAX_TILER
 #undef AICORE_NORM_TILER
 #undef AICORE_BY_PATTERN

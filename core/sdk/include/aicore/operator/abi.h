@@ -139,7 +139,7 @@ struct Platform {
   uint32_t architecture;
   SocVersion socVersion;
   uint32_t cubeCores, vectorCores, spareVectorCores;
-  bool hasSeparateCores;
+  bool hasSeparateCores, hasVectorRegisters;
   uint32_t systemWorkspaceBytes;
   /// In the order of CoreMemType.
   uint64_t memoryBytes[9], bytesPerCycle[9];
@@ -147,7 +147,8 @@ struct Platform {
 
 extern "C" {
 
-void AICORE_ABI(aicore_platform)(Platform *platform);
+/// Describes the chip named `soc`, and says whether there is one. If not, it describes the chip of the run.
+bool AICORE_ABI(aicore_platform)(Platform *platform, const char *soc = "");
 
 const char *AICORE_ABI(aicore_op_type)();
 /// A survey offers each of the `count` operators that are registered. Returns whether to declare this one.

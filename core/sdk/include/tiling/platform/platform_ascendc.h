@@ -1,4 +1,4 @@
-// What host code may ask about the chip of the run.
+// What host code may ask about a chip, which is that of the run unless it names another.
 #pragma once
 
 #include <concepts>
@@ -30,9 +30,7 @@ public:
   uint32_t GetCoreNumVector() const { return chip_.spareVectorCores; }
   NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(chip_.architecture); }
   SocVersion GetSocVersion() const { return chip_.socVersion; }
-  uint32_t GetVecRegLen() const {
-    return aicore::abi::aicore_chip_has(aicore::abi::Feature::VectorFunctions) ? 256 : 0;
-  }
+  uint32_t GetVecRegLen() const { return chip_.hasVectorRegisters ? 256 : 0; }
   uint32_t GetLibApiWorkSpaceSize() const { return chip_.systemWorkspaceBytes; }
 
   void GetCoreMemSize(const CoreMemType &memType, uint64_t &size) const {
@@ -61,15 +59,19 @@ public:
   }
 
 private:
+  friend class PlatformAscendCManager;
+
+  PlatformAscendC(const char *soc, aicore::sdk::Caller at);
+
   aicore::abi::Platform chip_{};
   uint64_t reservedUb_ = 0;
 };
 
 class PlatformAscendCManager {
 public:
-  /// Always describes the chip of the run, which is the one that the kernel will meet.
-  static PlatformAscendC *GetInstance(const char * /*customSocVersion*/ = nullptr) {
-    static PlatformAscendC instance(nullptr);
+  /// The first call chooses the chip.
+  static PlatformAscendC *GetInstance(const char *customSocVersion = nullptr, aicore::sdk::Caller at = {}) {
+    static PlatformAscendC instance(customSocVersion != nullptr ? customSocVersion : "", at);
     return &instance;
   }
 };
