@@ -23,6 +23,8 @@ uint64_t aicore_thread_convert(Type from, Type to, ThreadRounding rounding, bool
       saturates = !control.has(ControlState::kRealsOverflow) && to != Type::Float;
   }
   if (from == to) roundToWhole(from, mode, &bits, &bits);
+  // The pages of these give no sign to a zero.
+  if ((from == to || mode == Rounding::Odd) && readDouble(from, &bits) == 0) return 0;
   // Beyond half's last binade, every mode overflows to an infinity.
   const bool overflows = to == Type::Half && std::abs(readDouble(from, &bits)) >= 65536;
   uint64_t result = 0;

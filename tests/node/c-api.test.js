@@ -90,9 +90,9 @@ __global__ __vector__ void k() {
   ));
 
 test('a function of the C API that is left out is refused by name', () =>
-  assertRaises(`${C_API}\n__global__ __cube__ void k() { asc_get_smmu_tag_version(); } // here\nint main() {}`, {
+  assertRaises(`${C_API}\n__global__ __cube__ void k() { asc_get_status(); } // here\nint main() {}`, {
     code: 'unsupported',
-    message: /asc_get_smmu_tag_version/,
+    message: /asc_get_status/,
     status: 'unsupported',
   }));
 

@@ -239,7 +239,7 @@ test('undefined values that no size cures are a fault, with a note of the guess'
 });
 
 test('a launch that runs out of time on guessed arguments is not called a fault', () => {
-  const { report } = overBudget('running', 60, '', { stdout: '', stderr: '' }, true);
+  const { report } = overBudget('running', 60, '', { printed: { stdout: '', stderr: '' }, isGuessed: true });
   assert.deepEqual([report.status, codesOf(report)], ['invalid', ['error guessed-input', 'warning limit']]);
 });
 

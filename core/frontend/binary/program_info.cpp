@@ -7,6 +7,7 @@
 namespace aicore {
 
 bool ProgramInfo::Finding::holdsOn(const Chip &chip) const {
+  if (needs == Needs::LacksThreads) return !chip.has(Feature::VectorFunctions);
   return needs == Needs::Nothing ||
          (needs == Needs::RefusesDouble ? chip.has(Feature::NoDouble) : chip.has(Feature::NoUnsignedFloatCasts));
 }

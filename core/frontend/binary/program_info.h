@@ -20,7 +20,7 @@ struct ProgramInfo {
 
   /// What the compiler found. One program serves every chip, so some findings wait for the run's.
   struct Finding {
-    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble };
+    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble, LacksThreads };
 
     Diagnostic diagnostic;
     Needs needs = Needs::Nothing;

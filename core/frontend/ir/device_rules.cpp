@@ -183,6 +183,14 @@ private:
   void checkCall(Definition caller, Level level, std::string_view line, bool hasVectorScope) {
     const Module &module = *caller.module;
     const std::string_view symbol = calleeOf(line);
+    if (const std::string_view name = simtFunctionIn(symbol); level == Level::Scalar && !name.empty()) {
+      findings_.push_back({{Code::WrongChip,
+                            Severity::Error,
+                            say("device code calls {}, which only a chip with SIMT has", name),
+                            "Choose a chip that has it.",
+                            {module.placeOf(line)}},
+                           Needs::LacksThreads});
+    }
     const Definition callee = code_.resolve(module, symbol);
     if (!callee || !callee.function->place.file.starts_with(origins_.projectRoot)) {
       auto refusal = refusalOfLibraryCall(code_, module, symbol, origins_.sdkRoot, level == Level::Scalar);

@@ -87,4 +87,16 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
   return lacks ? std::optional(ofHostFunction("std::" + plainNameOf(*callee.function), isMath)) : std::nullopt;
 }
 
+std::string_view simtFunctionIn(std::string_view symbol) {
+  constexpr std::string_view kNamespace = "_ZN6aicore4simt";
+  if (!symbol.starts_with(kNamespace)) return {};
+  size_t at = kNamespace.size(), length = 0;
+  for (; at < symbol.size() && symbol[at] >= '0' && symbol[at] <= '9'; ++at) length = 10 * length + (symbol[at] - '0');
+  // What lies deeper is a member of a type, or has a name of the C library's.
+  if (at + length >= symbol.size() || (symbol[at + length] != 'E' && symbol[at + length] != 'I')) return {};
+  const std::string_view name = symbol.substr(at, length);
+  // Scalar code has its own min and max, and shares some of the asc_ names, which the run judges.
+  return name.starts_with("asc_") || name == "min" || name == "max" ? "" : name;
+}
+
 } // namespace aicore::ir

@@ -14,4 +14,7 @@ struct Refusal {
 std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module &from, std::string_view symbol,
                                             std::string_view sdkRoot, bool isScalar);
 
+/// The name of the function that `symbol` stands for, if only a chip with SIMT has it. Else it is empty.
+std::string_view simtFunctionIn(std::string_view symbol);
+
 } // namespace aicore::ir

@@ -59,6 +59,8 @@ struct Macro {
 };
 
 struct Chip {
+  static constexpr int64_t kSmallestDataCache = int64_t{32} * 1024;
+
   std::string_view name;
   /// Its other names, in lower case and without "ascend". A list of names has a space on each side of each, and a
   /// name that ends in `*` stands for all that start so.
@@ -110,6 +112,10 @@ struct Chip {
   bool has(Feature feature) const { return (features >> static_cast<int>(feature) & 1) != 0; }
   bool hasFixpipe() const { return memory(Space::Fixpipe).bytes != 0; }
   const MemorySpec &memory(Space space) const { return memories[static_cast<size_t>(space)]; }
+  /// SIMT threads use part of UB as their data cache, which leaves the kernel less.
+  int64_t ubBudget(bool forThreads) const {
+    return memory(Space::UB).bytes - memory(Space::UB).reserved - (forThreads ? kSmallestDataCache : 0);
+  }
   std::optional<Pipe> pipeOf(Space from, Space to, bool mayCompose = false) const;
   std::optional<Space> spaceOf(Position position) const;
 };

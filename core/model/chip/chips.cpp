@@ -28,7 +28,7 @@ constexpr uint64_t featuresOf(std::initializer_list<Feature> features) {
 #define AICORE_FORMS_OF_950                                                                                            \
   " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) Std::abs(scalar) Std::sqrt(scalar) "
-#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes __trap " AICORE_FORMS_OF_950
+#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950
 
 constexpr uint64_t kSince310P = featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride,
                                             MergeRegister, Load3DV2, DataCacheControl, SystemQueries});
@@ -446,7 +446,7 @@ Chip ascend310P() {
       "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
       "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
-      "SetFixpipePreQuantFlag Async GetICachePreloadStatus " AICORE_CALLS_OF_950
+      "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx MakeTensorTrait " AICORE_CALLS_OF_950
       " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
@@ -527,7 +527,8 @@ Chip ascend310B() {
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
                "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "
                "WriteSpmBuffer Async CountBitsCntSameAsSignBit CountLeadingZero GetBitCount GetICachePreloadStatus "
-               "GetSFFValue GetTaskRatio InitBufPool LocalMemAllocator Trap " AICORE_CALLS_OF_950
+               "GetSFFValue GetTaskRatio InitBufPool LocalMemAllocator Trap Crd2Idx MakeTensorTrait "
+               "ListTensorDesc GetDataBlockSizeInBytes " AICORE_CALLS_OF_950
                " Cast(bfloat16_t) Cast(scalar) Compare(operator) MulAddDst(widening) " AICORE_CALLS_OF_TWO_CORES;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;

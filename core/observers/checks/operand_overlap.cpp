@@ -40,14 +40,15 @@ std::vector<int64_t> blocksOf(const Footprint &footprint, int64_t repeat, int64_
 Contact classify(const Footprint &dst, const Footprint &src) {
   const int64_t widest = std::max(dst.runBytes, src.runBytes);
   const int64_t repeats = dst.maskedLaneBytes != 0 ? dst.axes[1].count : (widest + kRepeatBytes - 1) / kRepeatBytes;
-  // A cast in place cannot overlap wholly, and its page allows it.
+  // Operands of two widths cannot overlap wholly, so they are in place if they start together.
   const bool sameWidth = dst.bytes() == src.bytes();
   std::set<int64_t> written;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     const std::vector<int64_t> to = blocksOf(dst, repeat, kRepeatBytes * dst.runBytes / widest),
                                from = blocksOf(src, repeat, kRepeatBytes * src.runBytes / widest);
     if (std::ranges::any_of(from, [&](int64_t block) { return written.contains(block); })) return Contact::Carried;
-    if (sameWidth && to != from && std::ranges::find_first_of(to, from) != to.end()) return Contact::Partial;
+    if ((sameWidth ? to != from : dst.base != src.base) && std::ranges::find_first_of(to, from) != to.end())
+      return Contact::Partial;
     written.insert(to.begin(), to.end());
   }
   return Contact::Legal;

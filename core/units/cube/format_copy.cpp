@@ -6,6 +6,7 @@
 #include "model/operation/operation.h"
 #include "units/cube/overlap.h"
 #include "units/move/path.h"
+#include "units/move/spare_ub.h"
 #include "units/move/transfer.h"
 #include "units/vector/lane_table.h"
 
@@ -89,6 +90,11 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
       dst.write(to(kBlockBytes, blocks)), dst.write(to(rest, 1).shifted(lastBlock)),
       dst.write(to((kBlockBytes - rest) % kBlockBytes, 1).shifted(lastBlock + rest), LaneOrigin::Constant)};
   warnOfOverlap(call, to(kBlockBytes, blocks + (rest != 0 ? 1 : 0)));
+  const int64_t written = writes[0].footprint.extent().end;
+  // The chip lays the fractals out in UB first.
+  if (isFromUb) requireSpareUb(call, written - dst.offset, std::max(dynamicUbInUse(call), reads[0].extent().end));
+  else if (!call.chip().hasFixpipe())
+    requireSpareUb(call, kScratchBytes, dst.space == Space::UB ? written : dynamicUbInUse(call));
   call.issue(kNd2Nz, {.pipe = pipe, .type = dst.type, .reads = reads, .writes = writes, .bypassesL2 = src.bypassesL2});
   if (call.machine.skipsExecution) return;
   copyRuns(dst.memory, writes[0].footprint, src.memory, reads[0]);

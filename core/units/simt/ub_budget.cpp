@@ -7,23 +7,16 @@
 
 namespace aicore {
 
-constexpr int64_t kSmallestDataCache = int64_t{32} * 1024;
-
-int64_t ubBudget(const Chip &chip, bool forThreads) {
-  const MemorySpec &ub = chip.memory(Space::UB);
-  return ub.bytes - ub.reserved - (forThreads ? kSmallestDataCache : 0);
-}
-
 void checkUbBudget(const Call &call, bool forThreads) {
   const MemorySpec &ub = call.chip().memory(Space::UB);
   const UbVariables &variables = call.machine.ubVariables;
-  const int64_t dynamicBytes = dynamicUbInUse(call), budget = ubBudget(call.chip(), forThreads);
+  const int64_t dynamicBytes = dynamicUbInUse(call), budget = call.chip().ubBudget(forThreads);
   if (variables.staticBytes() + dynamicBytes <= budget && variables.floor() >= dynamicBytes) return;
   call.fail(Code::BufferCapacity,
             say("{} bytes of static and {} of dynamic UB pass the {} that a kernel{} may use", variables.staticBytes(),
                 dynamicBytes, budget, forThreads ? " with SIMT threads" : ""),
             say("Of the {} bytes of UB, {} are reserved{}.", ub.bytes, ub.reserved,
-                forThreads ? say(" and at least {} are the threads' data cache", kSmallestDataCache) : ""));
+                forThreads ? say(" and at least {} are the threads' data cache", Chip::kSmallestDataCache) : ""));
 }
 
 void *addressOfUbVariable(const Call &call, const abi::UbVariable &variable) {

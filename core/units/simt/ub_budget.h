@@ -7,8 +7,6 @@ namespace aicore {
 
 /// The variable's address in this core's UB.
 void *addressOfUbVariable(const Call &call, const abi::UbVariable &variable);
-/// SIMT threads use part of UB as their data cache, which leaves the kernel less.
-int64_t ubBudget(const Chip &chip, bool forThreads);
 void checkUbBudget(const Call &call, bool forThreads);
 
 } // namespace aicore

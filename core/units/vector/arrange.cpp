@@ -44,6 +44,9 @@ void broadcastBlocks(const Call &call, const abi::Elementwise &request) {
                          {request.repeats, request.dst.repeatStride * kBlockBytes}),
                 LaneOrigin::Combined);
   forbidInPlace(call, dst, src, request.repeats * kRepeatBytes);
+  warnOfPartialOverlap(call, {&write, 1}, {&read, 1});
+  if (!call.chip().hasFixpipe())
+    requireSpareUb(call, kScratchBytes, std::max(read.extent().end, write.footprint.extent().end));
   if (!issueVector(call, kBrcb, dst.type, {&read, 1}, {&write, 1})) return;
   withWidth(dst.elementBytes, [&]<typename Bits>(Bits) {
     int64_t next = 0;

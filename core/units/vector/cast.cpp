@@ -298,7 +298,9 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
       add(dst.offset + offsetOf(repeat, lane), *operands.a.offsetOf(repeat, lane), 2);
     });
   });
-  issueVector(call, kCastDequant, to, reads, written.writes(LaneOrigin::Rearranged, table));
+  const auto writes = written.writes(LaneOrigin::Rearranged, table);
+  warnOfPartialOverlap(call, writes, reads);
+  issueVector(call, kCastDequant, to, reads, writes);
   operands.compute(false, [&](const PackedRepeat &repeat) {
     repeat.forEachLane(
         [&](int64_t i, int64_t lane) { repeat.dst[i] = dequantised(laneAt<int16_t>(repeat.a, i), words[lane % 16]); });

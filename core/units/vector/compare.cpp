@@ -102,7 +102,9 @@ void choose(const Call &call, VectorOperands &operands, const uint8_t *bits, boo
       else add(written, bitOfRegister(bit));
     });
   });
-  issueVector(call, kSelect, dst.type, reads, operands.dstWrites(LaneOrigin::Rearranged, &table));
+  const std::vector<Write> writes = operands.dstWrites(LaneOrigin::Rearranged, &table);
+  warnOfPartialOverlap(call, writes, reads);
+  issueVector(call, kSelect, dst.type, reads, writes);
   withWidth(operands.dst.tensor().elementBytes, [&]<typename Bits>(Bits) {
     operands.compute(false, [&](const PackedRepeat &repeat) {
       const uint8_t *own = bits + (advances ? repeat.index * operands.lanes / 8 : 0);
@@ -142,12 +144,14 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
     const Operand dst = vectorOperand(call, *request.dst.tensor, "dst");
     Write write = dst.write(dst.runs(bytes), LaneOrigin::Combined, &table);
     requireScalarApart(call, write.footprint, request);
+    warnOfPartialOverlap(call, {&write, 1}, reads);
     write.isByBit = true;
     firstBit = 8 * dst.offset;
     issueVector(call, operation, type, reads, {&write, 1});
     bits = dst.data();
   } else {
     call.issue(operation, {.pipe = Pipe::V, .type = type, .reads = reads, .comparison = &table});
+    if (call.has(Feature::VectorFunctions)) operands.requireSpareUb();
     bits = call.core.block.vector.comparison.emplace().data();
   }
   if (operands.isEmpty()) std::memset(bits, 0, bytes);
@@ -214,6 +218,7 @@ void select(const Call &call, const abi::Elementwise &request, const abi::Tensor
   const Footprint read =
       chooser.read(chooser.runs(ceilDiv((advances ? coverage.allRepeats() - 1 : 0) * operands.lanes + lanes, 8)));
   choose(call, operands, chooser.data(), advances, &read);
+  if (call.has(Feature::VectorFunctions) ? !request.setsMask : advances) operands.requireSpareUb();
 }
 
 void select(const Call &call, const abi::Elementwise &request, const abi::Tensor *bits, abi::SelectMode mode) {

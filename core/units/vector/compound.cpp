@@ -125,6 +125,8 @@ void compound(const Call &call, const abi::Elementwise &request, Compound which)
         [&](const VectorPart &part) { requireApart(call, operands.dst.footprint(part), operands.sourceReads()); });
   }
   operands.issue(operation, readsDst);
+  if (rescale) operands.requireSpareUb(std::min(kScratchBytes, operands.coverage.allRepeats() * kRepeatBytes));
+  else if (request.form != abi::MaskForm::Count && call.has(Feature::VectorFunctions)) operands.requireSpareUb();
 
   const BasicOperations &basic = basicOperations();
   const LaneFunction first(call, *operation.first(basic), working), add(call, basic.add, working),

@@ -56,6 +56,7 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
     if (call.machine.skipsExecution) return;
     VectorLoop{function.kernel, type, flushes, {dst.memory, &write.footprint}, first, second, function.saturates}.run();
   });
+  if (request.form != abi::MaskForm::Count && call.has(Feature::VectorFunctions)) operands.requireSpareUb();
 }
 
 /// Copies the first `lanes` of each repeat, which may be more than eight blocks.

@@ -62,7 +62,9 @@ void moveAll(const Call &call, const Operation &operation, const Operand &dst, c
         add(dst.offset + move.to + byte, src.offset + move.from + byte, dst.elementBytes);
     }
   });
-  issueVector(call, operation, dst.type, reads, written.writes(LaneOrigin::Rearranged, table));
+  const auto writes = written.writes(LaneOrigin::Rearranged, table);
+  if (dst.offset != src.offset) warnOfPartialOverlap(call, writes, reads);
+  issueVector(call, operation, dst.type, reads, writes);
   std::vector<uint8_t> held(moves.size() * pieceBytes);
   const auto run = [&]<typename Piece>(Piece) {
     for (size_t i = 0; i < moves.size(); ++i) setLane(held.data(), i, laneAt<Piece>(src.data() + moves[i].from));
@@ -224,6 +226,8 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
     }
   }
   moveAll(call, kGatherMask, dst, src, bytes, moves, std::move(reads));
+  if (pattern == nullptr && call.has(Feature::VectorFunctions) && !moves.empty())
+    requireSpareUb(call, kScratchBytes, std::max(dst.offset + written, src.offset + moves.back().from + bytes));
   return static_cast<int64_t>(moves.size());
 }
 

@@ -354,7 +354,9 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
         add(slot + byte, *operands.a.offsetOf(repeat, lane), operands.a.tensor().elementBytes);
     });
   });
-  if (!issueVector(call, operationOf(group), dst.type, reads, written.writes(LaneOrigin::Combined, table))) return;
+  const auto writes = written.writes(LaneOrigin::Combined, table);
+  warnOfPartialOverlap(call, writes, reads);
+  if (!issueVector(call, operationOf(group), dst.type, reads, writes)) return;
 
   Tree tree(call, operands, reducer, dst.type);
   tree.fold(groupLanes);

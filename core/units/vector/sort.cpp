@@ -111,9 +111,10 @@ void sort32(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &s
         indices.offset + 4 * (first + sortedOrder<32>(dst.type, scores.data() + first * bytes, bytes)[record % 32]);
     sources.push_back({1, {index, index + 4}});
   });
-  if (!issueVector(call, kSort32, dst.type, reads,
-                   std::array{dst.write(dst.runs(count * kRecordBytes), LaneOrigin::Rearranged, &lanes)}))
-    return;
+  const std::array writes{dst.write(dst.runs(count * kRecordBytes), LaneOrigin::Rearranged, &lanes)};
+  for (const Operand *source : {&scores, &indices}) forbidInPlace(call, dst, *source, count * kRecordBytes);
+  warnOfPartialOverlap(call, writes, reads);
+  if (!issueVector(call, kSort32, dst.type, reads, writes)) return;
   for (int64_t first = 0; first < count; first += 32) {
     std::array<uint64_t, 32> records{};
     std::ranges::transform(sortedOrder<32>(dst.type, scores.data() + first * bytes, bytes), records.begin(),

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "model/operation/operation.h"
-#include "units/simt/ub_budget.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -146,7 +145,7 @@ int64_t querySystem(const Call &call, abi::SystemQuery query) {
   case abi::SystemQuery::UbBytes:
   case abi::SystemQuery::UbBytesBesideThreads: break;
   }
-  return ubBudget(call.chip(), query == abi::SystemQuery::UbBytesBesideThreads);
+  return call.chip().ubBudget(query == abi::SystemQuery::UbBytesBesideThreads);
 }
 
 } // namespace aicore

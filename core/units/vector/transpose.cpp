@@ -60,6 +60,7 @@ void transposeMatrices(const Call &call, const Operand &dst, const Operand &src,
     sources.push_back({0, {source, source + dst.elementBytes}});
   });
   writes.push_back(dst.write(dst.runs(bytes), LaneOrigin::Rearranged, &transposed));
+  warnOfPartialOverlap(call, writes, {&read, 1});
   if (!issueVector(call, writes.size() > 1 ? kChannels : kSquare, dst.type, {&read, 1}, writes)) return;
   const std::vector<uint8_t> source(src.data(), src.data() + bytes);
   if (writes.size() > 1) std::memset(dst.memory + writes[0].footprint.base, kPoison, writes[0].footprint.runBytes);

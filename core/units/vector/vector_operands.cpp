@@ -143,6 +143,11 @@ Footprint VectorArgument::footprint(const VectorPart &part) const {
   return masked.shifted(part.firstRepeat * masked.axes[1].stride);
 }
 
+int64_t VectorArgument::end(const VectorPart &part) const {
+  return request_.kind == OperandKind::Vector && tensor_ && !request_.tensor->isPointer ? footprint(part).extent().end
+                                                                                        : 0;
+}
+
 std::optional<int64_t> VectorArgument::offsetOf(int64_t repeat, int64_t lane) const {
   if (request_.kind != OperandKind::Vector) return tensor_ ? std::optional(tensor_->offset) : std::nullopt;
   const int64_t byte = lane * laneBits_ / 8;
@@ -226,6 +231,12 @@ void VectorOperands::issue(const Operation &operation, bool readsDst, LaneOrigin
   });
 }
 
+void VectorOperands::requireSpareUb(int64_t bytes) const {
+  forEachPart([&](const VectorPart &part) {
+    aicore::requireSpareUb(call_, bytes, std::max({dst.end(part), a.end(part), b.end(part)}));
+  });
+}
+
 std::vector<Footprint> VectorOperands::sourceReads() {
   std::array<Footprint, 4> reads;
   Footprint *end = reads.data();
@@ -262,6 +273,32 @@ void requireApart(const Call &call, const Footprint &dst, std::span<const Footpr
         return src.bytes() > 0 && src.extent().overlaps(dst.extent());
       }))
     call.report(Severity::Error, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
+                "Use another destination.");
+}
+
+void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads) {
+  if (call.isStepOfLibrary()) return;
+  const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
+  ByteRange written{ubBytes, 0};
+  for (const Write &write : writes) {
+    const ByteRange extent = write.footprint.extent();
+    written = {std::min(written.begin, extent.begin), std::max(written.end, extent.end)};
+  }
+  std::vector<uint8_t> isRead;
+  for (const Footprint &read : reads) {
+    if (read.base == written.begin || !read.extent().overlaps(written)) continue;
+    isRead.resize(ubBytes);
+    read.forEachSpan([&](ByteRange span) { std::memset(isRead.data() + span.begin, 1, span.end - span.begin); });
+  }
+  if (isRead.empty()) return;
+  bool overlaps = false;
+  for (const Write &write : writes) {
+    write.footprint.forEachSpan([&](ByteRange span) {
+      overlaps |= std::memchr(isRead.data() + span.begin, 1, span.end - span.begin) != nullptr;
+    });
+  }
+  if (overlaps)
+    call.report(Severity::Warning, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
                 "Use another destination.");
 }
 

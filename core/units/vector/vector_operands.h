@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/machine/operand.h"
+#include "units/move/spare_ub.h"
 #include "units/vector/mask.h"
 #include "units/vector/vector_loop.h"
 
@@ -60,6 +61,8 @@ public:
 
   bool isDense(int64_t repeats) const;
   Footprint footprint(const VectorPart &part) const;
+  /// Where the lanes end in UB. It is 0 for a scalar, and for a pointer.
+  int64_t end(const VectorPart &part) const;
   int64_t scalar() const { return request_.kind == abi::OperandKind::Scalar ? request_.scalar : 0; }
   const Operand &tensor() const { return *tensor_; }
 
@@ -113,6 +116,8 @@ public:
 
   /// Checks the bounds and issues the call.
   void issue(const Operation &operation, bool readsDst = false, LaneOrigin origin = LaneOrigin::SameLane);
+  /// For a call that works in the end of UB. The bounds must have been checked.
+  void requireSpareUb(int64_t bytes = kScratchBytes) const;
   /// These check the bounds, for a call that issues itself.
   std::vector<Footprint> sourceReads();
   std::vector<Write> dstWrites(LaneOrigin origin, const LaneMap *map = nullptr) const;
@@ -145,7 +150,9 @@ private:
 void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
 /// For a call whose page lets its destination share no byte with a source.
 void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
-/// The same for a scalar operand that is a tensor's first element.
+/// For a call that rearranges or combines lanes, and that may work in place only from the same start.
+void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads);
+/// As requireApart, for a scalar operand that is a tensor's first element.
 void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request);
 
 } // namespace aicore

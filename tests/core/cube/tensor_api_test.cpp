@@ -64,26 +64,29 @@ struct Scaled {
 } // namespace
 
 TEST_CASE("a layout takes a coordinate to an index") {
-  const auto nested = MakeLayout(MakeShape(MakeShape(2, 3), 4), MakeStride(MakeStride(1, 8), 2));
-  CHECK(Crd2Idx(MakeCoord(MakeCoord(1, 2), 3), nested) == 1 + 16 + 6);
-  CHECK(nested(MakeCoord(5, 3)) == 23);
-  CHECK(Crd2Idx(23, nested.GetShape(), nested.GetStride()) == 23);
-  CHECK(numbers(std::array<int64_t, 6>{Size(nested), Size<0>(nested), int64_t(Rank(nested)), Capacity(nested),
-                                       Cosize(nested), Coshape(nested)}) == std::vector<double>{24, 6, 2, 24, 24, 24});
-  CHECK(std::pair(GetShape<1>(nested), GetStride<1>(nested)) == std::pair(4, 2));
-  CHECK(Size(Get<0>(nested)) == 6);
-  CHECK(Size(Select<1>(nested)) == 4);
-  CHECK(Rank(Squeeze<0>(MakeLayout(MakeShape(1, 5, 7)))) == 2);
-  static_assert(AscendC::is_layout<std::remove_const_t<decltype(nested)>>::value && !AscendC::is_layout<int>::value);
+  checkClean(runKernel([] {
+    const auto nested = MakeLayout(MakeShape(MakeShape(2, 3), 4), MakeStride(MakeStride(1, 8), 2));
+    CHECK(Crd2Idx(MakeCoord(MakeCoord(1, 2), 3), nested) == 1 + 16 + 6);
+    CHECK(nested(MakeCoord(5, 3)) == 23);
+    CHECK(Crd2Idx(23, nested.GetShape(), nested.GetStride()) == 23);
+    CHECK(numbers(std::array<int64_t, 6>{Size(nested), Size<0>(nested), int64_t(Rank(nested)), Capacity(nested),
+                                         Cosize(nested), Coshape(nested)}) ==
+          std::vector<double>{24, 6, 2, 24, 24, 24});
+    CHECK(std::pair(GetShape<1>(nested), GetStride<1>(nested)) == std::pair(4, 2));
+    CHECK(Size(Get<0>(nested)) == 6);
+    CHECK(Size(Select<1>(nested)) == 4);
+    CHECK(Rank(Squeeze<0>(MakeLayout(MakeShape(1, 5, 7)))) == 2);
+    static_assert(AscendC::is_layout<std::remove_const_t<decltype(nested)>>::value && !AscendC::is_layout<int>::value);
 
-  const auto fractals = MakeFrameLayout<NZLayoutPtn, half>(32, 48);
-  static_assert(std::is_same_v<GetLayoutPattern<decltype(fractals)>, NZLayoutPtn>);
-  static_assert(std::is_same_v<GetLayoutPattern<decltype(MakePatternLayout<ZNLayoutPtn, half>(1, 1))>, ZNLayoutPtn>);
-  for (int i = 0; i < 32 * 48; ++i) {
-    REQUIRE(fractals(MakeCoord(i / 48, i % 48)) == nz<half>(i / 48, i % 48, 32));
-    REQUIRE(MakeFrameLayout<ZNLayoutPtn, half>(48, 32)(MakeCoord(i % 48, i / 48)) == nz<half>(i / 48, i % 48, 32));
-    REQUIRE(MakeFrameLayout<ZZLayoutPtn, half>(32, 48)(MakeCoord(i / 48, i % 48)) == zz<half>(i / 48, i % 48, 48));
-  }
+    const auto fractals = MakeFrameLayout<NZLayoutPtn, half>(32, 48);
+    static_assert(std::is_same_v<GetLayoutPattern<decltype(fractals)>, NZLayoutPtn>);
+    static_assert(std::is_same_v<GetLayoutPattern<decltype(MakePatternLayout<ZNLayoutPtn, half>(1, 1))>, ZNLayoutPtn>);
+    for (int i = 0; i < 32 * 48; ++i) {
+      REQUIRE(fractals(MakeCoord(i / 48, i % 48)) == nz<half>(i / 48, i % 48, 32));
+      REQUIRE(MakeFrameLayout<ZNLayoutPtn, half>(48, 32)(MakeCoord(i % 48, i / 48)) == nz<half>(i / 48, i % 48, 32));
+      REQUIRE(MakeFrameLayout<ZZLayoutPtn, half>(32, 48)(MakeCoord(i / 48, i % 48)) == zz<half>(i / 48, i % 48, 48));
+    }
+  }));
 }
 
 TEST_CASE("a slice of a tensor starts at its coordinate, and ends with the tensor") {

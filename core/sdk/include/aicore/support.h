@@ -70,6 +70,9 @@ template <typename T> consteval abi::Type typeOf() {
   else return Other;
 }
 
+/// One bit for each abi::Type.
+template <typename... T> inline constexpr uint32_t kTypeBits = ((1U << static_cast<int>(typeOf<T>())) | ...);
+
 template <typename T> constexpr abi::Tensor viewAs(abi::Tensor tensor) {
   tensor.type = typeOf<T>();
   tensor.elementBytes = sizeof(Primitive<T>);

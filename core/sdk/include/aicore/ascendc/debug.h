@@ -86,10 +86,16 @@ AICORE_DUMP(LocalTensor)
 AICORE_DUMP(GlobalTensor)
 #undef AICORE_DUMP
 
-inline void aicorePrintTimeStamp(uint32_t descId, bool isOn, sdk::Caller at = {}) {
+/// The front end finds a program that reads the clock by this function's name.
+inline int64_t aicoreGetSystemCycleFor(const abi::Site *site) {
+  return abi::aicore_system_query(site, abi::SystemQuery::Cycle);
+}
+
+inline void aicorePrintTimeStamp(const char *api, uint32_t descId, bool isOn, sdk::Caller at = {}) {
+  sdk::useName(api, at);
   if (isOn)
-    PRINTF("descId is %u, rsv is 0, timeStamp is %d, pcPtr is %d, entry is 0.\n", descId, GetSystemCycle(at),
-           GetProgramCounter(at));
+    PRINTF("descId is %u, rsv is 0, timeStamp is %d, pcPtr is %d, entry is 0.\n", descId,
+           aicoreGetSystemCycleFor(at(api)), abi::aicore_system_query(at(api), abi::SystemQuery::ProgramCounter));
 }
 
 // These only mark a profile on the device.
@@ -105,7 +111,7 @@ inline void MetricsProfStop(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsP
 // itself.
 #define AICORE_SPELLING(...) #__VA_ARGS__
 #define AICORE_IS_DEFINED(name) (sizeof AICORE_SPELLING(name) != sizeof #name)
-#define PrintTimeStamp(descId) aicorePrintTimeStamp(descId, AICORE_IS_DEFINED(ASCENDC_TIME_STAMP_ON))
+#define PrintTimeStamp(descId) aicorePrintTimeStamp("PrintTimeStamp", descId, AICORE_IS_DEFINED(ASCENDC_TIME_STAMP_ON))
 
 #define AICORE_ASSERT(condition, explain)                                                                              \
   do {                                                                                                                 \

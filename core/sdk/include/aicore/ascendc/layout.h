@@ -5,6 +5,7 @@
 
 #include "aicore/ascendc/scalar.h"
 #include "aicore/ascendc/tensor.h"
+#include "aicore/cube_abi.h"
 
 namespace aicore::sdk::layouts {
 
@@ -126,11 +127,13 @@ template <typename T> struct is_layout : std::false_type {};
 template <typename... Parts> struct is_layout<sdk::layouts::Layout<Parts...>> : std::true_type {};
 
 template <typename C, typename T, typename U>
-constexpr int64_t Crd2Idx(const C &coord, const T &shape, const U &stride) {
+constexpr int64_t Crd2Idx(const C &coord, const T &shape, const U &stride, sdk::Caller at = {}) {
+  sdk::useName("Crd2Idx", at);
   return sdk::layouts::indexOf(coord, shape, stride);
 }
 template <typename C, typename T, typename U, typename Info>
-constexpr int64_t Crd2Idx(const C &coord, const sdk::layouts::Layout<T, U, Info> &layout) {
+constexpr int64_t Crd2Idx(const C &coord, const sdk::layouts::Layout<T, U, Info> &layout, sdk::Caller at = {}) {
+  sdk::useName("Crd2Idx", at);
   return layout(coord);
 }
 
@@ -152,7 +155,12 @@ private:
 };
 
 template <typename T, TPosition pos, typename LayoutType>
-constexpr TensorTrait<T, pos, LayoutType> MakeTensorTrait(const LayoutType &t) {
+constexpr TensorTrait<T, pos, LayoutType> MakeTensorTrait(const LayoutType &t, sdk::Caller at = {}) {
+  constexpr uint32_t kListed = sdk::kTypeBits<int4b_t, uint8_t, int8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t,
+                                              uint64_t, half, bfloat16_t, float>;
+  sdk::useName("MakeTensorTrait", at);
+  if (!std::is_constant_evaluated() && (kListed & sdk::kTypeBits<T>) == 0)
+    abi::aicore_require_among(at("MakeTensorTrait"), sdk::typeOf<T>(), kListed);
   return {t};
 }
 

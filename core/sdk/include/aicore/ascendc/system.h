@@ -63,7 +63,10 @@ struct AscendCUtils {
   }
 };
 
-constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr int16_t GetDataBlockSizeInBytes(sdk::Caller at = {}) {
+  sdk::useName("GetDataBlockSizeInBytes", at);
+  return ONE_BLK_SIZE;
+}
 constexpr uint32_t GetUBSizeInBytes(sdk::Caller at = {}) {
   sdk::useName("GetUBSizeInBytes", at);
   return 248 * 1024;

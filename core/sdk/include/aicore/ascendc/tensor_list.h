@@ -41,6 +41,7 @@ struct ListTensorDesc {
   }
 
   void Init(__gm__ void *data, uint32_t length = kUnchecked, uint32_t shapeSize = kUnchecked, sdk::Caller at = {}) {
+    sdk::useName("ListTensorDesc", at);
     words_ = (__gm__ uint64_t *)data;
     size_ = 0;
     for (uint64_t word = 1; word < addressesAt(); word = after(word)) ++size_;

@@ -94,6 +94,7 @@ template <typename T> void asc_store_dev(__gm__ T *address, std::type_identity_t
 
 inline void asc_dcci_single(aicore::sdk::AnyPointer<const volatile void> address, AICORE_AT) {
   if (aicore::sdk::isInThread(aicore::abi::ThreadKind::None)) AICORE_CACHE(asc_dcci_single, FlushLine, address);
+  else aicore::simt::asc_dcci_single(address, at);
 }
 inline void asc_ub_dcci_single(__ubuf__ void * /*address*/, AICORE_AT) { AICORE_CACHE(asc_ub_dcci_single, FlushUb); }
 inline void asc_dcci_entire_ub(AICORE_AT) { AICORE_CACHE(asc_dcci_entire_ub, FlushUb); }

@@ -115,6 +115,17 @@ constexpr uint64_t asc_get_phy_buf_addr(uint64_t offset, AICORE_AT) {
   return offset;
 }
 
+// The manual gives these no value, and the model's addresses have no base.
+#define AICORE_ASSUMED_ZERO(name)                                                                                      \
+  inline int64_t name(AICORE_AT) {                                                                                     \
+    aicore::pointers::requireOffered(at(#name));                                                                       \
+    return 0;                                                                                                          \
+  }
+AICORE_ASSUMED_ZERO(asc_get_sys_virtual_base)
+AICORE_ASSUMED_ZERO(asc_get_phy_stack_base)
+AICORE_ASSUMED_ZERO(asc_get_smmu_tag_version)
+#undef AICORE_ASSUMED_ZERO
+
 inline int64_t asc_get_system_cycle(AICORE_AT) {
   return AICORE_ABI_CALL(system_query, asc_get_system_cycle, aicore::abi::SystemQuery::Cycle);
 }

@@ -8,7 +8,7 @@ namespace aicore::pointers {
 /// One bit for each abi::Type.
 using Types = uint32_t;
 
-template <typename... T> inline constexpr Types kOf = ((1U << static_cast<int>(sdk::typeOf<T>())) | ...);
+template <typename... T> inline constexpr Types kOf = sdk::kTypeBits<T...>;
 
 inline constexpr Types kBytes = kOf<int8_t, uint8_t>, kShorts = kOf<int16_t, uint16_t>, kWords = kOf<int32_t, uint32_t>,
                        kLongs = kOf<int64_t, uint64_t>, kReals = kOf<half, float>, kBFloat = kOf<bfloat16_t>;

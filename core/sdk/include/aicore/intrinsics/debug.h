@@ -18,7 +18,28 @@ template <typename T> void dumpRegister(Site site, abi::VectorRegister held, uin
   sdk::printDump(site, sdk::viewAs<T>(bytes), {abi::DumpStyle::Register, desc, count});
 }
 
+/// Checks that the marks pair up. They only label a profile on the device.
+void trace(bool starts, pipe_t pipe, sdk::Wide id, sdk::Caller at = {});
+inline void trace(bool starts, sdk::Wide id, sdk::Caller at = {}) { trace(starts, PIPE_ALL, id, at); }
+
 } // namespace aicore::pointers
+
+namespace aicore::trace_ids {
+
+// clang-format off
+enum TraceId : uint8_t {
+  USER_DEFINE_0, USER_DEFINE_1, USER_DEFINE_2, USER_DEFINE_3, USER_DEFINE_4,
+  USER_DEFINE_5, USER_DEFINE_6, USER_DEFINE_7, USER_DEFINE_8, USER_DEFINE_9
+};
+// clang-format on
+
+} // namespace aicore::trace_ids
+
+namespace AscendC {
+
+using aicore::trace_ids::TraceId;
+
+} // namespace AscendC
 
 #define AICORE_DUMP(name, memory)                                                                                      \
   template <typename T> void name(T *input, uint32_t desc, int64_t count, aicore::sdk::Caller at = {}) {               \
@@ -57,6 +78,12 @@ void asc_mark_stamp(int64_t index = fixedIndex, aicore::sdk::Caller at = {}) {
 inline void asc_prof_start(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_start"), 0); }
 inline void asc_prof_stop(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_stop"), 0); }
 
-#define asc_time_stamp(descId) ::AscendC::PrintTimeStamp(descId)
-#define TRACE_START(...)
-#define TRACE_STOP(...)
+#define asc_time_stamp(descId)                                                                                         \
+  ::AscendC::aicorePrintTimeStamp("asc_time_stamp", descId, AICORE_IS_DEFINED(ASCENDC_TIME_STAMP_ON))
+#define AICORE_TRACE(starts, ...)                                                                                      \
+  do {                                                                                                                 \
+    using namespace ::aicore::trace_ids;                                                                               \
+    ::aicore::pointers::trace(starts, __VA_ARGS__);                                                                    \
+  } while (false)
+#define TRACE_START(...) AICORE_TRACE(true, __VA_ARGS__)
+#define TRACE_STOP(...) AICORE_TRACE(false, __VA_ARGS__)

@@ -23,10 +23,10 @@ MaskReg CreateMask(sdk::Caller at = {}) {
 
 template <typename T, const RegTrait &regTrait = RegTraitNumOne>
 MaskReg UpdateMask(uint32_t &scalarValue, sdk::Caller at = {}) {
-  constexpr uint32_t kLanes = GetVecLen() * regTrait.REG_NUM / sizeof(T);
+  constexpr uint32_t kLanes = VECTOR_REG_WIDTH * regTrait.REG_NUM / sizeof(T);
   const uint32_t lanes = scalarValue < kLanes ? scalarValue : kLanes;
   scalarValue -= lanes;
-  return sdk::newMask(at("Reg::UpdateMask"), abi::RegisterOp::UpdateMask, GetVecLen() / kLanes, lanes);
+  return sdk::newMask(at("Reg::UpdateMask"), abi::RegisterOp::UpdateMask, VECTOR_REG_WIDTH / kLanes, lanes);
 }
 
 template <typename T> MaskReg MoveMask(sdk::Caller at = {}) {

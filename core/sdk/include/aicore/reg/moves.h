@@ -213,7 +213,8 @@ template <typename T, sdk::RegisterOf U> void Load(U &dstReg, __ubuf__ T *srcAdd
 }
 
 template <typename T, sdk::RegisterOf U>
-void Store(__ubuf__ T *dstAddr, U &srcReg, uint32_t count = GetVecLen() * U::REG_NUM / sizeof(T), sdk::Caller at = {}) {
+void Store(__ubuf__ T *dstAddr, U &srcReg, uint32_t count = VECTOR_REG_WIDTH * U::REG_NUM / sizeof(T),
+           sdk::Caller at = {}) {
   AICORE_MOVE(StoreAnywhere, dstAddr, srcReg).counting(count).run(at("Reg::Store"));
 }
 
@@ -233,7 +234,7 @@ void LoadUnAlign(U &dstReg, UnalignRegForLoad &ureg, __ubuf__ T *srcAddr, sdk::C
                   "Reg::LoadUnAlign takes RegTraitNumTwo only with a postUpdateStride", {});
   AICORE_MOVE(LoadUnaligned, srcAddr, dstReg)
       .through(ureg)
-      .counting(GetVecLen() / sizeof(T))
+      .counting(VECTOR_REG_WIDTH / sizeof(T))
       .run(at("Reg::LoadUnAlign"));
 }
 
@@ -281,7 +282,7 @@ void StoreUnAlign(__ubuf__ T *&dstAddr, MaskReg &mask, UnalignRegForStore &ureg,
     abi::failWith(at("Reg::StoreUnAlign"), abi::Fault::WrongType,
                   "Reg::StoreUnAlign of a mask takes a pointer to a 16- or 32-bit type", {});
   AICORE_MOVE(StoreMaskUnaligned, dstAddr, mask).through(ureg).run(at("Reg::StoreUnAlign"));
-  sdk::advance(dstAddr, GetVecLen() / sizeof(T) / 8);
+  sdk::advance(dstAddr, VECTOR_REG_WIDTH / sizeof(T) / 8);
 }
 
 template <typename T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE>

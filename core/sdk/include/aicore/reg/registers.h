@@ -7,7 +7,10 @@
 namespace AscendC {
 
 inline constexpr uint32_t VECTOR_REG_WIDTH = abi::kRegisterBytes;
-constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+constexpr uint32_t GetVecLen(sdk::Caller at = {}) {
+  sdk::useName("GetVecLen", at);
+  return VECTOR_REG_WIDTH;
+}
 
 enum class SpecialPurposeReg : uint8_t { AR };
 

@@ -13,31 +13,45 @@ template <typename T> using Like = std::type_identity_t<T>;
 
 template <typename T> inline constexpr bool kIsHalf = std::is_same_v<T, DeviceHalf>;
 
+/// The forms of a function whose pages give no sign to a zero.
+enum ZeroForms : uint8_t { kNoForm = 0, kOfHalf = 1, kOfHalfPair = 2, kOfBFloat16Pair = 4 };
+
+template <typename T> float withoutSignedZero(float x, int forms, bool isPaired) {
+  const int form = kIsHalf<T> ? (isPaired ? kOfHalfPair : kOfHalf) : isPaired ? kOfBFloat16Pair : kNoForm;
+  return (forms & form) != 0 && x == 0 ? 0 : x;
+}
+
 } // namespace aicore::sdk
 
 namespace aicore::simt {
 
-#define AICORE_UNARY(single, paired, result)                                                                           \
-  template <sdk::Float16Type T> T single(T x) { return result; }                                                       \
-  template <typename T> sdk::Pair<T> paired(sdk::Pair<T> v) { return {single(v.x), single(v.y)}; }
-#define AICORE_MATH(name, result) AICORE_UNARY(h##name, h2##name, sdk::saturated<T>(result))
-AICORE_UNARY(__hneg, __hnegx2, sdk::saturated<T>(-x, sdk::kIsHalf<T>))
-AICORE_MATH(ceil, ::ceilf(x))
-AICORE_MATH(floor, ::floorf(x))
-AICORE_MATH(rint, ::rintf(x))
-AICORE_MATH(trunc, ::truncf(x))
+// In `result`, plain(value) takes the sign off a zero in the given forms.
+#define AICORE_UNARY(single, paired, forms, result)                                                                    \
+  template <sdk::Float16Type T, bool isPaired = false> T single(T x) {                                                 \
+    [[maybe_unused]] const auto plain = [](float value) { return sdk::withoutSignedZero<T>(value, forms, isPaired); }; \
+    return result;                                                                                                     \
+  }                                                                                                                    \
+  template <typename T> sdk::Pair<T> paired(sdk::Pair<T> v) { return {single<T, true>(v.x), single<T, true>(v.y)}; }
+#define AICORE_ZEROED(name, forms, result) AICORE_UNARY(h##name, h2##name, forms, sdk::saturated<T>(result))
+#define AICORE_MATH(name, result) AICORE_ZEROED(name, sdk::kNoForm, result)
+AICORE_UNARY(__hneg, __hnegx2, sdk::kNoForm, sdk::saturated<T>(-x, sdk::kIsHalf<T>))
+AICORE_ZEROED(ceil, sdk::kOfHalf | sdk::kOfHalfPair, plain(::ceilf(x)))
+AICORE_ZEROED(floor, sdk::kOfHalf | sdk::kOfHalfPair, plain(::floorf(x)))
+AICORE_ZEROED(rint, sdk::kOfHalf | sdk::kOfHalfPair | sdk::kOfBFloat16Pair, plain(::rintf(x)))
+AICORE_ZEROED(trunc, sdk::kOfBFloat16Pair, plain(::truncf(x)))
+AICORE_ZEROED(tanh, sdk::kOfHalf | sdk::kOfHalfPair, math::tanhf(plain(x)))
+AICORE_ZEROED(sqrt, sdk::kOfHalf | sdk::kOfBFloat16Pair, math::sqrtf(plain(x)))
+AICORE_ZEROED(rcp, sdk::kOfHalf, math::fdividef(1, plain(x)))
+AICORE_UNARY(hrsqrt, h2rsqrt, sdk::kOfBFloat16Pair, sdk::saturated<T>(math::rsqrtf(plain(x)), true, sdk::kIsHalf<T>))
 AICORE_MATH(cos, math::cosf(x))
 AICORE_MATH(sin, math::sinf(x))
-AICORE_MATH(tanh, math::tanhf(x))
 AICORE_MATH(exp, math::expf(x))
 AICORE_MATH(exp2, math::exp2f(x))
 AICORE_MATH(exp10, math::exp10f(x))
 AICORE_MATH(log, math::logf(x))
 AICORE_MATH(log2, math::log2f(x))
 AICORE_MATH(log10, math::log10f(x))
-AICORE_MATH(rcp, math::fdividef(1, x))
-AICORE_UNARY(hrsqrt, h2rsqrt, sdk::saturated<T>(math::rsqrtf(x), true, sdk::kIsHalf<T>))
-AICORE_MATH(sqrt, math::sqrtf(x))
+#undef AICORE_ZEROED
 #undef AICORE_MATH
 #undef AICORE_UNARY
 
@@ -60,9 +74,11 @@ template <typename T> sdk::Pair<T> __isnanx2(sdk::Pair<T> v) { return {__hisnan(
     return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)};                                                           \
   }
 // The paired form lets a NaN win, as only the single form with _nan does.
-#define AICORE_EXTREME(name, function)                                                                                 \
-  template <sdk::Float16Type T> T name(T x, sdk::Like<T> y) { return math::function(x, y); }                           \
-  AICORE_BINARY(name, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : name(x, y))                \
+#define AICORE_EXTREME(name, function, forms)                                                                          \
+  template <sdk::Float16Type T> T name(T x, sdk::Like<T> y) {                                                          \
+    return sdk::withoutSignedZero<T>(math::function(x, y), forms, false);                                              \
+  }                                                                                                                    \
+  AICORE_BINARY(name, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : T(math::function(x, y)))   \
   template <typename T> sdk::Pair<T> name##x2(sdk::Pair<T> a, sdk::Pair<T> b) {                                        \
     const sdk::Pair<T> lanes = name##x2_nan(a, b);                                                                     \
     return {sdk::saturated(lanes.x, sdk::kIsHalf<T>), sdk::saturated(lanes.y, sdk::kIsHalf<T>)};                       \
@@ -71,8 +87,8 @@ AICORE_BINARY(__hadd, , sdk::saturated<T>(x + y, sdk::kIsHalf<T>))
 AICORE_BINARY(__hsub, , sdk::saturated<T>(x - y, sdk::kIsHalf<T>))
 AICORE_BINARY(__hmul, , sdk::saturated<T>(x *y, sdk::kIsHalf<T>))
 AICORE_BINARY(__hdiv, , sdk::saturated<T>(math::fdividef(x, y)))
-AICORE_EXTREME(__hmax, fmaxf)
-AICORE_EXTREME(__hmin, fminf)
+AICORE_EXTREME(__hmax, fmaxf, sdk::kNoForm)
+AICORE_EXTREME(__hmin, fminf, sdk::kOfHalf)
 #undef AICORE_EXTREME
 #undef AICORE_BINARY
 

@@ -65,11 +65,11 @@ template <typename = void, typename T> void asc_stwt(T *address, sdk::ValueOf<T>
   sdk::threadAccess(at("asc_stwt"), sdk::unplaced(address), true) = value;
 }
 /// A template, so that the C API's call of this name wins where both are declared.
-template <typename = void> void asc_dcci_single(sdk::AnyPointer<const volatile void> /*address*/, sdk::Caller at = {}) {
-  sdk::requireThread("asc_dcci_single", at);
+template <typename = void> void asc_dcci_single(sdk::AnyPointer<const volatile void> address, sdk::Caller at = {}) {
+  abi::aicore_require_space(at("asc_dcci_single"), address, abi::AddressSpace::Global);
 }
-inline void asc_dcci_entire(sdk::AnyPointer<const volatile void> /*address*/, sdk::Caller at = {}) {
-  sdk::requireThread("asc_dcci_entire", at);
+inline void asc_dcci_entire(sdk::AnyPointer<const volatile void> address, sdk::Caller at = {}) {
+  abi::aicore_require_space(at("asc_dcci_entire"), address, abi::AddressSpace::Global);
 }
 inline void asc_nop(sdk::Caller at = {}) { sdk::requireThread("asc_nop", at); }
 
@@ -81,6 +81,7 @@ inline void asc_nop(sdk::Caller at = {}) { sdk::requireThread("asc_nop", at); }
   }                                                                                                                    \
   inline size_t __cvta_generic_to_##name(const void *pointer, sdk::Caller at = {}) {                                   \
     abi::aicore_address_space(at("__cvta_generic_to_" #name), pointer);                                                \
+    abi::aicore_require_space(at("__cvta_generic_to_" #name), pointer, abi::AddressSpace::space);                      \
     return pointer != nullptr ? reinterpret_cast<size_t>(pointer) - (start) : (ofNull);                                \
   }                                                                                                                    \
   inline void *__cvta_##name##_to_generic(size_t address, sdk::Caller at = {}) {                                       \
