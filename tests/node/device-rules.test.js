@@ -121,3 +121,18 @@ test('a host function in another file is named as one, and --checks off takes it
   assert.match(`${message} ${help}`, /calls bonus, which has no device qualifier.* Declare it __aicore__/);
   assertPrints((await runFiles(files, { checks: false })).report, '7');
 });
+
+test("SIMT's functions in scalar code need a chip with SIMT, and those that scalar code has too do not", async () => {
+  const calling = (expression) => `#include "simt_api/asc_simt.h"
+    __global__ __vector__ void kernel(int n, float x) { printf("%d\\n", int(${expression})); }
+    int main() { kernel<<<1>>>(6, 16.0f); }`;
+  const refused = await runSource(calling('__rhadd(n, 3)'), { chip: '910b' });
+  assert.deepEqual(
+    refused.diagnostics.map(({ code, message }) => [code, message]),
+    [['wrong-chip', 'device code calls __rhadd, which only a chip with SIMT has']],
+  );
+  const onSimt = await runSource(calling('__rhadd(n, 3)'), { chip: '950' });
+  assert.deepEqual([onSimt.status, onSimt.stdout], ['ok', '5\n']);
+  const shared = await runSource(calling('min(n, 3) + max(n, 3) + abs(-n) + sqrt(x)'), { chip: '910b' });
+  assert.deepEqual([shared.status, shared.stdout], ['ok', '19\n']);
+});

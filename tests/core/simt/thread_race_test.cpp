@@ -133,3 +133,17 @@ TEST_CASE("a barrier that not all threads share is divergent") {
                          }),
               Code::DivergentBarrier, "different barriers");
 }
+
+TEST_CASE("a read of a tensor that nobody has written yet races with a write many blocks later") {
+  const auto lastBlockWrites = [](int index) {
+    return runThreads(300, 64, [=](int32_t *gm) {
+      if (blockIdx.x == 0) asc_ldcg(gm + threadIdx.x);
+      else if (blockIdx.x < 299) asc_ldcg(gm + 100 + (threadIdx.x * 37 + blockIdx.x) % 3000);
+      else if (threadIdx.x == 0) asc_stcg(gm + index, 1);
+    });
+  };
+  const Report report = lastBlockWrites(41);
+  checkRaises(report, Code::ThreadRace, "bytes 164..167");
+  CHECK(report.diagnostics[0].locations.at(1).label == "block 0, thread 41 reads");
+  checkClean(lastBlockWrites(64));
+}
