@@ -74,10 +74,9 @@ WhatIf::Key WhatIf::keyOf(SiteId site) const {
 }
 
 int64_t WhatIf::roomIn(Space space) const {
-  constexpr int64_t kLeastDataCache = 32 << 10;
   const MemorySpec &memory = machine.chip.memory(space);
   const bool hasThreads = std::ranges::any_of(schedule.cores, [](const auto &core) { return !core.phases.empty(); });
-  return memory.bytes - memory.reserved - (hasThreads && space == Space::UB ? kLeastDataCache : 0);
+  return space == Space::UB ? machine.chip.ubBudget(hasThreads) : memory.bytes - memory.reserved;
 }
 
 int64_t WhatIf::usedOf(Space space) const {
