@@ -103,6 +103,11 @@ test('--timing-only gives the time of a full run, and takes real sizes', async (
   }
   const set = { M: '8192', K: '8192', N: '8192', blockDim: '24', tileK: '128' };
   const { report } = await engine.run(diskFiles(inRoot('kernels/matmul')), { set, timingOnly: true });
+  const computed = await engine.run(diskFiles(inRoot('kernels/matmul')), { set });
+  assert.deepEqual(
+    computed.report.diagnostics.map(({ message, help }) => [message, help]),
+    [['the parameter M is 8192, but must be at most 4096', 'A run with timing only allows it.']],
+  );
   const peakUs = 8192 ** 3 / (4096 * 24 * 1850);
   assert.ok(report.launches[0].timeUs > peakUs && report.launches[0].timeUs < 4 * peakUs, JSON.stringify(report));
 });

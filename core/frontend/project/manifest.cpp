@@ -63,9 +63,10 @@ Parameter parseParameter(const std::string &name, const JsonNode &node) {
   Parameter parameter{fieldOf(node, name.starts_with("tiling.") ? name : identifier(node, name)),
                       valueOf(node.json().is_object() ? node.at("default") : node)};
   if (!node.json().is_object()) return parameter;
-  node.allowOnly({"default", "min", "max", "choices", "define", "help"});
+  node.allowOnly({"default", "min", "max", "timingOnlyMax", "choices", "define", "help"});
   if (const auto min = node.find("min")) parameter.min = min->number();
   if (const auto max = node.find("max")) parameter.max = max->number();
+  if (const auto max = node.find("timingOnlyMax")) parameter.timingOnlyMax = max->number();
   if (const auto define = node.find("define")) parameter.define = identifier(*define, define->string());
   if (const auto help = node.find("help")) parameter.help = help->string();
   if (const auto choices = node.find("choices")) {

@@ -32,6 +32,8 @@ struct Parameter {
   Field name;
   Value defaultValue;
   std::optional<double> min{}, max{};
+  /// Takes the place of `max` in a run that computes nothing.
+  std::optional<double> timingOnlyMax{};
   std::vector<Value> choices{};
   /// The macro that carries it into the source; empty for a run-time parameter.
   std::string define{};

@@ -47,8 +47,8 @@ Value readSetting(const Parameter &parameter, const std::string &text) {
 }
 
 void checkAllowed(const Parameter &parameter, const Value &value) {
-  const auto reject = [&](const Text &rule) {
-    rejectInput(say("the parameter {} is {}, but must be {}", parameter.name.text, toString(value), rule), {},
+  const auto reject = [&](const Text &rule, const Text &help = {}) {
+    rejectInput(say("the parameter {} is {}, but must be {}", parameter.name.text, toString(value), rule), help,
                 {parameter.name.location()});
   };
   const auto isValue = [&](const Value &choice) { return toString(choice) == toString(value); };
@@ -56,7 +56,9 @@ void checkAllowed(const Parameter &parameter, const Value &value) {
     reject(say("one of {}", Text::verbatim(joined(parameter.choices, ", ", toString))));
   if (std::holds_alternative<std::string>(value)) return;
   if (parameter.min && toDouble(value) < *parameter.min) reject(say("at least {}", *parameter.min));
-  if (parameter.max && toDouble(value) > *parameter.max) reject(say("at most {}", *parameter.max));
+  if (parameter.max && toDouble(value) > *parameter.max)
+    reject(say("at most {}", *parameter.max),
+           toDouble(value) <= parameter.timingOnlyMax ? "A run with timing only allows it." : "");
 }
 
 Options settled(Options options) {
@@ -118,6 +120,9 @@ Manifest loadManifest(Files &files, const Options &options) {
                                                                  : std::nullopt;
   Manifest manifest = text ? parseManifest(*text) : standInManifest(files, entry);
   if (manifest.operatorType) op::completeManifest(manifest, files, options);
+  for (Parameter &parameter : manifest.parameters) {
+    if (options.timingOnly && parameter.timingOnlyMax) parameter.max = parameter.timingOnlyMax;
+  }
   if (manifest.script && !manifest.kernel) manifest.kernel.emplace();
   if (manifest.script && !manifest.chip) manifest.chip = {std::string(kDefaultChipOfTik), ""};
   return manifest;
