@@ -1,3 +1,7 @@
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
 #include "support/gallery.h"
 #include "support/random.h"
 
@@ -10,7 +14,12 @@ Report runMatmul(const std::map<std::string, int64_t> &numbers, const std::strin
                  const std::string &chip = "") {
   Settings settings{{"data_type", type}};
   for (const auto &[name, value] : numbers) settings.emplace_back(name, std::to_string(value));
-  return runGallery("matmul_tik", "matmul_tik", settings, chip);
+  // The gallery's maxima must all fit at once, which leaves too few rows to overflow L0.
+  auto manifest = nlohmann::ordered_json::parse(std::ifstream(KERNELS "/matmul_tik/kernel.json"));
+  manifest["parameters"]["M"].erase("max");
+  Options options{.chip = chip, .settings = settings};
+  options.draft = manifest.dump();
+  return runModule(MODULES "/matmul_tik.so", KERNELS "/matmul_tik", options);
 }
 
 } // namespace
