@@ -31,8 +31,9 @@ TEST_CASE("the 310P rounds only what fits 32 bits, and ReduceAny takes only 0 an
   const auto floor = [](auto y, auto x, auto room) { Floor(y, x, room, 8); };
   checkClean(ofValue(1e10, floor));
   checkRaises(ofValue(1e10, floor, "310p"), Code::ParameterRange, "element 3 of the source of Floor");
-  static constexpr uint32_t kShape[]{1, 8};
-  checkRaises(
-      ofValue(1, [](auto y, auto x, auto room) { ReduceAny<float, Pattern::Reduce::AR>(y, x, room, kShape, true); }),
-      Code::ParameterRange, "element 0 of the source of ReduceAny is 0.5");
+  const auto any = [](auto y, auto x, auto room) {
+    const uint32_t shape[]{1, 8};
+    ReduceAny<float, Pattern::Reduce::AR>(y, x, room, shape, true);
+  };
+  checkRaises(ofValue(1, any), Code::ParameterRange, "element 0 of the source of ReduceAny is 0.5");
 }
