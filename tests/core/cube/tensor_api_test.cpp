@@ -224,14 +224,15 @@ TEST_CASE("the Tensor API convolves images of each layout") {
           Copy(MakeCopy(CopyL0C2GM{}), MakeTensor(MakeMemPtr<Location::GM>(out), layoutOf(4)), sums);
         },
         1, aicore::abi::KernelType::Cube);
-    CHECK(table(16 * kOut, [&](int i) { return out[place(i % kOut, i / kOut, 16)]; }) == table(16 * kOut, [&](int i) {
-            int sum = 0;
-            for (int k = 0; k < 4 * kC; ++k) {
-              const int y = i / kOut / 4 + k / kC / 2, x = i / kOut % 4 + k / kC % 2;
-              sum += factorA(place(k % kC, y * kW + x, kH * kW)) * factorB(k * kOut + i % kOut);
-            }
-            return sum;
-          }));
+    const auto expected = table(16 * kOut, [&](int i) {
+      int sum = 0;
+      for (int k = 0; k < 4 * kC; ++k) {
+        const int y = i / kOut / 4 + k / kC / 2, x = i / kOut % 4 + k / kC % 2;
+        sum += factorA(place(k % kC, y * kW + x, kH * kW)) * factorB(k * kOut + i % kOut);
+      }
+      return sum;
+    });
+    CHECK(table(16 * kOut, [&](int i) { return out[place(i % kOut, i / kOut, 16)]; }) == expected);
   };
   checkClean(
       runHost([&] { convolve(NCHWLayoutPtn{}), convolve(NHWCLayoutPtn{}), convolve(NC1HWC0LayoutPtn{}); }, "950"));
