@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
@@ -58,6 +60,8 @@ struct Macro {
   std::optional<abi::KernelType> onlyOn{};
 };
 
+using Features = std::bitset<std::numeric_limits<std::underlying_type_t<Feature>>::max() + 1>;
+
 struct Chip {
   static constexpr int64_t kSmallestDataCache = int64_t{32} * 1024;
 
@@ -90,8 +94,8 @@ struct Chip {
   /// Of a float that Mmad rounds to HF32, or 0 if it cannot.
   int hf32MantissaBits = 0;
 
-  /// One bit for each Feature, and for each ReduceOrder.
-  uint64_t features;
+  Features features;
+  /// One bit for each ReduceOrder.
   uint8_t reduceOrders = 0b1111;
 
   TypeColumn column;
@@ -109,7 +113,7 @@ struct Chip {
 
   timing::Parameters times;
 
-  bool has(Feature feature) const { return (features >> static_cast<int>(feature) & 1) != 0; }
+  bool has(Feature feature) const { return features[static_cast<size_t>(feature)]; }
   bool hasFixpipe() const { return memory(Space::Fixpipe).bytes != 0; }
   const MemorySpec &memory(Space space) const { return memories[static_cast<size_t>(space)]; }
   /// SIMT threads use part of UB as their data cache, which leaves the kernel less.

@@ -18,9 +18,9 @@ using timing::BankScheme;
 using timing::MemoryCosts;
 using timing::Parameters;
 
-constexpr uint64_t featuresOf(std::initializer_list<Feature> features) {
-  uint64_t bits = 0;
-  for (const Feature feature : features) bits |= uint64_t{1} << static_cast<int>(feature);
+Features featuresOf(std::initializer_list<Feature> features) {
+  Features bits;
+  for (const Feature feature : features) bits[static_cast<size_t>(feature)] = true;
   return bits;
 }
 
@@ -30,8 +30,10 @@ constexpr uint64_t featuresOf(std::initializer_list<Feature> features) {
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950
 
-constexpr uint64_t kSince310P = featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride,
-                                            MergeRegister, Load3DV2, DataCacheControl, SystemQueries});
+Features since310P() {
+  return featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride, MergeRegister, Load3DV2,
+                     DataCacheControl, SystemQueries});
+}
 
 std::vector<DataPath> commonPathsAnd(std::vector<DataPath> paths) {
   paths.insert(paths.begin(),
@@ -221,30 +223,30 @@ Chip ascend910B() {
       // [estimate]: the manual has it only in a picture.
       .hf32MantissaBits = 11,
       // What its compiler refuses is from its messages, as public notes quote them.
-      .features = kSince310P | featuresOf({HalfWordLogic,
-                                           RoundedShift,
-                                           LargeWorkTensors,
-                                           BFloat16Library,
-                                           AllRoundings,
-                                           DefaultRounding,
-                                           OrderedInequality,
-                                           CompareRegister,
-                                           UnsignedSquareTranspose,
-                                           RepeatedGatherMask,
-                                           SequentialSum,
-                                           SumRegister,
-                                           ExtremeRegister,
-                                           LocalBursts,
-                                           BlockFill,
-                                           KDirectionAlign,
-                                           UnitFlags,
-                                           SparseProducts,
-                                           BriefMmadHazard,
-                                           BlockOrder,
-                                           ControlRegister,
-                                           SaturationFlags,
-                                           NoUnsignedFloatCasts,
-                                           NoDouble}),
+      .features = since310P() | featuresOf({HalfWordLogic,
+                                            RoundedShift,
+                                            LargeWorkTensors,
+                                            BFloat16Library,
+                                            AllRoundings,
+                                            DefaultRounding,
+                                            OrderedInequality,
+                                            CompareRegister,
+                                            UnsignedSquareTranspose,
+                                            RepeatedGatherMask,
+                                            SequentialSum,
+                                            SumRegister,
+                                            ExtremeRegister,
+                                            LocalBursts,
+                                            BlockFill,
+                                            KDirectionAlign,
+                                            UnitFlags,
+                                            SparseProducts,
+                                            BriefMmadHazard,
+                                            BlockOrder,
+                                            ControlRegister,
+                                            SaturationFlags,
+                                            NoUnsignedFloatCasts,
+                                            NoDouble}),
       .column = TypeColumn::Of910B,
       .lacks = " DataCopyL1ToUB LoadDataWithStride SetLoadDataRepeatWithStride asc_mark_stamp "
                "NdDmaDci MarkStamp Nop GetBroadcastTilingInfo asc_copy_gm2l1_align asc_copy_gm2l1_dn2nz "
@@ -294,34 +296,34 @@ Chip ascend950() {
       .co2 = GM,
       .eventIds = 8,
       .hf32MantissaBits = 10,
-      .features = kSince310P | featuresOf({VectorFunctions,
-                                           FlushedSubnormals,
-                                           FlexibleScalars,
-                                           LargeWorkTensors,
-                                           BFloat16Library,
-                                           AllRoundings,
-                                           MaskedCompare,
-                                           CompareRegister,
-                                           NarrowGatherOffsets,
-                                           RepeatedGatherMask,
-                                           EmptyBlockResults,
-                                           SumRegister,
-                                           LocalBursts,
-                                           WidePaddedCopies,
-                                           LoopMode,
-                                           StridedCopies,
-                                           NzL0A,
-                                           ScaledProducts,
-                                           UnsignedImages,
-                                           UnitFlags,
-                                           BlockFill,
-                                           ScalarAtomics,
-                                           Mutexes,
-                                           PipeWaits,
-                                           BlockOrder,
-                                           ControlRegister,
-                                           WholeControlRegister,
-                                           NoDouble}),
+      .features = since310P() | featuresOf({VectorFunctions,
+                                            FlushedSubnormals,
+                                            FlexibleScalars,
+                                            LargeWorkTensors,
+                                            BFloat16Library,
+                                            AllRoundings,
+                                            MaskedCompare,
+                                            CompareRegister,
+                                            NarrowGatherOffsets,
+                                            RepeatedGatherMask,
+                                            EmptyBlockResults,
+                                            SumRegister,
+                                            LocalBursts,
+                                            WidePaddedCopies,
+                                            LoopMode,
+                                            StridedCopies,
+                                            NzL0A,
+                                            ScaledProducts,
+                                            UnsignedImages,
+                                            UnitFlags,
+                                            BlockFill,
+                                            ScalarAtomics,
+                                            Mutexes,
+                                            PipeWaits,
+                                            BlockOrder,
+                                            ControlRegister,
+                                            WholeControlRegister,
+                                            NoDouble}),
       .column = TypeColumn::Of950,
       // The C API computes on registers here, and no longer on UB.
       .lacks = " asc_abs asc_add asc_add_relu asc_add_scalar asc_and asc_axpy asc_bfloat162float asc_bfloat162int32_* "
@@ -393,8 +395,8 @@ Chip ascend310P() {
   chip.variantFolders = " arch20 ";
   chip.vectorCores = 8, chip.spareVectorCores = 7;
   chip.features =
-      kSince310P | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts, SpillToL1,
-                               Load3DV1, NarrowSums, UnsignedImages, BlockOrder, ProposalLibrary});
+      since310P() | featuresOf({CompareRegister, UnsignedSquareTranspose, ExtremeRegister, LocalBursts, SpillToL1,
+                                Load3DV1, NarrowSums, UnsignedImages, BlockOrder, ProposalLibrary});
   chip.reduceOrders = 0b0011;
   chip.ownTypes.insert({{"Brcb", kWords},
                         {"BroadCastVecToMM", kReals | s32},
@@ -467,9 +469,9 @@ Chip ascend310B() {
   chip.variantFolders = " arch30 ";
   chip.vectorCores = 1;
   chip.features =
-      kSince310P | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare, UnsignedSquareTranspose,
-                               NarrowGatherOffsets, RepeatedGatherMask, EmptyBlockResults, FiniteEmptyBlocks, BlockFill,
-                               M300Loads, UnsignedImages, M300Fixpipe, PlainMatmul, CountedShifts});
+      since310P() | featuresOf({BFloat16Library, AllRoundings, DefaultRounding, MaskedCompare, UnsignedSquareTranspose,
+                                NarrowGatherOffsets, RepeatedGatherMask, EmptyBlockResults, FiniteEmptyBlocks,
+                                BlockFill, M300Loads, UnsignedImages, M300Fixpipe, PlainMatmul, CountedShifts});
   for (const Space space : {Bias, Fixpipe}) chip.memories[static_cast<size_t>(space)] = chip.composesAs->memory(space);
   std::erase_if(chip.paths, [](const DataPath &path) { return path.from == L0C; });
   chip.paths.insert(chip.paths.end(),
