@@ -33,6 +33,27 @@ std::string_view counterOf(Tokens header) {
   return step == ";++" + name || step == ';' + name + "++" ? equals[-1].text : "";
 }
 
+bool startsLoop(Tokens tokens, size_t i) { return isOneOf(tokens[i], {"for", "while"}) && tokens[i + 1].is("("); }
+
+/// The last token of the loop at `start`, or the end of the tokens.
+size_t endOfLoop(Tokens tokens, size_t start) {
+  size_t end = matchingBracket(tokens, start + 1);
+  while (end < tokens.size() && !isOneOf(tokens[end], {"{", ";"}))
+    end = tokens[end].is("(") ? matchingBracket(tokens, end) : end + 1;
+  return end < tokens.size() && tokens[end].is("{") ? matchingBracket(tokens, end) : end;
+}
+
+/// Whether the loop from `begin` to `end` branches, or uses what `call` assigns in a deeper loop.
+bool breaksHardwareLoop(Tokens tokens, size_t begin, size_t end, size_t call) {
+  for (size_t i = begin; i < end; ++i) {
+    if (tokens[i].is("if") && !tokens[i + 1].is("constexpr")) return true;
+    if (i > call && startsLoop(tokens, i) && tokens[call - 1].is("=") &&
+        mentions(tokens.subspan(i, std::min(endOfLoop(tokens, i), end) - i), {tokens[call - 2].text}))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 void rewriteUbCasts(Tokens tokens, size_t begin, size_t end, Edits &edits) {
@@ -58,27 +79,23 @@ void rewriteUbCasts(Tokens tokens, size_t begin, size_t end, Edits &edits) {
 void rewriteLoopAddresses(Tokens tokens, Edits &edits) {
   struct Loop {
     std::string_view counter;
-    size_t end;
+    size_t begin, end;
   };
   std::vector<Loop> loops;
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token &token = tokens[i];
     std::erase_if(loops, [&](const Loop &loop) { return loop.end < i; });
-    if (isOneOf(token, {"for", "while"}) && tokens[i + 1].is("(")) {
-      const size_t close = matchingBracket(tokens, i + 1);
-      size_t end = close;
-      while (end < tokens.size() && !isOneOf(tokens[end], {"{", ";"})) {
-        end = tokens[end].is("(") ? matchingBracket(tokens, end) : end + 1;
-      }
-      if (end < tokens.size()) {
-        loops.push_back({token.is("for") ? counterOf(tokens.subspan(i + 2, close - i - 2)) : "",
-                         tokens[end].is("{") ? matchingBracket(tokens, end) : end});
-      }
+    if (startsLoop(tokens, i)) {
+      const size_t close = matchingBracket(tokens, i + 1), end = endOfLoop(tokens, i);
+      if (end < tokens.size())
+        loops.push_back({token.is("for") ? counterOf(tokens.subspan(i + 2, close - i - 2)) : "", i, end});
     } else if (token.text.starts_with("asc_update_addr_reg_b") || token.text.starts_with("asc_create_iter_reg_b")) {
       std::string counters;
       for (const Loop &loop : loops) counters += fmt::format(", {}", loop.counter.empty() ? "-1" : loop.counter);
-      edits.replace(i, fmt::format("AICORE_LOOP_ADDRESS({}, {}{})", token.text,
-                                   token.text.substr(token.text.rfind('b') + 1), counters));
+      const bool isIrregular = !loops.empty() && breaksHardwareLoop(tokens, loops.back().begin, loops.back().end, i);
+      edits.replace(i, fmt::format("AICORE_LOOP_ADDRESS({}, {}{}){}", token.text,
+                                   token.text.substr(token.text.rfind('b') + 1), counters,
+                                   isIrregular ? ".inIrregularLoop()" : ""));
     }
   }
 }

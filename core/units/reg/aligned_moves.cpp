@@ -35,14 +35,28 @@ struct StoreShape {
 constexpr StoreShape kStoreShapes[] = {{0, 0}, {1, 1}, {2, 2}, {4, 4}, {1, 1}, {2, 2}, {4, 4},
                                        {2, 1}, {4, 2}, {8, 4}, {4, 1}, {1, 1}, {2, 2}, {4, 4}};
 
-void checkForm(const Transfer &t, bool needsTwo, bool isPlain) {
+void checkForm(const Transfer &t, bool needsTwo) {
   t.requireSameType();
   t.requireUpdate();
   if (needsTwo != (t.request.second.storage != nullptr))
     t.step.failMode(needsTwo ? "needs two registers for an interleaving distribution"
                              : "of two registers needs an interleaving distribution");
   if (t.request.offset != nullptr) t.requireOneRegister("with an AddrReg");
-  if (!isPlain) t.requireOneRegister("with a distribution");
+  if (needsTwo) t.requireOneRegister("with a distribution");
+}
+
+/// A register's own type may be that of the lanes on either side of the move.
+void checkWidth(const Transfer &t, int64_t width, int64_t other) {
+  const abi::RegisterOperand &data = t.request.data;
+  if (data.elementBytes == width || data.elementBytes == other) return;
+  t.call.report(Severity::Warning, Code::WrongType,
+                say("the distribution of {} is for {}-bit elements, but its register holds {}", t.call.api(), 8 * width,
+                    nameOf(data.type)),
+                "The move goes by the distribution's width.");
+}
+
+void refusePair(const Transfer &t) {
+  if (t.request.data.planes == 2) t.call.refuse("this distribution of complex32 in RegTraitNumTwo");
 }
 
 Lanes distribute(const LoadShape &shape, Lanes loaded, int64_t parity) {
@@ -82,8 +96,13 @@ void loadAligned(Transfer &t) {
   const abi::RegisterMove &request = t.request;
   const LoadShape &shape = kLoadShapes[request.distribution];
   const bool isPlain = shape.spread == Spread::Same, splits = shape.spread == Spread::Split;
-  checkForm(t, splits, isPlain);
+  checkForm(t, splits);
   if (request.data.elementBytes == 8 && !isPlain && !splits) t.step.failType("of 64-bit elements has only DIST_NORM");
+  if (!isPlain) refusePair(t);
+  // Unpacking and DIST_BLK name no type, and two registers may take the halves of 64-bit elements.
+  if (!isPlain && shape.spread != Spread::Widen &&
+      request.distribution != static_cast<uint8_t>(abi::LoadDist::DIST_BLK))
+    checkWidth(t, shape.width, 8);
   t.requireAlignment(std::min(shape.bytes, kBlockBytes));
   t.add(0, 0, isPlain ? Lanes::like(request.data).size() : shape.bytes);
   if (isPlain) return t.load(true);
@@ -97,9 +116,12 @@ void storeAligned(Transfer &t) {
   const bool isPlain = dist == StoreDist::DIST_NORM, interleaves = dist >= StoreDist::DIST_INTLV_B8;
   const int64_t elementBytes = request.data.elementBytes;
   const auto [width, kept] = isPlain ? StoreShape{elementBytes, elementBytes} : kStoreShapes[request.distribution];
-  checkForm(t, interleaves, isPlain);
+  checkForm(t, interleaves);
+  if (elementBytes == 8 && width != 8 && !interleaves)
+    t.step.failType("of 64-bit elements has only DIST_NORM and DIST_PACK_B64");
+  if (width != elementBytes) refusePair(t);
+  checkWidth(t, width, interleaves ? 8 : kept);
   if (interleaves) return storeInterleaved(t, width);
-  if (elementBytes == 8 && width != 8) t.step.failType("of 64-bit elements has only DIST_NORM and DIST_PACK_B64");
 
   const bool storesFirst = dist >= StoreDist::DIST_FIRST_ELEMENT_B8 && dist <= StoreDist::DIST_FIRST_ELEMENT_B32;
   t.requireAlignment(storesFirst ? width : kBlockBytes);

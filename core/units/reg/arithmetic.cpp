@@ -7,6 +7,7 @@
 #include "units/vector/lane_function.h"
 #include "units/vector/vector_loop.h"
 
+#include <cmath>
 #include <numbers>
 
 namespace aicore::reg {
@@ -37,8 +38,30 @@ Lanes Computation::elementwise(std::string_view name, const Lanes &left, const L
   // The manual says that Mul on registers does not saturate.
   if (request.op == RegisterOp::Mul)
     return run(operation.kernels[static_cast<size_t>(type)], left, right, false, false);
-  return run(function.kernel, left, right, operation.mayFlushSubnormals && !request.modes.keepsSubnormals,
-             function.saturates);
+  Lanes result = run(function.kernel, left, right, operation.mayFlushSubnormals && !request.modes.keepsSubnormals,
+                     function.saturates);
+  if (request.op == RegisterOp::Div && type == Type::Float) {
+    // The page of Div gives the bits of its NaN.
+    for (int64_t lane = 0; lane < result.count; ++lane) {
+      if ((result.bits(lane) & INT32_MAX) > 0x7f800000) result.set(lane, INT32_MAX);
+    }
+  }
+  return result;
+}
+
+void Computation::saturate(Lanes &results) const {
+  if (results.type == Type::Half && call.core.block.control.saturatesReals())
+    saturateLanes(results.type, results[0], results.size());
+}
+
+void rectify(Computation &c) {
+  c.dst = c.elementwise("Relu", c.a, c.b);
+  if (!isFloatingPoint(c.a.type) || !isOfCApi(c.call)) return;
+  // The formula of asc_relu keeps what is at least 0, and so -0 but not a NaN.
+  for (int64_t lane = 0; lane < c.a.count; ++lane) {
+    const double value = readDouble(c.a.type, c.a[lane]);
+    if (value == 0 || std::isnan(value)) c.dst.set(lane, value == 0 ? c.a.bits(lane) : 0);
+  }
 }
 
 void absoluteDifference(Computation &c) { c.dst = c.elementwise("Abs", c.elementwise("Sub", c.a, c.b), c.b); }
@@ -78,7 +101,7 @@ void multiplyAndAdd(Computation &c) {
   c.dst = scalesDst ? c.b : c.old;
   for (int64_t lane = 0; lane < c.a.count; ++lane)
     multiplyAdd(c.a.type, c.a[lane], factor[lane], c.a.type, c.dst[lane]);
-  if (c.call.core.block.control.saturatesReals()) saturateLanes(c.dst.type, c.dst[0], c.dst.size());
+  c.saturate(c.dst);
 }
 
 void multiplyLong(Computation &c) {
@@ -114,6 +137,7 @@ void arange(Computation &c) {
     convert({.from = Type::Int64, .to = c.a.type, .saturatesIntegers = false}, &distance, c.b[lane]);
   }
   c.dst = run(basicOperations().add.kernels[static_cast<size_t>(c.a.type)], c.a, c.b, false, false);
+  c.saturate(c.dst);
 }
 
 } // namespace aicore::reg

@@ -13,14 +13,24 @@ Lanes partsOf(Lanes lanes) {
   return lanes;
 }
 
+void flushSubnormals(Lanes &parts) {
+  const uint64_t sign = uint64_t{1} << (8 * parts.width - 1), exponent = parts.width == 2 ? 0x7c00 : 0x7f800000;
+  for (int64_t lane = 0; lane < parts.count; ++lane) {
+    if ((parts.bits(lane) & exponent) == 0) parts.set(lane, parts.bits(lane) & sign);
+  }
+}
+
 } // namespace
 
 Lanes complexArithmetic(const Computation &c, std::string_view name) {
-  const Lanes left = partsOf(c.a), right = partsOf(c.b);
+  Lanes left = partsOf(c.a), right = partsOf(c.b);
   if (name != "Div" && name != "Mul") return c.elementwise(name, left, right);
+  const bool divides = name == "Div";
+  if (divides) flushSubnormals(left), flushSubnormals(right);
   Lanes result = left;
   for (int64_t lane = 0; lane < left.count; lane += 2)
-    combineComplex(name == "Div" ? '/' : '*', c.a.type, left[lane], right[lane], result[lane]);
+    combineComplex(divides ? '/' : '*', c.a.type, left[lane], right[lane], result[lane]);
+  if (divides) flushSubnormals(result);
   return result;
 }
 

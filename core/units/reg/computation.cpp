@@ -67,7 +67,7 @@ constexpr Row kTable[] = {
     shared(Div, "Div", kProducts | kComplex),
     shared(Exp, "Exp", kReals),
     own(ExpSub, expOfDifference, kReals, kInPlace, carryAcrossWidths, Rate::Transcendental),
-    shared(LeakyRelu, "LeakyRelu", kReals),
+    shared(LeakyRelu, "Prelu", kReals),
     shared(Ln, "Ln", kReals),
     own(Log10, logarithm, kReals, kLanewise, carryByLane, Rate::Transcendental),
     own(Log2, logarithm, kReals, kLanewise, carryByLane, Rate::Transcendental),
@@ -85,7 +85,7 @@ constexpr Row kTable[] = {
     shared(Not, "Not", integers | kReals),
     shared(Or, "Or", kLogical),
     shared(Prelu, "Prelu", kReals),
-    shared(Relu, "Relu", kReals | s32 | s64),
+    own(Relu, rectify, kReals | s32 | s64),
     own(ShiftLeft, shift, integers),
     own(ShiftLefts, shift, integers),
     own(ShiftRight, shift, integers),
@@ -117,7 +117,7 @@ constexpr Row kTable[] = {
     own(CreateMask, maskFromPattern, none, 0, nullptr),
     own(UpdateMask, maskFromCount, none, 0, nullptr),
     own(MoveMask, maskFromVectorMask, none, 0, nullptr),
-    moving<maskFromRegister>(MaskFromRegister, kShortAndWord | kReals | bf16),
+    moving<maskFromRegister>(MaskFromRegister, kShortAndWord | kReals | bf16 | c32),
     shared(MaskAnd, "And", none),
     shared(MaskOr, "Or", none),
     own(MaskXor, exclusiveOr, none),
@@ -239,6 +239,10 @@ void compute(Step &step, const abi::RegisterCall &request) {
   if (row.run != nullptr) row.run(c);
   else c.dst = isComplex(first.type) ? complexArithmetic(c, row.elementwise) : c.elementwise(row.elementwise, c.a, c.b);
   applyMask(c, row, lanes);
+  if (request.modes.merge == abi::MaskMergeMode::UNKNOWN) {
+    step.call.report(Severity::Warning, Code::ParameterRange, say("{} is given no MaskMergeMode", step.call.api()),
+                     "The model goes on with ZEROING.");
+  }
 
   step.writes(request.dst);
   c.dst.copyTo(request.dst);

@@ -22,6 +22,8 @@ struct Computation {
   }
   /// Runs the vector unit's element-wise operation of this name, under the core's saturation mode.
   Lanes elementwise(std::string_view name, const Lanes &left, const Lanes &right) const;
+  /// Clamps results of half as the core's saturation mode asks. Other types have no such mode.
+  void saturate(Lanes &results) const;
   void requireDstType(Type type) const;
   /// For the operations that the chip cannot do in place.
   void requireApart(const abi::RegisterOperand &first, const abi::RegisterOperand &second) const;
@@ -31,6 +33,7 @@ void compute(Step &step, const abi::RegisterCall &request);
 
 // arithmetic.cpp
 void absoluteDifference(Computation &c);
+void rectify(Computation &c);
 void exclusiveOr(Computation &c);
 void logarithm(Computation &c);
 void shift(Computation &c);

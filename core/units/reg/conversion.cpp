@@ -1,5 +1,6 @@
 // Operations that change the type of their lanes.
 #include <algorithm>
+#include <cmath>
 
 #include "base/numeric/packed_lanes.h"
 #include "units/reg/computation.h"
@@ -14,20 +15,23 @@ using abi::RoundMode;
 struct CastSource {
   Type from;
   TypeSet exact, rounded;
+  /// The results for which there is a choice of SatMode.
+  TypeSet overflowing = none;
 };
 
+constexpr TypeSet kFromFloat = s16 | s32 | s64 | f16 | bf16 | Type::HiFloat8 | Type::Fp8E4M3 | Type::Fp8E5M2;
 constexpr CastSource kCasts[] = {
     {Type::Int4, s16 | f16 | bf16, none},
     {Type::Int8, s16 | s32 | f16, none},
     {Type::UInt8, u16 | u32 | f16, none},
-    {Type::Int16, s4 | u8 | s32 | u32 | f32, f16},
-    {Type::UInt16, u8 | u32, none},
-    {Type::Int32, u8 | s16 | u16 | s64, f32},
-    {Type::UInt32, u8 | s16 | u16, none},
-    {Type::Int64, s32, f32},
-    {Type::Half, f32, s4 | s8 | u8 | s16 | s32 | bf16 | Type::HiFloat8},
-    {Type::BFloat16, f32 | Type::Fp8E8M0, s32 | f16 | fp4},
-    {Type::Float, none, s16 | s32 | s64 | f16 | bf16 | Type::HiFloat8 | Type::Fp8E4M3 | Type::Fp8E5M2},
+    {Type::Int16, s4 | u8 | s32 | u32 | f32, f16, s4 | u8},
+    {Type::UInt16, u8 | u32, none, u8},
+    {Type::Int32, u8 | s16 | u16 | s64, f32, u8 | s16 | u16},
+    {Type::UInt32, u8 | s16 | u16, none, u8 | s16 | u16},
+    {Type::Int64, s32, f32, s32},
+    {Type::Half, f32, s4 | s8 | u8 | s16 | s32 | bf16 | Type::HiFloat8, s4 | s8 | u8 | s16 | Type::HiFloat8},
+    {Type::BFloat16, f32 | Type::Fp8E8M0, s32 | f16 | fp4, s32 | f16},
+    {Type::Float, none, kFromFloat, kFromFloat},
     {Type::Fp4E2M1, bf16, none},
     {Type::Fp4E1M2, bf16, none},
     {Type::Fp8E4M3, f32, none},
@@ -74,6 +78,30 @@ Conversion conversionOf(const Computation &c, Rounding rounding) {
   }
   if (!isFloatingPoint(from) && c.dst.width > c.a.width) conversion.saturatesIntegers = true;
   return conversion;
+}
+
+/// None of these faults stops the conversion. The C API's names leave no room for them.
+void checkTrait(const Computation &c, bool mayOverflow) {
+  using enum abi::SatMode;
+  const abi::RegisterModes &modes = c.request.modes;
+  const auto expect = [&](bool holds, std::string_view field, std::string_view values) {
+    if (holds) return;
+    c.call.report(
+        Severity::Warning, Code::ParameterRange,
+        say("{} from {} to {} does not have this {}", c.call.api(), nameOf(c.a.type), nameOf(c.dst.type), field),
+        say("It takes {}.", values));
+  };
+  expect(c.a.width != c.dst.width || modes.layout == abi::RegLayout::UNKNOWN, "RegLayout", "UNKNOWN");
+  // A pair with no choice may still name the mode that it has.
+  if (mayOverflow) expect(modes.saturation != UNKNOWN, "SatMode", "NO_SAT / SAT");
+  else expect(modes.saturation != (isFloatingPoint(c.a.type) ? SAT : NO_SAT), "SatMode", "UNKNOWN");
+}
+
+/// In the C API, what is out of range when rounded to nearest is infinite in every rounding mode.
+void keepOverflows(const Lanes &nearest, Lanes &results) {
+  for (int64_t lane = 0; lane < results.count; ++lane) {
+    if (std::isinf(readDouble(nearest.type, nearest[lane]))) results.set(lane, nearest.bits(lane));
+  }
 }
 
 /// The lanes that a change of width works on. The layout picks one of each group of the narrower ones.
@@ -130,18 +158,25 @@ void cast(Computation &c) {
     c.step.failType(say("cannot convert {} to {}", nameOf(c.a.type), nameOf(c.dst.type)),
                     targets.empty() ? "" : say("It converts {} to {}.", nameOf(c.a.type), targets.describe()));
   }
-  const Conversion conversion =
-      conversionOf(c, source->rounded.contains(c.dst.type) ? roundingOf(c) : Rounding::NearestEven);
+  Conversion conversion = conversionOf(c, source->rounded.contains(c.dst.type) ? roundingOf(c) : Rounding::NearestEven);
+  const bool mayOverflow = source->overflowing.contains(c.dst.type), ofCApi = isOfCApi(c.call);
+  conversion.saturatesReals &= mayOverflow;
+  if (!ofCApi) checkTrait(c, mayOverflow);
   // A byte of two four-bit values pairs with two 16-bit lanes.
   if (isFourBit(c.a.type) || isFourBit(c.dst.type)) (isFourBit(c.a.type) ? c.dst : c.a).joinPairs();
   const Pairing pairing(c);
   const Lanes picked = pairing.pick(c.a);
-  pairing.place(c.dst.type == Type::Fp8E8M0 ? exponentsOf(picked) : pairing.convert(conversion, picked), c.dst);
+  Lanes results = c.dst.type == Type::Fp8E8M0 ? exponentsOf(picked) : pairing.convert(conversion, picked);
+  if (ofCApi && mayOverflow && (f16 | bf16).contains(c.dst.type) && conversion.rounding != Rounding::NearestEven &&
+      !conversion.saturatesReals)
+    keepOverflows(pairing.convert({c.a.type, c.dst.type}, picked), results);
+  pairing.place(results, c.dst);
 }
 
 void truncate(Computation &c) {
   const Rounding rounding = roundingOf(c);
   for (int64_t lane = 0; lane < c.a.count; ++lane) roundToWhole(c.a.type, rounding, c.a[lane], c.dst[lane]);
+  if (c.call.core.block.control.saturatesReals()) saturateLanes(c.dst.type, c.dst[0], c.dst.size());
 }
 
 void expOfDifference(Computation &c) {

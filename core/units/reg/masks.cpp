@@ -18,6 +18,7 @@ template <typename IsOn> void spread(Computation &c, int64_t laneBytes, IsOn isO
 void maskFromPattern(Computation &c) {
   using enum abi::MaskPattern;
   const auto pattern = static_cast<abi::MaskPattern>(c.request.scalar);
+  if (pattern != ALLF) c.call.requireRange("the pattern", c.request.scalar, 0, static_cast<int64_t>(Q));
   setLanes(c, [&](int64_t lane) {
     switch (pattern) {
     case ALL: return true;
@@ -37,7 +38,13 @@ void maskFromCount(Computation &c) {
 
 void maskFromVectorMask(Computation &c) {
   if (c.dst.width != 2 && c.dst.width != 4) c.step.failType("takes 16- and 32-bit types");
-  spread(c, c.dst.width, [&](int64_t lane) { return c.call.core.block.mask.value.has(lane); });
+  const MaskState &state = c.call.core.block.mask;
+  if ((!state.isSetOnPurpose || state.modeSite == 0) && !isOfCApi(c.call)) {
+    c.call.report(Severity::Warning, Code::Uninitialized,
+                  say("{} reads the vector mask before its mode and its value are both set", c.call.api()),
+                  "Call SetMaskNorm or SetMaskCount, and then SetVectorMask, before the register function.");
+  }
+  spread(c, c.dst.width, [&](int64_t lane) { return state.value.has(lane); });
 }
 
 void maskFromRegister(Computation &c) {

@@ -95,6 +95,10 @@ void squeeze(Computation &c) {
                 "The two must alternate. Use NO_STORE_REG for lanes that stay in a register.",
                 {c.call.machine.sites.at(unit.squeezed->site, "the earlier Squeeze")});
   }
+  if (!unit.hasClearedSqueezedBytes(c.call)) {
+    c.call.report(Severity::Warning, Code::Uninitialized, say("{} adds to AR, which was never cleared", c.call.api()),
+                  "Call ClearSpr or asc_clear_ar_spr first. The model goes on from 0.");
+  }
   unit.squeezed = {c.call.site, kept * c.a.width};
   unit.squeezedBytes(c.call) += kept * c.a.width;
 }

@@ -33,13 +33,21 @@ Lanes termsOf(const Computation &c, ReduceType kind) {
   return terms;
 }
 
-/// Leaves the result in the group's first lane. Returns the lane that an extreme came from.
-int64_t reduceGroup(Lanes &terms, int64_t first, int64_t count, ReduceType kind) {
-  const std::span group(terms[first], count * terms.width);
-  if (kind == ReduceType::SUM) {
-    sumPairwise(terms.type, group);
-    return 0;
+/// Leaves the sums of groups of `size` in the leading lanes. Each level of the tree saturates.
+void sumGroups(const Computation &c, Lanes &terms, int64_t size) {
+  for (; size > 1; size /= 2) {
+    terms.count /= 2;
+    for (int64_t lane = 0; lane < terms.count; ++lane) {
+      sumPairwise(terms.type, std::span(terms[2 * lane], 2 * terms.width));
+      terms.set(lane, terms.bits(2 * lane));
+    }
+    c.saturate(terms);
   }
+}
+
+/// Leaves the extreme in the group's first lane. Returns the lane that it came from.
+int64_t pickExtreme(Lanes &terms, int64_t first, int64_t count, ReduceType kind) {
+  const std::span group(terms[first], count * terms.width);
   int64_t found = first + static_cast<int64_t>(findExtreme(terms.type, group, kind == ReduceType::MAX));
   if (isFloatingPoint(terms.type) && readDouble(terms.type, terms[found]) == 0) {
     // +0 counts as larger than -0.
@@ -51,13 +59,20 @@ int64_t reduceGroup(Lanes &terms, int64_t first, int64_t count, ReduceType kind)
   return found;
 }
 
-void reduceGroups(Computation &c, int64_t groupSize, ReduceType kind) {
+/// Returns the lane that the last group's extreme came from, or 0 for sums.
+int64_t reduceGroups(Computation &c, int64_t groupSize, ReduceType kind) {
   Lanes terms = termsOf(c, kind);
-  c.dst = {terms.type, terms.width, kRegisterBytes / terms.width};
-  for (int64_t first = 0; first < terms.count; first += groupSize) {
-    reduceGroup(terms, first, groupSize, kind);
-    c.dst.set(first / groupSize, terms.bits(first));
+  const int64_t groups = terms.count / groupSize;
+  int64_t found = 0;
+  if (kind == ReduceType::SUM) sumGroups(c, terms, groupSize);
+  for (int64_t group = 0; group < groups && kind != ReduceType::SUM; ++group) {
+    found = pickExtreme(terms, group * groupSize, groupSize, kind);
+    terms.set(group, terms.bits(group * groupSize));
   }
+  c.dst = {terms.type, terms.width, c.dst.size() / terms.width};
+  std::memcpy(c.dst[0], terms[0], groups * terms.width);
+  c.saturate(c.dst);
+  return found;
 }
 
 } // namespace
@@ -65,12 +80,15 @@ void reduceGroups(Computation &c, int64_t groupSize, ReduceType kind) {
 void reduce(Computation &c) {
   const auto kind = c.variant<ReduceType>();
   c.requireDstType(resultType(c.a.type, kind));
-  Lanes terms = termsOf(c, kind);
-  c.dst.set(1, reduceGroup(terms, 0, terms.count, kind));
-  c.dst.set(0, terms.bits(0));
+  const int64_t found = reduceGroups(c, c.a.count, kind);
+  c.dst.set(1, found);
 }
 
-void reduceBlocks(Computation &c) { reduceGroups(c, kBlockBytes / c.a.width, c.variant<ReduceType>()); }
+void reduceBlocks(Computation &c) {
+  const auto kind = c.variant<ReduceType>();
+  if (c.dst.type != c.a.type) c.requireDstType(resultType(c.a.type, kind));
+  reduceGroups(c, kBlockBytes / c.a.width, kind);
+}
 
 void reducePairs(Computation &c) { reduceGroups(c, 2, ReduceType::SUM); }
 

@@ -7,6 +7,9 @@
 
 namespace aicore::reg {
 
+/// Its pages allow a few things that those of AscendC::Reg do not.
+inline bool isOfCApi(const Call &call) { return call.api().starts_with("asc_"); }
+
 /// A register is needed from when it gets its value to its last use, however long its variable lives.
 class RegisterFile {
 public:
@@ -23,13 +26,13 @@ public:
     return retired_ + static_cast<uint32_t>(values_.size());
   }
 
-  void use(const Call &call, uint32_t id) {
+  void use(const Call &call, uint32_t id, Severity ofExcess = Severity::Error) {
     if (id <= retired_ || id - retired_ > values_.size()) return;
     for (uint32_t &last = values_[id - retired_ - 1].lastOverlapped; last + 1 < values_.size();) {
-      if (++values_[++last].neededAtCreation <= size_) continue;
-      call.fail(Code::Limit,
-                say("the function needs {} {} registers at once, but the chip has {}", size_ + 1, kind_, size_),
-                "Let accesses share one, or split the loop.");
+      if (++values_[++last].neededAtCreation != size_ + 1) continue;
+      call.report(ofExcess, Code::Limit,
+                  say("the function needs {} {} registers at once, but the chip has {}", size_ + 1, kind_, size_),
+                  "Let accesses share one, or split the loop.");
     }
   }
 

@@ -10,9 +10,26 @@ using namespace types;
 
 void beginBlocks(Transfer &t) {
   t.requireSameType();
-  if (t.request.data.elementBytes > 4) t.step.failType("with a block stride takes elements of up to 32 bits");
+  t.requireOneRegister("with a block stride");
+  if (t.request.data.elementBytes > 4 && !isOfCApi(t.call))
+    t.step.failType("with a block stride takes elements of up to 32 bits");
   t.requireAlignment(kBlockBytes);
   if (t.request.post == abi::PostLiteral::POST_MODE_NORMAL) t.start += t.request.repeatStride * kBlockBytes;
+}
+
+bool hasActiveLane(const Transfer &t, const Predicate &mask, int64_t block) {
+  const int64_t lanes = kBlockBytes / t.request.data.elementBytes;
+  bool hasOne = false;
+  for (int64_t lane = block * lanes; lane < (block + 1) * lanes; ++lane) hasOne |= mask[lane];
+  return hasOne;
+}
+
+/// Those of one block of the register, which lies at `offset`.
+void addActiveLanes(Transfer &t, const Predicate &mask, int64_t block, int64_t offset) {
+  const int64_t width = t.request.data.elementBytes;
+  for (int64_t at = block * kBlockBytes; at < (block + 1) * kBlockBytes; at += width) {
+    if (mask[at / width]) t.add(offset + at % kBlockBytes, at, width);
+  }
 }
 
 /// Calls `visit(lane, offset)` for each of `count` lanes that is on, with its index in bytes.
@@ -42,24 +59,22 @@ template <typename Visitor> void forEachIndex(Transfer &t, const Predicate &mask
 
 void loadBlocks(Transfer &t) {
   beginBlocks(t);
-  const int64_t lanesPerBlock = kBlockBytes / t.request.data.elementBytes;
-  const Predicate mask = t.step.govern(t.request.mask, lanesPerBlock * kBlocksPerRepeat);
+  const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / t.request.data.elementBytes);
+  const bool goesByLane = isOfCApi(t.call);
   for (int64_t block = 0; block < kBlocksPerRepeat; ++block) {
-    bool isWanted = false;
-    for (int64_t lane = 0; lane < lanesPerBlock; ++lane) isWanted |= mask[block * lanesPerBlock + lane];
-    if (isWanted) t.add(block * t.request.count * kBlockBytes, block * kBlockBytes, kBlockBytes);
+    const int64_t offset = block * t.request.count * kBlockBytes;
+    if (goesByLane) addActiveLanes(t, mask, block, offset);
+    else if (hasActiveLane(t, mask, block)) t.add(offset, block * kBlockBytes, kBlockBytes);
   }
   t.load(false);
 }
 
 void storeBlocks(Transfer &t) {
   beginBlocks(t);
-  const int64_t width = t.request.data.elementBytes;
-  const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / width);
+  const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / t.request.data.elementBytes);
   const Lanes lanes = t.step.read(t.request.data, mask.extent(), true);
-  for (int64_t at = 0; at < kRegisterBytes; at += width) {
-    if (mask[at / width]) t.add(at / kBlockBytes * t.request.count * kBlockBytes + at % kBlockBytes, at, width);
-  }
+  for (int64_t block = 0; block < kBlocksPerRepeat; ++block)
+    addActiveLanes(t, mask, block, block * t.request.count * kBlockBytes);
   t.store(lanes);
 }
 
@@ -81,17 +96,28 @@ void gatherBlocks(Transfer &t) {
   t.requireOneRegister("of blocks");
   t.requireAlignment(kBlockBytes);
   if (t.request.second.type != Type::UInt32) t.step.failType("takes indices of uint32_t");
-  const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / 4);
-  const Lanes offsets = t.step.read(t.request.second, std::min(mask.extent(), kBlocksPerRepeat * 4));
+  // The C API's mask picks lanes of the result, and its twin's picks indices.
+  const bool goesByLane = isOfCApi(t.call);
+  const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / (goesByLane ? t.request.data.elementBytes : 4));
+  const int64_t indicesUsed = (mask.extent() + kBlockBytes - 1) / kBlockBytes;
+  const Lanes offsets =
+      t.step.read(t.request.second, goesByLane ? 4 * indicesUsed : std::min(mask.extent(), kBlocksPerRepeat * 4));
   for (int64_t block = 0; block < kBlocksPerRepeat; ++block) {
-    if (!mask[block]) continue;
+    if (!(goesByLane ? hasActiveLane(t, mask, block) : mask[block])) continue;
+    if (!mask.forLanes(kRegisterBytes / 4)[block]) {
+      t.call.report(
+          Severity::Warning, Code::ParameterRange,
+          say("the mask of {} has lanes on in block {}, but its bit {} is off", t.call.api(), block, 4 * block),
+          "The page of Reg::GatherB says that this bit turns the block off. Set it too.");
+    }
     const auto offset = static_cast<int64_t>(offsets.bits(block));
     if (offset % kBlockBytes != 0) {
       t.call.fail(Code::Misaligned,
                   say("index {} of {} is {}, which is not a multiple of 32", block, t.call.api(), offset),
                   "These indices count bytes.");
     }
-    t.add(offset, block * kBlockBytes, kBlockBytes);
+    if (goesByLane) addActiveLanes(t, mask, block, offset);
+    else t.add(offset, block * kBlockBytes, kBlockBytes);
   }
   t.load(false);
 }
@@ -109,13 +135,18 @@ void scatterElements(Transfer &t) {
     targets.emplace_back(offset, lane * spacing);
   });
   std::ranges::sort(targets);
-  const auto clash = std::ranges::adjacent_find(targets, [&](const auto &first, const auto &second) {
+  const auto repeat = std::ranges::adjacent_find(targets, {}, &std::pair<int64_t, int64_t>::first);
+  const auto clash = std::adjacent_find(repeat, targets.end(), [&](const auto &first, const auto &second) {
     return first.first == second.first && lanes.bits(first.second) != lanes.bits(second.second);
   });
   if (clash != targets.end()) {
     t.call.report(Severity::Error, Code::OperandOverlap,
                   say("lanes {} and {} of {} store different values to element {}", clash[0].second, clash[1].second,
                       t.call.api(), clash->first / width),
+                  "The chip keeps either one. Make the indices unique, or mask the repeats off.");
+  } else if (repeat != targets.end()) {
+    t.call.report(Severity::Warning, Code::OperandOverlap,
+                  say("lanes {} and {} of {} have the same index", repeat[0].second, repeat[1].second, t.call.api()),
                   "The chip keeps either one. Make the indices unique, or mask the repeats off.");
   }
   t.store(lanes);

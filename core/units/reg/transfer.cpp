@@ -19,6 +19,12 @@ uint32_t bufferAt(const Call &call, int64_t offset) {
   return 0;
 }
 
+/// A strided move may point anywhere while its mask is empty.
+bool movesNoBlock(const abi::RegisterMove &request) {
+  return (request.kind == abi::RegisterMoveKind::LoadBlocks || request.kind == abi::RegisterMoveKind::StoreBlocks) &&
+         Predicate(request.mask, kRegisterBytes / request.data.elementBytes).extent() == 0;
+}
+
 } // namespace
 
 Transfer::Transfer(Step &step, const abi::RegisterMove &request) : step(step), call(step.call), request(request) {
@@ -26,11 +32,11 @@ Transfer::Transfer(Step &step, const abi::RegisterMove &request) : step(step), c
   const std::optional<int64_t> offset = ubOffsetOf(call, address);
   if (!offset && addressSpaceOf(call, address) == abi::AddressSpace::Global)
     failGmInRegisterFunction(call, say("the pointer of {} points to GM", call.api()));
-  if (!offset) {
+  if (!offset && !movesNoBlock(request)) {
     call.fail(Code::OutOfBounds, say("the pointer of {} does not point into this core's UB", call.api()),
               "Take it from a LocalTensor's GetPhyAddr, and check what is added to it.");
   }
-  start = pointer_ = *offset;
+  start = pointer_ = offset.value_or(0);
   buffer_ = bufferAt(call, pointer_);
   if (request.offset != nullptr) start += step.unit.offsetIn(call, *request.offset);
 }

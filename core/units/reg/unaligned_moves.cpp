@@ -48,8 +48,8 @@ void requireContinues(const Transfer &t, const abi::UnalignedRegister &unaligned
 void append(Transfer &t, const Lanes &source, int64_t bytes, bool holdsTail, int64_t maskStep = 0) {
   abi::UnalignedRegister &unaligned = *t.request.unaligned;
   requireContinues(t, unaligned);
-  if (unaligned.id == 0) unaligned.id = t.step.unit.unalignedStores.create();
-  t.step.unit.unalignedStores.use(t.call, unaligned.id);
+  const uint32_t id = unaligned.id != 0 ? unaligned.id : t.step.unit.unalignedStores.create();
+  t.step.unit.unalignedStores.use(t.call, id);
   const abi::RegisterTag before = unaligned.tag;
   if (unaligned.tag.name != 0 || t.request.data.storage == nullptr) t.step.reads(unaligned.tag, 0, true);
   t.step.writes(unaligned.tag);
@@ -72,7 +72,7 @@ void append(Transfer &t, const Lanes &source, int64_t bytes, bool holdsTail, int
   std::copy_n(all.begin() + (total - tail), tail, unaligned.held);
   unaligned.heldBytes = static_cast<int32_t>(tail);
   unaligned.next = static_cast<int32_t>(end);
-  if (!holdsTail) unaligned.id = 0;
+  unaligned.id = holdsTail ? id : 0;
 }
 
 } // namespace
@@ -129,7 +129,7 @@ void storeMaskUnaligned(Transfer &t) {
   const int64_t width = t.request.pointer.elementBytes;
   const Lanes mask = t.readWholeMask();
   const int64_t bytes = kRegisterBytes / width / 8;
-  t.requireAlignment(bytes);
+  t.requireAlignment(width == 1 ? 1 : bytes);
   append(t, mask, bytes, true, width);
 }
 
@@ -143,27 +143,37 @@ void storeSqueezed(Transfer &t) {
   }
   const int64_t bytes = unit.squeezed->bytes;
   unit.squeezed.reset();
-  const int64_t earlier = unit.squeezedBytes(t.call) - bytes;
-  // The two modes agree where AR was clear. The manual does not say what the other does to it.
-  if (earlier != 0 && t.request.post != abi::PostLiteral::POST_MODE_UPDATE)
-    t.call.refuse("StoreUnAlign in POST_MODE_NORMAL with an AR that was not cleared");
-  t.start += earlier;
+  int64_t &counted = unit.squeezedBytes(t.call);
+  if (t.request.post == abi::PostLiteral::POST_MODE_UPDATE) t.start += counted - bytes;
+  else counted = bytes;
   append(t, readLeading(t, bytes), bytes, true);
 }
 
 void finishUnaligned(Transfer &t) {
   begin(t);
-  // The manual's example passes the offset of the last store, not of its end.
-  if (t.request.offset != nullptr) t.start = t.request.unaligned->next;
+  const int64_t end = t.request.unaligned->next;
+  // The manual's examples pass the offset of the last store, or 0, where its text asks for that of the end.
+  if (const abi::AddressRegister *address = t.request.offset) {
+    if (address->offset == 0 || t.start + stepOf(t) == end) t.start = end;
+  } else if (t.start != end) {
+    t.start += t.request.count * t.request.pointer.elementBytes;
+  }
   append(t, {}, 0, false);
 }
 
 void finishSqueezed(Transfer &t) {
+  begin(t);
   t.start += t.step.unit.squeezedBytes(t.call);
   append(t, {}, 0, false);
 }
 
 void reportAbandoned(const Call &call, const abi::UnalignedRegister &unaligned) {
+  if (unaligned.heldBytes == 0) {
+    return call.report(
+        Severity::Warning, Code::StateLeak,
+        say("{} has no {} after it", call.api(), isOfCApi(call) ? "asc_storeunalign_post" : "StoreUnAlignPost"),
+        "That does no harm only while the stores end at a multiple of 32 bytes.");
+  }
   call.report(Severity::Error, Code::StateLeak,
               say("the last {} bytes of {} never reach UB", unaligned.heldBytes, call.api()),
               "They wait in the UnalignRegForStore. Call StoreUnAlignPost after the last store.");

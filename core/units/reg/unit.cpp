@@ -24,10 +24,14 @@ abi::AddressRegister RegisterUnit::createAddress(const Call &call, std::span<con
   }
   // The chip steps the register from one turn of the loop to the next, so it is needed in between.
   Latest &latest = latestAddresses_[key];
-  if (axes.back().index != 0) addresses_.use(call, latest.id);
+  if (axes.back().index != 0) useAddress(call, latest.id);
   else latest.skippedBytes = 0;
   return {static_cast<int32_t>(elements * elementBytes + latest.skippedBytes), latest.id = addresses_.create(),
           static_cast<uint32_t>(axes.back().stride * elementBytes)};
+}
+
+void RegisterUnit::useAddress(const Call &call, uint32_t id) {
+  addresses_.use(call, id, isOfCApi(call) ? Severity::Warning : Severity::Error);
 }
 
 void RegisterUnit::skip(const abi::AddressRegister &address, int64_t bytes) {
@@ -39,7 +43,7 @@ int64_t RegisterUnit::offsetIn(const Call &call, const abi::AddressRegister &add
     call.fail(Code::Uninitialized, say("the AddrReg of {} has no value", call.api()),
               "Assign it from CreateAddrReg inside the loop.");
   }
-  addresses_.use(call, address.id);
+  useAddress(call, address.id);
   return address.offset;
 }
 
@@ -51,8 +55,8 @@ int64_t RegisterUnit::accessSqueezedBytes(const Call &call, abi::SqueezedBytesAc
     call.fail(Code::WrongContext, say("{} is used in a register function", call.api()),
               "Call it after the function returns. Inside one, Reg::ClearSpr clears AR.");
   }
-  int64_t &bytes = squeezedBytes(call);
-  return action == abi::SqueezedBytesAction::Read ? bytes : std::exchange(bytes, 0);
+  SpecialRegister &ar = specialRegisters_[call.core.memories];
+  return action == abi::SqueezedBytesAction::Read ? ar.bytes : std::exchange(ar, {0, true}).bytes;
 }
 
 void localMemBar(const Call &call, abi::MemType from, abi::MemType to) {
@@ -61,6 +65,8 @@ void localMemBar(const Call &call, abi::MemType from, abi::MemType to) {
     return kind == SCALAR_LOAD || kind == SCALAR_STORE || kind == SCALAR_ALL;
   };
   const auto isLoad = [](abi::MemType kind) { return kind == VEC_LOAD || kind == SCALAR_LOAD; };
+  // The model keeps scalar accesses in order anyway.
+  if (isScalar(from) && isScalar(to) && isOfCApi(call)) return;
   if ((isScalar(from) && isScalar(to)) || (isLoad(from) && isLoad(to)) || (from >= VEC_ALL) != (to >= VEC_ALL)) {
     call.fail(Code::ParameterRange, "the chip has no LocalMemBar between these two kinds of access",
               "One side must be a vector access and one a store. VEC_ALL and SCALAR_ALL pair only with an _ALL kind.");

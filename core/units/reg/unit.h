@@ -20,7 +20,8 @@ public:
   void skip(const abi::AddressRegister &address, int64_t bytes);
 
   /// The special register AR of the call's core: the bytes that Squeeze has kept.
-  int64_t &squeezedBytes(const Call &call) { return squeezedBytes_[call.core.memories]; }
+  int64_t &squeezedBytes(const Call &call) { return specialRegisters_[call.core.memories].bytes; }
+  bool hasClearedSqueezedBytes(const Call &call) { return specialRegisters_[call.core.memories].wasCleared; }
   /// Returns the value that it had.
   int64_t accessSqueezedBytes(const Call &call, abi::SqueezedBytesAction action);
   /// For the variable at `storage`, which this call is the first to write.
@@ -47,7 +48,13 @@ private:
   };
   /// The latest value from each CreateAddrReg, by its site and strides.
   std::map<std::array<uint32_t, 5>, Latest> latestAddresses_;
-  std::map<const LocalMemories *, int64_t> squeezedBytes_;
+  struct SpecialRegister {
+    int64_t bytes;
+    bool wasCleared;
+  };
+  std::map<const LocalMemories *, SpecialRegister> specialRegisters_;
+
+  void useAddress(const Call &call, uint32_t id);
 };
 
 void localMemBar(const Call &call, abi::MemType from, abi::MemType to);

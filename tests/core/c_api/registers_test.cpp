@@ -174,14 +174,15 @@ TEST_CASE("the C API's register loads") {
     checkLanes(z, [](int i) { return i / 16 * 32 + i % 16; });
     asc_load(z, x + 3), checkLanes(z, [](int i) { return i + 3; });
     asc_loadalign(z, x, AICORE_LOOP_ADDRESS(address, 16, 2, 3)(16, 128)), checkLanes(z, [](int i) { return 304 + i; });
+    asc_loadalign(z, x, AICORE_LOOP_ADDRESS(address, 16, -1, 3)(16)), checkLanes(z, [](int i) { return 48 + i; });
     asc_loadalign_postupdate(z, x, 32), checkLanes(z, kIndex);
     vector_load_unalign held;
     asc_loadunalign_pre(held, ++x);
     asc_loadunalign_postupdate(z, held, x, 128), asc_loadunalign(z, held, x);
     checkLanes(z, [](int i) { return 161 + i; });
   }));
-  checkRaises(runRegisters([](uint8_t *) { AICORE_LOOP_ADDRESS(address, 16, 2, 3)(16); }), Code::Unsupported,
-              "more or fewer strides than its function has loops");
+  checkRaises(runRegisters([](uint8_t *) { AICORE_LOOP_ADDRESS(address, 16, 2)(16, 128); }), Code::Unsupported,
+              "more strides than its function has loops");
   checkRaises(runRegisters([](uint8_t *ub) {
                 vector_float z;
                 asc_loadalign_upsample(z, reinterpret_cast<float *>(ub));
@@ -338,9 +339,9 @@ TEST_CASE("the C API's registers move and combine the bits of more types than th
     asc_loadalign(longs, filled(reinterpret_cast<int64_t *>(ub), 64, kIndex), 2, 0, all);
     checkLanes(longs, [](int i) { return i / 4 * 8 + i % 4; });
     vector_store_unalign held;
-    uint8_t *next = ub;
+    uint8_t *next = ub + 1;
     asc_storeunalign_postupdate(next, held, asc_create_mask_b8(PAT_M4)), asc_storeunalign_post(next, held, 0);
-    CHECK(std::pair(ub[31], next - ub) == std::pair<uint8_t, ptrdiff_t>(0x11, 32));
+    CHECK(std::pair(ub[32], next - ub) == std::pair<uint8_t, ptrdiff_t>(0x11, 33));
     asc_mem_bar(ST_LD);
   }));
 }
@@ -381,12 +382,14 @@ TEST_CASE("the hybrid rounding to hifloat8_t takes its threshold from the source
   }));
 }
 
-TEST_CASE("asc_prelu scales a zero") {
+TEST_CASE("asc_prelu and asc_leakyrelu scale a zero") {
   checkClean(runRegisters([](uint8_t *) {
     vector_float z;
     asc_prelu(z, lanes<float>([](int) { return -0.0; }), lanes<float>([](int) { return -1; }),
               asc_create_mask_b8(PAT_ALL));
     CHECK_FALSE(std::signbit(valuesOf(z)[0]));
+    asc_leakyrelu(z, z, -1, asc_create_mask_b8(PAT_ALL));
+    CHECK(std::signbit(valuesOf(z)[0]));
   }));
 }
 

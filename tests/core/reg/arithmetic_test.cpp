@@ -60,7 +60,7 @@ TEST_CASE_TEMPLATE("register arithmetic on reals is the exact result, rounded on
     o.check("Truncate to nearest", [&](int lane) { return std::round(double{o.x[lane]}); });
     Reg::Add<T, MaskMergeMode::MERGING>(o.dst, o.a, o.b, o.mask);
     o.check("merging Add", [&](int lane) { return o.x[lane] + o.y[lane]; }, true);
-    Reg::Arange<T, Reg::IndexOrder::DECREASE_ORDER>(o.dst, 0.5);
+    Reg::Arange<T, Reg::IndexOrder::DECREASE_ORDER>(o.dst, 0.5F);
     checkLanes("Arange", o.dst, [](int lane) { return kLanes<T> - 0.5 - lane; });
   });
 }
@@ -103,10 +103,10 @@ TEST_CASE_TEMPLATE("register arithmetic on integers wraps", T, int8_t, uint16_t,
     auto amounts = holding<std::make_signed_t<T>>(by);
     LANES(ShiftLeft, (o.dst, o.a, amounts, o.mask), left(x, by[lane]));
     LANES(ShiftRight, (o.dst, o.a, amounts, o.mask), x >> by[lane]);
-    LANES(ShiftLefts, (o.dst, o.a, by[0], o.mask), left(x, by[0]));
-    LANES(ShiftRights, (o.dst, o.a, by[0], o.mask), x >> by[0]);
-    LANES(ShiftLefts, (o.dst, o.a, 256, o.mask), 0);
-    LANES(ShiftRights, (o.dst, o.a, 256, o.mask), (x & kSign) != 0 ? -1 : 0);
+    LANES(ShiftLefts, (o.dst, o.a, static_cast<int16_t>(by[0]), o.mask), left(x, by[0]));
+    LANES(ShiftRights, (o.dst, o.a, static_cast<int16_t>(by[0]), o.mask), x >> by[0]);
+    LANES(ShiftLefts, (o.dst, o.a, int16_t{256}, o.mask), 0);
+    LANES(ShiftRights, (o.dst, o.a, int16_t{256}, o.mask), (x & kSign) != 0 ? -1 : 0);
   });
 }
 
@@ -177,9 +177,9 @@ TEST_CASE("a cast's layout places the narrow lanes, and its mask goes by the sou
     Operands<uint8_t> b(random);
     Reg::Cast<int32_t, half, kTrait<RegLayout::ONE, RoundMode::CAST_CEIL>>(w.dst, h.a, h.mask);
     checkLanes("half to int32", w.dst, [&](int i) { return h.on(2 * i + 1) ? std::ceil(float{h.x[2 * i + 1]}) : 0; });
-    Reg::Cast<half, float, kTrait<RegLayout::ONE, RoundMode::CAST_RINT>>(h.dst, f.a, f.mask);
+    Reg::Cast<half, float, kTrait<RegLayout::ONE, RoundMode::CAST_RINT, Reg::SatMode::NO_SAT>>(h.dst, f.a, f.mask);
     checkLanes("float to half", h.dst, [&](int i) { return i % 2 == 1 && f.on(i / 2) ? f.x[i / 2] : 0; });
-    Reg::Cast<int32_t, float, kTrait<RegLayout::UNKNOWN, RoundMode::CAST_RINT>>(w.dst, f.a, f.mask);
+    Reg::Cast<int32_t, float, kTrait<RegLayout::UNKNOWN, RoundMode::CAST_RINT, Reg::SatMode::SAT>>(w.dst, f.a, f.mask);
     checkLanes("float to int32", w.dst, [&](int i) { return f.on(i) ? std::nearbyint(f.x[i]) : 0; });
     Reg::RegTensor<uint32_t> words;
     Reg::Cast<uint32_t, uint8_t, kTrait<RegLayout::THREE>>(words, b.a, b.mask);
@@ -210,7 +210,7 @@ TEST_CASE("four-bit values convert two at a time, and 8-bit floats one at a time
       const int byte = i / 2 * 4 + 2, nibble = b.x[byte] >> i % 2 * 4 & 15;
       return b.on(byte) ? nibble - (nibble > 7 ? 16 : 0) : 0;
     });
-    Reg::Cast<int4x2_t, int16_t, kTrait<RegLayout::ONE>>(nibbles, s.a, s.mask);
+    Reg::Cast<int4x2_t, int16_t, kTrait<RegLayout::ONE, RoundMode::UNKNOWN, Reg::SatMode::SAT>>(nibbles, s.a, s.mask);
     checkLanes("int16 to int4", b.a, [&](int i) {
       const auto nibble = [&](int which) { return std::clamp<int>(s.x[i / 4 * 2 + which], -8, 7) & 15; };
       return i % 4 == 1 && s.on(i / 4 * 2) ? nibble(0) | nibble(1) << 4 : 0;
@@ -322,7 +322,8 @@ TEST_CASE("a computation that the chip lacks is an error at its line") {
   CHECK(report.diagnostics.at(0).locations.at(0).line == line);
   checkFails(Code::ParameterRange, "no MERGING",
              [&](uint8_t *) { Reg::Sub<half, MaskMergeMode::MERGING>(h.dst, h.a, h.b, h.mask); });
-  checkFails(Code::ParameterRange, "is -1", [&](uint8_t *) { Reg::ShiftLefts(bytes.dst, bytes.a, -1, bytes.mask); });
+  checkFails(Code::ParameterRange, "is -1",
+             [&](uint8_t *) { Reg::ShiftLefts(bytes.dst, bytes.a, int16_t{-1}, bytes.mask); });
   checkFails(Code::WrongType, "cannot convert int8_t to float", [&](uint8_t *) { Reg::Cast(f.dst, bytes.a, f.mask); });
   checkFails(Code::ParameterRange, "ZERO to ONE",
              [&](uint8_t *) { Reg::Cast<float, half, kTrait<RegLayout::TWO>>(f.dst, h.a, f.mask); });

@@ -26,7 +26,7 @@ TEST_CASE("a scalar shift is not narrowed to the lanes' type") {
 
 TEST_CASE("Cast to fp8_e8m0_t keeps the exponent") {
   checkClean(runRegisters([](uint8_t *) {
-    static constexpr Reg::CastTrait kEven{Reg::RegLayout::ZERO};
+    static constexpr Reg::CastTrait kEven{Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN, Reg::MaskMergeMode::ZEROING};
     auto x = holding<bfloat16_t>({bfloat16_t(1), bfloat16_t(0.375), bfloat16_t(-INFINITY), bfloat16_t(NAN)});
     Reg::RegTensor<fp8_e8m0_t> codes;
     Reg::MaskReg all = Reg::CreateMask<uint8_t>();
@@ -54,23 +54,19 @@ TEST_CASE("unaligned moves at an AddrReg advance by its stride") {
   }));
 }
 
-TEST_CASE("StoreUnAlign through AR in POST_MODE_NORMAL needs a clear AR") {
-  const auto run = [](int turns) {
-    return runRegisters([&](uint8_t *ub) {
-      Reg::RegTensor<int8_t> x;
-      Reg::UnalignRegForStore held;
-      Reg::MaskReg some = Reg::CreateMask<int8_t, Reg::MaskPattern::M4>();
-      auto *to = reinterpret_cast<int8_t *>(ub) + 1;
-      Reg::ClearSpr<AscendC::SpecialPurposeReg::AR>();
-      for (int i = 0; i < turns; ++i) {
-        Reg::Arange(x, 0), Reg::Squeeze<int8_t, Reg::GatherMaskMode::STORE_REG>(x, x, some);
-        Reg::StoreUnAlign<int8_t, POST_MODE_NORMAL>(to, x, held), Reg::StoreUnAlignPost(to, held);
-        CHECK(std::pair<int, int>(to[1], to[63]) == std::pair(4, -4));
-      }
-    });
-  };
-  checkClean(run(1));
-  checkRaises(run(2), Code::Unsupported, "an AR that was not cleared");
+TEST_CASE("StoreUnAlign through AR in POST_MODE_NORMAL stores at its pointer") {
+  checkClean(runRegisters([](uint8_t *ub) {
+    Reg::RegTensor<int8_t> x;
+    Reg::UnalignRegForStore held;
+    Reg::MaskReg some = Reg::CreateMask<int8_t, Reg::MaskPattern::M4>();
+    Reg::ClearSpr<AscendC::SpecialPurposeReg::AR>();
+    for (const int start : {1, 300}) {
+      auto *to = reinterpret_cast<int8_t *>(ub) + start;
+      Reg::Arange(x, 0), Reg::Squeeze<int8_t, Reg::GatherMaskMode::STORE_REG>(x, x, some);
+      Reg::StoreUnAlign<int8_t, POST_MODE_NORMAL>(to, x, held), Reg::StoreUnAlignPost(to, held);
+      CHECK(std::pair<int, int>(to[1], to[63]) == std::pair(4, -4));
+    }
+  }));
 }
 
 TEST_CASE("forms that the pages of registers exclude") {

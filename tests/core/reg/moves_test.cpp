@@ -349,6 +349,7 @@ TEST_CASE("a move that the chip would get wrong names its cause") {
     for (float *dst : {as<float>(ub), as<float>(ub) + 16}) Reg::StoreUnAlign(dst, o.a, writer, 10);
   });
   checkFails(Code::StateLeak, "must alternate", [&](uint8_t *) {
+    Reg::ClearSpr<AscendC::SpecialPurposeReg::AR>();
     for (int turn = 0; turn < 2; ++turn) Reg::Squeeze<float, Reg::GatherMaskMode::STORE_REG>(o.dst, o.a, all);
   });
   checkRaises(runHost(

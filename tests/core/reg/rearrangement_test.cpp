@@ -148,6 +148,7 @@ TEST_CASE("masks are made from patterns, counts, registers and the vector mask")
   });
   checkClean(runKernel(
       [] {
+        AscendC::SetMaskNorm();
         AscendC::SetVectorMask<half>(1, 5);
         __VEC_SCOPE__ {
           checkBits("MoveMask", Reg::MoveMask<half>(),

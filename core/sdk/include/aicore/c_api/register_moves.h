@@ -5,10 +5,20 @@
 
 using addr_reg = AscendC::Reg::AddrReg;
 using iter_reg = addr_reg;
-using vector_load_unalign = AscendC::Reg::UnalignRegForLoad;
-using vector_store_unalign = AscendC::Reg::UnalignRegForStore;
 
 namespace aicore::pointers {
+
+struct LoadRun : AscendC::Reg::UnalignRegForLoad {
+  bool isAddressed = false; ///< It was started with an address register.
+};
+
+/// The forms of the call that ends a run of unaligned stores, as bits.
+enum Ending : uint8_t { kEndsPlain = 1, kEndsAtOffset = 2, kEndsAtAddress = 4, kEndsUpdating = 8 };
+
+struct StoreRun : AscendC::Reg::UnalignRegForStore {
+  /// Those that pair with the last store, or 0 if no run is open.
+  uint8_t endings = 0;
+};
 
 /// Elements, but bytes for a mask; or else an address register.
 struct Offset {
@@ -25,15 +35,22 @@ struct Offset {
 /// The first of a family of distributions, which has one for each width from `narrowest` to `widest` bytes.
 struct Distribution {
   uint8_t first = 0, narrowest = 0, widest = 0;
+  /// With an address register, the pointer must be at a block, however few bytes are read.
+  bool startsAtBlock = false;
 
   Distribution() = default;
   template <typename Enum>
-  Distribution(Enum first, uint8_t narrowest = 0, uint8_t widest = 0)
-      : first(static_cast<uint8_t>(first)), narrowest(narrowest), widest(widest) {}
+  Distribution(Enum first, uint8_t narrowest = 0, uint8_t widest = 0, bool startsAtBlock = false)
+      : first(static_cast<uint8_t>(first)), narrowest(narrowest), widest(widest), startsAtBlock(startsAtBlock) {}
 };
 
 /// Completes `move` with its address and distribution, and runs it.
 void moveRegister(Site site, Pointer pointer, const Offset &offset, Distribution distribution, abi::RegisterMove move);
+void endStores(Site site, Pointer pointer, const Offset &offset, StoreRun &run, Ending ending);
+
+inline constexpr Types kTinyTypes = kFp8 | kHiFloat8 | kExponent | kFp4 | kOf<int4x2_t>;
+/// For the types that the instruction takes, but that one form's prototypes leave out.
+void warnIfOmitted(Site site, abi::Type type, Types omitted);
 
 /// What the dialect rewriter makes of asc_update_addr_reg_*. The indices are the enclosing loops', outermost first.
 class LoopAddress {
@@ -45,8 +62,12 @@ public:
     ((indices_[level++ % kMostLoops] = static_cast<int32_t>(indices)), ...);
   }
 
+  /// Warns that the loop around the call cannot be a hardware loop.
+  const LoopAddress &inIrregularLoop() const;
+
   /// The innermost loop's stride comes first.
   template <typename... Strides> addr_reg operator()(Strides... strides) const {
+    static_assert(sizeof...(strides) - 1 < kMostLoops, "an address register takes one to four strides");
     const uint32_t all[]{static_cast<uint32_t>(strides)...};
     return with(all, sizeof...(strides));
   }
@@ -64,6 +85,9 @@ private:
 void registerBarrier(Site site, int kind);
 
 } // namespace aicore::pointers
+
+using vector_load_unalign = aicore::pointers::LoadRun;
+using vector_store_unalign = aicore::pointers::StoreRun;
 
 #define AICORE_LOOP_ADDRESS(name, ...) ::aicore::pointers::LoopAddress(::aicore::sdk::Caller()(#name).site, __VA_ARGS__)
 
@@ -94,6 +118,7 @@ inline void asc_mem_bar(MEM_TYPE kind, AICORE_AT) { aicore::pointers::registerBa
 #define AICORE_IN aicore::sdk::inRegister
 #define AICORE_OUT aicore::pointers::RegTensor<T> &
 #define AICORE_OFFSET const aicore::pointers::Offset &
+#define AICORE_OMITS(name, reg, types) aicore::pointers::warnIfOmitted(at(#name), (reg).type, aicore::pointers::types)
 #define AICORE_LOADED(first, ...) (aicore::abi::LoadDist::DIST_##first __VA_OPT__(, ) __VA_ARGS__)
 #define AICORE_STORED(first, ...) (aicore::abi::StoreDist::DIST_##first __VA_OPT__(, ) __VA_ARGS__)
 
@@ -115,9 +140,9 @@ AICORE_LOADS(asc_loadalign_downsample, AICORE_LOADED(DS_B8, 1, 2))
 AICORE_LOADS(asc_loadalign_unpack, AICORE_LOADED(UNPACK_B8, 1, 4))
 AICORE_LOADS(asc_loadalign_unpack4, AICORE_LOADED(UNPACK4_B8, 1, 1))
 // Older names.
-AICORE_LOADS(asc_loadalign_brc, AICORE_LOADED(BRC_B8, 1, 4))
+AICORE_LOADS(asc_loadalign_brc, AICORE_LOADED(BRC_B8, 1, 4, true))
 AICORE_LOAD(asc_loadalign_brc_v2, asc_loadalign_brc_postupdate_v2, AICORE_LOADED(BLK))
-AICORE_LOAD(asc_loadalign_brc_v3, asc_loadalign_brc_postupdate_v3, AICORE_LOADED(E2B_B16, 2, 4))
+AICORE_LOAD(asc_loadalign_brc_v3, asc_loadalign_brc_postupdate_v3, AICORE_LOADED(E2B_B16, 2, 4, true))
 AICORE_LOAD(asc_loadalign_unpack_v2, asc_loadalign_unpack_postupdate_v2, AICORE_LOADED(UNPACK4_B8, 1, 1))
 #undef AICORE_LOADS
 #undef AICORE_LOAD
@@ -143,6 +168,7 @@ void asc_loadalign_deintlv_postupdate(AICORE_OUT even, AICORE_OUT odd, U *&src, 
   }                                                                                                                    \
   template <typename U> void updating(U *&dst, AICORE_ANY src, int32_t step, AICORE_MASK mask, AICORE_AT) {            \
     AICORE_MOVE(updating, dst, {}, distribution, Store, .data = src, .mask = &mask, .count = step);                    \
+    AICORE_OMITS(updating, src, kTinyTypes);                                                                           \
     dst += step;                                                                                                       \
   }
 AICORE_STORE(asc_storealign, asc_storealign_postupdate, AICORE_STORED(NORM_B8, 1, 4))
@@ -156,11 +182,13 @@ inline void asc_storealign_1st(AICORE_POINTER dst, AICORE_ANY src, AICORE_OFFSET
 }
 template <typename U> void asc_storealign_1st_postupdate(U *&dst, AICORE_ANY src, int32_t step, AICORE_AT) {
   AICORE_MOVE(asc_storealign_1st_postupdate, dst, {}, AICORE_STORED(FIRST_ELEMENT_B8, 1, 4), Store, .data = src);
+  AICORE_OMITS(asc_storealign_1st_postupdate, src, kTinyTypes);
   dst += step;
 }
 inline void asc_storealign_intlv(AICORE_POINTER dst, AICORE_ANY even, AICORE_ANY odd, AICORE_OFFSET offset = {},
                                  AICORE_AT) {
   AICORE_MOVE(asc_storealign_intlv, dst, offset, AICORE_STORED(INTLV_B8, 1, 4), Store, .data = even, .second = odd);
+  AICORE_OMITS(asc_storealign_intlv, even, kOf<float>);
 }
 
 #define AICORE_MASK_LOAD(name, first)                                                                                  \
@@ -238,10 +266,16 @@ template <typename T> void asc_load(AICORE_OUT dst, AICORE_POINTER src, AICORE_A
 }
 inline void asc_store(AICORE_POINTER dst, AICORE_ANY src, int64_t count, AICORE_AT) {
   AICORE_MOVE(asc_store, dst, {}, (), StoreAnywhere, .data = src, .count = count);
+  AICORE_OMITS(asc_store, src, kOf<half>);
 }
-inline void asc_store(AICORE_POINTER dst, AICORE_ANY src, AICORE_AT) { asc_store(dst, src, AICORE_LANES(src), at); }
+inline void asc_store(AICORE_POINTER dst, AICORE_ANY src, AICORE_AT) {
+  AICORE_MOVE(asc_store, dst, {}, (), StoreAnywhere, .data = src, .count = AICORE_LANES(src));
+}
 
-inline void asc_loadunalign_pre(vector_load_unalign &held, AICORE_POINTER src, AICORE_OFFSET offset = {}, AICORE_AT) {
+inline void asc_loadunalign_pre(vector_load_unalign &held, AICORE_POINTER src, AICORE_AT) {
+  AICORE_MOVE(asc_loadunalign_pre, src, {}, (), PrimeUnaligned, .unaligned = &held);
+}
+inline void asc_loadunalign_pre(vector_load_unalign &held, AICORE_POINTER src, const addr_reg &offset, AICORE_AT) {
   AICORE_MOVE(asc_loadunalign_pre, src, offset, (), PrimeUnaligned, .unaligned = &held);
 }
 inline void asc_loadunalign(AICORE_ANY dst, vector_load_unalign &held, AICORE_POINTER src, AICORE_AT) {
@@ -258,46 +292,58 @@ inline void asc_loadunalign_postupdate(AICORE_ANY dst, vector_load_unalign &held
               .unaligned = &held);
 }
 
-#define AICORE_STORE_UNALIGNED(name, offset, Kind, ...)                                                                \
-  AICORE_MOVE(name, dst, offset, (), Kind, __VA_ARGS__ __VA_OPT__(, ).unaligned = &held)
+#define AICORE_STORE_UNALIGNED(name, offset, Kind, pairedEndings, ...)                                                 \
+  using enum aicore::pointers::Ending;                                                                                 \
+  AICORE_MOVE(name, dst, offset, (), Kind, __VA_ARGS__, .unaligned = &held);                                           \
+  held.endings = pairedEndings
 inline void asc_storeunalign(AICORE_POINTER dst, vector_store_unalign &held, AICORE_ANY src, uint32_t count,
                              AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign, {}, StoreUnaligned, .data = src, .count = count);
+  AICORE_STORE_UNALIGNED(asc_storeunalign, {}, StoreUnaligned, kEndsAtOffset, .data = src, .count = count);
 }
 template <typename U>
 void asc_storeunalign_postupdate(U *&dst, vector_store_unalign &held, AICORE_ANY src, uint32_t count, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreUnaligned, .data = src, .count = count);
+  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreUnaligned, kEndsUpdating, .data = src, .count = count);
   dst += count;
 }
 inline void asc_storeunalign_postupdate(AICORE_POINTER dst, vector_store_unalign &held, AICORE_ANY src,
                                         addr_reg &offset, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, offset, StoreUnaligned, .data = src);
+  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, offset, StoreUnaligned, kEndsAtAddress, .data = src);
 }
 inline void asc_storeunalign_postupdate(AICORE_POINTER dst, vector_store_unalign &held, AICORE_ANY src, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreSqueezed, .data = src);
+  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreSqueezed, kEndsPlain, .data = src);
+  AICORE_OMITS(asc_storeunalign_postupdate, src, kHiFloat8);
 }
 template <typename U>
 void asc_storeunalign_postupdate(U *&dst, vector_store_unalign &held, AICORE_MASK src, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreMaskUnaligned, .data = AICORE_IN(src));
+  AICORE_STORE_UNALIGNED(asc_storeunalign_postupdate, {}, StoreMaskUnaligned, kEndsPlain | kEndsAtOffset,
+                         .data = AICORE_IN(src));
   aicore::sdk::advance(dst, aicore::abi::kRegisterBytes / sizeof(U) / 8);
 }
+
+#define AICORE_END_STORES(name, offset, ending)                                                                        \
+  aicore::pointers::endStores(at(#name), dst, offset, held, aicore::pointers::ending)
 inline void asc_storeunalign_post(AICORE_POINTER dst, vector_store_unalign &held, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_post, {}, FinishSqueezed);
+  AICORE_END_STORES(asc_storeunalign_post, {}, kEndsPlain);
 }
-inline void asc_storeunalign_post(AICORE_POINTER dst, vector_store_unalign &held, AICORE_OFFSET offset, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_post, offset, FinishUnaligned);
+inline void asc_storeunalign_post(AICORE_POINTER dst, vector_store_unalign &held, int32_t offset, AICORE_AT) {
+  AICORE_END_STORES(asc_storeunalign_post, offset, kEndsAtOffset);
+}
+inline void asc_storeunalign_post(AICORE_POINTER dst, vector_store_unalign &held, const addr_reg &offset, AICORE_AT) {
+  AICORE_END_STORES(asc_storeunalign_post, offset, kEndsAtAddress);
 }
 template <typename U>
 void asc_storeunalign_post_postupdate(U *&dst, vector_store_unalign &held, int32_t step, AICORE_AT) {
-  AICORE_STORE_UNALIGNED(asc_storeunalign_post_postupdate, {}, FinishUnaligned);
+  AICORE_END_STORES(asc_storeunalign_post_postupdate, step, kEndsUpdating);
   dst += step;
 }
 
+#undef AICORE_END_STORES
 #undef AICORE_STORE_UNALIGNED
 #undef AICORE_LANES
 #undef AICORE_MOVE
 #undef AICORE_IN
 #undef AICORE_OUT
 #undef AICORE_OFFSET
+#undef AICORE_OMITS
 #undef AICORE_LOADED
 #undef AICORE_STORED

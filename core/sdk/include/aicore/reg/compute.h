@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicore/ascendc/gather_mask_mode.h"
+#include "aicore/library/abi.h"
 #include "aicore/reg/registers.h"
 
 namespace aicore::sdk {
@@ -17,15 +18,23 @@ struct RegisterPrecision {
   Algorithm algo = Algorithm::INTRINSIC;
 };
 
+template <typename Mode> consteval auto specificMode(Mode mode) {
+  if constexpr (std::is_pointer_v<Mode>) return *mode;
+  else if constexpr (std::is_enum_v<Mode>) return RegisterAlgorithm{mode};
+  else return mode;
+}
+
 /// From a merge mode, or from one of the structs above or its address.
-template <typename Mode> consteval abi::RegisterModes modesOf(Mode mode) {
-  if constexpr (std::is_pointer_v<Mode>) return modesOf(*mode);
-  else if constexpr (std::is_enum_v<Mode>) return {mode};
-  else
-    return {.merge = mode.mrgMode,
-            .keepsSubnormals = Precision{mode.algo}.keepsSubnormals(),
-            .needsFloat = mode.algo != Algorithm::INTRINSIC && mode.algo != Algorithm::PRECISION_1ULP_FTZ_TRUE &&
-                          mode.algo != Algorithm::PRECISION_1ULP_FTZ_FALSE};
+template <abi::RegisterOp op, auto given> consteval abi::RegisterModes modesOf() {
+  using enum Algorithm;
+  constexpr auto kMode = specificMode(given);
+  constexpr bool kIsOneStep =
+      kMode.algo == INTRINSIC || kMode.algo == PRECISION_1ULP_FTZ_TRUE || kMode.algo == PRECISION_1ULP_FTZ_FALSE;
+  static_assert(kIsOneStep || (op == abi::RegisterOp::Div && kMode.algo != FAST_INVERSE) ||
+                    (op == abi::RegisterOp::Sqrt && kMode.algo >= FAST_INVERSE),
+                "this algorithm belongs to another function");
+  return {
+      .merge = kMode.mrgMode, .keepsSubnormals = Precision{kMode.algo}.keepsSubnormals(), .needsFloat = !kIsOneStep};
 }
 
 template <typename Variant>
@@ -33,7 +42,21 @@ consteval abi::RegisterModes modesWith(Variant variant, abi::MaskMergeMode merge
   return {merge, static_cast<int16_t>(variant)};
 }
 
-template <typename Register, typename Value> int64_t scalarFor(Value value) {
+/// Where a page pairs the scalar's type with the register's, it must be `Wanted`. The others name types for each, and
+/// their examples give whole numbers to registers of any type.
+template <typename Wanted, typename Value, bool isPaired> void checkScalarType([[maybe_unused]] const abi::Site *site) {
+  constexpr abi::Type kWanted = typeOf<Wanted>(), kGiven = typeOf<Value>();
+  if constexpr (kGiven != kWanted &&
+                (isPaired || kGiven == abi::Type::Double ||
+                 (std::is_integral_v<Wanted> && (std::is_floating_point_v<Value> || kIsFloat16<Value>))))
+    abi::failWith(site, abi::Fault::WrongType, "the scalar of {} is not of the type that its page asks for",
+                  {site->api}, "Cast it to the register's type, or to int16_t if it is a shift.",
+                  abi::Outcome::Warning);
+}
+
+template <typename Register, bool isPaired = false, typename Value>
+int64_t scalarFor(const abi::Site *site, Value value) {
+  checkScalarType<typename Register::ActualT, Value, isPaired>(site);
   return scalarOperand<typename Register::ActualT>(value);
 }
 
@@ -71,23 +94,25 @@ struct CastTrait {
 #define AICORE_IN(name) sdk::inRegister(name)
 #define AICORE_ZEROING MaskMergeMode mode = MaskMergeMode::ZEROING
 
-#define AICORE_UNARY(Name, Op)                                                                                         \
-  template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>                        \
+#define AICORE_UNARY(Name, Op, Mode)                                                                                   \
+  template <typename T = DefaultType, Mode mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>                        \
   void Name(U &dstReg, U &srcReg, MaskReg &mask, sdk::Caller at = {}) {                                                \
-    AICORE_COMPUTE(Name, Op, sdk::modesOf(mode), AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask);                     \
+    AICORE_COMPUTE(Name, Op, sdk::modesOf<abi::RegisterOp::Op, mode>(), AICORE_IN(dstReg), AICORE_IN(srcReg), {},      \
+                   &mask);                                                                                             \
   }
 
-#define AICORE_BINARY(Name)                                                                                            \
-  template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>                        \
+#define AICORE_BINARY(Name, Mode)                                                                                      \
+  template <typename T = DefaultType, Mode mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>                        \
   void Name(U &dstReg, U &srcReg0, U &srcReg1, MaskReg &mask, sdk::Caller at = {}) {                                   \
-    AICORE_COMPUTE(Name, Name, sdk::modesOf(mode), AICORE_IN(dstReg), AICORE_IN(srcReg0), AICORE_IN(srcReg1), &mask);  \
+    AICORE_COMPUTE(Name, Name, sdk::modesOf<abi::RegisterOp::Name, mode>(), AICORE_IN(dstReg), AICORE_IN(srcReg0),     \
+                   AICORE_IN(srcReg1), &mask);                                                                         \
   }
 
-#define AICORE_WITH_SCALAR(Name)                                                                                       \
+#define AICORE_WITH_SCALAR(Name, isPaired)                                                                             \
   template <typename T = DefaultType, typename U, AICORE_ZEROING, sdk::RegisterOf<T> S>                                \
   void Name(S &dstReg, S &srcReg, U scalarValue, MaskReg &mask, sdk::Caller at = {}) {                                 \
     AICORE_COMPUTE(Name, Name, {mode}, AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask,                                \
-                   sdk::scalarFor<S>(scalarValue));                                                                    \
+                   sdk::scalarFor<S, isPaired>(at("Reg::" #Name), scalarValue));                                       \
   }
 
 #define AICORE_SHIFT(Name)                                                                                             \
@@ -98,6 +123,7 @@ struct CastTrait {
   }                                                                                                                    \
   template <typename T = DefaultType, typename U, AICORE_ZEROING, sdk::RegisterOf<T> S>                                \
   void Name##s(S &dstReg, S &srcReg, U scalarValue, MaskReg &mask, sdk::Caller at = {}) {                              \
+    sdk::checkScalarType<int16_t, U, true>(at("Reg::" #Name "s"));                                                     \
     AICORE_COMPUTE(Name##s, Name##s, {mode}, AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask,                          \
                    static_cast<int64_t>(scalarValue));                                                                 \
   }
@@ -137,38 +163,37 @@ struct CastTrait {
                    &mask);                                                                                             \
   }
 
-AICORE_UNARY(Abs, Abs)
-AICORE_UNARY(Exp, Exp)
-AICORE_UNARY(Ln, Ln)
-AICORE_UNARY(Log, Ln)
-AICORE_UNARY(Log2, Log2)
-AICORE_UNARY(Log10, Log10)
-AICORE_UNARY(Neg, Neg)
-AICORE_UNARY(Not, Not)
-AICORE_UNARY(Relu, Relu)
-AICORE_UNARY(Sqrt, Sqrt)
+AICORE_UNARY(Abs, Abs, MaskMergeMode)
+AICORE_UNARY(Exp, Exp, auto)
+AICORE_UNARY(Ln, Ln, auto)
+AICORE_UNARY(Log, Ln, auto)
+AICORE_UNARY(Log2, Log2, auto)
+AICORE_UNARY(Log10, Log10, auto)
+AICORE_UNARY(Neg, Neg, MaskMergeMode)
+AICORE_UNARY(Not, Not, MaskMergeMode)
+AICORE_UNARY(Relu, Relu, MaskMergeMode)
+AICORE_UNARY(Sqrt, Sqrt, auto)
 
-AICORE_BINARY(AbsSub)
-AICORE_BINARY(Add)
-AICORE_BINARY(And)
-AICORE_BINARY(Div)
-AICORE_BINARY(Max)
-AICORE_BINARY(Min)
-AICORE_BINARY(Mul)
-AICORE_BINARY(MulAddDst)
-AICORE_BINARY(MulDstAdd)
-AICORE_BINARY(Or)
-AICORE_BINARY(Prelu)
-AICORE_BINARY(Select)
-AICORE_BINARY(Sub)
-AICORE_BINARY(Xor)
+AICORE_BINARY(AbsSub, MaskMergeMode)
+AICORE_BINARY(Add, MaskMergeMode)
+AICORE_BINARY(And, MaskMergeMode)
+AICORE_BINARY(Div, auto)
+AICORE_BINARY(Max, MaskMergeMode)
+AICORE_BINARY(Min, MaskMergeMode)
+AICORE_BINARY(Mul, MaskMergeMode)
+AICORE_BINARY(MulAddDst, MaskMergeMode)
+AICORE_BINARY(MulDstAdd, MaskMergeMode)
+AICORE_BINARY(Or, MaskMergeMode)
+AICORE_BINARY(Prelu, MaskMergeMode)
+AICORE_BINARY(Sub, MaskMergeMode)
+AICORE_BINARY(Xor, MaskMergeMode)
 
-AICORE_WITH_SCALAR(Adds)
-AICORE_WITH_SCALAR(Axpy)
-AICORE_WITH_SCALAR(LeakyRelu)
-AICORE_WITH_SCALAR(Maxs)
-AICORE_WITH_SCALAR(Mins)
-AICORE_WITH_SCALAR(Muls)
+AICORE_WITH_SCALAR(Adds, false)
+AICORE_WITH_SCALAR(Axpy, true)
+AICORE_WITH_SCALAR(LeakyRelu, true)
+AICORE_WITH_SCALAR(Maxs, false)
+AICORE_WITH_SCALAR(Mins, false)
+AICORE_WITH_SCALAR(Muls, false)
 
 AICORE_SHIFT(ShiftLeft)
 AICORE_SHIFT(ShiftRight)
@@ -205,7 +230,7 @@ template <typename T0 = DefaultType, typename T1 = DefaultType, typename T2, Reg
           sdk::RegisterOf<T0> T3, sdk::RegisterOf<T1> T4>
 void MulsCast(T3 &dstReg, T4 &srcReg, T2 scalarValue, MaskReg &mask, sdk::Caller at = {}) {
   AICORE_COMPUTE(MulsCast, MulsCast, {.layout = layout}, AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask,
-                 sdk::scalarFor<T4>(scalarValue));
+                 sdk::scalarFor<T4, true>(at("Reg::MulsCast"), scalarValue));
 }
 
 template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, sdk::RegisterOf<T> U>
@@ -216,7 +241,12 @@ void Compare(MaskReg &dst, U &srcReg0, U &srcReg1, MaskReg &mask, sdk::Caller at
 template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, sdk::RegisterOf<T> U, typename S>
 void Compares(MaskReg &dst, U &srcReg, S scalarValue, MaskReg &mask, sdk::Caller at = {}) {
   AICORE_COMPUTE(Compares, Compare, sdk::modesWith(mode), AICORE_IN(dst), AICORE_IN(srcReg), {}, &mask,
-                 sdk::scalarFor<U>(scalarValue));
+                 sdk::scalarFor<U, true>(at("Reg::Compares"), scalarValue));
+}
+
+template <typename T = DefaultType, sdk::RegisterOf<T> U>
+void Select(U &dstReg, U &srcReg0, U &srcReg1, MaskReg &mask, sdk::Caller at = {}) {
+  AICORE_COMPUTE(Select, Select, {}, AICORE_IN(dstReg), AICORE_IN(srcReg0), AICORE_IN(srcReg1), &mask);
 }
 
 template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, sdk::RegisterOf<T> U>
@@ -230,13 +260,15 @@ template <typename T = DefaultType, sdk::RegisterOf<T> U> void Move(U &dstReg, U
 
 template <typename T = DefaultType, typename U, sdk::RegisterOf<T> S>
 void Duplicate(S &dstReg, U scalarValue, sdk::Caller at = {}) {
-  AICORE_COMPUTE(Duplicate, Duplicate, {}, AICORE_IN(dstReg), {}, {}, nullptr, sdk::scalarFor<S>(scalarValue));
+  AICORE_COMPUTE(Duplicate, Duplicate, {}, AICORE_IN(dstReg), {}, {}, nullptr,
+                 sdk::scalarFor<S>(at("Reg::Duplicate"), scalarValue));
 }
 
 template <typename T = DefaultType, AICORE_ZEROING, typename U, sdk::RegisterOf<T> S>
   requires(!sdk::RegisterOf<U>)
 void Duplicate(S &dstReg, U scalarValue, MaskReg &mask, sdk::Caller at = {}) {
-  AICORE_COMPUTE(Duplicate, Duplicate, {mode}, AICORE_IN(dstReg), {}, {}, &mask, sdk::scalarFor<S>(scalarValue));
+  AICORE_COMPUTE(Duplicate, Duplicate, {mode}, AICORE_IN(dstReg), {}, {}, &mask,
+                 sdk::scalarFor<S>(at("Reg::Duplicate"), scalarValue));
 }
 
 template <typename T = DefaultType, HighLowPart pos = HighLowPart::LOWEST, AICORE_ZEROING, sdk::RegisterOf<T> S>
@@ -247,7 +279,7 @@ void Duplicate(S &dstReg, S &srcReg, MaskReg &mask, sdk::Caller at = {}) {
 template <typename T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, typename U, sdk::RegisterOf<T> S>
 void Arange(S &dstReg, U scalarValue, sdk::Caller at = {}) {
   AICORE_COMPUTE(Arange, Arange, sdk::modesWith(order), AICORE_IN(dstReg), {}, {}, nullptr,
-                 sdk::scalarFor<S>(scalarValue));
+                 sdk::scalarFor<S>(at("Reg::Arange"), scalarValue));
 }
 
 inline constexpr CastTrait defaultCastTrait{};
@@ -270,10 +302,16 @@ void Reduce(S &dstReg, const V &srcReg, const MaskReg &mask, sdk::Caller at = {}
   AICORE_COMPUTE(Reduce, Reduce, sdk::modesWith(type, mode), AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask);
 }
 
-template <ReduceType type = ReduceType::SUM, typename T = DefaultType, AICORE_ZEROING, sdk::RegisterOf<T> U>
-void ReduceDataBlock(U &dstReg, const U &srcReg, const MaskReg &mask, sdk::Caller at = {}) {
+template <ReduceType type = ReduceType::SUM, typename T = DefaultType, AICORE_ZEROING, sdk::RegisterOf<T> U,
+          sdk::RegisterOf V>
+void ReduceDataBlock(U &dstReg, const V &srcReg, const MaskReg &mask, sdk::Caller at = {}) {
   AICORE_COMPUTE(ReduceDataBlock, ReduceDataBlock, sdk::modesWith(type, mode), AICORE_IN(dstReg), AICORE_IN(srcReg), {},
                  &mask);
+  if constexpr (!std::is_same_v<U, V>)
+    abi::failWith(at("Reg::ReduceDataBlock"), abi::Fault::WrongType,
+                  "the prototype of Reg::ReduceDataBlock has one type for both registers", {},
+                  "Its table of types allows this pair. Cast the reference to the destination, to suit both.",
+                  abi::Outcome::Warning);
 }
 
 template <PairReduce = PairReduce::SUM, typename T = DefaultType, AICORE_ZEROING, sdk::RegisterOf<T> U>

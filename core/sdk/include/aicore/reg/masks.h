@@ -11,19 +11,25 @@ inline AscendC::Reg::MaskReg newMask(const abi::Site *site, abi::RegisterOp op, 
   return mask;
 }
 
+/// The bits of a mask that each lane has.
+template <typename T, const AscendC::Reg::RegTrait &trait> consteval uint8_t maskBitsOf() {
+  static_assert(sizeof(T) <= 8 && sizeof(T) / trait.REG_NUM != 0, "a register has no lanes of this type");
+  return sizeof(T) / trait.REG_NUM;
+}
+
 } // namespace aicore::sdk
 
 namespace AscendC::Reg {
 
 template <typename T, MaskPattern mode = MaskPattern::ALL, const RegTrait &regTrait = RegTraitNumOne>
 MaskReg CreateMask(sdk::Caller at = {}) {
-  return sdk::newMask(at("Reg::CreateMask"), abi::RegisterOp::CreateMask, sizeof(T) / regTrait.REG_NUM,
+  return sdk::newMask(at("Reg::CreateMask"), abi::RegisterOp::CreateMask, sdk::maskBitsOf<T, regTrait>(),
                       static_cast<int64_t>(mode));
 }
 
 template <typename T, const RegTrait &regTrait = RegTraitNumOne>
 MaskReg UpdateMask(uint32_t &scalarValue, sdk::Caller at = {}) {
-  constexpr uint32_t kLanes = VECTOR_REG_WIDTH * regTrait.REG_NUM / sizeof(T);
+  constexpr uint32_t kLanes = VECTOR_REG_WIDTH / sdk::maskBitsOf<T, regTrait>();
   const uint32_t lanes = scalarValue < kLanes ? scalarValue : kLanes;
   scalarValue -= lanes;
   return sdk::newMask(at("Reg::UpdateMask"), abi::RegisterOp::UpdateMask, VECTOR_REG_WIDTH / kLanes, lanes);

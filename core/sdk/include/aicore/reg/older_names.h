@@ -8,7 +8,7 @@ namespace AscendC::Reg {
 
 using UnalignReg = UnalignRegForStore;
 
-template <typename T = DefaultType, auto mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>
+template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, sdk::RegisterOf<T> U>
 void FusedMulDstAdd(U &dstReg, U &srcReg0, U &srcReg1, MaskReg &mask, sdk::Caller at = {}) {
   MulDstAdd<T, mode>(dstReg, srcReg0, srcReg1, mask, at);
 }

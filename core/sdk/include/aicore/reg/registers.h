@@ -54,7 +54,7 @@ struct UnalignRegForStore : abi::UnalignedRegister {
   UnalignRegForStore(const UnalignRegForStore &) = delete;
   UnalignRegForStore &operator=(const UnalignRegForStore &) = delete;
   ~UnalignRegForStore() {
-    if (heldBytes != 0) abi::aicore_register_abandon(this);
+    if (id != 0) abi::aicore_register_abandon(this);
   }
 };
 

@@ -1,0 +1,103 @@
+// The constraints that the pages of the C API's register functions add to those of their twins.
+#include "c_api/pointers.h"
+#include "reg/registers.h"
+
+using namespace aicore;
+using namespace aicore::test;
+
+namespace {
+
+template <typename T> struct Scene {
+  T *pointer;
+  Reg::RegTensor<T> data = holding<T>({});
+  vector_bool all = asc_create_mask_b8(PAT_ALL);
+  addr_reg address = AICORE_LOOP_ADDRESS(asc_update_addr_reg_b8, 8, 0)(32);
+  vector_load_unalign reader{};
+  vector_store_unalign writer{};
+};
+
+void checkFinds(Status status, Code code, std::string_view words, const std::function<void(uint8_t *)> &body) {
+  const Report report = runRegisters(body);
+  checkRaises(report, code, words);
+  CHECK(report.status() == status);
+}
+
+} // namespace
+
+#define IN_SCENE(T, ...)                                                                                               \
+  [](uint8_t *ub) {                                                                                                    \
+    Scene<T> s{reinterpret_cast<T *>(ub)};                                                                             \
+    __VA_ARGS__;                                                                                                       \
+  }
+#define CHECK_WARNS(code, words, ...) checkFinds(Status::Ok, Code::code, words, IN_SCENE(__VA_ARGS__))
+#define CHECK_FAULTS(code, words, ...) checkFinds(Status::Fault, Code::code, words, IN_SCENE(__VA_ARGS__))
+
+TEST_CASE("a store warns of a type that its form's prototypes leave out") {
+  CHECK_WARNS(WrongType, "no prototype", float, asc_storealign_intlv(s.pointer, s.data, s.data));
+  CHECK_WARNS(WrongType, "no prototype", fp8_e5m2_t, asc_storealign_postupdate(s.pointer, s.data, 32, s.all));
+  CHECK_WARNS(WrongType, "no prototype", hifloat8_t, asc_storealign_1st_postupdate(s.pointer, s.data, 32));
+  CHECK_WARNS(WrongType, "no prototype", half, asc_store(s.pointer, s.data), asc_store(s.pointer, s.data, 1));
+  CHECK_WARNS(WrongType, "no prototype", hifloat8_t,
+              asc_storeunalign_postupdate(s.pointer, s.writer, s.data, s.address),
+              asc_storeunalign_post(s.pointer, s.writer, s.address));
+  CHECK_FAULTS(WrongType, "does not take half", int16_t, asc_storealign_intlv(s.pointer, s.data, vector_half{}));
+}
+
+TEST_CASE("each form of an unaligned move pairs with its own first or last call") {
+  CHECK_WARNS(ParameterRange, "does not pair", float, asc_loadunalign_pre(s.reader, s.pointer, s.address),
+              asc_loadunalign(s.data, s.reader, s.pointer));
+  CHECK_WARNS(ParameterRange, "does not pair", float, asc_loadunalign_pre(s.reader, s.pointer),
+              asc_loadunalign_postupdate(s.data, s.reader, s.pointer, s.address, 0));
+  CHECK_WARNS(ParameterRange, "does not pair", float, asc_storeunalign_postupdate(s.pointer, s.writer, s.data, 3),
+              asc_storeunalign_post(s.pointer, s.writer, 0));
+  CHECK_WARNS(ParameterRange, "no store before it", float, asc_storeunalign_post_postupdate(s.pointer, s.writer, 0));
+  CHECK_WARNS(StateLeak, "no asc_storeunalign_post", float, asc_storeunalign(s.pointer, s.writer, s.data, 8));
+  CHECK_FAULTS(StateLeak, "never reach UB", float, asc_storeunalign(s.pointer, s.writer, s.data, 7));
+  CHECK_WARNS(ParameterRange, "where the stores ended", float, asc_storeunalign(s.pointer, s.writer, s.data, 8),
+              asc_storeunalign_post(s.pointer, s.writer, 0));
+  CHECK_FAULTS(Misaligned, "asc_storeunalign_post", uint8_t,
+               asc_storeunalign_post(reinterpret_cast<float *>(s.pointer + 1), s.writer));
+}
+
+TEST_CASE("the C API's register functions hold their parameters to their pages") {
+  CHECK_FAULTS(ParameterRange, "block_stride", float, asc_loadalign(s.data, s.pointer, -1, 0, s.all));
+  CHECK_FAULTS(ParameterRange, "repeat_stride", float, asc_storealign_postupdate(s.pointer, s.data, 1, 65536, s.all));
+  CHECK_FAULTS(ParameterRange, "the pattern", float, asc_create_mask_b8(static_cast<Pat>(14)));
+  CHECK_FAULTS(ParameterRange, "mem_type", float, asc_mem_bar(static_cast<MEM_TYPE>(16)));
+  CHECK_FAULTS(ParameterRange, "number of loops", float, AICORE_LOOP_ADDRESS(address, 8, 0, 0, 0, 0, 0)(32));
+  CHECK_WARNS(ParameterRange, "in no loop", float, AICORE_LOOP_ADDRESS(zero, 8)(0),
+              AICORE_LOOP_ADDRESS(address, 8)(32));
+  CHECK_WARNS(Misaligned, "asc_loadalign_brc is", float, asc_loadalign_brc_elem(s.data, s.pointer + 1, s.address),
+              asc_loadalign_brc(s.data, s.pointer + 1, s.address));
+  checkClean(runRegisters(
+      IN_SCENE(float, asc_loadalign_brc(s.data, s.pointer + 8, s.address), asc_loadalign_brc(s.data, s.pointer + 1))));
+  CHECK_WARNS(Uninitialized, "never cleared", float, asc_squeeze_with_status(s.data, s.data, s.all));
+  CHECK_WARNS(OperandOverlap, "lanes 0 and 1", uint32_t, asc_scatter(s.pointer, s.data, s.data, s.all));
+  checkRaises(runKernel([] { asc_mem_bar(SS_ALL); }, "950"), Code::WrongContext, "asc_mem_bar");
+}
+
+TEST_CASE("a ninth address register of the C API is only a warning") {
+  checkFinds(Status::Ok, Code::Limit, "needs 9", [](uint8_t *ub) {
+    vector_uint8_t data;
+    std::array<addr_reg, 9> addresses;
+    for (addr_reg &each : addresses) each = AICORE_LOOP_ADDRESS(asc_update_addr_reg_b8, 8, 0)(32);
+    for (const addr_reg &each : addresses) asc_loadalign(data, ub, each);
+  });
+}
+
+TEST_CASE("rounding to a whole number saturates 16-bit types in the core's saturation mode") {
+  checkClean(runKernel(
+      [] {
+        const int64_t control = asc_get_ctrl();
+        asc_set_ctrl(asc_clear_nthbit(control, 48));
+        __VEC_SCOPE__ {
+          vector_half narrow = holding<half>({half(-INFINITY), half(NAN)});
+          vector_float wide = holding<float>({INFINITY});
+          asc_floor(narrow, narrow, asc_create_mask_b8(PAT_ALL)), asc_ceil(wide, wide, asc_create_mask_b8(PAT_ALL));
+          CHECK(first(valuesOf(narrow).data(), 2) == std::vector<double>{-65504, 0});
+          CHECK(std::isinf(valuesOf(wide)[0]));
+        }
+        asc_set_ctrl(control);
+      },
+      "950"));
+}
