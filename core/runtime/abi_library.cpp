@@ -7,6 +7,13 @@
 #include "units/vector/elementwise.h"
 
 namespace aicore::abi {
+namespace {
+
+bool isInLibrary(const Call &call) {
+  return isAmong(call.chip().libraryHas, call.api()) && !isAmong(call.chip().libraryLacks, call.api());
+}
+
+} // namespace
 
 void aicore_elementwise_as(const Site *site, const char *operation, const Elementwise *request) {
   onDevice(site, [&](const Call &call) {
@@ -16,12 +23,15 @@ void aicore_elementwise_as(const Site *site, const char *operation, const Elemen
   });
 }
 
+bool aicore_library_offers(const Site *site) {
+  return onDevice(site, [](const Call &call) { return isInLibrary(call); });
+}
+
 void aicore_require_type(const Site *site, Type type, const TypesByChip *types) {
   onDevice(site, [&](const Call &call) {
     const Chip &chip = call.chip();
     const uint32_t absent = chip.has(Feature::BFloat16Library) ? 0 : std::bit_cast<uint32_t>(aicore::types::bf16);
-    const bool isOffered = isAmong(chip.libraryHas, call.api()) && !isAmong(chip.libraryLacks, call.api());
-    const uint32_t listed = isOffered ? types->on[static_cast<size_t>(chip.column)] & ~absent : 0;
+    const uint32_t listed = isInLibrary(call) ? types->on[static_cast<size_t>(chip.column)] & ~absent : 0;
     call.requireType(type, std::bit_cast<TypeSet>(listed), std::bit_cast<TypeSet>(listed != 0 ? types->seenInUse : 0));
   });
 }

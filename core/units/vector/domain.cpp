@@ -15,7 +15,7 @@ bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
   for (int64_t i = 0; i < count && src.offset >= 0; ++i) {
     // A NaN passes, since memory that nothing has written reads as one.
     const double value = readDouble(src.type, src.data() + i * src.elementBytes);
-    const bool isTooSmall = value != 0 && std::abs(value) < domain.leastMagnitude;
+    const bool isTooSmall = (value != 0 || domain.excludesBounds) && std::abs(value) < domain.leastMagnitude;
     const bool isOnBound = domain.excludesBounds && (value == domain.lowest || value == domain.highest);
     if (!(value < domain.lowest || value > domain.highest || isTooSmall || isOnBound)) continue;
     if (domain.columns > 0 && i % domain.columns >= domain.used) continue;

@@ -26,7 +26,7 @@ struct Unary {
   double lowest, highest, steps;
   /// Results below it are held to an absolute error.
   double floor = 0;
-  /// The manual allows no smaller source but zero.
+  /// The manual allows no smaller source.
   double leastMagnitude = 0;
 };
 
@@ -89,7 +89,8 @@ TEST_CASE("functions of one tensor are as accurate as docs/library.md says, in t
       uint32_t most = 0, least = 0;
       GetSinMaxMinTmpSize(shapeOf({kCount}), 4, false, most, least);
       Numbers x = samples(bench, kCount, function.lowest, function.highest);
-      std::ranges::replace_if(x, [&](double value) { return std::abs(value) < function.leastMagnitude; }, 0);
+      std::ranges::replace_if(
+          x, [&](double value) { return std::abs(value) < function.leastMagnitude; }, function.leastMagnitude);
       const auto floats = bench.empty<float>(kCount);
       function.ofFloats(floats, bench.holding<float>(x), bench.buffer(most), kCount);
       checkHolds(floats, mapped(x, function.reference), function.steps, function.floor);

@@ -30,24 +30,30 @@ TEST_CASE("TransData takes planes to blocks of channels or to fractals, and back
       return n < kN && c < kC ? x[((n * kC + c) * kD + d) * kPixels + pixel] : 0;
     };
     const auto layout = MakeLayout(MakeShape(kN, kC, kD, 4, 4), MakeStride());
-    const TransDataParams<decltype(layout), decltype(layout)> params{layout, layout};
+    const auto blocks = MakeLayout(MakeShape(kN, kD, 2, 4, 4, 16), MakeStride());
+    const auto fractals = MakeLayout(MakeShape(kD, 2, 4, 4, 1, 16, 16), MakeStride());
+    const auto params = []<typename From, typename To>(From from, To to) {
+      return TransDataParams<From, To>{from, to};
+    };
     static constexpr TransDataConfig kToBlocks{DataFormat::NCDHW, DataFormat::NDC1HWC0},
         kToFractals{DataFormat::NCDHW, DataFormat::FRACTAL_Z_3D};
     uint32_t most = 0, least = 0;
     GetTransDataMaxMinTmpSize(platform_ascendc::PlatformAscendC(nullptr), shapeOf({kN, kC, kD, 4, 4}),
                               shapeOf({kN, kD, 2, 4, 4, 16}), ge::DT_FLOAT16, kToBlocks, most, least);
 
-    TransData<kToBlocks>(other, planes, bench.buffer(least), params);
+    TransData<kToBlocks>(other, planes, bench.buffer(least), params(layout, blocks));
     checkHolds(other, tabulated(kN * kD * 32 * kPixels, [&](int64_t i) {
                  return at(i / 1024, i / 256 % 2 * 16 + i % 16, i / 512 % 2, i / 16 % 16);
                }));
-    TransData<TransDataConfig{DataFormat::NDC1HWC0, DataFormat::NCDHW}>(back, other, bench.buffer(most), params),
+    TransData<TransDataConfig{DataFormat::NDC1HWC0, DataFormat::NCDHW}>(back, other, bench.buffer(most),
+                                                                        params(blocks, layout)),
         checkHolds(back, x);
-    TransData<kToFractals>(other, planes, params);
+    TransData<kToFractals>(other, planes, params(layout, fractals));
     checkHolds(other, tabulated(kD * 32 * kPixels * 16, [&](int64_t i) {
                  return at(i / 16 % 16, i / 4096 % 2 * 16 + i % 16, i / 8192, i / 256 % 16);
                }));
-    TransData<TransDataConfig{DataFormat::FRACTAL_Z_3D, DataFormat::NCDHW}>(back, other, params), checkHolds(back, x);
+    TransData<TransDataConfig{DataFormat::FRACTAL_Z_3D, DataFormat::NCDHW}>(back, other, params(fractals, layout)),
+        checkHolds(back, x);
   });
 }
 

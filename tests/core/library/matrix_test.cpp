@@ -111,7 +111,8 @@ template <typename T, TopKMode mode> void checkTopK(Bench &bench, TopKInfo info,
   const auto indices = bench.empty<int32_t>(info.outter * indexStride);
   const auto given = bench.holding<int32_t>(
       tabulated(kIsSmall ? info.outter * 32 : info.inner, [&](int64_t i) { return i % info.inner - 5; }));
-  const auto finished = bench.holding<bool>(tabulated(info.outter, [](int64_t row) { return row == 1; }));
+  const auto finished =
+      bench.holding<bool>(tabulated(info.outter, [&](int64_t row) { return row == 1 && !bench.is950; }));
   Numbers best(info.outter * valueStride, kUnset), places(info.outter * indexStride, kUnset);
   for (int64_t row = 0; row < info.outter; ++row) {
     const Numbers order = ranking(&x[row * info.inner], info.n, isLargest);
@@ -127,7 +128,7 @@ template <typename T, TopKMode mode> void checkTopK(Bench &bench, TopKInfo info,
   checkHolds(indices, places);
   TopK<T, true, !kIsSmall, false, mode>(values, indices, src, given, finished, k, {}, info, isLargest);
   places = mapped(places, [](double place) { return place - 5; });
-  if (!kIsSmall) std::fill_n(&places[indexStride], k, info.n);
+  if (!kIsSmall && !bench.is950) std::fill_n(&places[indexStride], k, info.n);
   checkHolds(indices, places);
 }
 

@@ -87,8 +87,8 @@ void checkFlash(Bench &bench, const Grid &layout, bool isLeast) {
       bench.buffer(isLeast ? GetSoftMaxFlashV2MinTmpSize(layout.shape(), sizeof(T), sizeof(S), true, false, false)
                            : GetSoftMaxFlashV2MaxTmpSize(layout.shape(), sizeof(T), sizeof(S), true, false, false));
   const SoftMaxTiling tiling = SoftMaxFlashV2TilingFunc(layout.info(), sizeof(T), sizeof(S), buffer.GetSize());
-  SoftmaxFlashV2<T, false, true, false, false, config>(a, sum, max, a, decay, sum, max, buffer, tiling, layout.info());
-  SoftmaxFlashV2<T, true, true, false, false, config>(b, sum, max, b, decay, sum, max, buffer, tiling, layout.info());
+  SoftmaxFlashV2<T, false, false, false, false, config>(a, sum, max, a, decay, sum, max, buffer, tiling, layout.info());
+  SoftmaxFlashV2<T, true, false, false, false, config>(b, sum, max, b, decay, sum, max, buffer, tiling, layout.info());
 
   const Numbers earlier = layout.maxima(first), later = layout.maxima(second);
   const Numbers maxima = tabulated(layout.rows, [&](int64_t row) { return std::max(earlier[row], later[row]); });
@@ -137,7 +137,7 @@ template <typename T> void checkNorms(Bench &bench, const Grid &layout, bool isL
   const auto floatMean = bench.empty<float>(layout.rows), rstd = bench.empty<float>(layout.rows);
   uint32_t most = 0, least = 0;
   const ge::Shape stored = shapeOf({1, layout.rows, layout.columns}), original = shapeOf({1, layout.rows, layout.used});
-  GetLayerNormMaxMinTmpSize(stored, sizeof(T), false, most, least);
+  GetLayerNormMaxMinTmpSize(shapeOf({1, layout.rows, layout.columns, layout.columns}), sizeof(T), false, most, least);
   const auto buffer = bench.buffer(isLeast ? least : most);
   const auto normalised = [&](const Numbers &values, const Moments &moments) {
     return layout.each([&](int64_t row, int64_t i) {
@@ -216,7 +216,7 @@ template <typename T> void checkNormGradients(Bench &bench) {
              1);
 
   LayerNormGradBetaTiling columns;
-  GetLayerNormGradBetaNDTilingInfo(shape, 0, sizeof(T), false, columns);
+  GetLayerNormGradBetaNDTilingInfo(shape, 400, sizeof(T), false, columns);
   LayerNormGradBeta(byGamma, byBeta, src, slopes, bench.buffer(400), columns);
   Numbers products(80), sums(80);
   for (size_t i = 0; i < x.size(); ++i) products[i % 80] += x[i] * dy[i], sums[i % 80] += dy[i];

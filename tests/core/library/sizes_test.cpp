@@ -140,8 +140,8 @@ TEST_CASE("the sizes of the functions on rows") {
              HELPER(most = GetDropOutMaxTmpSize(kShape, 4, false), least = GetDropOutMinTmpSize(kShape, 4, false)), {},
              CALL(DropOut(z, x, y.template ReinterpretCast<uint8_t>(), buffer, 0.5F, {16, 64, 64})));
   checkSizes("Select",
-             HELPER(most = GetSelectMaxTmpSize(kShape, kShape, 4, kShape, 4, false),
-                    least = GetSelectMinTmpSize(kShape, kShape, 4, kShape, 4, false)),
+             HELPER(most = GetSelectMaxTmpSize(kShape, shapeOf({1}), 4, kShape, 4, false),
+                    least = GetSelectMinTmpSize(kShape, shapeOf({1}), 4, kShape, 4, false)),
              {}, CALL(Select(z, x, -1.0F, y.template ReinterpretCast<uint32_t>(), buffer, {16, 64, 64})));
   checkSizes(
       "Sort", HELPER(most = least = std::max(GetSortTmpSize(platform(), 256, 4), GetConcatTmpSize(platform(), 256, 4))),

@@ -49,15 +49,22 @@ void normaliseBatch(const Site *site, const Norm &call) {
                      {"outputVariance", call.variance},
                      temporary(call.buffer)});
   steps.requireRows(call.rows, src.type);
-  const int64_t rows = call.rows.count;
+  const int64_t rows = call.rows.count, columns = call.rows.columns;
+  steps.adviseNd(call.src);
+  steps.adviseWholeBlocks("the size of gamma", *call.gamma, rows);
+  steps.adviseWholeBlocks("the size of beta", *call.beta, rows);
   Scratch scratch(site, call.buffer);
-  for (const Tensor *operand : {call.dst, call.src})
-    scratch.avoid(*operand, bytesIn(src.type, rows * call.rows.columns));
+  scratch.avoid({{call.dst, rows * columns},
+                 {call.src, rows * columns},
+                 {call.gamma, rows},
+                 {call.beta, rows},
+                 {call.mean, columns},
+                 {call.variance, columns}});
   scratch.open(kLeastBatchBytes);
   const Tensor weights = scratch.take(Type::Float, kGroupRows), gammas = scratch.take(Type::Float, 8 * kGroupRows),
                betas = scratch.take(Type::Float, 8 * kGroupRows);
   const View share = constant(1 / static_cast<double>(rows));
-  for (Strip strip(steps, call.rows.columns, scratch); strip.next();) {
+  for (Strip strip(steps, columns, scratch); strip.next();) {
     const Tensor &mean = strip.a, &spread = strip.b, &term = strip.term;
     for (const Tensor &sum : {mean, spread}) strip.apply("Duplicate", sum, constant(0));
     for (int64_t row = 0; row < rows; ++row) strip.apply("Add", mean, mean, strip.load(term, src, row));
@@ -96,9 +103,11 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
                      {"inputDy", &gradient},
                      temporary(buffer)});
   steps.requireRows(rows, gradient.type);
+  steps.adviseNd(&gradient);
+  steps.adviseZeroPadding(gradient, rows);
+  const int64_t all = rows.count * rows.columns;
   Scratch scratch(site, buffer);
-  for (const Tensor *operand : {&normalised, &gradient})
-    scratch.avoid(*operand, bytesIn(gradient.type, rows.count * rows.columns));
+  scratch.avoid({{&normalised, all}, {&gradient, all}, {&ofGamma, rows.columns}, {&ofBeta, rows.columns}});
   for (Strip strip(steps, rows.columns, scratch); strip.next();) {
     for (const Tensor *sum : {&strip.a, &strip.b}) {
       strip.apply("Duplicate", *sum, constant(0));
@@ -114,8 +123,8 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
   }
 }
 
-void updateMoments(const Site *site, const Moments &call, const Tensor &src, int64_t used, float share,
-                   bool keepsRest) {
+void updateMoments(const Site *site, const Moments &call, const Tensor &src, int64_t used, float share, bool keepsRest,
+                   bool reusesSource) {
   const Steps steps(site, src.type, onChips(kReals, kAllReals),
                     {{"inputX", &src},
                      {"outputMean", &call.mean},
@@ -123,8 +132,22 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
                      {"inputMean", &call.inMean},
                      {"inputVariance", &call.inVariance},
                      temporary(call.buffer)});
+  steps.requireType(call.mean.type, kFloat);
   steps.requireRows({1, call.columns, used}, src.type);
-  for (const Tensor *result : {&call.mean, &call.variance}) steps.forbidInPlace(*result, src);
+  if (reusesSource && Steps::hasProposals()) reportReserved(site, "isReuseSource");
+  if (!(share > 0 && share <= 1)) {
+    abi::failWith(site, abi::Fault::ParameterRange, "nRec of {} must be 1 divided by the number of the call",
+                  {site->api}, "", abi::Outcome::Warning);
+  }
+  const int64_t written = keepsRest ? call.columns : used;
+  steps.forbidInPlace({{&call.mean, written}}, {{&src, used}, {&call.inVariance, written}});
+  steps.forbidInPlace({{&call.variance, written}}, {{&src, used}, {&call.inMean, written}});
+  Scratch whole(site, call.buffer);
+  whole.avoid({{&call.mean, written},
+               {&call.variance, written},
+               {&call.inMean, written},
+               {&call.inVariance, written},
+               {&src, used}});
   if (!keepsRest && (overlaps(call.mean, 1, call.inMean, 1) || overlaps(call.variance, 1, call.inVariance, 1)))
     abi::reportInPlace(site, true);
   // The squares come first, since they need the old means.
@@ -135,7 +158,7 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
     const Value x = expression.input(src).to(Type::Float), mean = expression.input(call.inMean), gap = x - mean;
     Value result = gap * static_cast<double>(share) + mean;
     if (ofSquares) result = (x - result) * gap, result = result + expression.input(old);
-    Scratch scratch(site, call.buffer);
+    Scratch scratch = whole;
     expression.run(steps, result, dst, {1, used}, scratch);
   }
 }
@@ -149,13 +172,12 @@ void joinMoments(const Site *site, const Moments &call, const Weights &weights, 
                      temporary(call.buffer),
                      {"counts", weights.counts}});
   steps.requireRows({1, call.columns, call.columns}, Type::Float);
-  for (const Tensor *result : {&call.mean, &call.variance}) {
-    for (const Tensor *source : {&call.inMean, &call.inVariance})
-      steps.forbidInPlace(*result, *source, 1, call.columns);
-  }
+  const std::initializer_list<Elements> results{{&call.mean, 1}, {&call.variance, 1}},
+      sources{{&call.inMean, call.columns}, {&call.inVariance, call.columns}, {weights.counts, call.columns}};
+  steps.forbidInPlace(results, sources);
   for (const bool ofSquares : {false, true}) {
-    Scratch scratch(site, call.buffer);
-    for (const Tensor *operand : {&call.inMean, &call.inVariance}) scratch.avoid(*operand, 4 * call.columns);
+    Scratch scratch(site, call.buffer, 4 * call.columns + kLeastBufferBytes);
+    scratch.avoid(results), scratch.avoid(sources);
     scratch.open(4 * call.columns + kRepeatBytes);
     const Tensor terms = scratch.take(Type::Float, call.columns), &dst = ofSquares ? call.variance : call.mean;
     if (ofSquares)

@@ -28,6 +28,17 @@ void checkExponent(const Site *site, const Argument &exponent, int64_t count) {
                   {site->api}, "", abi::Outcome::Error);
 }
 
+/// The tensors must be of one type, unless only their truth counts.
+void checkSources(const Steps &steps, const Formula &formula, std::initializer_list<Argument> arguments, Type type) {
+  for (const Argument &source : arguments) {
+    if (source.isConverted) reportForeignType(steps.site);
+    if (source.tensor == nullptr) continue;
+    if (formula.result == Result::Truth) abi::aicore_require_type(steps.site, source.type, &formula.types);
+    else steps.requireType(source.type, setOf(type));
+    if (formula.takesOnlyNd) steps.adviseNd(source.tensor);
+  }
+}
+
 /// Returns the body that the values need.
 Formula::Body checkValues(const Site *site, const Formula &formula, std::initializer_list<Argument> arguments,
                           int64_t count) {
@@ -43,6 +54,10 @@ Formula::Body checkValues(const Site *site, const Formula &formula, std::initial
 
 } // namespace
 
+void checkReuse(const Site *site, const Formula &formula) {
+  if (!formula.mayReuseSource) reportReserved(site, "isReuseSource");
+}
+
 void compute(const Site *site, const Formula &formula, const Tensor &dst, std::initializer_list<Argument> arguments,
              const Tensor *buffer, Count count) {
   const Tensor &src = firstTensorOf(arguments);
@@ -57,27 +72,30 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
                      {"src2", vectorAt(2)},
                      temporary(buffer)});
   steps.requireType(dst.type, resultTypes(formula.result, src.type));
+  checkSources(steps, formula, arguments, src.type);
   const int64_t elements = count.of(src);
   steps.requireRange("count", elements, 0);
   if (formula.sizes != EqualSizes::Never) {
     const int64_t first = Count().of(src), second = Count().of(*vectorAt(1));
     if (count.value == Count::kAll) steps.requireRange("the size of src1", second, first, first);
     else if (formula.sizes == EqualSizes::Always) steps.adviseRange("the size of src1", second, first, first);
+    else steps.adviseRange("calCount", elements, 0, std::min({first, second, Count().of(dst)}));
   }
   const Formula::Body body = checkValues(site, formula, arguments, elements);
   Expression expression;
   Value values[3], *next = values;
-  for (const Argument &argument : arguments) {
-    const Value value = expression.input(argument);
+  const auto add = [&](Value value) {
     *next++ = isIn(value.type, kAllReals) && !formula.keepsType ? value.to(Type::Float) : value;
-  }
-  Scratch scratch(site, buffer);
+  };
+  for (const Argument &argument : arguments) add(expression.input(argument));
+  if (formula.readsDst) add(expression.input(View(dst)));
+  Scratch scratch(site, buffer, bytesIn(src.type, elements) + kLeastBufferBytes);
   expression.run(steps, body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
   scratch.warnIfShared();
-  const auto isDst = [&](const Argument &each) { return each.tensor != nullptr && each.tensor->offset == dst.offset; };
-  // Axpy's last argument is the destination itself.
-  if (std::any_of(arguments.begin(), arguments.end() - (&formula == &kAxpy ? 1 : 0), isDst) && elements > 0 &&
-      formula.inPlace != InPlace::Allowed)
+  const auto isDst = [&](const Argument &each) {
+    return each.tensor != nullptr && overlaps(dst, bytesIn(dst.type, elements), *each.tensor, 1);
+  };
+  if (std::ranges::any_of(arguments, isDst) && elements > 0 && formula.inPlace != InPlace::Allowed)
     abi::reportInPlace(site, formula.inPlace == InPlace::SeenInUse);
 }
 

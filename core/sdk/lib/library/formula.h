@@ -11,7 +11,7 @@ enum class InPlace : uint8_t { Forbidden, SeenInUse, Allowed };
 enum class Result : uint8_t { Same, Truth, SameOrTruth, SameOrFloat };
 /// What a chip with proposals holds to the range of int32_t.
 enum class Bounded : uint8_t { Nothing, Sources, Exponent };
-/// When two sources must have one size.
+/// When two sources must have one size. Where a count lifts the rule, every operand must hold that many.
 enum class EqualSizes : uint8_t { Never, WithoutCount, Always };
 
 struct Formula {
@@ -31,6 +31,11 @@ struct Formula {
   const char *algorithm = nullptr;
   Bounded bounded = Bounded::Nothing;
   EqualSizes sizes = EqualSizes::Never;
+  /// Otherwise `isReuseSource` is reserved.
+  bool mayReuseSource = false;
+  bool takesOnlyNd = false;
+  /// The body gets what the destination holds, after the arguments.
+  bool readsDst = false;
 };
 
 constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }

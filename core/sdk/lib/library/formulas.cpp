@@ -291,8 +291,8 @@ Value realPower(Value x, Value y, Value (*magnitudeOf)(Value x, Value y, Value e
 
 #define AICORE_FORMULA(...) [](Value x, [[maybe_unused]] Value y, [[maybe_unused]] Value z) { return __VA_ARGS__; }
 
-const Formula kSin{.types = kOfReals, .body = sine, .domain = &kOfHalf},
-    kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf};
+const Formula kSin{.types = kOfReals, .body = sine, .domain = &kOfHalf, .mayReuseSource = true},
+    kCos{.types = kOfReals, .body = cosine, .domain = &kOfHalf, .mayReuseSource = true};
 const Formula kTan{.types = kOfReals, .body = tangent, .domain = &kOfTan};
 const Formula kAsin{.types = kOfReals, .body = arcsine, .domain = &kUnit},
     kAcos{.types = kOfReals, .body = arccosine, .domain = &kUnit},
@@ -315,7 +315,8 @@ const Formula kPiecewiseErf{
                     .inPlace = InPlace::SeenInUse,
                     .algorithm = "POLYNOMIAL_APPROXIMATION"},
     kCompensatedTanh{.types = only950(kReals), .body = hyperbolicTangent, .algorithm = "SUBSECTION_COMPENSATION"};
-const Formula kLgamma{kOfReals, logGamma}, kDigamma{kOfReals, digamma};
+const Formula kLgamma{.types = kOfReals, .body = logGamma, .mayReuseSource = true},
+    kDigamma{.types = kOfReals, .body = digamma, .mayReuseSource = true};
 const Formula kExp{kOfReals, seriesExp};
 const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType, InPlace::SeenInUse};
 const Formula kLog2{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log2e)};
@@ -339,14 +340,17 @@ const Formula kFmod{.types = kOfReals,
                     .sizes = EqualSizes::Always};
 const Formula kSign{onChips(kReals, kReals | setOf(Type::Int64)), sign};
 
-const Formula kAxpy{.types = kOfReals, .body = AICORE_FORMULA(x * y + z), .result = Result::SameOrFloat},
+const Formula kAxpy{
+    .types = kOfReals, .body = AICORE_FORMULA(x * y + z), .result = Result::SameOrFloat, .readsDst = true},
     kFma{only950(kReals), AICORE_FORMULA(x *y + z)};
 const Formula kClampMax{kOfReals, AICORE_FORMULA(min(x, y)), kKeepsType};
 const Formula kClampMin{kOfReals, AICORE_FORMULA(max(x, y)), kKeepsType};
 const Formula kClamp{only950(kNumbers), clamp, kKeepsType};
 
-const Formula kXor{
-    .types = onBoth(kShorts), .body = AICORE_FORMULA(exclusiveOr(x, y)), .sizes = EqualSizes::WithoutCount};
+const Formula kXor{.types = onBoth(kShorts),
+                   .body = AICORE_FORMULA(exclusiveOr(x, y)),
+                   .sizes = EqualSizes::WithoutCount,
+                   .takesOnlyNd = true};
 const Formula kBitwiseXor{only950(kIntegers), AICORE_FORMULA(exclusiveOr(x, y))};
 const Formula kBitwiseAnd{only950(kIntegers), AICORE_FORMULA(x &y)};
 const Formula kBitwiseOr{only950(kIntegers), AICORE_FORMULA(x | y)};
@@ -368,14 +372,16 @@ const Formula kIsInf{.types = only950(kReals),
 
 const Formula kSigmoid{kOfReals, AICORE_FORMULA(1 / (exp(-x) + 1))};
 // These two take no buffer, and so work in the destination.
-const Formula kSilu{kOfReals, AICORE_FORMULA(swish(x, 1)), kKeepsType};
-const Formula kSwish{kOfReals, AICORE_FORMULA(swish(x, y.real)), kKeepsType};
-const Formula kGelu{.types = kOfReals, .body = gelu, .inPlace = InPlace::Allowed},
-    kFasterGelu{.types = kOfReals, .body = AICORE_FORMULA(swish(x, 1.702)), .inPlace = InPlace::Allowed};
-const Formula kFasterGeluV2{.types = kOfReals, .body = piecewiseGelu, .inPlace = InPlace::Allowed};
-const Formula kSwiGLU{kOfReals, AICORE_FORMULA(swish(y, z.real) * x)};
-const Formula kGeGLU{kOfReals, AICORE_FORMULA(gelu(y) * x)};
-const Formula kReGlu{onBoth(kAllReals), AICORE_FORMULA(max(y, 0) * x)};
+const Formula kSilu{.types = kOfReals, .body = AICORE_FORMULA(swish(x, 1)), .keepsType = true, .takesOnlyNd = true};
+const Formula kSwish{
+    .types = kOfReals, .body = AICORE_FORMULA(swish(x, y.real)), .keepsType = true, .takesOnlyNd = true};
+const Formula kGelu{.types = kOfReals, .body = gelu, .inPlace = InPlace::Allowed, .takesOnlyNd = true},
+    kFasterGelu{
+        .types = kOfReals, .body = AICORE_FORMULA(swish(x, 1.702)), .inPlace = InPlace::Allowed, .takesOnlyNd = true};
+const Formula kFasterGeluV2{.types = kOfReals, .body = piecewiseGelu, .inPlace = InPlace::Allowed, .takesOnlyNd = true};
+const Formula kSwiGLU{.types = kOfReals, .body = AICORE_FORMULA(swish(y, z.real) * x), .takesOnlyNd = true};
+const Formula kGeGLU{.types = kOfReals, .body = AICORE_FORMULA(gelu(y) * x), .takesOnlyNd = true};
+const Formula kReGlu{.types = onBoth(kAllReals), .body = AICORE_FORMULA(max(y, 0) * x), .takesOnlyNd = true};
 
 #undef AICORE_FORMULA
 
@@ -383,9 +389,10 @@ void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Ten
               int64_t count) {
   const Steps steps(site, dst.type, onBoth(setOf(Type::Int16)),
                     {{"dst", &dst}, {"src0", &src0}, {"src1", &src1}, temporary(buffer)});
-  steps.requireRange("count", count, 1);
+  steps.requireRange("count", count, 1, std::min(Count().of(src0), Count().of(src1)));
   for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source, 1, count);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, 4 * count + kLeastBufferBytes);
+  scratch.avoid(dst, dst.elementBytes);
   for (const Tensor *source : {&src0, &src1}) scratch.avoid(*source, 2 * count);
   scratch.open(roundUp(4 * count, kBlockBytes) + 5 * kBlockBytes);
   const Tensor terms = scratch.take(Type::Float, count), sum = scratch.take(Type::Float, 1);

@@ -25,6 +25,12 @@ Words advanced(const uint32_t *counter, uint64_t steps) {
   return words;
 }
 
+constexpr int64_t kC0 = 16;
+
+struct Image {
+  int64_t n, c, d, pixels;
+};
+
 enum Axis : uint8_t { kN, kC, kD, kPixel, kAxes };
 
 /// One digit of an element's place. It counts `unit`s along its axis.
@@ -35,12 +41,15 @@ struct Digit {
 
 /// The innermost first.
 std::vector<Digit> digitsOf(ImageFormat format, const Image &image) {
-  constexpr int64_t kC0 = 16;
   const Digit c0{kC, kC0}, c1{kC, ceilDiv(image.c, kC0), kC0}, pixel{kPixel, image.pixels}, d{kD, image.d},
       n{kN, image.n};
   if (format == ImageFormat::Planar) return {{kPixel, roundUp(image.pixels, kC0)}, d, {kC, image.c}, n};
   if (format == ImageFormat::Blocked) return {c0, pixel, c1, d, n};
   return {c0, {kN, roundUp(image.n, kC0)}, pixel, c1, d};
+}
+
+int64_t rankOf(ImageFormat format) {
+  return format == ImageFormat::Planar ? 5 : format == ImageFormat::Blocked ? 6 : 7;
 }
 
 int64_t elementsOf(const std::vector<Digit> &digits) {
@@ -62,6 +71,7 @@ void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, co
     steps.requireMultiple("column", extent.columns, 4);
     steps.requireRange("stride", stride, extent.columns, UINT32_MAX);
     steps.requireMultiple("stride", stride, 4);
+    steps.adviseRange("the size of dst", Count().of(dst), extent.rows * extent.columns);
   }
   // The checks and the timing see a fill. The basic API has no wide product to compose the rounds from.
   steps.apply("Duplicate", {1, extent.rows * extent.columns}, dst, View::ofBits(0));
@@ -77,14 +87,34 @@ void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, co
   }
 }
 
-void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Tensor &src, ImageFormat from,
-                  const Tensor *buffer, Image image) {
+bool checkImages(const Site *site, const ImageShape &from, const ImageShape &to) {
+  if (std::ssize(from.extents) != rankOf(from.format) || std::ssize(to.extents) != rankOf(to.format)) return false;
+  const bool isFromPlanes = from.format == ImageFormat::Planar;
+  const auto planes = (isFromPlanes ? from : to).extents;
+  const ImageShape &other = isFromPlanes ? to : from;
+  const int64_t n = planes[0], c1 = ceilDiv(planes[1], kC0), d = planes[2], h = planes[3], w = planes[4];
+  const auto wanted = other.format == ImageFormat::Blocked ? std::vector{n, d, c1, h, w, kC0}
+                                                           : std::vector{d, c1, h, w, ceilDiv(n, kC0), kC0, kC0};
+  if (const auto [got, right] = std::ranges::mismatch(other.extents, wanted); right != wanted.end())
+    reportRange(site, isFromPlanes ? "an extent of dstShape" : "an extent of srcShape", *got, *right, *right,
+                abi::Outcome::Warning);
+  return true;
+}
+
+void changeFormat(const Site *site, const Tensor &dst, const ImageShape &to, const Tensor &src, const ImageShape &from,
+                  const Tensor *buffer) {
   const Steps steps(site, dst.type, onBoth(kShorts | setOf(Type::Half, Type::BFloat16)),
                     {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.forbidInPlace(dst, src);
+  for (const auto &[format, given] : {from, to})
+    steps.requireRange("the rank", std::ssize(given), rankOf(format), rankOf(format));
+  const auto planes = (from.format == ImageFormat::Planar ? from : to).extents;
+  for (const int64_t extent : planes) steps.requireRange("each extent", extent, 1);
+  checkImages(site, from, to);
+  const Image image{planes[0], planes[1], planes[2], planes[3] * planes[4]};
   const std::array<int64_t, kAxes> extents{image.n, image.c, image.d, image.pixels};
-  for (const int64_t extent : extents) steps.requireRange("each extent", extent, 1);
-  const std::vector<Digit> dstDigits = digitsOf(to, image), srcDigits = digitsOf(from, image);
+  steps.requireRange("each extent", image.pixels, 1);
+  const std::vector<Digit> dstDigits = digitsOf(to.format, image), srcDigits = digitsOf(from.format, image);
   Expression expression;
   std::array<Value, kAxes> place;
   Value rest = expression.column();
@@ -103,7 +133,7 @@ void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Ten
     stride *= digit.extent;
   }
   const Value found = expression.lookUp(as(src, Type::Int16), elementsOf(srcDigits), index * isInside);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, kLeastBufferBytes);
   expression.run(steps, found * isInside.to(Type::Int16), as(dst, Type::Int16), {1, elementsOf(dstDigits)}, scratch);
 }
 

@@ -98,9 +98,30 @@ const Formula kExactFmod{.types = only950(kFloat),
                          .algorithm = "ITERATION_COMPENSATION",
                          .sizes = EqualSizes::Always};
 
+void checkRounds(const Site *site, const Tensor &src0, const Tensor &src1, Count count, int64_t rounds) {
+  constexpr int64_t kBitsPerRound = 24, kWidestGap = 254;
+  if (kBitsPerRound * rounds >= kWidestGap || abi::aicore_core_query(site, abi::CoreQuery::IsVector) == 0) return;
+  const auto *dividends = reinterpret_cast<const float *>(abi::aicore_address(site, &src0)),
+             *divisors = reinterpret_cast<const float *>(abi::aicore_address(site, &src1));
+  for (int64_t i = 0; i < std::min({count.of(src0), Count().of(src0), Count().of(src1)}); ++i) {
+    const double gap = std::logb(dividends[i]) - std::max(std::logb(divisors[i]), -127.0F);
+    if (!std::isfinite(gap) || divisors[i] == 0 || gap <= static_cast<double>(kBitsPerRound * rounds)) continue;
+    return abi::failWith(site, abi::Fault::ParameterRange,
+                         "the exponents of element {} of {}'s sources differ by {}, but iterationNum covers {}",
+                         {i, site->api, static_cast<int64_t>(gap), kBitsPerRound * rounds}, "", abi::Outcome::Warning);
+  }
+}
+
 void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
                    const Tensor *buffer, Count count) {
   const Argument angles{&src, src.type};
+  // Each pass knows only its own result, and must keep its temporaries off the other.
+  Tensor room = buffer != nullptr ? *buffer : Tensor();
+  for (const Tensor *result : {&sines, &cosines}) {
+    if (buffer != nullptr && result->offset - room.offset >= kLeastBufferBytes)
+      room.bytes = std::min(room.bytes, result->offset - room.offset);
+  }
+  if (buffer != nullptr) buffer = &room;
   // Whichever result replaces the angles must come last.
   const bool sinesLast = sines.offset == src.offset;
   if (!sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);

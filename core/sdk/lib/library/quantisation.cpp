@@ -10,25 +10,46 @@ constexpr uint32_t kSmallReals = setOf(Type::Fp8E4M3, Type::Fp8E5M2, Type::HiFlo
 
 constexpr abi::Domain kOfScales{.lowest = -65504, .highest = 65504, .operand = "scaleTensor"};
 
-/// The shape of the scales, as stated or from their ShapeInfo.
-Extent scalesOf(const Site *site, const AntiQuantisation &call) {
-  const Rows rows = rowsOf(site, *call.scale.tensor, {call.scales.rows, call.scales.columns}, {});
+/// The shape of scales or offsets, as stated or from their ShapeInfo.
+Extent extentOf(const Site *site, const Tensor &tensor, Extent stated) {
+  const Rows rows = rowsOf(site, tensor, {stated.rows, stated.columns}, {});
   return {rows.count, rows.columns};
+}
+
+/// A config that is filled in takes the place of the arguments. Any other changes nothing, so it is only warned of.
+QuantisedCounts withConfig(const Steps &steps, QuantisedCounts counts, std::initializer_list<Argument> arguments,
+                           const Tensor *buffer) {
+  const Tensor *src = arguments.begin()[0].tensor, *scale = arguments.begin()[1].tensor,
+               *offset = arguments.begin()[2].tensor;
+  const auto [all, scales, offsets, bufferBytes] = counts.config;
+  const bool isFilled = all != 0 && bufferBytes != 0 && (scales != 0 || counts.scales.value == Count::kAll);
+  const abi::Outcome outcome = isFilled ? abi::Outcome::Stop : abi::Outcome::Warning;
+  reportRange(steps.site, "config.calcCount", all, 0, Count().of(*src), outcome);
+  if (buffer != nullptr)
+    reportRange(steps.site, "workLocalSize", bufferBytes, 0, std::max<int64_t>(buffer->bytes, 0), outcome);
+  if (scale != nullptr && scales != 0) {
+    reportRange(steps.site, "config.scaleCount", scales, 0, Count().of(*scale), outcome);
+    steps.requireMultiple("config.scaleCount", scales, 32, outcome);
+    steps.requireMultiple("config.calcCount", all, scales, outcome);
+  }
+  if (offset != nullptr) reportRange(steps.site, "config.offsetCount", offsets, scales, scales, outcome);
+  if (isFilled) counts.all = all;
+  if (isFilled && scales != 0) counts.scales = scales, counts.offsets = offsets;
+  return counts;
 }
 
 } // namespace
 
 void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argument> arguments, const Tensor *buffer,
-              const QuantisedCounts &counts) {
+              const QuantisedCounts &given) {
   const Argument &src = arguments.begin()[0], &scale = arguments.begin()[1], &offset = arguments.begin()[2];
   const Steps steps(
-      site, src.type, onChips(kReals, kAllReals),
+      site, src.type, onChips(kReals, given.namesSource ? kReals : kAllReals),
       {{"dst", &dst}, {"src", src.tensor}, {"scale", scale.tensor}, {"offset", offset.tensor}, temporary(buffer)});
   const abi::TypesByChip results = onChips(setOf(Type::Int8), setOf(Type::Int8) | kSmallReals);
   abi::aicore_require_type(site, dst.type, &results);
-  if (counts.takesAnyType) requireOption(site, "AscendQuant<dstT,srcT>", Offered::WithRegisters);
-  if (buffer != nullptr)
-    steps.requireRange("workLocalSize", counts.bufferBytes, 0, std::max<int64_t>(buffer->bytes, 0));
+  if (given.takesAnyType) requireOption(site, "AscendQuant<dstT,srcT>", Offered::WithRegisters);
+  const QuantisedCounts counts = withConfig(steps, given, arguments, buffer);
   Extent extent{1, counts.all.of(*src.tensor)};
   steps.requireRange("calCount", extent.columns, 0);
   steps.requireMultiple("calCount", extent.columns, perBlock(dst.type), abi::Outcome::Warning);
@@ -38,7 +59,7 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
   }
   if (scale.tensor != nullptr && extent.columns != 0) {
     const int64_t width = counts.scales.of(*scale.tensor);
-    steps.requireRange("scaleCount", width, 1);
+    steps.requireRange("scaleCount", width, 1, std::min(Count().of(*scale.tensor), Count().of(dst)));
     if (offset.tensor != nullptr) steps.requireRange("offsetCount", counts.offsets.of(*offset.tensor), width, width);
     abi::aicore_require_values(site, scale.tensor, width, &kOfScales);
     steps.requireMultiple("scaleCount", width, 32);
@@ -61,11 +82,12 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
                 Extent extent, int64_t used, bool foldsOneRow) {
   const Steps steps(site, dst.type, onBoth(scale.tensor != nullptr ? kAllReals : setOf(Type::Float, Type::BFloat16)),
                     {{"dst", &dst}, {"src", &src}, {"deqScale", scale.tensor}, temporary(buffer)});
-  steps.forbidInPlace(dst, src);
+  steps.forbidInPlace({{&dst, 1}}, {{&src, 1}, {scale.tensor, 1}});
   const abi::TypesByChip scales =
       onBoth(dst.type == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16));
   abi::aicore_require_type(site, scale.type, &scales);
   steps.requireRows({extent.rows, extent.columns, used}, src.type);
+  if (scale.tensor != nullptr) steps.requireRange("calCount", used, 1, Count().of(*scale.tensor));
   if (foldsOneRow && extent.rows == 1 && used % perBlock(dst.type) == 0 && extent.columns % used == 0)
     extent = {extent.columns / used, used};
   Expression expression;
@@ -80,27 +102,35 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
 
 void antiQuantise(const Site *site, const AntiQuantisation &call) {
   const Type from = call.src.type;
-  const Steps steps(site, from, onChips(setOf(Type::Int8, Type::Int4), setOf(Type::Int8) | kSmallReals),
-                    {{"dst", &call.dst},
-                     {"src", &call.src},
-                     {"scale", call.scale.tensor},
-                     {"offset", call.offset.tensor},
-                     temporary(call.buffer)});
+  const Steps steps(
+      site, from,
+      onChips(setOf(Type::Int8, Steps::hasProposals() ? Type::Int8 : Type::Int4), setOf(Type::Int8) | kSmallReals),
+      {{"dst", &call.dst},
+       {"src", &call.src},
+       {"scale", call.scale.tensor},
+       {"offset", call.offset.tensor},
+       temporary(call.buffer)});
   const abi::TypesByChip results = onBoth(setOf(Type::Half, Type::BFloat16));
   abi::aicore_require_type(site, call.dst.type, &results);
-  steps.forbidInPlace(call.dst, call.src);
+  steps.forbidInPlace({{&call.dst, 1}}, {{&call.src, 1}, {call.scale.tensor, 1}, {call.offset.tensor, 1}});
   const int64_t count = call.src.bytes * 8 / bitsOf(from);
   steps.requireRange("k", call.k, 1);
   steps.requireRange("the size of src", count, 0);
   if (call.isTransposed) steps.requireMultiple("k", call.k, perBlock(from), abi::Outcome::Error);
   steps.requireMultiple("the size of src", count, perBlock(from), abi::Outcome::Warning);
   const bool byChannel = call.scale.tensor != nullptr, byRows = byChannel && !call.isTransposed;
-  const Extent scales = byChannel ? scalesOf(site, call) : Extent{1, 1};
+  const Extent scales = byChannel ? extentOf(site, *call.scale.tensor, call.scales) : Extent{1, 1};
   if (byChannel) {
     steps.requireMultiple("the size of src", count, call.k);
     steps.requireRange("scaleHeight", scales.rows, byRows ? 1 : count / call.k, byRows ? call.k : count / call.k);
     steps.requireRange("scaleWidth", scales.columns, byRows ? count / call.k : 1, byRows ? count / call.k : call.k);
     steps.requireMultiple("k", call.k, byRows ? scales.rows : scales.columns);
+  }
+  if (const Extent offsets =
+          call.offset.tensor != nullptr ? extentOf(site, *call.offset.tensor, call.offsets) : Extent{};
+      offsets.rows != 0) {
+    reportRange(site, "offsetHeight", offsets.rows, scales.rows, scales.rows, abi::Outcome::Error);
+    reportRange(site, "offsetWidth", offsets.columns, scales.columns, scales.columns, abi::Outcome::Error);
   }
   const Type work = call.dst.type == Type::Half ? Type::Half : Type::Float;
   // Untransposed, each group of rows shares one row of scales. Transposed, each run of elements shares one scale.

@@ -93,8 +93,19 @@ uint32_t recordBytes(uint32_t elementBytes) {
   return static_cast<uint32_t>(Steps::hasProposals() ? kProposalFields * elementBytes : kRecordBytes);
 }
 
-Tensor concat(const Site *site, const Tensor &src, const Tensor &buffer, int64_t repeats) {
-  const Steps steps(site, src.type, onBoth(kReals), {{"src", &src}, temporary(&buffer)});
+uint32_t recordElements(const Site *site, Type type) {
+  if (!isIn(type, kReals)) reportForeignType(site);
+  const auto elementBytes = static_cast<uint32_t>(bytesIn(type, 1));
+  return recordBytes(elementBytes) / elementBytes;
+}
+
+void requireMergeable(const Site *site, Type type, int64_t repeats) {
+  requireOption(site, site->api, type, onBoth(kReals));
+  abi::aicore_require_range(site, "repeatTime", repeats, 1, kMostRepeats, "");
+}
+
+Tensor concat(const Site *site, const Tensor &dst, const Tensor &src, const Tensor &buffer, int64_t repeats) {
+  const Steps steps(site, src.type, onBoth(kReals), {{"concat", &dst}, {"src", &src}, temporary(&buffer)});
   steps.requireRange("repeatTime", repeats, 0, INT32_MAX);
   steps.requireAligned("src", src);
   if (!Steps::hasProposals()) {

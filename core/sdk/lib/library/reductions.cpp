@@ -77,6 +77,10 @@ private:
 
 bool isUnpadded(const View &src) { return src.stride % perBlock(src.tensor.type) != 0; }
 
+Scratch scratchFor(const Steps &steps, const Tensor *buffer, const View &src) {
+  return {steps.site, buffer, (isUnpadded(src) ? 2 : 1) * kLeastBufferBytes};
+}
+
 /// Leaves one element for each row, computed in `work`.
 void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, const View &src, Extent extent,
                    Type work, bool reusesSource, const Tensor *buffer) {
@@ -88,7 +92,7 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
                                        : Steps::partialsPerRow(extent.columns, work);
   const int64_t rowBytes = bytesIn(work, width), fixedBytes = gathers ? 2 * kGroupBytes : 0,
                 group = gathers ? kGroupRows : extent.rows;
-  Scratch scratch(steps.site, buffer);
+  Scratch scratch = scratchFor(steps, buffer, src);
   scratch.avoid(src.tensor, src.bytes(extent));
   scratch.avoid(dst, bytesIn(dst.type, extent.rows));
   std::optional<RowGatherer> gatherer;
@@ -137,7 +141,7 @@ void accumulateAs(Type work, const Steps &steps, const char *operation, const Vi
 void reduceEachColumn(const Steps &steps, const PatternReduction &call, const View &src) {
   auto [rows, columns] = call.extent;
   const char *operation = operationOf(call.reduction);
-  Scratch scratch(steps.site, call.buffer);
+  Scratch scratch = scratchFor(steps, call.buffer, src);
   scratch.avoid(src.tensor, src.bytes(call.extent));
   scratch.avoid(call.dst, bytesIn(call.dst.type, columns));
   // The 910b has no arithmetic on bytes.
@@ -214,18 +218,22 @@ void sumAcross(const Steps &steps, const View &dst, const View &src, Extent exte
 
 } // namespace
 
-int64_t leastReductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows) {
-  if (copiesRows) return roundUp(columns * elementBytes, kBlockBytes) + 2 * kGroupBytes;
-  return std::max(kBlockBytes,
-                  elementBytes * Steps::partialsPerRow(columns, elementBytes == 2 ? Type::Half : Type::Float));
+int64_t reductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows) {
+  const int64_t least =
+      copiesRows ? roundUp(columns * elementBytes, kBlockBytes) + 2 * kGroupBytes
+                 : elementBytes * Steps::partialsPerRow(columns, elementBytes == 2 ? Type::Half : Type::Float);
+  return std::max(least, kLeastBufferBytes);
 }
 
 void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Tensor &src, const Tensor *buffer,
              Rows rows, Type accumulator) {
   const Steps steps(site, src.type, onBoth(kReals), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
+  steps.requireType(accumulator, setOf(src.type, Type::Float));
+  steps.adviseNd(&src);
   steps.requireRows(rows, src.type);
   const int64_t padded = roundUp(rows.used, perBlock(src.type));
   steps.adviseRange("inner", rows.columns, padded, padded);
+  if (reduction == Reduction::Sum) steps.adviseWholeBlocks("the size of dst", dst, rows.count);
   steps.forbidInPlace(dst, src, rows.count, rows.count * rows.columns);
   reduceEachRow(steps, reduction, dst, {src, rows.columns}, {rows.count, rows.used}, accumulator, false, buffer);
 }
@@ -261,6 +269,8 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
   const Steps steps(site, src.type, onBoth(kReals),
                     {{"dst", &dst}, {"lastRowTensor", totals}, {"src", &src}, temporary(buffer)});
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
+  steps.adviseRange("the size of dst", Count().of(dst), extent.rows * extent.columns);
+  steps.adviseRange("the size of src", Count().of(src), extent.rows * extent.columns);
   const View to(dst, extent.columns), from(src, extent.columns);
   Scratch scratch(site, buffer);
   for (const Tensor *operand : {&dst, &src}) scratch.avoid(*operand, to.bytes(extent));

@@ -230,11 +230,24 @@ void weigh(const Steps &steps, const Tile &tile, const Norm &call, const char *o
     parts.loadCycled(tile.statistics[0], *weights, call.channels);
     return parts.onRows(operation, channels, channels, parts.spread(tile.statistics[0]));
   }
-  // Wider weights than the source's are padded to fewer elements.
-  const bool skipsPadding = weights->elementBytes > call.src->elementBytes;
+  // The weights are padded only to their own next block.
+  const int64_t stored = roundUp(call.rows.used, perBlock(weights->type));
+  const bool skipsPadding = stored < call.rows.columns;
   const Tensor row = weights->type == Type::Float ? *weights : tile.matrices[0].tensor;
-  steps.move({1, call.rows.columns}, row, *weights);
+  steps.move({1, stored}, row, *weights);
   tile.onRows(operation, rows, rows, row, skipsPadding);
+}
+
+int64_t weightCount(const Norm &call) { return call.channels != 0 ? call.channels : call.rows.used; }
+
+/// tileOf adds the source and the destination.
+Scratch scratchOf(const Site *site, const Norm &call) {
+  Scratch scratch(site, call.buffer);
+  const int64_t rows = call.rows.count, width = weightCount(call);
+  scratch.avoid({{call.gamma, width}, {call.beta, width}, {call.residual, rows * call.rows.columns}});
+  for (const Tensor *statistic : {call.mean, call.variance, call.inverseDeviation, call.inMean, call.inVariance})
+    scratch.avoid({{statistic, rows}});
+  return scratch;
 }
 
 void checkNorm(const Steps &steps, const Norm &call) {
@@ -244,12 +257,16 @@ void checkNorm(const Steps &steps, const Norm &call) {
   if (call.channels != 0 && call.rows.columns / call.parts % perBlock(call.src->type) != 0)
     abi::aicore_unsupported(site, "GroupNorm of channels that are not a multiple of 32 bytes");
   steps.requireRows(call.rows, call.src->type);
+  const int64_t rows = call.rows.count, all = rows * call.rows.columns, width = weightCount(call);
+  if (call.mostRows != 0) steps.adviseRange("aLength", rows, 1, call.mostRows);
+  steps.adviseNd(call.src);
+  // The pages of the forms that take parameters, and of RmsNorm, allow any padding.
+  if (call.mean != nullptr && !call.takesBFloat16) steps.adviseZeroPadding(*call.src, call.rows);
+  if (call.residual != nullptr) steps.adviseZeroPadding(*call.residual, call.rows);
   if (!call.worksInPlace) steps.forbidInPlace(*call.dst, *call.src);
-  if (call.gamma != nullptr) steps.forbidInPlace(*call.dst, *call.gamma);
-  for (const Tensor *statistic : {call.mean, call.variance}) {
-    if (statistic == nullptr) continue;
-    steps.forbidInPlace(*statistic, *call.src, call.rows.count, call.rows.count * call.rows.columns);
-  }
+  steps.forbidInPlace({{call.dst, all}}, {{call.gamma, width}, {call.beta, width}});
+  steps.forbidInPlace({{call.mean, rows}, {call.variance, rows}, {call.inverseDeviation, rows}},
+                      {{call.src, all}, {call.gamma, width}, {call.beta, width}});
   for (const Tensor *weights : {call.gamma, call.beta}) {
     if (weights == nullptr) continue;
     steps.requireType(weights->type, setOf(call.src->type, Type::Float));
@@ -257,13 +274,41 @@ void checkNorm(const Steps &steps, const Norm &call) {
     if (call.channels != 0) abi::aicore_require_values(site, weights, call.channels, &ofGroups);
   }
   if (call.isBasicBlock) requireBasicBlock(site, call.rows.count, call.rows.columns);
-  if (call.residual != nullptr) steps.requireRange("H", call.rows.used, 1, 2040);
+  if (call.residual != nullptr) steps.requireRange("H", call.rows.columns, 1, 2040);
   if (call.fixedRows != -1) steps.requireRange("config.aLength", call.fixedRows, call.rows.count, call.rows.count);
   if (call.fixedRows == 1) return requireOption(site, "aLength=1", Offered::WithRegisters);
   if (call.inMean == nullptr) return;
   steps.requireAligned("inputMean", *call.inMean);
   steps.requireAligned("inputVariance", *call.inVariance);
   steps.requireAligned("outputRstd", *call.inverseDeviation);
+}
+
+bool isOffered(const Site *site, const char *name) {
+  const Site option = renamed(site, name);
+  return abi::aicore_library_offers(&option);
+}
+
+bool takesConfig(const Site *site, RowFunction function) {
+  using enum RowFunction;
+  if (function == FlashV3 || !isOffered(site, "SoftmaxConfig")) return false;
+  return function == FlashV2 || (!Steps::hasVectorFunctions() && (function == SimpleSoftmax || !Steps::hasProposals()));
+}
+
+/// An operand that this call does not touch is only warned of.
+Scratch scratchOf(const Site *site, const Softmax &call) {
+  Scratch used(site, call.buffer), idle = used;
+  const auto avoid = [&](std::initializer_list<const Tensor *> statistics, bool isUsed) {
+    for (const Tensor *statistic : statistics) {
+      if (statistic == nullptr) continue;
+      (isUsed ? used : idle)
+          .avoid(*statistic, call.rows.count * (call.isCompact ? statistic->elementBytes : kBlockBytes));
+    }
+  };
+  avoid({call.sum, call.max, call.mean}, true);
+  avoid({call.inSum, call.inMax}, call.updates || call.function == RowFunction::SimpleSoftmax);
+  avoid({call.expMax, call.ownMax, call.inMean}, call.updates);
+  idle.warnIfShared();
+  return used;
 }
 
 void checkSoftmax(const Steps &steps, const Softmax &call) {
@@ -273,16 +318,20 @@ void checkSoftmax(const Steps &steps, const Softmax &call) {
   if (call.isBasicBlock) requireBasicBlock(steps.site, rows, columns, kRepeatBytes / call.src->elementBytes);
   if (call.ownMax != nullptr) {
     requireOption(steps.site, "outReduceMax", Offered::Generally);
+    steps.requireType(call.ownMax->type, setOf(call.src->type));
     steps.requireRange("config.mode", call.isCompact ? 1 : 0, 1, 1);
   }
   if (call.isCompact) requireOption(steps.site, "SOFTMAX_OUTPUT_WITHOUT_BRC", Offered::Generally);
   if (call.isCompact && (call.isNz || call.function != FlashV2)) steps.requireRange("config.mode", 1, 0, 0);
   if (call.function == LogSoftmax) {
-    steps.forbidInPlace(*call.dst, *call.src);
+    steps.requireRows(call.rows, call.src->type);
+    const int64_t statistics = rows * perBlock(call.src->type);
+    steps.forbidInPlace({{call.dst, 1}, {call.sum, statistics}, {call.max, statistics}}, {{call.src, rows * columns}});
     const abi::Domain domain{
         .lowest = -2147483647, .highest = 2147483647, .columns = call.isNz ? 1 : columns, .used = used};
-    abi::aicore_require_values(steps.site, call.src, std::min(rows, kMostElements) * columns, &domain);
+    abi::aicore_require_values(steps.site, call.src, rows * columns, &domain);
   }
+  if (call.function == Flash || call.function == FlashV3) steps.adviseNd(call.src);
   if (call.function != FlashV3) return;
   steps.requireType(call.sum->type, kFloat);
   steps.requireRange("splitMeanCnt", call.parts, 8, 8);
@@ -299,18 +348,30 @@ int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementByte
   return needsOf(function, roundUp(columns, 16), function < RowFunction::Norm ? 2 : elementBytes, parts).bytes(1);
 }
 
-Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled) {
-  if (stated.count != 0 || stated.columns != 0)
-    return {stated.count, stated.columns, stated.used != 0 ? stated.used : stated.columns};
-  if (src.shape == 0) return tiled;
-  abi::Shape shape;
-  abi::aicore_shape_load(site, src.shape, &shape);
-  const int last = std::min<int>(shape.shapeDim, abi::Shape::kMostDimensions) - 1,
-            originalLast = std::min<int>(shape.originalShapeDim, abi::Shape::kMostDimensions) - 1;
-  if (last < 0) return tiled;
-  Rows rows{1, shape.shape[last], originalLast >= 0 ? shape.originalShape[originalLast] : shape.shape[last]};
-  for (int i = 0; i < last; ++i) rows.count = std::min(rows.count * shape.shape[i], int64_t{INT32_MAX});
-  return rows;
+void chooseShape(const Site *site, Softmax &call, const SoftmaxShapes &shapes) {
+  using enum RowFunction;
+  const auto [fixedRows, fixedColumns] = shapes.fixed;
+  const bool hasConfig = fixedRows != 0 || fixedColumns != 0 || !shapes.checksTiling,
+             heedsConfig = hasConfig && takesConfig(site, call.function), isFixed = fixedRows != 0 && fixedColumns != 0;
+  if (hasConfig && !heedsConfig) reportReserved(site, "config");
+  if (call.isBasicBlock && !isOffered(site, "isBasicBlock"))
+    reportReserved(site, "isBasicBlock"), call.isBasicBlock = false;
+  if (call.function == FlashV2 && shapes.isTiledCompact)
+    reportRange(site, "config.mode", call.isCompact ? 1 : 0, 1, 1, abi::Outcome::Error);
+  // Only in SimpleSoftMax does isBasicBlock come before a fixed shape.
+  const bool followsConfig = heedsConfig && isFixed && !(call.function == SimpleSoftmax && call.isBasicBlock);
+  if (followsConfig) call.isBasicBlock = false;
+  Rows stated = shapes.stated;
+  if (stated.count != 0) reportRange(site, "oriSrcM", shapes.originalRows, 0, stated.count, abi::Outcome::Warning);
+  const bool differs =
+      followsConfig && stated.count != 0 && (shapes.originalRows != fixedRows || stated.used != fixedColumns);
+  if (differs) {
+    reportRange(site, "oriSrcM", shapes.originalRows, fixedRows, fixedRows, abi::Outcome::Warning);
+    reportRange(site, "oriSrcK", stated.used, fixedColumns, fixedColumns, abi::Outcome::Warning);
+  }
+  if (differs || (isFixed && stated.count == 0))
+    stated = {fixedRows, roundUp(fixedColumns, call.isNz ? kNzWidth : perBlock(call.src->type)), fixedColumns};
+  call.rows = rowsOf(site, *call.src, stated, shapes.tiled);
 }
 
 void softmax(const Site *site, const Softmax &call) {
@@ -328,14 +389,7 @@ void softmax(const Site *site, const Softmax &call) {
                      {"inMeanTensor", call.inMean},
                      temporary(call.buffer)});
   checkSoftmax(steps, call);
-  Scratch scratch(site, call.buffer);
-  const bool readsEarlier = call.updates || call.function == SimpleSoftmax;
-  for (const Tensor *statistic : {call.sum, call.max, readsEarlier ? call.inSum : nullptr,
-                                  readsEarlier ? call.inMax : nullptr, call.updates ? call.expMax : nullptr}) {
-    if (statistic != nullptr)
-      scratch.avoid(*statistic, call.rows.count * (call.isCompact ? statistic->elementBytes : kBlockBytes));
-  }
-  Tile tile = tileOf(steps, call.function, call.rows, scratch, *call.src, call.dst, 1, call.isNz);
+  Tile tile = tileOf(steps, call.function, call.rows, scratchOf(site, call), *call.src, call.dst, 1, call.isNz);
   const Tensor &max = tile.statistics[0], &sum = tile.statistics[1], &decay = tile.statistics[2];
   while (tile.next()) {
     const View y = tile.workspace(*call.dst, 0), x = tile.fetch(*call.src, y);
@@ -388,12 +442,14 @@ void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradie
 }
 
 bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uint32_t from, double to, Rows rows,
-                 bool isCompact, bool isNz) {
+                 int64_t originalRows, bool isCompact, bool isNz) {
   const Steps steps(site, results.type, onBoth(kReals), {{"softMaxRes", &results}, {"maxTensor", &max}});
   steps.requireType(max.type, kReals);
   if (isNz) steps.requireRange("stepSizeMode", isCompact ? 1 : 0, 0, 0);
   if (isNz) steps.requireMultiple("srcK, in the NZ format,", rows.columns, kNzWidth);
-  steps.requireRows(rows, results.type);
+  steps.requireRows({rows.count, rows.columns, rows.columns}, results.type);
+  steps.adviseRange("oriSrcM", originalRows, 0, rows.count);
+  steps.adviseRange("oriSrcK", rows.used, 0, rows.columns);
   if (!steps.hasVectorUnit()) return false;
   steps.handOver(abi::Pipe::V, abi::Pipe::S);
   bool found = false;
@@ -424,7 +480,7 @@ void normalise(const Site *site, const Norm &call) {
                      {"outputRstd", ownRstd},
                      {"gxLocal", call.residual}});
   checkNorm(steps, call);
-  Tile tile = tileOf(steps, RowFunction::Norm, call.rows, {site, call.buffer}, *call.src, call.dst, call.parts);
+  Tile tile = tileOf(steps, RowFunction::Norm, call.rows, scratchOf(site, call), *call.src, call.dst, call.parts);
   const View &spare = tile.matrices[0];
   const Tensor &statistic = tile.statistics[0];
   while (tile.next()) {
@@ -471,7 +527,14 @@ void normGradient(const Site *site, const Norm &call, const Tensor &gradient, co
                      {"inputVariance", call.inVariance},
                      {"inputGamma", call.gamma},
                      temporary(call.buffer)});
-  Tile tile = tileOf(steps, RowFunction::NormGradient, call.rows, {site, call.buffer}, *call.src, call.dst);
+  steps.requireRows(call.rows, call.src->type);
+  for (const Tensor *matrix : {call.src, &gradient})
+    steps.adviseNd(matrix), steps.adviseZeroPadding(*matrix, call.rows);
+  steps.adviseWholeBlocks("the size of inputMean", *call.inMean, call.rows.count);
+  steps.adviseWholeBlocks("the size of inputVariance", *call.inVariance, call.rows.count);
+  Scratch scratch = scratchOf(site, call);
+  for (const Tensor *matrix : {&gradient, &normalised}) scratch.avoid({{matrix, call.rows.count * call.rows.columns}});
+  Tile tile = tileOf(steps, RowFunction::NormGradient, call.rows, scratch, *call.src, call.dst);
   const View &spare = tile.matrices[0], &g = tile.matrices[1], &n = tile.matrices[2];
   const Tensor &inverse = tile.statistics[0], &slope = tile.statistics[1], &mean = tile.statistics[2];
   while (tile.next()) {

@@ -10,6 +10,12 @@ void Scratch::avoid(const Tensor &operand, int64_t bytes) {
     operands_[operandCount_++] = {operand.offset, operand.offset + bytes};
 }
 
+void Scratch::avoid(std::initializer_list<Elements> operands) {
+  for (const auto &[tensor, count] : operands) {
+    if (tensor != nullptr && count > 0) avoid(*tensor, bytesIn(tensor->type, count));
+  }
+}
+
 int64_t Scratch::open(int64_t least) {
   if (least == 0) return usable_;
   if (!isOpen_ && buffer_ != nullptr) rest_ = as(*buffer_, Type::UInt8);
@@ -33,12 +39,9 @@ int64_t Scratch::open(int64_t least) {
     if (end > rest_.offset) clear = std::min(clear, begin - rest_.offset);
     largest = std::max(largest, end - begin);
   }
-  if (clear < least) {
-    abi::failWith(site_, abi::Fault::OperandOverlap, "the temporary space of {} overlaps an operand", {site_->api},
-                  "Pass a temporary buffer that holds nothing else.");
-  }
+  if (clear < least) reportOverlap(abi::Outcome::Stop);
   // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
-  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, largest)) : clear;
+  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, std::min(largest, mostBytes_))) : clear;
   return usable_;
 }
 
@@ -46,16 +49,19 @@ Tensor Scratch::take(Type type, int64_t count) {
   const Tensor taken = as(rest_, type);
   const int64_t bytes = roundUp(bytesIn(type, count), kBlockBytes);
   rest_ = after(as(rest_, Type::UInt8), bytes);
-  usable_ -= bytes;
+  usable_ -= bytes, mostBytes_ -= bytes;
   return taken;
 }
 
 void Scratch::warnIfShared() const {
   if (isOpen_ || buffer_ == nullptr || buffer_->position == abi::Position::MAX || buffer_->bytes == 0) return;
   const auto holdsStart = [&](Range range) { return range.begin <= buffer_->offset && buffer_->offset < range.end; };
-  if (std::ranges::none_of(std::span(operands_, operandCount_), holdsStart)) return;
+  if (std::ranges::any_of(std::span(operands_, operandCount_), holdsStart)) reportOverlap(abi::Outcome::Warning);
+}
+
+void Scratch::reportOverlap(abi::Outcome outcome) const {
   abi::failWith(site_, abi::Fault::OperandOverlap, "the temporary space of {} overlaps an operand", {site_->api},
-                "Pass a temporary buffer that holds nothing else.", abi::Outcome::Warning);
+                "Pass a temporary buffer that holds nothing else.", outcome);
 }
 
 } // namespace aicore::sdk::library

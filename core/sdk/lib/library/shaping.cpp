@@ -52,14 +52,24 @@ void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const std
   expression.run(steps, expression.lookUp(src, srcCount, place), dst, {1, dstCount}, scratch);
 }
 
-void checkAxis(const Steps &steps, Type type, const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis) {
-  const int64_t kept = srcShape[1 - axis];
-  steps.requireRange(axis == 0 ? "dstShape[1]" : "dstShape[0]", dstShape[1 - axis], kept, kept);
-  if (axis == 1 && Steps::hasProposals()) steps.requireMultiple("srcShape[0]", kept, perBlock(type));
+void checkExtents(const Site *site, const BroadcastShapes &shapes) {
+  abi::aicore_require_range(site, "the rank", shapes.rank, 1, kMostRank, "");
+  for (int64_t i = 0; i < shapes.rank; ++i) {
+    if (shapes.src[i] != 1)
+      abi::aicore_require_range(site, "an extent of dstShape", shapes.dst[i], shapes.src[i], shapes.src[i], "");
+  }
+}
+
+/// The result of a call that `isPlain`, and so only copies or repeats one element, is clear for any axis.
+void checkAxis(const Steps &steps, Type type, const BroadcastShapes &shapes, int64_t axis, bool isPlain) {
+  const int64_t kept = shapes.src[1 - axis];
+  if (!isPlain) steps.requireRange(axis == 0 ? "dstShape[1]" : "dstShape[0]", shapes.dst[1 - axis], kept, kept);
+  const abi::Outcome outcome = isPlain ? abi::Outcome::Warning : abi::Outcome::Stop;
+  if (axis == 1 && Steps::hasProposals()) steps.requireMultiple("srcShape[0]", kept, perBlock(type), outcome);
   // The form with a tiling takes any row, so on that chip the result is clear.
   if (axis == 0)
     steps.requireMultiple("srcShape[1]", kept, perBlock(type),
-                          Steps::hasVectorFunctions() ? abi::Outcome::Warning : abi::Outcome::Stop);
+                          Steps::hasVectorFunctions() ? abi::Outcome::Warning : outcome);
 }
 
 abi::VectorOperand choiceOf(const View &view) {
@@ -97,7 +107,7 @@ void selectByElements(const Steps &steps, const Choice &call, View whereSet, Vie
     steps.apply("Duplicate", extent, dst, whereSet);
     whereSet = dst;
   }
-  Scratch scratch(steps.site, call.buffer);
+  Scratch scratch(steps.site, call.buffer, std::max(dst.bytes(extent), kLeastBufferBytes));
   for (const View &operand : {dst, mask, whereSet, whereZero}) scratch.avoid(operand.tensor, operand.bytes(extent));
   // Compare takes whole repeats. This many lanes are also whole blocks of any operand.
   const Type real = maskBits == 32 ? Type::Float : Type::Half;
@@ -143,6 +153,8 @@ void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t step
   const Steps steps(site, dst.type, onChips(kOn910b, kOn910b | setOf(Type::Int64)), {{"dst", &dst}});
   steps.requireRange("count", count, 0);
   steps.adviseRange("count", count, 1);
+  steps.adviseRange("the size of dst", Count().of(dst), count);
+  steps.adviseNd(&dst);
   if (isIn(dst.type, kReals) ? stepBits > View::scalar(dst.type, -0.0).bits : stepBits < 0)
     abi::failWith(site, abi::Fault::ParameterRange, "diffValue of {} must not be negative", {site->api}, "",
                   abi::Outcome::Warning);
@@ -152,15 +164,28 @@ void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t step
   steps.apply("Adds", {1, count}, dst, dst, View::ofBits(firstBits));
 }
 
-void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t rank,
-               const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis) {
+void checkTiledBroadcast(const Site *site, Type type, const BroadcastShapes &shapes, const BroadcastOptions &options) {
+  requireOption(site, "Broadcast(tiling)", type, onChips(0, kIntegers | kAllReals));
+  if (options.constRank != -1)
+    abi::aicore_require_range(site, "constRank", options.constRank, shapes.rank, shapes.rank, "");
+  checkExtents(site, shapes);
+  for (int64_t i = 0; i < shapes.rank; ++i)
+    reportRange(site, "an extent of dstShape", shapes.dst[i], shapes.src[i], UINT32_MAX, abi::Outcome::Warning);
+  if (options.fixesDstShape) reportReserved(site, "constDstShape");
+  if (options.fixesSrcShape) reportReserved(site, "constSrcShape");
+  if (options.fixesInnerPad) reportReserved(site, "constSrcInnerPad");
+}
+
+void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer,
+               const BroadcastShapes &shapes, int64_t axis) {
   const Steps steps(site, src.type, {{0, kReals | kBytes, ~setOf(Type::Int4, Type::Other)}, kShorts | kWords},
                     {{"dst", &dst}, {"src", &src}, temporary(buffer)});
-  steps.requireRange("the rank", rank, 1, kMostRank);
+  checkExtents(site, shapes);
+  steps.adviseNd(&src);
+  const auto [rank, dstShape, srcShape] = shapes;
   std::vector<Axis> axes;
   int64_t srcCount = 1, dstCount = 1;
   for (int64_t i = 0; i < rank; ++i) {
-    if (srcShape[i] != 1) steps.requireRange("an extent of dstShape", dstShape[i], srcShape[i], srcShape[i]);
     srcCount *= srcShape[i];
     steps.requireRange("count", dstCount *= dstShape[i], 0);
     if (dstCount == 0) return;
@@ -168,10 +193,10 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
     if (axes.empty() || axes.back().isRepeated != (srcShape[i] == 1)) axes.push_back({1, srcShape[i] == 1});
     axes.back().length *= dstShape[i];
   }
-  if (axis >= 0 && srcCount > 1 && dstCount > srcCount) checkAxis(steps, src.type, dstShape, srcShape, axis);
+  if (axis >= 0) checkAxis(steps, src.type, shapes, axis, srcCount == 1 || dstCount == srcCount);
   const int64_t dstBytes = dstCount * dst.elementBytes, srcBytes = srcCount * dst.elementBytes;
   steps.requireApart(dst, dstBytes, src, srcBytes);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, std::max(dstBytes, kLeastBufferBytes));
   scratch.avoid(dst, dstBytes);
   scratch.avoid(src, srcBytes);
   const Tensor to = as(dst, unsignedLike(dst.type)), from = as(src, to.type);
@@ -195,6 +220,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   steps.requireMultiple("the size of src", rows.count * rows.columns, perBlock(src.type), abi::Outcome::Error);
   steps.requireRange("leftPad", left, 0, width - rows.columns);
   steps.requireRange("rightPad", right, 0, isWhole ? width - 1 : width - rows.columns - left);
+  if (isWhole) steps.adviseRange("rightPad", right, 0, width - rows.used);
   const int64_t kept = isWhole ? std::min(rows.used, width - right) : rows.columns;
   const View to(dst, width), filler = View::scalar(dst.type, value, value);
   if (isWhole) {
@@ -210,7 +236,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   Value isPadding = below(0, abs(column - nearest));
   if (dst.elementBytes == 2) isPadding = isPadding.as(Type::Int32).to(Type::Int16);
   const Value element = expression.lookUp(src, rows.count * kept, row * static_cast<double>(kept) + nearest);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, std::max(bytesIn(src.type, rows.count * kept), kLeastBufferBytes));
   expression.run(steps, where(isPadding.as(dst.type), value, element), dst, {1, rows.count * width}, scratch);
 }
 
@@ -240,10 +266,13 @@ void choose(const Site *site, const Choice &call, const Argument &whereSet, cons
   for (const Tensor *src : {whereSet.tensor, whereZero.tensor}) {
     if (src == nullptr) continue;
     steps.requireType(src->type, setOf(call.dst.type));
-    if (isWhere) steps.forbidInPlace(call.dst, *src);
-    else steps.adviseRange("the size of src", Count().of(*src), rows * columns, rows * columns);
+    if (!isWhere) steps.adviseRange("the size of src", Count().of(*src), rows * columns, rows * columns);
   }
-  if (!isWhere) {
+  if (whereSet.isConverted || whereZero.isConverted) reportForeignType(site);
+  if (isWhere) {
+    steps.forbidInPlace({{&call.dst, columns}},
+                        {{whereSet.tensor, columns}, {whereZero.tensor, columns}, {&call.mask, columns}});
+  } else {
     steps.requireMultiple("maskLastAxis", call.maskColumns, std::max<int64_t>(16, perBlock(call.mask.type)),
                           abi::Outcome::Error);
     steps.adviseRange("the size of mask", Count().of(call.mask), rows * call.maskColumns, rows * call.maskColumns);
@@ -254,9 +283,10 @@ void choose(const Site *site, const Choice &call, const Argument &whereSet, cons
 }
 
 void dropOut(const Site *site, const Choice &call, const Tensor &src, float keptShare, int64_t mode) {
-  const Steps steps(site, src.type, onBoth(kReals),
+  const Steps steps(site, src.type, onChips(kReals, kAllReals),
                     {{"dst", &call.dst}, {"src", &src}, {"mask", &call.mask}, temporary(call.buffer)});
   const auto [rows, columns] = call.extent;
+  steps.adviseNd(&src);
   steps.requireRange("dropOutMode", mode, 0, 4);
   steps.requireRange("firstAxis", rows, 1);
   steps.requireRange("srcLastAxis", columns, 1);

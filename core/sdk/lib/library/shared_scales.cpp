@@ -1,4 +1,6 @@
 // Quantisation in which the elements of a tensor, a column, a row or a group share a scale. It works in float.
+#include <array>
+
 #include "expression.h"
 
 namespace aicore::sdk::library {
@@ -29,11 +31,13 @@ void checkTypes(const Steps &steps, const SharedScales &call) {
     abi::failWith(steps.site, abi::Fault::WrongType,
                   "the scale of {} is a number for PER_TENSOR, and a tensor otherwise", {steps.site->api});
   steps.requireType(call.scale.type, scales);
-  if (!call.hasOffset) return;
+  // Where the pages say that an offset has no effect, it may be of any kind.
+  if (!call.hasOffset && (isOlder || call.direction == Scaling::Dequantise || isIn(narrow, kFourBitReals))) return;
   if (call.offset.tensor != nullptr ? call.policy == PER_TENSOR : call.policy != PER_TENSOR && !quantises)
     abi::failWith(steps.site, abi::Fault::WrongType,
-                  "the offset of {} is a number for PER_TENSOR, and a tensor otherwise", {steps.site->api});
-  if (call.offset.tensor != nullptr) steps.requireType(call.offset.type, setOf(call.scale.type));
+                  "the offset of {} is a number for PER_TENSOR, and a tensor otherwise", {steps.site->api}, "",
+                  call.hasOffset ? abi::Outcome::Stop : abi::Outcome::Warning);
+  if (call.hasOffset) steps.requireType(call.offset.type, setOf(call.scale.type));
 }
 
 /// For each element, which scale is its own, and how many there are.
@@ -57,32 +61,49 @@ Value powerAt(Expression &expression, const Tensor &table, int64_t count, Value 
   return ((shifted - floor(shifted * (1.0 / 256)) * 256.0).to(Type::Int32) << 23).as(Type::Float);
 }
 
+/// AscendQuant's page reserves its buffer, so a program may pass one that is empty or holds an operand.
+bool canWorkIn(const SharedScales &call) {
+  if (call.buffer == nullptr || call.buffer->position == abi::Position::MAX || call.buffer->bytes < kLeastBufferBytes)
+    return false;
+  return std::ranges::none_of(std::array{&call.dst, &call.src, call.scale.tensor, call.offset.tensor},
+                              [&](const Tensor *operand) {
+                                return operand != nullptr && overlaps(*call.buffer, kLeastBufferBytes, *operand, 1);
+                              });
+}
+
+/// As bfloat16, whose last bit is set if any was dropped, so that a second rounding gives what one alone would.
+Value roundedToOdd(Value value) {
+  const Value bits = value.as(Type::Int32), sticky = ((bits & 0xffff) + 0xffff) & 0x10000;
+  return value.owner->record(RoundMode::CAST_TRUNC, Type::BFloat16, (bits | sticky).as(Type::Float));
+}
+
 Value narrowed(Value value, Type type, RoundMode mode) {
   // A mode that a type lacks falls back to its default.
   const RoundMode common = mode >= RoundMode::CAST_RINT && mode <= RoundMode::CAST_TRUNC ? mode : RoundMode::CAST_RINT;
   if (type == Type::Int8) return rounded(value, common);
-  if (isIn(type, kFourBitReals)) return value.owner->record(common, type, value.to(Type::BFloat16));
+  if (isIn(type, kFourBitReals)) return value.owner->record(common, type, roundedToOdd(value));
   return type == Type::HiFloat8 && mode == RoundMode::CAST_HYBRID ? value.owner->record(mode, type, value) : value;
 }
 
 } // namespace
 
 void applyScales(const Site *site, SharedScales call) {
+  const bool isOlder = call.count.value != Count::kAll, isAscendQuant = isOlder && call.direction == Scaling::Quantise;
+  if (isAscendQuant && !canWorkIn(call)) call.buffer = nullptr;
   const Steps steps(site, Type::Float, onChips(0, kFloat),
                     {{"dst", &call.dst},
                      {"src", &call.src},
                      {"scale", call.scale.tensor},
                      {"offset", call.offset.tensor},
                      temporary(call.buffer)});
-  const bool isOlder = call.count.value != Count::kAll,
-             isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
+  const bool isFourBit = isIn(call.dst.type, kFourBitReals) || isIn(call.src.type, kFourBitReals);
   steps.requireRange("policy", static_cast<int64_t>(call.policy),
                      static_cast<int64_t>(isOlder ? PER_TOKEN : PER_TENSOR), static_cast<int64_t>(PER_GROUP));
-  if (isOlder && isFourBit) call.hasOffset = false;
+  if (isOlder && call.hasOffset && call.direction == Scaling::Dequantise) reportReserved(site, "hasOffset");
+  if (isOlder && (isFourBit || call.direction == Scaling::Dequantise)) call.hasOffset = false;
   if (isFourBit || call.direction == Scaling::Dequantise) steps.requireRange("hasOffset", call.hasOffset ? 1 : 0, 0, 0);
   checkTypes(steps, call);
-  // AscendQuant alone may work in place.
-  if (!isOlder || call.direction != Scaling::Quantise) steps.forbidInPlace(call.dst, call.src);
+  if (!isAscendQuant) steps.forbidInPlace(call.dst, call.src);
   auto &[m, n] = call.extent;
   steps.requireRange("m", m, 0);
   steps.requireRange("n", n, 1, kMostElements / std::max<int64_t>(m, 1));

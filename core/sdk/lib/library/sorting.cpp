@@ -84,6 +84,14 @@ void selectByRanking(const Steps &steps, const Selection &call, Scratch &scratch
   }
 }
 
+Elements resultsIn(const Selection &call, const Tensor &results) {
+  return {&results, (call.rows.count - 1) * roundUp(call.k, call.isSmall ? 1 : perBlock(results.type)) + call.k};
+}
+
+Elements givenIndices(const Selection &call) {
+  return {call.srcIndices, call.rows.columns * (call.isSmall ? call.rows.count : 1)};
+}
+
 void checkSelection(const Steps &steps, const Selection &call) {
   const auto [count, columns, used] = call.rows;
   const bool hasHalfIndices = Steps::hasProposals() && call.src.type == Type::Half;
@@ -96,9 +104,13 @@ void checkSelection(const Steps &steps, const Selection &call) {
   steps.requireRange("n", used, 1, columns);
   steps.requireRange("k", call.k, 1, used);
   steps.adviseRange("inner", columns, roundUp(used, kSortedGroup), roundUp(used, kSortedGroup));
-  for (const Tensor *results : {&call.values, &call.indices})
-    steps.forbidInPlace(*results, call.src, count * call.k, count * columns);
-  if (call.srcIndices != nullptr) steps.forbidInPlace(call.indices, *call.srcIndices, count * call.k, columns);
+  steps.forbidInPlace({resultsIn(call, call.values), resultsIn(call, call.indices)},
+                      {{&call.src, count * columns}, givenIndices(call), {call.finished, count}});
+  if (call.reusesSource && !Steps::hasVectorFunctions()) reportReserved(steps.site, "isReuseSrc");
+  if (call.hasConfig && !call.isRadix) {
+    abi::failWith(steps.site, abi::Fault::ParameterRange, "a config of {} must choose TopKAlgo::RADIX_SELECT",
+                  {steps.site->api}, "", abi::Outcome::Warning);
+  }
   if (call.isSmall || call.isRadix) steps.requireRange("isHasfinish", call.finished != nullptr ? 1 : 0, 0, 0);
   constexpr abi::Domain kOfHalfIndices{.lowest = -2048, .highest = 2048, .operand = "srcIndexLocal"};
   if (hasHalfIndices && call.srcIndices != nullptr)
@@ -108,22 +120,49 @@ void checkSelection(const Steps &steps, const Selection &call) {
                   abi::Outcome::Warning);
 }
 
+/// Buffers are whole blocks, so the sizes of tensors of two widths may differ by that padding.
+void adviseSameSize(const Steps &steps, const char *name, const Tensor *tensor, const Tensor &src) {
+  if (tensor == nullptr) return;
+  const int64_t own = Count().of(*tensor), size = Count().of(src),
+                unit =
+                    tensor->elementBytes == src.elementBytes ? 1 : std::max(perBlock(src.type), perBlock(tensor->type));
+  if (roundUp(own, unit) != roundUp(size, unit)) steps.adviseRange(name, own, size, size);
+}
+
 void checkSort(const Steps &steps, const CountedSort &call) {
-  steps.requireRange("calCount", call.count, 0);
-  steps.forbidInPlace(call.dst, call.src, call.count, call.count);
+  steps.requireRange("calCount", call.count, 0, Count().of(call.src));
+  steps.forbidInPlace({{&call.dst, call.count}, {call.indices, call.count}},
+                      {{&call.src, call.count}, {call.srcIndices, call.count}});
   if (call.indices != nullptr)
     steps.requireType(call.indices->type, call.isMerge ? setOf(Type::UInt32) : kWords | kLongs);
-  if (call.srcIndices != nullptr) steps.forbidInPlace(*call.indices, *call.srcIndices, call.count, call.count);
-  if (!call.isMerge)
-    return steps.adviseRange("the size of dst", Count().of(call.dst), Count().of(call.src), Count().of(call.src));
+  adviseSameSize(steps, "the size of dstIndexTensor", call.indices, call.src);
+  adviseSameSize(steps, "the size of srcIndexTensor", call.srcIndices, call.src);
+  if (!call.isMerge) return adviseSameSize(steps, "the size of dst", &call.dst, call.src);
   steps.requireType(call.src.type, kReals);
   steps.requireMultiple("calCount", call.count, kSortedGroup);
   steps.adviseRange("the size of dst", Count().of(call.dst), call.count * kRecordBytes / call.dst.elementBytes);
 }
 
+/// A chip with proposals sorts the padding too, so none of it may come before the last of a row's results.
+void checkPadding(const Steps &steps, const Selection &call, int64_t row, Tensor last) {
+  const int64_t columns = call.rows.columns, used = call.rows.used;
+  last.bytes = last.elementBytes;
+  const uint8_t *bytes = abi::aicore_peek(steps.site, &last);
+  const double bound = last.type == Type::Half ? static_cast<float>(*reinterpret_cast<const Half *>(bytes))
+                                               : *reinterpret_cast<const float *>(bytes);
+  const abi::Domain behind{.lowest = call.isLargest ? -HUGE_VAL : bound,
+                           .highest = call.isLargest ? bound : HUGE_VAL,
+                           .operand = "the padding"};
+  const Tensor padding = after(call.src, row * columns + used);
+  abi::aicore_require_values(steps.site, &padding, columns - used, &behind);
+}
+
 bool isFinished(const Steps &steps, const Selection &call, int64_t row) {
-  return call.finished != nullptr && *static_cast<const uint8_t *>(abi::aicore_element(steps.site, call.finished, row,
-                                                                                       abi::ElementAccess::Read)) != 0;
+  if (call.finished == nullptr) return false;
+  if (*static_cast<const uint8_t *>(abi::aicore_element(steps.site, call.finished, row, abi::ElementAccess::Read)) == 0)
+    return false;
+  if (Steps::hasVectorFunctions()) reportReserved(steps.site, "finishLocal");
+  return true;
 }
 
 } // namespace
@@ -151,13 +190,13 @@ void selectTop(const Site *site, const Selection &call) {
   if (!steps.hasVectorUnit()) return;
   if (call.finished != nullptr) steps.handOver(abi::Pipe::V, abi::Pipe::S);
 
-  Scratch scratch(site, call.buffer);
-  scratch.avoid(call.src, bytesIn(type, count * columns));
-  if (!isIn(type, kReals)) {
-    for (const Tensor *results : {&call.values, &call.indices})
-      scratch.avoid(*results, bytesIn(results->type, count * call.k));
-    return selectByRanking(steps, call, scratch);
-  }
+  Scratch scratch(site, call.buffer, leastRankingBytes(count, columns, call.isSmall));
+  scratch.avoid({{&call.src, count * columns},
+                 resultsIn(call, call.values),
+                 resultsIn(call, call.indices),
+                 givenIndices(call),
+                 {call.finished, count}});
+  if (!isIn(type, kReals)) return selectByRanking(steps, call, scratch);
   scratch.open(leastSelectionBytes(count, columns, call.isSmall));
   const int64_t most = call.isSmall ? std::min(count, kSmallRows) : 1;
   // The scores and indices are dead once the groups are sorted, so the merges take their place.
@@ -182,6 +221,8 @@ void selectTop(const Site *site, const Selection &call) {
     const Tensor sorted = mergeGroups(steps, records, scores, columns);
     unpackScores(steps, values, sorted, {rows, call.k}, columns);
     if (!call.isLargest) steps.apply("Muls", {1, rows * call.k}, values, values, View::scalar(type, -1));
+    for (int64_t i = 0; i < rows && used < columns && Steps::hasProposals(); ++i)
+      checkPadding(steps, call, row + i, after(values, (i + 1) * call.k - 1));
     if (isFinished(steps, call, row)) steps.apply("Duplicate", {1, call.k}, indices, View::ofBits(used));
     else unpackIndices(steps, indices, sorted, {rows, call.k}, columns);
   }
@@ -196,11 +237,8 @@ void sortByCount(const Site *site, const CountedSort &call) {
   checkSort(steps, call);
   if (count == 0) return;
   const int64_t padded = roundUp(count, kSortedGroup);
-  Scratch scratch(site, buffer);
-  for (const Tensor *operand : {&dst, &src}) scratch.avoid(*operand, bytesIn(src.type, count));
-  for (const Tensor *operand : {indices, srcIndices}) {
-    if (operand != nullptr) scratch.avoid(*operand, bytesIn(operand->type, count));
-  }
+  Scratch scratch(site, buffer, leastRankingBytes(1, padded, false));
+  scratch.avoid({{&dst, count}, {&src, count}, {indices, count}, {srcIndices, count}});
   if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4)) {
     scratch.open(leastRankingBytes(1, padded, false));
     Ranking ranking(steps, padded, scratch);

@@ -35,10 +35,15 @@ constexpr int64_t roundUp(int64_t value, int64_t unit) { return ceilDiv(value, u
 /// The same place in the program, under the name of an option or an instruction.
 inline Site renamed(const Site *site, const char *name) { return {name, site->file, site->line, site->pinned}; }
 void requireOption(const Site *site, const char *name, Type type, const abi::TypesByChip &types);
+/// Warns of a type that the function does not take. Host code may call it.
+void reportForeignType(const Site *site);
 /// These two do nothing for a value that keeps the rule. Host code may call them.
 void reportRange(const Site *site, const char *name, int64_t value, int64_t lowest, int64_t highest,
                  abi::Outcome outcome);
 void reportMultiple(const Site *site, const char *name, int64_t value, int64_t unit, abi::Outcome outcome);
+
+/// The first of `stated`, the tensor's ShapeInfo and `tiled` that is set.
+Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled);
 
 int64_t bitsOf(Type type);
 inline int64_t bytesIn(Type type, int64_t count) { return ceilDiv(count * bitsOf(type), 8); }
@@ -95,6 +100,12 @@ struct NamedOperand {
 };
 inline NamedOperand temporary(const Tensor *buffer) { return {"the temporary buffer", buffer}; }
 
+/// The start of a tensor, which is null if the call does without it.
+struct Elements {
+  const Tensor *tensor;
+  int64_t count;
+};
+
 /// Every step ends with a barrier, so the next may use its result.
 class Steps {
 public:
@@ -136,11 +147,18 @@ public:
   void requireMultiple(const char *name, int64_t value, int64_t unit, abi::Outcome outcome = abi::Outcome::Stop) const;
   /// Only warns, for a rule that leaves the result clear.
   void adviseRange(const char *name, int64_t value, int64_t lowest, int64_t highest = kMostElements) const;
+  /// Warns if a tensor of `count` elements is not padded to whole blocks.
+  void adviseWholeBlocks(const char *name, const Tensor &tensor, int64_t count) const;
+  /// Warns if a tensor's ShapeInfo has another format.
+  void adviseNd(const Tensor *tensor) const;
+  void adviseZeroPadding(const Tensor &matrix, Rows rows) const;
   void requireRows(Rows rows, Type type) const;
   void requireType(Type type, uint32_t types) const;
   void requireAligned(const char *name, const Tensor &tensor, abi::Outcome outcome = abi::Outcome::Stop) const;
   /// For a function whose page forbids it to work in place.
   void forbidInPlace(const Tensor &dst, const Tensor &src, int64_t dstCount = 1, int64_t srcCount = 1) const;
+  /// The same, for each pair. One that is null, or has no elements, is left out.
+  void forbidInPlace(std::initializer_list<Elements> results, std::initializer_list<Elements> sources) const;
   void requireApart(const Tensor &dst, int64_t dstBytes, const Tensor &src, int64_t srcBytes) const;
 
 private:
@@ -154,10 +172,13 @@ private:
 /// The temporary space of one call.
 class Scratch {
 public:
-  Scratch(const Site *site, const Tensor *buffer) : site_(site), buffer_(buffer) {}
+  /// Unless it needs more, the call takes no more than `mostBytes` of a buffer, which is what its size helper promises.
+  Scratch(const Site *site, const Tensor *buffer, int64_t mostBytes = INT64_MAX)
+      : site_(site), buffer_(buffer), mostBytes_(mostBytes) {}
 
   /// Names an operand that the space must not reach.
   void avoid(const Tensor &operand, int64_t bytes);
+  void avoid(std::initializer_list<Elements> operands);
   /// Returns how many bytes the call may take, which is `least` or more.
   int64_t open(int64_t least);
   Tensor take(Type type, int64_t count);
@@ -165,13 +186,16 @@ public:
   void warnIfShared() const;
 
 private:
-  static constexpr int kMostOperands = 8;
+  static constexpr int kMostOperands = 12;
   struct Range {
     int64_t begin, end;
   };
 
+  void reportOverlap(abi::Outcome outcome) const;
+
   const Site *site_;
   const Tensor *buffer_;
+  int64_t mostBytes_;
   Tensor rest_;
   Range operands_[kMostOperands]{};
   int operandCount_ = 0;

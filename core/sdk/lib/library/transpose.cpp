@@ -1,4 +1,6 @@
 // The Transpose that takes a tiling. It works out each element's place in the source.
+#include "transpose.h"
+
 #include "expression.h"
 
 namespace aicore::sdk::library {
@@ -79,15 +81,10 @@ Value sourceOfPlanes(Places &places, Kind kind, const Heads &shape) {
   return placeOf(placeOf(plane, shape.rows, row), shape.columns, column);
 }
 
-void checkShape(const Steps &steps, Kind kind, int64_t rank, const Heads &shape) {
-  steps.requireRange("the rank", rank, leastAxesOf(static_cast<int64_t>(kind)), mostAxesOf(static_cast<int64_t>(kind)));
+void checkShape(const Steps &steps, Kind kind, const Heads &shape) {
   int64_t count = 1;
   for (const int64_t extent : {shape.batches, shape.heads, shape.rows, shape.columns})
     steps.requireRange("the size of src", count *= extent, 1);
-  if (kind == Kind::Plane || kind == Kind::Pairs) {
-    steps.requireMultiple("H", shape.rows, kSide);
-    steps.requireMultiple("W", shape.columns, kind == Kind::Plane ? kSide : 2);
-  }
   // The manual describes padding only for the columns of heads that are split or joined.
   if (kind < Kind::Plane && (shape.rows % kSide != 0 || (kind <= Kind::SwapToNz && shape.columns % kSide != 0) ||
                              (kind == Kind::SwapToNz && shape.heads % kSide != 0)))
@@ -96,19 +93,34 @@ void checkShape(const Steps &steps, Kind kind, int64_t rank, const Heads &shape)
 
 } // namespace
 
+uint32_t transposedTypes(int64_t number) {
+  constexpr uint32_t kOlderTypes = kReals | kShorts | kWords;
+  const auto kind = static_cast<Kind>(number);
+  return kind < Kind::LastTwo ? kOlderTypes : kind == Kind::Pairs ? kBytes : kOlderTypes | kAllReals | kBytes;
+}
+
+void checkTransposed(const Site *site, const char *name, int64_t number, int64_t rank, Extent plane,
+                     abi::Outcome outcome) {
+  const bool isNewer = number >= 13 && Steps::hasVectorFunctions();
+  const int64_t first = isNewer ? 13 : 1, last = isNewer ? 16 : 7;
+  if (number < first || number > last) return reportRange(site, name, number, first, last, outcome);
+  const auto kind = static_cast<Kind>(number);
+  const bool isPlane = kind == Kind::Plane || kind == Kind::Pairs;
+  const int64_t mostAxes = kind < Kind::Plane ? 4 : isPlane ? 2 : 3;
+  reportRange(site, "the rank", rank, kind == Kind::LastTwo ? 2 : mostAxes, mostAxes, outcome);
+  if (!isPlane) return;
+  reportMultiple(site, "H", plane.rows, kSide, outcome);
+  reportMultiple(site, "W", plane.columns, kind == Kind::Plane ? kSide : 2, outcome);
+}
+
 void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t number, int64_t rank,
              Heads shape) {
-  constexpr uint32_t kOlderTypes = kReals | kShorts | kWords;
   const auto kind = static_cast<Kind>(number);
   const bool isNewer = kind >= Kind::LastTwo;
   if (isNewer) requireOption(site, "transposeType>12", Offered::WithRegisters);
-  const Steps steps(site, src.type,
-                    onBoth(!isNewer              ? kOlderTypes
-                           : kind == Kind::Pairs ? kBytes
-                                                 : kOlderTypes | kAllReals | kBytes),
-                    {{"dst", &dst}, {"src", &src}, temporary(buffer)});
-  steps.requireRange("transposeType", number, isNewer ? 13 : 1, isNewer ? 16 : 7);
-  checkShape(steps, kind, rank, shape);
+  const Steps steps(site, src.type, onBoth(transposedTypes(number)), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
+  checkTransposed(site, "transposeType", number, rank, {shape.rows, shape.columns}, abi::Outcome::Stop);
+  checkShape(steps, kind, shape);
   if (!isNewer && overlaps(dst, 1, src, 1)) abi::aicore_unsupported(site, "Transpose with a tiling in place");
 
   Expression expression;
@@ -119,7 +131,8 @@ void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tenso
                         : isJoined          ? roundUp(shape.heads * shape.columns, kSide)
                                             : shape.heads * roundUp(shape.columns, kSide);
   const Type bits = unsignedLike(src.type);
-  Scratch scratch(site, buffer);
+  const int64_t unpadded = shape.batches * shape.heads * shape.rows * shape.columns;
+  Scratch scratch(site, buffer, std::max(bytesIn(bits, unpadded), kLeastBufferBytes));
   expression.run(steps, expression.lookUp(as(src, bits), shape.batches * shape.rows * width, place), as(dst, bits),
                  {1, shape.batches * places.count}, scratch);
 }

@@ -27,7 +27,7 @@ enum class Fault : uint8_t {
 /// After an error that does not stop it, or a warning, the run goes on.
 enum class Outcome : uint8_t { Stop, Error, Warning, Note };
 
-/// The values for which a function's page promises a result. Zero is always among them, if it is within the bounds.
+/// The values for which a function's page promises a result. `leastMagnitude` spares zero, unless `excludesBounds`.
 struct Domain {
   double lowest, highest, leastMagnitude = 0;
   /// The elements after the first `used` of each `columns` are padding.
@@ -48,6 +48,8 @@ extern "C" {
 
 /// As aicore_elementwise, for a site that is not named after the operation.
 void AICORE_ABI(aicore_elementwise_as)(const Site *site, const char *operation, const Elementwise *request);
+/// Whether the chip's lists of functions allow the site's name.
+bool AICORE_ABI(aicore_library_offers)(const Site *site);
 void AICORE_ABI(aicore_require_type)(const Site *site, Type type, const TypesByChip *types);
 void AICORE_ABI(aicore_require_range)(const Site *site, const char *name, int64_t value, int64_t lowest,
                                       int64_t highest, const char *help);

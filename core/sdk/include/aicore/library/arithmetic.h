@@ -45,7 +45,10 @@ inline constexpr ReuseConfig kNoConfig{};
 template <typename Config> const Formula &formulaFor(const Site *site, const Config &config, const Formula &usual) {
   using namespace AscendC;
   if constexpr (requires { config.algo; }) {
-    if (config.algo == Config().algo) return usual;
+    if (config.algo == Config().algo) {
+      if (!abi::aicore_chip_has(abi::Feature::VectorFunctions)) reportReserved(site, "config");
+      return usual;
+    }
   }
   if constexpr (std::is_same_v<Config, FmodConfig>) {
     abi::aicore_require_range(site, "iterationNum", config.iterationNum, 1, FMOD_ITERATION_NUM_MAX, "");
@@ -60,6 +63,16 @@ template <typename Config> const Formula &formulaFor(const Site *site, const Con
   else return usual;
 }
 
+/// An operand of LogicalAnds or LogicalOrs. A number becomes a T only as 0 or 1, so that a fraction stays true.
+template <typename T, typename Value> Argument truthArgument(const Value &value, bool isFirstElement) {
+  if constexpr (kIsTensor<Value>) return argument(value, isFirstElement);
+  else {
+    Argument truth = argument<T>(static_cast<double>(value) != 0 ? 1.0F : 0.0F);
+    truth.isConverted = typeOf<Value>() == Type::Double;
+    return truth;
+  }
+}
+
 } // namespace aicore::sdk::library
 
 namespace AscendC {
@@ -70,21 +83,27 @@ namespace AscendC {
 #define AICORE_COMPUTE(Name, buffer, ...)                                                                              \
   sdk::library::compute(at(#Name), sdk::library::k##Name, dst.view, {__VA_ARGS__}, buffer, calCount)
 #define AICORE_CHOSEN(Name) sdk::library::formulaFor(at(#Name), config, sdk::library::k##Name)
+#define AICORE_REUSE(Name) (isReuseSource ? sdk::library::checkReuse(at(#Name), sdk::library::k##Name) : void())
 #define AICORE_OPTIONS template <typename T, bool isReuseSource = false, auto config = sdk::library::kNoConfig>
 
 #define AICORE_OF_ONE(BUFFER, buffer, Name)                                                                            \
   AICORE_OPTIONS void Name(AICORE_TENSOR(dst), AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                            \
+    AICORE_REUSE(Name);                                                                                                \
     sdk::library::compute(at(#Name), AICORE_CHOSEN(Name), dst.view, {AICORE_ARGUMENT(src)}, buffer, calCount);         \
   }
-#define AICORE_OF_TWO(BUFFER, buffer, Name, defaults, First, Second)                                                   \
-  template <typename T, bool isReuseSource = false, auto config = defaults>                                            \
-  void Name(AICORE_TENSOR(dst), const First &src0, const Second &src1, BUFFER() AICORE_COUNT) {                        \
+#define AICORE_OF_TWO(BUFFER, buffer, Name, First, Second)                                                             \
+  AICORE_OPTIONS void Name(AICORE_TENSOR(dst), const First &src0, const Second &src1, BUFFER() AICORE_COUNT) {         \
+    AICORE_REUSE(Name);                                                                                                \
     sdk::library::compute(at(#Name), AICORE_CHOSEN(Name), dst.view, {AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1)},    \
                           buffer, calCount);                                                                           \
+    if constexpr (requires { config.iterationNum; }) {                                                                 \
+      if (config.algo != FmodAlgo::NORMAL)                                                                             \
+        sdk::library::checkRounds(at(#Name), *AICORE_ARGUMENT(src0).tensor, *AICORE_ARGUMENT(src1).tensor, calCount,   \
+                                  config.iterationNum);                                                                \
+    }                                                                                                                  \
   }
 #define AICORE_UNARY(Name) AICORE_BOTH_FORMS(AICORE_OF_ONE, Name)
-#define AICORE_BINARY(Name)                                                                                            \
-  AICORE_BOTH_FORMS(AICORE_OF_TWO, Name, sdk::library::kNoConfig, LocalTensor<T>, LocalTensor<T>)
+#define AICORE_BINARY(Name) AICORE_BOTH_FORMS(AICORE_OF_TWO, Name, LocalTensor<T>, LocalTensor<T>)
 
 AICORE_UNARY(Acos)
 AICORE_UNARY(Acosh)
@@ -119,9 +138,9 @@ AICORE_BINARY(GeGLU)
 AICORE_BINARY(Hypot)
 AICORE_BINARY(ReGlu)
 AICORE_BINARY(Xor)
-AICORE_BOTH_FORMS(AICORE_OF_TWO, Power, defaultPowerConfig, LocalTensor<T>, LocalTensor<T>)
-AICORE_BOTH_FORMS(AICORE_OF_TWO, Power, defaultPowerConfig, LocalTensor<T>, sdk::library::Plain<T>)
-AICORE_BOTH_FORMS(AICORE_OF_TWO, Power, defaultPowerConfig, sdk::library::Plain<T>, LocalTensor<T>)
+AICORE_BINARY(Power)
+AICORE_BOTH_FORMS(AICORE_OF_TWO, Power, LocalTensor<T>, sdk::library::Plain<T>)
+AICORE_BOTH_FORMS(AICORE_OF_TWO, Power, sdk::library::Plain<T>, LocalTensor<T>)
 
 #define AICORE_GELU(BUFFER, buffer, Name)                                                                              \
   template <typename T, bool highPrecision = false, bool highPerformance = false>                                      \
@@ -135,6 +154,7 @@ AICORE_BOTH_FORMS(AICORE_GELU, FasterGeluV2)
 #define AICORE_BOUND(BUFFER, buffer, Name)                                                                             \
   AICORE_OPTIONS void Name(AICORE_TENSOR(dst), AICORE_TENSOR(src), BUFFER() sdk::library::Plain<T> scalar,             \
                            AICORE_COUNT) {                                                                             \
+    AICORE_REUSE(Name);                                                                                                \
     AICORE_COMPUTE(Name, buffer, AICORE_ARGUMENT(src), AICORE_ARGUMENT(scalar));                                       \
   }
 AICORE_BOTH_FORMS(AICORE_BOUND, ClampMax)
@@ -143,6 +163,7 @@ AICORE_BOTH_FORMS(AICORE_BOUND, ClampMin)
 #define AICORE_OTHERS(BUFFER, buffer)                                                                                  \
   AICORE_OPTIONS void SwiGLU(AICORE_TENSOR(dst), AICORE_TENSOR(src0), AICORE_TENSOR(src1), float scalarValue,          \
                              BUFFER() AICORE_COUNT) {                                                                  \
+    AICORE_REUSE(SwiGLU);                                                                                              \
     AICORE_COMPUTE(SwiGLU, buffer, AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1),                                       \
                    sdk::library::argument<float>(scalarValue));                                                        \
   }                                                                                                                    \
@@ -154,14 +175,15 @@ AICORE_BOTH_FORMS(AICORE_OTHERS)
 
 AICORE_OPTIONS void Swish(AICORE_TENSOR(dst), AICORE_TENSOR(src), sdk::library::Count calCount,
                           sdk::library::Plain<T> scalarValue, sdk::Caller at = {}) {
+  AICORE_REUSE(Swish);
   AICORE_COMPUTE(Swish, nullptr, AICORE_ARGUMENT(src), AICORE_ARGUMENT(scalarValue));
 }
 
 template <typename T, typename U, bool isReuseSource = false>
 void Axpy(AICORE_TENSOR(dst), const LocalTensor<U> &src, sdk::library::Plain<U> scalarValue,
           const LocalTensor<uint8_t> &sharedTmpBuffer, AICORE_COUNT) {
-  AICORE_COMPUTE(Axpy, &sharedTmpBuffer.view, sdk::library::argument(src), sdk::library::argument<U>(scalarValue),
-                 AICORE_ARGUMENT(dst));
+  AICORE_REUSE(Axpy);
+  AICORE_COMPUTE(Axpy, &sharedTmpBuffer.view, sdk::library::argument(src), sdk::library::argument<U>(scalarValue));
 }
 
 // The rest are the 950's, and take their options first.
@@ -188,9 +210,12 @@ AICORE_CONFIG(SinCos, SINCOS)
 
 #define AICORE_OPTIONS_FIRST(...) template <sdk::library::ReuseConfig config = sdk::library::kNoConfig, __VA_ARGS__>
 
+#define AICORE_CHECK_CONFIG(Name) AICORE_RESERVED(Name, config.isReuseSource)
+
 #define AICORE_LATER_OF_ONE(BUFFER, buffer, Name)                                                                      \
   AICORE_OPTIONS_FIRST(typename U, typename T = U)                                                                     \
   void Name(const LocalTensor<U> &dst, AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                                    \
+    AICORE_CHECK_CONFIG(Name);                                                                                         \
     AICORE_COMPUTE(Name, buffer, AICORE_ARGUMENT(src));                                                                \
   }
 AICORE_BOTH_FORMS(AICORE_LATER_OF_ONE, IsInf)
@@ -202,6 +227,7 @@ AICORE_LATER_OF_ONE(AICORE_NO_PARAMETER, nullptr, LogicalNot)
 #define AICORE_LATER_OF_TWO(Name)                                                                                      \
   AICORE_OPTIONS_FIRST(typename U, typename T = U)                                                                     \
   void Name(const LocalTensor<U> &dst, AICORE_TENSOR(src0), AICORE_TENSOR(src1), AICORE_COUNT) {                       \
+    AICORE_CHECK_CONFIG(Name);                                                                                         \
     AICORE_COMPUTE(Name, nullptr, AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1));                                       \
   }
 AICORE_LATER_OF_TWO(BitwiseAnd)
@@ -214,11 +240,14 @@ AICORE_LATER_OF_TWO(LogicalXor)
 #define AICORE_WITH_SCALAR(Name)                                                                                       \
   AICORE_OPTIONS_FIRST(typename U, typename First, typename Second)                                                    \
   void Name##s(const LocalTensor<U> &dst, const First &src0, const Second &src1, AICORE_COUNT) {                       \
+    static_assert(sdk::kIsTensor<First> || sdk::kIsTensor<Second>, "one source of " #Name "s must be a tensor");       \
+    AICORE_CHECK_CONFIG(Name##s);                                                                                      \
+    abi::aicore_require_range(at(#Name "s"), "scalarTensorIndex", config.scalarTensorIndex, 0, 1, "");                 \
     using T = std::conditional_t<sdk::kIsTensor<First>, First, Second>::PrimType;                                      \
     constexpr bool kTwoTensors = sdk::kIsTensor<First> && sdk::kIsTensor<Second>;                                      \
     sdk::library::compute(at(#Name "s"), sdk::library::k##Name, dst.view,                                              \
-                          {sdk::library::argument<T>(src0, kTwoTensors && config.scalarTensorIndex == 0),              \
-                           sdk::library::argument<T>(src1, kTwoTensors && config.scalarTensorIndex != 0)},             \
+                          {sdk::library::truthArgument<T>(src0, kTwoTensors && config.scalarTensorIndex == 0),         \
+                           sdk::library::truthArgument<T>(src1, kTwoTensors && config.scalarTensorIndex != 0)},        \
                           nullptr, calCount);                                                                          \
   }
 AICORE_WITH_SCALAR(LogicalAnd)
@@ -230,16 +259,20 @@ template <typename T, typename U> void IsFinite(const LocalTensor<U> &dst, AICOR
 
 AICORE_OPTIONS_FIRST(typename T, typename Lowest, typename Highest)
 void Clamp(AICORE_TENSOR(dst), AICORE_TENSOR(src), const Lowest &lowest, const Highest &highest, AICORE_COUNT) {
-  AICORE_COMPUTE(Clamp, nullptr, AICORE_ARGUMENT(src), AICORE_ARGUMENT(lowest), AICORE_ARGUMENT(highest));
+  AICORE_CHECK_CONFIG(Clamp);
+  AICORE_COMPUTE(Clamp, nullptr, AICORE_ARGUMENT(src), sdk::library::deducedArgument<T>(lowest),
+                 sdk::library::deducedArgument<T>(highest));
 }
 
 #define AICORE_LATER_OTHERS(BUFFER, buffer)                                                                            \
   AICORE_OPTIONS_FIRST(typename T)                                                                                     \
   void Fma(AICORE_TENSOR(dst), AICORE_TENSOR(src0), AICORE_TENSOR(src1), AICORE_TENSOR(src2), BUFFER() AICORE_COUNT) { \
+    AICORE_CHECK_CONFIG(Fma);                                                                                          \
     AICORE_COMPUTE(Fma, buffer, AICORE_ARGUMENT(src0), AICORE_ARGUMENT(src1), AICORE_ARGUMENT(src2));                  \
   }                                                                                                                    \
   AICORE_OPTIONS_FIRST(typename T)                                                                                     \
   void SinCos(AICORE_TENSOR(dst0), AICORE_TENSOR(dst1), AICORE_TENSOR(src), BUFFER() AICORE_COUNT) {                   \
+    AICORE_CHECK_CONFIG(SinCos);                                                                                       \
     sdk::library::sineAndCosine(at("SinCos"), dst0.view, dst1.view, src.view, buffer, calCount);                       \
   }
 AICORE_BOTH_FORMS(AICORE_LATER_OTHERS)
@@ -249,6 +282,7 @@ AICORE_BOTH_FORMS(AICORE_LATER_OTHERS)
 #undef AICORE_COUNT
 #undef AICORE_COMPUTE
 #undef AICORE_CHOSEN
+#undef AICORE_REUSE
 #undef AICORE_OPTIONS
 #undef AICORE_OF_ONE
 #undef AICORE_OF_TWO
@@ -259,6 +293,7 @@ AICORE_BOTH_FORMS(AICORE_LATER_OTHERS)
 #undef AICORE_OTHERS
 #undef AICORE_CONFIG
 #undef AICORE_OPTIONS_FIRST
+#undef AICORE_CHECK_CONFIG
 #undef AICORE_LATER_OF_ONE
 #undef AICORE_LATER_OF_TWO
 #undef AICORE_WITH_SCALAR

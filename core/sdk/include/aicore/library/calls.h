@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 
 #include "aicore/support.h"
 #include "aicore/vector_abi.h"
@@ -24,6 +25,8 @@ struct Argument {
   double real = 0;
   int64_t integer = 0;
   bool isFirstElement = false;
+  /// A number that was given in another type.
+  bool isConverted = false;
 };
 
 /// A number of elements, which by default is all of the source.
@@ -42,6 +45,8 @@ struct Count {
 enum class Offered : uint8_t { Generally, WithRegisters };
 /// Ends the run if the chip lacks an option. `name` is a literal, and a chip's lists of functions may hold it.
 void requireOption(const Site *site, const char *name, Offered offered);
+/// Warns of an option that its page reserves, and that the call has set.
+void reportReserved(const Site *site, const char *name);
 /// Reports a shape that breaks what `isBasicBlock` promises.
 void requireBasicBlock(const Site *site, int64_t rows, int64_t columns, int64_t leastColumns = 64);
 constexpr bool isBasicBlock(int64_t rows, int64_t columns, int64_t leastColumns = 64) {
@@ -52,20 +57,31 @@ constexpr bool isBasicBlock(int64_t rows, int64_t columns, int64_t leastColumns 
 inline constexpr int64_t kLeastBufferBytes = 1024;
 
 struct Formula;
+/// For a call that sets `isReuseSource`.
+void checkReuse(const Site *site, const Formula &formula);
 void compute(const Site *site, const Formula &formula, const Tensor &dst, std::initializer_list<Argument> arguments,
              const Tensor *buffer, Count count);
+
+/// After an exact Fmod, warns of operands that are too far apart for the chip to finish in so many rounds.
+void checkRounds(const Site *site, const Tensor &src0, const Tensor &src1, Count count, int64_t rounds);
 
 void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines, const Tensor &src,
                    const Tensor *buffer, Count count);
 
+/// Those of an AscendQuantConfig.
+struct ConstantCounts {
+  int64_t all = 0, scales = 0, offsets = 0, bufferBytes = 0;
+};
 struct QuantisedCounts {
   Count all{}, scales{}, offsets{};
-  int64_t bufferBytes = 0;
+  ConstantCounts config{};
   bool takesAnyType = false;
+  /// Template arguments chose the form to int8_t, which takes fewer types than the other.
+  bool namesSource = false;
 };
 /// `arguments` are the source, the scale and the offset. Those that are tensors repeat along the source.
 void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argument> arguments, const Tensor *buffer,
-              const QuantisedCounts &counts);
+              const QuantisedCounts &given);
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
                 Extent extent, int64_t used, bool foldsOneRow);
 struct AntiQuantisation {
@@ -73,14 +89,14 @@ struct AntiQuantisation {
   Argument offset, scale;
   const Tensor *buffer;
   int64_t k;
-  Extent scales;
+  Extent offsets, scales;
   bool isTransposed;
 };
 void antiQuantise(const Site *site, const AntiQuantisation &call);
 
 enum class Scaling : uint8_t { Quantise, Dequantise, AntiQuantise };
 /// The last two are reserved.
-enum class ScalingPolicy : uint8_t {
+enum class ScalingPolicy : int32_t {
   PER_TENSOR,
   PER_CHANNEL,
   PER_TOKEN,
@@ -107,22 +123,21 @@ void applyScales(const Site *site, SharedScales call);
 void fillWithPhilox(const Site *site, const Tensor &dst, const uint32_t *key, const uint32_t *counter, int64_t rounds,
                     Extent extent, int64_t stride);
 
+/// In the order of DataFormat, from NCDHW.
 enum class ImageFormat : uint8_t { Planar, Blocked, Fractal };
-struct Image {
-  int64_t n, c, d, pixels;
+struct ImageShape {
+  ImageFormat format;
+  std::span<const int64_t> extents;
 };
-void changeFormat(const Site *site, const Tensor &dst, ImageFormat to, const Tensor &src, ImageFormat from,
-                  const Tensor *buffer, Image image);
+/// Whether both have the ranks of their formats. It warns if their extents disagree. Host code may call it.
+bool checkImages(const Site *site, const ImageShape &from, const ImageShape &to);
+void changeFormat(const Site *site, const Tensor &dst, const ImageShape &to, const Tensor &src, const ImageShape &from,
+                  const Tensor *buffer);
 
 /// Batches of heads, each with rows and columns.
 struct Heads {
   int64_t batches, heads, rows, columns;
 };
-/// The fewest and the most axes that a TransposeType takes.
-constexpr int64_t mostAxesOf(int64_t transposeType) {
-  return transposeType < 7 ? 4 : transposeType == 7 || transposeType == 16 ? 2 : 3;
-}
-constexpr int64_t leastAxesOf(int64_t transposeType) { return transposeType == 13 ? 2 : mostAxesOf(transposeType); }
 /// `number` is that of a TransposeType.
 void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t number, int64_t rank,
              Heads shape);
@@ -145,8 +160,6 @@ enum class RowFunction : uint8_t {
 };
 /// The temporary bytes for one row at a time.
 int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementBytes, int64_t parts = 1);
-/// The first of `stated`, the tensor's ShapeInfo and `tiled` that is set.
-Rows rowsOf(const Site *site, const Tensor &src, Rows stated, Rows tiled);
 
 struct Softmax {
   RowFunction function;
@@ -160,10 +173,20 @@ struct Softmax {
   int64_t loopCount = 1, parts = 8;
   float alpha = 0;
 };
+/// All that a softmax call is told of its shape.
+struct SoftmaxShapes {
+  Rows stated, tiled;
+  int64_t originalRows;
+  /// From the config.
+  Extent fixed;
+  bool checksTiling, isTiledCompact;
+};
+/// Sets `rows`, and clears `isBasicBlock` where it has no effect.
+void chooseShape(const Site *site, Softmax &call, const SoftmaxShapes &shapes);
 void softmax(const Site *site, const Softmax &call);
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront);
 bool replaceRows(const Site *site, const Tensor &results, const Tensor &max, uint32_t from, double to, Rows rows,
-                 bool isCompact, bool isNz);
+                 int64_t originalRows, bool isCompact, bool isNz);
 
 struct Norm {
   const Tensor *dst, *src, *gamma, *beta, *buffer;
@@ -181,6 +204,8 @@ struct Norm {
   bool isBasicBlock = false;
   /// Normalize's, from its config.
   int64_t fixedRows = -1;
+  /// LayerNorm's, from a tiling that has been filled.
+  int64_t mostRows = 0;
 };
 /// Only float may be reused.
 void requireReusable(const Site *site, bool reusesSource, Type type);
@@ -204,11 +229,13 @@ struct Weights {
   double head = 0, tail = 0;
   int64_t headLength = 0;
 };
-void updateMoments(const Site *site, const Moments &call, const Tensor &src, int64_t used, float share, bool keepsRest);
+void updateMoments(const Site *site, const Moments &call, const Tensor &src, int64_t used, float share, bool keepsRest,
+                   bool reusesSource);
 void joinMoments(const Site *site, const Moments &call, const Weights &weights, float ofMean, float ofVariance);
 
 enum class Reduction : uint8_t { Sum, Mean, Max, Min, Product, Any, All };
-int64_t leastReductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows);
+/// The least and the most are the same.
+int64_t reductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows);
 void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Tensor &src, const Tensor *buffer,
              Rows rows, Type accumulator);
 struct PatternReduction {
@@ -227,8 +254,12 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
 
 /// What a sorted score takes, with its index.
 uint32_t recordBytes(uint32_t elementBytes);
+/// As recordBytes, in elements of `type`.
+uint32_t recordElements(const Site *site, Type type);
+/// Ends the run if the chip's library cannot merge records of `type`.
+void requireMergeable(const Site *site, Type type, int64_t repeats);
 /// Returns where the scores are now.
-Tensor concat(const Site *site, const Tensor &src, const Tensor &buffer, int64_t repeats);
+Tensor concat(const Site *site, const Tensor &dst, const Tensor &src, const Tensor &buffer, int64_t repeats);
 void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tensor &indices, const Tensor &buffer,
           int64_t repeats, bool isFull);
 void extract(const Site *site, const Tensor &scores, const Tensor &indices, const Tensor &records, int64_t repeats);
@@ -237,7 +268,7 @@ struct Selection {
   const Tensor *srcIndices, *finished, *buffer;
   int64_t k;
   Rows rows;
-  bool isLargest, isSmall, hasConfig, isRadix;
+  bool isLargest, isSmall, hasConfig, isRadix, reusesSource;
 };
 int64_t leastSelectionBytes(int64_t rows, int64_t columns, bool isSmall);
 /// The same, for the types that the sorting instructions lack.
@@ -253,9 +284,20 @@ void sortByCount(const Site *site, const CountedSort &call);
 
 void requireFillable(const Site *site, Type type);
 void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t stepBits, int64_t count);
+struct BroadcastShapes {
+  int64_t rank;
+  const uint32_t *dst, *src;
+};
+/// The options of the 950's form that takes a tiling.
+struct BroadcastOptions {
+  int64_t constRank;
+  bool fixesDstShape, fixesSrcShape, fixesInnerPad = false;
+};
+/// Holds that form, and the function that makes its tiling, to their page.
+void checkTiledBroadcast(const Site *site, Type type, const BroadcastShapes &shapes, const BroadcastOptions &options);
 /// `axis` is the one of two that is repeated, or -1 if the shapes alone say which are.
-void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, int64_t rank,
-               const uint32_t *dstShape, const uint32_t *srcShape, int64_t axis);
+void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer,
+               const BroadcastShapes &shapes, int64_t axis);
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value);
 void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Extent extent, int64_t left,

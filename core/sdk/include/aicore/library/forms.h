@@ -12,6 +12,9 @@
   Form(AICORE_BUFFER_PARAMETER, &sharedTmpBuffer.view __VA_OPT__(, ) __VA_ARGS__)                                      \
       Form(AICORE_NO_PARAMETER, nullptr __VA_OPT__(, ) __VA_ARGS__)
 
+/// For a template parameter whose default is false.
+#define AICORE_RESERVED(Name, option) ((option) ? sdk::library::reportReserved(at(#Name), #option) : void())
+
 namespace aicore::sdk::library {
 
 template <typename T> using Plain = std::type_identity_t<T>;
@@ -27,6 +30,16 @@ Argument argument(Value value, bool /*isFirstElement*/ = false) {
   Argument scalar{.type = typeOf<T>(), .real = static_cast<double>(number)};
   if constexpr (std::is_integral_v<T>) scalar.integer = static_cast<int64_t>(number);
   return scalar;
+}
+
+/// For a tensor or a number whose type is deduced, and should be T.
+template <typename T, typename Value> Argument deducedArgument(const Value &value) {
+  if constexpr (kIsTensor<Value>) return argument(value);
+  else {
+    Argument number = argument<T>(value);
+    number.isConverted = typeOf<Value>() != typeOf<T>();
+    return number;
+  }
 }
 
 /// From a tiling struct, or a SoftMaxShapeInfo.

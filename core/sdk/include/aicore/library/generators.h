@@ -1,9 +1,23 @@
 // Random numbers, and the changes of a tensor's format.
 #pragma once
 
+#include <array>
+
 #include "aicore/ascendc/layout.h"
 #include "aicore/ascendc/rearrange.h"
 #include "aicore/library/forms.h"
+
+namespace aicore::sdk::library {
+
+constexpr bool isOffered(const AscendC::TransDataConfig &config) {
+  return std::min(config.srcFormat, config.dstFormat) == AscendC::DataFormat::NCDHW &&
+         config.srcFormat != config.dstFormat;
+}
+constexpr ImageFormat imageFormatOf(AscendC::DataFormat format) {
+  return static_cast<ImageFormat>(static_cast<int>(format) - static_cast<int>(AscendC::DataFormat::NCDHW));
+}
+
+} // namespace aicore::sdk::library
 
 namespace AscendC {
 
@@ -25,9 +39,6 @@ void PhiloxRandom(const LocalTensor<T> &dst, const PhiloxKey &key, const PhiloxC
                                params.stride);
 }
 
-struct TransDataConfig {
-  DataFormat srcFormat, dstFormat;
-};
 template <typename T, typename U> struct TransDataParams {
   T srcLayout;
   U dstLayout;
@@ -37,18 +48,13 @@ template <typename T, typename U> struct TransDataParams {
   template <TransDataConfig config, typename T, typename U, typename S>                                                \
   void TransData(const LocalTensor<T> &dst, const LocalTensor<T> &src, BUFFER() const TransDataParams<U, S> &params,   \
                  sdk::Caller at = {}) {                                                                                \
-    constexpr bool kFromPlanes = config.srcFormat == DataFormat::NCDHW;                                                \
-    static_assert(std::min(config.srcFormat, config.dstFormat) == DataFormat::NCDHW &&                                 \
-                      config.srcFormat != config.dstFormat,                                                            \
+    static_assert(sdk::library::isOffered(config),                                                                     \
                   "TransData goes between NCDHW and either NDC1HWC0 or FRACTAL_Z_3D");                                 \
-    const auto formatOf = [](DataFormat format) {                                                                      \
-      return static_cast<sdk::library::ImageFormat>(int(format) - int(DataFormat::NCDHW));                             \
-    };                                                                                                                 \
-    const auto [n, c, d, h, w] =                                                                                       \
-        std::get<kFromPlanes ? 0 : 1>(std::tie(params.srcLayout, params.dstLayout)).GetShape();                        \
-    sdk::library::changeFormat(at("TransData"), dst.view, formatOf(config.dstFormat), src.view,                        \
-                               formatOf(config.srcFormat), buffer,                                                     \
-                               {int64_t(n), int64_t(c), int64_t(d), int64_t(h) * int64_t(w)});                         \
+    const auto extentsOf = [](auto... extents) { return std::array{static_cast<int64_t>(extents)...}; };               \
+    sdk::library::changeFormat(                                                                                        \
+        at("TransData"), dst.view,                                                                                     \
+        {sdk::library::imageFormatOf(config.dstFormat), std::apply(extentsOf, params.dstLayout.GetShape())}, src.view, \
+        {sdk::library::imageFormatOf(config.srcFormat), std::apply(extentsOf, params.srcLayout.GetShape())}, buffer);  \
   }
 AICORE_BOTH_FORMS(AICORE_TRANS_DATA)
 #undef AICORE_TRANS_DATA

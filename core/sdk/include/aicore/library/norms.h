@@ -87,13 +87,13 @@ namespace AscendC {
   }                                                                                                                    \
   template <typename U, typename T, bool isReuseSource = false, LayerNormConfig config = LNCFG_NORM>                   \
   void LayerNorm(AICORE_DATA(dst), AICORE_FLOATS(mean), AICORE_FLOATS(rstd), AICORE_DATA(src), AICORE_WEIGHTS,         \
-                 float epsilon, BUFFER() const LayerNormPara &para, const LayerNormSeparateTiling & /*tiling*/,        \
+                 float epsilon, BUFFER() const LayerNormPara &para, const LayerNormSeparateTiling &tiling,             \
                  sdk::Caller at = {}) {                                                                                \
     AICORE_BY_PARAMETERS(buffer);                                                                                      \
-    AICORE_ONLY(LayerNorm, config.isOnlyOutput, 0);                                                                    \
+    AICORE_ONLY(LayerNorm, config.isOnlyOutput, 0), AICORE_RESERVED(LayerNorm, isReuseSource);                         \
     if (!config.isOutputRstd)                                                                                          \
       sdk::library::requireOption(at("LayerNorm"), "isOutputRstd=false", sdk::library::Offered::WithRegisters);        \
-    call.mean = &mean.view;                                                                                            \
+    call.mean = &mean.view, call.mostRows = tiling.aLength;                                                            \
     (config.isOutputRstd ? call.inverseDeviation : call.variance) = &rstd.view;                                        \
     sdk::library::normalise(at("LayerNorm"), call);                                                                    \
   }                                                                                                                    \
@@ -105,6 +105,7 @@ namespace AscendC {
     call.inMean = &mean.view, call.inVariance = &variance.view;                                                        \
     call.inverseDeviation = &rstd.view, call.fixedRows = config.aLength;                                               \
     AICORE_ONLY(Normalize, config.isOnlyOutput, 0), AICORE_ONLY(Normalize, config.reducePattern, 0);                   \
+    AICORE_RESERVED(Normalize, isReuseSource);                                                                         \
     sdk::library::normalise(at("Normalize"), call);                                                                    \
   }                                                                                                                    \
   template <typename T, bool isBasicBlock = false>                                                                     \
@@ -152,6 +153,7 @@ AICORE_BOTH_FORMS(AICORE_NORMS)
   template <typename T, bool isReuseSource = false, bool isBasicBlock = false>                                         \
   void BatchNorm(AICORE_WITH_MOMENTS, BUFFER() sdk::library::Plain<T> epsilon, const BatchNormTiling &tiling,          \
                  sdk::Caller at = {}) {                                                                                \
+    AICORE_RESERVED(BatchNorm, isReuseSource);                                                                         \
     if (isBasicBlock) sdk::library::requireBasicBlock(at("BatchNorm"), tiling.originalBLength, tiling.meanVarSize);    \
     sdk::library::normaliseBatch(at("BatchNorm"), {&dst.view, &src.view, &gamma.view, &beta.view, buffer, epsilon,     \
                                                    sdk::library::rowsOf(tiling), &mean.view, &variance.view});         \
@@ -178,18 +180,22 @@ AICORE_BOTH_FORMS(AICORE_OTHER_AXES)
   }
 AICORE_BOTH_FORMS(AICORE_GRADIENTS)
 
-#define AICORE_RUNNING AICORE_FLOATS(mean), AICORE_FLOATS(variance), AICORE_FLOATS(inMean), AICORE_FLOATS(inVariance)
+#define AICORE_RUNNING(U)                                                                                              \
+  const LocalTensor<U> &mean, const LocalTensor<U> &variance, const LocalTensor<U> &inMean,                            \
+      const LocalTensor<U> &inVariance
 #define AICORE_MOMENTS(buffer) {mean.view, variance.view, inMean.view, inVariance.view, buffer, para.abLength}
 #define AICORE_WELFORD(BUFFER, buffer)                                                                                 \
   template <typename T, typename U = float, bool isReuseSource = false,                                                \
             WelfordUpdateConfig config = WFUPDATE_DEFAULT_CFG>                                                         \
-  void WelfordUpdate(AICORE_RUNNING, AICORE_DATA(x), BUFFER() const WelfordUpdateParam &para, sdk::Caller at = {}) {   \
+  void WelfordUpdate(AICORE_RUNNING(U), AICORE_DATA(x), BUFFER() const WelfordUpdateParam &para,                       \
+                     sdk::Caller at = {}) {                                                                            \
     AICORE_ONLY(WelfordUpdate, para.rnLength, 1);                                                                      \
     sdk::library::updateMoments(at("WelfordUpdate"), AICORE_MOMENTS(buffer), x.view, para.abComputeLength, para.nRec,  \
-                                config.isInplace);                                                                     \
+                                config.isInplace, isReuseSource);                                                      \
   }                                                                                                                    \
   template <bool isReuseSource = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>                         \
-  void WelfordFinalize(AICORE_RUNNING, BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {                \
+  void WelfordFinalize(AICORE_RUNNING(float), BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {         \
+    AICORE_RESERVED(WelfordFinalize, isReuseSource);                                                                   \
     abi::aicore_require_range(at("WelfordFinalize"), "headCountLength + tailCountLength",                              \
                               int64_t{para.headCountLength} + para.tailCountLength, para.abLength, para.abLength, ""); \
     if (para.tailCount == 0 && !abi::aicore_chip_has(abi::Feature::VectorFunctions))                                   \
@@ -202,8 +208,9 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
                               sdk::library::varianceShare(at("WelfordFinalize"), config, para));                       \
   }                                                                                                                    \
   template <bool isReuseSource = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>                         \
-  void WelfordFinalize(AICORE_RUNNING, const LocalTensor<int32_t> &counts, BUFFER() const WelfordFinalizePara &para,   \
-                       sdk::Caller at = {}) {                                                                          \
+  void WelfordFinalize(AICORE_RUNNING(float), const LocalTensor<int32_t> &counts,                                      \
+                       BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {                                \
+    AICORE_RESERVED(WelfordFinalize, isReuseSource);                                                                   \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer), {&counts.view}, para.rRec,                \
                               sdk::library::varianceShare(at("WelfordFinalize"), config, para));                       \
   }

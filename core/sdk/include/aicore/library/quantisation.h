@@ -3,22 +3,36 @@
 
 #include "aicore/library/forms.h"
 
+namespace aicore::sdk::library {
+
+/// A count in an AscendQuantConfig. The manual defines that struct twice, so a list may have kDim or roundMode here.
+struct ConfigField {
+  enum class Kind : uint8_t { Unset, Number, Mode };
+
+  int64_t value = 0;
+  Kind kind = Kind::Unset;
+
+  constexpr ConfigField() = default;
+  constexpr ConfigField(int64_t number) : value(number), kind(Kind::Number) {}
+  constexpr ConfigField(abi::RoundMode mode) : value(static_cast<int64_t>(mode)), kind(Kind::Mode) {}
+  constexpr operator uint32_t() const { return static_cast<uint32_t>(value); }
+  template <typename T> constexpr T valueOr(Kind wanted, T otherwise) const {
+    return kind == wanted ? static_cast<T>(value) : otherwise;
+  }
+};
+
+} // namespace aicore::sdk::library
+
 namespace AscendC {
 
 struct AscendQuantConfig {
-  uint32_t calcCount = 0, offsetCount = 0, scaleCount = 0, workLocalSize = 0;
+  uint32_t calcCount = 0;
+  sdk::library::ConfigField offsetCount{}, scaleCount{};
+  uint32_t workLocalSize = 0;
   /// For the forms that take a policy.
-  bool hasOffset = false;
-  int32_t kDim = 1;
-  RoundMode roundMode = RoundMode::CAST_RINT;
-
-  constexpr AscendQuantConfig() = default;
-  constexpr AscendQuantConfig(uint32_t count, uint32_t offsets = 1, uint32_t scales = 0, uint32_t workBytes = 0)
-      : calcCount(count), offsetCount(offsets), scaleCount(scales), workLocalSize(workBytes), hasOffset(count != 0),
-        kDim(static_cast<int32_t>(offsets)) {}
-  template <std::same_as<bool> Flag>
-  constexpr AscendQuantConfig(Flag offsets, int32_t axis, RoundMode mode = RoundMode::CAST_RINT)
-      : hasOffset(offsets), kDim(axis), roundMode(mode) {}
+  bool hasOffset = calcCount != 0;
+  int32_t kDim = offsetCount.valueOr(sdk::library::ConfigField::Kind::Number, 1);
+  RoundMode roundMode = scaleCount.valueOr(sdk::library::ConfigField::Kind::Mode, RoundMode::CAST_RINT);
 };
 inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG{};
 
@@ -35,15 +49,13 @@ struct AntiQuantShapeInfo {
 
 namespace aicore::sdk::library {
 
-/// A config that is filled in takes the place of the arguments.
-inline QuantisedCounts countsOf(const AscendC::AscendQuantConfig &config, QuantisedCounts given) {
-  if (config.calcCount == 0 || config.workLocalSize == 0) return given;
-  given.all = config.calcCount, given.bufferBytes = config.workLocalSize;
-  if (config.scaleCount != 0) given.scales = config.scaleCount, given.offsets = config.offsetCount;
+template <typename Named> QuantisedCounts countsOf(const AscendC::AscendQuantConfig &config, QuantisedCounts given) {
+  given.namesSource = !std::is_void_v<Named>;
+  given.config = {config.calcCount, config.scaleCount, config.offsetCount, config.workLocalSize};
   return given;
 }
 /// For the form that takes any destination, and no config.
-inline QuantisedCounts countsOf(std::nullptr_t, QuantisedCounts given) {
+template <typename> QuantisedCounts countsOf(std::nullptr_t, QuantisedCounts given) {
   given.takesAnyType = true;
   return given;
 }
@@ -54,33 +66,39 @@ namespace AscendC {
 
 #define AICORE_ARGUMENT(Type, name) sdk::library::argument<Type>(name)
 #define AICORE_COUNT(name) sdk::library::Count name = {}
+/// `Named` is the source's type, if the call spells it out.
 #define AICORE_TO_INT8()                                                                                               \
-  template <typename T, bool isReuseSource = false, AscendQuantConfig config = ASCEND_QUANT_DEFAULT_CFG>
-#define AICORE_TO_ANY() template <typename D, typename T, bool isReuseSource = false, std::nullptr_t config = nullptr>
+  template <typename Named = void, bool isReuseSource = false, AscendQuantConfig config = ASCEND_QUANT_DEFAULT_CFG,    \
+            typename T, std::enable_if_t<std::is_void_v<Named> || std::is_same_v<Named, T>, int> = 0>
+#define AICORE_TO_ANY()                                                                                                \
+  template <typename D, typename T, bool isReuseSource = false, std::nullptr_t config = nullptr, typename Named = void>
 
 #define AICORE_QUANT(BUFFER, buffer, TEMPLATE, Result)                                                                 \
   TEMPLATE()                                                                                                           \
   void AscendQuant(const LocalTensor<Result> &dst, const LocalTensor<T> &src, BUFFER() float scale, float offset,      \
                    AICORE_COUNT(calCount), sdk::Caller at = {}) {                                                      \
+    AICORE_RESERVED(AscendQuant, isReuseSource);                                                                       \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(float, scale), AICORE_ARGUMENT(float, offset)},   \
-                           buffer, sdk::library::countsOf(config, {.all = calCount}));                                 \
+                           buffer, sdk::library::countsOf<Named>(config, {.all = calCount}));                          \
   }                                                                                                                    \
   TEMPLATE()                                                                                                           \
   void AscendQuant(const LocalTensor<Result> &dst, const LocalTensor<T> &src, BUFFER() const LocalTensor<T> &scale,    \
                    sdk::library::Plain<T> offset, AICORE_COUNT(scaleCount), AICORE_COUNT(calCount),                    \
                    sdk::Caller at = {}) {                                                                              \
+    AICORE_RESERVED(AscendQuant, isReuseSource);                                                                       \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(T, scale), AICORE_ARGUMENT(T, offset)}, buffer,   \
-                           sdk::library::countsOf(config, {calCount, scaleCount}));                                    \
+                           sdk::library::countsOf<Named>(config, {calCount, scaleCount}));                             \
   }                                                                                                                    \
   TEMPLATE()                                                                                                           \
   void AscendQuant(const LocalTensor<Result> &dst, const LocalTensor<T> &src, BUFFER() const LocalTensor<T> &scale,    \
                    const LocalTensor<T> &offset, AICORE_COUNT(scaleCount), AICORE_COUNT(offsetCount),                  \
                    AICORE_COUNT(calCount), sdk::Caller at = {}) {                                                      \
+    AICORE_RESERVED(AscendQuant, isReuseSource);                                                                       \
     sdk::library::quantise(at("AscendQuant"), dst.view,                                                                \
                            {AICORE_ARGUMENT(T, src), AICORE_ARGUMENT(T, scale), AICORE_ARGUMENT(T, offset)}, buffer,   \
-                           sdk::library::countsOf(config, {calCount, scaleCount, offsetCount}));                       \
+                           sdk::library::countsOf<Named>(config, {calCount, scaleCount, offsetCount}));                \
   }
 AICORE_BOTH_FORMS(AICORE_QUANT, AICORE_TO_INT8, int8_t)
 AICORE_BOTH_FORMS(AICORE_QUANT, AICORE_TO_ANY, D)
@@ -118,6 +136,7 @@ AICORE_BOTH_FORMS(AICORE_OLDER_DEQUANT)
                                                        AICORE_ARGUMENT(D, scale),                                      \
                                                        buffer,                                                         \
                                                        k,                                                              \
+                                                       {shapeInfo.offsetHeight, shapeInfo.offsetWidth},                \
                                                        {shapeInfo.scaleHeight, shapeInfo.scaleWidth},                  \
                                                        isTranspose});                                                  \
   }

@@ -53,16 +53,20 @@ AICORE_BOTH_FORMS(AICORE_BY_PATTERN, ReduceProd, Product)
 AICORE_BOTH_FORMS(AICORE_BY_PATTERN, ReduceAny, Any)
 AICORE_BOTH_FORMS(AICORE_BY_PATTERN, ReduceAll, All)
 
+#define AICORE_UNUSED_OPTIONS(Name)                                                                                    \
+  AICORE_RESERVED(Name, isReuseSource), AICORE_RESERVED(Name, isBasicBlock);                                           \
+  if (reduceDim != -1) sdk::library::reportReserved(at(#Name), "reduceDim")
 #define AICORE_SUMS(BUFFER, buffer)                                                                                    \
   template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>                 \
   void Sum(AICORE_OPERANDS, BUFFER() const SumParams &params, sdk::Caller at = {}) {                                   \
+    AICORE_UNUSED_OPTIONS(Sum);                                                                                        \
     sdk::library::sumRows(at("Sum"), sdk::library::Reduction::Sum, dst.view, src.view, buffer,                         \
                           {params.outter, params.inner, params.n}, sdk::typeOf<T>());                                  \
   }                                                                                                                    \
   template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,                   \
             int32_t reduceDim = -1>                                                                                    \
   void Mean(AICORE_OPERANDS, BUFFER() const MeanParams &params, sdk::Caller at = {}) {                                 \
-    static_assert(std::is_same_v<accType, T> || std::is_same_v<accType, float>, "accType of Mean must be T or float"); \
+    AICORE_UNUSED_OPTIONS(Mean);                                                                                       \
     sdk::library::sumRows(at("Mean"), sdk::library::Reduction::Mean, dst.view, src.view, buffer,                       \
                           {params.outter, params.inner, params.n}, sdk::typeOf<accType>());                            \
   }                                                                                                                    \
@@ -73,6 +77,7 @@ AICORE_BOTH_FORMS(AICORE_BY_PATTERN, ReduceAll, All)
   template <typename T, CumSumConfig config = defaultCumSumConfig>                                                     \
   void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const LocalTensor<T> &src,                     \
               BUFFER() const CumSumInfo &info, sdk::Caller at = {}) {                                                  \
+    AICORE_RESERVED(CumSum, config.isReuseSource);                                                                     \
     if (config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_SKLANSKY)                                                \
       sdk::library::requireOption(at("CumSum"), "CUMSUM_ALGORITHM_SKLANSKY", sdk::library::Offered::WithRegisters);    \
     sdk::library::cumulativeSum(at("CumSum"), dst.view, config.outputLastRow ? &lastRow.view : nullptr, src.view,      \
@@ -82,6 +87,7 @@ AICORE_BOTH_FORMS(AICORE_SUMS)
 
 #undef AICORE_OPERANDS
 #undef AICORE_BY_PATTERN
+#undef AICORE_UNUSED_OPTIONS
 #undef AICORE_SUMS
 
 } // namespace AscendC

@@ -33,7 +33,8 @@ AICORE_FILL(InitGlobalMemory) // The older name.
   template <typename T, int32_t dim, int32_t axis, bool isReuseSource = false>                                         \
   void Name(AICORE_OPERANDS, AICORE_SHAPES, BUFFER() sdk::Caller at = {}) {                                            \
     static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), "dim must be 1 or 2, and axis 0 or 1");          \
-    sdk::library::broadcast(at(#Name), dst.view, src.view, buffer, dim, dstShape, srcShape, dim == 2 ? axis : -1);     \
+    AICORE_RESERVED(Name, isReuseSource);                                                                              \
+    sdk::library::broadcast(at(#Name), dst.view, src.view, buffer, {dim, dstShape, srcShape}, dim == 2 ? axis : -1);   \
   }
 AICORE_BOTH_FORMS(AICORE_BROADCAST, Broadcast)
 AICORE_BOTH_FORMS(AICORE_BROADCAST, BroadCast) // The older name.
@@ -43,19 +44,21 @@ struct BroadcastTiling {
 };
 
 template <typename T, int constRank = -1, uint32_t *constDstShape = nullptr, uint32_t *constSrcShape = nullptr>
-void GetBroadcastTilingInfo(uint32_t rank, const uint32_t * /*dstShape*/, const uint32_t * /*srcShape*/,
-                            bool srcInnerPad, BroadcastTiling &tiling, sdk::Caller at = {}) {
+void GetBroadcastTilingInfo(uint32_t rank, AICORE_SHAPES, bool srcInnerPad, BroadcastTiling &tiling,
+                            sdk::Caller at = {}) {
   abi::aicore_require_range(at("GetBroadcastTilingInfo"), "srcInnerPad", srcInnerPad, 0, 0, "");
-  abi::aicore_require_range(at("GetBroadcastTilingInfo"), "rank", rank, constRank > 0 ? constRank : 1,
-                            constRank > 0 ? constRank : 9, "");
+  sdk::library::checkTiledBroadcast(at("GetBroadcastTilingInfo"), sdk::typeOf<T>(), {rank, dstShape, srcShape},
+                                    {constRank, constDstShape != nullptr, constSrcShape != nullptr});
   tiling.rank = rank;
 }
 
 template <typename T, int constRank = -1, uint32_t *constDstShape = nullptr, uint32_t *constSrcShape = nullptr,
           bool constSrcInnerPad = false>
 void Broadcast(AICORE_OPERANDS, AICORE_SHAPES, const BroadcastTiling *tiling, sdk::Caller at = {}) {
-  if (constRank > 0) abi::aicore_require_range(at("Broadcast"), "constRank", constRank, tiling->rank, tiling->rank, "");
-  sdk::library::broadcast(at("Broadcast"), dst.view, src.view, nullptr, tiling->rank, dstShape, srcShape, -1);
+  const sdk::library::BroadcastShapes shapes{tiling->rank, dstShape, srcShape};
+  sdk::library::checkTiledBroadcast(at("Broadcast"), sdk::typeOf<T>(), shapes,
+                                    {constRank, constDstShape != nullptr, constSrcShape != nullptr, constSrcInnerPad});
+  sdk::library::broadcast(at("Broadcast"), dst.view, src.view, nullptr, shapes, -1);
 }
 
 struct PadParams {
@@ -108,7 +111,7 @@ template <typename T, typename First, typename Second, typename V>
 void Where(const LocalTensor<T> &dst, const First &src0, const Second &src1, const LocalTensor<V> &condition,
            int64_t count, sdk::Caller at = {}) {
   sdk::library::choose(at("Where"), {dst.view, condition.view, nullptr, {1, count}, count},
-                       sdk::library::argument<T>(src0), sdk::library::argument<T>(src1), true);
+                       sdk::library::deducedArgument<T>(src0), sdk::library::deducedArgument<T>(src1), true);
 }
 
 #undef AICORE_OPERANDS

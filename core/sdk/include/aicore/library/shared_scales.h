@@ -83,8 +83,10 @@ struct AscendAntiQuantConfig {
   }                                                                                                                    \
   template <typename D, typename S, typename T, bool isReuseSource, AscendQuantConfig config,                          \
             AscendQuantPolicy policy, typename Offset>                                                                 \
-  void AscendQuant(AICORE_ENDS_OF_SCALING, BUFFER() const LocalTensor<T> &scale, const Offset &offset,                 \
+  void AscendQuant(AICORE_ENDS_OF_SCALING, BUFFER() const LocalTensor<T> &scale, const Offset &given,                  \
                    const AscendQuantParam &para, sdk::Caller at = {}) {                                                \
+    const std::conditional_t<sdk::kIsTensor<Offset>, Offset, T> offset(given);                                         \
+    AICORE_RESERVED(AscendQuant, isReuseSource);                                                                       \
     AICORE_APPLY(AscendQuant, Quantise, policy, buffer, {para.m, para.n}, para.groupSize, config.kDim,                 \
                  config.hasOffset, config.roundMode, para.calCount);                                                   \
   }                                                                                                                    \

@@ -27,8 +27,9 @@ struct SoftMaxParams {
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo &shapeInfo, uint32_t /*dataTypeSize1*/,
                                                  uint32_t dataTypeSize2, uint32_t localWorkSpaceSize,
                                                  bool /*isUpdate*/ = false, bool /*isBasicBlock*/ = false,
-                                                 bool /*isDataFormatNZ*/ = false, bool /*isFlashOutputBrc*/ = false) {
-  return sdk::library::softmaxTiling(shapeInfo.srcM, shapeInfo.srcK, dataTypeSize2, localWorkSpaceSize);
+                                                 bool /*isDataFormatNZ*/ = false, bool isFlashOutputBrc = false) {
+  return sdk::library::softmaxTiling(shapeInfo.srcM, shapeInfo.srcK, dataTypeSize2, localWorkSpaceSize,
+                                     isFlashOutputBrc);
 }
 
 } // namespace AscendC
@@ -49,12 +50,15 @@ struct SoftmaxCall : Softmax {
               const AscendC::SoftmaxConfig &config = {})
       : Softmax{.function = function, .dst = &dst, .src = &src, .buffer = buffer, .rows = {}, .isNz = isNz},
         site(site) {
-    const int64_t unit = 32 / src.elementBytes;
-    const Rows fixed{config.oriSrcM, (config.oriSrcK + unit - 1) / unit * unit, config.oriSrcK};
-    rows = rowsOf(site, src, shapeInfo.srcM == 0 && fixed.count != 0 ? fixed : rowsOf(shapeInfo), rowsOf(tiling));
-    // With a fixed shape, all but SimpleSoftMax decide for themselves.
-    isBasicBlock = wantsBasicBlock && (fixed.count == 0 || function == RowFunction::SimpleSoftmax);
+    isBasicBlock = wantsBasicBlock;
     isCompact = config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
+    chooseShape(site, *this,
+                {rowsOf(shapeInfo),
+                 rowsOf(tiling),
+                 shapeInfo.oriSrcM,
+                 {config.oriSrcM, config.oriSrcK},
+                 config.isCheckTiling,
+                 tiling.outMaxK == 1});
   }
 
   void run(const Tensor *toSum, const Tensor *toMax) {
@@ -79,9 +83,10 @@ namespace AscendC {
 #define AICORE_LAYOUT                                                                                                  \
   bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,                                  \
        SoftmaxConfig config = SOFTMAX_DEFAULT_CFG
-#define AICORE_CALL(Name, function, buffer, ...)                                                                       \
+#define AICORE_SHAPED(Name, function, buffer, ...)                                                                     \
   sdk::library::SoftmaxCall(at(#Name), sdk::library::RowFunction::function, dst.view, src.view, buffer, tiling,        \
                             __VA_ARGS__)
+#define AICORE_CALL(Name, ...) (AICORE_RESERVED(Name, isReuseSource), AICORE_SHAPED(Name, __VA_ARGS__))
 
 #define AICORE_SOFTMAX(BUFFER, buffer)                                                                                 \
   AICORE_OPTIONS(AICORE_LAYOUT)                                                                                        \
@@ -131,6 +136,7 @@ void LogSoftMax(AICORE_DATA(dst), AICORE_DATA(sum), AICORE_DATA(max), AICORE_DAT
   void SoftmaxFlashV2(AICORE_DATA(dst), AICORE_STATISTIC(outReduceMax), AICORE_FLASH_OPERANDS,                         \
                       BUFFER() const SoftMaxTiling &tiling, AICORE_SHAPE) {                                            \
     auto call = AICORE_CALL(SoftmaxFlashV2, FlashV2, buffer, softmaxShapeInfo, false, isBasicBlock, config);           \
+    AICORE_RESERVED(SoftmaxFlashV2, isDataFormatNZ);                                                                   \
     call.ownMax = &outReduceMax.view;                                                                                  \
     call.after(inSum.view, inMax.view, &expMax.view, isUpdate).run(&sum.view, &max.view);                              \
   }                                                                                                                    \
@@ -139,7 +145,8 @@ void LogSoftMax(AICORE_DATA(dst), AICORE_DATA(sum), AICORE_DATA(max), AICORE_DAT
                       AICORE_DATA(src), AICORE_DATA(expMax), AICORE_STATISTIC(inMean), AICORE_STATISTIC(inSum),        \
                       AICORE_STATISTIC(inMax), BUFFER() const SoftMaxTiling &tiling, const SoftMaxParams &params,      \
                       sdk::Caller at = {}) {                                                                           \
-    auto call = AICORE_CALL(SoftmaxFlashV3, FlashV3, buffer, params, false);                                           \
+    auto call = AICORE_CALL(SoftmaxFlashV3, FlashV3, buffer, params, false, false, config);                            \
+    AICORE_RESERVED(SoftmaxFlashV3, isBasicBlock), AICORE_RESERVED(SoftmaxFlashV3, isDataFormatNZ);                    \
     abi::aicore_require_range(call.site, "oriSrcM", params.oriSrcM, params.srcM, params.srcM, "");                     \
     call.mean = &mean.view, call.inMean = &inMean.view;                                                                \
     call.loopCount = params.loopCnt, call.parts = params.splitMeanCnt, call.alpha = params.alpha;                      \
@@ -157,7 +164,8 @@ AICORE_BOTH_FORMS(AICORE_FLASH)
   template <typename D, bool isBasicBlock = false, bool isDataFormatNZ = false>                                        \
   void SoftmaxGradFront(AICORE_DATA(dst), AICORE_DATA(grad), AICORE_DATA(src), BUFFER() const SoftMaxTiling &tiling,   \
                         AICORE_SHAPE) {                                                                                \
-    const auto call = AICORE_CALL(SoftmaxGradFront, Gradient, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock); \
+    const auto call =                                                                                                  \
+        AICORE_SHAPED(SoftmaxGradFront, Gradient, buffer, softmaxShapeInfo, isDataFormatNZ, isBasicBlock);             \
     sdk::library::softmaxGradient(call.site, call, grad.view, true);                                                   \
   }
 AICORE_BOTH_FORMS(AICORE_GRADIENT)
@@ -166,8 +174,8 @@ template <typename D, typename S, bool isDataFormatNZ = false, uint8_t stepSizeM
 bool AdjustSoftMaxRes(AICORE_DATA(softMaxRes), AICORE_STATISTIC(max), uint32_t from, sdk::library::Plain<D> to,
                       const SoftMaxShapeInfo &softmaxShapeInfo, sdk::Caller at = {}) {
   return sdk::library::replaceRows(at("AdjustSoftMaxRes"), softMaxRes.view, max.view, from, to,
-                                   {softmaxShapeInfo.srcM, softmaxShapeInfo.srcK, softmaxShapeInfo.srcK},
-                                   stepSizeMode != 0, isDataFormatNZ);
+                                   sdk::library::rowsOf(softmaxShapeInfo), softmaxShapeInfo.oriSrcM, stepSizeMode != 0,
+                                   isDataFormatNZ);
 }
 
 #undef AICORE_DATA
@@ -175,6 +183,7 @@ bool AdjustSoftMaxRes(AICORE_DATA(softMaxRes), AICORE_STATISTIC(max), uint32_t f
 #undef AICORE_SHAPE
 #undef AICORE_OPTIONS
 #undef AICORE_LAYOUT
+#undef AICORE_SHAPED
 #undef AICORE_CALL
 #undef AICORE_SOFTMAX
 #undef AICORE_FLASH_OPERANDS

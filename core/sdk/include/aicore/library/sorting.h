@@ -8,15 +8,17 @@
 namespace AscendC {
 
 /// Both count elements of T, as programs index with them.
-template <typename T> uint32_t GetSortLen(uint32_t elemCount) {
-  return elemCount * (sdk::library::recordBytes(sizeof(T)) / uint32_t{sizeof(T)});
+template <typename T> uint32_t GetSortLen(uint32_t elemCount, sdk::Caller at = {}) {
+  return elemCount * sdk::library::recordElements(at("GetSortLen"), sdk::typeOf<T>());
 }
-template <typename T> uint32_t GetSortOffset(uint32_t elemOffset) { return GetSortLen<T>(elemOffset); }
+template <typename T> uint32_t GetSortOffset(uint32_t elemOffset, sdk::Caller at = {}) {
+  return elemOffset * sdk::library::recordElements(at("GetSortOffset"), sdk::typeOf<T>());
+}
 
 template <typename T>
 void Concat(LocalTensor<T> &concat, const LocalTensor<T> &src, const LocalTensor<T> &tmp, int64_t repeatTime,
             sdk::Caller at = {}) {
-  concat.view = sdk::library::concat(at("Concat"), src.view, tmp.view, repeatTime);
+  concat.view = sdk::library::concat(at("Concat"), concat.view, src.view, tmp.view, repeatTime);
 }
 
 template <typename T, bool isFullSort>
@@ -57,7 +59,7 @@ void Extract(const LocalTensor<T> &dstValue, const LocalTensor<uint32_t> &dstInd
 template <typename T, bool isExhaustedSuspension = false>
 void MrgSort(const LocalTensor<T> &dst, const MrgSortSrcList<T> &sortList, const uint16_t elementCountList[4],
              uint32_t sortedNum[4], int64_t validBit, int64_t repeatTime, sdk::Caller at = {}) {
-  abi::aicore_require_range(at("MrgSort"), "repeatTime", repeatTime, 1, 255, "");
+  sdk::library::requireMergeable(at("MrgSort"), sdk::typeOf<T>(), repeatTime);
   const MrgSort4Info info{elementCountList, isExhaustedSuspension, validBit, repeatTime};
   if (abi::aicore_chip_has(abi::Feature::ProposalLibrary)) MrgSort4(dst, sortList, info, at);
   else MrgSort(dst, sortList, info, at);
@@ -88,7 +90,8 @@ struct TopKInfo {
                      config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,                \
                      topkMode == TopKMode::TOPK_NSMALL,                                                                \
                      config.algo != TopKAlgo::MERGE_SORT || config.order != TopKOrder::UNSET || !config.sorted,        \
-                     config.algo == TopKAlgo::RADIX_SELECT});                                                          \
+                     config.algo == TopKAlgo::RADIX_SELECT,                                                            \
+                     isReuseSrc});                                                                                     \
   }
 AICORE_BOTH_FORMS(AICORE_TOP_K)
 

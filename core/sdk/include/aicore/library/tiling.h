@@ -12,22 +12,20 @@
 
 namespace aicore::sdk::library {
 
-/// A call uses no more of its buffer than the size of an operand, unless it needs more.
 struct Sizes {
-  int64_t least, operandBytes;
+  int64_t least, most = 0;
 
   uint32_t min() const { return static_cast<uint32_t>((least + 31) / 32 * 32); }
-  uint32_t max() const {
-    return static_cast<uint32_t>((std::max({least, operandBytes, kLeastBufferBytes}) + 31) / 32 * 32);
-  }
+  uint32_t max() const { return std::max(min(), static_cast<uint32_t>(most)); }
   void into(uint32_t &maxValue, uint32_t &minValue) const { maxValue = max(), minValue = min(); }
 };
 
 inline int64_t elementsOf(const ge::Shape &shape) { return std::max<int64_t>(shape.GetShapeSize(), 1); }
 inline int64_t lastAxisOf(const ge::Shape &shape) { return std::max<int64_t>(shape.GetDim(shape.GetDimNum() - 1), 1); }
 
+/// A call uses no more of its buffer than the size of an operand, unless it needs more.
 inline Sizes laneSizes(const ge::Shape &shape, int64_t typeSize, int64_t least = kLeastBufferBytes) {
-  return {least, elementsOf(shape) * typeSize};
+  return {least, std::max((elementsOf(shape) * typeSize + 31) / 32 * 32, kLeastBufferBytes)};
 }
 
 /// The largest is what the factors of such a function give.
@@ -57,6 +55,11 @@ inline bool isSelectable(int32_t rows, int32_t columns, int32_t k, AscendC::TopK
 
 inline Sizes rowSizes(RowFunction function, const ge::Shape &shape, int64_t typeSize) {
   return laneSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), typeSize));
+}
+
+inline Sizes groupSizes(const ge::Shape &shape, int64_t typeSize, uint32_t groups) {
+  const int64_t parts = shape.GetDim(1) / std::max(groups, 1U), columns = parts * shape.GetDim(2) * shape.GetDim(3);
+  return laneSizes(shape, typeSize, leastRowBytes(RowFunction::Norm, columns, typeSize, parts));
 }
 
 /// The type size that the softmax helpers are given may be that of the sums, so they allow for half data.
@@ -98,10 +101,18 @@ void tileNorm(Tiling &tiling, const ge::Shape &shape, const ge::Shape &original,
 
 inline bool isRealSize(uint32_t typeSize) { return typeSize == 2 || typeSize == 4; }
 
-/// Whether a norm takes `original`, padded to `shape`.
+/// Whether `shape` is `original` with no more than padding added.
+inline bool pads(const ge::Shape &shape, const ge::Shape &original) {
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+    if (original.GetDim(axis) < 1 || original.GetDim(axis) > shape.GetDim(axis)) return false;
+  }
+  return shape.GetDimNum() == original.GetDimNum();
+}
+
+/// Whether a norm takes `original`, with its last axis padded to that of `shape`.
 inline bool fitsNorm(const ge::Shape &shape, const ge::Shape &original, uint32_t typeSize, bool wantsBasicBlock) {
   const Matrix padded(shape, 0), given(original, 0);
-  return isRealSize(typeSize) && given.rows == padded.rows && given.columns <= padded.columns &&
+  return isRealSize(typeSize) && pads(shape, original) && given.rows == padded.rows &&
          (!wantsBasicBlock || isBasicBlock(padded.rows, padded.columns));
 }
 
@@ -129,6 +140,9 @@ using TensorDataType = ge::DataType;
 #define AICORE_REALS data(shape, typeSize)
 #define AICORE_DATA(sizes) data(shape, typeSize, AICORE_LIBRARY::sizes)
 
+#define AICORE_UNREUSED reserved("isReuseSource", isReuseSource)
+#define AICORE_STACK range("stackBufferSize", stackBufferSize, AICORE_LIBRARY::kLeastBufferBytes)
+
 #define AICORE_SIZES(Name, rules, sizes, ...)                                                                          \
   inline void Get##Name##MaxMinTmpSize(__VA_ARGS__, AICORE_AT) {                                                       \
     AICORE_CHECK("Get" #Name "MaxMinTmpSize", rules);                                                                  \
@@ -143,9 +157,10 @@ using TensorDataType = ge::DataType;
   inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__, AICORE_AT) {                                                      \
     return AICORE_CHECK("Get" #Name "MinTmpSize", rules), (sizes).min();                                               \
   }
-#define AICORE_FACTOR(Name, ...)                                                                                       \
+#define AICORE_FACTOR(Name, rules, ...)                                                                                \
   inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t &maxLiveNodeCount,                    \
-                                             uint32_t &extraBuffer) {                                                  \
+                                             uint32_t &extraBuffer __VA_OPT__(, AICORE_AT)) {                          \
+    __VA_OPT__(AICORE_CHECK("Get" #Name "TmpBufferFactorSize", rules);)                                                \
     maxLiveNodeCount = 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;                                             \
   }
 /// The arguments after `copies` come before the type's size.
@@ -156,132 +171,158 @@ using TensorDataType = ge::DataType;
     maxLiveNodeCount = (copies), extraBuffer = (extra) ? AICORE_LIBRARY::kLeastBufferBytes : 0;                        \
   }
 
-#define AICORE_BY_LANES(Name, typeSizes, ...)                                                                          \
-  AICORE_SIZES(Name, AICORE_DATA(typeSizes), AICORE_BY_FACTORS, __VA_ARGS__ __VA_OPT__(, ) AICORE_SHAPE,               \
-               uint32_t typeSize, bool, AICORE_MAX_MIN)                                                                \
+#define AICORE_BY_LANES(Name, typeSizes, reuseRule, ...)                                                               \
+  AICORE_SIZES(Name, AICORE_DATA(typeSizes).reuse(isReuseSource, typeSize, AICORE_LIBRARY::Reuse::reuseRule),          \
+               AICORE_BY_FACTORS, __VA_ARGS__ __VA_OPT__(, ) AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,      \
+               AICORE_MAX_MIN)                                                                                         \
   AICORE_TYPED_FACTOR(Name, typeSizes, true, 1 __VA_OPT__(, ) __VA_ARGS__)
 
-AICORE_BY_LANES(Acos, kRealSizes)
-AICORE_BY_LANES(Acosh, kRealSizes)
-AICORE_BY_LANES(Asin, kRealSizes)
-AICORE_BY_LANES(Asinh, kRealSizes)
-AICORE_BY_LANES(Atan, kRealSizes)
-AICORE_BY_LANES(Atanh, kRealSizes)
-AICORE_BY_LANES(Axpy, kRealSizes)
-AICORE_BY_LANES(Ceil, kRealSizes)
-AICORE_BY_LANES(Clamp, kAnySizes)
-AICORE_BY_LANES(Cos, kRealSizes)
-AICORE_BY_LANES(Cosh, kRealSizes)
-AICORE_BY_LANES(Digamma, kRealSizes)
-AICORE_BY_LANES(DropOut, kRealSizes)
-AICORE_BY_LANES(Erf, kRealSizes)
-AICORE_BY_LANES(Erfc, kRealSizes)
-AICORE_BY_LANES(Floor, kRealSizes)
-AICORE_BY_LANES(Fmod, kRealSizes)
-AICORE_BY_LANES(Frac, kRealSizes)
-AICORE_BY_LANES(GeGLU, kRealSizes)
-AICORE_BY_LANES(Hypot, kRealSizes)
-AICORE_BY_LANES(Lgamma, kRealSizes)
-AICORE_BY_LANES(ReGlu, kRealSizes)
-AICORE_BY_LANES(Sigmoid, kRealSizes)
-AICORE_BY_LANES(Sign, kSignSizes)
-AICORE_BY_LANES(Sin, kRealSizes)
-AICORE_BY_LANES(Sinh, kRealSizes)
-AICORE_BY_LANES(Tan, kRealSizes)
-AICORE_BY_LANES(Tanh, kRealSizes)
-AICORE_BY_LANES(Trunc, kRealSizes)
-AICORE_BY_LANES(Xor, kShortSize)
-AICORE_BY_LANES(Cos, kRealSizes, const CosConfig &)
-AICORE_BY_LANES(Sin, kRealSizes, const SinConfig &)
-AICORE_BY_LANES(BitwiseAnd, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(BitwiseNot, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(BitwiseOr, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(BitwiseXor, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(Fma, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(IsInf, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(IsNan, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalAnd, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalAnds, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalNot, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalOr, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalOrs, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(LogicalXor, kAnySizes, AICORE_PLATFORM)
-AICORE_BY_LANES(Rint, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(Round, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(SinCos, kRealSizes, AICORE_PLATFORM)
-AICORE_BY_LANES(Where, kAnySizes, AICORE_PLATFORM)
+AICORE_BY_LANES(Acos, kRealSizes, Reserved)
+AICORE_BY_LANES(Acosh, kRealSizes, Reserved)
+AICORE_BY_LANES(Asin, kRealSizes, Reserved)
+AICORE_BY_LANES(Asinh, kRealSizes, Reserved)
+AICORE_BY_LANES(Atan, kRealSizes, Reserved)
+AICORE_BY_LANES(Atanh, kRealSizes, Reserved)
+AICORE_BY_LANES(Axpy, kRealSizes, Reserved)
+AICORE_BY_LANES(Ceil, kRealSizes, Reserved)
+AICORE_BY_LANES(Clamp, sizesByChip(2 | 4, 1 | 2 | 4 | 8), Reserved)
+AICORE_BY_LANES(Cos, kRealSizes, OfFloat)
+AICORE_BY_LANES(Cosh, kRealSizes, Free)
+AICORE_BY_LANES(Digamma, kRealSizes, Free)
+AICORE_BY_LANES(DropOut, kRealSizes, Reserved)
+AICORE_BY_LANES(Erf, kRealSizes, Free)
+AICORE_BY_LANES(Erfc, kRealSizes, Reserved)
+AICORE_BY_LANES(Floor, kRealSizes, Reserved)
+AICORE_BY_LANES(Fmod, kRealSizes, Reserved)
+AICORE_BY_LANES(Frac, kRealSizes, Free)
+AICORE_BY_LANES(GeGLU, kRealSizes, Reserved)
+AICORE_BY_LANES(Hypot, kRealSizes, Reserved)
+AICORE_BY_LANES(Lgamma, kRealSizes, Free)
+AICORE_BY_LANES(ReGlu, kRealSizes, Reserved)
+AICORE_BY_LANES(Sigmoid, kRealSizes, Reserved)
+AICORE_BY_LANES(Sign, sizesByChip(2 | 4, 2 | 4 | 8), Reserved)
+AICORE_BY_LANES(Sin, kRealSizes, OfFloat)
+AICORE_BY_LANES(Sinh, kRealSizes, Reserved)
+AICORE_BY_LANES(Tan, kRealSizes, Free)
+AICORE_BY_LANES(Tanh, kRealSizes, Reserved)
+AICORE_BY_LANES(Trunc, kRealSizes, Reserved)
+AICORE_BY_LANES(Xor, kShortSize, Reserved)
+AICORE_BY_LANES(Cos, kRealSizes, OfFloat, const CosConfig &)
+AICORE_BY_LANES(Sin, kRealSizes, OfFloat, const SinConfig &)
+AICORE_BY_LANES(BitwiseAnd, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseNot, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseOr, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(BitwiseXor, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(Fma, kRealSizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(IsInf, kRealSizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(IsNan, kRealSizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalAnd, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalAnds, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalNot, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalOr, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalOrs, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(LogicalXor, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(Rint, kRealSizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(Round, kRealSizes, Reserved, AICORE_PLATFORM)
+AICORE_BY_LANES(SinCos, kRealSizes, OfFloat, AICORE_PLATFORM)
+AICORE_BY_LANES(Where, kAnySizes, Reserved, AICORE_PLATFORM)
 
 #define AICORE_LOGARITHM(Name, copiesOfHalf)                                                                           \
-  AICORE_SIZES(Name, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)                \
+  AICORE_SIZES(Name, AICORE_REALS.AICORE_UNREUSED, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,  \
+               AICORE_MAX_MIN)                                                                                         \
   AICORE_TYPED_FACTOR(Name, kRealSizes, false, typeSize == 2 ? (copiesOfHalf) : 0)
 AICORE_LOGARITHM(Log, 0)
 AICORE_LOGARITHM(Log10, 0)
 AICORE_LOGARITHM(Log2, 2)
 
-AICORE_SIZES_IF(AICORE_LIBRARY::isRealSize(typeSize), Exp, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, bool,
-                AICORE_MAX_MIN)
+AICORE_SIZES_IF(AICORE_LIBRARY::isRealSize(typeSize) && shape.GetShapeSize() >= 0, Exp, AICORE_BY_FACTORS, AICORE_SHAPE,
+                uint32_t typeSize, bool, AICORE_MAX_MIN)
 AICORE_TYPED_FACTOR(Exp, kRealSizes, true, 1)
-AICORE_SIZES(Power, AICORE_DATA(kNarrowSizes),
+AICORE_SIZES(Power, extents(shape).extents(exponents).raises(typeIsInt, typeSize).AICORE_UNREUSED,
              AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::elementsOf(shape) > 1 ? shape : exponents, typeSize),
-             AICORE_SHAPE, const TensorShape &exponents, bool, uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_TYPED_FACTOR(Power, kNarrowSizes, true, 1, bool, bool, bool)
-AICORE_SIZES(SwiGLU, AICORE_REALS, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool = false)
+             AICORE_SHAPE, const TensorShape &exponents, bool typeIsInt, uint32_t typeSize, bool isReuseSource,
+             AICORE_MAX_MIN)
+inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,
+                                        uint32_t &maxLiveNodeCount, uint32_t &extraBuffer, AICORE_AT) {
+  AICORE_CHECK("GetPowerTmpBufferFactorSize", raises(typeIsInt, typeSize))
+      .range("the number of tensors", int{baseIsTensor} + int{expIsTensor}, 1, 2);
+  maxLiveNodeCount = 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;
+}
+AICORE_SIZES(SwiGLU, AICORE_REALS.AICORE_UNREUSED, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN,
+             bool isReuseSource = false)
 AICORE_TYPED_FACTOR(SwiGLU, kRealSizes, true, 1)
 AICORE_SIZES(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_EACH_SIZE(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize)
-inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN, AICORE_AT) {
-  AICORE_CHECK("GetSiluTmpSize", AICORE_REALS);
+inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_AT) {
+  AICORE_CHECK("GetSiluTmpSize", AICORE_REALS.AICORE_UNREUSED);
   AICORE_LANES.into(maxValue, minValue);
 }
-inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN, AICORE_AT) {
-  AICORE_CHECK("GetSwishTmpSize", AICORE_REALS);
+inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_AT) {
+  AICORE_CHECK("GetSwishTmpSize", AICORE_REALS.AICORE_UNREUSED);
   AICORE_LANES.into(maxValue, minValue);
 }
 
 AICORE_EACH_SIZE(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), AICORE_SHAPE, uint32_t typeSize, bool)
 AICORE_EACH_SIZE(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), AICORE_SHAPE, uint32_t typeSize, bool)
 AICORE_EACH_SIZE(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), AICORE_SHAPE, uint32_t typeSize, bool, bool)
-AICORE_EACH_SIZE(SoftMaxFlashV2, AICORE_REALS.typeSize(sumSize, AICORE_LIBRARY::kRealSizes), AICORE_ROWS(FlashV2),
-                 AICORE_SHAPE, uint32_t typeSize, uint32_t sumSize, bool, bool = false, bool = false)
+#define AICORE_FLASH_V2                                                                                                \
+  AICORE_REALS.typeSize(sumSize, typeSize | 4)                                                                         \
+      .basicBlock(isBasicBlock, AICORE_LIBRARY::Matrix(shape, typeSize).rows,                                          \
+                  AICORE_LIBRARY::Matrix(shape, typeSize).columns, typeSize)
+AICORE_EACH_SIZE(SoftMaxFlashV2, AICORE_FLASH_V2, AICORE_ROWS(FlashV2), AICORE_SHAPE, uint32_t typeSize,
+                 uint32_t sumSize, bool, bool isBasicBlock = false, bool = false)
 AICORE_SIZES(SoftMaxFlashV3, AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed("isBasicBlock", isBasicBlock, 0),
              AICORE_ROWS(FlashV3), AICORE_SHAPE, uint32_t typeSize, uint32_t sumSize, AICORE_MAX_MIN, bool,
              bool isBasicBlock = false)
 AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize, bool, bool)
 
-#define AICORE_SOFTMAX_TILER(Name, rules, sizes, sumSize, ...)                                                         \
+#define AICORE_SOFTMAX_TILER(Name, rules, sizes, sumSize, isCompact, ...)                                              \
   inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__, AICORE_AT) {                              \
     AICORE_CHECK(#Name "TilingFunc", rules).range("localWorkSpaceSize", workBytes, (sizes).min());                     \
     const AICORE_LIBRARY::Matrix matrix(shape, typeSize);                                                              \
-    tiling = {AICORE_LIBRARY::softmaxTiling(matrix.rows, matrix.columns, sumSize, workBytes)};                         \
+    tiling = {AICORE_LIBRARY::softmaxTiling(matrix.rows, matrix.columns, sumSize, workBytes, isCompact)};              \
   }
-AICORE_SOFTMAX_TILER(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), typeSize, uint32_t workBytes,
+AICORE_SOFTMAX_TILER(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), typeSize, false, uint32_t workBytes,
                      SoftMaxTiling &tiling)
-AICORE_SOFTMAX_TILER(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), typeSize, uint32_t workBytes,
+AICORE_SOFTMAX_TILER(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), typeSize, false, uint32_t workBytes,
                      LogSoftMaxTiling &tiling)
-AICORE_SOFTMAX_TILER(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), typeSize, uint32_t workBytes,
+AICORE_SOFTMAX_TILER(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), typeSize, false, uint32_t workBytes,
                      SoftMaxTiling &tiling, bool = false)
-AICORE_SOFTMAX_TILER(SoftMaxFlashV2, AICORE_REALS.typeSize(sumSize, AICORE_LIBRARY::kRealSizes), AICORE_ROWS(FlashV2),
-                     sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool, bool = false,
-                     bool = false)
+AICORE_SOFTMAX_TILER(SoftMaxFlashV2, AICORE_FLASH_V2, AICORE_ROWS(FlashV2), sumSize, isFlashOutputBrc, uint32_t sumSize,
+                     uint32_t workBytes, SoftMaxTiling &tiling, bool, bool isBasicBlock = false,
+                     bool isFlashOutputBrc = false)
 AICORE_SOFTMAX_TILER(SoftMaxFlashV3,
                      AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed("isBasicBlock", isBasicBlock, 0),
-                     AICORE_ROWS(FlashV3), sumSize, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling, bool,
-                     bool isBasicBlock = false)
-AICORE_SOFTMAX_TILER(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), typeSize, uint32_t workBytes,
+                     AICORE_ROWS(FlashV3), sumSize, false, uint32_t sumSize, uint32_t workBytes, SoftMaxTiling &tiling,
+                     bool, bool isBasicBlock = false)
+AICORE_SOFTMAX_TILER(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), typeSize, false, uint32_t workBytes,
                      SoftMaxTiling &tiling, bool = false)
 
-#define AICORE_NORM_TILER(Name)                                                                                        \
-  inline void Get##Name##NDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, Name##Tiling &tiling,           \
-                                      AICORE_AT) {                                                                     \
-    AICORE_CHECK("Get" #Name "NDTilingInfo", AICORE_REALS.rank(shape, 3, 4));                                          \
+#define AICORE_LAYERS AICORE_REALS.rank(shape, 4).reuse(isReuseSource, typeSize)
+/// `unit` is the bytes that `stackBufferSize` counts.
+#define AICORE_LAYER_NORM(Name, sizes, unit)                                                                           \
+  inline void Get##Name##MaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN,            \
+                                       AICORE_AT) {                                                                    \
+    if (shape.GetDimNum() == 4)                                                                                        \
+      AICORE_CHECK("Get" #Name "MaxMinTmpSize", fixed("originHLength", shape.GetDim(3), shape.GetDim(2)));             \
+    AICORE_CHECK("Get" #Name "MaxMinTmpSize", AICORE_LAYERS);                                                          \
+    (sizes).into(maxValue, minValue);                                                                                  \
+  }                                                                                                                    \
+  inline void Get##Name##NDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool isReuseSource,   \
+                                      Name##Tiling &tiling, AICORE_AT) {                                               \
+    AICORE_CHECK("Get" #Name "NDTilingInfo", AICORE_LAYERS)                                                            \
+        .range("stackBufferSize", stackBufferSize, (sizes).min() / (unit));                                            \
+    if (shape.GetDimNum() == 4)                                                                                        \
+      AICORE_CHECK("Get" #Name "NDTilingInfo", range("originHLength", shape.GetDim(3), 1, shape.GetDim(2)));           \
     AICORE_LIBRARY::tileNorm(tiling, AICORE_LIBRARY::storedShapeOf(shape), shape, typeSize);                           \
   }
-AICORE_NORM_TILER(LayerNorm)
-AICORE_NORM_TILER(LayerNormGrad)
-AICORE_NORM_TILER(LayerNormGradBeta)
-inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, bool,
+AICORE_LAYER_NORM(LayerNorm, AICORE_STORED(Norm), 1)
+AICORE_LAYER_NORM(LayerNormGrad, AICORE_STORED(NormGradient), 4)
+AICORE_LAYER_NORM(LayerNormGradBeta, AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), 4)
+inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool, bool,
                                      LayerNormSeparateTiling &tiling, AICORE_AT) {
-  AICORE_CHECK("GetLayerNormNDTilingInfo", AICORE_REALS.rank(shape, 2));
+  AICORE_CHECK("GetLayerNormNDTilingInfo", AICORE_REALS.rank(shape, 2))
+      .range("stackBufferSize", stackBufferSize, AICORE_ROWS(Norm).min());
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns};
 }
@@ -291,115 +332,124 @@ inline void GetLayerNormNDTillingInfo(AICORE_SHAPE, uint32_t stackBytes, uint32_
   GetLayerNormNDTilingInfo(shape, stackBytes, typeSize, isReuseSource, tiling, at);
 }
 
-inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2) {
+inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2, AICORE_AT) {
+  AICORE_CHECK("IsBasicBlockInSoftMax", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   return AICORE_LIBRARY::isBasicBlock(tiling.splitM, tiling.srcK, dataTypeSize == 2 ? 128 : 64) &&
          tiling.tailM % 8 == 0;
 }
 
-AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 3, 4), AICORE_STORED(Norm), AICORE_SHAPE, uint32_t typeSize, bool,
-             AICORE_MAX_MIN)
 AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 2).fixed("isOnlyOutput", isOnlyOutput, 0), AICORE_ROWS(Norm),
              AICORE_SHAPE, uint32_t typeSize, bool, bool, bool isOnlyOutput, AICORE_MAX_MIN)
 AICORE_SIZES(Normalize,
              AICORE_REALS.rank(shape, 2)
-                 .typeSize(weightSize, AICORE_LIBRARY::kRealSizes)
+                 .typeSize(weightSize, typeSize | 4)
                  .fixed("isComputeRstd", isComputeRstd, 1)
                  .fixed("isOnlyOutput", isOnlyOutput, 0),
              AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t weightSize, uint32_t typeSize, bool, bool isComputeRstd,
              bool isOnlyOutput, AICORE_MAX_MIN)
 AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock), RmsNorm, AICORE_ROWS(Norm),
                 AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool isBasicBlock = false)
-AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock) && shape.GetDimNum() == 3, DeepNorm,
-                AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t typeSize, bool, bool isBasicBlock, AICORE_MAX_MIN)
+AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock) && shape.GetDimNum() == 3 &&
+                    (!isReuseSource || typeSize == 4),
+                DeepNorm, AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, bool isBasicBlock,
+                AICORE_MAX_MIN)
 
 /// False if `stackBufferSize` is too small, or the shapes break a rule of the function.
 inline bool GetRmsNormTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize, uint32_t typeSize,
                                  RmsNormTiling &tiling, bool isBasicBlock = false) {
   AICORE_LIBRARY::tileNorm(tiling, shape, original, typeSize);
   return AICORE_LIBRARY::fitsNorm(shape, original, typeSize, isBasicBlock) &&
-         stackBufferSize >= AICORE_ROWS(Norm).min() && (!isBasicBlock || tiling.originalHLength * typeSize % 32 == 0);
+         stackBufferSize >= AICORE_ROWS(Norm).min() && tiling.hLength == AICORE_LIBRARY::lastAxisOf(shape) &&
+         (!isBasicBlock || tiling.originalHLength * typeSize % 32 == 0);
 }
 inline bool GetDeepNormTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize,
-                                  uint32_t typeSize, bool, bool isBasicBlock, DeepNormTiling &tiling) {
+                                  uint32_t typeSize, bool isReuseSource, bool isBasicBlock, DeepNormTiling &tiling) {
   AICORE_LIBRARY::tileNorm(tiling, shape, original, typeSize);
-  return AICORE_LIBRARY::fitsNorm(shape, original, typeSize, isBasicBlock) &&
-         stackBufferSize >= AICORE_ROWS(Norm).min() && shape.GetDimNum() == 3 &&
+  uint32_t most = 0, least = 0;
+  return GetDeepNormMaxMinTmpSize(shape, typeSize, isReuseSource, isBasicBlock, most, least) &&
+         AICORE_LIBRARY::fitsNorm(shape, original, typeSize, isBasicBlock) && stackBufferSize >= least &&
+         tiling.hLength == AICORE_LIBRARY::lastAxisOf(shape) &&
          (!isBasicBlock || tiling.originalHLength == tiling.hLength);
 }
 
-AICORE_SIZES(LayerNormGrad, AICORE_REALS.rank(shape, 3, 4), AICORE_STORED(NormGradient), AICORE_SHAPE,
-             uint32_t typeSize, bool, AICORE_MAX_MIN)
-AICORE_SIZES(LayerNormGradBeta, AICORE_REALS.rank(shape, 3, 4),
-             AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), AICORE_SHAPE, uint32_t typeSize,
-             bool, AICORE_MAX_MIN)
-AICORE_SIZES(WelfordUpdate, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint32_t, uint32_t typeSize, bool,
-             bool, AICORE_MAX_MIN)
-AICORE_SIZES(WelfordFinalize, data(shape, typeSize, 4).rank(shape, 1, 2),
-             (AICORE_LIBRARY::Sizes{4 * AICORE_LIBRARY::lastAxisOf(shape) + AICORE_LIBRARY::kLeastBufferBytes, 0}),
+AICORE_SIZES(WelfordUpdate,
+             AICORE_REALS.typeSize(meanSize, 4)
+                 .rank(shape, 2)
+                 .fixed("rnLength", shape.GetDim(0), 1)
+                 .multiple("abLength", shape.GetDim(1), typeSize == 2 ? 16 : 8),
+             AICORE_LIBRARY::laneSizes(shape, 4), AICORE_SHAPE, uint32_t typeSize, uint32_t meanSize, bool, bool,
+             AICORE_MAX_MIN)
+AICORE_SIZES(WelfordFinalize,
+             data(shape, typeSize, 4).rank(shape, 1).multiple("abLength", AICORE_LIBRARY::lastAxisOf(shape), 8),
+             (AICORE_LIBRARY::Sizes{4 * AICORE_LIBRARY::lastAxisOf(shape) + AICORE_LIBRARY::kLeastBufferBytes}),
              AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
 
-inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool,
-                                      AICORE_MAX_MIN, bool isBasicBlock = false) {
+inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool isReuseSource,
+                                      AICORE_MAX_MIN, bool isBasicBlock = false, AICORE_AT) {
+  AICORE_CHECK("GetBatchNormMaxMinTmpSize", AICORE_UNREUSED);
   AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastBatchBytes).into(maxValue, minValue);
   const int64_t columns = shape.GetDim(1) * shape.GetDim(2);
-  return AICORE_LIBRARY::isRealSize(typeSize) && shape.GetDimNum() == 3 && original.GetDimNum() == 3 &&
+  return AICORE_LIBRARY::isRealSize(typeSize) && shape.GetDimNum() == 3 && AICORE_LIBRARY::pads(shape, original) &&
          columns * typeSize % 32 == 0 && (!isBasicBlock || AICORE_LIBRARY::isBasicBlock(original.GetDim(0), columns));
 }
 inline bool GetBatchNormNDTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize,
-                                     uint32_t typeSize, bool, BatchNormTiling &tiling, bool isBasicBlock = false) {
+                                     uint32_t typeSize, bool isReuseSource, BatchNormTiling &tiling,
+                                     bool isBasicBlock = false, AICORE_AT) {
+  AICORE_CHECK("GetBatchNormNDTilingInfo", AICORE_UNREUSED);
   tiling = {static_cast<uint32_t>(original.GetDim(0)), static_cast<uint32_t>(shape.GetDim(1) * shape.GetDim(2))};
   uint32_t most = 0, least = 0;
   return GetBatchNormMaxMinTmpSize(shape, original, typeSize, false, most, least, isBasicBlock) &&
          stackBufferSize >= least;
 }
 
-#define AICORE_GROUPS                                                                                                  \
-  AICORE_REALS.rank(shape, 4).range("groupNum", groupNum, 1).multiple("C", shape.GetDim(1), groupNum)
-inline void GetGroupNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool, uint32_t groupNum, AICORE_MAX_MIN,
-                                      AICORE_AT) {
+#define AICORE_GROUPS AICORE_LAYERS.range("groupNum", groupNum, 1).multiple("C", shape.GetDim(1), groupNum)
+inline void GetGroupNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, uint32_t groupNum,
+                                      AICORE_MAX_MIN, AICORE_AT) {
   AICORE_CHECK("GetGroupNormMaxMinTmpSize", AICORE_GROUPS);
-  const int64_t parts = shape.GetDim(1) / std::max(groupNum, 1U), columns = parts * shape.GetDim(2) * shape.GetDim(3);
-  const int64_t least = AICORE_LIBRARY::leastRowBytes(AICORE_LIBRARY::RowFunction::Norm, columns, typeSize, parts);
-  AICORE_LIBRARY::laneSizes(shape, typeSize, least).into(maxValue, minValue);
+  AICORE_LIBRARY::groupSizes(shape, typeSize, groupNum).into(maxValue, minValue);
 }
-inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, bool, uint32_t groupNum,
-                                     GroupNormTiling &tiling, AICORE_AT) {
-  AICORE_CHECK("GetGroupNormNDTilingInfo", AICORE_GROUPS);
+inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool isReuseSource,
+                                     uint32_t groupNum, GroupNormTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("GetGroupNormNDTilingInfo", AICORE_GROUPS)
+      .range("stackBufferSize", stackBufferSize, AICORE_LIBRARY::groupSizes(shape, typeSize, groupNum).min());
   const auto extent = [&](size_t axis) { return static_cast<uint32_t>(shape.GetDim(axis)); };
   tiling = {extent(0), extent(1), extent(2) * extent(3), groupNum, extent(1) / std::max(groupNum, 1U)};
 }
 
-#define AICORE_BY_PATTERN(Name, copiesRows, ...)                                                                       \
+/// `other` is the type beside float that every chip takes. A function that takes more with registers takes unpadded
+/// rows too.
+#define AICORE_BY_PATTERN(Name, copiesRows, other, ...)                                                                \
   inline void GetReduce##Name##MaxMinTmpSize(AICORE_SHAPE, TensorDataType type, ReducePattern pattern, bool isPadded,  \
                                              bool, AICORE_MAX_MIN, AICORE_AT) {                                        \
     using enum ge::DataType;                                                                                           \
-    AICORE_CHECK("GetReduce" #Name "MaxMinTmpSize", rank(shape, 2))                                                    \
-        .range("pattern", static_cast<int64_t>(pattern), 0, static_cast<int64_t>(ReducePattern::RA))                   \
-        .type(type, {DT_FLOAT __VA_OPT__(, ) __VA_ARGS__});                                                            \
+    AICORE_CHECK("GetReduce" #Name "MaxMinTmpSize", type(type, {DT_FLOAT, other}, {__VA_ARGS__}))                      \
+        .reduces(shape, static_cast<int64_t>(pattern), isPadded,                                                       \
+                 std::initializer_list<ge::DataType>{__VA_ARGS__}.size() != 0);                                        \
     const int64_t bytes = ge::GetSizeByDataType(type);                                                                 \
     const bool widens = bytes == 1 || type == ge::DT_BF16;                                                             \
-    const int64_t least = AICORE_LIBRARY::leastReductionBytes(                                                         \
+    const int64_t least = AICORE_LIBRARY::reductionBytes(                                                              \
         AICORE_LIBRARY::lastAxisOf(shape), widens ? 2 * bytes : bytes, widens || !isPadded || copiesRows);             \
-    AICORE_LIBRARY::laneSizes(shape, bytes, least + (isPadded ? 0 : AICORE_LIBRARY::kLeastBufferBytes))                \
-        .into(maxValue, minValue);                                                                                     \
+    AICORE_LIBRARY::Sizes{least + (isPadded ? 0 : AICORE_LIBRARY::kLeastBufferBytes)}.into(maxValue, minValue);        \
   }
-AICORE_BY_PATTERN(Sum, false, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64)
-AICORE_BY_PATTERN(Mean, false)
+AICORE_BY_PATTERN(Sum, false, DT_FLOAT, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64)
+AICORE_BY_PATTERN(Mean, false, DT_FLOAT)
 AICORE_BY_PATTERN(Max, false, DT_FLOAT16, DT_BF16, DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32,
                   DT_INT64, DT_UINT64)
 AICORE_BY_PATTERN(Min, false, DT_FLOAT16, DT_BF16, DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32,
                   DT_INT64, DT_UINT64)
 AICORE_BY_PATTERN(Any, false, DT_UINT8)
 AICORE_BY_PATTERN(All, false, DT_UINT8)
-AICORE_BY_PATTERN(Prod, true)
+AICORE_BY_PATTERN(Prod, true, DT_FLOAT)
 
-#define AICORE_AT_LEAST(bytes) (AICORE_LIBRARY::Sizes{bytes, 0})
-AICORE_SIZES(Sum, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).range("n", n, 1),
-             AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, typeSize, false)), uint32_t n, uint32_t typeSize,
-             bool, AICORE_MAX_MIN)
-AICORE_SIZES(Mean, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).typeSize(accTypeSize, typeSize | 4).range("n", n, 1),
-             AICORE_AT_LEAST(AICORE_LIBRARY::leastReductionBytes(n, accTypeSize, accTypeSize != typeSize)), uint32_t n,
-             uint32_t typeSize, uint32_t accTypeSize, bool, AICORE_MAX_MIN)
+#define AICORE_AT_LEAST(bytes) (AICORE_LIBRARY::Sizes{bytes})
+AICORE_SIZES(Sum, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).range("n", n, 1).AICORE_UNREUSED,
+             AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes(n, typeSize, false)), uint32_t n, uint32_t typeSize,
+             bool isReuseSource, AICORE_MAX_MIN)
+AICORE_SIZES(
+    Mean,
+    typeSize(typeSize, AICORE_LIBRARY::kRealSizes).typeSize(accTypeSize, typeSize | 4).range("n", n, 1).AICORE_UNREUSED,
+    AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes(n, accTypeSize, accTypeSize != typeSize)), uint32_t n,
+    uint32_t typeSize, uint32_t accTypeSize, bool isReuseSource, AICORE_MAX_MIN)
 AICORE_TYPED_FACTOR(Mean, kRealSizes, true, typeSize == 2 ? 2 : 1)
 AICORE_SIZES(ReduceXorSum, AICORE_DATA(kShortSize),
              AICORE_AT_LEAST(4 * AICORE_LIBRARY::elementsOf(shape) + AICORE_LIBRARY::kLeastBufferBytes), AICORE_SHAPE,
@@ -421,92 +471,100 @@ inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC &platfo
 AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, 1, mode) && AICORE_LIBRARY::isRealSize(typeSize), TopK,
                 AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode, true)), AICORE_PLATFORM, int32_t inner,
                 int32_t outter, bool, bool, TopKMode mode, bool, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, k, mode) && config.algo == TopKAlgo::RADIX_SELECT, TopK,
+AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, k, mode) && config.algo == TopKAlgo::RADIX_SELECT &&
+                    AICORE_LIBRARY::isSortable(type),
+                TopK,
                 AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode,
                                                          type == ge::DT_FLOAT16 || type == ge::DT_FLOAT)),
                 int32_t inner, int32_t outter, int32_t k, bool, bool, TopKMode mode, bool, TensorDataType type,
                 const TopKConfig &config, AICORE_MAX_MIN)
-AICORE_SIZES(Sort,
-             data(shape, 2).fixed("hasSrcIndex without hasDstIndex", config.hasSrcIndex && !config.hasDstIndex, 0),
+AICORE_SIZES(Sort, sorts(shape, type, indexType, config),
              AICORE_AT_LEAST(AICORE_LIBRARY::sortBytes(AICORE_LIBRARY::elementsOf(shape), type, indexType)),
              AICORE_SHAPE, TensorDataType type, TensorDataType indexType, bool, const SortConfig &config,
              AICORE_MAX_MIN)
-inline bool TopKTilingFunc(AICORE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t, bool, TopKMode mode,
-                           bool, TopkTiling &tiling) {
+inline bool TopKTilingFunc(AICORE_PLATFORM, int32_t inner, int32_t outter, int32_t k, uint32_t dataTypeSize, bool,
+                           TopKMode mode, bool, TopkTiling &tiling) {
   tiling = {};
-  return AICORE_LIBRARY::isSelectable(outter, inner, k, mode);
+  const bool isRadixSize =
+      (dataTypeSize == 1 || dataTypeSize == 8) && aicore::abi::aicore_chip_has(aicore::abi::Feature::VectorFunctions);
+  return AICORE_LIBRARY::isSelectable(outter, inner, k, mode) &&
+         (AICORE_LIBRARY::isRealSize(dataTypeSize) || isRadixSize);
 }
 
 inline void GetArangeMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
 inline void GetArithProgressionMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
 // Bytes are widened first.
-AICORE_SIZES(BroadCast, AICORE_DATA(kAnySizes).broadcasts(srcShape, shape),
+AICORE_SIZES(BroadCast, AICORE_DATA(sizesByChip(1 | 2 | 4, 1 | 2 | 4 | 8)).broadcasts(srcShape, shape).AICORE_UNREUSED,
              AICORE_LIBRARY::laneSizes(shape, typeSize,
                                        AICORE_LIBRARY::kLeastBufferBytes +
                                            (typeSize == 1 ? 2 * AICORE_LIBRARY::elementsOf(srcShape) : 0)),
-             AICORE_PLATFORM, const TensorShape &srcShape, AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
+             AICORE_PLATFORM, const TensorShape &srcShape, AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,
+             AICORE_MAX_MIN)
 AICORE_SIZES(Pad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_SIZES(UnPad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_PLATFORM, AICORE_SHAPE, uint32_t typeSize,
              AICORE_MAX_MIN)
-inline void PadTilingFunc(AICORE_SHAPE, const TensorShape &original, uint32_t, uint32_t typeSize, PadTiling &tiling,
-                          AICORE_AT) {
-  AICORE_CHECK("PadTilingFunc", AICORE_REALS.rank(shape, 2).rank(original, 2));
+inline void PadTilingFunc(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize, uint32_t typeSize,
+                          PadTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("PadTilingFunc", AICORE_REALS.pads(shape, original).AICORE_STACK);
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns, AICORE_LIBRARY::Matrix(original, 0).columns};
 }
-inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t, uint32_t typeSize, UnPadTiling &tiling, AICORE_AT) {
-  AICORE_CHECK("UnPadTilingFunc", AICORE_REALS.rank(shape, 2));
-  PadTilingFunc(shape, shape, 0, typeSize, tiling, at);
+inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, UnPadTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("UnPadTilingFunc", AICORE_REALS.rank(shape, 2).AICORE_STACK);
+  const AICORE_LIBRARY::Matrix matrix(shape, 0);
+  tiling = {{matrix.rows, matrix.columns, matrix.columns}};
 }
 #define AICORE_TRANSPOSE(Name)                                                                                         \
-  AICORE_SIZES(Name, AICORE_DATA(kNarrowSizes).transposes(shape, transposeType), AICORE_LANES, AICORE_SHAPE,           \
-               uint32_t typeSize, uint32_t transposeType, AICORE_MAX_MIN)                                              \
-  inline void Get##Name##TilingInfo(AICORE_SHAPE, uint32_t, uint32_t typeSize, uint32_t transposeType,                 \
+  AICORE_SIZES(Name, transposes(shape, typeSize, transposeType), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize,        \
+               uint32_t transposeType, AICORE_MAX_MIN)                                                                 \
+  inline void Get##Name##TilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, uint32_t transposeType, \
                                     ConfusionTransposeTiling &tiling, AICORE_AT) {                                     \
-    AICORE_CHECK("Get" #Name "TilingInfo", AICORE_DATA(kNarrowSizes).transposes(shape, transposeType));                \
+    AICORE_CHECK("Get" #Name "TilingInfo", transposes(shape, typeSize, transposeType).AICORE_STACK);                   \
     tiling = AICORE_LIBRARY::transposeTiling(shape);                                                                   \
   }
 AICORE_TRANSPOSE(Transpose)
 AICORE_TRANSPOSE(ConfusionTranspose) // The older name.
-inline void GetConfusionTransposeOnlyTilingInfo(AICORE_SHAPE, uint32_t, uint32_t, ConfusionTransposeTiling &tiling) {
+inline void GetConfusionTransposeOnlyTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize,
+                                                ConfusionTransposeTiling &tiling, AICORE_AT) {
+  AICORE_CHECK("GetConfusionTransposeOnlyTilingInfo", transposes(shape, typeSize, 7).AICORE_STACK);
   tiling = AICORE_LIBRARY::transposeTiling(shape);
 }
-AICORE_EACH_SIZE(DropOut, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool)
+AICORE_EACH_SIZE(DropOut, AICORE_REALS.AICORE_UNREUSED, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize,
+                 bool isReuseSource)
 
 #define AICORE_SELECT_PARAMETERS                                                                                       \
-  const TensorShape &, const TensorShape &, uint32_t typeSize, AICORE_SHAPE, uint32_t, bool
-AICORE_SIZES(Select, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(Select, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
-AICORE_SIZES(SelectWithBytesMask, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_REALS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
+  const TensorShape &src0, const TensorShape &src1, uint32_t typeSize, AICORE_SHAPE, uint32_t maskTypeSize, bool
+#define AICORE_SELECTS AICORE_REALS.selects(src0, src1, shape, maskTypeSize)
+AICORE_SIZES(Select, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(Select, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
+AICORE_SIZES(SelectWithBytesMask, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
 
 AICORE_SIZES(AscendQuant, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_FACTOR(AscendQuant)
-AICORE_SIZES(Quantize, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_FACTOR(Quantize)
-AICORE_SIZES(Dequantize, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_FACTOR(Dequantize, const TensorShape &)
-AICORE_SIZES(AscendDequant, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
-AICORE_FACTOR(AscendDequant, const TensorShape &)
-#define AICORE_ANTI_PARAMETERS                                                                                         \
-  const TensorShape &, [[maybe_unused]] bool isTranspose, TensorDataType, [[maybe_unused]] TensorDataType outputType
-AICORE_SIZES(AscendAntiQuant, data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}),
-             AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(AscendAntiQuant, data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}),
-                 AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS)
-AICORE_FACTOR(AscendAntiQuant, const TensorShape &, AICORE_ANTI_PARAMETERS)
-AICORE_SIZES(
-    AntiQuantize,
-    data(shape, 2).type(outputType, {ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT}).fixed("isTranspose", isTranspose, 0),
-    AICORE_LIBRARY::laneSizes(shape, 2), AICORE_SHAPE, AICORE_ANTI_PARAMETERS, AICORE_MAX_MIN)
-AICORE_FACTOR(AntiQuantize, const TensorShape &, const TensorShape &, ge::DataType, ge::DataType)
-template <typename Config>
-bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &, const TensorShape &, ge::DataType type,
-                               const Config &config, AICORE_MAX_MIN) {
-  using Format = decltype(config.srcFormat);
+AICORE_FACTOR(AscendQuant, )
+#define AICORE_MATRIX extents(shape).rank(shape, 1, 2)
+AICORE_SIZES(Quantize, AICORE_REALS.rank(shape, 1, 2), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
+AICORE_FACTOR(Quantize, )
+AICORE_SIZES(Dequantize, AICORE_MATRIX.typeSize(typeSize, 4), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize,
+             AICORE_MAX_MIN)
+AICORE_FACTOR(Dequantize, AICORE_MATRIX, AICORE_SHAPE)
+AICORE_SIZES(AscendDequant, AICORE_MATRIX.typeSize(typeSize, 4), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize,
+             AICORE_MAX_MIN)
+AICORE_FACTOR(AscendDequant, AICORE_MATRIX, AICORE_SHAPE)
+#define AICORE_ANTI_PARAMETERS(...)                                                                                    \
+  AICORE_SHAPE, const TensorShape &scales, __VA_ARGS__ __VA_OPT__(, ) TensorDataType from, TensorDataType to
+#define AICORE_ANTI_RULES antiQuantises(shape, scales, from, to)
+#define AICORE_ANTI_SIZES AICORE_LIBRARY::laneSizes(shape, ge::GetSizeByDataType(to))
+AICORE_SIZES(AscendAntiQuant, AICORE_ANTI_RULES, AICORE_ANTI_SIZES, AICORE_ANTI_PARAMETERS(bool), AICORE_MAX_MIN)
+AICORE_EACH_SIZE(AscendAntiQuant, AICORE_ANTI_RULES, AICORE_ANTI_SIZES, AICORE_ANTI_PARAMETERS(bool))
+AICORE_FACTOR(AscendAntiQuant, AICORE_ANTI_RULES, AICORE_ANTI_PARAMETERS(bool))
+AICORE_SIZES(AntiQuantize, AICORE_ANTI_RULES.rank(shape, 1, 2).fixed("isTranspose", isTranspose, 0), AICORE_ANTI_SIZES,
+             AICORE_ANTI_PARAMETERS(bool isTranspose), AICORE_MAX_MIN)
+AICORE_FACTOR(AntiQuantize, AICORE_ANTI_RULES.rank(shape, 1, 2), AICORE_ANTI_PARAMETERS())
+inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, const TensorShape &dst,
+                                      TensorDataType type, const TransDataConfig &config, AICORE_MAX_MIN, AICORE_AT) {
   maxValue = minValue = AICORE_LIBRARY::kLeastBufferBytes;
-  return (ge::GetSizeByDataType(type) == 2 || type == ge::DT_FLOAT) && config.srcFormat != config.dstFormat &&
-         std::min(config.srcFormat, config.dstFormat) == Format::NCDHW;
+  return AICORE_CHECK("GetTransDataMaxMinTmpSize", changesFormat(src, dst, type, config));
 }
 
 #undef AICORE_LIBRARY
@@ -530,12 +588,20 @@ bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &, const Tenso
 #undef AICORE_CHECK
 #undef AICORE_REALS
 #undef AICORE_DATA
+#undef AICORE_UNREUSED
+#undef AICORE_STACK
+#undef AICORE_SELECTS
 #undef AICORE_GROUPS
 #undef AICORE_SOFTMAX_TILER
-#undef AICORE_NORM_TILER
+#undef AICORE_FLASH_V2
+#undef AICORE_LAYERS
+#undef AICORE_LAYER_NORM
 #undef AICORE_BY_PATTERN
 #undef AICORE_AT_LEAST
 #undef AICORE_SELECT_PARAMETERS
+#undef AICORE_MATRIX
+#undef AICORE_ANTI_RULES
+#undef AICORE_ANTI_SIZES
 #undef AICORE_ANTI_PARAMETERS
 
 } // namespace AscendC

@@ -130,8 +130,11 @@ struct ConfusionTransposeTiling {
 namespace aicore::sdk::library {
 
 /// Splits the rows by how many fit `workBytes` as floats, in eights where it can.
-constexpr tilings::SoftMaxTiling softmaxTiling(uint32_t rows, uint32_t columns, uint32_t sumBytes, uint32_t workBytes) {
-  const uint32_t width = sumBytes == 2 ? 16 : 8,
+constexpr tilings::SoftMaxTiling softmaxTiling(uint32_t rows, uint32_t columns, uint32_t sumBytes, uint32_t workBytes,
+                                               bool isCompact) {
+  const uint32_t width = isCompact       ? 1
+                         : sumBytes == 2 ? 16
+                                         : 8,
                  fitting = static_cast<uint32_t>(workBytes / (4 * (uint64_t{columns} + 16)));
   const uint32_t split = fitting >= rows ? rows : fitting >= 8 ? fitting / 8 * 8 : fitting > 0 ? fitting : 1;
   const uint32_t whole = split > 0 ? rows / split : 0, tail = rows - whole * split;
@@ -173,8 +176,8 @@ enum class ReducePattern : uint32_t {
   RARARARA
 };
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
-enum class TopKAlgo : uint8_t { RADIX_SELECT, MERGE_SORT };
-enum class TopKOrder : uint8_t { UNSET, LARGEST, SMALLEST };
+enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
+enum class TopKOrder { UNSET, LARGEST, SMALLEST };
 /// Only the order is followed: results are always sorted, which is one of the orders that `sorted = false` allows.
 struct TopKConfig {
   TopKAlgo algo = TopKAlgo::MERGE_SORT;
@@ -189,6 +192,11 @@ struct SortConfig {
   bool isDescend = false;
   /// For the size helper. A call goes by its arguments.
   bool hasSrcIndex = false, hasDstIndex = false;
+};
+
+enum class DataFormat : uint8_t;
+struct TransDataConfig {
+  DataFormat srcFormat, dstFormat;
 };
 
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
