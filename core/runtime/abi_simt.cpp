@@ -174,7 +174,7 @@ AddressSpace aicore_address_space(const Site *site, const void *address) {
 
 void aicore_require_space(const Site *site, const volatile void *address, AddressSpace space) {
   onThread(site, [&](const Call &call) {
-    if (address == nullptr || addressSpaceOf(call, const_cast<const void *>(address)) == space) return;
+    if (address != nullptr && addressSpaceOf(call, const_cast<const void *>(address)) == space) return;
     call.report(Severity::Error, Code::WrongPosition, say("the pointer of {} points into another memory", call.api()),
                 space == AddressSpace::Global ? "It must point into GM."
                 : space == AddressSpace::Ub   ? "It must point into UB."

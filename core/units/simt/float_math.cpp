@@ -15,10 +15,14 @@ using std::numbers::ln10;
 using std::numbers::ln2;
 using std::numbers::sqrt2;
 
-bool flushesSubnormals(Function function) {
+bool flushesOperands(Function function) {
   return function == Function::exp || function == Function::exp2 || function == Function::exp10 ||
-         function == Function::pow || function == Function::sqrt || function == Function::rsqrt ||
-         function == Function::fdivide || function == Function::expm1;
+         function == Function::pow || function == Function::sqrt || function == Function::fdivide;
+}
+
+bool flushesResult(Function function) {
+  return flushesOperands(function) || function == Function::erfc || function == Function::erfcx ||
+         function == Function::jn || function == Function::scalbn;
 }
 
 bool isSubnormal(float x) { return std::fpclassify(x) == FP_SUBNORMAL; }
@@ -30,6 +34,11 @@ bool breaksDown(Function function, float x, float y) {
     return std::isinf(x * std::numbers::pi_v<float>);
   return (function == Function::atan2 || function == Function::hypot || function == Function::rhypot) &&
          isSubnormal(x) && isSubnormal(y);
+}
+
+/// The chip divides by x for each order but 0.
+double besselY(double order, double x) {
+  return real::besselY(order, order > 0 && x > 0 ? flushed(static_cast<float>(x)) : x);
 }
 
 double cubeRoot(double x) {
@@ -63,23 +72,27 @@ double inDouble(Function function, double x, double y) {
   case Function::asin: return real::atan2(x, std::sqrt(1 - x * x));
   case Function::acos: return real::atan2(std::sqrt(1 - x * x), x);
   case Function::atan: return real::atan2(x, 1);
-  case Function::atan2: return real::atan2(y != 0 ? flushed(static_cast<float>(x)) : x, y);
+  case Function::atan2:
+    if (isSubnormal(static_cast<float>(x)) && y > 0) return 0;
+    return real::atan2(y != 0 ? flushed(static_cast<float>(x)) : x, y);
   case Function::copysign: return y >= 0 ? std::abs(x) : -std::abs(x);
   case Function::nextafter:
-    return std::nextafter(static_cast<float>(x), std::isinf(x) && x == y ? 0.0F : static_cast<float>(y));
+    if (x == y && std::isfinite(x)) return x;
+    return std::nextafter(static_cast<float>(x), x == y ? 0.0F : static_cast<float>(y));
+  case Function::scalbn: return std::ldexp(x, static_cast<int>(std::fmin(std::fmax(y, -300), 300)));
   case Function::exp: return real::exp(x);
   case Function::exp2: return real::exp(x * ln2);
   case Function::exp10: return real::exp(x * ln10);
-  case Function::expm1: return real::expm1(x);
+  case Function::expm1: return isSubnormal(static_cast<float>(x)) ? 0 : real::expm1(x);
   case Function::log: return real::log(x);
   case Function::log2: return real::log(x) / ln2;
   case Function::log10: return real::log(x) / ln10;
   case Function::log1p: return real::log1p(x);
   case Function::pow: return real::pow(x, y);
   case Function::sqrt: return std::sqrt(x);
-  case Function::rsqrt: return 1 / std::sqrt(x);
+  case Function::rsqrt: return isSubnormal(static_cast<float>(x)) ? INFINITY : 1 / std::sqrt(x);
   case Function::cbrt: return cubeRoot(x);
-  case Function::rcbrt: return 1 / cubeRoot(x);
+  case Function::rcbrt: return std::isinf(x) ? 0 : 1 / cubeRoot(x);
   case Function::hypot: return hypotenuse(x, y);
   case Function::rhypot: return 1 / hypotenuse(x, y);
   case Function::fdivide: return x / y;
@@ -98,8 +111,8 @@ double inDouble(Function function, double x, double y) {
   case Function::j1: return real::besselJ(1, x);
   case Function::jn: return real::besselJ(x, y);
   case Function::y0: return real::besselY(0, x);
-  case Function::y1: return real::besselY(1, x);
-  case Function::yn: return real::besselY(x, y);
+  case Function::y1: return besselY(1, x);
+  case Function::yn: return besselY(x, y);
   case Function::cyl_bessel_i0: return real::besselI(0, x);
   case Function::cyl_bessel_i1: return real::besselI(1, x);
   default: return hyperbolic(function, x);
@@ -109,9 +122,9 @@ double inDouble(Function function, double x, double y) {
 } // namespace
 
 float evaluate(Function function, float x, float y) {
-  const float result = flushesSubnormals(function)
-                           ? flushed(static_cast<float>(inDouble(function, flushed(x), flushed(y))))
-                           : static_cast<float>(inDouble(function, x, y));
+  const auto rounded = static_cast<float>(flushesOperands(function) ? inDouble(function, flushed(x), flushed(y))
+                                                                    : inDouble(function, x, y));
+  const float result = flushesResult(function) ? flushed(rounded) : rounded;
   return std::isnan(result) || breaksDown(function, x, y) ? std::numeric_limits<float>::quiet_NaN() : result;
 }
 

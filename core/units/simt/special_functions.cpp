@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "aicore/simt/math_abi.h"
 #include "units/simt/elementary.h"
 
 namespace aicore::real {
@@ -15,7 +16,6 @@ using std::numbers::pi;
 
 /// Where erf's series gives way to erfc's continued fraction, and Miller's recurrence to Hankel's expansion.
 constexpr double kErfSeriesEnd = 2, kHankelStart = 25;
-constexpr double kHighestOrder = 128;
 constexpr int kNewtonSteps = 8;
 
 struct Bessel {
@@ -108,15 +108,16 @@ double tgamma(double x) {
 }
 
 double besselJ(double order, double x) {
-  if (!(order >= 0 && order <= kHighestOrder) || std::isnan(x)) return NAN;
+  if (!(order >= 0 && order <= abi::kHighestBesselOrder) || std::isnan(x)) return NAN;
   const int n = static_cast<int>(order);
+  if (std::isinf(x)) return 0;
   if (std::signbit(x)) return besselJ(order, -x) * (n % 2 == 0 ? 1 : -1);
-  if (x == 0 || std::isinf(x)) return x == 0 && n == 0 ? 1 : 0;
+  if (x == 0) return n == 0 ? 1 : 0;
   return x > std::max(kHankelStart, order) ? recurUpwards(hankel(0, x).j, hankel(1, x).j, n, x) : miller(n, x)[n];
 }
 
 double besselY(double order, double x) {
-  if (!(order >= 0 && order <= kHighestOrder && x >= 0)) return NAN;
+  if (!(order >= 0 && order <= abi::kHighestBesselOrder && x >= 0)) return NAN;
   if (x == 0 || std::isinf(x)) return x == 0 ? -INFINITY : 0;
   const int n = static_cast<int>(order);
   if (x > kHankelStart) return recurUpwards(hankel(0, x).y, hankel(1, x).y, n, x);

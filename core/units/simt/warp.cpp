@@ -1,7 +1,6 @@
 #include "units/simt/warp.h"
 
 #include <algorithm>
-#include <bit>
 
 #include <fmt/format.h>
 
@@ -15,22 +14,26 @@ using abi::WarpOperation;
 
 bool isShuffle(WarpOperation operation) { return operation >= WarpOperation::Shuffle; }
 
+/// A width that does not divide 32 leaves a short last group, past whose end the result may point.
 int64_t sourceLane(const abi::WarpCall &request, int64_t lane) {
-  const int64_t first = lane - lane % request.width, end = first + request.width;
+  const int64_t first = lane - lane % request.width, end = std::min<int64_t>(first + request.width, kWarpSize);
   switch (request.operation) {
   case WarpOperation::ShuffleUp: return lane - request.selector >= first ? lane - request.selector : lane;
   case WarpOperation::ShuffleDown: return lane + request.selector < end ? lane + request.selector : lane;
   case WarpOperation::ShuffleXor: return (lane ^ request.selector) < end ? lane ^ request.selector : lane;
-  default: return first + (request.selector & (request.width - 1));
+  default: return first + static_cast<uint32_t>(request.selector) % request.width;
   }
 }
 
 void shuffle(const WarpCalls &lanes) {
   std::array<uint64_t, kWarpSize> operands{};
   // An inactive lane gives an unspecified value, which should not pass for a plausible one.
-  for (size_t lane = 0; lane < kWarpSize; ++lane) operands[lane] = lanes[lane] ? lanes[lane]->bits : ~uint64_t{0};
+  constexpr uint64_t kUnspecified = ~uint64_t{0};
+  for (size_t lane = 0; lane < kWarpSize; ++lane) operands[lane] = lanes[lane] ? lanes[lane]->bits : kUnspecified;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    if (lanes[lane] != nullptr) lanes[lane]->bits = operands[sourceLane(*lanes[lane], lane)];
+    if (lanes[lane] == nullptr) continue;
+    const int64_t source = sourceLane(*lanes[lane], lane);
+    lanes[lane]->bits = source < kWarpSize ? operands[source] : kUnspecified;
   }
 }
 
@@ -64,13 +67,15 @@ uint64_t reduce(const WarpCalls &lanes, abi::AtomicOperation operation, Type typ
 
 void checkWarpCall(const Call &call, const abi::WarpCall &request) {
   if (!isShuffle(request.operation)) return;
-  if (request.width < 2 || request.width > kWarpSize || request.width % 2 != 0) {
-    call.fail(Code::ParameterRange, say("width of {} is {}, but must be 2, 4, 8, 16 or 32", call.api(), request.width));
-  }
-  if (!std::has_single_bit(static_cast<uint32_t>(request.width)))
-    call.refuse("a shuffle width that does not divide 32");
-  if (request.operation == WarpOperation::ShuffleXor)
-    call.requireRange("lane_mask", request.selector, 0, kWarpSize - 1);
+  if (request.width < 2 || request.width > kWarpSize || request.width % 2 != 0)
+    call.fail(Code::ParameterRange, say("width of {} is {}, but must be even, and 2 to 32", call.api(), request.width));
+  if (request.operation != WarpOperation::ShuffleXor || (request.selector >= 0 && request.selector < request.width))
+    return;
+  call.requireRange("lane_mask", request.selector, 0, kWarpSize - 1);
+  // The page forbids it, and yet says what it does.
+  call.report(Severity::Warning, Code::ParameterRange,
+              say("{} of {} is {}, but must be {}", "lane_mask", call.api(), request.selector,
+                  say("{} to {}", 0, request.width - 1)));
 }
 
 void executeWarpCall(const WarpCalls &lanes) {

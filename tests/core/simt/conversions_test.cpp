@@ -22,11 +22,14 @@ void checkBits(const char *name, Type fromType, Type toType, Rounding rounding, 
   for (int trial = 0; trial < 200; ++trial) {
     const uint64_t bits = anyValue(from, random);
     const Exact value = from.decode(bits);
-    // The manual's tables give an infinity for these in every mode.
+    // The manual's tables give an infinity for these in every mode, but for the few that clamp.
+    const std::string_view api = name;
+    const bool clamps = api == "__int2half_rd" || api == "__uint2half_ru" ||
+                        (api == "__float22half2_ru" && value < 0 && !std::isinf(value));
     const Rounding mode = toType == Type::Half && std::abs(value) >= 65536 ? Rounding::NearestEven : rounding;
     const Exact got = to.decode(convert(bits)),
-                wanted = to.decode(
-                    to.encode(fromType == toType ? PlainType::rounded(value, rounding) : value, mode, saturates));
+                wanted = to.decode(to.encode(fromType == toType ? PlainType::rounded(value, rounding) : value, mode,
+                                             saturates || clamps));
     if (got == wanted || (std::isnan(got) && std::isnan(wanted))) continue;
     FAIL_CHECK(std::string(name), "(", double(value), ") is ", double(got), ", not ", double(wanted));
     break;
@@ -34,18 +37,18 @@ void checkBits(const char *name, Type fromType, Type toType, Rounding rounding, 
   if (saturates) AscendC::SetCtrlSpr<60, 60>(1);
 }
 
-template <typename To, typename From>
-void check(const char *name, To (*convert)(From), Rounding rounding, bool saturates) {
+template <typename To, typename From, typename... Caller>
+void check(const char *name, To (*convert)(From, Caller...), Rounding rounding, bool saturates) {
   checkBits(name, sdk::typeOf<From>(), sdk::typeOf<To>(), rounding, saturates,
-            [&](uint64_t bits) { return sdk::toWord(convert(sdk::fromWord<From>(bits))); });
+            [&](uint64_t bits) { return sdk::toWord(convert(sdk::fromWord<From>(bits), Caller{}...)); });
 }
 
-template <typename Lane>
-void check(const char *name, sdk::Pair<Lane> (*convert)(float2), Rounding rounding, bool saturates) {
+template <typename Lane, typename... Caller>
+void check(const char *name, sdk::Pair<Lane> (*convert)(float2, Caller...), Rounding rounding, bool saturates) {
   checkBits(name, Type::Float, sdk::typeOf<Lane>(), rounding, saturates,
-            [&](uint64_t bits) { return sdk::toWord(convert({sdk::fromWord<float>(bits), 1}).x); });
+            [&](uint64_t bits) { return sdk::toWord(convert({sdk::fromWord<float>(bits), 1}, Caller{}...).x); });
   checkBits(name, Type::Float, sdk::typeOf<Lane>(), rounding, saturates,
-            [&](uint64_t bits) { return sdk::toWord(convert({1, sdk::fromWord<float>(bits)}).y); });
+            [&](uint64_t bits) { return sdk::toWord(convert({1, sdk::fromWord<float>(bits)}, Caller{}...).y); });
 }
 
 template <typename Pair> std::pair<float, float> lanesOf(Pair pair) { return {pair.x, pair.y}; }
@@ -178,4 +181,39 @@ TEST_CASE("a conversion that has no _sat form obeys bit 48 alone") {
         AscendC::SetCtrlSpr<60, 60>(1), AscendC::SetCtrlSpr<48, 48>(1);
       },
       "950"));
+}
+
+TEST_CASE("a conversion that asks to saturate warns when the control register overrules it") {
+  const std::pair<const char *, std::function<void()>> overflows[]{
+      {"__float2half_rn_sat", [] { CHECK(__hisinf(__float2half_rn_sat(INFINITY))); }},
+      {"__float22bfloat162_rz_sat", [] { __float22bfloat162_rz_sat({1, NAN}); }},
+      {"__half22hif82_rh_sat", [] { __half22hif82_rh_sat({60000, 1}); }},
+      {"__asc_cvt_float2_to_fp8x2", [] { __asc_cvt_float2_to_fp8x2({1, 1000}, __ASC_SATFINITE, __ASC_E4M3); }}};
+  for (const auto &[name, overflow] : overflows) {
+    const Report report = runKernel(overflow, "950");
+    REQUIRE(report.diagnostics.size() == 1);
+    CHECK(report.diagnostics[0].severity == Severity::Warning);
+    CHECK(report.diagnostics[0].message.english().starts_with(std::string(name) + " does not saturate"));
+  }
+  CHECK(runThreads(1, 1, [](int32_t *) { __int2half_rn_sat(70000); }).diagnostics.size() == 1);
+  checkClean(runThreads(1, 1, [](int32_t *) { __int2half_rn_sat(65504); }));
+}
+
+TEST_CASE("bit 50 lets an 8-bit NaN through saturation") {
+  checkClean(runKernel(
+      [] {
+        AscendC::SetCtrlSpr<48, 48>(0);
+        CHECK(__asc_cvt_float2_to_fp8x2({NAN, 0}, __ASC_SATFINITE, __ASC_E4M3) == 0);
+        AscendC::SetCtrlSpr<50, 50>(1);
+        CHECK(__asc_cvt_float2_to_fp8x2({NAN, 0}, __ASC_SATFINITE, __ASC_E4M3) == 0x7f);
+        AscendC::SetCtrlSpr<50, 50>(0), AscendC::SetCtrlSpr<48, 48>(1);
+      },
+      "950"));
+}
+
+TEST_CASE("a conversion to 8-bit floats takes only the listed modes and formats") {
+  checkRaises(runKernel([] { __asc_cvt_float2_to_fp8x2({1, 2}, __asc_saturation_t{2}, __ASC_E4M3); }, "950"),
+              Code::ParameterRange, "saturate");
+  checkRaises(runKernel([] { __asc_cvt_float2_to_fp8x2({1, 2}, __ASC_NOSAT, __asc_fp8_interpretation_t{2}); }, "950"),
+              Code::ParameterRange, "fp8_interpretation");
 }

@@ -1,5 +1,7 @@
 #include "numeric/plain_convert.h"
 #include "simt/threads.h"
+#include "simt_api/asc_bf16.h"
+#include "simt_api/asc_fp16.h"
 
 using namespace aicore;
 using namespace aicore::test;
@@ -89,7 +91,7 @@ TEST_CASE_TEMPLATE("16-bit comparisons hold for NaN only if their names end in u
     PAIRED(__hnex2, __hnex2_mask, __hbnex2, ordered(std::not_equal_to()));
     PAIRED(__hneux2, __hneux2_mask, __hbneux2, unordered(std::not_equal_to()));
     CHECK(std::pair(__hne(T(x), T(y)), __hneu(T(x), T(y))) ==
-          std::pair(x != y && (sdk::kIsHalf<T> || !std::isunordered(x, y)), unordered(std::not_equal_to())(x, y)));
+          std::pair(x != y && (kIsHalf<T> || !std::isunordered(x, y)), unordered(std::not_equal_to())(x, y)));
     PAIRED(__hltx2, __hltx2_mask, __hbltx2, ordered(std::less()));
     PAIRED(__hltux2, __hltux2_mask, __hbltux2, unordered(std::less()));
     CHECK(std::pair(__hlt(T(x), T(y)), __hltu(T(x), T(y))) == std::pair(x < y, unordered(std::less())(x, y)));
@@ -103,4 +105,11 @@ TEST_CASE_TEMPLATE("16-bit comparisons hold for NaN only if their names end in u
     PAIRED(__hgeux2, __hgeux2_mask, __hbgeux2, unordered(std::greater_equal()));
     CHECK(std::pair(__hge(T(x), T(y)), __hgeu(T(x), T(y))) == std::pair(x >= y, unordered(std::greater_equal())(x, y)));
   });
+}
+
+TEST_CASE_TEMPLATE("an operand that is a float or an integer converts to the 16-bit type", T, half, bfloat16_t) {
+  static_assert(std::is_same_v<decltype(__hadd(1.0F, T(2))), T> && std::is_same_v<decltype(__hadd(1U, 2U)), int>);
+  CHECK(std::array<float, 3>{__hadd(4097.0F, T(-4096)), __hmax(0, T(-2)), __hfma(2, 3.0F, T(1))} ==
+        std::array<float, 3>{0, 0, 7});
+  CHECK(__heq(3, __hadd(T(1), 2)));
 }

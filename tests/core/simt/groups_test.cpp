@@ -47,8 +47,8 @@ TEST_CASE("a tile of several warps meets through its block_tile_memory") {
         asc_stcg(gm + rank, rank);
         wide.sync();
         CHECK(asc_ldcg(gm + (rank ^ 127)) == (rank ^ 127));
-        CHECK(std::array{half.shfl(rank, 64 + 40), wide.any(rank == 200), half.all(rank != 70), wide.shfl(rank, 1)} ==
-              std::array<int, 4>{rank / 64 * 64 + 40, rank >= 128, rank / 64 != 1, rank / 128 * 128 + 1});
+        CHECK(std::array{half.shfl(rank, 64 + 40), wide.any(rank == 200), half.all(rank != 70), wide.shfl(rank, 65)} ==
+              std::array<int, 4>{rank / 64 * 64 + 40, rank >= 128, rank / 64 != 1, rank / 128 * 128 + 65});
       },
       &memory));
   const auto raises = [](auto body, const char *words) {
@@ -65,6 +65,55 @@ TEST_CASE("a tile of several warps meets through its block_tile_memory") {
         cg::this_thread_block(own);
       },
       "GM or UB");
+}
+
+namespace {
+
+/// In a block of 64 threads, whose block_tile_memory is in UB.
+Report runInBlock(const std::function<void(const cg::thread_block &)> &body) {
+  MemoryFiles files;
+  return runNative(Project(files, {}, {.chip = "950"}), [&] {
+    launchThreads(
+        1, 64, [&] { body(cg::this_thread_block<64>(*static_cast<cg::block_tile_memory<64> *>(AICORE_UB_ADDRESS 0))); },
+        64);
+    return 0;
+  });
+}
+
+} // namespace
+
+TEST_CASE("the threads of a group make the same call") {
+  static_assert(!std::is_default_constructible_v<cg::thread_block>);
+  checkClean(runInBlock([](const cg::thread_block &block) {
+    const auto wide = cg::tiled_partition<64>(block);
+    for (int rank = 0; rank < 3; ++rank) {
+      CHECK(wide.shfl(threadIdx.x, 20 * rank) == 20U * rank);
+      wide.sync();
+    }
+    const auto tile = cg::tiled_partition<8>(block);
+    if (tile.meta_group_rank() == 1) tile.sync();
+    CHECK(cg::binary_partition<8, cg::thread_block>(tile, threadIdx.x % 2 == 0).size() == 4);
+  }));
+  const auto raises = [](auto body, const char *words) { checkRaises(runInBlock(body), Code::Assertion, words); };
+  const auto syncsApart = [](const auto &group) {
+    if (threadIdx.x % 2 == 0) return group.sync();
+    group.sync();
+  };
+  raises([&](auto block) { syncsApart(cg::tiled_partition<4>(block)); }, "same call");
+  raises([&](auto block) { syncsApart(cg::tiled_partition<64>(block)); }, "same call");
+  raises([&](auto) { syncsApart(cg::coalesced_threads()); }, "same call");
+  raises([](auto block) { cg::tiled_partition<64>(block).shfl(1, threadIdx.x / 32); }, "same src_rank");
+  checkRaises(runKernel([] { cg::thread_block::size(); }, "950"), Code::WrongContext, "belongs to SIMT threads");
+}
+
+TEST_CASE("the last tile of a size chosen at run time may be short") {
+  checkClean(runThreads(1, 38, [](int32_t *) {
+    const cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), 4);
+    tile.sync();
+    CHECK(numbers(std::array{tile.size(), tile.meta_group_rank(), tile.meta_group_size()}) ==
+          numbers(std::array{threadIdx.x < 36 ? 4U : 2U, threadIdx.x / 4, 10U}));
+    CHECK(cg::tiled_partition(cg::coalesced_threads(), 3).size() == (laneid() < 30 ? 3U : 2U));
+  }));
 }
 
 TEST_CASE("a lane's masks") {

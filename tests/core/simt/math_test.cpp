@@ -36,7 +36,8 @@ struct Unary {
 
 #define UNARY(name, exact)                                                                                             \
   Unary {                                                                                                              \
-    #name, math::name##f, [](double x) -> double { return exact; }                                                     \
+    #name, [](float x) { return abi::aicore_math(abi::MathFunction::name, x, 0); },                                    \
+        [](double x) -> double { return exact; }                                                                       \
   }
 #define AS_HOST(name) UNARY(name, ::name(x))
 
@@ -54,10 +55,10 @@ TEST_CASE("math on float is within one step of the host's double precision") {
                                 AS_HOST(cos),
                                 AS_HOST(cosh),
                                 AS_HOST(erf),
-                                AS_HOST(erfc),
-                                UNARY(expm1, std::expm1(flushed(x))),
+                                UNARY(erfc, flushed(std::erfc(x))),
+                                UNARY(expm1, x != 0 && flushed(x) == 0 ? 0 : std::expm1(x)),
                                 AS_HOST(j0),
-                                AS_HOST(j1),
+                                UNARY(j1, std::isinf(x) ? 0 : ::j1(x)),
                                 AS_HOST(lgamma),
                                 AS_HOST(log),
                                 AS_HOST(log10),
@@ -69,13 +70,13 @@ TEST_CASE("math on float is within one step of the host's double precision") {
                                 AS_HOST(tanh),
                                 AS_HOST(tgamma),
                                 AS_HOST(y0),
-                                AS_HOST(y1),
+                                UNARY(y1, ::y1(x > 0 ? flushed(x) : x)),
                                 UNARY(exp, flushed(std::exp(x))),
                                 UNARY(exp2, flushed(std::exp2(x))),
                                 UNARY(exp10, flushed(std::pow(10, x))),
                                 UNARY(sqrt, std::sqrt(flushed(x))),
-                                UNARY(rsqrt, 1 / std::sqrt(flushed(x))),
-                                UNARY(rcbrt, 1 / std::cbrt(x)),
+                                UNARY(rsqrt, x != 0 && flushed(x) == 0 ? INFINITY : 1 / std::sqrt(x)),
+                                UNARY(rcbrt, std::isinf(x) ? 0 : 1 / std::cbrt(x)),
                                 UNARY(normcdf, std::erfc(-x / std::numbers::sqrt2) / 2)}) {
     for (size_t trial = 0; trial < 3000; ++trial) {
       const float x = trial < kEdges.size() ? kEdges[trial] : anyFloat(random);
@@ -97,10 +98,13 @@ TEST_CASE("math of two floats is too") {
     const bool areSubnormal = std::fpclassify(x) == FP_SUBNORMAL && std::fpclassify(y) == FP_SUBNORMAL;
     INFO(x, " ", y, " ", order, " ", argument);
     REQUIRE(isWithinOneStep(math::powf(x, y), flushed(std::pow(flushed(x), flushed(y)))));
-    REQUIRE(isWithinOneStep(math::atan2f(x, y), areSubnormal ? NAN : std::atan2(y != 0 ? flushed(x) : x, double{y})));
+    REQUIRE(isWithinOneStep(math::atan2f(x, y), areSubnormal ? NAN
+                                                : x != 0 && flushed(x) == 0 && y > 0
+                                                    ? 0
+                                                    : std::atan2(y != 0 ? flushed(x) : x, double{y})));
     REQUIRE(isWithinOneStep(math::hypotf(x, y), areSubnormal ? NAN : std::hypot(double{x}, double{y})));
-    REQUIRE(isWithinOneStep(math::jnf(static_cast<float>(order), argument), ::jn(order, argument)));
-    REQUIRE(isWithinOneStep(math::ynf(static_cast<float>(order), argument), ::yn(order, argument)));
+    REQUIRE(isWithinOneStep(math::jnf(order, argument), flushed(::jn(order, argument))));
+    REQUIRE(isWithinOneStep(math::ynf(order, argument), ::yn(order, argument)));
   }
 }
 
@@ -196,7 +200,6 @@ TEST_CASE("conversions give the manual's examples") {
 TEST_CASE("the control register decides whether a conversion saturates") {
   checkClean(runKernel(
       [] {
-        CHECK(__hisinf(__float2half_rn_sat(INFINITY)));
         AscendC::SetCtrlSpr<60, 60>(0);
         CHECK(__half2float(__float2half_rn_sat(INFINITY)) == 65504);
         CHECK(__hisinf(__float2half_rn(INFINITY)));

@@ -1,10 +1,12 @@
-// What the tables of special values say of -0, and which memories the pointers of a call may be in.
+// What the tables of special values say, and which memories the pointers of a call may be in.
 #include <cmath>
 
 #include "simt/threads.h"
 
 namespace aicore::test {
 namespace {
+
+namespace math = simt::math;
 
 TEST_CASE("a zero has the sign that the function's own table gives") {
   checkClean(runThreads(1, 1, [](int32_t *) {
@@ -23,6 +25,9 @@ TEST_CASE("a zero has the sign that the function's own table gives") {
                                                              h2floor(h2).x,
                                                              h2rint(half2{half(-0.5F), h}).x,
                                                              h2tanh(h2).y,
+                                                             h2trunc(h2).x,
+                                                             __hmaxx2_nan(h2, h2).x,
+                                                             hrsqrt(-ASCRT_MIN_DENORM_BF16),
                                                              h2rint(b2).x,
                                                              h2trunc(b2).x,
                                                              h2sqrt(b2).x,
@@ -33,12 +38,56 @@ TEST_CASE("a zero has the sign that the function's own table gives") {
                                                              __bfloat162bfloat16_ru(b),
                                                              __float2half_ro(-0.0F)})
       CHECK_FALSE(std::signbit(positive));
-    for (const float negative : std::initializer_list<float>{
-             htrunc(h), hrsqrt(h), hsin(h), __hmin_nan(h, h), h2sqrt(h2).x, h2rcp(h2).x, h2rsqrt(h2).x, h2ceil(b2).x,
-             h2floor(b2).x, h2tanh(b2).x, hrcp(half(-INFINITY)), __float2half_rn(-0.0F)})
+    for (const float negative :
+         std::initializer_list<float>{htrunc(h), hrsqrt(h), hsin(h), __hmin_nan(h, h), h2sqrt(h2).x, h2rcp(h2).x,
+                                      h2rsqrt(h2).x, h2ceil(b2).x, h2floor(b2).x, h2tanh(b2).x, hrcp(half(-INFINITY)),
+                                      __float2half_rn(-0.0F), __float22half2_ro({-0.0F, 1}).x, __hmaxx2(h2, h2).x})
       CHECK(std::signbit(negative));
     CHECK(float{h2rsqrt(b2).y} == INFINITY);
   }));
+}
+
+TEST_CASE("a conversion overflows as its own table says") {
+  checkClean(runKernel(
+      [] {
+        const std::pair<float, float> rows[]{{__int2half_rd(INT32_MAX), 65504},
+                                             {__int2half_rd(INT32_MIN), -65504},
+                                             {__int2half_rz(INT32_MIN), -INFINITY},
+                                             {__uint2half_ru(70000), 65504},
+                                             {__ull2half_ru(70000), INFINITY},
+                                             {__uint2half_rd(65534), 65504},
+                                             {__uint2half_rd(65535), INFINITY},
+                                             {__ull2half_rd(65535), INFINITY},
+                                             {__uint2half_rz(65535), 65504},
+                                             {__float22half2_ru({-1e6F, 1}).x, -65504},
+                                             {__float22half2_ru({1, -INFINITY}).y, -INFINITY},
+                                             {__float2half_ru_sat(-1e6F), -65504},
+                                             {__ull2bfloat16_rd(UINT64_MAX), 0x1p64F},
+                                             {__ull2bfloat16_rz(UINT64_MAX), 0x1p64F},
+                                             {__ll2bfloat16_rz(INT64_MAX), 0x1.fep62F}};
+        for (const auto &[got, wanted] : rows) CHECK(got == wanted);
+      },
+      "950"));
+}
+
+TEST_CASE("math on half saturates as its own table says") {
+  checkClean(runKernel(
+      [] {
+        const half infinity(INFINITY), one(1);
+        AscendC::SetCtrlSpr<48, 48>(0);
+        const std::pair<float, float> rows[]{{hrsqrt(infinity), 0},
+                                             {h2rsqrt(half2{infinity, one}).x, 0x1p-16F},
+                                             {hrsqrt(-one), 65504},
+                                             {hrsqrt(half(NAN)), 65504},
+                                             {hrsqrt(bfloat16_t(-1)), 0},
+                                             {__hmin(-infinity, one), -65504},
+                                             {__hmax(infinity, one), INFINITY}};
+        for (const auto &[got, wanted] : rows) CHECK(got == wanted);
+        CHECK(std::pair(bitsOf16(__hneg(half(0))), bitsOf16(__hnegx2(half2{0, 0}).x)) ==
+              std::pair<uint16_t, uint16_t>(0x8000, 0));
+        AscendC::SetCtrlSpr<48, 48>(1);
+      },
+      "950"));
 }
 
 TEST_CASE("a call on a pointer takes only the memory that its page names") {
@@ -48,7 +97,58 @@ TEST_CASE("a call on a pointer takes only the memory that its page names") {
       [&](int32_t *) { asc_dcci_entire(&own); },        [&](int32_t *) { asc_dcci_single(&own); },
       [](int32_t *gm) { __cvta_generic_to_ubuf(gm); },  [](int32_t *gm) { __cvta_generic_to_local(gm); }};
   for (const auto &mistake : mistakes) checkRaises(runThreads(1, 1, mistake), Code::WrongPosition, "another memory");
+  checkRaises(runThreads(1, 1, [](int32_t *) { asc_dcci_entire(nullptr); }), Code::WrongPosition, "another memory");
 }
+
+TEST_CASE("a forged pointer is in the space that the tables give") {
+  checkClean(runThreads(1, 1, [](int32_t *) {
+    const auto spaceOf = [](const void *p) {
+      return std::string(__isGlobal(p), 'G') + std::string(__isUbuf(p), 'U') + std::string(__isLocal(p), 'L');
+    };
+    CHECK(spaceOf(nullptr) == "");
+    for (const size_t bits : {size_t{0}, size_t{1}, SIZE_MAX}) {
+      const bool isLow = bits != SIZE_MAX;
+      CHECK(spaceOf(__cvta_global_to_generic(bits)) == (isLow ? "" : "G"));
+      CHECK(spaceOf(__cvta_ubuf_to_generic(bits)) == (isLow ? "U" : ""));
+      CHECK(spaceOf(__cvta_local_to_generic(bits)) == (isLow ? "L" : "U"));
+    }
+  }));
+}
+
+TEST_CASE("math on float gives the zeros and infinities of its pages") {
+  constexpr float kTiny = 1e-40F;
+  float whole = 0;
+  for (const float zero : {math::rcbrtf(-INFINITY), math::modff(-INFINITY, &whole), math::j1f(-INFINITY),
+                           math::jnf(3, -INFINITY), math::expm1f(-kTiny), math::atan2f(-kTiny, 1),
+                           math::nextafterf(0, -0.0F), math::erfcf(9.5F), math::erfcxf(3e38F), math::scalbnf(1, -130)})
+    CHECK(__float_as_int(zero) == 0);
+  CHECK(std::array{math::rsqrtf(-kTiny), math::y1f(1e-38F), math::scalblnf(kTiny, INT64_MAX), math::scalbnf(3, -126)} ==
+        std::array{INFINITY, -INFINITY, INFINITY, 0x3p-126F});
+  checkClean(runThreads(1, 1, [](int32_t *) {
+    CHECK(std::array{__ll2float_rd(INT64_MAX), __ull2float_rz(UINT64_MAX), __ll2float_rz(INT64_MAX),
+                     __ull2float_rd(UINT64_MAX)} == std::array{0x1p63F, 0x1p64F, 0x1p63F - 0x1p39F, 0x1p64F - 0x1p40F});
+  }));
+}
+
+TEST_CASE("math on float keeps to its domain") {
+  using Function = float (*)(float, sdk::Caller);
+  const std::pair<Function, float> ends[]{{math::acoshf, 65504}, {math::asinhf, 65504}, {math::asinhf, -65504},
+                                          {math::coshf, 89.4F},  {math::coshf, -89.4F}, {math::sinhf, 89.4F},
+                                          {math::sinhf, -89.4F}};
+  for (const auto &end : ends) {
+    const auto on = [&](float x) { return runThreads(1, 2, [&](int32_t *) { end.first(x, {}); }); };
+    for (const float x : {end.second, end.second * INFINITY, NAN, -1.0F}) checkClean(on(x));
+    checkRaises(on(std::nextafter(end.second, 2 * end.second)), Code::ParameterRange, "not valid");
+  }
+  checkClean(runThreads(1, 1, [](int32_t *) { math::jnf(128, 1), math::ynf(-1, 1); }));
+  checkRaises(runThreads(1, 1, [](int32_t *) { math::jnf(129, 1); }), Code::ParameterRange, "n of jnf is 129");
+  checkRaises(runThreads(1, 1, [](int32_t *) { math::ynf(129, 1); }), Code::ParameterRange, "n of ynf is 129");
+}
+
+template <typename T> constexpr bool kLoads = requires(T *address) { asc_ldcg(address); };
+template <typename T> constexpr bool kStores = requires(T *address) { asc_stwt(address, *address); };
+static_assert(kLoads<const int8_t> && kLoads<ulong4> && kStores<half2> && kStores<char2>);
+static_assert(!kLoads<double> && !kLoads<float3> && !kStores<bool> && !kStores<int1>);
 
 } // namespace
 } // namespace aicore::test

@@ -37,19 +37,25 @@ TEST_CASE("shuffles follow the manual for every width and selector") {
   checkClean(runThreads(1, 32, [](int32_t *) {
     const int lane = laneid();
     int wrong = 0;
-    for (int width = 2; width <= 32; width *= 2) {
+    for (int width = 2; width <= 32; width += 2) {
       const int place = lane % width;
       for (int n = 0; n < 32; ++n) {
-        wrong += asc_shfl(lane, n, width) != lane - place + n % width;
+        const int source = lane - place + n % width, across = lane ^ n % width;
+        wrong += asc_shfl(lane, n, width) != (source < 32 ? source : -1);
         wrong += asc_shfl_up(lane, n, width) != (place >= n ? lane - n : lane);
-        wrong += asc_shfl_down(int64_t{lane} << 40, n, width) != int64_t{place + n < width ? lane + n : lane} << 40;
-        wrong += asc_shfl_xor(half(lane), n % width, width) != static_cast<float>(lane ^ n % width);
+        wrong += asc_shfl_down(int64_t{lane} << 40, n, width) !=
+                 int64_t{place + n < width && lane + n < 32 ? lane + n : lane} << 40;
+        wrong += asc_shfl_xor(half(lane), n % width, width) !=
+                 static_cast<float>(across < lane - place + width ? across : lane);
       }
     }
     CHECK(wrong == 0);
   }));
   checkRaises(runThreads(1, 32, [](int32_t *) { asc_shfl(1, 0, 33); }), Code::ParameterRange,
               "width of asc_shfl is 33");
+  const Report beyond = runThreads(1, 32, [](int32_t *) { CHECK(asc_shfl_xor(laneid(), 16, 16) == laneid() % 16); });
+  checkRaises(beyond, Code::ParameterRange, "lane_mask of asc_shfl_xor is 16");
+  CHECK(beyond.status() == Status::Ok);
 }
 
 TEST_CASE("votes and reductions cover the lanes that are active") {

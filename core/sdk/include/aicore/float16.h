@@ -35,9 +35,11 @@ template <int ExponentBits> struct Float16 {
     requires std::is_arithmetic_v<T> || std::is_enum_v<T>
   AICORE_TRANSPARENT constexpr Float16(T value) : bits(encode(static_cast<double>(value))) {}
 
+  /// Programs convert half to bfloat16_t implicitly, as they do the other way.
   template <typename Other>
     requires(std::is_same_v<Other, DeviceHalf> || std::is_same_v<Other, BFloat16>) && (!std::is_same_v<Other, Float16>)
-  AICORE_TRANSPARENT explicit constexpr Float16(Other other) : Float16(static_cast<float>(other)) {}
+  AICORE_TRANSPARENT explicit(std::is_class_v<Other>) constexpr Float16(Other other)
+      : Float16(static_cast<float>(other)) {}
 
   AICORE_IN_ANY_SPACE(Float16)
 

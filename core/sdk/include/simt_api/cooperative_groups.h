@@ -17,16 +17,25 @@ public:
   using Caller = aicore::sdk::Caller;
 
   /// Null unless this_thread_block was given a block_tile_memory.
-  aicore::sdk::WarpSlot *aicoreSlots = nullptr;
+  aicore::sdk::WarpSlot *aicoreSlots;
+
+  explicit thread_block(aicore::sdk::WarpSlot *slots) : aicoreSlots(slots) {}
 
   static void sync(Caller at = {}) { asc_syncthreads(at); }
-  static unsigned thread_rank() { return aicore::sdk::threadState.linear; }
-  static dim3 group_index() { return aicore::sdk::threadState.blockIdx; }
-  static dim3 thread_index() { return aicore::sdk::threadState.threadIdx; }
-  static dim3 dim_threads() { return aicore::sdk::threadState.blockDim; }
-  static dim3 group_dim() { return dim_threads(); }
-  static unsigned num_threads() { return dim_threads().x * dim_threads().y * dim_threads().z; }
-  static unsigned size() { return num_threads(); }
+  static unsigned thread_rank(Caller at = {}) { return state("thread_rank", at).linear; }
+  static dim3 group_index(Caller at = {}) { return state("group_index", at).blockIdx; }
+  static dim3 thread_index(Caller at = {}) { return state("thread_index", at).threadIdx; }
+  static dim3 dim_threads(Caller at = {}) { return state("dim_threads", at).blockDim; }
+  static dim3 group_dim(Caller at = {}) { return state("group_dim", at).blockDim; }
+  static unsigned num_threads(Caller at = {}) { return volumeOf(state("num_threads", at).blockDim); }
+  static unsigned size(Caller at = {}) { return volumeOf(state("size", at).blockDim); }
+
+private:
+  static const aicore::abi::ThreadState &state(const char *api, Caller at) {
+    aicore::sdk::requireThread(api, at);
+    return aicore::sdk::threadState;
+  }
+  static unsigned volumeOf(dim3 extents) { return extents.x * extents.y * extents.z; }
 };
 
 class coalesced_group;
@@ -47,7 +56,9 @@ public:
   unsigned long long meta_group_rank() const { return metaRank_; }
   unsigned long long meta_group_size() const { return metaSize_; }
 
-  void sync(Caller at = {}) const { asc_activemask(at); }
+  void sync(Caller at = {}) const {
+    if ((lanes_ & ~asc_activemask(at)) != 0) aicore::sdk::failUnmetSync(at);
+  }
   int any(int predicate, Caller at = {}) const { return ballot(predicate, at) != 0; }
   int all(int predicate, Caller at = {}) const { return ballot(predicate == 0, at) == 0; }
   unsigned ballot(int predicate, Caller at = {}) const {
@@ -57,15 +68,18 @@ public:
     return byRank;
   }
 
-  template <typename T> T shfl(T value, int rank, Caller at = {}) const {
+  template <aicore::sdk::Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
     return asc_shfl(value, laneOf(static_cast<unsigned>(rank) % size()), aicore::abi::kWarpSize, at);
   }
-  template <typename T> T shfl_up(T value, unsigned delta, Caller at = {}) const {
+  template <aicore::sdk::Shuffleable T> T shfl_up(T value, unsigned delta, Caller at = {}) const {
     return fromRank(value, thread_rank() - delta, at);
   }
-  template <typename T> T shfl_down(T value, unsigned delta, Caller at = {}) const {
+  template <aicore::sdk::Shuffleable T> T shfl_down(T value, unsigned delta, Caller at = {}) const {
     return fromRank(value, thread_rank() + delta, at);
   }
+
+  /// The same lanes, as one of `count` parts of a larger parent.
+  coalesced_group aicoreAmong(unsigned rank, unsigned count) const { return coalesced_group(lanes_, rank, count); }
 
   friend coalesced_group binary_partition(const coalesced_group &parent, bool label, Caller at);
   friend coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, Caller at);
@@ -95,7 +109,7 @@ public:
   explicit thread_block_tile(const coalesced_group &lanes) : coalesced_group(lanes) {}
   template <typename Other> thread_block_tile(const thread_block_tile<Size, Other> &tile) : coalesced_group(tile) {}
 
-  template <typename T> T shfl_xor(T value, unsigned mask, Caller at = {}) const {
+  template <aicore::sdk::Shuffleable T> T shfl_xor(T value, unsigned mask, Caller at = {}) const {
     if (mask >= Size) aicore::abi::aicore_abort(at("shfl_xor"), "lane_mask must be less than the tile's size");
     return fromRank(value, thread_rank() ^ mask, at);
   }
@@ -113,18 +127,19 @@ public:
 
 inline thread_block this_thread_block(aicore::sdk::Caller at = {}) {
   aicore::sdk::requireThread("this_thread_block", at);
-  return {};
+  return thread_block(nullptr);
 }
 /// `scratch` is a block_tile_memory in GM or in UB.
-template <typename Scratch>
-  requires requires(Scratch &scratch) { scratch.slots; }
+template <unsigned MaxBlockSize = 0, typename Scratch>
+  requires requires(Scratch &scratch) { scratch.slots; } &&
+           (MaxBlockSize == 0 || std::is_same_v<aicore::sdk::ValueOf<Scratch>, block_tile_memory<MaxBlockSize>>)
 thread_block this_thread_block(Scratch &scratch, aicore::sdk::Caller at = {}) {
   auto &slots = aicore::sdk::unplaced(&scratch)->slots;
   aicore::sdk::requireThread("this_thread_block", at);
   if (thread_block::size() > sizeof slots / sizeof *slots * aicore::abi::kWarpSize)
     aicore::abi::aicore_abort(at("this_thread_block"), "the block has more threads than MaxBlockSize");
   aicore::sdk::clearSlots(slots, at);
-  return {slots};
+  return thread_block(slots);
 }
 
 inline coalesced_group coalesced_threads(aicore::sdk::Caller at = {}) { return coalesced_group(asc_activemask(at)); }
@@ -134,11 +149,17 @@ inline coalesced_group binary_partition(const coalesced_group &parent, bool labe
   return coalesced_group(parent.lanes_ & (label ? labelled : ~labelled), label, 2);
 }
 
+template <unsigned Size, typename Parent>
+coalesced_group binary_partition(const thread_block_tile<Size, Parent> &parent, bool label,
+                                 aicore::sdk::Caller at = {}) {
+  static_assert(Size <= aicore::abi::kWarpSize, "binary_partition takes a tile of at most 32 threads");
+  return binary_partition(static_cast<const coalesced_group &>(parent), label, at);
+}
+
 inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, aicore::sdk::Caller at) {
   if (size > aicore::abi::kWarpSize)
     aicore::abi::aicore_abort(at("tiled_partition"), "only the template makes a tile of more than 32 threads");
-  if (!std::has_single_bit(size))
-    aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must be a power of two");
+  if (size == 0) aicore::abi::aicore_abort(at("tiled_partition"), "a tile must have at least one thread");
   const auto tile = static_cast<unsigned>(parent.thread_rank() / size), threads = static_cast<unsigned>(parent.size());
   uint32_t lanes = 0;
   for (unsigned rank = tile * size; rank < min(threads, (tile + 1) * size); ++rank) lanes |= 1U << parent.laneOf(rank);
@@ -148,10 +169,13 @@ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned s
 template <typename Parent>
   requires requires(Parent parent) { parent.aicoreSlots; }
 coalesced_group tiled_partition(const Parent &parent, unsigned size, aicore::sdk::Caller at = {}) {
-  const unsigned tile = static_cast<unsigned>(tiled_partition(coalesced_group(~0U), size, at).meta_group_rank());
-  return coalesced_group(~0U >> (aicore::abi::kWarpSize - size) << tile * size,
-                         static_cast<unsigned>(parent.thread_rank() / size),
-                         static_cast<unsigned>((parent.size() + size - 1) / size));
+  constexpr unsigned kWarpSize = aicore::abi::kWarpSize;
+  const auto rank = static_cast<unsigned>(parent.thread_rank()), threads = static_cast<unsigned>(parent.size());
+  const coalesced_group warp(~0U >> (kWarpSize - min(kWarpSize, threads - rank + rank % kWarpSize)));
+  const coalesced_group tile = tiled_partition(warp, size, at);
+  if (kWarpSize % size != 0 && threads > kWarpSize)
+    aicore::abi::aicore_unsupported(at("tiled_partition"), "a tile that lies across two warps");
+  return tile.aicoreAmong(rank / size, (threads + size - 1) / size);
 }
 
 template <unsigned Size, typename Parent>
@@ -159,6 +183,7 @@ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent, aicore::sd
   static_assert(std::has_single_bit(Size) && Size <= 2048, "a tile's size must be a power of two up to 2048");
   if constexpr (requires { Parent::aicoreSize; })
     static_assert(Size < Parent::aicoreSize, "a tile must be smaller than the tile that it is cut from");
+  else static_assert(std::is_same_v<Parent, thread_block>, "the template cuts only a thread_block or a tile");
   if (parent.size() % Size != 0)
     aicore::abi::aicore_abort(at("tiled_partition"), "a tile's size must divide its parent's");
   if constexpr (Size <= aicore::abi::kWarpSize) {

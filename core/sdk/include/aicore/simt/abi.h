@@ -114,7 +114,7 @@ void AICORE_ABI(aicore_pointer_argument)(const Site *site, FunctionKind kind, ui
 
 void *AICORE_ABI(aicore_ub_variable)(const Site *site, const UbVariable *variable);
 AddressSpace AICORE_ABI(aicore_address_space)(const Site *site, const void *address);
-/// For a thread. It lets a null pointer pass.
+/// For a thread.
 void AICORE_ABI(aicore_require_space)(const Site *site, const volatile void *address, AddressSpace space);
 }
 

@@ -1,6 +1,8 @@
 // Barriers, fences, and what the lanes of a warp do together.
 #pragma once
 
+#include <concepts>
+
 #include "aicore/simt/threads.h"
 
 namespace aicore::sdk {
@@ -82,7 +84,9 @@ inline uint32_t asc_activemask(sdk::Caller at = {}) {
   }                                                                                                                    \
   inline int32_t name(int32_t value, Selector selector, int32_t width = abi::kWarpSize, sdk::Caller at = {}) {         \
     return name<int32_t>(value, selector, width, at);                                                                  \
-  }
+  }                                                                                                                    \
+  template <std::same_as<double> T>                                                                                    \
+  void name(T value, Selector selector, int32_t width = abi::kWarpSize, sdk::Caller at = {}) = delete;
 AICORE_SHUFFLE(asc_shfl, Shuffle, int32_t)
 AICORE_SHUFFLE(asc_shfl_up, ShuffleUp, uint32_t)
 AICORE_SHUFFLE(asc_shfl_down, ShuffleDown, uint32_t)

@@ -6,6 +6,7 @@
 #define ASCRT_INF_FP16 ::aicore::fromBits16<half>(0x7c00)
 #define ASCRT_MAX_NORMAL_FP16 ::aicore::fromBits16<half>(0x7bff)
 #define ASCRT_MIN_DENORM_FP16 ::aicore::fromBits16<half>(0x0001)
+#define ASCRT_MIN_NORMAL_FP16 ::aicore::fromBits16<half>(0x0400)
 #define ASCRT_NAN_FP16 ::aicore::fromBits16<half>(0x7e00)
 #define ASCRT_NEG_ZERO_FP16 ::aicore::fromBits16<half>(0x8000)
 #define ASCRT_ONE_FP16 ::aicore::fromBits16<half>(0x3c00)
@@ -14,6 +15,7 @@
 #define ASCRT_INF_BF16 ::aicore::BFloat16::fromBits(0x7f80)
 #define ASCRT_MAX_NORMAL_BF16 ::aicore::BFloat16::fromBits(0x7f7f)
 #define ASCRT_MIN_DENORM_BF16 ::aicore::BFloat16::fromBits(0x0001)
+#define ASCRT_MIN_NORMAL_BF16 ::aicore::BFloat16::fromBits(0x0080)
 #define ASCRT_NAN_BF16 ::aicore::BFloat16::fromBits(0x7fc0)
 #define ASCRT_NEG_ZERO_BF16 ::aicore::BFloat16::fromBits(0x8000)
 #define ASCRT_ONE_BF16 ::aicore::BFloat16::fromBits(0x3f80)
@@ -56,3 +58,5 @@
 #define ASCRT_TRIG_PLOSS_F 105615.0F
 #define ASCRT_MIN_VAL_S INT32_MIN
 #define ASCRT_MAX_VAL_S INT32_MAX
+#define ASCRT_INT32_INF_S 0x7f800000
+#define ASCRT_INF_U 0x7f800000U

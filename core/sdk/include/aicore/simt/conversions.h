@@ -6,26 +6,64 @@
 
 namespace aicore::sdk {
 
+/// Where the table of one conversion to half departs from those of its sisters, the operand that gives its result.
+template <typename From> From asInOwnTable(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
+  using enum abi::ThreadRounding;
+  constexpr int kLargest = 65504;
+  if constexpr (std::is_same_v<From, float>) {
+    if (rounding == ro && !isPaired && x == 0) return 0;
+    if (rounding == ru && saturates != isPaired && x < -kLargest && !__builtin_isinf(x)) return -kLargest;
+  } else if constexpr (std::is_same_v<From, int>) {
+    if (rounding == rd && !saturates) return x > kLargest ? kLargest : x < -kLargest ? -kLargest : x;
+  } else if constexpr (std::is_unsigned_v<From>) {
+    if (rounding == rd && x == UINT16_MAX) return x + 1;
+    if (rounding == ru && !saturates && std::is_same_v<From, unsigned> && x > kLargest) return kLargest;
+  }
+  return x;
+}
+
+template <typename To, typename From>
+To convertedLane(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
+  if constexpr (kIsHalf<To>) x = asInOwnTable(x, rounding, saturates, isPaired);
+  // Every table of these gives 2^64 for the largest operand.
+  if constexpr (std::is_same_v<From, unsigned long long> && std::is_same_v<To, BFloat16>)
+    rounding = x == UINT64_MAX ? abi::ThreadRounding::rn : rounding;
+  // The tables of __ll2float_rd and __ull2float_rz round it up too.
+  if constexpr (std::is_same_v<From, long long> && std::is_same_v<To, float>)
+    rounding = x == INT64_MAX && rounding == abi::ThreadRounding::rd ? abi::ThreadRounding::rn : rounding;
+  if constexpr (std::is_same_v<From, unsigned long long> && std::is_same_v<To, float>)
+    rounding = x == UINT64_MAX && rounding == abi::ThreadRounding::rz ? abi::ThreadRounding::rn : rounding;
+  return fromWord<To>(abi::aicore_thread_convert(typeOf<From>(), typeOf<To>(), rounding, saturates, toWord(x)));
+}
+
 template <typename To, typename From> To converted(From value, abi::ThreadRounding rounding, bool saturates) {
-  return fromWord<To>(abi::aicore_thread_convert(typeOf<From>(), typeOf<To>(), rounding, saturates, toWord(value)));
+  if constexpr (requires { value.y; }) {
+    using Lane = decltype(To::x);
+    return {convertedLane<Lane>(value.x, rounding, saturates, true),
+            convertedLane<Lane>(value.y, rounding, saturates, true)};
+  } else {
+    return convertedLane<To>(value, rounding, saturates, false);
+  }
 }
 
-template <typename To> To converted(simt::float2 value, abi::ThreadRounding rounding, bool saturates) {
-  using Lane = typename LanesOf<To>::Lane;
-  return {converted<Lane>(value.x, rounding, saturates), converted<Lane>(value.y, rounding, saturates)};
+template <typename T> bool isFinite(T x) {
+  if constexpr (kIsFloat16<T>) return (bitsOf16(x) & FormatOf<T>::kInfinity) != FormatOf<T>::kInfinity;
+  else if constexpr (requires { T::kType; }) return __builtin_isfinite(decodeSmall(T::kType, x.bits));
+  else return isFinite(x.x) && isFinite(x.y);
 }
 
-/// For a function that obeys the saturation mode. There, an infinity is the largest number, and a NaN is mostly 0.
-template <typename T> T saturated(T x, bool obeys = true, bool nanIsLargest = false) {
-  constexpr uint16_t kSign = FormatOf<T>::kSign, kInfinity = FormatOf<T>::kInfinity;
-  const uint16_t magnitude = bitsOf16(x) & ~kSign;
-  if (!obeys || magnitude < kInfinity || !abi::aicore_thread_saturates()) return x;
-  return fromBits16<T>(magnitude == kInfinity ? bitsOf16(x) - 1 : nanIsLargest ? kInfinity - 1 : 0);
+/// For a conversion that asks to saturate, which the control register may overrule.
+template <typename To, typename From>
+To convertedInRange(From x, abi::ThreadRounding rounding, const char *api, Caller at) {
+  const To result = converted<To>(x, rounding, true);
+  if (!isFinite(result)) abi::aicore_warn_unsaturated(at(api));
+  return result;
 }
 
-/// The 8-bit floats are only for threads that an Ascend C kernel starts.
-inline void requireSmallFloats(const char *api, Caller at) {
-  if (isInThread(abi::ThreadKind::Kernel)) abi::aicore_fail_in_thread_kernel(at(api));
+/// For a function that obeys the saturation mode. There, an infinity is the largest number, and a NaN is 0.
+template <typename T> T saturated(T x, bool obeys = true) {
+  if (!obeys || isFinite(x) || !abi::aicore_thread_saturates()) return x;
+  return fromBits16<T>((bitsOf16(x) & ~FormatOf<T>::kSign) == FormatOf<T>::kInfinity ? bitsOf16(x) - 1 : 0);
 }
 
 } // namespace aicore::sdk
@@ -36,7 +74,9 @@ namespace aicore::simt {
   inline To name##_##rounding(From x) { return sdk::converted<To>(x, abi::ThreadRounding::rounding, false); }
 #define AICORE_SATURATING(name, From, To, rounding)                                                                    \
   AICORE_PLAIN(name, From, To, rounding)                                                                               \
-  inline To name##_##rounding##_sat(From x) { return sdk::converted<To>(x, abi::ThreadRounding::rounding, true); }
+  inline To name##_##rounding##_sat(From x, sdk::Caller at = {}) {                                                     \
+    return sdk::convertedInRange<To>(x, abi::ThreadRounding::rounding, #name "_" #rounding "_sat", at);                \
+  }
 #define AICORE_ROUNDINGS(KIND, ...)                                                                                    \
   KIND(__VA_ARGS__, rn) KIND(__VA_ARGS__, rd) KIND(__VA_ARGS__, ru) KIND(__VA_ARGS__, rna) KIND(__VA_ARGS__, rz)
 #define AICORE_INTEGER_CONVERSIONS(name, T, FROM_WORD)                                                                 \
@@ -86,54 +126,6 @@ AICORE_ROUNDINGS(AICORE_PLAIN, __half2bfloat16, DeviceHalf, BFloat16)
 
 inline bfloat16x2_t __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
 inline bfloat16x2_t __bfloat162bfloat162(BFloat16 x) { return {x, x}; }
-
-#define AICORE_FP8_PAIR(Name, name, kind)                                                                              \
-  struct alignas(2) Name {                                                                                             \
-    Small<abi::Type::kind> x, y;                                                                                       \
-    Name() = default;                                                                                                  \
-    constexpr Name(Small<abi::Type::kind> x, Small<abi::Type::kind> y) : x(x), y(y) {}                                 \
-    AICORE_IN_ANY_SPACE(Name)                                                                                          \
-  };                                                                                                                   \
-  inline float2 __##name##2float2(Name v, sdk::Caller at = {}) {                                                       \
-    sdk::requireSmallFloats("__" #name "2float2", at);                                                                 \
-    return {decodeSmall(abi::Type::kind, v.x.bits), decodeSmall(abi::Type::kind, v.y.bits)};                           \
-  }
-AICORE_FP8_PAIR(float8_e4m3x2_t, e4m3x2, Fp8E4M3)
-AICORE_FP8_PAIR(float8_e5m2x2_t, e5m2x2, Fp8E5M2)
-AICORE_FP8_PAIR(hifloat8x2_t, hif82, HiFloat8)
-#undef AICORE_FP8_PAIR
-
-#define AICORE_HIF8(name, From, To, rounding, saturates)                                                               \
-  inline To name(From v, sdk::Caller at = {}) {                                                                        \
-    sdk::requireSmallFloats(#name, at);                                                                                \
-    return {sdk::converted<decltype(To::x)>(v.x, abi::ThreadRounding::rounding, saturates),                            \
-            sdk::converted<decltype(To::x)>(v.y, abi::ThreadRounding::rounding, saturates)};                           \
-  }
-#define AICORE_TO_HIF8(From, rounding)                                                                                 \
-  AICORE_HIF8(__##From##2hif82_##rounding, From, hifloat8x2_t, rounding, false)                                        \
-  AICORE_HIF8(__##From##2hif82_##rounding##_sat, From, hifloat8x2_t, rounding, true)
-AICORE_TO_HIF8(float2, rna)
-AICORE_TO_HIF8(float2, rh)
-AICORE_TO_HIF8(half2, rna)
-AICORE_TO_HIF8(half2, rh)
-AICORE_HIF8(__hif822half2, hifloat8x2_t, half2, rn, false)
-#undef AICORE_TO_HIF8
-#undef AICORE_HIF8
-
-using __asc_fp8x2_storage_t = unsigned short;
-enum __asc_saturation_t : uint8_t { __ASC_NOSAT, __ASC_SATFINITE };
-enum __asc_fp8_interpretation_t : uint8_t { __ASC_E4M3, __ASC_E5M2 };
-
-inline __asc_fp8x2_storage_t __asc_cvt_float2_to_fp8x2(float2 v, __asc_saturation_t saturate,
-                                                       __asc_fp8_interpretation_t interpretation, sdk::Caller at = {}) {
-  sdk::requireSmallFloats("__asc_cvt_float2_to_fp8x2", at);
-  const auto bitsOf = [&](float value) {
-    return abi::aicore_thread_convert(abi::Type::Float,
-                                      interpretation == __ASC_E4M3 ? abi::Type::Fp8E4M3 : abi::Type::Fp8E5M2,
-                                      abi::ThreadRounding::rn, saturate == __ASC_SATFINITE, sdk::toWord(value));
-  };
-  return static_cast<__asc_fp8x2_storage_t>(bitsOf(v.x) | bitsOf(v.y) << 8);
-}
 
 inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
 inline unsigned __float_as_uint(float x) { return std::bit_cast<unsigned>(x); }

@@ -11,14 +11,25 @@ concept Float16Type = kIsFloat16<T>;
 /// Later operands convert to the type of the first.
 template <typename T> using Like = std::type_identity_t<T>;
 
-template <typename T> inline constexpr bool kIsHalf = std::is_same_v<T, DeviceHalf>;
-
 /// The forms of a function whose pages give no sign to a zero.
 enum ZeroForms : uint8_t { kNoForm = 0, kOfHalf = 1, kOfHalfPair = 2, kOfBFloat16Pair = 4 };
 
 template <typename T> float withoutSignedZero(float x, int forms, bool isPaired) {
   const int form = kIsHalf<T> ? (isPaired ? kOfHalfPair : kOfHalf) : isPaired ? kOfBFloat16Pair : kNoForm;
   return (forms & form) != 0 && x == 0 ? 0 : x;
+}
+
+template <typename T> T negated(T x, bool isPaired) {
+  if (kIsHalf<T> && isPaired && float{x} == 0 && abi::aicore_thread_saturates()) return 0;
+  return saturated<T>(-x, kIsHalf<T>);
+}
+
+template <typename T> T reciprocalRoot(T x, bool isPaired) {
+  if (!kIsHalf<T>) return saturated<T>(simt::math::rsqrtf(__builtin_fabsf(x) < 0x1p-126F ? 0 : float{x}));
+  // The root saturates before it divides, so a NaN gives the largest number. Only the pair treats an infinity so.
+  if (!(float{x} >= 0) || (isPaired && !isFinite(x)))
+    return saturated<T>(simt::math::fdividef(1, saturated<T>(simt::math::sqrtf(x))));
+  return saturated<T>(simt::math::rsqrtf(x));
 }
 
 } // namespace aicore::sdk
@@ -34,15 +45,15 @@ namespace aicore::simt {
   template <typename T> sdk::Pair<T> paired(sdk::Pair<T> v) { return {single<T, true>(v.x), single<T, true>(v.y)}; }
 #define AICORE_ZEROED(name, forms, result) AICORE_UNARY(h##name, h2##name, forms, sdk::saturated<T>(result))
 #define AICORE_MATH(name, result) AICORE_ZEROED(name, sdk::kNoForm, result)
-AICORE_UNARY(__hneg, __hnegx2, sdk::kNoForm, sdk::saturated<T>(-x, sdk::kIsHalf<T>))
+AICORE_UNARY(__hneg, __hnegx2, sdk::kNoForm, sdk::negated(x, isPaired))
 AICORE_ZEROED(ceil, sdk::kOfHalf | sdk::kOfHalfPair, plain(::ceilf(x)))
 AICORE_ZEROED(floor, sdk::kOfHalf | sdk::kOfHalfPair, plain(::floorf(x)))
 AICORE_ZEROED(rint, sdk::kOfHalf | sdk::kOfHalfPair | sdk::kOfBFloat16Pair, plain(::rintf(x)))
-AICORE_ZEROED(trunc, sdk::kOfBFloat16Pair, plain(::truncf(x)))
+AICORE_ZEROED(trunc, sdk::kOfHalfPair | sdk::kOfBFloat16Pair, plain(::truncf(x)))
 AICORE_ZEROED(tanh, sdk::kOfHalf | sdk::kOfHalfPair, math::tanhf(plain(x)))
 AICORE_ZEROED(sqrt, sdk::kOfHalf | sdk::kOfBFloat16Pair, math::sqrtf(plain(x)))
 AICORE_ZEROED(rcp, sdk::kOfHalf, math::fdividef(1, plain(x)))
-AICORE_UNARY(hrsqrt, h2rsqrt, sdk::kOfBFloat16Pair, sdk::saturated<T>(math::rsqrtf(plain(x)), true, sdk::kIsHalf<T>))
+AICORE_UNARY(hrsqrt, h2rsqrt, sdk::kNoForm, sdk::reciprocalRoot(x, isPaired))
 AICORE_MATH(cos, math::cosf(x))
 AICORE_MATH(sin, math::sinf(x))
 AICORE_MATH(exp, math::expf(x))
@@ -57,7 +68,7 @@ AICORE_MATH(log10, math::log10f(x))
 
 template <sdk::Float16Type T> T __habs(T x) { return fromBits16<T>(bitsOf16(x) & ~FormatOf<T>::kSign); }
 template <typename T> sdk::Pair<T> __habsx2(sdk::Pair<T> v) {
-  return {sdk::saturated(__habs(v.x), sdk::kIsHalf<T>), sdk::saturated(__habs(v.y), sdk::kIsHalf<T>)};
+  return {sdk::saturated(__habs(v.x), kIsHalf<T>), sdk::saturated(__habs(v.y), kIsHalf<T>)};
 }
 
 template <sdk::Float16Type T> bool __hisnan(T x) {
@@ -68,33 +79,46 @@ template <sdk::Float16Type T> bool __hisinf(T x) {
 }
 template <typename T> sdk::Pair<T> __isnanx2(sdk::Pair<T> v) { return {__hisnan(v.x), __hisnan(v.y)}; }
 
-#define AICORE_BINARY(name, suffix, result)                                                                            \
-  template <sdk::Float16Type T> T name##suffix(T x, sdk::Like<T> y) { return result; }                                 \
-  template <typename T> sdk::Pair<T> name##x2##suffix(sdk::Pair<T> a, sdk::Pair<T> b) {                                \
-    return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)};                                                           \
-  }
-// The paired form lets a NaN win, as only the single form with _nan does.
-#define AICORE_EXTREME(name, function, forms)                                                                          \
-  template <sdk::Float16Type T> T name(T x, sdk::Like<T> y) {                                                          \
-    return sdk::withoutSignedZero<T>(math::function(x, y), forms, false);                                              \
-  }                                                                                                                    \
-  AICORE_BINARY(name, _nan, __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : T(math::function(x, y)))   \
+#define AICORE_ARITHMETIC(name, result)                                                                                \
+  template <sdk::Float16Type T> T name(T x, sdk::Like<T> y) { return result; }                                         \
   template <typename T> sdk::Pair<T> name##x2(sdk::Pair<T> a, sdk::Pair<T> b) {                                        \
-    const sdk::Pair<T> lanes = name##x2_nan(a, b);                                                                     \
-    return {sdk::saturated(lanes.x, sdk::kIsHalf<T>), sdk::saturated(lanes.y, sdk::kIsHalf<T>)};                       \
+    return {name(a.x, b.x), name(a.y, b.y)};                                                                           \
   }
-AICORE_BINARY(__hadd, , sdk::saturated<T>(x + y, sdk::kIsHalf<T>))
-AICORE_BINARY(__hsub, , sdk::saturated<T>(x - y, sdk::kIsHalf<T>))
-AICORE_BINARY(__hmul, , sdk::saturated<T>(x *y, sdk::kIsHalf<T>))
-AICORE_BINARY(__hdiv, , sdk::saturated<T>(math::fdividef(x, y)))
-AICORE_EXTREME(__hmax, fmaxf, sdk::kNoForm)
-AICORE_EXTREME(__hmin, fminf, sdk::kOfHalf)
-#undef AICORE_EXTREME
-#undef AICORE_BINARY
+AICORE_ARITHMETIC(__hadd, sdk::saturated<T>(x + y, kIsHalf<T>))
+AICORE_ARITHMETIC(__hsub, sdk::saturated<T>(x - y, kIsHalf<T>))
+AICORE_ARITHMETIC(__hmul, sdk::saturated<T>(x *y, kIsHalf<T>))
+AICORE_ARITHMETIC(__hdiv, sdk::saturated<T>(math::fdividef(x, y)))
+#undef AICORE_ARITHMETIC
+/// A closer match than the integers' own __hadd.
+template <sdk::Float16Type T, typename Number>
+  requires std::is_arithmetic_v<Number>
+T __hadd(T x, Number y) {
+  return __hadd(x, static_cast<T>(y));
+}
+
+template <sdk::Float16Type T> T __hmax(T x, sdk::Like<T> y) { return math::fmaxf(x, y); }
+template <sdk::Float16Type T> T __hmin(T x, sdk::Like<T> y) {
+  return sdk::saturated<T>(sdk::withoutSignedZero<T>(math::fminf(x, y), sdk::kOfHalf, false), kIsHalf<T>);
+}
+// Both paired forms let a NaN win. `forms` are those of the one with _nan.
+#define AICORE_EXTREMES(name, function, forms)                                                                         \
+  template <sdk::Float16Type T> T name##_nan(T x, sdk::Like<T> y) {                                                    \
+    return __hisnan(x) || __hisnan(y) ? fromBits16<T>(FormatOf<T>::kNan) : T(math::function(x, y));                    \
+  }                                                                                                                    \
+  template <typename T> sdk::Pair<T> name##x2(sdk::Pair<T> a, sdk::Pair<T> b) {                                        \
+    return {sdk::saturated(name##_nan(a.x, b.x), kIsHalf<T>), sdk::saturated(name##_nan(a.y, b.y), kIsHalf<T>)};       \
+  }                                                                                                                    \
+  template <typename T> sdk::Pair<T> name##x2_nan(sdk::Pair<T> a, sdk::Pair<T> b) {                                    \
+    const auto lane = [](T x, T y) { return T(sdk::withoutSignedZero<T>(name##_nan(x, y), forms, true)); };            \
+    return {lane(a.x, b.x), lane(a.y, b.y)};                                                                           \
+  }
+AICORE_EXTREMES(__hmax, fmaxf, sdk::kOfHalfPair)
+AICORE_EXTREMES(__hmin, fminf, sdk::kNoForm)
+#undef AICORE_EXTREMES
 
 template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) {
   const uint16_t bits = abi::aicore_thread_multiply_add(sdk::typeOf<T>(), bitsOf16(x), bitsOf16(y), bitsOf16(z));
-  return sdk::saturated(fromBits16<T>(bits), sdk::kIsHalf<T>);
+  return sdk::saturated(fromBits16<T>(bits), kIsHalf<T>);
 }
 template <sdk::Float16Type T> T __hfma_relu(T x, sdk::Like<T> y, sdk::Like<T> z) {
   return __hmax_nan(__hfma(x, y, z), 0);
@@ -122,7 +146,7 @@ template <typename T> sdk::Pair<T> __hcmadd(sdk::Pair<T> a, sdk::Pair<T> b, sdk:
 // The forms that end in u hold for NaN. So does __hne on half, unlike its paired forms.
 #define AICORE_COMPARISONS(name, op)                                                                                   \
   template <sdk::Float16Type T> bool __h##name(T x, sdk::Like<T> y) {                                                  \
-    return float{x} op float{y} && (sdk::kIsHalf<T> || !(__hisnan(x) || __hisnan(y)));                                 \
+    return float{x} op float{y} && (kIsHalf<T> || !(__hisnan(x) || __hisnan(y)));                                      \
   }                                                                                                                    \
   template <sdk::Float16Type T> bool __h##name##u(T x, sdk::Like<T> y) {                                               \
     return __h##name(x, y) || __hisnan(x) || __hisnan(y);                                                              \

@@ -12,10 +12,30 @@ namespace aicore::simt::math {
   inline float name##f(float x) { return abi::aicore_math(abi::MathFunction::name, x, 0); }
 #define AICORE_BINARY(name)                                                                                            \
   inline float name##f(float x, float y) { return abi::aicore_math(abi::MathFunction::name, x, y); }
-AICORE_UNARY_MATH(AICORE_UNARY)
-AICORE_BINARY_MATH(AICORE_BINARY)
+// The pages of these give a result for an infinity, and that of acoshf for anything below 1.
+#define AICORE_BOUNDED(name, lowest, highest)                                                                          \
+  inline float name##f(float x, sdk::Caller at = {}) {                                                                 \
+    if ((x > (highest) || ((lowest) < 0 && x < (lowest))) && !__builtin_isinf(x))                                      \
+      abi::aicore_warn_beyond_domain(at(#name "f"), x, lowest, highest);                                               \
+    return abi::aicore_math(abi::MathFunction::name, x, 0);                                                            \
+  }
+#define AICORE_OF_ORDER(name)                                                                                          \
+  inline float name##f(int n, float x, sdk::Caller at = {}) {                                                          \
+    if (n > abi::kHighestBesselOrder) abi::aicore_fail_above(at(#name "f"), "n", n, abi::kHighestBesselOrder);         \
+    return abi::aicore_math(abi::MathFunction::name, static_cast<float>(n), x);                                        \
+  }
+AICORE_UNBOUNDED_UNARY_MATH(AICORE_UNARY)
+AICORE_TWO_FLOAT_MATH(AICORE_BINARY)
+AICORE_BOUNDED(acosh, 1.0F, 65504.0F)
+AICORE_BOUNDED(asinh, -65504.0F, 65504.0F)
+AICORE_BOUNDED(cosh, -89.4F, 89.4F)
+AICORE_BOUNDED(sinh, -89.4F, 89.4F)
+AICORE_OF_ORDER(jn)
+AICORE_OF_ORDER(yn)
 #undef AICORE_UNARY
 #undef AICORE_BINARY
+#undef AICORE_BOUNDED
+#undef AICORE_OF_ORDER
 
 inline int64_t lrintf(float x) { return __float2ll_rn(x); }
 inline int64_t lroundf(float x) { return __float2ll_rna(x); }
@@ -23,8 +43,9 @@ inline long long llrintf(float x) { return __float2ll_rn(x); }
 inline long long llroundf(float x) { return __float2ll_rna(x); }
 inline int ilogbf(float x) { return x != x || x == 0 ? INT32_MIN : ::ilogbf(x); }
 inline float scalblnf(float x, int64_t n) {
-  return ::scalbnf(x, static_cast<int>(n < -999 ? -999 : n > 999 ? 999 : n));
+  return abi::aicore_math(abi::MathFunction::scalbn, x, static_cast<float>(n));
 }
+inline float scalbnf(float x, int32_t n) { return scalblnf(x, n); }
 
 // These reach the caller's memory, which may be GM or UB.
 AICORE_TRANSPARENT inline void sincosf(float x, sdk::AnyPointer<float> sine, sdk::AnyPointer<float> cosine) {
@@ -45,7 +66,7 @@ AICORE_TRANSPARENT inline float modff(float x, sdk::AnyPointer<float> whole) {
   float own = 0;
   const float fraction = ::modff(x, &own);
   *whole = own;
-  return fraction;
+  return __builtin_isinf(x) ? 0 : fraction;
 }
 AICORE_TRANSPARENT inline float remquof(float x, float y, sdk::AnyPointer<int> quotient) {
   int own = 0;
@@ -97,6 +118,10 @@ inline float rnorm3df(float a, float b, float c) {
   const float values[]{a, b, c};
   return rnormf(3, values);
 }
+#if defined(AICORE_PROGRAM)
+/// It wins over the C++ library's templates, which give a bool.
+inline int signbit(float x) { return __float_as_int(x) < 0; }
+#endif
 inline float __fdividef(float x, float y) { return math::fdividef(x, y); }
 inline float __saturatef(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
 

@@ -1,13 +1,18 @@
-// A thread's atomics, loads and stores with cache hints, and address spaces.
+// A thread's atomics, and its loads and stores with cache hints.
 #pragma once
 
-#include "aicore/intrinsics/abi.h"
+#include "aicore/plain_code.h"
 #include "aicore/simt/collective.h"
 
 namespace aicore::sdk {
 
 template <typename T>
 concept UnsignedWord = WordInteger<T> && std::is_unsigned_v<T>;
+
+/// What a load or a store with a cache hint takes. Of the short vectors, those of 2 and of 4 elements.
+template <typename T>
+concept Loadable = Shuffleable<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool> && !std::is_same_v<T, char>) ||
+                   requires { typename T::aicoreLoadable; };
 
 template <typename T>
 T atomic(const abi::Site *site, abi::AtomicOperation operation, T *address, T value, T compare = {}) {
@@ -52,16 +57,20 @@ T asc_atomic_cas(P *address, sdk::ValueOf<P> compare, sdk::ValueOf<P> value, sdk
 }
 
 // The threads' data cache is not modelled, so the hints differ in nothing.
-template <typename = void, typename T> sdk::ValueOf<T> asc_ldcg(const T *address, sdk::Caller at = {}) {
+template <typename = void, typename T, sdk::Loadable Value = sdk::ValueOf<T>>
+Value asc_ldcg(const T *address, sdk::Caller at = {}) {
   return sdk::threadAccess(at("asc_ldcg"), sdk::unplaced(address), false);
 }
-template <typename = void, typename T> sdk::ValueOf<T> asc_ldca(const T *address, sdk::Caller at = {}) {
+template <typename = void, typename T, sdk::Loadable Value = sdk::ValueOf<T>>
+Value asc_ldca(const T *address, sdk::Caller at = {}) {
   return sdk::threadAccess(at("asc_ldca"), sdk::unplaced(address), false);
 }
-template <typename = void, typename T> void asc_stcg(T *address, sdk::ValueOf<T> value, sdk::Caller at = {}) {
+template <typename = void, typename T, sdk::Loadable = sdk::ValueOf<T>>
+void asc_stcg(T *address, sdk::ValueOf<T> value, sdk::Caller at = {}) {
   sdk::threadAccess(at("asc_stcg"), sdk::unplaced(address), true) = value;
 }
-template <typename = void, typename T> void asc_stwt(T *address, sdk::ValueOf<T> value, sdk::Caller at = {}) {
+template <typename = void, typename T, sdk::Loadable = sdk::ValueOf<T>>
+void asc_stwt(T *address, sdk::ValueOf<T> value, sdk::Caller at = {}) {
   sdk::threadAccess(at("asc_stwt"), sdk::unplaced(address), true) = value;
 }
 /// A template, so that the C API's call of this name wins where both are declared.
@@ -71,26 +80,12 @@ template <typename = void> void asc_dcci_single(sdk::AnyPointer<const volatile v
 inline void asc_dcci_entire(sdk::AnyPointer<const volatile void> address, sdk::Caller at = {}) {
   abi::aicore_require_space(at("asc_dcci_entire"), address, abi::AddressSpace::Global);
 }
-inline void asc_nop(sdk::Caller at = {}) { sdk::requireThread("asc_nop", at); }
-
-// An address in UB is an offset from its start. In the other spaces, a pointer and its address are the same number.
-#define AICORE_ADDRESS_SPACE(predicate, name, space, start, ofNull)                                                    \
-  inline unsigned predicate(const void *pointer, sdk::Caller at = {}) {                                                \
-    return abi::aicore_address_space(at(#predicate), pointer) == abi::AddressSpace::space &&                           \
-           reinterpret_cast<uintptr_t>(pointer) + 1 > abi::kOnChipAddresses;                                           \
-  }                                                                                                                    \
-  inline size_t __cvta_generic_to_##name(const void *pointer, sdk::Caller at = {}) {                                   \
-    abi::aicore_address_space(at("__cvta_generic_to_" #name), pointer);                                                \
-    abi::aicore_require_space(at("__cvta_generic_to_" #name), pointer, abi::AddressSpace::space);                      \
-    return pointer != nullptr ? reinterpret_cast<size_t>(pointer) - (start) : (ofNull);                                \
-  }                                                                                                                    \
-  inline void *__cvta_##name##_to_generic(size_t address, sdk::Caller at = {}) {                                       \
-    abi::aicore_address_space(at("__cvta_" #name "_to_generic"), nullptr);                                             \
-    return reinterpret_cast<void *>(address == SIZE_MAX ? address : address + (start));                                \
-  }
-AICORE_ADDRESS_SPACE(__isGlobal, global, Global, 0, 0)
-AICORE_ADDRESS_SPACE(__isUbuf, ubuf, Ub, abi::aicore_ub_address(0), 0xfff80000)
-AICORE_ADDRESS_SPACE(__isLocal, local, Other, 0, 0xfff00000)
-#undef AICORE_ADDRESS_SPACE
+inline void asc_nop(sdk::Caller at = {}) {
+  sdk::requireThread("asc_nop", at);
+#if defined(AICORE_PROGRAM)
+  constexpr uint64_t kCycles = 15;
+  abi::aicore_tally.operations += kCycles;
+#endif
+}
 
 } // namespace aicore::simt

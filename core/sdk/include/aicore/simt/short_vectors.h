@@ -38,6 +38,7 @@ inline bfloat16x2_t make_bfloat162(BFloat16 x, BFloat16 y) { return {x, y}; }
     AICORE_IN_ANY_SPACE(name##1)                                                                                       \
   };                                                                                                                   \
   struct alignas(2 * sizeof(T)) name##2 {                                                                              \
+    using aicoreLoadable = void;                                                                                       \
     T x, y;                                                                                                            \
     name##2() = default;                                                                                               \
     constexpr name##2(T x, T y = 0) : x(x), y(y) {}                                                                    \
@@ -50,6 +51,7 @@ inline bfloat16x2_t make_bfloat162(BFloat16 x, BFloat16 y) { return {x, y}; }
     AICORE_IN_ANY_SPACE(name##3)                                                                                       \
   };                                                                                                                   \
   struct alignas(4 * sizeof(T)) name##4 {                                                                              \
+    using aicoreLoadable = void;                                                                                       \
     T x, y, z, w;                                                                                                      \
     name##4() = default;                                                                                               \
     constexpr name##4(T x, T y = 0, T z = 0, T w = 0) : x(x), y(y), z(z), w(w) {}                                      \

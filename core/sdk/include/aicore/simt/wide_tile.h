@@ -8,8 +8,16 @@ namespace aicore::sdk {
 struct WarpSlot {
   /// Only ever grows. A tile counts in the slot of its middle warp, which is the middle of no other tile.
   uint32_t arrivals;
+  /// Where the last thread to arrive waits, for even and for odd rounds.
+  uint16_t lines[2];
+  /// Only the slot's own warp writes these two, since another may be ahead of it in a smaller tile.
   uint64_t word;
+  uint32_t source;
 };
+
+[[noreturn]] inline void failUnmetSync(Caller at) {
+  abi::aicore_abort(at("sync"), "every thread of a group must reach the same call");
+}
 
 inline void clearSlots(WarpSlot *slots, Caller at) {
   const abi::Site site = at("this_thread_block").site;
@@ -17,7 +25,8 @@ inline void clearSlots(WarpSlot *slots, Caller at) {
     abi::aicore_abort(&site, "a block_tile_memory must lie in GM or UB");
   // The first barrier lets the tiles of an earlier call finish.
   simt::asc_syncthreads(at);
-  if (simt::laneid(at) == 0) threadAccess(&site, &slots[threadState.linear / abi::kWarpSize].arrivals, true) = 0;
+  if (simt::laneid(at) == 0)
+    atomic(&site, abi::AtomicOperation::Exchange, &slots[threadState.linear / abi::kWarpSize].arrivals, 0U);
   simt::asc_syncthreads(at);
 }
 
@@ -35,20 +44,30 @@ public:
   unsigned long long meta_group_size() const { return parentSize_ / size_; }
 
   void sync(Caller at = {}) const {
+    WarpSlot &slot = slotOf(size_ / 2);
     const auto add = [&](uint32_t amount) {
-      return atomic(at("sync"), abi::AtomicOperation::Add, &slotOf(size_ / 2).arrivals, amount);
+      return atomic(at("sync"), abi::AtomicOperation::Add, &slot.arrivals, amount);
     };
     simt::asc_threadfence_block(at);
-    const uint32_t round = add(1) / size_;
+    // The round cannot end before this thread has arrived.
+    const uint32_t round = slot.arrivals / size_;
+    const auto line = static_cast<uint16_t>(at.line);
+    slot.lines[round % 2] = line;
+    add(1);
     while (add(0) / size_ == round) {
     }
+    if (slot.lines[round % 2] != line) failUnmetSync(at);
     simt::asc_threadfence_block(at);
   }
 
   template <Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
-    if (thread_rank() == static_cast<unsigned>(rank) % size_) slotOf(0).word = toWord(value);
+    const unsigned source = static_cast<unsigned>(rank) % size_;
+    if (thread_rank() == source) slotOf(source).word = toWord(value);
+    slotOf(thread_rank()).source = source;
     sync(at);
-    const uint64_t word = slotOf(0).word;
+    if (slotOf(thread_rank()).source != source || slotOf(0).source != source)
+      abi::aicore_abort(at("shfl"), "the threads of a tile of more than 32 must give the same src_rank");
+    const uint64_t word = slotOf(source).word;
     sync(at);
     return fromWord<T>(word);
   }
