@@ -24,6 +24,14 @@ uintptr_t aicore_cube_array(const Site *site, Position position, int64_t bytes) 
   return onDevice(site, [&](const Call &call) { return placeCubeArray(call, position, bytes); });
 }
 
+void aicore_use_offset(const Site *site, int64_t offset) {
+  onDevice(site, [&](const Call &call) { noteBareOffset(call, offset); });
+}
+
+void aicore_copy_to_l0c(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts) {
+  onDevice(site, [&](const Call &call) { copyToL0C(call, *dst, *src, *bursts); });
+}
+
 uint32_t aicore_core_index(const Site *site) {
   return onDevice(site, [&](const Call &call) { return call.core.index; });
 }

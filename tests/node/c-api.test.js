@@ -59,7 +59,7 @@ __simt_vf__ inline void count(__gm__ float *gm) { asc_atomic_add(gm, 1); }
 __global__ __vector__ void reduce(__gm__ float *gm) {
   asc_init();
   __ubuf__ float rows[320];
-  __ubuf__ float *sums = (__ubuf__ float *)asc_get_phy_buf_addr(64);
+  __ubuf__ float *sums = (__ubuf__ float *)64;
   asc_copy_gm2ub_align_sync(rows, gm, sizeof rows);
   asc_vf_call<sumRows>(sums, rows);
   asc_sync();

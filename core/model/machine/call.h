@@ -55,11 +55,11 @@ public:
     if (machine.timingOnly)
       refuse(say("{} under --timing-only, which does not compute the values that it depends on,", api()));
   }
+  [[noreturn]] void failInRegisterFunction() const;
 
 private:
   mutable uint32_t turn_ = 0;
 
-  [[noreturn]] void failInRegisterFunction() const;
   [[noreturn]] void failNamedRange(std::string_view name, int64_t value, int64_t lowest, int64_t highest,
                                    std::string_view help) const;
   Diagnostic describe(Severity severity, Code code, Text message, Text help, std::vector<Location> related) const;

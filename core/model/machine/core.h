@@ -52,6 +52,8 @@ struct PipeState {
   std::array<int64_t, kSpaceCount> used{};
   /// Where WriteSpmBuffer spills to.
   std::optional<abi::Tensor> spill{};
+  /// The latest on-chip array and call of asc_get_phy_buf_addr, or 0.
+  SiteId array = 0, bareOffset = 0;
 };
 
 struct EventFlags {

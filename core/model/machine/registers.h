@@ -63,6 +63,8 @@ struct VectorState {
   std::optional<Result> sum{}, extreme{};
   /// Four 16-bit counts.
   std::optional<uint64_t> mergedLengths{};
+  /// By abi::HeldResult.
+  std::array<std::optional<int64_t>, 4> forPointerCalls{};
   abi::DequantForm dequantForm = abi::DequantForm::None;
   uint64_t dequantWord = 0;
   abi::Tensor dequantTable{};

@@ -143,6 +143,10 @@ public:
   virtual void onBufferClaimed(const Footprint & /*buffer*/, SiteId /*site*/) {}
   /// The core takes a raw pointer to its UB. A native build reports no accesses through it.
   virtual void onPointerTaken(uint32_t /*core*/) {}
+  /// The vector pipe's last instruction fills one of VectorState::forPointerCalls, or the scalar unit reads it.
+  virtual void onResultRegister(uint32_t /*core*/, size_t /*index*/, SiteId /*site*/, bool /*isRead*/) {}
+  /// The pipe's next instruction uses a cross-core flag that only one pipe may use at a time.
+  virtual void onFlagUse(uint32_t /*core*/, int64_t /*counter*/, Pipe /*pipe*/, SiteId /*site*/) {}
   virtual void onHostAccess(const HostAccess & /*access*/) {}
   /// The host gives up the bytes.
   virtual void onFree(const HostAccess & /*memory*/) {}

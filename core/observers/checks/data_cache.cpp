@@ -24,6 +24,7 @@ void DataCache::onInstruction(const Instruction &instruction) {
   Party party{races_.now(instruction.core, Pipe::S), instruction.block, instruction.site};
   if (instruction.kind() == InstructionKind::CacheFlush) {
     const Footprint *flushed = instruction.flushed;
+    if (instruction.bypassesCache) reportDiscarded(party);
     if (flushed == nullptr) return dropAll(instruction.core, party.moment);
     const ByteRange bytes = flushed->extent();
     for (int64_t line = bytes.begin / kLineBytes; line * kLineBytes < bytes.end; ++line)
@@ -153,6 +154,24 @@ void DataCache::drop(uint32_t core, LineId line, std::optional<Moment> flushedAt
 
 void DataCache::dropAll(uint32_t core, std::optional<Moment> flushedAt) {
   for (const LineId &line : std::exchange(held_[core], {})) drop(core, line, flushedAt);
+}
+
+void DataCache::reportDiscarded(const Party &party) {
+  for (const LineId &line : held_[party.moment.core]) {
+    const auto entry = lines_.find(line);
+    if (entry == lines_.end()) continue;
+    for (const Copy &copy : entry->second) {
+      if (copy.isGone || copy.dirty == 0 || !copy.holder.sharesCacheWith(party)) continue;
+      findings_.report(Code::CacheLine, party.site, copy.holder.site, [&]() -> Diagnostic {
+        return {Code::CacheLine,
+                Severity::Error,
+                say("{} discards a store to {} that has not been written back", findings_.api(party.site),
+                    findings_.machine.gm[line.first].name),
+                "Call asc_dcci_entire_out in its place, which writes back first.",
+                {findings_.at(party.site, ""), findings_.at(copy.holder.site, "")}};
+      });
+    }
+  }
 }
 
 Text DataCache::cureForStaleRead(const Party &reader) const {

@@ -71,6 +71,8 @@ private:
 
   enum class Fault : uint8_t { LostUpdate, StaleRead, NotWrittenBack };
   void report(Fault fault, LineId line, const Party &party, const Party &other, const Copy *unflushed = nullptr);
+  /// For a flush of the whole cache that writes nothing back.
+  void reportDiscarded(const Party &party);
   Text cureForStaleRead(const Party &reader) const;
   Text cureForUnflushed(const Copy &copy) const;
 };

@@ -5,12 +5,17 @@
 #include <fmt/format.h>
 
 #include "aicore/intrinsics/abi.h"
+#include "base/numeric/convert.h"
 #include "base/numeric/rounding.h"
-#include "model/machine/operand.h"
+#include "model/operation/operation.h"
+#include "units/move/path.h"
+#include "units/move/transfer.h"
 #include "units/sync/pipe.h"
 
 namespace aicore {
 namespace {
+
+constexpr Operation kCopyToL0C{.name = "DataCopy", .traits = kCopying};
 
 std::optional<int64_t> offsetIn(const Call &call, Space space, uintptr_t address) {
   const auto start = reinterpret_cast<uintptr_t>(call.core.memories->peek(space));
@@ -33,6 +38,18 @@ std::optional<int64_t> offsetIn(const Call &call, Space space, uintptr_t address
             "An array needs its memory's qualifier, such as __ubuf__. Check what is added to the pointer too.");
 }
 
+void warnOfMixedPlacing(const Call &call, SiteId other) {
+  if (other == 0) return;
+  call.report(Severity::Warning, Code::WrongPosition, "the kernel uses both on-chip arrays and asc_get_phy_buf_addr",
+              "The compiler can place an array at any offset. Use only one of the two.",
+              {call.machine.sites.at(other, "")});
+}
+
+void noteArray(const Call &call) {
+  call.core.block.pipe.array = call.site;
+  warnOfMixedPlacing(call, call.core.block.pipe.bareOffset);
+}
+
 } // namespace
 
 void locate(const Call &call, uintptr_t address, abi::Tensor &tensor) {
@@ -50,6 +67,7 @@ void locate(const Call &call, uintptr_t address, abi::Tensor &tensor) {
 }
 
 void noteUbArray(const Call &call, ByteRange range) {
+  noteArray(call);
   std::vector<Buffer> &buffers = call.core.block.pipe.buffers;
   const auto isSame = [&](const Buffer &each) { return each.created == call.site && each.range.begin == range.begin; };
   if (std::ranges::none_of(buffers, isSame))
@@ -57,6 +75,7 @@ void noteUbArray(const Call &call, ByteRange range) {
 }
 
 int64_t placeCubeArray(const Call &call, Position position, int64_t bytes) {
+  noteArray(call);
   PipeState &pipe = call.core.block.pipe;
   bytes = alignUp(bytes, kBlockBytes);
   for (const Buffer &buffer : pipe.buffers) {
@@ -70,6 +89,39 @@ int64_t placeCubeArray(const Call &call, Position position, int64_t bytes) {
   used = begin + bytes;
   pipe.buffers.push_back({.position = position, .range = {begin, used}, .created = call.site, .isPlaced = true});
   return begin;
+}
+
+void noteBareOffset(const Call &call, int64_t offset) {
+  const Chip &chip = call.chip();
+  // Both kinds of core run a mixed kernel's code, so the offset may be meant for either.
+  const Space largest = call.machine.cores.front().hasCube ? Space::L1 : Space::UB;
+  call.requireRange("offset", offset, 0, chip.memory(largest).bytes);
+  call.core.block.pipe.bareOffset = call.site;
+  warnOfMixedPlacing(call, call.core.block.pipe.array);
+}
+
+void copyToL0C(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+               const abi::Bursts &bursts) {
+  if (!runsHere(call, Unit::Cube)) return;
+  const Operand dst(call, dstTensor, "dst"), src(call, srcTensor, "src");
+  dst.requireAlignment();
+  src.requireAlignment();
+  const int64_t bytes = bursts.length * kBlockBytes, elements = bytes / src.elementBytes,
+                written = elements * dst.elementBytes;
+  const Footprint from = src.runs(bytes, {bursts.count, bytes + bursts.srcGap * kBlockBytes}),
+                  to = dst.runs(written, {bursts.count, written + bursts.dstGap * kBlockBytes});
+  if (dst.type == src.type) return transfer(call, kCopyToL0C, Pipe::MTE1, dst, to, src, from);
+  const Footprint read = src.read(from);
+  const Write write = dst.write(to);
+  call.issue(kCopyToL0C, {.pipe = Pipe::MTE1, .type = dst.type, .reads = {&read, 1}, .writes = {&write, 1}});
+  const bool saturates = !call.core.block.control.has(ControlState::kRealsOverflow);
+  for (int64_t burst = 0; burst < bursts.count; ++burst) {
+    for (int64_t i = 0; i < elements; ++i) {
+      convert({.from = src.type, .to = dst.type, .saturatesReals = saturates},
+              src.data() + burst * from.axes[0].stride + i * src.elementBytes,
+              dst.data() + burst * to.axes[0].stride + i * dst.elementBytes);
+    }
+  }
 }
 
 } // namespace aicore

@@ -12,4 +12,9 @@ void noteUbArray(const Call &call, ByteRange range);
 
 int64_t placeCubeArray(const Call &call, Position position, int64_t bytes);
 
+void noteBareOffset(const Call &call, int64_t offset);
+
+/// The only way from L1 into L0C. The basic API has none.
+void copyToL0C(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Bursts &bursts);
+
 } // namespace aicore

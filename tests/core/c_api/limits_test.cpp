@@ -130,3 +130,139 @@ TEST_CASE("the C API has all 32 mutexes, and checks settings that nothing reads"
   CHECK_RAISES("950", ParameterRange, "0 to 4095", (asc_mark_stamp<PIPE_V, 4096>()));
   CHECK(messagesOf(runKernel([] { __trap(); })).starts_with("wrong-chip"));
 }
+
+TEST_CASE("a result in a register needs its own call before it, and a wait for that call") {
+  using Step = std::function<void()>;
+  const auto x = [] { return onChip<float>(0); };
+  const Step maximum = [&] { asc_repeat_reduce_max_only_value(x() + 512, x(), 64); },
+             minimum = [&] { asc_repeat_reduce_min_only_value(x() + 512, x(), 64); },
+             gather = [] { asc_reduce(onChip<uint32_t>(2048), onChip<uint32_t>(0), nullptr, 1, 1, 1, 8, 0); },
+             merge = [&] {
+               float *lists[]{x(), x() + 8, nullptr, nullptr};
+               asc_mrgsort4(x() + 512, lists, 1, 4, 4, 0, 0, true, 3);
+             };
+  float value = 0;
+  uint32_t index = 0;
+  uint16_t taken[4];
+  const std::tuple<Step, Step, Step> cases[]{{maximum, [&] { asc_get_reduce_max_cnt(value, index); }, minimum},
+                                             {minimum, [&] { asc_get_reduce_min_cnt(value, index); }, maximum},
+                                             {gather, [] { asc_get_rsvd_count(); }, merge},
+                                             {merge, [&] { asc_get_vms4_sr(taken); }, gather}};
+  const auto run = [&](const Step &leave, const Step &wait, const Step &read) {
+    return runChecked([&] { launch([&] { asc_duplicate_sync(x(), 1, 64), leave(), wait(), read(); }); });
+  };
+  const Step all = [] { asc_sync(); };
+  for (const auto &[leave, read, other] : cases) {
+    checkClean(run(leave, all, read));
+    checkClean(run(leave, [] { asc_sync_notify(PIPE_V, PIPE_S, 0), asc_sync_wait(PIPE_V, PIPE_S, 0); }, read));
+    checkRaises(run(leave, [] { asc_sync_pipe(PIPE_V); }, read), Code::PipeRace, "before that call has finished");
+    checkRaises(run(other, all, read), Code::Uninitialized, "has no result to read");
+  }
+  auto *words = onChip<uint32_t>(0);
+  checkClean(run([&] { asc_reduce(words + 512, words, words, 0); }, all, [] { CHECK(asc_get_rsvd_count() == 0); }));
+}
+
+TEST_CASE("the C API's mask must fit its mode and the lanes of the call that uses it") {
+  const auto add = [](auto zero) {
+    auto *x = inUb<decltype(zero)>(0);
+    asc_add(x, x, x, 1, 1, 1, 1, 8, 8, 8);
+  };
+  const auto warns = [](const char *words, const std::function<void()> &kernel) {
+    checkRaises(runKernel(kernel), Code::ParameterRange, words);
+  };
+  warns("mode to be set before it", [] { asc_set_vector_mask(0, 1); });
+  warns("must be 0 in counter mode", [] { asc_set_mask_count(), asc_set_vector_mask(1, 1); });
+  warns("other mode", [&] { asc_set_mask_count(), asc_set_vector_mask(0, 8), asc_set_mask_norm(), add(0); });
+  warns("beyond the lanes", [&] { asc_init(), asc_set_vector_mask(1, 1), add(0); });
+  warns("beyond the lanes", [] {
+    asc_init(), asc_set_vector_mask(0, uint64_t{1} << 32);
+    asc_int322int64(inUb<int64_t>(256), inUb<int32_t>(0), 1, 1, 1, 8, 4);
+  });
+  checkClean(runKernel([&] {
+    asc_init(), asc_set_vector_mask(1, 1), add(int16_t{}), asc_set_vector_mask(0, UINT64_MAX), add(0);
+    asc_set_mask_count(), asc_set_vector_mask(UINT64_MAX, UINT64_MAX), asc_set_mask_norm(), add(0);
+  }));
+}
+
+TEST_CASE("asc_gather with strides obeys the mask register") {
+  checkClean(runKernel([] {
+    auto *x = filled(inUb<int32_t>(0), 128, kIndex), *z = filled(inUb<int32_t>(1024), 192, kZero);
+    auto *offsets = filled(inUb<uint32_t>(512), 128, [](int i) { return 4 * (127 - i); });
+    asc_set_mask_norm(), asc_set_vector_mask(0, 0b101), asc_gather(z, x, offsets, 8, 1);
+    CHECK(first(z, 4) == std::vector<double>{127, 0, 125, 0});
+    asc_set_mask_count(), asc_set_vector_mask(0, 66), asc_gather(z, x, offsets, 16, 1);
+    CHECK(first(z + 127, 4) == std::vector<double>{0, 63, 62, 0});
+  }));
+}
+
+TEST_CASE("the C API's lists of addresses are aligned and set") {
+  CHECK_RAISES("910b", Misaligned, "src at a multiple of 32", auto *x = filled(inUb<float>(0), 16, kZero);
+               asc_mrgsort4(x + 64, std::array{x, x + 2, x, x}.data(), 1, 1, 1, 0, 0, false, 3));
+  CHECK_RAISES("950", Misaligned, "src_array at a multiple of 32",
+               asc_set_va_reg(VA0, std::vector(8, inUb<half>(16)).data()));
+  CHECK_RAISES("950", ParameterRange, "reads VA1", asc_set_va_reg(VA0, std::vector(8, inUb<half>(0)).data()),
+               asc_transto5hd_b16(VA0, VA2, 1, 0, 0));
+}
+
+TEST_CASE("a call on UB takes no address in the cube's memories, and does not run in a register function") {
+  pointers::Pointer inL1 = onChip<float>(0);
+  inL1.position = Position::A1;
+  checkRaises(runKernel([&] { asc_abs(inUb<float>(256), inL1, 8); }), Code::WrongPosition, "another qualifier");
+  CHECK_RAISES(
+      "950", WrongContext, "from a register function", auto *x = inUb<float>(0); __VEC_SCOPE__ { asc_abs(x, x, 8); });
+}
+
+TEST_CASE("the table of asc_set_deq_scale is ready for the vector pipe") {
+  checkClean(runChecked([] {
+    launch([] {
+      const float scales[16]{};
+      const int16_t offsets[16]{};
+      const bool areSigned[16]{};
+      asc_duplicate_sync(onChip<int16_t>(0), 1, 16);
+      asc_set_deq_scale(onChip<uint64_t>(256), scales, offsets, areSigned);
+      asc_vdeq_int162b8_l(onChip<uint8_t>(512), onChip<int16_t>(0), 16);
+    });
+  }));
+}
+
+TEST_CASE("the 950's copies can pad with the first element, and read the same bytes of UB twice") {
+  for (const int stride : {20, 32}) {
+    checkClean(runChecked(
+        [&] {
+          uint8_t *in = inGm<uint8_t>(64, [](int i) { return i + 1; }), *out = inGm<uint8_t>(128, kZero);
+          launch([&] {
+            asc_init(), asc_set_copy_pad_val(uint8_t{99});
+            asc_copy_gm2ub_align(onChip<uint8_t>(0), in, 2, 20, 0, 0, false, 0, 20, stride), asc_sync();
+            asc_copy_ub2gm(out, onChip<uint8_t>(0), 2, 64, 64, 0), asc_sync();
+            const auto packed = [](int i) { return i < 40 ? i + 1 : 1; };
+            const auto apart = [](int i) { return i / 32 * 20 + (i % 32 < 20 ? i % 32 : 0) + 1; };
+            CHECK(first(out, 128) == table(128, [&](int i) { return stride == 20 ? packed(i % 64) : apart(i % 64); }));
+          });
+        },
+        "950"));
+  }
+}
+
+TEST_CASE("the C API's copies are held to the rest of their pages") {
+  static_assert(!std::is_convertible_v<asc_store_l2_cache_mode, pointers::LoadCacheMode>);
+  static_assert(ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE == 0);
+  const auto x = [] { return inUb<uint8_t>(0); };
+  const auto raises = [](const char *chip, const Code &code, const char *words, const auto &kernel) {
+    checkRaises(runWithGm(kernel, chip), code, words);
+  };
+#define CHECK_COPY(chip, code, words, ...) raises(chip, Code::code, words, [&](uint8_t *gm) { __VA_ARGS__; })
+  CHECK_COPY("950", ParameterRange, "none of its modes", asc_copy_ub2gm_align(gm, x(), 1, 32, 5, 0, 0));
+  CHECK_COPY("950", ParameterRange, "none of its modes", asc_copy_gm2ub_align(x(), gm, 1, 32, 0, 0, false, 3, 0, 0));
+  CHECK_COPY("950", Misaligned, "len_burst or a multiple of 32", asc_copy_gm2ub(x(), gm, 1, 32, 0, 40));
+  CHECK_COPY("950", OperandOverlap, "loop mode makes", asc_set_gm2ub_loop_size(2, 1),
+             asc_copy_gm2ub_align(x(), gm, 1, 20, 0, 0, false, 0, 0, 0));
+  CHECK_COPY("910b", ParameterRange, "0 to 32", asc_copy_ub2gm_align(gm, x(), 1, 32, 33, 0, 0, 0));
+  CHECK_COPY("950", ParameterRange, "must not interleave", asc_set_ndim_loop0_stride(1, 1),
+             asc_set_ndim_loop1_stride(3, 4), asc_ndim_copy_gm2ub(x(), gm, 4, 2, 1, 1, 1, 0, 0, false, 0));
+  CHECK_COPY("950", ParameterRange, "more than 2^40", asc_set_ndim_loop0_stride(1, int64_t{1} << 39),
+             asc_ndim_copy_gm2ub(x(), gm, 1, 1, 1, 1, 1, 2, 1, false, 0));
+  CHECK_COPY("950", ParameterRange, "has not set one", asc_set_ndim_loop0_stride(1, 1),
+             asc_ndim_copy_gm2ub(x(), gm, 4, 1, 1, 1, 1, 1, 0, true, 0));
+  CHECK_COPY("950", WrongType, "set in another type", asc_set_ndim_pad_value(0),
+             asc_ndim_copy_gm2ub(x(), gm, 1, 1, 1, 1, 1, 0, 0, true, 0));
+}

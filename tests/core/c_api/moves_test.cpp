@@ -179,8 +179,8 @@ TEST_CASE("a product from intrinsics, at the chip's own addresses") {
 
 TEST_CASE("a product with a bias from the 910b's C API") {
   const auto result = runProduct<float>("910b", [](float *c, half *a, half *b, float *bias) {
-    asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 0);
-    asc_copy_gm2l1_nd2nz(b1, b, 1, kN, kK, 0, kK, kN, 1, 0);
+    asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 1);
+    asc_copy_gm2l1_nd2nz(b1, b, 1, kN, kK, 0, kK, kN, 1, 1);
     asc_copy_gm2l1(onChip<float>(16384), bias, kN * sizeof(float));
     asc_copy_l12bt(0, onChip<float>(16384), kN * sizeof(float));
     for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
@@ -214,7 +214,7 @@ TEST_CASE("a product from the 950's C API, scaled by columns") {
 TEST_CASE("the C API turns B over on its way to L0B, or on its way to L1") {
   const auto expected = table(kM * kN, [](int i) { return product(i, true); });
   const auto loaded = runProduct<float>("910b", [](float *c, half *a, half *b, float *) {
-    asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 0), asc_copy_gm2l1_nd2nz(b1, b, 1, kK, kN, 0, kN, kK, 1, 0);
+    asc_copy_gm2l1_nd2nz(a1, a, 1, kM, kK, 0, kK, kM, 1, 1), asc_copy_gm2l1_nd2nz(b1, b, 1, kK, kN, 0, kN, kK, 1, 1);
     for (int row = 0; row < kM / 16; ++row) asc_copy_l12l0a(a0 + row * 16 * kK, a1, row, kK / 16, kM / 16, 0);
     asc_copy_l12l0b_trans(b0, b1, 0, kK / 16, 1, 0, false, 0);
     asc_set_mmad_direction_n(), asc_mmad(c0, a0, b0, kM, kK, kN, 0, false, false, true), asc_set_mmad_direction_m();

@@ -55,8 +55,15 @@ TEST_CASE("asc_set_ctrl changes the bits that differ") {
         },
         chip));
   }
-  checkRaises(runKernel([] { asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 49)); }), Code::Unsupported,
-              "asc_set_ctrl that changes how UB is cached");
+  checkRaises(runKernel([] {
+                asc_init(), asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 49));
+                CHECK((asc_get_ctrl() >> 49 & 1) == 1);
+                asc_ub_dcci_single(inUb<void>(0)), asc_init();
+              }),
+              Code::ParameterRange, "the caching of UB");
+  checkRaises(runKernel([] { asc_dcci_entire_ub(); }), Code::ParameterRange, "asks for asc_set_ctrl");
+  checkRaises(runKernel([] { asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 50)); }, "950"), Code::ParameterRange,
+              "bit 50");
 }
 
 TEST_CASE("asc_set_ctrl sets the mask's mode, and saturates integers") {
@@ -221,4 +228,61 @@ TEST_CASE("the C API's system variables and caches") {
         CHECK(std::pair(asc_get_ar_spr(), asc_get_squeeze_status()) == std::pair<int64_t, int64_t>(0, 0));
       },
       "950"));
+}
+
+TEST_CASE("asc_dci drops what the cache holds, and needs a barrier first") {
+  const auto run = [](const std::function<void(const AscendC::GlobalTensor<int32_t> &)> &before) {
+    return runChecked(
+        [&] {
+          const auto gm = global(std::vector<int32_t>(16));
+          launch([&] { asc_init(), before(gm), asc_dci(); });
+        },
+        "950");
+  };
+  const auto wait = [] { asc_sync_data_barrier(DSB_ALL); };
+  checkClean(run([&](auto gm) { gm.GetValue(0), wait(); }));
+  checkClean(run([&](auto gm) { gm.SetValue(0, 1), asc_dcci_entire_out(), wait(); }));
+  checkRaises(run([&](auto gm) { gm.SetValue(0, 1), wait(); }), Code::CacheLine, "discards a store");
+  checkRaises(run([](auto) { asc_sync_data_barrier(DSB_UB); }), Code::ParameterRange, "asc_sync_data_barrier");
+}
+
+TEST_CASE("the C API's scalar calls have their own pages' limits") {
+  checkClean(runKernel([] { asc_icache_preload(nullptr, 32), asc_get_phy_buf_addr(192 << 10); }));
+  checkRaises(runKernel([] { asc_get_phy_buf_addr((192 << 10) + 1); }), Code::ParameterRange, "offset");
+  const auto array = [] {
+    const abi::Site site{"left", __FILE__, __LINE__};
+    abi::aicore_cube_array(&site, abi::Position::A2, 512);
+  };
+  for (const bool isArrayFirst : {false, true}) {
+    const auto kernel = [&] {
+      if (isArrayFirst) array();
+      asc_get_phy_buf_addr(0);
+      if (!isArrayFirst) array();
+    };
+    checkRaises(runKernel(kernel, "910b", 1, abi::KernelType::Cube), Code::WrongPosition, "on-chip arrays");
+  }
+  checkRaises(runKernel([] { asc_sync_data_barrier(DSB_SEQ); }), Code::ParameterRange, "DSB_UB");
+  checkRaises(runKernel([] { asc_set_store_atomic_config_v2(2, 2); }, "950"), Code::ParameterRange, "9 or 10");
+  checkRaises(runKernel([] { asc_init(), asc_lock(PIPE_V, 0, ASC_LOCK_NON_BLOCK); }, "950"), Code::EventMisuse,
+              "still locked");
+  checkClean(runKernel([] { asc_init(); }, "950"));
+}
+
+TEST_CASE("only one pipe at a time uses a cross-core flag of the C API") {
+  const auto run = [](const std::function<void()> &onCube, const std::function<void()> &onVector) {
+    return runChecked([&] { launch([&] { ASC_IS_AIC ? onCube() : onVector(); }, 1, abi::KernelType::Mix1To2); }, "950");
+  };
+  const auto setTwice = [] { asc_sync_block_arrive(PIPE_FIX, 2), asc_sync_block_arrive(PIPE_FIX, 2); };
+  checkRaises(run(setTwice, [] { asc_sync_block_wait(PIPE_MTE2, 2), asc_sync_block_wait(PIPE_V, 2); }),
+              Code::EventMisuse, "at the same time");
+  checkClean(run(setTwice, [] { asc_sync_block_wait(PIPE_S, 2), asc_sync_block_wait(PIPE_V, 2); }));
+  checkClean(run(setTwice, [] {
+    asc_sync_block_wait(PIPE_MTE2, 2), asc_sync_notify(PIPE_MTE2, PIPE_V, 0), asc_sync_wait(PIPE_MTE2, PIPE_V, 0);
+    asc_sync_block_wait(PIPE_V, 2);
+  }));
+  const auto waitTwice = [] {
+    for (int i = 0; i < 2 && asc_get_sub_block_id() == 0; ++i) asc_sync_intra_wait(PIPE_V, 2);
+  };
+  checkRaises(run([] { asc_sync_intra_arrive(PIPE_FIX, 2), asc_sync_intra_arrive(PIPE_MTE1, 2); }, waitTwice),
+              Code::EventMisuse, "at the same time");
 }

@@ -69,7 +69,7 @@ TEST_CASE("an image is loaded from packed words, from the second feature map, an
   checkClean(loadWith(1536));
   checkRaises(loadWith(512), Code::ParameterRange, "the boundary");
   checkClean(loadWith(1024));
-  checkClean(onCube("910b", [] {
+  const Report ofRightMatrix = onCube("910b", [] {
     const auto l1 = counting(A1, 256), l0 = local<half>(0, 256, A2);
     asc_l13d_fmatrix_config map;
     map.l1_height = map.l1_width = 4;
@@ -77,7 +77,8 @@ TEST_CASE("an image is loaded from packed words, from the second feature map, an
     asc_copy_l12l0a(contents(l0).data(), contents(l1).data(), 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, false, false, true,
                     16);
     CHECK(numbers(contents(l0)) == numbers(sequence<half>(256)));
-  }));
+  });
+  checkRaises(ofRightMatrix, Code::ParameterRange, "f_matrix_ctrl");
 }
 
 TEST_CASE("the 310B multiplies, and its Fixpipe reaches GM and UB") {
@@ -135,14 +136,15 @@ TEST_CASE("the 950 pads bursts on their way into L1, and repeats them in loops")
   };
   checkClean(copy("950", padded));
   checkRaises(copy("910b", padded), Code::WrongPosition, "UB");
-  checkClean(copy("950", [](LocalTensor<half> l1, GlobalTensor<half> gm) {
+  const Report withConstant = copy("950", [](LocalTensor<half> l1, GlobalTensor<half> gm) {
     asc_set_gm2l1_pad(0), asc_set_gm2l1_loop1_stride(8, 32), asc_set_gm2l1_loop2_stride(32, 64);
     asc_set_gm2l1_loop_size(2, 2);
     asc_copy_gm2l1_align(contents(l1).data(), gm.GetPhyAddr(), 1, 4, 0, 1, true, 0, 4, 32);
     asc_set_gm2l1_loop_size(1, 1);
     for (const auto &[at, first] : {std::pair{0, 1.0}, {16, 5}, {32, 17}, {48, 21}})
       CHECK(numbers(contents(l1).subspan(at, 3)) == Numbers{first, first + 1, 0});
-  }));
+  });
+  checkRaises(withConstant, Code::ParameterRange, "data_select_bit");
 }
 
 TEST_CASE("the 310P scales integers to half on their way out of L0C") {

@@ -1,8 +1,33 @@
 // What the pages of the C API's copies between GM and UB ask for, beyond what their twins do.
+#include <algorithm>
+#include <span>
+#include <vector>
+
 #include "aicore/c_api/copies.h"
 #include "failures.h"
 
 namespace aicore::pointers {
+namespace {
+
+void wantListed(Site site, CacheMode cache, bool loads) {
+  if (cache.number >= 0 && cache.number != 3 && cache.number <= (loads ? 6 : 4)) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "l2_cache_mode of {} is {}, which is none of its modes",
+                {site->api, cache.number}, "", abi::Outcome::Warning);
+}
+
+/// The page counts the padding too, although nothing is read for it.
+void requireShortSpan(Site site, std::span<const abi::Dimension> dimensions) {
+  double elements = 0;
+  for (const abi::Dimension &each : dimensions)
+    elements +=
+        (static_cast<double>(each.left) + static_cast<double>(each.size) + static_cast<double>(each.right) - 1) *
+        static_cast<double>(each.srcStride);
+  if (elements > 0x1p40)
+    fail(site, abi::Fault::ParameterRange,
+         "the dimensions of {} span more than 2^40 elements of GM, with their padding");
+}
+
+} // namespace
 
 void copyBlocks(Site site, MoveRequest request, int64_t bytes) {
   if (!takesNewerForms()) return request.blocks(bytes);
@@ -26,11 +51,12 @@ void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts) {
   request.strided(bursts.count, bursts.length, bursts.dstGap, bursts.srcGap);
 }
 
-MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2) {
+MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, CacheMode cache) {
+  wantListed(site, cache, from == Memory::GM);
   const Types further = takesNewerForms() ? kFp8 | kHiFloat8 : to == Memory::GM ? kLongs | kOf<double> : 0;
   requireType(site, dst.type, kNumbers | further);
   if (src.type != dst.type) failMixedTypes(site);
-  return {site, dst, to, src, from, bypassesL2};
+  return {site, dst, to, src, from, cache.bypassesL2};
 }
 
 void setDimension(Site site, int index, int64_t dstStride, int64_t srcStride) {
@@ -41,18 +67,36 @@ void setDimension(Site site, int index, int64_t dstStride, int64_t srcStride) {
   dimension.dstStride = dstStride, dimension.srcStride = srcStride;
 }
 
-MoveRequest dimensionCopy(Site site, Pointer dst, Pointer src, bool padsWithConstant, bool bypassesL2) {
+void copyDimensions(Site site, Pointer dst, Pointer src, const int64_t (&sizes)[5], int64_t left, int64_t right,
+                    bool padsWithConstant, CacheMode cache) {
+  wantListed(site, cache, true);
   requireType(site, dst.type, kNumbers | kFp4 | kFp8 | kExponent);
   if (src.type != dst.type) failMixedTypes(site);
   // The small floats move as the bytes that their padding is given in.
   if (dst.type > abi::Type::Float) dst.type = src.type = abi::Type::Int8;
-  const CoreRegisters &registers = registersOf(site);
-  if (padsWithConstant && registers.dimensionPadding != 0 && registers.dimensionPaddingType != dst.type) {
-    abi::failWith(site, abi::Fault::WrongType, "the padding of {} was set in another type than that of its pointers",
-                  {site->api}, "Cast the argument of asc_set_ndim_pad_value. For a small float, use int8_t.",
+  CoreRegisters &registers = registersOf(site);
+  registers.dimensions[0].left = left, registers.dimensions[0].right = right;
+  const auto isPadded = [](const abi::Dimension &each) { return each.left != 0 || each.right != 0; };
+  // The strides of an unused dimension would hide that the others rise.
+  std::vector<abi::Dimension> used;
+  for (int i = 0; i < 5; ++i) {
+    abi::Dimension &dimension = registers.dimensions[i];
+    dimension.size = sizes[i];
+    if (sizes[i] != 1 || isPadded(dimension) || (i == 4 && used.empty())) used.push_back(dimension);
+  }
+  requireShortSpan(site, used);
+  const bool isUnset = registers.dimensionPaddingType == abi::Type::Other;
+  if (padsWithConstant && registers.dimensionPaddingType != dst.type &&
+      (!isUnset || std::ranges::any_of(used, isPadded))) {
+    abi::failWith(site, isUnset ? abi::Fault::ParameterRange : abi::Fault::WrongType,
+                  isUnset ? "{} pads with a constant, but asc_set_ndim_pad_value has not set one"
+                          : "the padding of {} was set in another type than that of its pointers",
+                  {site->api},
+                  "Give asc_set_ndim_pad_value a value of the pointers' type. For a small float, use int8_t.",
                   abi::Outcome::Warning);
   }
-  return {site, dst, Memory::UB, src, Memory::GM, bypassesL2};
+  MoveRequest(site, dst, Memory::UB, src, Memory::GM, cache.bypassesL2)
+      .dimensions(used, padsWithConstant ? &registers.dimensionPadding : nullptr);
 }
 
 } // namespace aicore::pointers

@@ -9,7 +9,7 @@
 namespace aicore::pointers {
 namespace {
 
-constexpr int64_t kBlockBytes = 32;
+constexpr int64_t kBlockBytes = 32, kMostBursts = 4095;
 
 void retype(abi::Tensor &tensor, int64_t elementBytes) {
   using enum abi::Type;
@@ -17,7 +17,12 @@ void retype(abi::Tensor &tensor, int64_t elementBytes) {
   tensor.elementBytes = static_cast<uint16_t>(elementBytes);
 }
 
-int64_t field(uint64_t bits, int index) { return static_cast<int64_t>(bits >> 16 * index & 0xffff); }
+void requireBursts(Site site, const abi::Bursts &bursts) {
+  requireRange(site, "n_burst", bursts.count, 0, kMostBursts);
+  requireRange(site, "len_burst", bursts.length, 0, UINT16_MAX);
+  requireRange(site, "src_gap", bursts.srcGap, 0, UINT16_MAX);
+  requireRange(site, "dst_gap", bursts.dstGap, 0, UINT16_MAX);
+}
 
 constexpr int64_t kFirstTrimmingMode = 6;
 /// The bytes of data in a padded block, by pad_func_mode.
@@ -43,6 +48,12 @@ abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory) {
                      .position = static_cast<abi::Position>(memory),
                      .isPointer = true};
   if (pointer.type == abi::Type::Other) retype(tensor, 1);
+  // An address in one of the cube's memories is a small number, which would pass for one in any other.
+  if ((memory == Memory::UB || memory == Memory::L1) && pointer.address < abi::kOnChipAddresses &&
+      pointer.position != abi::Position::MAX && pointer.position != tensor.position)
+    abi::failWith(site, abi::Fault::WrongPosition,
+                  "{} takes a pointer into {}, but is given one with another qualifier",
+                  {site->api, memory == Memory::UB ? "UB" : "L1"}, "Check the order of the arguments.");
   if (memory == Memory::GM) tensor.origin = reinterpret_cast<uint8_t *>(pointer.address);
   else abi::aicore_locate(site, pointer.address, &tensor);
   return tensor;
@@ -97,19 +108,19 @@ void MoveRequest::padded(const abi::Bursts &bursts, int64_t left, int64_t right,
   if (elementBytes == 0) takeAsBytes(left != 0 || right != 0 ? 0 : bursts.length);
   else if (dst_.type != src_.type || dst_.elementBytes != elementBytes)
     retype(dst_, elementBytes), retype(src_, elementBytes);
-  if (dst_.position == abi::Position::GM && (left != 0 || right != 0)) refuse(site_, "with padding");
+  if (dst_.position == abi::Position::GM && (left != 0 || right != 0)) {
+    requireRange(site_, "left_padding_num", left, 0, kBlockBytes / dst_.elementBytes);
+    requireRange(site_, "right_padding_num", right, 0, kBlockBytes / dst_.elementBytes);
+    refuse(site_, "with padding");
+  }
   const abi::Padding padding{.left = left, .right = right};
   abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
 }
 
 void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
-                          int64_t right, bool padsWithConstant) {
+                          int64_t right, std::optional<bool> padsWithConstant) {
   warnOfZero(site_, {count, bytes});
   const bool loads = src_.position == abi::Position::GM, pads = left != 0 || right != 0;
-  if (dst_.position == static_cast<abi::Position>(Memory::L1)) {
-    using enum abi::Type;
-    requireType(site_, dst_.type, {Int8, UInt8, HiFloat8, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float});
-  }
   takeAsBytes(pads ? 0 : bytes);
   abi::aicore_require_range(site_, "len_burst", bytes, 0, (1 << 21) - 1, "It counts bytes.");
   const int64_t inUb = loads ? dstStride : srcStride, inGm = loads ? srcStride : dstStride,
@@ -117,51 +128,70 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
   abi::Padding padding{
       .compact = count > 1 && inUb == bytes && bytes % kBlockBytes != 0 && !pads, .left = left, .right = right};
   // The constant completes the last block too, which DataCopyPad does only where padding is asked for.
-  if (padsWithConstant && !pads && !padding.compact) padding.right = (paddedBytes - bytes) / dst_.elementBytes;
+  if (padsWithConstant == true && !pads && !padding.compact) padding.right = (paddedBytes - bytes) / dst_.elementBytes;
+  constexpr const char *kHelp = "It counts bytes, from the start of one burst to the start of the next.";
+  if (inUb != bytes && inUb % kBlockBytes != 0) {
+    // A single burst does not use its strides.
+    abi::failWith(site_, abi::Fault::Misaligned, "the stride of {} in UB must be len_burst or a multiple of 32",
+                  {site_->api}, kHelp, count > 1 ? abi::Outcome::Stop : abi::Outcome::Warning);
+  }
   int64_t ubGap = 0, gmGap = 0;
   if (count > 1) {
-    constexpr const char *kHelp = "It counts bytes, from the start of one burst to the start of the next.";
-    if (!padding.compact) {
-      abi::aicore_require_range(site_, loads ? "dst_stride" : "src_stride", inUb, paddedBytes, (1 << 21) - 1, kHelp);
-      if (inUb % kBlockBytes != 0)
-        fail(site_, abi::Fault::Misaligned, "the stride of {} in UB must be len_burst or a multiple of 32", kHelp);
-      ubGap = (inUb - paddedBytes) / kBlockBytes;
-    }
     abi::aicore_require_range(site_, loads ? "src_stride" : "dst_stride", inGm, loads ? 0 : bytes,
                               (int64_t{1} << 40) - 1, kHelp);
     gmGap = inGm - bytes;
+    if (!padding.compact) {
+      abi::aicore_require_range(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0,
+                                (1 << 21) - 1, kHelp);
+      if (inUb < paddedBytes) return storeOneByOne(count, bytes, inGm, inUb);
+      ubGap = (inUb - paddedBytes) / kBlockBytes;
+    }
   }
-  if (pads && !padsWithConstant) {
+  const bool isToL1 = dst_.position == static_cast<abi::Position>(Memory::L1);
+  abi::LoopLevel loops[]{{1, 0, 0}, {1, 0, 0}};
+  const bool isLooped =
+      abi::aicore_read_loops(site_, isToL1 ? abi::LoopDirection::OUT_TO_L1 : abi::LoopDirection::OUT_TO_UB, loops);
+  // The twin promises nothing of the rest of a block, but only it knows the rules of loop mode.
+  if (padsWithConstant == false && (pads || (bytes % kBlockBytes != 0 && !isLooped))) {
     // With no bursts, the padded copy only checks its arguments.
     const abi::Bursts none{0, bytes, gmGap, ubGap};
     abi::aicore_copy_padded(site_, &dst_, &src_, &none, &padding);
-    requireRange(site_, "n_burst", count, 0, 4095);
-    return padWithFirst(count, bytes, count > 1 ? inUb : 0, count > 1 ? inGm : 0, left, paddedBytes);
+    requireRange(site_, "n_burst", count, 0, kMostBursts);
+    return padWithFirst({count, count > 1 ? inUb : 0, count > 1 ? inGm : 0}, bytes, padding, paddedBytes, loops);
   }
   const abi::Bursts bursts{count, bytes, loads ? gmGap : ubGap, loads ? ubGap : gmGap};
   abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
 }
 
-void MoveRequest::padWithFirst(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
-                               int64_t paddedBytes) {
-  if (count == 0 || bytes == 0) return;
-  const bool isToL1 = dst_.position == static_cast<abi::Position>(Memory::L1);
-  const abi::LoopLevel *loops =
-      registersOf(site_)
-          .loops[static_cast<int>(isToL1 ? abi::LoopDirection::OUT_TO_L1 : abi::LoopDirection::OUT_TO_UB)];
-  const int64_t unit = dst_.elementBytes, end = left * unit + bytes;
-  const auto piece = [&](int64_t offset, int64_t length, int64_t copies) {
+/// For bursts that overlap in UB, which the twin's gaps cannot express.
+void MoveRequest::storeOneByOne(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride) {
+  requireRange(site_, "n_burst", count, 0, kMostBursts);
+  const abi::Bursts one{1, bytes, 0, 0};
+  const abi::Padding none;
+  for (int64_t i = 0; i < count; ++i, dst_.offset += dstStride, src_.offset += srcStride)
+    abi::aicore_copy_padded(site_, &dst_, &src_, &one, &none);
+}
+
+void MoveRequest::padWithFirst(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding,
+                               int64_t paddedBytes, const abi::LoopLevel (&loops)[2]) {
+  if (bursts.count == 0 || bytes == 0) return;
+  // Bursts that are packed together are padded as one.
+  const abi::Repeat padded = padding.compact ? abi::Repeat{} : bursts;
+  const int64_t unit = dst_.elementBytes, start = padding.left * unit,
+                end = padding.compact ? bursts.count * bytes : start + bytes,
+                rest = padding.compact ? -end & (kBlockBytes - 1) : paddedBytes - end;
+  const auto piece = [&](int64_t offset, int64_t length, int64_t copies, const abi::Repeat &repeat) {
     return abi::Piece{abi::Piece::Kind::Copied,
                       &src_,
                       offset,
                       length,
                       {{copies, unit, 0},
-                       {count, dstStride, srcStride},
+                       repeat,
                        {loops[0].count, loops[0].dstStride, loops[0].srcStride},
                        {loops[1].count, loops[1].dstStride, loops[1].srcStride}}};
   };
-  const abi::Piece pieces[]{piece(left * unit, bytes, 1), piece(0, unit, left),
-                            piece(end, unit, (paddedBytes - end) / unit)};
+  const abi::Piece pieces[]{piece(start, bytes, 1, bursts), piece(0, unit, padding.left, padded),
+                            piece(end, unit, rest / unit, padded)};
   abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, std::size(pieces));
 }
 
@@ -171,7 +201,7 @@ void MoveRequest::repadded(int64_t mode, int64_t count, int64_t length, int64_t 
   requireRange(site_, "pad_func_mode", mode, 0, std::ssize(kDataBytes) - 1);
   const bool trims = mode >= kFirstTrimmingMode, pads = mode != 0 && !trims, isNewer = takesNewerForms();
   warnOfZero(site_, {count, length});
-  requireRange(site_, "n_burst", count, 0, isNewer ? kWidest : 4095);
+  requireRange(site_, "n_burst", count, 0, isNewer ? kWidest : kMostBursts);
   requireRange(site_, "len_burst", length, 0, pads ? 1 : isNewer ? kWidest : 65535);
   if (count == 0 || length == 0) return;
   if (count == 1) srcStride = dstStride = length;
@@ -203,6 +233,9 @@ void MoveRequest::loadColumns(const abi::Load2DV2 &params, int64_t compression) 
   if (compression != 0) refuse(site_, "with decomp_mode");
   // Its page gives the source no stride.
   if (params.kStartPosition != 0 || params.kStep > 1) refuse(site_, "beyond the first column of fractals");
+  // Any other pointers take the prototype for void.
+  if (dst_.type != src_.type || (kMovable >> static_cast<int>(dst_.type) & 1) == 0 || dst_.type == abi::Type::Fp8E8M0)
+    retype(dst_, 1), retype(src_, 1);
   load(params);
 }
 
@@ -211,26 +244,36 @@ MoveRequest &MoveRequest::toCore(bool isSecond) {
   return *this;
 }
 
-void MoveRequest::dimensions(const int64_t (&sizes)[5], int64_t left, int64_t right, bool padsWithConstant) {
-  requireOneType();
-  warnOfZero(site_, {std::ranges::min(sizes)});
-  CoreRegisters &registers = registersOf(site_);
-  for (int i = 0; i < 5; ++i) registers.dimensions[i].size = sizes[i];
-  registers.dimensions[0].left = left;
-  registers.dimensions[0].right = right;
-  abi::aicore_copy_dimensions(site_, &dst_, &src_, registers.dimensions, 5,
-                              padsWithConstant ? &registers.dimensionPadding : nullptr);
+void MoveRequest::dimensions(std::span<const abi::Dimension> dimensions, const uint64_t *padding) {
+  abi::aicore_copy_dimensions(site_, &dst_, &src_, dimensions.data(), std::ssize(dimensions), padding);
 }
 
 void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
   warnOfZero(site_, {bursts.count, bursts.length});
-  if (takesNewerForms())
-    requireType(site_, src_.type, {abi::Type::Half, abi::Type::BFloat16, abi::Type::Int32, abi::Type::Float});
   if (widens) {
     if (src_.type != abi::Type::BFloat16) src_.type = abi::Type::Half, src_.elementBytes = 2;
     dst_ = sdk::viewAs<float>(dst_);
+  } else {
+    takeAsBytes(kBlockBytes);
   }
-  abi::aicore_copy_bursts(site_, &dst_, &src_, &bursts);
+  if (!takesNewerForms() || bursts.length % 2 == 0) return abi::aicore_copy_bursts(site_, &dst_, &src_, &bursts);
+  // The twin takes only an even length, but this page's example has an odd one.
+  requireBursts(site_, bursts);
+  requireMultiple(site_, "len_burst", bursts.length, 2, abi::Outcome::Warning);
+  for (int64_t i = 0; i < bursts.count; ++i) {
+    abi::aicore_copy_count(site_, &dst_, &src_, bursts.length * kBlockBytes / dst_.elementBytes);
+    dst_.offset += (bursts.length * (widens ? 2 : 1) + bursts.dstGap) * kBlockBytes;
+    src_.offset += (bursts.length + bursts.srcGap) * kBlockBytes;
+  }
+}
+
+void MoveRequest::toL0C(const abi::Bursts &bursts) {
+  warnOfZero(site_, {bursts.count, bursts.length});
+  requireBursts(site_, bursts);
+  requireType(site_, src_.type, kReals | kBFloat | kWords);
+  if (src_.type == abi::Type::Float) requireType(site_, dst_.type, kReals | kBFloat);
+  else requireOneType();
+  if (bursts.count != 0 && bursts.length != 0) abi::aicore_copy_to_l0c(site_, &dst_, &src_, &bursts);
 }
 
 void MoveRequest::toFractals(const abi::Nd2Nz &params) {
@@ -276,18 +319,12 @@ void MoveRequest::load(const abi::Load2D &params) {
   abi::aicore_load_2d(site_, &dst_, &src_, &params);
 }
 
-void MoveRequest::load(const abi::Load3DV2 &params) {
-  requireOneType();
-  sdk::cube::loadWholeWindows(site_, dst_, src_, params);
-}
-
 #define AICORE_LOAD(Params, entry, ...)                                                                                \
   void MoveRequest::load(const abi::Params &params) {                                                                  \
     warnOfZero(site_, {__VA_ARGS__});                                                                                  \
     requireOneType();                                                                                                  \
     abi::entry(site_, &dst_, &src_, &params);                                                                          \
   }
-AICORE_LOAD(Load2DV2, aicore_load_2d_v2)
 AICORE_LOAD(LoadTransposed, aicore_load_transposed)
 AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
 #undef AICORE_LOAD
@@ -352,8 +389,9 @@ void requireFiniteFactors(Site site, uint64_t bits) {
 void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
   const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
                     right = tensorAt(site, b, Memory::L0B);
-  if (kind == abi::Product::Scaled && params.disableGemv == 0)
-    requireRange(site, "left_height, unless disable_gemv is set,", params.m, 0, 1);
+  // The page's own example does this.
+  if (kind == abi::Product::Scaled && params.disableGemv == 0 && params.m > 1)
+    warnOfValue(site, "left_height, unless disable_gemv is set,", params.m, "1");
   abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params, kind);
 }
 

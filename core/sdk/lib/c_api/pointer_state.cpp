@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "aicore/c_api/state.h"
+#include "aicore/c_api/scalar.h"
 #include "failures.h"
 
 namespace aicore::pointers {
@@ -16,7 +16,10 @@ using abi::Type;
 /// By their code in the control register.
 constexpr Type kAtomicTypes[]{Type::Other, Type::Float, Type::Half,     Type::Int16,
                               Type::Int32, Type::Int8,  Type::BFloat16, Type::Other};
-constexpr int kFirstAtomicBit = 6, kLastAtomicBit = 10;
+constexpr int kFirstAtomicBit = 6, kLastAtomicBit = 10, kCachesUb = 49;
+constexpr int64_t kBlockMode = 2, kPairMode = 4;
+/// That mode has counters of its own, and a core sets others than it waits for.
+constexpr int64_t kPairWaits = 32, kPairSets = 64;
 
 void requireForm(Site site, bool isNewer) {
   if (takesNewerForms() == isNewer) return;
@@ -37,6 +40,24 @@ uint8_t &unblockedHolder(Site site, int64_t id) {
 void failUnpaired(Site site, int64_t id) {
   abi::failWith(site, abi::Fault::ParameterRange, "{} does not pair with the last call on mutex {}", {site->api, id},
                 "Follow each asc_lock with an asc_unlock of the same pipe, id and mode, before the next asc_lock.");
+}
+
+void warnOfMissingCall(Site site, const char *name, const char *help) {
+  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} asks for {} before it", {site->api, name}, help,
+                abi::Outcome::Warning);
+}
+
+void wantSyncBase(Site site) {
+  if (takesNewerForms() || registersOf(site).syncBase) return;
+  warnOfMissingCall(site, "asc_set_ffts_base_addr", "Pass the kernel the address from aclrtGetHardwareSyncAddr.");
+}
+
+void setCachingOfUb(Site site, bool isOn) {
+  registersOf(site).cachesUb = isOn;
+  if (!isOn) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "{} turns on the caching of UB, which the checks do not follow",
+                {site->api}, "Call asc_ub_dcci_single before scalar code reads what another unit has written.",
+                abi::Outcome::Warning);
 }
 
 } // namespace
@@ -80,28 +101,71 @@ void setNewerStoreAtomic(Site site, int64_t code, int64_t operation) {
                                               {7, Type::BFloat16}, {9, Type::Int16}, {10, Type::Int8}};
   constexpr int64_t kSum = 2;
   const auto *found = std::ranges::find(kTypes, code, &std::pair<int64_t, Type>::first);
-  if (found == std::end(kTypes)) return abi::aicore_atomic_mode(site, AtomicChange::Off, Type::Other);
+  if (found == std::end(kTypes)) {
+    if (code != 0) warnOfValue(site, "type", code, "0, 1, 4, 5, 7, 9 or 10");
+    return abi::aicore_atomic_mode(site, AtomicChange::Off, Type::Other);
+  }
   abi::aicore_require_range(site, "op", operation, kSum, kSum, "");
   abi::aicore_atomic_mode(site, AtomicChange::Add, found->second);
 }
 
+uint64_t readControl(Site site) {
+  return static_cast<uint64_t>(abi::aicore_control(site, abi::ControlAccess::Read, 0, 63, 0)) |
+         static_cast<uint64_t>(registersOf(site).cachesUb) << kCachesUb;
+}
+
 void setControl(Site site, uint64_t wanted) {
   using enum abi::ControlAccess;
-  constexpr int kCachesUb = 49, kCounterMode = 56;
-  const uint64_t changed = wanted ^ static_cast<uint64_t>(abi::aicore_control(site, Read, 0, 63, 0));
+  constexpr int kCounterMode = 56, kListedBits[]{48, 53, kCounterMode, 59, 60};
+  const uint64_t changed = wanted ^ readControl(site);
   for (int bit = 0; bit < 64; ++bit) {
     if ((changed >> bit & 1) == 0) continue;
     const int64_t value = static_cast<int64_t>(wanted >> bit & 1);
-    if (bit == kCachesUb) refuse(site, "that changes how UB is cached");
+    if (bit == kCachesUb) {
+      setCachingOfUb(site, value != 0);
+      continue;
+    }
     if (bit == kCounterMode)
       abi::aicore_mask(site, value != 0 ? abi::MaskChange::CounterMode : abi::MaskChange::NormalMode, 0, 0, 0);
     else if (bit < kFirstAtomicBit || bit > kLastAtomicBit) abi::aicore_control(site, WriteForCApi, bit, bit, value);
     else abi::aicore_control(site, WriteForCApi, kFirstAtomicBit, kLastAtomicBit, wanted >> kFirstAtomicBit & 31);
+    if (std::ranges::count(kListedBits, bit) == 0) {
+      abi::failWith(site, abi::Fault::ParameterRange, "{} changes bit {}, which its page does not list",
+                    {site->api, bit}, "Start from the value of asc_get_ctrl, and change only the bits that you need.",
+                    abi::Outcome::Warning);
+    }
   }
 }
 
+void awaitMemory(Site site, mem_dsb_t memory) {
+  abi::aicore_cache(site, abi::CacheAction::DataBarrier, nullptr, memory <= DSB_DDR ? 1 : 0);
+  if (memory > DSB_UB) warnOfValue(site, "arg", memory, "DSB_ALL, DSB_DDR or DSB_UB");
+  if (memory == DSB_ALL) registersOf(site).isAfterBarrier = true;
+}
+
+void flushUb(Site site) {
+  useCache(site, abi::CacheAction::FlushUb);
+  if (!registersOf(site).cachesUb) warnOfMissingCall(site, "asc_set_ctrl", "Set bit 49, or UB is not cached.");
+}
+
+void discardCache(Site site) {
+  abi::aicore_discard_cache(site);
+  if (!std::exchange(registersOf(site).isAfterBarrier, false))
+    warnOfMissingCall(site, "asc_sync_data_barrier", "Pass it DSB_ALL.");
+}
+
 void applyLoops(Site site, abi::LoopDirection direction) {
-  const abi::LoopLevel *levels = registersOf(site).loops[static_cast<int>(direction)];
+  abi::LoopLevel levels[2];
+  std::ranges::copy(registersOf(site).loops[static_cast<int>(direction)], levels);
+  if (direction == abi::LoopDirection::OUT_TO_L1) {
+    // Only these pages include the top of each range. No copy that uses it fits L1, nor does one that uses a little
+    // less.
+    for (abi::LoopLevel &level : levels) {
+      if (level.count == 1 << 21) --level.count;
+      if (level.srcStride == int64_t{1} << 40) --level.srcStride;
+      if (level.dstStride == 1 << 21) level.dstStride -= AscendC::ONE_BLK_SIZE;
+    }
+  }
   abi::aicore_loop_mode(site, direction, levels);
   // That has checked the strides, but loops of one turn are no loop mode.
   if (levels[0].count == 1 && levels[1].count == 1) abi::aicore_loop_mode(site, direction, nullptr);
@@ -116,6 +180,7 @@ void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
   uint8_t &holder = unblockedHolder(site, id);
   if (holder != 0) failUnpaired(site, id);
   if (mode == ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::LockAnyId, pipe, id);
+  else if (abi::aicore_mark_mutex(site, static_cast<uint8_t>(id), true)) failUnpaired(site, id);
   else holder = holderOf(pipe);
 }
 
@@ -123,7 +188,10 @@ void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
 void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
   if (std::exchange(unblockedHolder(site, id), 0) != (mode == ASC_LOCK_BLOCK ? 0 : holderOf(pipe)))
     failUnpaired(site, id);
-  if (mode != ASC_LOCK_BLOCK) abi::aicore_mutex(site, abi::MutexAction::LockAnyId, pipe, id);
+  if (mode != ASC_LOCK_BLOCK) {
+    abi::aicore_mark_mutex(site, static_cast<uint8_t>(id), false);
+    abi::aicore_mutex(site, abi::MutexAction::LockAnyId, pipe, id);
+  }
   abi::aicore_mutex(site, abi::MutexAction::Unlock, pipe, id);
 }
 
@@ -132,10 +200,16 @@ void setSyncBase(Site site, uint64_t address) {
   registersOf(site).syncBase = address;
 }
 
-void wantSyncBase(Site site) {
-  if (takesNewerForms() || registersOf(site).syncBase) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} asks for asc_set_ffts_base_addr before it",
-                {site->api}, "Pass the kernel the address from aclrtGetHardwareSyncAddr.", abi::Outcome::Warning);
+void arrive(Site site, int64_t mode, abi::Pipe pipe, int64_t flag) {
+  if (mode == kBlockMode) wantSyncBase(site);
+  if (mode == kPairMode) abi::aicore_use_flag(site, kPairSets + (flag & 31), pipe);
+  abi::aicore_cross_core_set(site, mode, pipe, flag);
+}
+
+bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag) {
+  if (mode == kBlockMode) wantSyncBase(site);
+  abi::aicore_use_flag(site, mode == kPairMode ? kPairWaits + (flag & 31) : flag & 15, pipe);
+  return abi::aicore_cross_core_wait(site, mode, pipe, flag);
 }
 
 } // namespace aicore::pointers

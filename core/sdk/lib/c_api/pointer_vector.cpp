@@ -1,9 +1,40 @@
+#include <algorithm>
+
 #include "aicore/c_api/vector.h"
 #include "checks.h"
 
 namespace aicore::pointers {
+namespace {
 
 using abi::OperandKind;
+
+/// For a page that asks for more than its twin's does.
+void wantAligned(Site site, const char *name, const abi::Tensor &tensor, int64_t bytes = AscendC::ONE_BLK_SIZE) {
+  if (tensor.offset % bytes == 0) return;
+  abi::failWith(site, abi::Fault::Misaligned, "the page of {} asks for {} at a multiple of {} bytes",
+                {site->api, name, bytes}, "", abi::Outcome::Warning);
+}
+
+void warnOfMask(Site site, const char *message, const char *help) {
+  abi::failWith(site, abi::Fault::ParameterRange, message, {site->api}, help, abi::Outcome::Warning);
+}
+
+/// Kernels reset the register with all ones, whatever the mode and the type.
+bool isFull(uint64_t high, uint64_t low) { return (high & low) == UINT64_MAX; }
+
+} // namespace
+
+void setMask(Site site, uint64_t high, uint64_t low) {
+  abi::VectorMask before{};
+  abi::aicore_read_mask(site, &before);
+  if (!before.hasMode)
+    warnOfMask(site, "the page of {} asks for the mask's mode to be set before it",
+               "Call asc_set_mask_norm or asc_set_mask_count first.");
+  if (before.counts && high != 0 && !isFull(high, low))
+    warnOfMask(site, "mask1 of {} must be 0 in counter mode", "The count is the second argument.");
+  registersOf(site).isMaskACount = before.counts;
+  abi::aicore_mask(site, abi::MaskChange::Bits, 0, high, low);
+}
 
 VectorRequest::VectorRequest(Site site, bool isCount, int64_t amount, const VectorArgument &dst,
                              const VectorArgument &src0, const VectorArgument &src1)
@@ -14,6 +45,7 @@ VectorRequest::VectorRequest(Site site, bool isCount, int64_t amount, const Vect
                             .setsMask = isCount,
                             .count = isCount ? amount : 0,
                             .repeats = isCount ? 1 : amount} {
+  abi::aicore_read_mask(site, &mask_);
   const VectorArgument *arguments[]{&dst, &src0, &src1};
   abi::VectorOperand *operands[]{&request_.dst, &request_.src0, &request_.src1};
   for (int i = 0; i < 3; ++i) {
@@ -25,6 +57,20 @@ VectorRequest::VectorRequest(Site site, bool isCount, int64_t amount, const Vect
       *operands[i] = {OperandKind::Scalar, nullptr, scalar->as(tensors_[i - 1].type)};
     }
   }
+}
+
+// Only the call that uses a mask tells how wide its lanes are.
+void VectorRequest::checkMask() const {
+  const auto [low, high] = mask_.bits;
+  if (request_.form == abi::MaskForm::Count || !mask_.isFromCApi || isFull(high, low)) return;
+  const int64_t bytes = std::max(tensors_[0].elementBytes, tensors_[1].elementBytes);
+  if (mask_.counts != registersOf(site_).isMaskACount)
+    warnOfMask(site_, "{} uses a mask that was set in the other mode",
+               "Call asc_set_vector_mask after each change of the mode.");
+  else if (!mask_.counts && bytes > 2 && (high != 0 || (bytes == 8 && low > UINT32_MAX)))
+    warnOfMask(site_, "the mask of {} has bits beyond the lanes of a repeat",
+               "A repeat has 64 lanes of 32 bits, or 32 of 64 bits. Their bits are in the second argument of "
+               "asc_set_vector_mask.");
 }
 
 void VectorRequest::requireOneType(int first, int last) const {
@@ -50,6 +96,7 @@ VectorRequest &VectorRequest::onlyOlder() {
 
 void VectorRequest::elementwise(const char *operation) {
   requireOneType(0, 2);
+  checkMask();
   abi::aicore_elementwise_as(site_, operation, &request_);
 }
 
@@ -64,6 +111,7 @@ void VectorRequest::subtractScalar() {
 
 void VectorRequest::shift(bool toLeft, bool rounds) {
   requireOneType(0, 1);
+  checkMask();
   abi::aicore_shift(site_, &request_, toLeft, rounds);
 }
 
@@ -72,12 +120,14 @@ void VectorRequest::compound(abi::Compound operation) {
   requireOneType(1, 2);
   if (tensors_[0].type != tensors_[1].type)
     operation = operation == AddRelu ? AddReluCast : operation == SubRelu ? SubReluCast : operation;
+  checkMask();
   abi::aicore_compound(site_, &request_, operation);
 }
 
 void VectorRequest::copy() {
   if (request_.form == abi::MaskForm::Count) return elementwise("Copy");
   requireOneType(0, 1);
+  checkMask();
   abi::aicore_copy_lanes(site_, &request_);
 }
 
@@ -86,36 +136,40 @@ void VectorRequest::cast(abi::Type to, abi::Type from, abi::RoundMode mode) {
     fail(site_, abi::Fault::WrongType, "the pointers of {} are not of the types in its name",
          "The destination comes first.");
   if (from == abi::Type::Int4 || (from == abi::Type::Int32 && to == abi::Type::Half)) requireShortRepeatStrides();
+  checkMask();
   abi::aicore_cast(site_, &request_, mode);
 }
 
 void VectorRequest::dequantise(bool perLane, bool toHighHalf) {
   requireShortRepeatStrides();
+  checkMask();
   abi::aicore_dequantise(site_, &request_, perLane, toHighHalf);
 }
 
 void VectorRequest::compare(abi::CMPMODE mode) {
   requireOneType(1, 2);
-  if (request_.dst.tensor == nullptr) request_.repeats = 1;
+  if (request_.dst.tensor == nullptr) request_.repeats = 1, checkMask();
   abi::aicore_compare(site_, &request_, mode);
 }
 
 void VectorRequest::select() {
   requireOneType(0, 2);
+  checkMask();
   abi::aicore_select(site_, &request_, nullptr, abi::SelectMode::VSEL_CMPMASK_SPR);
 }
 
 VectorRequest &VectorRequest::reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order) {
   if (request_.form == abi::MaskForm::Count) request_.dst.repeatStride = 1;
+  checkMask();
   abi::aicore_reduce_groups(site_, &request_, group, type, order);
+  if (group == abi::ReduceGroup::Repeat && type != abi::ReduceType::SUM)
+    abi::aicore_leave_result(site_, type == abi::ReduceType::MAX ? abi::HeldResult::Maximum : abi::HeldResult::Minimum,
+                             0);
   return *this;
 }
 
 void VectorRequest::wantAlignment(int64_t forHalf, int64_t forFloat) const {
-  const int64_t bytes = tensors_[0].elementBytes == 2 ? forHalf : forFloat;
-  if (tensors_[0].offset % bytes == 0) return;
-  abi::failWith(site_, abi::Fault::Misaligned, "the page of {} asks for a destination at a multiple of {} bytes",
-                {site_->api, bytes}, "", abi::Outcome::Warning);
+  wantAligned(site_, "dst", tensors_[0], tensors_[0].elementBytes == 2 ? forHalf : forFloat);
 }
 
 void VectorRequest::broadcastBlocks() {
@@ -126,12 +180,21 @@ void VectorRequest::broadcastBlocks() {
 void VectorRequest::gather(bool ofBlocks) {
   requireOneType(0, 1);
   if (tensors_[2].type != abi::Type::UInt32) fail(site_, abi::Fault::WrongType, "the offsets of {} must be uint32_t");
-  if (ofBlocks) abi::aicore_gather_blocks(site_, &request_);
-  else abi::aicore_gather(site_, &request_, 0);
+  if (ofBlocks) return abi::aicore_gather_blocks(site_, &request_);
+  checkMask();
+  // The twin always takes its mask as an argument.
+  if (request_.form != abi::MaskForm::Count) {
+    request_.form = mask_.counts ? abi::MaskForm::Count : abi::MaskForm::Bits;
+    request_.count = static_cast<int64_t>(mask_.bits[0]), request_.bits = mask_.bits, request_.setsMask = true;
+  }
+  abi::aicore_gather(site_, &request_, 0);
 }
 
 void VectorRequest::gatherByMask(int64_t pattern) {
   requireOneType(0, 1);
+  // The twin takes no count of 0.
+  if (request_.form == abi::MaskForm::Count && request_.count == 0)
+    request_.form = abi::MaskForm::Bits, request_.repeats = 0;
   const abi::GatherMaskCall call{&tensors_[0],
                                  &tensors_[1],
                                  pattern == 0 ? &tensors_[2] : nullptr,
@@ -142,11 +205,14 @@ void VectorRequest::gatherByMask(int64_t pattern) {
                                  request_.repeats,
                                  request_.src0.repeatStride,
                                  request_.src1.repeatStride};
-  registersOf(site_).gathered = static_cast<int64_t>(abi::aicore_gather_mask(site_, &call));
+  abi::aicore_leave_result(site_, abi::HeldResult::Gathered,
+                           static_cast<int64_t>(abi::aicore_gather_mask(site_, &call)));
 }
 
 // Its page does not say what these strides do to results that are packed, or to a mask of bits.
 void VectorRequest::squeeze() {
+  requireRange(site_, "repeat", request_.repeats, 0, UINT8_MAX);
+  requireShortRepeatStrides();
   if (request_.dst.blockStride != 1 || request_.src1.blockStride != 1 ||
       (request_.repeats > 1 && request_.dst.repeatStride != 8))
     refuse(site_, "with gaps in its destination or its mask");
@@ -180,15 +246,44 @@ void merge(Site site, Pointer dst, const Pointer (&lists)[4], abi::MergeCall cal
     call.lists[i] = &sources[i];
   }
   abi::aicore_merge(site, &call);
+  for (const abi::Tensor &source : sources) wantAligned(site, "src", source);
+  abi::aicore_leave_result(site, abi::HeldResult::Merged, 0);
+}
+
+void setBlockAddress(Site site, int64_t which, int index, Pointer block) {
+  requireType(site, block.type, kIntegers | kReals);
+  requireRange(site, "addr", which, VA0, VA7);
+  wantAligned(site, "src_array", tensorAt(site, block, Memory::UB));
+  registersOf(site).blockAddresses[8 * which + index] = block.address;
+}
+
+void setScales(Site site, Pointer table, const uint64_t *words) {
+  const abi::Tensor tensor = tensorAt(site, table, Memory::UB);
+  abi::aicore_set_dequant(site, abi::DequantForm::Vector, words, &tensor);
+  // The scalar unit fills the table, but the page puts the call on the vector pipe.
+  abi::aicore_follow_scalar(site);
 }
 
 void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCall call) {
   constexpr const char *kHelp = "It takes the sixteen addresses of that register and the next.";
   abi::aicore_require_range(site, "dst", dst, 0, 6, kHelp);
   abi::aicore_require_range(site, "src", src, 0, 6, kHelp);
-  const uint64_t *addresses = registersOf(site).blockAddresses;
-  call.dst.addresses = addresses + 8 * dst;
-  call.src.addresses = addresses + 8 * src;
+  const auto &addresses = registersOf(site).blockAddresses;
+  abi::Tensor blocks[2][16];
+  for (int i = 0; i < 32; ++i) {
+    const int64_t place = 8 * (i < 16 ? dst : src) + i % 16;
+    const std::optional<uintptr_t> &address = addresses[place];
+    if (!address) {
+      return abi::failWith(site, abi::Fault::ParameterRange, "{} reads VA{}, which asc_set_va_reg has not set",
+                           {site->api, place / 8}, kHelp);
+    }
+    Pointer block = reinterpret_cast<void *>(*address);
+    block.type = call.type, block.elementBytes = call.type == abi::Type::UInt8    ? 1
+                                                 : call.type == abi::Type::UInt16 ? 2
+                                                                                  : 4;
+    blocks[i / 16][i % 16] = tensorAt(site, block, Memory::UB);
+  }
+  call.dst.tensors = blocks[0], call.src.tensors = blocks[1];
   abi::aicore_transpose_blocks(site, &call);
 }
 

@@ -22,11 +22,21 @@ namespace aicore::pointers {
 
 /// One of the enumerations above, or its number.
 struct CacheMode {
+  int64_t number;
   bool bypassesL2;
   template <typename T>
     requires std::is_integral_v<T> || std::is_enum_v<T>
-  CacheMode(T mode) : bypassesL2(static_cast<int>(mode) >= 4) {}
+  CacheMode(T mode) : number(static_cast<int64_t>(mode)), bypassesL2(number >= 4) {}
 };
+
+/// For a function whose page names the enumeration.
+template <typename Modes> struct CacheModeOf : CacheMode {
+  template <typename T>
+    requires std::is_same_v<T, Modes> || std::is_convertible_v<T, uint8_t>
+  CacheModeOf(T mode) : CacheMode(mode) {}
+};
+using LoadCacheMode = CacheModeOf<asc_load_l2_cache_mode>;
+using StoreCacheMode = CacheModeOf<asc_store_l2_cache_mode>;
 
 template <typename T> uint64_t bitsOf(T value) { return static_cast<uint64_t>(sdk::scalarOperand<T>(value)); }
 template <typename T> uint64_t paddingOf(Site site, T value) {
@@ -39,9 +49,10 @@ void copyBlocks(Site site, MoveRequest request, int64_t bytes);
 /// The 950's pages ask for that multiple here too, though every chip copies all the bytes.
 void copyBytes(Site site, MoveRequest request, int64_t bytes);
 void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts);
-/// These two hold the pointers to the types of their pages.
-MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, bool bypassesL2 = false);
-MoveRequest dimensionCopy(Site site, Pointer dst, Pointer src, bool padsWithConstant, bool bypassesL2);
+/// Holds the pointers to the types of their pages.
+MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, CacheMode cache = 0);
+void copyDimensions(Site site, Pointer dst, Pointer src, const int64_t (&sizes)[5], int64_t left, int64_t right,
+                    bool padsWithConstant, CacheMode cache);
 void setDimension(Site site, int index, int64_t dstStride, int64_t srcStride);
 
 } // namespace aicore::pointers
@@ -89,16 +100,16 @@ AICORE_PADDED(asc_copy_ub2gm_align, GM, UB)
 #undef AICORE_PADDED
 
 inline void asc_copy_gm2ub_align(AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right,
-                                 bool padsWithConstant, aicore::pointers::CacheMode cache, int64_t srcStride,
+                                 bool padsWithConstant, aicore::pointers::LoadCacheMode cache, int64_t srcStride,
                                  int64_t dstStride, AICORE_AT) {
   aicore::pointers::requireNewerForm(at("asc_copy_gm2ub_align"));
-  AICORE_UNALIGNED(at("asc_copy_gm2ub_align"), UB, GM, cache.bypassesL2)
+  AICORE_UNALIGNED(at("asc_copy_gm2ub_align"), UB, GM, cache)
       .strided(count, bytes, dstStride, srcStride, left, right, padsWithConstant);
 }
-inline void asc_copy_ub2gm_align(AICORE_ENDS, int64_t count, int64_t bytes, aicore::pointers::CacheMode cache,
+inline void asc_copy_ub2gm_align(AICORE_ENDS, int64_t count, int64_t bytes, aicore::pointers::StoreCacheMode cache,
                                  int64_t dstStride, int64_t srcStride, AICORE_AT) {
   aicore::pointers::requireNewerForm(at("asc_copy_ub2gm_align"));
-  AICORE_UNALIGNED(at("asc_copy_ub2gm_align"), GM, UB, cache.bypassesL2).strided(count, bytes, dstStride, srcStride);
+  AICORE_UNALIGNED(at("asc_copy_ub2gm_align"), GM, UB, cache).strided(count, bytes, dstStride, srcStride);
 }
 #undef AICORE_UNALIGNED
 
@@ -140,8 +151,10 @@ AICORE_DIMENSION(3)
 AICORE_DIMENSION(4)
 #undef AICORE_DIMENSION
 
-AICORE_BIT_FIELDS(asc_ndim_pad_count_config, 0, uint8_t loop1_lp_count, loop1_rp_count, loop2_lp_count, loop2_rp_count,
-                  loop3_lp_count, loop3_rp_count, loop4_lp_count, loop4_rp_count)
+inline constexpr uint64_t ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE = 0;
+AICORE_BIT_FIELDS(asc_ndim_pad_count_config, ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE, uint8_t loop1_lp_count,
+                  loop1_rp_count, loop2_lp_count, loop2_rp_count, loop3_lp_count, loop3_rp_count, loop4_lp_count,
+                  loop4_rp_count)
 
 inline void asc_set_ndim_pad_count(const asc_ndim_pad_count_config &counts, AICORE_AT) {
   aicore::abi::Dimension *outer = AICORE_REGISTERS(asc_set_ndim_pad_count).dimensions + 1;
@@ -154,8 +167,8 @@ template <typename T> void asc_set_ndim_pad_value(T value, AICORE_AT) {
   registers.dimensionPaddingType = aicore::sdk::typeOf<T>();
 }
 inline void asc_ndim_copy_gm2ub(AICORE_ENDS, int64_t size0, int64_t size1, int64_t size2, int64_t size3, int64_t size4,
-                                int64_t left, int64_t right, bool padsWithConstant, aicore::pointers::CacheMode cache,
-                                AICORE_AT) {
-  aicore::pointers::dimensionCopy(at("asc_ndim_copy_gm2ub"), dst, src, padsWithConstant, cache.bypassesL2)
-      .dimensions({size0, size1, size2, size3, size4}, left, right, padsWithConstant);
+                                int64_t left, int64_t right, bool padsWithConstant,
+                                aicore::pointers::LoadCacheMode cache, AICORE_AT) {
+  aicore::pointers::copyDimensions(at("asc_ndim_copy_gm2ub"), dst, src, {size0, size1, size2, size3, size4}, left,
+                                   right, padsWithConstant, cache);
 }

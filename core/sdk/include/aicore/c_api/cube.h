@@ -20,8 +20,21 @@ enum QuantMode_post : uint8_t {
   VQF162S16_POST
 };
 
-#define AICORE_REFUSE_IF(condition, feature)                                                                           \
-  if (condition) aicore::abi::aicore_unsupported(site, feature)
+namespace aicore::pointers {
+
+/// Checks an l2_cache_ctl.
+bool bypassesL2(Site site, CacheMode cache);
+/// Whether the 910b's asc_copy_gm2l1 has a 2D prototype for these pointers. Others take the one with bursts.
+bool hasFractalForm(Pointer dst, Pointer src);
+void checkPaddedToL1(Site site, Pointer dst, Pointer src, int64_t bytes, bool padsWithConstant);
+void checkToFractals(Site site, Pointer dst, int64_t matrixStride);
+void checkWeightOffset(Site site, int64_t reserved, bool offsetsWeights);
+void refuseLaterStages(Site site, bool clips, bool hasScaledRelu, bool usesOthers);
+void setRightPadding(Site site, uint64_t config);
+
+} // namespace aicore::pointers
+
+#define AICORE_CACHING aicore::pointers::bypassesL2(site, cache)
 #define AICORE_LOAD_2D int64_t start, int64_t repeat, int64_t srcStride, int64_t dstGap
 #define AICORE_AS_2D load(aicore::abi::Load2D{start, repeat, srcStride, 0, dstGap})
 
@@ -29,19 +42,19 @@ AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_ENDS, int64_t bytes), aicore::pointers::
                 AICORE_MOVE_BETWEEN(L1, GM).blocks(bytes))
 // On the 910b the pointers' type chooses between bursts and fractals.
 AICORE_AND_SYNC(asc_copy_gm2l1, (AICORE_ENDS, AICORE_LOAD_2D), aicore::pointers::requireOlderForm(site);
-                dst.type == aicore::abi::Type::Other || dst.type != src.type
-                    ? AICORE_MOVE_BETWEEN(L1, GM).bursts({start, repeat, srcStride, dstGap})
-                    : AICORE_MOVE_BETWEEN(L1, GM).AICORE_AS_2D)
+                aicore::pointers::hasFractalForm(dst, src)
+                    ? AICORE_MOVE_BETWEEN(L1, GM).AICORE_AS_2D
+                    : AICORE_MOVE_BETWEEN(L1, GM).bursts({start, repeat, srcStride, dstGap}))
 AICORE_AND_SYNC(asc_copy_gm2l1,
                 (AICORE_ENDS, int64_t count, int64_t length, int64_t padding, int64_t srcStride, int64_t dstStride),
                 aicore::pointers::requireNewerForm(site);
                 AICORE_MOVE_BETWEEN(L1, GM).repadded(padding, count, length, srcStride, dstStride))
-AICORE_AND_SYNC(asc_copy_gm2l1,
-                (AICORE_ENDS, int64_t mStart, int64_t kStart, int64_t dstStride, int64_t mStep, int64_t kStep,
-                 int64_t compression, aicore::pointers::CacheMode cache),
-                aicore::pointers::requireNewerForm(site);
-                AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2)
-                    .loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
+AICORE_AND_SYNC(
+    asc_copy_gm2l1,
+    (AICORE_ENDS, int64_t mStart, int64_t kStart, int64_t dstStride, int64_t mStep, int64_t kStep, int64_t compression,
+     aicore::pointers::CacheMode cache),
+    aicore::pointers::requireNewerForm(site);
+    AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
 #define AICORE_REPADDED(mode)                                                                                          \
   AICORE_AND_SYNC(asc_copy_gm2l1_pad##mode, (AICORE_ENDS, int64_t bytes),                                              \
                   AICORE_MOVE_BETWEEN(L1, GM).repadded(mode, bytes))                                                   \
@@ -66,29 +79,32 @@ AICORE_AND_SYNC(asc_load_image_to_cbuf,
 AICORE_AND_SYNC(asc_copy_gm2l1_align,
                 (AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, bool padsWithConstant,
                  aicore::pointers::CacheMode cache, int64_t srcStride, int64_t dstStride),
-                AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2)
+                aicore::pointers::checkPaddedToL1(site, dst, src, bytes, padsWithConstant);
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING)
                     .strided(count, bytes, dstStride, srcStride, left, right, padsWithConstant))
 AICORE_AND_SYNC(asc_copy_l12gm, (AICORE_ENDS, AICORE_BURSTS),
                 AICORE_MOVE_BETWEEN(GM, L1).bursts({count, length, srcGap, dstGap}))
+AICORE_AND_SYNC(asc_copy_l12l0c, (AICORE_ENDS, AICORE_BURSTS),
+                AICORE_MOVE_BETWEEN(L0C, L1).toL0C({count, length, srcGap, dstGap}))
 AICORE_AND_SYNC(asc_copy_l12ub, (AICORE_ENDS, bool toSecondCore, AICORE_BURSTS),
                 AICORE_MOVE_BETWEEN(UB, L1).toCore(toSecondCore).bursts({count, length, srcGap, dstGap}))
 AICORE_AND_SYNC(asc_copy_gm2l0a, (AICORE_ENDS, AICORE_LOAD_2D), AICORE_MOVE_BETWEEN(L0A, GM).AICORE_AS_2D)
 AICORE_AND_SYNC(asc_copy_gm2l0b, (AICORE_ENDS, AICORE_LOAD_2D), AICORE_MOVE_BETWEEN(L0B, GM).AICORE_AS_2D)
 
 AICORE_AND_SYNC(asc_copy_gm2l1_nd2nz, (AICORE_ENDS, AICORE_ND2NZ), aicore::pointers::requireOlderForm(site);
+                aicore::pointers::checkToFractals(site, dst, dstMatrixStride);
                 AICORE_MOVE_BETWEEN(L1, GM).AICORE_TO_FRACTALS)
-AICORE_AND_SYNC(
-    asc_copy_gm2l1_nd2nz,
-    (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
-     int64_t matrixStride, bool smallC0),
-    aicore::pointers::requireNewerForm(site);
-    AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2).toFractals(rowStride, rows, columns, matrixStride, smallC0))
+AICORE_AND_SYNC(asc_copy_gm2l1_nd2nz,
+                (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
+                 int64_t matrixStride, bool smallC0),
+                aicore::pointers::requireNewerForm(site);
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).toFractals(rowStride, rows, columns, matrixStride, smallC0))
 
 AICORE_AND_SYNC(
     asc_copy_gm2l1_dn2nz,
     (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
      int64_t matrixStride, bool smallC0),
-    AICORE_MOVE_BETWEEN(L1, GM, cache.bypassesL2).toFractals(rowStride, rows, columns, matrixStride, smallC0, true))
+    AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).toFractals(rowStride, rows, columns, matrixStride, smallC0, true))
 
 #define AICORE_LOAD_SCALES(name, to)                                                                                   \
   AICORE_AND_SYNC(name,                                                                                                \
@@ -134,9 +150,11 @@ AICORE_LOADS(asc_copy_l12l0b, L0B)
 #undef AICORE_AS_2D
 #undef AICORE_LOAD_2D
 
-AICORE_BIT_FIELDS(asc_l13d_fmatrix_config, 0, uint16_t l1_height, l1_width;
+inline constexpr uint64_t ASC_DEFAULT_L13D_FMATRIX_CONFIG_VALUE = 0, ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE = 0x10000;
+AICORE_BIT_FIELDS(asc_l13d_fmatrix_config, ASC_DEFAULT_L13D_FMATRIX_CONFIG_VALUE, uint16_t l1_height, l1_width;
                   uint8_t padding_left_size, padding_right_size, padding_top_size, padding_bottom_size)
-AICORE_BIT_FIELDS(asc_load3d_v2_config, 0x10000, uint64_t rpt_stride : 16, rpt_time : 8, rpt_mode : 1)
+AICORE_BIT_FIELDS(asc_load3d_v2_config, ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE, uint64_t rpt_stride : 16, rpt_time : 8,
+                  rpt_mode : 1, reserved2 : 39)
 
 namespace aicore::pointers {
 inline abi::FeatureMap featureMapOf(const asc_l13d_fmatrix_config &image) {
@@ -166,7 +184,14 @@ inline void asc_set_l13d_rpt(const asc_load3d_v2_config &config, AICORE_AT) {
   AICORE_ABI_CALL(configure_load, asc_set_l13d_rpt, nullptr, nullptr, &repeat);
 }
 
-AICORE_BIT_FIELDS(asc_fill_value_config, 0, uint64_t repeat : 15, : 1, blk_num : 15, : 1, dst_gap : 15)
+inline void asc_set_l12l0_padding_val(uint64_t config, AICORE_AT) {
+  aicore::pointers::setRightPadding(at("asc_set_l12l0_padding_val"), config);
+}
+inline void asc_set_l3d_rpt_b(uint64_t config, AICORE_AT) { AICORE_REGISTERS(asc_set_l3d_rpt_b).rightRepeat = config; }
+
+inline constexpr uint64_t ASC_FILL_VALUE_DEFAULT_VALUE = 0;
+AICORE_BIT_FIELDS(asc_fill_value_config, ASC_FILL_VALUE_DEFAULT_VALUE, uint64_t repeat : 15, reserved1 : 1,
+                  blk_num : 15, reserved2 : 1, dst_gap : 15, reserved3 : 17)
 
 #define AICORE_FILL_BITS(to, bits)                                                                                     \
   const aicore::abi::Tensor tensor = aicore::pointers::tensorAt(site, dst, aicore::pointers::Memory::to);              \
@@ -179,6 +204,7 @@ AICORE_BIT_FIELDS(asc_fill_value_config, 0, uint64_t repeat : 15, : 1, blk_num :
   AICORE_AND_SYNC(name, (AICORE_POINTER dst, half value, const asc_fill_value_config &config),                         \
                   AICORE_FILL_BITS(to, aicore::bitsOf16(value) * 0x10001U))                                            \
   AICORE_AND_SYNC(name, (AICORE_POINTER dst, bfloat16_t value, const asc_fill_value_config &config),                   \
+                  aicore::pointers::requireType(site, dst.type, aicore::pointers::kBFloat);                            \
                   AICORE_FILL_BITS(to, aicore::bitsOf16(value) * 0x10001U))
 AICORE_FILL(asc_fill_l1, L1)
 AICORE_FILL(asc_fill_l0a, L0A)
@@ -210,11 +236,11 @@ inline void asc_copy_l12fb(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
                   aicore::pointers::requireFactor(site, a, isOfInt4);                                                  \
                   AICORE_MULTIPLY(Dense))                                                                              \
   AICORE_AND_SYNC(name,                                                                                                \
-                  (AICORE_FACTORS, int64_t /*reserved*/, int64_t /*weightOffset*/, int64_t unitFlag, bool option,      \
+                  (AICORE_FACTORS, int64_t reserved, int64_t /*weightOffset*/, int64_t unitFlag, bool option,          \
                    bool offsetsWeights, bool fromBias, bool fromZero),                                                 \
                   aicore::pointers::requireOlderForm(site);                                                            \
                   aicore::pointers::requireFactor(site, a, isOfInt4);                                                  \
-                  AICORE_REFUSE_IF(offsetsWeights, "asc_mmad with is_weight_offset"); AICORE_MULTIPLY(Dense))
+                  aicore::pointers::checkWeightOffset(site, reserved, offsetsWeights); AICORE_MULTIPLY(Dense))
 AICORE_DENSE(asc_mmad, false)
 AICORE_DENSE(asc_mmad_s4, true)
 AICORE_AND_SYNC(asc_mmad_mx, (AICORE_FACTORS, int64_t unitFlag, bool option, bool fromBias, bool fromZero),
@@ -289,19 +315,19 @@ inline uint64_t asc_get_l0c2gm_unitflag(AICORE_AT) { return AICORE_REGISTERS(asc
   uint64_t postQuantisation, int64_t postRelu, bool postClips, int64_t elementwise, bool /*antiquantises*/, bool padsC0
 #define AICORE_NEWER_DRAIN(usesMore, ...)                                                                              \
   aicore::pointers::requireNewerForm(site);                                                                            \
-  AICORE_REFUSE_IF(clips || postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 || padsC0 ||       \
-                       usesMore,                                                                                       \
-                   "clipping, broadcasting, C0 padding or a later stage on the way out of L0C");                       \
+  aicore::pointers::refuseLaterStages(site, clips, relu == 1 && quantisation != 0,                                     \
+                                      postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 ||       \
+                                          padsC0 || usesMore);                                                         \
   __VA_ARGS__
 #define AICORE_FROM_L0C(name, to)                                                                                      \
   AICORE_AND_SYNC(name, (AICORE_ENDS, AICORE_DRAIN_SHAPE, AICORE_DRAIN_MODES),                                         \
                   aicore::pointers::requireOlderForm(site);                                                            \
                   AICORE_MOVE_BETWEEN(to, L0C).AICORE_DRAIN())                                                         \
-  AICORE_AND_SYNC(name,                                                                                                \
-                  (AICORE_ENDS, AICORE_DRAIN_SHAPE, aicore::pointers::CacheMode cache, bool clips, AICORE_DRAIN_MODES, \
-                   AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),                                          \
-                  AICORE_NEWER_DRAIN(                                                                                  \
-                      broadcasts, AICORE_MOVE_BETWEEN(to, L0C, cache.bypassesL2).AICORE_DRAIN(true, toColumnMajor)))
+  AICORE_AND_SYNC(                                                                                                     \
+      name,                                                                                                            \
+      (AICORE_ENDS, AICORE_DRAIN_SHAPE, aicore::pointers::CacheMode cache, bool clips, AICORE_DRAIN_MODES,             \
+       AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),                                                      \
+      AICORE_NEWER_DRAIN(broadcasts, AICORE_MOVE_BETWEEN(to, L0C, AICORE_CACHING).AICORE_DRAIN(true, toColumnMajor)))
 AICORE_FROM_L0C(asc_copy_l0c2gm, GM)
 AICORE_FROM_L0C(asc_copy_l0c2l1, L1)
 AICORE_AND_SYNC(asc_copy_l0c2l1, (AICORE_ENDS, AICORE_DRAIN_SHAPE, bool clips, AICORE_DRAIN_MODES, AICORE_LATER_STAGES),
@@ -314,4 +340,4 @@ AICORE_AND_SYNC(asc_copy_l0c2ub,
 #undef AICORE_FROM_L0C
 #undef AICORE_NEWER_DRAIN
 #undef AICORE_LATER_STAGES
-#undef AICORE_REFUSE_IF
+#undef AICORE_CACHING

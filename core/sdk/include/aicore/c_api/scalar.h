@@ -52,6 +52,9 @@ inline void useCache(Site site, abi::CacheAction action, const volatile void *ad
   abi::aicore_cache(site, action, &line, amount);
 }
 
+void flushUb(Site site);
+void discardCache(Site site);
+
 } // namespace aicore::pointers
 
 // These are not templates, so that they win over the threads' where a program sees both.
@@ -96,16 +99,24 @@ inline void asc_dcci_single(aicore::sdk::AnyPointer<const volatile void> address
   if (aicore::sdk::isInThread(aicore::abi::ThreadKind::None)) AICORE_CACHE(asc_dcci_single, FlushLine, address);
   else aicore::simt::asc_dcci_single(address, at);
 }
-inline void asc_ub_dcci_single(__ubuf__ void * /*address*/, AICORE_AT) { AICORE_CACHE(asc_ub_dcci_single, FlushUb); }
-inline void asc_dcci_entire_ub(AICORE_AT) { AICORE_CACHE(asc_dcci_entire_ub, FlushUb); }
+inline void asc_ub_dcci_single(__ubuf__ void * /*address*/, AICORE_AT) {
+  aicore::pointers::flushUb(at("asc_ub_dcci_single"));
+}
+inline void asc_dcci_entire_ub(AICORE_AT) {
+  const auto site = at("asc_dcci_entire_ub");
+  if (aicore::pointers::takesNewerForms()) aicore::pointers::requireOffered(site);
+  else aicore::pointers::flushUb(site);
+}
+inline void asc_dci(AICORE_AT) { aicore::pointers::discardCache(at("asc_dci")); }
 inline void asc_dcci_entire_all(AICORE_AT) { AICORE_CACHE(asc_dcci_entire_all, FlushAll); }
 inline void asc_dcci_entire_out(AICORE_AT) { AICORE_CACHE(asc_dcci_entire_out, FlushAll); }
 inline void asc_dcci_entire_atomic(AICORE_AT) { AICORE_CACHE(asc_dcci_entire_atomic, FlushAll); }
 inline void asc_datacache_preload(__gm__ uint64_t *address, int64_t offset, AICORE_AT) {
   AICORE_CACHE(asc_datacache_preload, Preload, (void *)address, offset);
 }
+/// Its page gives the length no unit and no limit, and its example passes more than the twin takes.
 inline void asc_icache_preload(const void * /*address*/, int64_t length, AICORE_AT) {
-  AICORE_CACHE(asc_icache_preload, PreloadCode, nullptr, length);
+  AICORE_CACHE(asc_icache_preload, PreloadCode, nullptr, std::min<int64_t>(length, 0));
 }
 /// A preload takes no time in the model, so it has always finished.
 inline int64_t asc_get_icache_preload_status(AICORE_AT) {

@@ -21,9 +21,17 @@ inline void requireOffered(Site site) {
   if (sdk::isInThread(abi::ThreadKind::None)) abi::aicore_hint(site, 0);
 }
 
+/// An argument that the device's compiler takes only as a constant.
+template <typename T> struct MustBeConstant {
+  T value;
+  consteval MustBeConstant(T constant) : value(constant) {}
+};
+
 void setStoreAtomic(Site site, int64_t code, int64_t operation);
 void setNewerStoreAtomic(Site site, int64_t code, int64_t operation);
+uint64_t readControl(Site site);
 void setControl(Site site, uint64_t wanted);
+void awaitMemory(Site site, mem_dsb_t memory);
 /// Hands the loops of CoreRegisters to the copy unit.
 void applyLoops(Site site, abi::LoopDirection direction);
 /// The scalar unit waits for the pipe, and so does all that it issues afterwards.
@@ -31,7 +39,9 @@ void awaitPipe(Site site, abi::Pipe pipe, int64_t id);
 void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
 void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
 void setSyncBase(Site site, uint64_t address);
-void wantSyncBase(Site site);
+/// `mode` is that of CrossCoreSetFlag.
+void arrive(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
+bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
 
 } // namespace aicore::pointers
 
@@ -65,26 +75,25 @@ inline void asc_sync_mte2(int64_t id, AICORE_AT) {
 inline void asc_sync_mte3(int64_t id, AICORE_AT) {
   aicore::pointers::awaitPipe(at("asc_sync_mte3"), aicore::abi::Pipe::MTE3, id);
 }
-inline void asc_sync_notify(pipe_t from, pipe_t to, int64_t id, AICORE_AT) {
-  AICORE_ABI_CALL(event, asc_sync_notify, aicore::abi::EventAction::Set, aicore::sdk::pipesOf(from, to), id);
-}
-inline void asc_sync_wait(pipe_t from, pipe_t to, int64_t id, AICORE_AT) {
-  AICORE_ABI_CALL(event, asc_sync_wait, aicore::abi::EventAction::Wait, aicore::sdk::pipesOf(from, to), id);
-}
-inline void asc_sync_data_barrier(mem_dsb_t memory, AICORE_AT) {
-  AICORE_ABI_CALL(cache, asc_sync_data_barrier, aicore::abi::CacheAction::DataBarrier, nullptr, memory <= DSB_DDR);
+#define AICORE_EVENT(name, action)                                                                                     \
+  inline void name(aicore::pointers::MustBeConstant<pipe_t> from, aicore::pointers::MustBeConstant<pipe_t> to,         \
+                   int64_t id, AICORE_AT) {                                                                            \
+    AICORE_ABI_CALL(event, name, aicore::abi::EventAction::action, aicore::sdk::pipesOf(from.value, to.value), id);    \
+  }
+AICORE_EVENT(asc_sync_notify, Set)
+AICORE_EVENT(asc_sync_wait, Wait)
+#undef AICORE_EVENT
+inline void asc_sync_data_barrier(aicore::pointers::MustBeConstant<mem_dsb_t> memory, AICORE_AT) {
+  aicore::pointers::awaitMemory(at("asc_sync_data_barrier"), memory.value);
 }
 
 #define AICORE_MEETING(scope, mode)                                                                                    \
   inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t flag, AICORE_AT) {                                        \
-    const auto site = at("asc_sync_" #scope "_arrive");                                                                \
-    if ((mode) == 2) aicore::pointers::wantSyncBase(site);                                                             \
-    aicore::abi::aicore_cross_core_set(site, mode, aicore::abi::Pipe{pipe}, flag);                                     \
+    aicore::pointers::arrive(at("asc_sync_" #scope "_arrive"), mode, aicore::abi::Pipe{pipe}, flag);                   \
   }                                                                                                                    \
   inline void asc_sync_##scope##_wait(pipe_t pipe, int64_t flag, AICORE_AT) {                                          \
     const auto site = at("asc_sync_" #scope "_wait");                                                                  \
-    if ((mode) == 2) aicore::pointers::wantSyncBase(site);                                                             \
-    aicore::sdk::waitIf(aicore::abi::aicore_cross_core_wait(site, mode, aicore::abi::Pipe{pipe}, flag), site);         \
+    aicore::sdk::waitIf(aicore::pointers::beginWait(site, mode, aicore::abi::Pipe{pipe}, flag), site);                 \
   }
 AICORE_MEETING(inter, 0)
 AICORE_MEETING(subblock, 1)
@@ -111,7 +120,8 @@ constexpr int64_t asc_get_vf_len(AICORE_AT) {
 }
 /// A cast to a `__ubuf__` pointer makes it a real one.
 constexpr uint64_t asc_get_phy_buf_addr(uint64_t offset, AICORE_AT) {
-  if (!std::is_constant_evaluated()) aicore::pointers::requireOffered(at("asc_get_phy_buf_addr"));
+  if (!std::is_constant_evaluated() && aicore::sdk::isInThread(aicore::abi::ThreadKind::None))
+    AICORE_ABI_CALL(use_offset, asc_get_phy_buf_addr, static_cast<int64_t>(offset));
   return offset;
 }
 
@@ -137,7 +147,7 @@ inline void asc_get_arch_ver(uint32_t &version, AICORE_AT) {
 }
 
 inline int64_t asc_get_ctrl(AICORE_AT) {
-  return AICORE_ABI_CALL(control, asc_get_ctrl, aicore::abi::ControlAccess::Read, 0, 63, 0);
+  return static_cast<int64_t>(aicore::pointers::readControl(at("asc_get_ctrl")));
 }
 inline void asc_set_ctrl(uint64_t config, AICORE_AT) { aicore::pointers::setControl(at("asc_set_ctrl"), config); }
 

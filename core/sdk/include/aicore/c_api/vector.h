@@ -5,6 +5,9 @@
 
 namespace aicore::pointers {
 
+void setMask(Site site, uint64_t high, uint64_t low);
+void setScales(Site site, Pointer table, const uint64_t *words);
+void setBlockAddress(Site site, int64_t which, int index, Pointer block);
 /// These two fill in the call's operands.
 void merge(Site site, Pointer dst, const Pointer (&lists)[4], abi::MergeCall call);
 void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCall call);
@@ -35,7 +38,7 @@ inline void asc_set_mask_count(AICORE_AT) {
   AICORE_ABI_CALL(mask, asc_set_mask_count, aicore::abi::MaskChange::CounterMode, 0, 0, 0);
 }
 inline void asc_set_vector_mask(uint64_t high, uint64_t low, AICORE_AT) {
-  AICORE_ABI_CALL(mask, asc_set_vector_mask, aicore::abi::MaskChange::Bits, 0, high, low);
+  aicore::pointers::setMask(at("asc_set_vector_mask"), high, low);
 }
 
 AICORE_UNARY(asc_abs, elementwise("Abs"))
@@ -175,8 +178,7 @@ inline void asc_set_deq_scale(__ubuf__ uint64_t *table, const float *scales, con
                               const bool *areSigned, AICORE_AT) {
   uint64_t words[ASC_VDEQ_SIZE];
   for (int i = 0; i < ASC_VDEQ_SIZE; ++i) words[i] = aicore::sdk::dequantWord(scales[i], offsets[i], areSigned[i]);
-  const auto tensor = aicore::pointers::tensorAt(at("asc_set_deq_scale"), table, aicore::pointers::Memory::UB);
-  AICORE_ABI_CALL(set_dequant, asc_set_deq_scale, aicore::abi::DequantForm::Vector, words, &tensor);
+  aicore::pointers::setScales(at("asc_set_deq_scale"), table, words);
 }
 
 AICORE_REDUCTION(asc_pair_reduce_sum, AICORE_FOLD(Pair, SUM))
@@ -187,7 +189,7 @@ AICORE_REDUCTION(asc_repeat_reduce_sum, AICORE_FOLD(Repeat, SUM))
 
 #define AICORE_ORDERED(name, type, order)                                                                              \
   AICORE_REDUCTION(name, AICORE_FOLD(Repeat, type, aicore::abi::ReduceOrder::order).wantAlignment(4, 8))
-#define AICORE_EXTREME(which, type)                                                                                    \
+#define AICORE_EXTREME(which, type, Held)                                                                              \
   AICORE_ORDERED(asc_repeat_reduce_##which##_value_index, type, ORDER_VALUE_INDEX)                                     \
   AICORE_ORDERED(asc_repeat_reduce_##which##_index_value, type, ORDER_INDEX_VALUE)                                     \
   AICORE_ORDERED(asc_repeat_reduce_##which##_only_value, type, ORDER_ONLY_VALUE)                                       \
@@ -195,11 +197,12 @@ AICORE_REDUCTION(asc_repeat_reduce_sum, AICORE_FOLD(Repeat, SUM))
   template <typename T> void asc_get_reduce_##which##_cnt(T &value, uint32_t &index, AICORE_AT) {                      \
     using enum aicore::abi::VectorResult;                                                                              \
     const auto site = at("asc_get_reduce_" #which "_cnt");                                                             \
+    aicore::abi::aicore_take_result(site, aicore::abi::HeldResult::Held, "asc_repeat_reduce_" #which "_*");            \
     value = aicore::sdk::fromWord<T>(aicore::abi::aicore_vector_result(site, Extreme, aicore::sdk::typeOf<T>()));      \
     index = aicore::abi::aicore_vector_result(site, ExtremeIndex, aicore::sdk::typeOf<T>());                           \
   }
-AICORE_EXTREME(max, MAX)
-AICORE_EXTREME(min, MIN)
+AICORE_EXTREME(max, MAX, Maximum)
+AICORE_EXTREME(min, MIN, Minimum)
 #undef AICORE_EXTREME
 #undef AICORE_ORDERED
 
@@ -221,7 +224,9 @@ inline void asc_reduce(AICORE_THREE, int64_t repeat, int64_t src0Block, int64_t 
       .AICORE_INTO(kUnsignedLanes)
       .gatherByMask(pattern);
 }
-inline int64_t asc_get_rsvd_count(AICORE_AT) { return AICORE_REGISTERS(asc_get_rsvd_count).gathered; }
+inline int64_t asc_get_rsvd_count(AICORE_AT) {
+  return AICORE_ABI_CALL(take_result, asc_get_rsvd_count, aicore::abi::HeldResult::Gathered, "asc_reduce");
+}
 
 AICORE_STRIDED_BINARY(asc_squeeze, AICORE_INTO(kUnsignedLanes).squeeze())
 
@@ -231,10 +236,7 @@ AICORE_AND_SYNC(asc_transpose, (AICORE_ENDS),
 enum ub_addr8_t : uint8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 
 template <typename T> void asc_set_va_reg(ub_addr8_t which, T *const *blocks, AICORE_AT) {
-  using namespace aicore::pointers;
-  requireType(at("asc_set_va_reg"), aicore::sdk::typeOf<T>(), kIntegers | kReals);
-  uint64_t *addresses = AICORE_REGISTERS(asc_set_va_reg).blockAddresses + 8 * (which & 7);
-  for (int i = 0; i < 8; ++i) addresses[i] = reinterpret_cast<uintptr_t>(blocks[i]);
+  for (int i = 0; i < 8; ++i) aicore::pointers::setBlockAddress(at("asc_set_va_reg"), which, i, blocks[i]);
 }
 
 #define AICORE_BLOCK_LISTS ub_addr8_t dst, ub_addr8_t src, int64_t repeat, int64_t dstStride, int64_t srcStride
@@ -264,6 +266,7 @@ AICORE_MERGE(float)
 #undef AICORE_MERGE
 
 inline void asc_get_vms4_sr(uint16_t *taken, AICORE_AT) {
+  AICORE_ABI_CALL(take_result, asc_get_vms4_sr, aicore::abi::HeldResult::Merged, "asc_mrgsort4");
   const uint64_t lengths = AICORE_ABI_CALL(vector_result, asc_get_vms4_sr, aicore::abi::VectorResult::MergedLengths,
                                            aicore::abi::Type::UInt16);
   for (int i = 0; i < ASC_C_API_MRGSORT_ELEMENT_LEN; ++i) taken[i] = static_cast<uint16_t>(lengths >> 16 * i);

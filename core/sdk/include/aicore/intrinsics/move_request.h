@@ -1,43 +1,16 @@
 // Copies and the cube unit, on pointers.
 #pragma once
 
+#include <span>
+
 #include "aicore/cube_abi.h"
 #include "aicore/intrinsics/pointer.h"
 
 namespace aicore::pointers {
 
-/// A position for each memory.
-enum class Memory : uint8_t {
-  GM = static_cast<uint8_t>(abi::Position::GM),
-  UB = static_cast<uint8_t>(abi::Position::VECCALC),
-  L1 = static_cast<uint8_t>(abi::Position::A1),
-  L0A = static_cast<uint8_t>(abi::Position::A2),
-  L0B = static_cast<uint8_t>(abi::Position::B2),
-  L0C = static_cast<uint8_t>(abi::Position::CO1),
-  Bias = static_cast<uint8_t>(abi::Position::C2),
-  Scales = static_cast<uint8_t>(abi::Position::C2PIPE2GM),
-};
-
 abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory);
 /// GM or UB, for a pointer whose type does not tell.
 Memory memoryAt(Site site, const void *pointer);
-
-/// Of a pointer to T. MAX stands for a type that has no address space, as all have in a native build.
-template <typename T> inline constexpr abi::Position kPositionOf = abi::Position::MAX;
-#if defined(AICORE_PROGRAM)
-#define AICORE_POSITION_OF(number, memory)                                                                             \
-  template <typename T>                                                                                                \
-  inline constexpr abi::Position kPositionOf<AICORE_SPACE(number) T> = static_cast<abi::Position>(Memory::memory);
-AICORE_POSITION_OF(101, GM)
-AICORE_POSITION_OF(102, UB)
-AICORE_POSITION_OF(103, L1)
-AICORE_POSITION_OF(104, L0A)
-AICORE_POSITION_OF(105, L0B)
-AICORE_POSITION_OF(106, L0C)
-AICORE_POSITION_OF(107, Bias)
-AICORE_POSITION_OF(108, Scales)
-#undef AICORE_POSITION_OF
-#endif
 
 /// The basic API's twins do nothing for 0, and so does the model, but these pages promise no such thing.
 void warnOfZero(Site site, std::initializer_list<int64_t> sizes);
@@ -66,9 +39,10 @@ public:
   void bursts(const abi::Bursts &bursts);
   /// As DataCopyPad counts them. An `elementBytes` other than 0 overrides the pointers' type.
   void padded(const abi::Bursts &bursts, int64_t left, int64_t right, int64_t elementBytes = 0);
-  /// The 950's bursts, whose lengths and strides count bytes, from start to start.
+  /// The 950's bursts, whose lengths and strides count bytes, from start to start. A function that has no
+  /// `padsWithConstant` promises nothing of the bytes that complete a block.
   void strided(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left = 0, int64_t right = 0,
-               bool padsWithConstant = false);
+               std::optional<bool> padsWithConstant = {});
   /// Into L1, as pad_func_mode says: modes 1 to 5 pad 1 to 16 bytes to a block, and 6 to 8 keep 4 to 16 of each block.
   /// The strides count blocks, from start to start.
   void repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride);
@@ -78,8 +52,9 @@ public:
   void loadColumns(const abi::Load2DV2 &params, int64_t compression);
   /// Into the UB of that vector core.
   MoveRequest &toCore(bool isSecond);
-  void dimensions(const int64_t (&sizes)[5], int64_t left, int64_t right, bool padsWithConstant);
+  void dimensions(std::span<const abi::Dimension> dimensions, const uint64_t *padding);
   void toBias(bool widens, const abi::Bursts &bursts);
+  void toL0C(const abi::Bursts &bursts);
   void toFractals(const abi::Nd2Nz &params);
   /// The 950's form, whose strides count bytes, and whose destination is described by a register.
   void toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
@@ -99,8 +74,10 @@ private:
 
   void takeAsBytes(int64_t bytes);
   void requireOneType() const;
-  void padWithFirst(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
-                    int64_t paddedBytes);
+  void storeOneByOne(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride);
+  void padWithFirst(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding, int64_t paddedBytes,
+                    const abi::LoopLevel (&loops)[2]);
+  void loadWithRightSettings(const abi::Load3DV2 &params, const abi::LoadSettings &left);
   void chooseResultType(abi::QuantMode mode);
 };
 

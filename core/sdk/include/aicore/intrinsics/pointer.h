@@ -1,6 +1,7 @@
 // Arguments of any type, so that each function that takes pointers is declared once and compiled ahead.
 #pragma once
 
+#include <concepts>
 #include <optional>
 
 #include "aicore/ascendc/sync.h"
@@ -11,16 +12,48 @@ namespace aicore::pointers {
 using sdk::Caller;
 using Site = const abi::Site *;
 
+/// A position for each memory.
+enum class Memory : uint8_t {
+  GM = static_cast<uint8_t>(abi::Position::GM),
+  UB = static_cast<uint8_t>(abi::Position::VECCALC),
+  L1 = static_cast<uint8_t>(abi::Position::A1),
+  L0A = static_cast<uint8_t>(abi::Position::A2),
+  L0B = static_cast<uint8_t>(abi::Position::B2),
+  L0C = static_cast<uint8_t>(abi::Position::CO1),
+  Bias = static_cast<uint8_t>(abi::Position::C2),
+  Scales = static_cast<uint8_t>(abi::Position::C2PIPE2GM),
+};
+
+/// Of a pointer to T. MAX stands for a type that has no address space, as all have in a native build.
+template <typename T> inline constexpr abi::Position kPositionOf = abi::Position::MAX;
+#if defined(AICORE_PROGRAM)
+#define AICORE_POSITION_OF(number, memory)                                                                             \
+  template <typename T>                                                                                                \
+  inline constexpr abi::Position kPositionOf<AICORE_SPACE(number) T> = static_cast<abi::Position>(Memory::memory);
+AICORE_POSITION_OF(101, GM)
+AICORE_POSITION_OF(102, UB)
+AICORE_POSITION_OF(103, L1)
+AICORE_POSITION_OF(104, L0A)
+AICORE_POSITION_OF(105, L0B)
+AICORE_POSITION_OF(106, L0C)
+AICORE_POSITION_OF(107, Bias)
+AICORE_POSITION_OF(108, Scales)
+#undef AICORE_POSITION_OF
+#endif
+
 /// Into GM or an on-chip memory. The latter may be a real pointer, or an address as the chip counts it.
 struct Pointer {
   uintptr_t address;
   abi::Type type;
   uint8_t elementBytes;
+  abi::Position position;
 
   template <typename T>
   Pointer(T *pointer)
       : address(reinterpret_cast<uintptr_t>(pointer)), type(sdk::typeOf<T>()),
-        elementBytes(sizeof(std::conditional_t<std::is_void_v<sdk::Unplaced<T>>, char, T>)) {}
+        elementBytes(sizeof(std::conditional_t<std::is_void_v<sdk::Unplaced<T>>, char, T>)), position(kPositionOf<T>) {}
+  /// For an operand that the call does not use. It is a template so that a plain 0 stays a number.
+  template <std::same_as<std::nullptr_t> Null> Pointer(Null null) : Pointer(static_cast<void *>(null)) {}
 };
 
 /// A number that takes the type of the elements that it is used with.
@@ -44,9 +77,16 @@ struct CoreRegisters {
   abi::Dimension dimensions[5]{};
   uint64_t dimensionPadding = 0, nzLayout = 0, channelLayout = 0;
   std::optional<uint64_t> syncBase{};
+  /// PADDING_B and L3D_RPT_B.
+  std::optional<uint64_t> rightPadding{}, rightRepeat{};
+  /// Bit 49 of the control register.
+  bool cachesUb = false;
+  /// Whether asc_sync_data_barrier has waited for all memories since the last asc_dci.
+  bool isAfterBarrier = false;
   uint64_t reluTable = 0, scaleTable = 0, unitFlag = 0;
-  uint64_t blockAddresses[64]{};
-  int64_t gathered = 0;
+  std::optional<uintptr_t> blockAddresses[64]{};
+  /// The mode in which asc_set_vector_mask was last called.
+  bool isMaskACount = false;
   abi::AtomicChange atomicOperation = abi::AtomicChange::Add;
   abi::Type dimensionPaddingType = abi::Type::Other;
   /// By mutex: 1 more than the pipe that has locked it without blocking, or 0.

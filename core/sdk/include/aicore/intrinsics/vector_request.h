@@ -50,7 +50,9 @@ private:
   Site site_;
   abi::Tensor tensors_[3];
   abi::Elementwise request_;
+  abi::VectorMask mask_{};
 
+  void checkMask() const;
   void requireOneType(int first, int last) const;
   void requireShortRepeatStrides() const;
 };

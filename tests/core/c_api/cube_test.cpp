@@ -1,0 +1,118 @@
+// The C API's cube calls and scalar state, where their pages differ from their twins'.
+#include "c_api/pointers.h"
+
+using namespace aicore;
+using namespace aicore::test;
+
+namespace {
+
+Report onCubeCore(const std::string &chip, const std::function<void(int16_t *)> &kernel) {
+  return runHost(
+      [&] {
+        auto *gm = inGm<int16_t>(1024, kIndex);
+        launch([&] { asc_init(), kernel(gm); }, 1, abi::KernelType::Cube);
+      },
+      chip);
+}
+
+template <typename T> T *bytesAt(abi::Position position, int count) {
+  return contents(local<T>(0, count, position)).data();
+}
+
+/// An image of 4 by 4 pixels.
+asc_l13d_fmatrix_config square(uint8_t leftPadding = 0) {
+  asc_l13d_fmatrix_config map;
+  map.l1_height = map.l1_width = 4, map.padding_left_size = leftPadding;
+  return map;
+}
+
+template <typename T> void unfold(int channels, bool transposes, bool ofRightMatrix) {
+  asc_copy_l12l0a(onChip<T>(0), onChip<T>(0), 16, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, false, transposes, ofRightMatrix,
+                  channels);
+}
+
+} // namespace
+
+#define CHECK_ON_CUBE(chip, code, words, ...)                                                                          \
+  checkRaises(onCubeCore(chip, []([[maybe_unused]] int16_t *gm) { __VA_ARGS__; }), Code::code, words)
+
+TEST_CASE("the C API copies blocks from L1 into L0C, and narrows floats") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *) {
+    filled(bytesAt<float>(A1, 32), 32, kIndex);
+    asc_copy_l12l0c(onChip<float>(0), onChip<float>(0), 2, 1, 1, 0);
+    CHECK(first(bytesAt<float>(CO1, 16), 16) == table(16, [](int i) { return i / 8 * 16 + i % 8; }));
+    asc_copy_l12l0c_sync(onChip<half>(0), onChip<float>(0), 1, 4, 0, 0);
+    CHECK(first(bytesAt<half>(CO1, 32), 32) == table(32, kIndex));
+  }));
+  CHECK_ON_CUBE("910b", WrongType, "differ", asc_copy_l12l0c(onChip<float>(0), onChip<half>(0), 1, 1, 0, 0));
+  CHECK_ON_CUBE("910b", ParameterRange, "4095", asc_copy_l12l0c(onChip<half>(0), onChip<half>(0), 4096, 1, 0, 0));
+}
+
+TEST_CASE("pointers of a type that a cube copy does not list take its prototype for void") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *gm) {
+    asc_copy_gm2l1(onChip<int16_t>(0), gm, 2, 1, 1, 0);
+    CHECK(first(bytesAt<int16_t>(A1, 32), 32) == table(32, [](int i) { return i / 16 * 32 + i % 16; }));
+  }));
+  checkClean(onCubeCore("950", [](int16_t *gm) {
+    asc_copy_gm2l1(onChip<int64_t>(0), reinterpret_cast<int64_t *>(gm), 0, 0, 1, 1, 1, 0, 4);
+    asc_copy_l12bt(0, onChip<void>(0), 0, 1, 2, 0, 0);
+    CHECK(first(bytesAt<int16_t>(C2, 32), 32) == table(32, kIndex));
+  }));
+  CHECK_ON_CUBE("950", ParameterRange, "multiple of 2", filled(bytesAt<half>(A1, 48), 48, kIndex);
+                asc_copy_l12bt(0, onChip<half>(0), 1, 2, 1, 1, 0);
+                CHECK(first(bytesAt<float>(C2, 32), 32) == table(32, [](int i) { return i / 16 * 32 + i % 16; })));
+}
+
+TEST_CASE("the C API's cube calls report what their pages forbid") {
+  const auto padded = [](int bytes, bool constant, int cache) {
+    return onCubeCore("950", [&](int16_t *gm) {
+      asc_set_gm2l1_pad(0), asc_copy_gm2l1_align(onChip<int16_t>(0), gm, 1, bytes, 0, 0, constant, cache, 32, 32);
+    });
+  };
+  checkClean(padded(32, false, 4));
+  checkRaises(padded(31, false, 0), Code::ParameterRange, "multiple of 2");
+  checkRaises(padded(32, true, 0), Code::ParameterRange, "data_select_bit");
+  for (const int cache : {1, 2, 3, 5}) checkRaises(padded(32, false, cache), Code::ParameterRange, "l2_cache_ctl");
+  CHECK_ON_CUBE("910b", ParameterRange, "a stride",
+                asc_copy_gm2l1_nd2nz(onChip<int16_t>(0), gm, 1, 1, 16, 0, 16, 1, 1, 0));
+  CHECK_ON_CUBE("910b", WrongType, "uint16_t",
+                asc_copy_gm2l1_nd2nz(onChip<uint16_t>(0), reinterpret_cast<uint16_t *>(gm), 1, 1, 16, 0, 16, 1, 1, 1));
+  CHECK_ON_CUBE("910b", WrongType, "half", asc_fill_l1(onChip<half>(0), bfloat16_t(1), {}));
+  CHECK_ON_CUBE(
+      "910b", ParameterRange, "feat_offset",
+      asc_mmad(onChip<int32_t>(0), onChip<int8_t>(0), onChip<int8_t>(0), 0, 0, 0, 1, 0, 0, false, false, false, true));
+  CHECK_ON_CUBE("950", ParameterRange, "clips only",
+                asc_copy_l0c2l1(onChip<half>(0), onChip<float>(0), 16, 16, 256, 16, 1, 0, F322F16, 0, false, false,
+                                NoConv, 0, false, 0, 0, false));
+  CHECK_ON_CUBE("910b", ParameterRange, "asc_set_l13d_fmatrix before", unfold<half>(16, false, false));
+  CHECK_ON_CUBE("910b", ParameterRange, "channel_size", asc_set_l13d_fmatrix(square()), unfold<half>(64, false, false));
+  CHECK_ON_CUBE("910b", WrongType, "only half", asc_set_l13d_fmatrix(square()), unfold<float>(16, true, false));
+  CHECK_ON_CUBE("950", ParameterRange, "33:32", asc_set_l12l0_padding_val(2ULL << 32));
+  checkClean(onCubeCore("950", [](int16_t *) {
+    asc_set_gm2l1_loop1_stride(1LL << 40, 1 << 21), asc_set_gm2l1_loop_size(1 << 21, 1), asc_set_gm2l1_loop_size(1, 1);
+  }));
+  CHECK_ON_CUBE("950", ParameterRange, "loop1Size", asc_set_gm2l1_loop_size((1 << 21) + 1, 1));
+}
+
+TEST_CASE("a 3D load of the right matrix has its own padding and repeats") {
+  using enum abi::Position;
+  CHECK_ON_CUBE("950", ParameterRange, "f_matrix_ctrl", filled(bytesAt<int16_t>(A1, 256), 256, kIndex);
+                asc_set_l13d_fmatrix(square(1)), asc_set_l13d_fmatrix_b(square(1)), asc_set_l13d_padding(int16_t{-1});
+                asc_set_l12l0_padding_val(77), asc_set_l3d_rpt_b(1ULL << 48 | 1 << 16);
+                unfold<int16_t>(16, false, true), unfold<int16_t>(16, false, false);
+                CHECK(first(bytesAt<int16_t>(A2, 512), 512) == table(512, [](int i) {
+                        const int row = i / 16 % 16;
+                        return row % 5 != 0 ? (row / 5 * 4 + row % 5 - 1) * 16 + i % 16 : i < 256 ? -1 : 77;
+                      })));
+}
+
+TEST_CASE("the C API's configuration unions have their pages' constants and reserved fields") {
+  asc_fill_value_config fill;
+  asc_load3d_v2_config repeat;
+  CHECK(std::array{fill.config, repeat.config} ==
+        std::array{ASC_FILL_VALUE_DEFAULT_VALUE, ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE});
+  fill.reserved1 = fill.reserved2 = fill.reserved3 = 1, repeat.reserved2 = 1;
+  CHECK(std::array{fill.config, repeat.config} == std::array<uint64_t, 2>{0x8000'8000'8000, 0x201'0000});
+}
