@@ -61,8 +61,8 @@ void aicore_configure_load(const Site *site, const FeatureMap *featureMap, const
                            const LoadRepeat *repeat) {
   onDevice(site, [&](const Call &call) {
     CubeState &registers = call.core.block.cube;
-    if (featureMap != nullptr) registers.featureMap = *featureMap;
-    if (paddingBits != nullptr) registers.paddingBits = *paddingBits;
+    if (featureMap != nullptr) registers.featureMap = *featureMap, registers.hasFeatureMap = true;
+    if (paddingBits != nullptr) registers.paddingBits = *paddingBits, registers.hasPadding = true;
     if (repeat != nullptr) setLoadRepeat(call, *repeat);
   });
 }
@@ -77,12 +77,14 @@ void aicore_configure_image(const Site *site, const FeatureMap *rightFeatureMap,
 }
 
 void aicore_configure_fixpipe(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
-                              const Tensor *scales) {
+                              const Tensor *scales, bool clearsUnitFlags) {
   onDevice(site, [&](const Call &call) {
     if (batch != nullptr) call.core.block.cube.batch = *batch;
     if (quantisation != nullptr) call.core.block.cube.quantisation = *quantisation;
+    if (clearsUnitFlags) call.core.block.cube.unitFlags = {};
     if (scales == nullptr || !call.core.hasCube) return;
     Operand(call, *scales, "quantPre").requireSpace(Space::Fixpipe);
+    call.requireType(scales->type, types::u64, types::s64);
     call.core.block.cube.scales = *scales;
   });
 }

@@ -28,7 +28,7 @@ Features featuresOf(std::initializer_list<Feature> features) {
 #define AICORE_FORMS_OF_950                                                                                            \
   " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) Std::abs(scalar) Std::sqrt(scalar) "
-#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950
+#define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
 
 Features since310P() {
   return featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride, MergeRegister, Load3DV2,
@@ -495,6 +495,7 @@ Chip ascend310B() {
                         {"Gather", kBytesToWords},
                         {"GatherMask", kWords},
                         {"Gatherb", kBytesToWords | bf16 | s64},
+                        {"LoadData", kBytesToWords | bf16},
                         {"MulAddDst", kWords},
                         {"Scatter", kBytesToWords},
                         {"SetAtomicAdd", s16 | s32 | kReals},

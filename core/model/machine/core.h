@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <optional>
 
 #include "aicore/cube_abi.h"
@@ -60,20 +61,31 @@ struct EventFlags {
   uint8_t set = 0, allocated = 0; ///< One bit for each id.
 };
 
+/// One for each 512 bytes of L0C.
+struct L0CFlags {
+  using Bits = std::bitset<512>;
+  /// `used` marks what a product with a unitFlag wrote last.
+  Bits set, used;
+};
+
 /// The registers that configure loads into L0 and moves out of L0C.
 struct CubeState {
   abi::FeatureMap featureMap{}, rightFeatureMap{};
   /// From SetLoadDataBoundary, or 0.
   int64_t boundary = 0;
   uint64_t paddingBits = 0;
+  bool hasFeatureMap = false, hasPadding = false;
   abi::LoadRepeat loadRepeat{};
   /// From SetFixpipeNz2ndFlag.
   std::optional<abi::Nz2NdBatch> batch;
   abi::LaterStages stages{};
-  uint64_t quantisation = 0;
+  /// From SetFixpipePreQuantFlag.
+  std::optional<uint64_t> quantisation;
   /// From SetFixPipeConfig.
   abi::Tensor scales{};
-  bool roundsToHf32 = false, takesFp8AsHiFloat8 = false;
+  L0CFlags unitFlags{};
+  std::optional<bool> roundsToHf32;
+  bool takesFp8AsHiFloat8 = false;
   abi::Tie hf32Tie = abi::Tie::ToEven;
 };
 

@@ -80,6 +80,7 @@ struct Scale {
   bool shiftsFirst() const { return (bits >> 36 & 1) != 0; }
   int shift() const { return static_cast<int>(bits >> 32 & 15) + 1; }
   int offset() const { return static_cast<int32_t>(bits >> 37 << 23) >> 23; }
+  bool asksForRelu() const { return (bits >> 47 & 1) != 0; }
   bool isSigned() const { return (bits >> 46 & 1) != 0; }
 };
 
@@ -149,6 +150,23 @@ private:
   }
 };
 
+void checkDequantisation(const Call &call, const Drain &request, const Converter &converter, Type to) {
+  const bool hasWords = request.scales != nullptr && request.scales->type != Type::Half;
+  const int64_t lowest = to == Type::Int8 ? -128 : 0;
+  for (int64_t column = 0; column < (hasWords ? request.columns : 1); ++column) {
+    const Scale scale = converter.scaleOf(column);
+    if (sizeOf(to) == 1 && request.relu) call.requireRange("the offset, with ReLU,", scale.offset(), lowest, lowest);
+    if (hasWords && scale.asksForRelu() != request.relu) {
+      return call.report(Severity::Warning, Code::ParameterRange,
+                         say("bit 47 of a scale of {} and isRelu disagree about ReLU", call.api()));
+    }
+    if (scale.shiftsFirst() != converter.scaleOf(alignDown(column, kGroup)).shiftsFirst()) {
+      return call.report(Severity::Error, Code::ParameterRange,
+                         say("the 16 scales of a burst of {} differ in bit 36", call.api()));
+    }
+  }
+}
+
 void checkScales(const Call &call, const Drain &request, const Converter &converter, Type to) {
   const Scale first = converter.scaleOf(0);
   const bool isByte = (s8 | u8).contains(to);
@@ -157,11 +175,7 @@ void checkScales(const Call &call, const Drain &request, const Converter &conver
                 say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(to)),
                 "Set it for int8_t, and clear it for uint8_t.");
   }
-  if (request.isOfVectorUnit) {
-    const int64_t lowest = to == Type::Int8 ? -128 : 0;
-    if (isByte && request.relu) call.requireRange("the offset, with ReLU,", first.offset(), lowest, lowest);
-    return;
-  }
+  if (request.isOfVectorUnit) return checkDequantisation(call, request, converter, to);
   for (int64_t column = 0; column < (request.scales != nullptr ? request.columns : 1); ++column) {
     if (const float factor = converter.scaleOf(column).factor(false); factor == 0 || std::isnormal(factor)) continue;
     return call.report(Severity::Error, Code::ParameterRange,

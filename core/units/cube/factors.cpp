@@ -10,11 +10,6 @@
 namespace aicore {
 namespace {
 
-int64_t offsetInFactor(const BlockedRows &rows, int64_t row, int64_t byte) {
-  return row / kFractalRows * rows.fractalStride + row % kFractalRows * rows.rowStride +
-         byte / kBlockBytes * rows.blockStride + byte % kBlockBytes;
-}
-
 template <typename Change> void changeFloat(uint8_t *address, Change change) {
   float value = 0;
   std::memcpy(&value, address, sizeof value);
@@ -23,6 +18,11 @@ template <typename Change> void changeFloat(uint8_t *address, Change change) {
 }
 
 } // namespace
+
+int64_t offsetInFactor(const BlockedRows &rows, int64_t row, int64_t byte) {
+  return row / kFractalRows * rows.fractalStride + row % kFractalRows * rows.rowStride +
+         byte / kBlockBytes * rows.blockStride + byte % kBlockBytes;
+}
 
 int64_t offsetOfScale(int64_t row, int64_t k, int64_t depth) {
   const int64_t scale = k / kElementsPerScale, fractalsAlongK = ceilDiv(depth, 2 * kElementsPerScale);
@@ -71,17 +71,21 @@ void WidenedFactor::scale(const uint8_t *scales, int64_t scaledRows) {
   }
 }
 
-void WidenedFactor::spread(const BlockedRows &stored, const uint8_t *indices, int64_t spreadRows) {
+bool WidenedFactor::spread(const BlockedRows &stored, const uint8_t *indices, int64_t spreadRows) {
+  bool areValid = true;
   for (int64_t row = 0; row < spreadRows; ++row) {
     uint8_t *dense = &bytes_[row * pitch_];
     const std::vector<uint8_t> kept(dense, dense + depth_);
     std::memset(dense, 0, pitch_);
-    for (int64_t k = 0; k < depth_; ++k) {
-      // The first of two is among elements 0 to 2 of its four, and the second among 1 to 3.
+    for (int64_t k = 0, place = 0; k < depth_; ++k) {
+      // The first of two is among elements 0 to 2 of its four. The second is among 1 to 3, and not before the first.
       const int64_t index = indices[offsetInFactor(stored, row, k) / kBytesPerIndexByte] >> k % 4 * 2 & 3;
-      dense[std::min(k / 2 * 4 + k % 2 + index, k / 2 * 4 + 3)] += kept[k];
+      areValid &= index != 3;
+      place = std::clamp(k / 2 * 4 + k % 2 + index, place, k / 2 * 4 + 3);
+      dense[place] += kept[k];
     }
   }
+  return areValid;
 }
 
 } // namespace aicore

@@ -1,10 +1,12 @@
 #include "units/cube/fixpipe.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "model/operation/operation.h"
 #include "units/cube/drain.h"
-#include "units/cube/mmad.h"
+#include "units/cube/unit_flags.h"
 
 namespace aicore {
 namespace {
@@ -22,6 +24,47 @@ const Operation kFixpipe{"Fixpipe",
                          kCopying};
 const Listed kListedDrains{&kFixpipe};
 
+/// The 310B's pages put C1 in L1 here, although its table of positions has it in UB.
+bool countsAsL1(const Call &call, const abi::Tensor &tensor) {
+  return tensor.position == Position::C1 || call.chip().spaceOf(tensor.position) == Space::L1;
+}
+
+/// The call is DataCopy with DataCopyCO12DstParams.
+bool isDataCopy(const abi::FixpipeCall &request, const abi::Tensor &dst) {
+  return request.batch == nullptr && !dst.isPointer;
+}
+
+/// Clears the fields that the pages give no effect on this way out of L0C.
+void dropIdleFields(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst, abi::Fixpipe &params) {
+  if (dst.isPointer) return;
+  const auto drop = [&](const char *name, int64_t &field) {
+    if (std::exchange(field, 0) != 0)
+      call.report(Severity::Warning, Code::ParameterRange, say("{} of {} has no effect here", name, call.api()));
+  };
+  const bool isOnItsPath = dst.position == Position::GM || (isDataCopy(request, dst) && call.has(Feature::NzL0A));
+  const bool isOfNzFloat = request.layout == OutputLayout::NZ && dst.type == Type::Float;
+  if (!isOnItsPath || (request.form == abi::FixpipeForm::V220 && !isOfNzFloat))
+    drop("channelSplit", params.isChannelSplit);
+  if (call.chip().spaceOf(dst.position) != Space::UB) drop("dualDstCtrl", params.dualDstCtrl);
+}
+
+/// DataCopy has fewer destinations and modes than Fixpipe, and other calls must have set its registers.
+void checkDataCopy(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
+  const CubeState &registers = call.core.block.cube;
+  const abi::QuantMode mode = request.params->quantPre;
+  if (dst.position != Position::GM && !countsAsL1(call, dst)) Operand(call, dst, "dst").requireSpace(Space::L1);
+  call.requireType(dst.type, kResults);
+  if (call.has(Feature::NzL0A)) call.requireRange("quantPre", mode, 0, abi::VREQ8, "Use Fixpipe.");
+  if (request.layout != OutputLayout::NZ && !registers.batch) {
+    call.report(Severity::Warning, Code::ParameterRange, say("{} has no layout for its destination", call.api()),
+                "Call SetFixpipeNz2ndFlag first.");
+  }
+  if (mode >= abi::DEQF16 && mode % 2 != 0 && !registers.quantisation) {
+    call.report(Severity::Error, Code::ParameterRange, say("{} has no scales for its mode", call.api()),
+                "Call SetFixpipePreQuantFlag first.");
+  }
+}
+
 void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
   const abi::Fixpipe &params = *request.params;
   const bool isNz = request.layout == OutputLayout::NZ, isNewer = request.form == abi::FixpipeForm::Arch3510;
@@ -36,6 +79,11 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   if (request.form == abi::FixpipeForm::V220 && request.batch != nullptr && call.has(Feature::M300Fixpipe))
     call.fail(Code::WrongChip, say("the {} has no {}", call.chip().name, "FixpipeParamsV220"),
               "Use FixpipeParamsM300.");
+  const int64_t least = request.form == abi::FixpipeForm::M300 && dst.position != Position::GM ? 1 : 0;
+  if (params.nSize < least || params.mSize < least) {
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("a size of {} is 0, but its page allows nothing below 1", call.api()));
+  }
   call.requireRange("nSize", params.nSize, 0, 4095);
   call.requireRange("mSize", params.mSize, 0, isNz || isNewer ? 65535 : 8192);
   call.requireRange("srcStride", params.srcStride, 0, 65535);
@@ -45,8 +93,8 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   call.requireRange("dualDstCtrl", params.dualDstCtrl, 0, 2);
   requireUnitFlag(call, params.unitFlag);
   if (request.srcRowStep != 1) call.requireRange("unitFlag, unless srcNzC0Stride is 1,", params.unitFlag, 0, 0);
-  // The pages of DataCopy and of the C API allow it on the chip too.
-  const bool maySplit = dst.position == Position::GM || (request.batch == nullptr && call.chip().has(Feature::NzL0A));
+  // Only the page of Fixpipe forbids it on the chip, and there the field has been dropped.
+  const bool maySplit = dst.position == Position::GM || call.chip().has(Feature::NzL0A);
   if (params.isChannelSplit != 0 && (!isNz || dst.type != Type::Float || !maySplit || params.unitFlag != 0)) {
     call.fail(Code::ParameterRange, say("{} splits channels only for float in NZ to GM, without unitFlag", call.api()));
   }
@@ -74,7 +122,8 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
   call.requireRange("ndNum", batch.ndNum, least, 65535);
   if (batch.ndNum == 0) call.report(Severity::Warning, Code::ParameterRange, say("ndNum of {} is 0", call.api()));
   call.requireRange("srcNdStride", batch.srcNdStride, batch.ndNum > 1 ? least : 0, countsRows ? 65535 : 512);
-  call.requireRange("dstNdStride", batch.dstNdStride, 0, countsRows ? kWidestField : 65535);
+  const bool needsStride = batch.ndNum > 1 && (least != 0 || (isNewer && request.layout == OutputLayout::ROW_MAJOR));
+  call.requireRange("dstNdStride", batch.dstNdStride, needsStride ? 1 : 0, countsRows ? kWidestField : 65535);
   return {.rows = params.mSize,
           .columns = params.nSize,
           .srcGroupRows = params.srcStride,
@@ -82,7 +131,7 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
           .dstStride = params.dstStride * (isNz && !isNewer ? kBlockBytes : elementBytes),
           .quantisation = params.quantPre,
           .relu = params.reluEn != 0,
-          .scale = request.batch != nullptr ? params.deqScalar : registers.quantisation,
+          .scale = request.batch != nullptr ? params.deqScalar : registers.quantisation.value_or(0),
           .splitsChannels = params.isChannelSplit != 0,
           .hasUnitFlag = params.unitFlag != 0,
           .srcRowStep = request.srcRowStep,
@@ -112,12 +161,21 @@ void drainToBoth(const Call &call, const abi::Tensor &dstTensor, abi::Tensor src
 
 /// Before the 950, the way to L1 must convert and is always NZ.
 void limitToL1(const Call &call, abi::FixpipeCall &request, const abi::Tensor &dst, const abi::Tensor &src) {
-  if (call.chip().spaceOf(dst.position) != Space::L1 || call.chip().has(Feature::NzL0A) || call.isStepOfLibrary())
-    return;
+  if (!countsAsL1(call, dst) || call.chip().has(Feature::NzL0A) || call.isStepOfLibrary()) return;
   if (request.batch != nullptr && call.has(Feature::M300Fixpipe))
     call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), "L0C", "L1"));
   if (dst.type == src.type) call.requireType(dst.type, s8 | u8 | f16 | bf16);
   if (request.layout == OutputLayout::ROW_MAJOR && !dst.isPointer) request.layout = OutputLayout::NZ;
+}
+
+void checkWayToUb(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
+  const Chip &chip = call.chip();
+  if (chip.spaceOf(dst.position) != Space::UB || !chip.pipeOf(Space::L0C, Space::UB)) return;
+  if (request.deniesUb)
+    call.fail(Code::WrongPosition, say("dst of {} is in UB, but its FixpipeConfig does not say so", call.api()),
+              "Give it a config of your own, such as FixpipeConfig{CO2Layout::ROW_MAJOR, true}.");
+  if (request.form == abi::FixpipeForm::V220 && !dst.isPointer && !call.isStepOfLibrary())
+    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", chip.name, "FixpipeParamsV220", "L0C", "UB"));
 }
 
 void addStages(const Call &call, const abi::FixpipeCall &request, Type type, Drain &drain,
@@ -135,51 +193,16 @@ void addStages(const Call &call, const abi::FixpipeCall &request, Type type, Dra
     drain.limit = &stages.limit;
   }
   if (request.elementwise == 0) return;
-  if (type != Type::Half) call.refuse(say("{} with {}", "eltWiseOp", nameOf(type)));
   drain.addend = &addend.emplace(call, stages.operand, "the tensor from SetFixPipeAddr");
   drain.addendGroupBytes = stages.groupStride * kBlockBytes;
   drain.subtracts = request.elementwise == 2;
 }
 
-} // namespace
-
-void configureStages(const Call &call, const uint64_t *limit, const abi::Tensor *operand, int64_t groupStride) {
-  abi::LaterStages &stages = call.core.block.cube.stages;
-  call.requireType(operand != nullptr ? operand->type : Type::Half, call.has(Feature::M300Fixpipe) ? f16 : none);
-  if (limit != nullptr) {
-    stages.limit = *limit & 0xffff;
-    call.requireRange("config, as the bits of a positive half,", static_cast<int64_t>(stages.limit), 1, 0x7bff);
-  }
-  if (operand == nullptr) return;
-  const Operand given(call, *operand, "eleWiseData");
-  given.requireSpace(Space::L1);
-  given.requireAlignment();
-  call.requireRange("c0ChStride", groupStride, 0, 65535);
-  stages.operand = *operand, stages.groupStride = groupStride;
-}
-
-void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, abi::FixpipeCall request) {
-  if (!runsHere(call, Unit::Cube)) return;
-  call.requireType(dstTensor.type, call.typesOf(kFixpipe));
-  limitToL1(call, request, dstTensor, srcTensor);
-  checkShape(call, request, dstTensor);
-  if (request.layout != OutputLayout::NZ && request.batch == nullptr && !dstTensor.isPointer &&
-      !call.core.block.cube.batch) {
-    call.report(Severity::Warning, Code::ParameterRange, say("{} has no layout for its destination", call.api()),
-                "Call SetFixpipeNz2ndFlag first.");
-  }
-  Operand(call, srcTensor, "src").requireSpace(Space::L0C);
-  if (request.deniesUb && call.chip().pipeOf(Space::L0C, Space::UB) &&
-      call.chip().spaceOf(dstTensor.position) == Space::UB)
-    call.fail(Code::WrongPosition, say("dst of {} is in UB, but its FixpipeConfig does not say so", call.api()),
-              "Give it a config of your own, such as FixpipeConfig{CO2Layout::ROW_MAJOR, true}.");
-  Drain described = describe(call, request, dstTensor.elementBytes);
-  if (request.params->dualDstCtrl != 0) {
-    drainToBoth(call, dstTensor, srcTensor, described, request.params->dualDstCtrl == 1);
-    return;
-  }
+void drainToOne(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
+                const abi::FixpipeCall &request, Drain described) {
   const Path path(call, dstTensor, srcTensor, request.params->subBlockId);
-  if (request.layout != OutputLayout::ROW_MAJOR) path.ends().dst.requireAlignment(kBlockBytes);
+  if (request.layout == OutputLayout::NZ || (request.layout == OutputLayout::COLUMN_MAJOR && !dstTensor.isPointer))
+    path.ends().dst.requireAlignment(kBlockBytes);
   std::optional<Operand> scales, bias, addend;
   addStages(call, request, dstTensor.type, described, addend);
   if (request.bias != nullptr) described.bias = &bias.emplace(call, *request.bias, "the bias");
@@ -193,11 +216,46 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   if (given != nullptr) {
     described.scales = &scales.emplace(call, *given, "cbufWorkspace");
     call.requireType(scales->type, u64 | s64);
-    if ((request.batch != nullptr && !call.isStepOfLibrary()) || scales->space != Space::Fixpipe)
+    const bool mayBeInTable = request.batch == nullptr || call.isStepOfLibrary();
+    if (!countsAsL1(call, *given) && !(mayBeInTable && scales->space == Space::Fixpipe))
       scales->requireSpace(Space::L1);
     scales->requireAlignment();
   }
   drain(call, path.ends(), described);
+}
+
+} // namespace
+
+void configureStages(const Call &call, const uint64_t *limit, const abi::Tensor *operand, int64_t groupStride) {
+  abi::LaterStages &stages = call.core.block.cube.stages;
+  call.requireType(operand != nullptr ? operand->type : Type::Half, call.has(Feature::M300Fixpipe) ? f16 : none);
+  if (limit != nullptr) {
+    stages.limit = *limit & 0xffff;
+    call.requireRange("config, as the bits of a positive half,", static_cast<int64_t>(stages.limit), 1, 0x7bff);
+  }
+  if (operand == nullptr) return;
+  const Operand given(call, *operand, "eleWiseData");
+  if (!countsAsL1(call, *operand)) given.requireSpace(Space::L1);
+  given.requireAlignment();
+  call.requireRange("c0ChStride", groupStride, 0, 65535);
+  stages.operand = *operand, stages.groupStride = groupStride;
+}
+
+void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, abi::FixpipeCall request) {
+  if (!runsHere(call, Unit::Cube)) return;
+  call.requireType(dstTensor.type, call.typesOf(kFixpipe));
+  limitToL1(call, request, dstTensor, srcTensor);
+  abi::Fixpipe params = *request.params;
+  request.params = &params;
+  dropIdleFields(call, request, dstTensor, params);
+  checkShape(call, request, dstTensor);
+  if (isDataCopy(request, dstTensor)) checkDataCopy(call, request, dstTensor);
+  Operand(call, srcTensor, "src").requireSpace(Space::L0C);
+  checkWayToUb(call, request, dstTensor);
+  Drain described = describe(call, request, dstTensor.elementBytes);
+  if (params.dualDstCtrl != 0) drainToBoth(call, dstTensor, srcTensor, described, params.dualDstCtrl == 1);
+  else drainToOne(call, dstTensor, srcTensor, request, described);
+  readUnitFlags(call, srcTensor.offset, described, params.unitFlag);
 }
 
 void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,

@@ -58,7 +58,11 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   if (isFromUb && isFourBit(dst.type) && !call.isStepOfLibrary()) call.requireType(dst.type, kWords | s8 | u8);
   // The 950's instruction has wider fields than Nd2NzParams.
   const bool isWide = dstTensor.isPointer && call.has(Feature::NzL0A);
-  call.requireRange("ndNum", params.ndNum, isFromUb ? 1 : 0, isFromUb ? 1 : 4095);
+  call.requireRange("ndNum", params.ndNum, isFromUb ? 1 : 0, 4095);
+  // Its page allows one matrix, and shows an example with two.
+  if (isFromUb && params.ndNum > 1)
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("{} of {} is {}, but must be {}", "ndNum", call.api(), params.ndNum, 1));
   call.requireRange("nValue", params.nValue, isFromUb ? 1 : 0, isWide ? 65535 : 16384);
   call.requireRange("dValue", params.dValue, isFromUb ? 1 : 0, isWide ? kLongestLine : 65535);
   if (params.ndNum == 0 || params.nValue == 0 || params.dValue == 0) return;

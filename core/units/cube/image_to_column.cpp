@@ -1,11 +1,13 @@
 #include "units/cube/image_to_column.h"
 
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "base/numeric/rounding.h"
 #include "units/cube/fractal_index.h"
+#include "units/cube/overlap.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 
@@ -80,7 +82,29 @@ void checkWindow(const Call &call, const abi::Load3DV2 &params, int64_t least) {
                                     {"dilationFilterH", params.dilationFilterH}}) {
     call.requireRange(name, value, least, 255);
   }
-  if (params.strideW == 0 || params.strideH == 0) call.refuse("a window stride of 0");
+}
+
+/// Only the C API's pages leave the registers' first values open.
+void requireImageRegisters(const Call &call, const abi::Tensor &dst) {
+  const CubeState &state = call.core.block.cube;
+  if (dst.isPointer) return;
+  if (!state.hasFeatureMap)
+    call.fail(Code::ParameterRange, say("{} has no feature map", call.api()),
+              "Call SetFmatrix with FMATRIX_LEFT first.");
+  if (!state.hasPadding && std::ranges::count(state.featureMap.padList, 0) != 4) {
+    call.report(Severity::Warning, Code::ParameterRange, say("{} has no value to pad with", call.api()),
+                "Call SetLoadDataPaddingValue first.");
+  }
+}
+
+/// The pages allow a stride of 0, but do not say how many positions such a window has.
+void refuseIdleWindow(const Call &call, const abi::Load3DV2 &params) {
+  const abi::FeatureMap &map = featureMapOf(call, params);
+  if ((params.strideW == 0 &&
+       windowCount(map.l1W + map.padList[0] + map.padList[1], params.filterW, params.dilationFilterW, 1) > 1) ||
+      (params.strideH == 0 &&
+       windowCount(map.l1H + map.padList[2] + map.padList[3], params.filterH, params.dilationFilterH, 1) > 1))
+    call.refuse("a window stride of 0");
 }
 
 void checkChannels(const Call &call, int64_t channels, int64_t perByte, int64_t perBlock) {
@@ -97,17 +121,18 @@ void checkExtension(const Call &call, std::string_view name, int64_t other, int6
               say("{} of {} is {}, but must be a multiple of {}", name, call.api(), value, unit));
 }
 
-TypeSet typesOfImage(const Call &call, const abi::Tensor &dst, bool transposed) {
+TypeSet typesOfImage(const Call &call, const abi::Tensor &dst, const abi::Load3DV2 &params) {
   const TypeSet bytes = s8 | u8, words = f16 | bf16 | s32 | u32 | f32;
-  if (call.has(Feature::Load3DV1)) return f16 | (transposed ? none : bytes | s4);
-  if (!call.has(Feature::NzL0A)) return words | (transposed ? none : bytes | s4);
+  const bool isToL0B = call.chip().spaceOf(dst.position) == Space::L0B;
+  if (call.has(Feature::Load3DV1)) return f16 | (params.enTranspose != 0 && !isToL0B ? none : bytes | s4);
+  if (!call.has(Feature::NzL0A)) return words | (transposes(call, dst, params) ? none : bytes | s4);
   return words | bytes | Type::HiFloat8 | Type::Fp8E4M3 | Type::Fp8E5M2 | (dst.isPointer ? s16 | u16 : none);
 }
 
-/// Makes one extension of all the repeats along it.
+/// Makes one extension of all the repeats along it, each of which starts a new fractal.
 Stretches repeated(const Call &call, int64_t &extension, int64_t unit, int64_t strideUnit) {
   const abi::LoadRepeat &repeat = call.core.block.cube.loadRepeat;
-  if (extension % unit != 0) call.refuse("a repeat of part of a fractal");
+  extension = alignUp(extension, unit);
   return {std::exchange(extension, extension * repeat.repeatTime), repeat.repeatStride * strideUnit};
 }
 
@@ -141,6 +166,9 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
     const int64_t address = src.offset + plane * image.planeBytes() + byte;
     return boundary != 0 ? address % boundary : address;
   };
+  const auto beforeBoundary = [&](int64_t address, int64_t length) {
+    return boundary != 0 ? std::min(length, boundary - address) : length;
+  };
   const auto forEachGroup = [&](auto visit) {
     for (int64_t column = 0, group = 0; column < params.kExtension; column += group) {
       const int64_t k = params.kStartPt + ofColumns.placeOf(column);
@@ -169,7 +197,6 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
   }
   // What is past the boundary comes from the start of L1.
   if (const ByteRange all = reads[0].extent(); boundary != 0 && all.end > boundary) {
-    if (boundary % kBlockBytes != 0) call.refuse("an image that wraps round within a block");
     const int64_t start = all.begin % boundary, end = start + all.end - all.begin;
     reads = {src.runs(std::min(end, boundary) - start).shifted(start - src.offset),
              src.runs(std::clamp<int64_t>(end - boundary, 0, start)).shifted(-src.offset)};
@@ -184,9 +211,10 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
     const int64_t k = params.kStartPt + ofColumns.placeOf(column), group = image.groupAt(k),
                   pixel = image.pixelOf(params.mStartPt + ofRows.placeOf(row), k);
     if (pixel < 0) return;
-    const int64_t source = addressOf(image.planeOf(k), pixel) + k % group * bytes;
-    sources.push_back({source < reads[0].base ? 1 : readOf(group), {source, source + bytes}});
+    const int64_t source = addressOf(image.planeOf(k), pixel + k % group * bytes);
+    sources.push_back({source < reads[0].base ? 1 : readOf(group), {source, source + beforeBoundary(source, bytes)}});
   });
+  warnOfOverlap(call, write.footprint);
   write.lanes = &lanes;
   call.issue(kImageToColumn, {.pipe = path.ends().pipe,
                               .type = dst.type,
@@ -199,8 +227,14 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
     return dst.data() + (row / kFractalRows * rowStride + k * bytes / kBlockBytes * blockStride) * kFractalBytes +
            row % kFractalRows * kBlockBytes + k * bytes % kBlockBytes;
   };
+  std::array<uint8_t, kBlockBytes> wrapped{};
   forEachGroup([&](int64_t row, int64_t column, int64_t group, int64_t plane, int64_t pixel) {
-    const uint8_t *channels = src.memory + addressOf(plane, pixel);
+    const int64_t address = addressOf(plane, pixel), before = beforeBoundary(address, group * bytes);
+    const uint8_t *channels = src.memory + address;
+    if (before < group * bytes) {
+      std::copy_n(src.memory, group * bytes - before, std::copy_n(channels, before, wrapped.begin()));
+      channels = wrapped.data();
+    }
     if (!transposed) std::memcpy(place(row, column), channels, group * bytes);
     for (int64_t i = 0; transposed && i < std::min(group, params.kExtension - column); ++i)
       std::memcpy(place(column + i, row), channels + i * bytes, bytes);
@@ -222,7 +256,8 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   if (!chip.has(Feature::Load3DV2))
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV2", chip.name), "Use LoadData3DParamsV1.");
   const bool transposed = transposes(call, dstTensor, params);
-  call.requireType(dstTensor.type, typesOfImage(call, dstTensor, transposed));
+  call.requireType(dstTensor.type, typesOfImage(call, dstTensor, params));
+  if (transposed && isFourBit(dstTensor.type)) call.refuse(say("{} into {}", nameOf(dstTensor.type), "L0B"));
   checkWindow(call, params, 0);
   const int64_t perByte = isFourBit(dstTensor.type) ? 2 : 1, perBlock = kBlockBytes / dstTensor.elementBytes;
   for (const auto &[name, value] : {std::pair{"channelSize", params.channelSize},
@@ -234,6 +269,7 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   call.requireRange("enSmallK", params.enSmallK, 0, 0);
   // Only the C API's pages allow the second feature map.
   call.requireRange("fMatrixCtrl", params.fMatrixCtrl, 0, dstTensor.isPointer ? 1 : 0);
+  requireImageRegisters(call, dstTensor);
   checkChannels(call, params.channelSize, perByte, perByte * perBlock);
   if (params.kStartPt % (perByte * perBlock) != 0)
     call.fail(Code::ParameterRange, say("{} of {} is {}, but must be a multiple of {}", "kStartPt", call.api(),
@@ -249,6 +285,7 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
         whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
     if (size == 0) return;
   }
+  refuseIdleWindow(call, whole);
   const Image image(call, whole, dstTensor.elementBytes);
   checkExtension(call, "kExtension", params.kStartPt, params.kExtension, perByte * image.columns(), perByte * perBlock);
   if (dstTensor.elementBytes < 4)
@@ -281,7 +318,8 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV1", call.chip().name),
               "Use LoadData3DParamsV2.");
   call.requireType(dstTensor.type, s8 | u8 | f16);
-  if (call.chip().spaceOf(dstTensor.position) == Space::L0B) call.refuse("LoadData3DParamsV1 into L0B");
+  if (call.chip().spaceOf(dstTensor.position) == Space::L0B && dstTensor.elementBytes == 1)
+    call.refuse(say("{} into {}", nameOf(dstTensor.type), "L0B"));
   const int64_t perBlock = kBlockBytes / dstTensor.elementBytes;
   const bool alongK = params.repeatMode == 0;
   call.requireRange("cSize", params.cSize, 0, 1);
@@ -301,6 +339,7 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
                       .filterH = params.filterH,
                       .dilationFilterW = params.dilationFilterW,
                       .dilationFilterH = params.dilationFilterH};
+  requireImageRegisters(call, dstTensor);
   checkWindow(call, block, 1);
   const abi::FeatureMap &map = call.core.block.cube.featureMap;
   call.requireRange("fetchFilterW", params.fetchFilterW, 0, params.filterW - 1);

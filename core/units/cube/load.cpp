@@ -264,7 +264,7 @@ void loadScales(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   call.requireRange("yStartPosition", params.yStartPosition, 0, 65535);
   call.requireRange("xStep", params.xStep, 0, 255, "Split the load.");
   call.requireRange("yStep", params.yStep, 0, 255, "Split the load.");
-  call.requireRange("srcStride", params.srcStride, 0, 65535);
+  call.requireRange("srcStride", params.srcStride, -65535, 65535);
   call.requireRange("dstStride", params.dstStride, 0, 65535);
   if (!runsHere(call, Unit::Cube)) return;
   const Operand dst = besideOf(call, dstTensor, srcTensor.type, kBytesPerScaleByte), src(call, srcTensor, "srcMx");
@@ -275,7 +275,7 @@ void loadScales(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   };
   transfer(call, kLoadData, Pipe::MTE1, dst, rows(dst, params.dstStride), src,
            rows(src, params.srcStride)
-               .shifted((params.xStartPosition * params.srcStride + params.yStartPosition) * kBlockBytes));
+               .shifted((params.xStartPosition * std::abs(params.srcStride) + params.yStartPosition) * kBlockBytes));
 }
 
 void loadIndices(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,

@@ -1,5 +1,7 @@
 #include "units/cube/mmad.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "base/numeric/convert.h"
@@ -8,6 +10,7 @@
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/cube/factors.h"
+#include "units/cube/unit_flags.h"
 #include "units/move/path.h"
 
 namespace aicore {
@@ -84,8 +87,14 @@ struct Beside {
   Footprint read;
 };
 
+void warnOfOddFractal(const Call &call, std::string_view name, int64_t offset, Space space) {
+  if (offset % (2 * kFractalBytes) != kFractalBytes) return;
+  call.report(Severity::Warning, Code::Misaligned,
+              say("{} of {} starts at byte {} of {}, which is not a multiple of {}", name, call.api(), offset,
+                  nameOf(space), 2 * kFractalBytes));
+}
+
 Beside scalesOf(const Call &call, const Operand &factor, int64_t rows, int64_t depth) {
-  if (!isFourBit(factor.type)) factor.requireAlignment(2 * kFractalBytes);
   const Operand scales(call,
                        {.offset = factor.offset / kBytesPerScaleByte,
                         .type = Type::Fp8E8M0,
@@ -110,7 +119,8 @@ void multiplyWidened(const Call &call, MatrixProduct product, const abi::Mmad &p
   const BlockedRows storedB = product.b;
   WidenedFactor a(product.a, product.m, product.k),
       b(product.b, product.n, isSparse ? alignUp(product.k, 4) / 2 : product.k);
-  if (isSparse) b.spread(storedB, beside[0].operand.data(), params.n);
+  if (isSparse && !b.spread(storedB, beside[0].operand.data(), params.n) && !call.isStepOfLibrary())
+    call.report(Severity::Warning, Code::ParameterRange, say("an index of {} is 3, but must be 0 to 2", call.api()));
   if (kind == abi::Product::Scaled)
     a.scale(beside[0].operand.data(), params.m), b.scale(beside[1].operand.data(), params.n);
   if (isFloat)
@@ -129,6 +139,47 @@ void multiplyIntoHalf(MatrixProduct product, bool saturates) {
     convert({.from = Type::Float, .to = Type::Half, .saturatesReals = saturates}, &sums[i], halves + 2 * i);
 }
 
+/// Memory that nothing has written also reads as NaN, and other checks follow that.
+bool holdsNan(const BlockedRows &factor, int64_t row, int64_t depth) {
+  const int64_t bytes = sizeOf(factor.type);
+  for (int64_t k = 0; k < depth; ++k) {
+    const uint8_t *element = factor.data + offsetInFactor(factor, row, k * bytes);
+    if (std::isnan(readDouble(factor.type, element)) && (element[0] & element[bytes - 1]) != kPoison) return true;
+  }
+  return false;
+}
+
+/// A NaN in a factor spoils a whole row or column of the result, so only the first of each is searched.
+void warnOfNan(const Call &call, const MatrixProduct &product, const abi::Mmad &params, const Operand &dst) {
+  const auto isNan = [&](int64_t lane) {
+    return std::isnan(readDouble(dst.type, product.c + lane * dst.elementBytes));
+  };
+  bool isFound = false;
+  for (int64_t row = 0; row < params.m && !isFound; ++row)
+    isFound = isNan(row * 16) && holdsNan(product.a, row, params.k);
+  for (int64_t column = 0; column < params.n && !isFound; ++column)
+    isFound = isNan(column / 16 * product.m * 16 + column % 16) && holdsNan(product.b, column, params.k);
+  if (isFound)
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("a factor of {} is NaN, which can stop the chip", call.api()));
+}
+
+/// The page asks for the bias table. Others let the bias be the result itself, or leave it in L1 on the 310B.
+const abi::Tensor *checkBias(const Call &call, const abi::Tensor &dst, const abi::Tensor &biasTensor) {
+  const Chip &chip = call.chip();
+  if (chip.memory(Space::Bias).bytes == 0) call.fail(Code::WrongChip, say("the {} has no bias table", chip.name));
+  const Operand bias(call, biasTensor, "the bias");
+  const bool isResult = bias.space == Space::L0C && bias.offset == dst.offset && bias.type == dst.type;
+  if (!isResult && (bias.space != Space::L1 || !chip.has(Feature::M300Fixpipe))) {
+    bias.requireSpace(Space::Bias);
+    return &biasTensor;
+  }
+  call.report(
+      Severity::Warning, Code::WrongPosition,
+      say("{} of {} is in {}, but must be in {}", "the bias", call.api(), nameOf(bias.space), nameOf(Space::Bias)));
+  return isResult ? nullptr : &biasTensor;
+}
+
 void saturate(uint8_t *sums, int64_t count) {
   constexpr float kLargest = std::numeric_limits<float>::max();
   for (int64_t i = 0; i < count; ++i) {
@@ -143,12 +194,13 @@ void configureProduct(const Call &call, abi::ProductSetting setting, int64_t val
   CubeState &state = call.core.block.cube;
   if (call.chip().hf32MantissaBits == 0) call.requireType(Type::Float, none);
   call.requireRange("mode", value, 0, setting == abi::ProductSetting::Hf32Tie ? 2 : 1);
-  if (setting == abi::ProductSetting::Hf32Tie) state.hf32Tie = static_cast<abi::Tie>(value);
-  else (setting == abi::ProductSetting::Hf32 ? state.roundsToHf32 : state.takesFp8AsHiFloat8) = value != 0;
-}
-
-void requireUnitFlag(const Call &call, int64_t unitFlag) {
-  if (unitFlag != 0) call.requireRange("unitFlag, unless it is 0,", unitFlag, 2, 3);
+  if (setting == abi::ProductSetting::Hf32) state.roundsToHf32 = value != 0;
+  if (setting == abi::ProductSetting::HiFloat8) state.takesFp8AsHiFloat8 = value != 0;
+  if (setting != abi::ProductSetting::Hf32Tie) return;
+  state.hf32Tie = static_cast<abi::Tie>(value);
+  // Kernels restore the default after they turn HF32 off.
+  if (state.roundsToHf32 && (*state.roundsToHf32 || state.hf32Tie == abi::Tie::ToEven)) return;
+  call.report(Severity::Warning, Code::ParameterRange, say("{} comes before HF32 is turned on", call.api()));
 }
 
 void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor,
@@ -185,6 +237,12 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   std::vector<Beside> beside;
   if (kind == abi::Product::Sparse) beside.push_back(indicesOf(call, b, blocksOfB * n * kBlockBytes));
   if (kind == abi::Product::Scaled) {
+    for (const Operand *factor : {&a, &b}) {
+      if (isFourBit(factor->type)) continue;
+      if (dstTensor.isPointer)
+        warnOfOddFractal(call, factor == &a ? "the left matrix" : "the right matrix", factor->offset, factor->space);
+      else factor->requireAlignment(2 * kFractalBytes);
+    }
     beside.push_back(scalesOf(call, a, params.m, params.k));
     beside.push_back(scalesOf(call, b, params.n, params.k));
   }
@@ -225,23 +283,25 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
       sources.push_back({firstOfStart, {start, start + dst.elementBytes}});
   });
   write.lanes = &lanes;
-  const bool isHf32 = a.type == Type::Float && call.core.block.cube.roundsToHf32;
+  const bool isHf32 = a.type == Type::Float && call.core.block.cube.roundsToHf32.value_or(false);
   call.issue(isHf32 ? kMmadHf32 : operationOf(kind), {.pipe = Pipe::M,
                                                       .type = a.type,
                                                       .reads = {reads.data(), end},
                                                       .writes = {&write, 1},
                                                       .hasUnitFlag = params.unitFlag != 0});
+  writeUnitFlags(call, write.footprint.extent(), params.unitFlag);
   if (call.machine.skipsExecution) return;
   const bool saturates = !call.core.block.control.has(ControlState::kRealsOverflow);
   if (dst.type == Type::Half) multiplyIntoHalf(product, saturates);
   else if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
     multiplyWidened(call, product, params, kind, beside);
   else multiply(product);
+  if (dst.type != Type::Int32 && !isFourBit(a.type) && !call.isStepOfLibrary()) warnOfNan(call, product, params, dst);
   if (dst.type == Type::Float && saturates) saturate(dst.data(), m * n);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,
-          const abi::Tensor *biasTensor, const abi::Mmad &params, abi::Product kind) {
+          const abi::Tensor *biasTensor, abi::Mmad params, abi::Product kind) {
   if (!runsHere(call, Unit::Cube)) return;
   for (const auto &[name, value] : {std::pair{"m", params.m}, {"n", params.n}, {"k", params.k}})
     call.requireRange(name, value, 0, 4095, "Split the product.");
@@ -250,10 +310,13 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
   if (!call.has(Feature::UnitFlags)) call.requireRange("unitFlag, on this chip,", params.unitFlag, 0, 0);
   if (!call.instructionSet().hasFixpipe())
     call.requireRange("cmatrixSource, on this chip,", params.cmatrixSource, 0, 0);
-  // The library's own loads make up for a K that ends early.
-  if (kind == abi::Product::Scaled && params.k % (2 * kElementsPerScale) != 0 && !call.isStepOfLibrary())
-    call.fail(Code::ParameterRange, say("k of {} is {}, but must be a multiple of 64", call.api(), params.k),
-              "Pad both matrices with zeros.");
+  // The library's own loads make up for a K that ends early. The pages of the calls on pointers allow one.
+  if (kind == abi::Product::Scaled && params.k % (2 * kElementsPerScale) != 0 && !call.isStepOfLibrary()) {
+    const Text message = say("k of {} is {}, but must be a multiple of 64", call.api(), params.k);
+    constexpr std::string_view kHelp = "Pad both matrices with zeros.";
+    if (!dstTensor.isPointer) call.fail(Code::ParameterRange, message, kHelp);
+    call.report(Severity::Warning, Code::ParameterRange, message, kHelp);
+  }
   if (kind == abi::Product::Scaled && params.m == 1 && params.disableGemv == 0)
     call.refuse(say("{} with a vector as its left matrix", call.api()));
   if (kind == abi::Product::Sparse && params.m == 1)
@@ -262,11 +325,15 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
   if (!chip.has(Feature::NzL0A)) call.requireRange("disableGemv, on this chip,", params.disableGemv, 0, 0);
   if (!call.has(Feature::KDirectionAlign))
     call.requireRange("kDirectionAlign, on this chip,", params.kDirectionAlign, 0, 0);
+  if (dstTensor.type == Type::Half) warnOfOddFractal(call, "dst", dstTensor.offset, Space::L0C);
+  if (biasTensor != nullptr && aTensor.type == Type::Int4 && !call.isStepOfLibrary())
+    call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(aTensor.type)),
+              "Set cmatrixSource instead of giving a bias.");
   const abi::Tensor startOfTable{.elementBytes = 4, .type = dstTensor.type, .position = Position::C2};
   if (biasTensor == nullptr && params.cmatrixSource != 0 && params.cmatrixInitVal == 0) biasTensor = &startOfTable;
   if (biasTensor != nullptr) {
-    if (chip.memory(Space::Bias).bytes == 0) call.fail(Code::WrongChip, say("the {} has no bias table", chip.name));
-    Operand(call, *biasTensor, "the bias").requireSpace(Space::Bias);
+    biasTensor = checkBias(call, dstTensor, *biasTensor);
+    params.cmatrixInitVal = 0;
   }
   multiplyInCube(call, dstTensor, aTensor, bTensor, biasTensor, params, kind);
 }

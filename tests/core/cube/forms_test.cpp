@@ -90,7 +90,8 @@ TEST_CASE("the 310B multiplies, and its Fixpipe reaches GM and UB") {
               [&] {
                 const FixpipeParamsM300 params(16, 16, 16, 16, false);
                 const auto ub = local<float>(0, 256);
-                Fixpipe(c, sums(2, kSquare), params), Fixpipe(ub, sums(-1, kSquare), params);
+                Fixpipe(c, sums(2, kSquare), params),
+                    Fixpipe<float, float, FixpipeConfig{CO2Layout::ROW_MAJOR, true}>(ub, sums(-1, kSquare), params);
                 CHECK(numbers(contents(ub)) == Numbers(256, -16));
               },
               1, abi::KernelType::Cube);

@@ -85,6 +85,10 @@ TEST_CASE("cSize makes a pixel four channels") {
         const auto l0 = local<half>(0, 256, A2);
         LoadData(l0, numbered<half>(A1, 76), params);
         CHECK(numbers(contents(l0)) == table(256, [](int i) { return i / 16 * 4 + i % 16; }));
+        params.l1W = 17, params.filterW = 2, params.cSize = 0, params.repeatTime = 2;
+        const auto turned = local<half>(0, 512, B2);
+        LoadData(turned, numbered<half>(A1, 272), params);
+        CHECK(numbers(contents(turned)) == table(512, [](int i) { return (i % 16 + i / 256) * 16 + i / 16 % 16; }));
       },
       "310p"));
 }

@@ -73,7 +73,7 @@ TEST_CASE("a copy out of L0C takes its format and its scales from registers") {
   const auto at = [](int i) { return 100 * (i / 32) + i % 32 - 500; };
   withOutput<half>(
       [](const auto &out) {
-        SetFixpipeNz2ndFlag(1, 0, 0), SetFixpipePreQuantFlag(std::bit_cast<uint32_t>(0.25F));
+        SetFixpipeNz2ndFlag(1, 0, 1), SetFixpipePreQuantFlag(std::bit_cast<uint32_t>(0.25F));
         DataCopy(out, numberedResult<int32_t>(), DataCopyCO12DstParams(32, 16, 32, 32, DEQF16, 0, false, true));
       },
       [&](int i) { return at(i) / 4.0; }, 512);
@@ -81,7 +81,7 @@ TEST_CASE("a copy out of L0C takes its format and its scales from registers") {
       [](const auto &out) {
         const auto scales = local<uint64_t>(0, 32, C2PIPE2GM);
         filled(contents(scales).data(), 32, [](int i) { return std::bit_cast<uint32_t>(i % 2 == 0 ? 0.5F : 2.0F); });
-        SetFixpipeNz2ndFlag(1, 0, 0), SetFixPipeConfig(scales);
+        SetFixpipeNz2ndFlag(1, 0, 1), SetFixPipeConfig(scales);
         DataCopy(out, numberedResult<int32_t>(), DataCopyCO12DstParams(32, 16, 32, 32, VDEQF16, 0, false, true));
       },
       [&](int i) { return at(i) * (i % 2 == 0 ? 0.5 : 2); }, 512);

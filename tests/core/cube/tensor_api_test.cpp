@@ -13,7 +13,7 @@ int factorA(int i) { return i * 5 % 7 - 3; }
 int factorB(int i) { return i * 3 % 5 - 2; }
 
 template <typename Memory, typename Pattern, typename T, typename Unit = T>
-auto matrixAt(auto address, int rows, int columns) {
+constexpr auto matrixAt(auto address, int rows, int columns) {
   return MakeTensor(MakeMemPtr<Memory, T>(address), MakeFrameLayout<Pattern, LayoutTraitDefault<Unit>>(rows, columns));
 }
 
@@ -29,7 +29,7 @@ template <typename T, typename AInGm, typename AInL1, typename BInGm, typename B
   return std::pair(a0, b0);
 }
 
-const auto kSums = matrixAt<Location::L0C, NZLayoutPtn, float, half>(0, kM, kN);
+constexpr auto kSums = matrixAt<Location::L0C, NZLayoutPtn, float, half>(0, kM, kN);
 
 template <typename AInGm, typename AInL1, typename BInGm, typename BInL1, typename COut> void checkProduct() {
   checkClean(runHost(
@@ -64,29 +64,36 @@ struct Scaled {
 } // namespace
 
 TEST_CASE("a layout takes a coordinate to an index") {
-  checkClean(runKernel([] {
-    const auto nested = MakeLayout(MakeShape(MakeShape(2, 3), 4), MakeStride(MakeStride(1, 8), 2));
-    CHECK(Crd2Idx(MakeCoord(MakeCoord(1, 2), 3), nested) == 1 + 16 + 6);
-    CHECK(nested(MakeCoord(5, 3)) == 23);
-    CHECK(Crd2Idx(23, nested.GetShape(), nested.GetStride()) == 23);
-    CHECK(numbers(std::array<int64_t, 6>{Size(nested), Size<0>(nested), int64_t(Rank(nested)), Capacity(nested),
-                                         Cosize(nested), Coshape(nested)}) ==
-          std::vector<double>{24, 6, 2, 24, 24, 24});
-    CHECK(std::pair(GetShape<1>(nested), GetStride<1>(nested)) == std::pair(4, 2));
-    CHECK(Size(Get<0>(nested)) == 6);
-    CHECK(Size(Select<1>(nested)) == 4);
-    CHECK(Rank(Squeeze<0>(MakeLayout(MakeShape(1, 5, 7)))) == 2);
-    static_assert(AscendC::is_layout<std::remove_const_t<decltype(nested)>>::value && !AscendC::is_layout<int>::value);
+  checkClean(runKernel(
+      [] {
+        const auto nested = MakeLayout(MakeShape(MakeShape(2, 3), 4), MakeStride(MakeStride(1, 8), 2));
+        CHECK(Crd2Idx(MakeCoord(MakeCoord(1, 2), 3), nested) == 1 + 16 + 6);
+        CHECK(nested(MakeCoord(5, 3)) == 23);
+        CHECK(Crd2Idx(23, nested.GetShape(), nested.GetStride()) == 23);
+        CHECK(numbers(std::array<int64_t, 6>{Size(nested), Size<0>(nested), int64_t(Rank(nested)), Capacity(nested),
+                                             Cosize(nested), Coshape(nested)}) ==
+              std::vector<double>{24, 6, 2, 24, 24, 24});
+        CHECK(std::pair(GetShape<1>(nested), GetStride<1>(nested)) == std::pair(4, 2));
+        CHECK(Size(Get<0>(nested)) == 6);
+        CHECK(Size(Select<1>(nested)) == 4);
+        CHECK(Rank(Squeeze<0>(MakeLayout(MakeShape(1, 5, 7)))) == 2);
+        static_assert(AscendC::is_layout<std::remove_const_t<decltype(nested)>>::value &&
+                      !AscendC::is_layout<int>::value);
 
-    const auto fractals = MakeFrameLayout<NZLayoutPtn, half>(32, 48);
-    static_assert(std::is_same_v<GetLayoutPattern<decltype(fractals)>, NZLayoutPtn>);
-    static_assert(std::is_same_v<GetLayoutPattern<decltype(MakePatternLayout<ZNLayoutPtn, half>(1, 1))>, ZNLayoutPtn>);
-    for (int i = 0; i < 32 * 48; ++i) {
-      REQUIRE(fractals(MakeCoord(i / 48, i % 48)) == nz<half>(i / 48, i % 48, 32));
-      REQUIRE(MakeFrameLayout<ZNLayoutPtn, half>(48, 32)(MakeCoord(i % 48, i / 48)) == nz<half>(i / 48, i % 48, 32));
-      REQUIRE(MakeFrameLayout<ZZLayoutPtn, half>(32, 48)(MakeCoord(i / 48, i % 48)) == zz<half>(i / 48, i % 48, 48));
-    }
-  }));
+        const auto fractals = MakeFrameLayout<NZLayoutPtn, half>(32, 48);
+        static_assert(std::is_same_v<GetLayoutPattern<decltype(fractals)>, NZLayoutPtn>);
+        static_assert(std::is_same_v<
+                      GetLayoutPattern<decltype(MakePatternLayout<ZNLayoutPtn, half>(MakeShape(1), MakeStride(1)))>,
+                      ZNLayoutPtn>);
+        for (int i = 0; i < 32 * 48; ++i) {
+          REQUIRE(fractals(MakeCoord(i / 48, i % 48)) == nz<half>(i / 48, i % 48, 32));
+          REQUIRE(MakeFrameLayout<ZNLayoutPtn, half>(48, 32)(MakeCoord(i % 48, i / 48)) ==
+                  nz<half>(i / 48, i % 48, 32));
+          REQUIRE(MakeFrameLayout<ZZLayoutPtn, half>(32, 48)(MakeCoord(i / 48, i % 48)) ==
+                  zz<half>(i / 48, i % 48, 48));
+        }
+      },
+      "950"));
 }
 
 TEST_CASE("a slice of a tensor starts at its coordinate, and ends with the tensor") {
@@ -105,9 +112,10 @@ TEST_CASE("a slice of a tensor starts at its coordinate, and ends with the tenso
 TEST_CASE("a tensor with a trait is a tensor of the trait's elements") {
   checkClean(runKernel([] {
     using namespace AscendC;
-    auto trait = MakeTensorTrait<int16_t, TPosition::VECCALC>(AscendC::MakeLayout(MakeShape(2, 8), MakeStride(8, 1)));
+    auto trait = MakeTensorTrait<int16_t, TPosition::VECCALC>(
+        AscendC::MakeLayout(AscendC::MakeShape(2, 8), AscendC::MakeStride(8, 1)));
     static_assert(is_tensorTrait<decltype(trait)>::value);
-    trait.SetLayout(AscendC::MakeLayout(MakeShape(4, 8), MakeStride(8, 1)));
+    trait.SetLayout(AscendC::MakeLayout(AscendC::MakeShape(4, 8), AscendC::MakeStride(8, 1)));
     CHECK(trait.GetLayout().Size() == 32);
     const auto tensor = local<TensorTrait<int16_t>>(0, 16);
     Duplicate(tensor, int16_t{3}, 16), Adds<TensorTrait<int16_t>, int16_t>(tensor, tensor, 2, 16),
@@ -124,12 +132,9 @@ TEST_CASE("the Tensor API multiplies matrices of any layout") {
   checkProduct<DN, NZLayoutPtn, ND, ZNLayoutPtn, ND>();
   checkRaises(runHost([] {
                 half *a = inGm<half>(kK * kN, kZero);
-                launch(
-                    [&] {
-                      Copy(MakeCopy(CopyGM2L1{}), matrixAt<Location::L1, NZLayoutPtn, half>(0, kM, kK),
-                           matrixAt<Location::GM, ND, half>(a, kM, kK));
-                    },
-                    1, aicore::abi::KernelType::Cube);
+                const auto dst = matrixAt<Location::L1, NZLayoutPtn, half>(0, kM, kK);
+                const auto src = matrixAt<Location::GM, ND, half>(a, kM, kK);
+                launch([&] { Copy(MakeCopy(CopyGM2L1{}), dst, src); }, 1, aicore::abi::KernelType::Cube);
               }),
               Code::WrongChip, "Copy");
 }
@@ -172,22 +177,27 @@ TEST_CASE("the Tensor API's product takes scales, a bias, and a factor on the wa
 }
 
 TEST_CASE("Squeeze keeps constant extents above 1, and a layout's constants show its pattern") {
-  CHECK(Rank(Squeeze<0, 1>(MakeLayout(MakeShape(_1{}, _4{}, 7)))) == 2);
-  const auto batch = MakeLayout(MakeShape(1, MakeShape(5, 7)), MakeStride(35, MakeStride(7, _1{})));
-  CHECK(GetShape(Squeeze<0>(batch)) == MakeShape(5, 7));
-  static_assert(std::is_same_v<GetLayoutPattern<decltype(batch)>, NDLayoutPtn>);
-  CHECK(MakeLayout(MakeShape(MakeShape(2, 4), MakeShape(8, 16)))(MakeCoord(5, 19)) == 5 * 128 + 19);
-  const auto shows = []<typename Pattern>(Pattern) {
-    const auto framed = MakeFrameLayout<Pattern, float>(32, 32);
-    return std::is_same_v<GetLayoutPattern<decltype(MakeLayout(GetShape(framed), GetStride(framed)))>, Pattern>;
-  };
-  CHECK((shows(NZLayoutPtn{}) && shows(ZNLayoutPtn{}) && shows(NDExtLayoutPtn{}) && shows(DNLayoutPtn{})));
+  checkClean(onCube(
+      [] {
+        CHECK(Rank(Squeeze<0, 1>(MakeLayout(MakeShape(_1{}, _4{}, 7)))) == 2);
+        const auto batch = MakeLayout(MakeShape(1, MakeShape(5, 7)), MakeStride(35, MakeStride(7, _1{})));
+        CHECK(GetShape(Squeeze<0>(batch)) == MakeShape(5, 7));
+        static_assert(std::is_same_v<GetLayoutPattern<decltype(batch)>, NDLayoutPtn>);
+        CHECK(MakeLayout(MakeShape(MakeShape(2, 4), MakeShape(8, 16)))(MakeCoord(5, 19)) ==
+              19 / 8 * 64 + 5 * 8 + 19 % 8);
+        const auto shows = []<typename Pattern>(Pattern) {
+          const auto framed = MakeFrameLayout<Pattern, float>(32, 32);
+          return std::is_same_v<GetLayoutPattern<decltype(MakeLayout(GetShape(framed), GetStride(framed)))>, Pattern>;
+        };
+        CHECK((shows(NZLayoutPtn{}) && shows(ZNLayoutPtn{}) && shows(NDExtLayoutPtn{}) && shows(DNLayoutPtn{})));
 
-  const auto tensor = MakeTensor(ViewEngine(MakeMemPtr<Location::UB, float>(0)), MakeLayout(MakeShape(6, 8)));
-  static_assert(
-      std::is_same_v<decltype(tensor),
-                     const LocalTensor<TensorAttribute<decltype(tensor)::engineType, decltype(tensor)::layoutType>>>);
-  CHECK(tensor(4, 2).Size() == 2 * 6);
+        const auto tensor = MakeTensor(ViewEngine(MakeMemPtr<Location::UB, float>(0)), MakeLayout(MakeShape(6, 8)));
+        static_assert(std::is_same_v<
+                      decltype(tensor),
+                      const LocalTensor<TensorAttribute<decltype(tensor)::engineType, decltype(tensor)::layoutType>>>);
+        CHECK(tensor(4, 2).Size() == 2 * 6);
+      },
+      "950"));
 }
 
 TEST_CASE("the Tensor API convolves images of each layout") {
@@ -247,9 +257,9 @@ TEST_CASE("the Tensor API widens a bias, and holds tensors to the layouts, types
         CHECK(numbers(contents(local<float>(4032, 16, aicore::Position::C2))) == table(16, kIndex));
       },
       "950"));
-  const auto a0 = matrixAt<Location::L0A, NZLayoutPtn, half>(0, kM, kK);
-  const auto b0 = matrixAt<Location::L0B, ZNLayoutPtn, half>(0, kK, kN);
-  const auto row = matrixAt<Location::L1, NDLayoutPtn, float>(0, 1, kN);
+  constexpr auto a0 = matrixAt<Location::L0A, NZLayoutPtn, half>(0, kM, kK);
+  constexpr auto b0 = matrixAt<Location::L0B, ZNLayoutPtn, half>(0, kK, kN);
+  constexpr auto row = matrixAt<Location::L1, NDLayoutPtn, float>(0, 1, kN);
   checkRaises(
       onCube([&] { Copy(MakeCopy(CopyL12L0A{}), a0, matrixAt<Location::L1, NDLayoutPtn, half>(0, kM, kK)); }, "950"),
       Code::ParameterRange, "layouts");

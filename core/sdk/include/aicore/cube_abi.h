@@ -209,7 +209,7 @@ void AICORE_ABI(aicore_configure_load)(const Site *site, const FeatureMap *featu
 /// The same for the second feature map, and for the address at which an image wraps round in L1.
 void AICORE_ABI(aicore_configure_image)(const Site *site, const FeatureMap *rightFeatureMap, const int64_t *boundary);
 void AICORE_ABI(aicore_configure_fixpipe)(const Site *site, const Nz2NdBatch *batch, const uint64_t *quantisation,
-                                          const Tensor *scales = nullptr);
+                                          const Tensor *scales = nullptr, bool clearsUnitFlags = false);
 void AICORE_ABI(aicore_configure_stages)(const Site *site, const uint64_t *limit, const Tensor *operand,
                                          int64_t groupStride);
 }

@@ -1,5 +1,8 @@
 // The checks and the arithmetic of those of Ascend C's cube calls that are more than one entry of the ABI.
-#include "aicore/ascendc/cube.h"
+#include <deque>
+#include <vector>
+
+#include "aicore/ascendc/cube_packed.h"
 #include "aicore/intrinsics/move_request.h"
 #include "aicore/service_abi.h"
 #include "checks.h"
@@ -15,15 +18,58 @@ using enum abi::Type;
 
 namespace {
 
-constexpr int64_t kBlockBytes = 32;
+constexpr int64_t kBlockBytes = 32, kLargestL1 = 1 << 20;
+
+bool isInL1(abi::Position position) {
+  using enum abi::Position;
+  return position == A1 || position == B1 || position == C1 || position == TSCM;
+}
+
+/// For bursts that are not the matrix's rows. Bytes that would come from between them in GM are left as they are.
+void gatherIntoFractals(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
+                        const abi::Nd2Nz &params) {
+  requireRange(site, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
+  requireRange(site, "dstNzNStride", params.dstNzNStride, 1, 16384);
+  abi::aicore_require_in_ub(site, "src", &src);
+  if (src.offset % kBlockBytes != 0)
+    pointers::fail(site, Fault::Misaligned, "src of {} must start at a multiple of 32 bytes");
+  const int64_t rowBytes = params.dValue * dst.elementBytes, gmPitch = bursts.length + bursts.dstGap,
+                ubPitch = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes;
+  if (params.nValue * rowBytes > kLargestL1)
+    pointers::fail(site, Fault::BufferCapacity, "the matrix of {} is larger than L1");
+  const abi::Repeat rows{params.nValue, params.dstNzNStride * kBlockBytes};
+  const auto placeOf = [&](int64_t byte) {
+    return byte / kBlockBytes * params.dstNzC0Stride * kBlockBytes + byte % kBlockBytes;
+  };
+  std::deque<abi::Tensor> sources;
+  std::vector<abi::Piece> pieces;
+  for (int64_t row = 0; row < params.nValue; ++row) {
+    for (int64_t byte = 0, length = 0; byte < rowBytes; byte += length) {
+      const int64_t inGm = row * params.srcDValue * dst.elementBytes + byte, burst = inGm / gmPitch,
+                    inBurst = inGm % gmPitch;
+      if (burst >= bursts.count) break;
+      length = gmPitch - inBurst;
+      if (inBurst >= bursts.length) continue;
+      length = std::min({bursts.length - inBurst, rowBytes - byte, kBlockBytes - byte % kBlockBytes});
+      sources.emplace_back(src).offset += burst * ubPitch + inBurst;
+      pieces.push_back({abi::Piece::Kind::Copied, &sources.back(), row * rows.dstStride + placeOf(byte), length});
+    }
+  }
+  pieces.push_back({abi::Piece::Kind::Zeros, nullptr, placeOf(rowBytes), -rowBytes & (kBlockBytes - 1), {rows}});
+  abi::aicore_move_pieces(site, &dst, abi::Position::A1, pieces.data(), static_cast<uint32_t>(pieces.size()));
+}
 
 } // namespace
+
+void requireSmallC0(Site site) {
+  if (!abi::aicore_chip_has(Feature::NzL0A))
+    pointers::fail(site, Fault::WrongChip, "{} has no enableSmallC0 on this chip");
+}
 
 void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
                    bool isColumnMajor) {
   constexpr int64_t kChannels = 4;
-  if (!abi::aicore_chip_has(Feature::NzL0A))
-    pointers::fail(site, Fault::WrongChip, "{} has no enableSmallC0 on this chip");
+  requireSmallC0(site);
   // With no matrices, the ordinary form only checks types, positions and sizes.
   abi::Nd2Nz ordinary = params;
   if (params.dValue <= kChannels) ordinary.ndNum = 0;
@@ -32,14 +78,16 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
   else abi::aicore_copy_nd2nz(site, &dst, &src, &ordinary);
   requireRange(site, "ndNum", params.ndNum, 0, 4095);
   if (params.dValue > kChannels || params.ndNum * params.nValue * params.dValue == 0) return;
-  const int64_t farthest = isColumnMajor || dst.isPointer ? int64_t{1} << 38 : 65535;
+  const int64_t farthest = isColumnMajor || dst.isPointer ? (int64_t{1} << 40) - 1 : 65535;
   requireRange(site, "srcDValue", params.srcDValue, 1, farthest);
   requireRange(site, "srcNdMatrixStride", params.srcNdMatrixStride, 0, farthest);
   requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.isPointer ? farthest : 16384);
 
-  const int64_t bytes = dst.elementBytes, line = params.srcDValue * bytes, all = params.nValue * kChannels * bytes;
+  // A stride that is never taken may be longer than any memory.
+  const int64_t bytes = dst.elementBytes, all = params.nValue * kChannels * bytes,
+                line = (isColumnMajor ? params.dValue : params.nValue) > 1 ? params.srcDValue * bytes : 0;
   const abi::Repeat rows{params.nValue, kChannels * bytes, isColumnMajor ? bytes : line},
-      matrices{params.ndNum, params.dstNzMatrixStride * bytes, params.srcNdMatrixStride * bytes};
+      matrices{params.ndNum, params.dstNzMatrixStride * bytes, params.ndNum > 1 ? params.srcNdMatrixStride * bytes : 0};
   using enum abi::Piece::Kind;
   const abi::Piece pieces[]{
       isColumnMajor ? abi::Piece{Copied, &src, 0, bytes, {{params.dValue, bytes, line}, rows, matrices}}
@@ -51,6 +99,8 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
 
 void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts, abi::Nd2Nz params) {
   const bool isNewer = abi::aicore_chip_has(Feature::WidePaddedCopies);
+  if (!abi::aicore_chip_has(Feature::LocalBursts) || abi::aicore_chip_has(Feature::SpillToL1))
+    pointers::fail(site, Fault::WrongChip, "{} cannot move from UB to L1 on this chip");
   if (!isNewer || (dst.type != Bool && dst.type != Complex32 && dst.type != Complex64))
     requireType(site, dst.type,
                 {Int8, UInt8, Int16, UInt16, Half, BFloat16, Int32, UInt32, Float, Int64, UInt64, Double});
@@ -59,28 +109,63 @@ void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Burs
   pointers::requireMultiple(site, "blockLen", bursts.length, dst.elementBytes);
   requireRange(site, "srcStride", bursts.srcGap, 0, isNewer ? 65535 : UINT32_MAX);
   requireRange(site, "dstStride", bursts.dstGap, 0, isNewer ? 65535 : UINT32_MAX);
+  requireRange(site, "ndNum", params.ndNum, 1, 1);
   requireRange(site, "nValue", params.nValue, 1, 16384);
   requireRange(site, "dValue", params.dValue, 1, 65535);
   requireRange(site, "srcDValue", params.srcDValue, 1, 65535);
-  if (dst.elementBytes == 8) {
-    dst = viewAs<uint32_t>(dst), src = viewAs<uint32_t>(src);
-    params.dValue *= 2, params.srcDValue *= 2;
-  }
   const int64_t rowBytes = params.dValue * dst.elementBytes, pitch = params.srcDValue * dst.elementBytes;
   const bool isDense =
       bursts.count == 1 || (bursts.length % kBlockBytes == 0 && bursts.srcGap == 0 && bursts.dstGap == 0);
   if (!isDense || bursts.count * bursts.length < (params.nValue - 1) * pitch + rowBytes) {
     if (bursts.count < params.nValue || bursts.length < rowBytes || bursts.length + bursts.dstGap != pitch)
-      abi::aicore_unsupported(site, "a DataCopyPad into L1 whose bursts are not the matrix's rows");
+      return gatherIntoFractals(site, dst, src, bursts, params);
     params.srcDValue = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes / dst.elementBytes;
+  }
+  if (dst.elementBytes == 8) {
+    dst = viewAs<uint32_t>(dst), src = viewAs<uint32_t>(src);
+    params.dValue *= 2, params.srcDValue *= 2;
   }
   abi::aicore_copy_nd2nz(site, &dst, &src, &params);
 }
 
-void requireTwoVectorCores(Site site) {
+void checkCopyToUb(Site site, const abi::Tensor &dst, const abi::Tensor &src) {
+  abi::aicore_require_in_ub(site, "dst", &dst);
+  if (!isInL1(src.position) && src.position != abi::Position::MAX)
+    pointers::fail(site, Fault::WrongPosition, "src of {} must be in L1");
+  if (dst.type == Int4 || dst.type == Fp4E2M1 || dst.type == Fp4E1M2)
+    pointers::fail(site, Fault::WrongType, "{} does not take a 4-bit type");
   if (abi::aicore_service_clients(site) != 1) return;
   abi::failWith(site, Fault::ParameterRange, "{} needs two vector cores for each cube core", {site->api},
                 "Declare the kernel __mix__(1, 2).", abi::Outcome::Error);
+}
+
+void loadSparse(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor &indices,
+                const abi::Load2D &params) {
+  const abi::Load2D whole{params.startIndex, params.repeatTimes, 1};
+  abi::aicore_load_indices(site, &dst, &indices, &whole);
+  abi::aicore_load_2d(site, &dst, &src, &whole);
+  if (params.srcStride <= 1 && params.dstGap == 0 && params.ifTranspose == 0 && params.addrMode == 0) return;
+  abi::failWith(site, Fault::ParameterRange, "{} uses only startIndex and repeatTimes", {site->api}, "",
+                abi::Outcome::Warning);
+}
+
+void reportUnpacked(Site site, int64_t value) {
+  abi::failWith(site, Fault::ParameterRange, "{} is given {}, which does not fit its bits", {site->api, value}, "",
+                abi::Outcome::Error);
+}
+
+void requirePositions(Site site, const abi::Tensor &dst, abi::Position to, const abi::Tensor &src, abi::Position from) {
+  if (dst.position != to || isInL1(src.position) != isInL1(from))
+    pointers::fail(site, Fault::WrongPosition, "the tensors of {} are not at the positions that its template names");
+}
+
+void loadPackedWindows(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params) {
+  // The page also lists greater sizes, and the field has room for them.
+  if (params.channelSize > 63) {
+    abi::failWith(site, Fault::ParameterRange, "{} of {} is {}, but must be {}",
+                  {"sizeChannel", site->api, params.channelSize, "1..63"}, "", abi::Outcome::Warning);
+  }
+  loadWholeWindows(site, dst, src, params);
 }
 
 void setFeatureMap(Site site, const abi::FeatureMap &map, bool isOfRightMatrix) {
@@ -127,6 +212,19 @@ void setBatch(Site site, const abi::Nz2NdBatch &batch) {
   abi::aicore_configure_fixpipe(site, &batch, nullptr);
 }
 
+void setMatrixBatch(Site site, const abi::Nz2NdBatch &batch) {
+  setBatch(site, batch);
+  pointers::warnOfZeroStride(site, batch.dstNdStride);
+}
+
+void setScales(Site site, const abi::Tensor *relu, const abi::Tensor &scales, bool clearsUnitFlags) {
+  using enum abi::Position;
+  if (relu != nullptr && relu->position != MAX && relu->position != C2PIPE2GM)
+    pointers::fail(site, Fault::WrongPosition, "reluPre of {} must be empty, or in the fixpipe buffer");
+  const bool onlyClears = clearsUnitFlags && relu == nullptr && (scales.position == CO1 || scales.position == MAX);
+  abi::aicore_configure_fixpipe(site, nullptr, nullptr, onlyClears ? nullptr : &scales, clearsUnitFlags);
+}
+
 void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                   const AscendC::DataCopyEnhancedParams &enhanced) {
   using enum AscendC::BlockMode;
@@ -135,6 +233,7 @@ void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, con
   const bool isOfVectors = enhanced.blockMode == BLOCK_MODE_VECTOR;
   if (!isOfVectors && enhanced.blockMode != BLOCK_MODE_MATRIX)
     pointers::fail(site, Fault::ParameterRange, "blockMode of {} must be BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR");
+  requireRange(site, "padMode", enhanced.padMode, 0, 0);
   const AscendC::DeqScale mode = enhanced.deqScale;
   const bool isOfHalf = mode == DEQ || mode == VDEQ;
   if (mode != DEQ_NONE && mode != DEQ) requireType(site, src.type, {Int32});
@@ -156,9 +255,9 @@ void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, con
     how.scales = &scales;
   }
   const bool asksForRelu = how.scale != nullptr && (scale >> 47 & 1) != 0;
-  if (asksForRelu && !enhanced.isRelu) {
-    abi::failWith(site, Fault::ParameterRange, "bit 47 of deqValue of {} asks for ReLU, but isRelu does not",
-                  {site->api}, "", abi::Outcome::Warning);
+  if ((mode == DEQ8 || mode == DEQ16) && asksForRelu != enhanced.isRelu) {
+    abi::failWith(site, Fault::ParameterRange, "bit 47 of a scale of {} and isRelu disagree about ReLU", {site->api},
+                  "", abi::Outcome::Warning);
   }
   abi::aicore_copy_fractals(site, &dst, &src, &bursts, enhanced.isRelu || asksForRelu, &how);
 }

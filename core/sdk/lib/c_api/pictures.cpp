@@ -98,7 +98,7 @@ void checkCrop(Site site, const Picture &picture, const AscendC::LoadImageToLoca
   }
   const uint32_t mode = picture.params.paddingParams.paddingMode;
   const auto mostPadding = [&](int64_t size) { return mode >= Block ? std::min<int64_t>(size, 32) : 32; };
-  const int64_t mostRows = mode == Constant ? 0 : mostPadding(isOneLine ? 1 : p.vertSize.value);
+  const int64_t mostRows = mode == Constant ? 0 : mostPadding(isOneLine ? 1 : p.vertSize);
   requireRange(site, "topPadSize", p.topPadSize, 0, mostRows);
   requireRange(site, "botPadSize", p.botPadSize, 0, mostRows);
   requireRange(site, "leftPadSize", p.leftPadSize, 0, mostPadding(p.horizSize));
@@ -143,7 +143,7 @@ void loadPicture(Site site, const abi::Tensor &dst, const AscendC::LoadImageToLo
 
   const AscendC::AippParams<int64_t> &config = picture.params;
   const Side across{params.horizSize, params.leftPadSize, params.rightPadSize},
-      down{config.singleLineParams.isSingleLineCopy ? 1 : params.vertSize.value, params.topPadSize, params.botPadSize};
+      down{config.singleLineParams.isSingleLineCopy ? 1 : params.vertSize, params.topPadSize, params.botPadSize};
   const int64_t width = params.srcHorizSize, bytes = dst.elementBytes,
                 channels = config.cPaddingParams.cPaddingMode == 0 ? 32 / bytes : 4;
   abi::Tensor planes[]{picture.planes[0], picture.planes[1]};

@@ -1,24 +1,10 @@
 // Chooses the instruction for each pair of layouts of the Tensor API.
-#include "aicore/tensor_api/matrices.h"
-#include "checks.h"
+#include "tensor_matrices.h"
 
 namespace aicore::sdk::layouts {
 namespace {
 
-using abi::Position;
-using abi::Type;
-using pointers::requireMultiple;
-using pointers::requirePlainType;
-using pointers::requireRange;
-using pointers::requireType;
-
-constexpr int64_t kBlockBytes = 32, kFractalRows = 16, kFractalBytes = 512;
-
 constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-bool isFourBit(const Matrix &matrix) { return matrix.start.type >= Type::Int4 && matrix.start.type <= Type::Fp4E1M2; }
-int64_t bytesIn(const Matrix &matrix, int64_t elements) {
-  return isFourBit(matrix) ? elements / 2 : elements * matrix.start.elementBytes;
-}
 
 Matrix transposed(Matrix matrix) {
   using enum Pattern;
@@ -26,14 +12,9 @@ Matrix transposed(Matrix matrix) {
                               NCHW, NHWC, NC1HWC0};
   matrix.pattern = kTurned[static_cast<size_t>(matrix.pattern)];
   std::swap(matrix.rows, matrix.columns);
+  std::swap(matrix.innerRows, matrix.innerColumns);
   std::swap(matrix.rowStride, matrix.columnStride);
   return matrix;
-}
-
-abi::Tensor tensorOf(const abi::Site *site, const Matrix &matrix, Position position) {
-  abi::Tensor tensor = pointers::tensorAt(site, matrix.start, static_cast<pointers::Memory>(position));
-  tensor.bypassesL2 = matrix.bypassesL2;
-  return tensor;
 }
 
 void requireTensorApi(const abi::Site *site) {
@@ -41,106 +22,22 @@ void requireTensorApi(const abi::Site *site) {
   abi::aicore_require_type(site, Type::Float, &kOnlyNewest);
 }
 
-void requirePatterns(const abi::Site *site, bool areAllowed) {
-  if (!areAllowed) pointers::fail(site, abi::Fault::ParameterRange, "{} does not take tensors with these layouts");
+void expectDenseBatch(const abi::Site *site, const Matrix &matrix, Outcome outcome) {
+  if (matrix.batch > 1)
+    expectValue(site, "the stride of the batch", matrix.batchStride, matrix.rows * matrix.columns, outcome);
 }
 
-/// The axes of an image, whatever their order. Channels are those of all its planes.
-struct Image {
-  int64_t count, channels, height, width;
-  /// In elements. For NC1HWC0, `channelStride` leads to the next plane.
-  int64_t countStride, channelStride, rowStride, pixelStride;
-  int64_t planeChannels = 1;
-
-  explicit Image(const Matrix &image) {
-    const bool hasChannelsLast = image.pattern == Pattern::NHWC;
-    const size_t c = hasChannelsLast ? 3 : 1, h = hasChannelsLast ? 1 : 2;
-    if (image.pattern == Pattern::NC1HWC0) planeChannels = image.extents[4];
-    count = image.extents[0], channels = image.extents[c] * planeChannels;
-    height = image.extents[h], width = image.extents[h + 1];
-    countStride = image.strides[0], channelStride = image.strides[c];
-    rowStride = image.strides[h], pixelStride = image.strides[h + 1];
-  }
-
-  /// For an instruction that takes the pixels as the rows of one matrix.
-  void requireOneDense(const abi::Site *site) const {
-    requireRange(site, "N of the image", count, 1, 1);
-    if (height > 1 && rowStride != width * pixelStride)
-      pointers::refuse(site, "with a gap between the rows of an image");
-  }
-};
-
-void copyImageToL1(const abi::Site *site, const Matrix &dstMatrix, const Matrix &srcMatrix) {
-  requirePatterns(site, dstMatrix.pattern == Pattern::NC1HWC0 && isImage(srcMatrix.pattern));
-  requirePlainType(site, dstMatrix.start.type);
-  const Image to(dstMatrix), from(srcMatrix);
-  const bool keepsLayout = srcMatrix.pattern == Pattern::NC1HWC0;
-  requireRange(site, "N of the image", to.count, keepsLayout ? from.count : 1, keepsLayout ? from.count : 1);
-  requireRange(site, "N of src", from.count, to.count, to.count);
-  requireRange(site, "C of src", from.channels, to.channels, to.channels);
-  requireRange(site, "H of src", from.height, to.height, to.height);
-  requireRange(site, "W of src", from.width, to.width, to.width);
-  abi::Tensor dst = tensorOf(site, dstMatrix, Position::A1), src = tensorOf(site, srcMatrix, Position::GM);
-  const int64_t bytes = dst.elementBytes, group = keepsLayout ? from.planeChannels : kBlockBytes / bytes;
-  requireRange(site, "C0 of dst", to.planeChannels, group, group);
-  if (keepsLayout) {
-    requireRange(site, "the stride of W", from.pixelStride, group, group);
-    const abi::Piece rows{abi::Piece::Kind::Copied,
-                          &src,
-                          0,
-                          to.width * group * bytes,
-                          {{to.height, to.rowStride * bytes, from.rowStride * bytes},
-                           {dstMatrix.extents[1], to.channelStride * bytes, from.channelStride * bytes},
-                           {to.count, to.countStride * bytes, from.countStride * bytes}}};
-    abi::aicore_move_pieces(site, &dst, Position::A1, &rows, 1);
-    return;
-  }
-  if (bytes == 1) dst = viewAs<uint8_t>(dst), src = viewAs<uint8_t>(src);
-  const bool hasChannelsLast = srcMatrix.pattern == Pattern::NHWC;
-  const abi::Nd2Nz byPixels{to.height,
-                            to.width,
-                            to.channels,
-                            from.rowStride,
-                            hasChannelsLast ? from.pixelStride : from.channelStride,
-                            to.channelStride / group,
-                            1,
-                            to.rowStride};
-  const auto byChannels = std::bit_cast<abi::Dn2Nz>(byPixels);
-  if (hasChannelsLast) abi::aicore_copy_nd2nz(site, &dst, &src, &byPixels);
-  else abi::aicore_copy_dn2nz(site, &dst, &src, &byChannels);
+/// The instruction finds its strides from the size, and not from the layout.
+void checkProductSize(const abi::Site *site, const char *name, int64_t size, int64_t extent, int64_t padding) {
+  if (size == 0 || (size <= extent && size > extent - padding)) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "{} of {} is {}, but a tensor's layout has {}",
+                {name, site->api, size, extent}, "Make the tensors with the sizes of this product.",
+                size > extent ? Outcome::Error : Outcome::Warning);
 }
 
-void unfoldToL0A(const abi::Site *site, const Matrix &dstMatrix, const Matrix &srcMatrix, Window window) {
-  requirePatterns(site, dstMatrix.pattern == Pattern::NZ && srcMatrix.pattern == Pattern::NC1HWC0);
-  requireType(site, window.type, {dstMatrix.start.type});
-  requireRange(site, "fMatrixCtrl", window.load.fMatrixCtrl, 0, 0);
-  const Image image(srcMatrix);
-  image.requireOneDense(site);
-  if (image.channels > image.planeChannels && image.channelStride != image.height * image.rowStride)
-    pointers::refuse(site, "with a gap between the rows of an image");
-  window.map.l1H = image.height, window.map.l1W = image.width, window.load.channelSize = image.channels;
-  const abi::LoadRepeat once{.dstStride = bytesIn(dstMatrix, dstMatrix.columnStride) / kFractalBytes};
-  const abi::Tensor dst = tensorOf(site, dstMatrix, Position::A2), src = tensorOf(site, srcMatrix, Position::A1);
-  abi::aicore_configure_load(site, &window.map, &window.padding, &once);
-  abi::aicore_load_3d_v2(site, &dst, &src, &window.load);
-}
-
-/// An image in GM, as a matrix with a row for each pixel.
-Matrix resultAsMatrix(const abi::Site *site, Matrix dst, const Matrix &src, const CopyOptions &options) {
-  const Image image(dst);
-  image.requireOneDense(site);
-  const bool hasPlanes = dst.pattern == Pattern::NC1HWC0;
-  requirePatterns(site, hasPlanes || (options.scale == nullptr && options.scales == nullptr));
-  if (hasPlanes) {
-    const int64_t group = options.splitsChannels ? 8 : dst.start.elementBytes == 1 ? 32 : 16;
-    requireRange(site, "C0 of dst", image.planeChannels, group, group);
-  }
-  dst.rows = image.height * image.width, dst.columns = image.channels;
-  requireRange(site, "H * W of dst", dst.rows, src.rows - kFractalRows + 1, src.rows);
-  requireRange(site, "C of dst", dst.columns, src.columns - kFractalRows + 1, src.columns);
-  dst.pattern = hasPlanes ? Pattern::NZ : dst.pattern == Pattern::NHWC ? Pattern::ND : Pattern::DN;
-  dst.rowStride = image.pixelStride, dst.columnStride = image.channelStride;
-  return dst;
+/// The source's length on the axis that two cores share. `dst` may describe one core's half, or all of it.
+int64_t sharedLength(int64_t dst, int64_t src) {
+  return std::min(src, dst > src - kFractalRows && 2 * dst > src ? dst : 2 * dst);
 }
 
 /// One matrix of a batch. The destination is NZ, ZZ or ND, or has been turned so that it is.
@@ -156,10 +53,15 @@ public:
     const bool isOfPairs = type == Type::Fp4E2M1 || type == Type::Fp4E1M2;
     if (dst_.pattern == ZZ) requireType(site_, type, {Type::Fp8E8M0});
     else if (!(isLong && keepsLayout) && !(isOfPairs && src_.pattern != DN)) requirePlainType(site_, type);
-    if (keepsLayout && dst_.pattern != ND) return copyFractals(dst, src);
+    if (dst_.pattern == NZ || dst_.pattern == ZZ) expectC0(site_, "C0 of dst", dst_, usualC0(dst_));
+    if (src_.pattern == ND && (isOfPairs || dst_.pattern == ZZ)) {
+      requireMultiple(site_, "the length of a line", src_.columns, 2);
+      if (src_.rows > 1) requireMultiple(site_, "the stride of src", src_.rowStride, 2);
+    }
+    if (keepsLayout && dst_.pattern != ND) return copyFractals(viewAs<uint8_t>(dst), viewAs<uint8_t>(src));
     if (dst_.pattern == ZZ) return copyScales(viewAs<uint16_t>(dst), viewAs<uint16_t>(src));
     if (dst_.pattern == ND && src_.pattern == ND) return copyRows(viewAs<uint8_t>(dst), viewAs<uint8_t>(src));
-    const int64_t perUnit = isFourBit(src_) ? 2 : 1, blockStride = bytesIn(dst_, dst_.columnStride) / kBlockBytes;
+    const int64_t perUnit = isOfPairs ? 2 : 1, blockStride = bytesIn(dst_, dst_.columnStride) / kBlockBytes;
     if (dst_.pattern == NZ && src_.pattern == ND) {
       const abi::Nd2Nz params{1, src_.rows, src_.columns / perUnit, 0, src_.rowStride / perUnit, blockStride, 1, 0};
       return abi::aicore_copy_nd2nz(site_, &dst, &src, &params);
@@ -176,8 +78,11 @@ public:
     requirePatterns(dst_.pattern == Pattern::NZ && (transposes || src_.pattern == Pattern::NZ));
     if (src_.start.type != Type::Fp4E2M1 && src_.start.type != Type::Fp4E1M2) requirePlainType(site_, src_.start.type);
     const Matrix stored = transposes ? transposed(src_) : src_;
-    const int64_t rows = std::min(stored.rows, transposes ? dst_.columns : dst_.rows),
-                  columns = std::min(stored.columns, transposes ? dst_.rows : dst_.columns);
+    expectC0(site_, "C0 of dst", dst_, usualC0(dst_));
+    expectC0(site_, "C0 of src", stored, usualC0(stored));
+    int64_t rows = std::min(stored.rows, transposes ? dst_.columns : dst_.rows),
+            columns = std::min(stored.columns, transposes ? dst_.rows : dst_.columns);
+    if (transposes) rows = inWholeSquares(rows, dst_.columns), columns = inWholeSquares(columns, dst_.rows);
     const abi::Tensor dst = tensorOf(site_, dst_, position), src = tensorOf(site_, src_, Position::A1);
     const abi::Load2DV2 params{0,
                                0,
@@ -191,6 +96,8 @@ public:
 
   void besideL0(pointers::Memory memory) const {
     requirePatterns(dst_.pattern == Pattern::ZZ && src_.pattern == Pattern::ZZ);
+    requireType(site_, dst_.start.type, {Type::Fp8E8M0});
+    expectC0(site_, "C0 of dst", dst_, 2), expectC0(site_, "C0 of src", src_, 2);
     pointers::loadScales(site_, dst_.start.address, memory, src_.start,
                          {0, 0, std::min(dst_.rows, src_.rows) / kFractalRows, std::min(dst_.columns, src_.columns) / 2,
                           src_.rowStride / kBlockBytes, dst_.rowStride / kBlockBytes});
@@ -198,48 +105,69 @@ public:
 
   void intoTable(Position position) const {
     requirePatterns(dst_.pattern == Pattern::ND && src_.pattern == Pattern::ND);
-    const abi::Tensor dst = tensorOf(site_, dst_, position), src = tensorOf(site_, src_, Position::A1);
+    abi::Tensor dst = tensorOf(site_, dst_, position), src = tensorOf(site_, src_, Position::A1);
     const bool isBias = position == Position::C2;
     if (isBias) requireType(site_, src.type, {Type::Half, Type::BFloat16, Type::Int32, Type::Float});
     requireType(site_, dst.type, {!isBias ? Type::UInt64 : src.type == Type::Int32 ? Type::Int32 : Type::Float});
-    const int64_t count = src_.rows * std::min(dst_.columns, src_.columns), unit = isBias ? 64 : 128;
-    requireMultiple(site_, "the size of dst in bytes", bytesIn(dst_, count), unit, abi::Outcome::Warning);
-    // The copy counts the source's bytes in elements of the destination.
-    const int64_t bytes = bytesIn(src_, ceilDiv(bytesIn(dst_, count), unit) * unit / dst.elementBytes);
-    abi::aicore_copy_count(site_, &dst, &src, bytes / dst.elementBytes);
+    const int64_t unit = isBias ? 64 : 128;
+    if (dst.offset % unit != 0) {
+      abi::failWith(site_, abi::Fault::Misaligned, "{} of {} starts at byte {} of {}, which is not a multiple of {}",
+                    {"dst", site_->api, dst.offset, isBias ? "the bias table" : "the fixpipe buffer", unit});
+    }
+    requireMultiple(site_, "the size of src in bytes", bytesIn(src_, src_.rows * src_.columns), kBlockBytes,
+                    Outcome::Warning);
+    requireMultiple(site_, "the size of dst in bytes", bytesIn(dst_, dst_.rows * dst_.columns), unit, Outcome::Warning);
+    const int64_t rows = std::min(dst_.rows, src_.rows),
+                  bytes = bytesIn(src_, std::min(dst_.columns, src_.columns) * (isOneRun() ? rows : 1));
+    for (int64_t row = 0; row < (isOneRun() ? 1 : rows); ++row) {
+      // The copy counts the source's bytes in elements of the destination.
+      abi::aicore_copy_count(site_, &dst, &src, ceilDiv(bytes, kBlockBytes) * kBlockBytes / dst.elementBytes);
+      dst.offset += bytesIn(dst_, dst_.rowStride), src.offset += bytesIn(src_, src_.rowStride);
+    }
   }
 
   void outOfL0C(Position position, const CopyOptions &options) const {
     using enum abi::OutputLayout;
     requirePatterns(src_.pattern == Pattern::NZ &&
                     (dst_.pattern == Pattern::ND || dst_.pattern == Pattern::DN || dst_.pattern == Pattern::NZ));
+    expectC0(site_, "C0 of src", src_, kFractalRows);
     if (options.isHybrid) requireType(site_, dst_.start.type, {Type::HiFloat8});
+    const int64_t rows = options.bothCores == 1 ? sharedLength(dst_.rows, src_.rows) : std::min(dst_.rows, src_.rows),
+                  columns = options.bothCores == 2 ? sharedLength(dst_.columns, src_.columns)
+                                                   : std::min(dst_.columns, src_.columns);
+    int64_t dstStride = dst_.pattern == Pattern::ND ? dst_.rowStride : dst_.columnStride;
+    // On each of these points, one page allows what another forbids.
     if (dst_.pattern == Pattern::NZ) {
-      requirePatterns(options.bothCores != 2);
-      if (dst_.start.elementBytes == 1 && position == Position::GM)
-        requireMultiple(site_, "N", std::min(dst_.columns, src_.columns), 32, abi::Outcome::Error);
+      const int64_t width = resultC0(dst_, options);
+      expectC0(site_, "C0 of dst", dst_, width, Outcome::Warning);
+      dstStride = dstStride / dst_.innerColumns * width;
+      if (dst_.start.elementBytes == 1) requireMultiple(site_, "N", columns, width, Outcome::Warning);
+      if (options.bothCores == 2) {
+        abi::failWith(site_, abi::Fault::ParameterRange, "{} splits an NZ result along N, which its page forbids",
+                      {site_->api}, "", Outcome::Warning);
+      }
     }
-    if (options.scales != nullptr) requireType(site_, options.scales->start.type, {Type::UInt64});
+    if (options.scales) requireType(site_, options.scales->start.type, {Type::UInt64});
     const abi::OutputLayout layout = dst_.pattern == Pattern::ND   ? ROW_MAJOR
                                      : dst_.pattern == Pattern::DN ? COLUMN_MAJOR
                                                                    : NZ;
     const abi::Tensor dst = tensorOf(site_, dst_, position), src = tensorOf(site_, src_, Position::CO1),
-                      scales = options.scales != nullptr ? tensorOf(site_, *options.scales, options.scalesPosition)
-                                                         : abi::Tensor{};
-    const abi::Fixpipe params{options.bothCores == 2 ? src_.columns : std::min(dst_.columns, src_.columns),
-                              options.bothCores == 1 ? src_.rows : std::min(dst_.rows, src_.rows),
+                      scales =
+                          options.scales ? tensorOf(site_, *options.scales, options.scalesPosition) : abi::Tensor{};
+    const abi::Fixpipe params{columns,
+                              rows,
                               src_.columnStride / kFractalRows,
-                              layout == ROW_MAJOR ? dst_.rowStride : dst_.columnStride,
+                              dstStride,
                               options.relu,
                               modeOf(options),
-                              options.scale != nullptr ? *options.scale : 0,
+                              options.scale.value_or(0),
                               options.unitFlag,
                               options.splitsChannels,
                               options.bothCores,
                               options.subBlock};
     const abi::Nz2NdBatch one;
-    const abi::FixpipeCall call{
-        &params, abi::FixpipeForm::Arch3510, layout, &one, 1, options.scales != nullptr ? &scales : nullptr};
+    const abi::FixpipeCall call{&params, abi::FixpipeForm::Arch3510,        layout, &one,
+                                1,       options.scales ? &scales : nullptr};
     awaitTurn(site_, dst);
     abi::aicore_fixpipe(site_, &dst, &src, &call);
   }
@@ -250,9 +178,23 @@ private:
 
   void requirePatterns(bool areAllowed) const { layouts::requirePatterns(site_, areAllowed); }
 
+  bool isOneRun() const {
+    return dst_.columns == src_.columns &&
+           (src_.rows == 1 || (src_.rowStride == src_.columns && dst_.rowStride == src_.columns));
+  }
+
+  /// A transposing load moves whole squares. What it reads past the source lands in the padding of dst, if it has room.
+  int64_t inWholeSquares(int64_t length, int64_t room) const {
+    const int64_t side = std::max(usualC0(src_), kFractalRows), whole = ceilDiv(length, side) * side;
+    requireMultiple(site_, "a side of the transposed matrix", length, side,
+                    whole <= room ? Outcome::Warning : Outcome::Stop);
+    return whole;
+  }
+
   void copyFractals(const abi::Tensor &dst, const abi::Tensor &src) const {
     const bool isNz = dst_.pattern == Pattern::NZ;
     requirePatterns(isNz || dst_.pattern == Pattern::ZZ);
+    expectC0(site_, "C0 of src", src_, usualC0(src_));
     const int64_t length = isNz ? src_.rows : src_.columns / 2;
     const auto gapOf = [&](const Matrix &each) {
       return bytesIn(each, isNz ? each.columnStride : each.rowStride) / kBlockBytes - length;
@@ -272,11 +214,14 @@ private:
   }
 
   void copyRows(abi::Tensor dst, abi::Tensor src) const {
-    const bool isDense = src_.rowStride == src_.columns && dst_.rowStride == src_.columns;
-    const int64_t bytes = bytesIn(src_, src_.columns * (isDense ? src_.rows : 1));
-    requireMultiple(site_, "the length in bytes", bytes, kBlockBytes, abi::Outcome::Warning);
+    if (isOneRun()) return abi::aicore_copy_count(site_, &dst, &src, bytesIn(src_, src_.rows * src_.columns));
+    const int64_t bytes = bytesIn(src_, src_.columns);
+    requireMultiple(site_, "the length in bytes", bytes, kBlockBytes, Outcome::Warning);
+    if (src_.rows > 1)
+      requireMultiple(site_, "the stride of src in bytes", bytesIn(src_, src_.rowStride), kBlockBytes,
+                      Outcome::Warning);
     const abi::Nd2Nz params{1, 1, bytes, 0, bytes, 1, 1, 0};
-    for (int64_t row = 0; row < (isDense ? 1 : src_.rows); ++row) {
+    for (int64_t row = 0; row < src_.rows; ++row) {
       abi::aicore_copy_nd2nz(site_, &dst, &src, &params);
       dst.offset += bytesIn(dst_, dst_.rowStride), src.offset += bytesIn(src_, src_.rowStride);
     }
@@ -286,7 +231,7 @@ private:
     using namespace abi;
     const Type to = dst_.start.type;
     const bool fromFloat = src_.start.type == Type::Float;
-    if (options.scale == nullptr && options.scales == nullptr)
+    if (!options.scale && !options.scales)
       return !fromFloat || to == Type::Float ? NoQuant : to == Type::Half ? F322F16 : F322BF16;
     const QuantMode scalar = to == Type::Half       ? (fromFloat ? QF322F16_PRE : DEQF16)
                              : to == Type::BFloat16 ? (fromFloat ? QF322BF16_PRE : QS322BF16_PRE)
@@ -295,25 +240,54 @@ private:
                              : to == Type::HiFloat8 ? (options.isHybrid ? QF322HIF8_PRE_HYBRID : QF322HIF8_PRE)
                              : fromFloat            ? QF322B8_PRE
                                                     : REQ8;
-    return static_cast<QuantMode>(scalar + (options.scales != nullptr ? 1 : 0));
+    return static_cast<QuantMode>(scalar + (options.scales ? 1 : 0));
   }
 };
 
+void checkBatch(const abi::Site *site, Position to, const Matrix &dst, Position from, const Matrix &src,
+                const CopyOptions &options) {
+  // Out of L0C, the source decides how many matrices move.
+  requireRange(site, "the batch of src", src.batch, from == Position::CO1 ? 0 : dst.batch, dst.batch);
+  if (options.scales && options.scales->batch != 1)
+    expectValue(site, "the batch of the scales", options.scales->batch, src.batch, Outcome::Stop);
+  if (to == Position::A2 || to == Position::B2)
+    expectDenseBatch(site, dst, Outcome::Error), expectDenseBatch(site, src, Outcome::Error);
+  if (to != Position::A1) return;
+  requireRange(site, "the batch", dst.batch, 0, 4095);
+  expectDenseBatch(site, dst, Outcome::Warning);
+  requirePatterns(site, src.batch <= 1 || (src.pattern != Pattern::NZ && src.pattern != Pattern::ZN));
+}
+
 } // namespace
 
-void copy(const abi::Site *site, Position to, Matrix dst, Position from, Matrix src, const CopyOptions &options) {
+void reportItem(const abi::Site *site, int64_t value, int64_t least) {
+  abi::failWith(site, abi::Fault::ParameterRange, "{} is given {}, but takes nothing below {}",
+                {site->api, value, least}, "", value < 0 ? Outcome::Error : Outcome::Warning);
+}
+
+void reportSqueezed(const abi::Site *site, int64_t extent) {
+  expectValue(site, "a dropped axis", extent, 1, Outcome::Error);
+}
+
+Pattern patternOfNumbers(const Matrix &matrix) {
+  if (matrix.innerRows == 1 && matrix.innerColumns == 1)
+    return matrix.columnStride == 1 ? Pattern::ND : matrix.rowStride == 1 ? Pattern::DN : Pattern::None;
+  const bool isNz = matrix.innerRows == kFractalRows && matrix.rowStride == kFractalRows * matrix.innerColumns;
+  return isNz && matrix.hasRowsInFractals ? Pattern::NZ : Pattern::None;
+}
+
+void copy(const abi::Site *site, Position to, Matrix dst, Position from, Matrix src, CopyOptions options) {
   requireTensorApi(site);
-  abi::aicore_require_range(site, "the batch of src", src.batch, dst.batch, dst.batch, "");
+  checkBatch(site, to, dst, from, src, options);
   if (to != Position::C2 && from != Position::CO1 && dst.start.type != src.start.type)
     abi::failWith(site, abi::Fault::WrongType, "the tensors of {} must have one type", {site->api});
-  if (to == Position::A1) requireRange(site, "the batch", dst.batch, 0, 4095);
   if (options.window) return unfoldToL0A(site, dst, src, *options.window);
   if (to == Position::A1 && isImage(dst.pattern)) return copyImageToL1(site, dst, src);
   if (to == Position::GM && isImage(dst.pattern)) dst = resultAsMatrix(site, dst, src, options);
   const bool isTurned = to == Position::B2 || to == Position::BesideB2 ||
                         (to == Position::A1 && (dst.pattern == Pattern::ZN || dst.pattern == Pattern::NN));
   if (isTurned) dst = transposed(dst), src = transposed(src);
-  for (int64_t i = 0; i < dst.batch; ++i) {
+  for (int64_t i = 0; i < src.batch; ++i) {
     const Move move(site, dst, src);
     if (from == Position::CO1) move.outOfL0C(to, options);
     else if (to == Position::A1) move.intoL1();
@@ -322,15 +296,24 @@ void copy(const abi::Site *site, Position to, Matrix dst, Position from, Matrix 
       move.besideL0(to == Position::BesideA2 ? pointers::Memory::L0A : pointers::Memory::L0B);
     else move.intoTable(to);
     for (Matrix *each : {&dst, &src}) each->start.address += bytesIn(*each, each->batchStride);
+    if (to == Position::A1) dst.start.address += -bytesIn(dst, dst.batchStride) & (kBlockBytes - 1);
+    if (options.scales && options.scales->batch > 1)
+      options.scales->start.address += bytesIn(*options.scales, options.scales->batchStride);
   }
 }
 
 void multiply(const abi::Site *site, const Matrix &c, const Matrix &a, const Matrix &b, const Matrix *bias,
               Position biasPosition, const abi::Mmad &params, abi::Product kind) {
   requireTensorApi(site);
+  const bool isVector = params.m == 1 && params.disableGemv == 0;
   requirePatterns(site, c.pattern == Pattern::NZ && b.pattern == Pattern::ZN &&
-                            (a.pattern == Pattern::NZ || params.m == 1) &&
+                            (a.pattern == Pattern::NZ || isVector) &&
                             (bias == nullptr || bias->pattern == Pattern::ND));
+  expectC0(site, "C0 of dst", c, kFractalRows, Outcome::Warning);
+  for (const int64_t rows : {c.rows, isVector ? 1 : a.rows}) checkProductSize(site, "m", params.m, rows, kFractalRows);
+  for (const int64_t columns : {c.columns, b.columns}) checkProductSize(site, "n", params.n, columns, kFractalRows);
+  for (const int64_t depth : {b.rows, isVector ? params.k : a.columns})
+    checkProductSize(site, "k", params.k, depth, std::max(usualC0(b), kFractalRows));
   const abi::Tensor sum = tensorOf(site, c, Position::CO1), left = tensorOf(site, a, Position::A2),
                     right = tensorOf(site, b, Position::B2),
                     row = bias != nullptr ? tensorOf(site, *bias, biasPosition) : abi::Tensor{};

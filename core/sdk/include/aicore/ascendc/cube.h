@@ -6,6 +6,11 @@
 using QuantMode_t = aicore::abi::QuantMode;
 using enum aicore::abi::QuantMode;
 
+namespace aicore::intrinsics {
+enum pad_t : uint8_t;
+} // namespace aicore::intrinsics
+using aicore::intrinsics::pad_t;
+
 namespace AscendC {
 struct DataCopyEnhancedParams;
 } // namespace AscendC
@@ -13,6 +18,9 @@ struct DataCopyEnhancedParams;
 namespace aicore::sdk::cube {
 
 void setBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
+/// `relu` is null for the form with one tensor.
+void setScales(const abi::Site *site, const abi::Tensor *relu, const abi::Tensor &scales, bool clearsUnitFlags);
+void setMatrixBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
 void copyEnhanced(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                   const AscendC::DataCopyEnhancedParams &enhanced);
 
@@ -50,7 +58,7 @@ AICORE_PRODUCT(Mmad, Dense)
 AICORE_PRODUCT(MmadMx, Scaled)
 #undef AICORE_PRODUCT
 
-template <typename T, typename U>
+template <typename T = int32_t, typename U = int8_t, bool = true, bool = true>
 void MmadWithSparse(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<U> &filter,
                     const MmadParams &params, sdk::Caller at = {}) {
   abi::aicore_mmad(at("MmadWithSparse"), &dst.view, &fm.view, &filter.view, nullptr, &params, abi::Product::Sparse);
@@ -105,7 +113,7 @@ struct FixpipeParamsM300 : FixpipeParamsV220 {
 
   template <FixpipeConfig config>
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
-    const abi::FixpipeCall request{this, abi::FixpipeForm::M300, config.format, this, 1, scales};
+    const abi::FixpipeCall request{this, abi::FixpipeForm::M300, config.format, this, 1, scales, !config.isToUB};
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }
 };
@@ -150,8 +158,13 @@ struct Nz2DnParams {
   int64_t dnNum = 1, srcNzMatrixStride = 0, dstDnMatrixStride = 0, srcNzC0Stride = 0;
 };
 
+template <CO2Layout format> struct TransformParams {
+  using PARAMS = std::conditional_t<format == CO2Layout::NZ, uint8_t,
+                                    std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
+};
+
 template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 : abi::Fixpipe {
-  std::conditional_t<format == CO2Layout::COLUMN_MAJOR, Nz2DnParams, Nz2NdParams> params;
+  TransformParams<format>::PARAMS params{};
 
   constexpr FixpipeParamsArch3510() = default;
   constexpr FixpipeParamsArch3510(sdk::Wide columns, sdk::Wide rows, sdk::Wide srcRows, sdk::Wide dstStep)
@@ -165,7 +178,7 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
     if constexpr (format == CO2Layout::COLUMN_MAJOR) {
       batch = {params.dnNum, params.srcNzMatrixStride, params.dstDnMatrixStride};
       request.srcRowStep = params.srcNzC0Stride;
-    } else {
+    } else if constexpr (format == CO2Layout::ROW_MAJOR) {
       batch = params;
     }
     abi::aicore_fixpipe(site, &dst, &src, &request);
@@ -178,7 +191,7 @@ void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const Paramet
   params.template run<config>(at("Fixpipe"), dst.view, src.view, nullptr);
 }
 
-template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, typename S = uint64_t,
+template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, typename S = uint64_t, bool = true,
           template <typename> class Destination, typename Parameters = FixpipeParamsV220>
 void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<S> &cbufWorkspace,
              const Parameters &params, sdk::Caller at = {}) {
@@ -215,7 +228,7 @@ void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src, const DataCo
 }
 
 inline void SetFixpipeNz2ndFlag(int64_t ndNum, int64_t srcNdStride, int64_t dstNdStride, sdk::Caller at = {}) {
-  sdk::cube::setBatch(at("SetFixpipeNz2ndFlag"), {ndNum, srcNdStride, dstNdStride});
+  sdk::cube::setMatrixBatch(at("SetFixpipeNz2ndFlag"), {ndNum, srcNdStride, dstNdStride});
 }
 
 inline void SetFixPipeClipRelu(uint64_t config, sdk::Caller at = {}) {
@@ -231,17 +244,14 @@ inline void SetFixpipePreQuantFlag(uint64_t config, sdk::Caller at = {}) {
 }
 
 template <typename T, bool setRelu = false>
-void SetFixPipeConfig(const LocalTensor<T> &preData, bool /*isUnitFlag*/ = false, sdk::Caller at = {}) {
+void SetFixPipeConfig(const LocalTensor<T> &preData, bool isUnitFlag = false, sdk::Caller at = {}) {
   static_assert(!setRelu, "setRelu of SetFixPipeConfig must be false");
-  // A tensor in L0C only clears the unit flags.
-  const abi::Tensor scales = sdk::viewAs<uint64_t>(preData.view);
-  abi::aicore_configure_fixpipe(at("SetFixPipeConfig"), nullptr, nullptr,
-                                scales.position != TPosition::CO1 ? &scales : nullptr);
+  sdk::cube::setScales(at("SetFixPipeConfig"), nullptr, preData.view, isUnitFlag);
 }
 template <typename T>
-void SetFixPipeConfig(const LocalTensor<T> & /*reluPre*/, const LocalTensor<T> &quantPre, bool isUnitFlag = false,
+void SetFixPipeConfig(const LocalTensor<T> &reluPre, const LocalTensor<T> &quantPre, bool isUnitFlag = false,
                       sdk::Caller at = {}) {
-  SetFixPipeConfig(quantPre, isUnitFlag, at);
+  sdk::cube::setScales(at("SetFixPipeConfig"), &reluPre.view, quantPre.view, isUnitFlag);
 }
 
 // The order in which a product's fractals are made changes none of them.

@@ -43,8 +43,8 @@ template <typename T> struct AippParams {
 };
 
 struct LoadImageToLocalParams {
-  sdk::Wide horizSize = 0, vertSize = 0, horizStartPos = 0, vertStartPos = 0, srcHorizSize = 0, topPadSize = 0,
-            botPadSize = 0, leftPadSize = 0, rightPadSize = 0, sid = 0;
+  int64_t horizSize = 0, vertSize = 0, horizStartPos = 0, vertStartPos = 0, srcHorizSize = 0, topPadSize = 0,
+          botPadSize = 0, leftPadSize = 0, rightPadSize = 0, sid = 0;
 };
 
 } // namespace AscendC

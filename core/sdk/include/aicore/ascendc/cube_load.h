@@ -20,10 +20,13 @@ namespace cube {
 /// Rows of at most four elements are padded only to four. Longer ones are copied as ever.
 void copyToSmallC0(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
                    bool isColumnMajor);
+void requireSmallC0(const abi::Site *site);
+void checkCopyToUb(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src);
 /// The chip lays the bursts out in GM, and makes fractals of that.
-void requireTwoVectorCores(const abi::Site *site);
 void copyPaddedToL1(const abi::Site *site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts,
                     abi::Nd2Nz params);
+void loadSparse(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor &indices,
+                const abi::Load2D &params);
 void setFeatureMap(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
 /// The same, for the call whose page allows only the left matrix.
 void setFmatrix(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
@@ -40,6 +43,7 @@ namespace AscendC {
 
 inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+inline constexpr uint8_t PAD_SIZE = 4;
 
 using Nd2NzParams = sdk::Params<abi::Nd2Nz, 8>;
 using Dn2NzParams = sdk::Params<abi::Dn2Nz, 8>;
@@ -92,10 +96,15 @@ template <typename T> struct InitConstValueParams : abi::FillBlocks {
       : abi::FillBlocks{repeats, blocks, gap}, initValue(static_cast<T>(value)) {}
 };
 
-template <typename T, bool enableSmallC0 = false>
+template <typename T>
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
+  abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
+}
+
+template <typename T, bool enableSmallC0>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Nd2NzParams &params, sdk::Caller at = {}) {
   if constexpr (enableSmallC0) sdk::cube::copyToSmallC0(at("DataCopy"), dst.view, src.view, params, false);
-  else abi::aicore_copy_nd2nz(at("DataCopy"), &dst.view, &src.view, &params);
+  else sdk::cube::requireSmallC0(at("DataCopy")), DataCopy(dst, src, params, at);
 }
 
 template <typename T>
@@ -120,7 +129,7 @@ void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Dat
 template <typename T, uint8_t subBlockId = 0>
 void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
   dst.view.subBlock = subBlockId;
-  sdk::cube::requireTwoVectorCores(at("DataCopyL1ToUB"));
+  sdk::cube::checkCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
   abi::aicore_copy_count(at("DataCopyL1ToUB"), &dst.view, &src.view, count);
 }
 template <typename T, uint8_t subBlockId = 0>
@@ -129,7 +138,7 @@ void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, const DataCop
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockCount", bursts.count, 1, 4095, "");
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockLen", bursts.length, 1, 65535, "");
   dst.view.subBlock = subBlockId;
-  sdk::cube::requireTwoVectorCores(at("DataCopyL1ToUB"));
+  sdk::cube::checkCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
   abi::aicore_copy_bursts(at("DataCopyL1ToUB"), &dst.view, &src.view, &bursts);
 }
 
@@ -164,20 +173,20 @@ void LoadData(const LocalTensor<U> &dst, const LocalTensor<T> &src, const LocalT
               const LoadData2DParamsV2 &params, const LoadData2DMxParams &scaleParams, sdk::Caller at = {}) {
   static_assert(std::is_same_v<T, U>, "src and dst of LoadData must have one type");
   abi::aicore_load_scales(at("LoadData"), &dst.view, &srcMx.view, &scaleParams);
+  if (scaleParams.xStep == 0 || scaleParams.yStep == 0) return;
   abi::aicore_load_2d_v2(at("LoadData"), &dst.view, &src.view, &params);
 }
 
-template <typename T, typename U>
+template <typename T = int8_t, typename U = uint8_t, bool = true, bool = true>
 void LoadDataWithSparse(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<U> &idx,
                         const LoadData2DParams &params, sdk::Caller at = {}) {
   static_assert(std::is_same_v<PrimT<U>, uint8_t>, "idx of LoadDataWithSparse must be uint8_t");
-  const abi::Load2D whole{params.startIndex, params.repeatTimes, 1};
-  abi::aicore_load_indices(at("LoadDataWithSparse"), &dst.view, &idx.view, &whole);
-  abi::aicore_load_2d(at("LoadDataWithSparse"), &dst.view, &src.view, &whole);
+  sdk::cube::loadSparse(at("LoadDataWithSparse"), dst.view, src.view, idx.view, params);
 }
 
 #define AICORE_LOAD_3D(Name, Parameters, ...)                                                                          \
-  template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>     \
+  template <typename T, const IsResetLoad3dConfig &config = IS_RESER_LOAD3D_DEFAULT_CONFIG,                            \
+            std::same_as<PrimT<T>> U = PrimT<T>, bool = true>                                                          \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Parameters<std::type_identity_t<U>> &params,   \
             sdk::Caller at = {}) {                                                                                     \
     const auto padding = static_cast<uint64_t>(sdk::scalarOperand<T>(params.padValue));                                \
@@ -216,7 +225,7 @@ inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {
   abi::aicore_configure_image(at("SetLoadDataBoundary"), nullptr, &boundaryValue);
 }
 
-template <typename T, typename U = PrimT<T>>
+template <typename T, std::same_as<PrimT<T>> U = PrimT<T>, bool = true>
 void Fill(const LocalTensor<T> &dst, const InitConstValueParams<std::type_identity_t<U>> &params, sdk::Caller at = {}) {
   abi::aicore_fill(at("Fill"), &dst.view, &params, static_cast<uint64_t>(sdk::scalarOperand<T>(params.initValue)));
 }

@@ -13,105 +13,147 @@ constexpr int64_t bitsAt(uint64_t word, int first, int count) {
   return static_cast<int64_t>(word >> first & ((uint64_t{1} << count) - 1));
 }
 
+namespace cube {
+
+void reportUnpacked(const abi::Site *site, int64_t value);
+/// The packed loads name the positions of their tensors.
+void requirePositions(const abi::Site *site, const abi::Tensor &dst, abi::Position to, const abi::Tensor &src,
+                      abi::Position from);
+void loadPackedWindows(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src,
+                       const abi::Load3DV2 &params);
+
+} // namespace cube
 } // namespace aicore::sdk
 
 namespace AscendC {
 
-#define AICORE_WORD(number, ...)                                                                                       \
+#define AICORE_WORD(Bits, number)                                                                                      \
   union {                                                                                                              \
     uint64_t config##number = 0;                                                                                       \
-    struct {                                                                                                           \
-      uint64_t __VA_ARGS__;                                                                                            \
-    } config##number##BitMode;                                                                                         \
+    Bits##number config##number##BitMode;                                                                              \
   };                                                                                                                   \
   uint64_t GetConfig##number() const { return config##number; }
-#define AICORE_FIELD(number, Name, field)                                                                              \
-  void Set##Name(sdk::Wide value) { config##number##BitMode.field = static_cast<uint64_t>(value.value); }              \
-  uint16_t Get##Name() const { return config##number##BitMode.field; }
+#define AICORE_FIELD(number, Value, Name, field)                                                                       \
+  void Set##Name(sdk::Wide value, sdk::Caller at = {}) {                                                               \
+    config##number##BitMode.field = static_cast<Value>(value.value);                                                   \
+    if (!std::is_same_v<Value, bool> && Get##Name() != value.value) sdk::cube::reportUnpacked(at("Set" #Name), value); \
+  }                                                                                                                    \
+  Value Get##Name() const { return static_cast<Value>(config##number##BitMode.field); }
+
+struct MmadBitModeConfig0 {
+  uint64_t m : 12, k : 12, n : 12, unitFlag : 2, disableGemv : 1, cmatrixSource : 1, cmatrixInitVal : 1;
+};
 
 struct MmadBitModeParams {
-  AICORE_WORD(0, m : 12, k : 12, n : 12, unitFlag : 2, disableGemv : 1, cmatrixSource : 1, cmatrixInitVal : 1)
-  AICORE_FIELD(0, M, m)
-  AICORE_FIELD(0, K, k)
-  AICORE_FIELD(0, N, n)
-  AICORE_FIELD(0, UnitFlag, unitFlag)
-  AICORE_FIELD(0, DisableGemv, disableGemv)
-  AICORE_FIELD(0, CmatrixSource, cmatrixSource)
-  AICORE_FIELD(0, CmatrixInitVal, cmatrixInitVal)
+  AICORE_WORD(MmadBitModeConfig, 0)
+  AICORE_FIELD(0, uint16_t, M, m)
+  AICORE_FIELD(0, uint16_t, K, k)
+  AICORE_FIELD(0, uint16_t, N, n)
+  AICORE_FIELD(0, uint16_t, UnitFlag, unitFlag)
+  AICORE_FIELD(0, bool, DisableGemv, disableGemv)
+  AICORE_FIELD(0, bool, CmatrixSource, cmatrixSource)
+  AICORE_FIELD(0, bool, CmatrixInitVal, cmatrixInitVal)
 
   MmadBitModeParams() { SetCmatrixInitVal(true); }
-  template <std::same_as<MmadParams> Plain> MmadBitModeParams(const Plain &p) {
-    SetM(p.m), SetK(p.k), SetN(p.n), SetUnitFlag(p.unitFlag), SetDisableGemv(p.disableGemv);
-    SetCmatrixSource(p.cmatrixSource), SetCmatrixInitVal(p.cmatrixInitVal);
+  template <std::same_as<MmadParams> Plain> MmadBitModeParams(const Plain &p, sdk::Caller at = {}) {
+    SetM(p.m, at), SetK(p.k, at), SetN(p.n, at), SetUnitFlag(p.unitFlag, at), SetDisableGemv(p.disableGemv, at);
+    SetCmatrixSource(p.cmatrixSource, at), SetCmatrixInitVal(p.cmatrixInitVal, at);
   }
   MmadParams unpacked() const {
-    MmadParams p(GetM(), GetN(), GetK(), GetUnitFlag(), GetCmatrixSource() != 0, GetCmatrixInitVal() != 0);
+    MmadParams p(GetM(), GetN(), GetK(), GetUnitFlag(), GetCmatrixSource(), GetCmatrixInitVal());
     p.disableGemv = GetDisableGemv();
     return p;
   }
 };
 
+struct Load2DBitModeConfig0 {
+  uint64_t mStartPosition : 16, kStartPosition : 16, mStep : 8, kStep : 8;
+};
+struct Load2DBitModeConfig1 {
+  int64_t srcStride : 16;
+  uint64_t dstStride : 16;
+};
+
 struct Load2DBitModeParam {
-  AICORE_WORD(0, mStartPosition : 16, kStartPosition : 16, mStep : 8, kStep : 8)
-  AICORE_WORD(1, srcStride : 16, dstStride : 16)
+  AICORE_WORD(Load2DBitModeConfig, 0)
+  AICORE_WORD(Load2DBitModeConfig, 1)
   bool ifTranspose = false;
-  AICORE_FIELD(0, MStartPosition, mStartPosition)
-  AICORE_FIELD(0, KStartPosition, kStartPosition)
-  AICORE_FIELD(0, MStep, mStep)
-  AICORE_FIELD(0, KStep, kStep)
-  AICORE_FIELD(1, SrcStride, srcStride)
-  AICORE_FIELD(1, DstStride, dstStride)
+  AICORE_FIELD(0, uint32_t, MStartPosition, mStartPosition)
+  AICORE_FIELD(0, uint32_t, KStartPosition, kStartPosition)
+  AICORE_FIELD(0, uint16_t, MStep, mStep)
+  AICORE_FIELD(0, uint16_t, KStep, kStep)
+  AICORE_FIELD(1, int32_t, SrcStride, srcStride)
+  AICORE_FIELD(1, uint16_t, DstStride, dstStride)
   void SetIfTranspose(bool transposes) { ifTranspose = transposes; }
   bool GetIfTranspose() const { return ifTranspose; }
 
   Load2DBitModeParam() {}
-  Load2DBitModeParam(const abi::Load2DV2 &p) : ifTranspose(p.ifTranspose != 0) {
-    SetMStartPosition(p.mStartPosition), SetKStartPosition(p.kStartPosition), SetMStep(p.mStep), SetKStep(p.kStep);
-    SetSrcStride(p.srcStride), SetDstStride(p.dstStride);
+  Load2DBitModeParam(const abi::Load2DV2 &p, sdk::Caller at = {}) : ifTranspose(p.ifTranspose != 0) {
+    SetMStartPosition(p.mStartPosition, at), SetKStartPosition(p.kStartPosition, at), SetMStep(p.mStep, at),
+        SetKStep(p.kStep, at);
+    SetSrcStride(p.srcStride, at), SetDstStride(p.dstStride, at);
   }
+};
+
+struct Load3DBitModeConfig0 {
+  uint64_t kStep : 16, mStep : 16, kPos : 16, mPos : 16;
+};
+struct Load3DBitModeConfig1 {
+  uint64_t strideW : 6, strideH : 6, Wk : 8, Hk : 8, dilationW : 8, dilationH : 8, filterW : 1, filterH : 1,
+      transpose : 1, fmatrixCtrl : 1, sizeChannel : 16;
 };
 
 struct Load3DBitModeParam {
-  AICORE_WORD(0, kStep : 16, mStep : 16, kPos : 16, mPos : 16)
-  AICORE_WORD(1, strideW : 6, strideH : 6, Wk : 8, Hk : 8, dilationW : 8, dilationH : 8, filterW : 1, filterH : 1,
-              transpose : 1, fmatrixCtrl : 1, sizeChannel : 16)
-  AICORE_FIELD(0, KExtension, kStep)
-  AICORE_FIELD(0, MExtension, mStep)
-  AICORE_FIELD(0, KStartPt, kPos)
-  AICORE_FIELD(0, MStartPt, mPos)
-  AICORE_FIELD(1, StrideW, strideW)
-  AICORE_FIELD(1, StrideH, strideH)
-  AICORE_FIELD(1, FilterW, Wk)
-  AICORE_FIELD(1, FilterH, Hk)
-  AICORE_FIELD(1, DilationFilterW, dilationW)
-  AICORE_FIELD(1, DilationFilterH, dilationH)
-  AICORE_FIELD(1, FilterSizeW, filterW)
-  AICORE_FIELD(1, FilterSizeH, filterH)
-  AICORE_FIELD(1, Transpose, transpose)
-  AICORE_FIELD(1, FmatrixCtrl, fmatrixCtrl)
-  AICORE_FIELD(1, ChannelSize, sizeChannel)
+  AICORE_WORD(Load3DBitModeConfig, 0)
+  AICORE_WORD(Load3DBitModeConfig, 1)
+  AICORE_FIELD(0, uint16_t, KExtension, kStep)
+  AICORE_FIELD(0, uint16_t, MExtension, mStep)
+  AICORE_FIELD(0, uint16_t, KStartPt, kPos)
+  AICORE_FIELD(0, uint16_t, MStartPt, mPos)
+  AICORE_FIELD(1, uint16_t, StrideW, strideW)
+  AICORE_FIELD(1, uint16_t, StrideH, strideH)
+  AICORE_FIELD(1, uint16_t, FilterW, Wk)
+  AICORE_FIELD(1, uint16_t, FilterH, Hk)
+  AICORE_FIELD(1, uint16_t, DilationFilterW, dilationW)
+  AICORE_FIELD(1, uint16_t, DilationFilterH, dilationH)
+  AICORE_FIELD(1, bool, FilterSizeW, filterW)
+  AICORE_FIELD(1, bool, FilterSizeH, filterH)
+  AICORE_FIELD(1, bool, Transpose, transpose)
+  AICORE_FIELD(1, bool, FmatrixCtrl, fmatrixCtrl)
+  AICORE_FIELD(1, uint16_t, ChannelSize, sizeChannel)
 
   Load3DBitModeParam() {}
-  Load3DBitModeParam(const abi::Load3DV2 &p) {
-    SetKExtension(p.kExtension), SetMExtension(p.mExtension), SetKStartPt(p.kStartPt), SetMStartPt(p.mStartPt);
-    SetStrideW(p.strideW), SetStrideH(p.strideH), SetFilterW(p.filterW), SetFilterH(p.filterH);
-    SetDilationFilterW(p.dilationFilterW), SetDilationFilterH(p.dilationFilterH), SetFilterSizeW(p.filterSizeW);
-    SetFilterSizeH(p.filterSizeH), SetTranspose(p.enTranspose), SetFmatrixCtrl(p.fMatrixCtrl);
-    SetChannelSize(p.channelSize);
+  Load3DBitModeParam(const abi::Load3DV2 &p, sdk::Caller at = {}) {
+    SetKExtension(p.kExtension, at), SetMExtension(p.mExtension, at), SetKStartPt(p.kStartPt, at),
+        SetMStartPt(p.mStartPt, at);
+    SetStrideW(p.strideW, at), SetStrideH(p.strideH, at), SetFilterW(p.filterW, at), SetFilterH(p.filterH, at);
+    SetDilationFilterW(p.dilationFilterW, at), SetDilationFilterH(p.dilationFilterH, at),
+        SetFilterSizeW(p.filterSizeW, at);
+    SetFilterSizeH(p.filterSizeH, at), SetTranspose(p.enTranspose, at), SetFmatrixCtrl(p.fMatrixCtrl, at);
+    SetChannelSize(p.channelSize, at);
   }
 };
 
+struct SetFMatrixBitModeConfig0 {
+  uint64_t l1H : 16, l1W : 16, padList0 : 8, padList1 : 8, padList2 : 8, padList3 : 8;
+};
+
 struct SetFMatrixBitModeParams {
-  AICORE_WORD(0, l1H : 16, l1W : 16, padList0 : 8, padList1 : 8, padList2 : 8, padList3 : 8)
-  AICORE_FIELD(0, L1H, l1H)
-  AICORE_FIELD(0, L1W, l1W)
-  template <typename Pad> void SetPadList(const Pad *pads) {
+  AICORE_WORD(SetFMatrixBitModeConfig, 0)
+  AICORE_FIELD(0, uint16_t, L1H, l1H)
+  AICORE_FIELD(0, uint16_t, L1W, l1W)
+  template <typename Pad> void SetPadList(const Pad *pads, sdk::Caller at = {}) {
+    for (const Pad *pad = pads; pad != pads + PAD_SIZE; ++pad) {
+      if (*pad != static_cast<uint8_t>(*pad)) sdk::cube::reportUnpacked(at("SetPadList"), *pad);
+    }
     auto &bits = config0BitMode;
     bits.padList0 = pads[0], bits.padList1 = pads[1], bits.padList2 = pads[2], bits.padList3 = pads[3];
   }
 
   SetFMatrixBitModeParams() {}
-  SetFMatrixBitModeParams(const abi::FeatureMap &map) { SetL1H(map.l1H), SetL1W(map.l1W), SetPadList(map.padList); }
+  SetFMatrixBitModeParams(const abi::FeatureMap &map, sdk::Caller at = {}) {
+    SetL1H(map.l1H, at), SetL1W(map.l1W, at), SetPadList(map.padList, at);
+  }
 };
 #undef AICORE_WORD
 #undef AICORE_FIELD
@@ -144,9 +186,9 @@ template <TPosition Dst, TPosition Src, typename T>
 void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Load2DBitModeParam &p, sdk::Caller at = {}) {
   static_assert((Dst == TPosition::A2 || Dst == TPosition::B2) && (Src == TPosition::A1 || Src == TPosition::B1),
                 "LoadData with Load2DBitModeParam goes from A1 or B1 to A2 or B2");
-  const abi::Load2DV2 params{
-      p.GetMStartPosition(), p.GetKStartPosition(), p.GetMStep(), p.GetKStep(), static_cast<int16_t>(p.GetSrcStride()),
-      p.GetDstStride(),      p.ifTranspose};
+  const abi::Load2DV2 params{p.GetMStartPosition(), p.GetKStartPosition(), p.GetMStep(), p.GetKStep(),
+                             p.GetSrcStride(),      p.GetDstStride(),      p.ifTranspose};
+  sdk::cube::requirePositions(at("LoadData"), dst.view, Dst, src.view, Src);
   abi::aicore_load_2d_v2(at("LoadData"), &dst.view, &src.view, &params);
 }
 
@@ -169,7 +211,8 @@ void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Load3D
                              p.GetFilterSizeW(),
                              p.GetFilterSizeH(),
                              p.GetFmatrixCtrl()};
-  sdk::cube::loadWholeWindows(at("LoadData"), dst.view, src.view, params);
+  sdk::cube::requirePositions(at("LoadData"), dst.view, Dst, src.view, Src);
+  sdk::cube::loadPackedWindows(at("LoadData"), dst.view, src.view, params);
 }
 
 template <typename T, std::same_as<LoadData3DParamsV2Pro> Packed>

@@ -305,6 +305,7 @@ inline void asc_set_l0c2gm_channel_para(uint64_t config, AICORE_AT) {
 inline void asc_set_l0c2gm_config(uint64_t reluTable, uint64_t scaleTable, bool unitFlag, AICORE_AT) {
   aicore::pointers::CoreRegisters &registers = AICORE_REGISTERS(asc_set_l0c2gm_config);
   registers.reluTable = reluTable, registers.scaleTable = scaleTable, registers.unitFlag = unitFlag;
+  aicore::abi::aicore_configure_fixpipe(at("asc_set_l0c2gm_config"), nullptr, nullptr, nullptr, unitFlag);
 }
 inline uint64_t asc_get_l0c2gm_relu(AICORE_AT) { return AICORE_REGISTERS(asc_get_l0c2gm_relu).reluTable; }
 inline uint64_t asc_get_l0c2gm_prequant(AICORE_AT) { return AICORE_REGISTERS(asc_get_l0c2gm_prequant).scaleTable; }

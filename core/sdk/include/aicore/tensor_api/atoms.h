@@ -11,6 +11,11 @@ template <typename U> constexpr int64_t outerStride(const U &stride) {
   else return static_cast<int64_t>(stride);
 }
 
+template <typename T> constexpr int64_t innerPart(const T &axis) {
+  if constexpr (is_tuple_v<T>) return product(std::get<0>(axis));
+  else return 1;
+}
+
 template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
   using Found = AscendC::Te::GetLayoutPattern<typename Tensor::layoutType>;
   Matrix matrix{tensor.Data().Get(), tensor.bypassesL2, Pattern::None, 0, 0, 0, 0};
@@ -18,6 +23,8 @@ template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
   const auto describe = [&](const auto &shape, const auto &stride) {
     matrix.rows = product(std::get<0>(shape)), matrix.columns = product(std::get<1>(shape));
     matrix.rowStride = outerStride(std::get<0>(stride)), matrix.columnStride = outerStride(std::get<1>(stride));
+    matrix.innerRows = innerPart(std::get<0>(shape)), matrix.innerColumns = innerPart(std::get<1>(shape));
+    matrix.hasRowsInFractals = innerPart(std::get<1>(stride)) == 1;
   };
   using Extents = std::remove_cvref_t<decltype(tensor.Shape())>;
   if constexpr (Tensor::rank != 2) {
@@ -27,14 +34,13 @@ template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
         matrix.strides = {product(std::get<i>(tensor.Stride()))...};
       });
     }
-  } else if constexpr (!is_tuple_v<std::tuple_element_t<0, Extents>> && is_tuple_v<std::tuple_element_t<1, Extents>>) {
+  } else if constexpr (kIsBatch<Extents>) {
     matrix.batch = product(std::get<0>(tensor.Shape())), matrix.batchStride = product(std::get<0>(tensor.Stride()));
     describe(std::get<1>(tensor.Shape()), std::get<1>(tensor.Stride()));
   } else {
     describe(tensor.Shape(), tensor.Stride());
   }
-  if (matrix.pattern == Pattern::None)
-    matrix.pattern = matrix.columnStride == 1 ? Pattern::ND : matrix.rowStride == 1 ? Pattern::DN : Pattern::None;
+  if (matrix.pattern == Pattern::None) matrix.pattern = patternOfNumbers(matrix);
   return matrix;
 }
 
@@ -129,17 +135,16 @@ void Copy(const CopyAtom<Operation> &atom, const Dst &dst, const Src &src, sdk::
                 "the tensors of Copy are not in the memories that its operation names");
   sdk::layouts::copy(at("Copy"), Operation::to, matrixOf(dst), Operation::from, matrixOf(src), atom.options);
 }
-template <typename Operation, typename Dst, typename Src>
-void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, uint64_t quant, sdk::Caller at = {}) {
-  atom.options.scale = &quant;
-  Copy(atom, dst, src, at);
-}
-template <typename Operation, typename Dst, typename Src, typename Attribute>
-void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, const BaseTensor<Attribute> &quant,
-          sdk::Caller at = {}) {
-  const sdk::layouts::Matrix scales = sdk::layouts::matrixOf(quant);
-  atom.options.scales = &scales;
-  atom.options.scalesPosition = sdk::layouts::positionOf<BaseTensor<Attribute>>(TPosition::A1);
+template <typename Operation, typename Dst, typename Src, typename Quant>
+  requires std::is_integral_v<Quant> || requires { typename Quant::layoutType; }
+void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, const Quant &quant, sdk::Caller at = {}) {
+  static_assert(Operation::from == TPosition::CO1, "only a copy out of L0C quantises");
+  if constexpr (std::is_integral_v<Quant>) {
+    atom.options.scale = static_cast<uint64_t>(quant);
+  } else {
+    atom.options.scales = sdk::layouts::matrixOf(quant);
+    atom.options.scalesPosition = sdk::layouts::positionOf<Quant>(TPosition::A1);
+  }
   Copy(atom, dst, src, at);
 }
 
@@ -189,8 +194,8 @@ template <typename Trait> struct MmadAtom {
   }
 };
 
-template <typename Trait = MmadTraitDefault>
-constexpr MmadAtom<Trait> MakeMmad(const MmadOperation & /*operation*/, const Trait & /*trait*/ = {}) {
+template <std::same_as<MmadOperation> Operation, typename Trait = MmadTraitDefault>
+constexpr MmadAtom<Trait> MakeMmad(const Operation & /*operation*/, const Trait & /*trait*/ = {}) {
   return {};
 }
 
@@ -198,11 +203,12 @@ template <typename Trait, typename C, typename A, typename B>
 void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, sdk::Caller at = {}) {
   atom.run(at, dst, fm, filter);
 }
-template <typename Trait, typename C, typename A, typename B, typename Attribute>
-void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, const BaseTensor<Attribute> &bias,
+template <typename Trait, typename C, typename A, typename B, typename Bias>
+  requires requires { typename Bias::layoutType; }
+void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, const Bias &bias,
           sdk::Caller at = {}) {
   const sdk::layouts::Matrix row = sdk::layouts::matrixOf(bias);
-  atom.run(at, dst, fm, filter, &row, sdk::layouts::positionOf<BaseTensor<Attribute>>(TPosition::C2));
+  atom.run(at, dst, fm, filter, &row, sdk::layouts::positionOf<Bias>(TPosition::C2));
 }
 
 } // namespace AscendC::Te

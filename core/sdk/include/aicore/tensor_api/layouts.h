@@ -1,26 +1,72 @@
 // The Tensor API's functions on layouts, and the patterns of matrices.
 #pragma once
 
-#include <numeric>
-
 #include "kernel_operator.h"
 
 namespace AscendC {
 using sdk::layouts::Coord, sdk::layouts::Layout, sdk::layouts::Shape, sdk::layouts::Stride;
+
+namespace Std {
+template <typename T, typename U> constexpr auto ceil_align(const T &value, const U &unit) {
+  return (value + unit - 1) / unit * unit;
+}
+} // namespace Std
 } // namespace AscendC
 
 namespace aicore::sdk::layouts {
 
-/// Strides that pack a shape from `unit` on, with its first extent changing fastest.
+template <typename T> inline constexpr bool kIsPairOfPairs = false;
+template <typename A, typename B, typename C, typename D>
+inline constexpr bool kIsPairOfPairs<std::tuple<std::tuple<A, B>, std::tuple<C, D>>> =
+    !is_tuple_v<A> && !is_tuple_v<B> && !is_tuple_v<C> && !is_tuple_v<D>;
+
+/// Strides that pack a shape from `unit` on: as NZ for an inner and an outer extent on two axes, and else row-major.
 template <typename T, typename Unit> constexpr auto packedStrides(const T &shape, Unit unit) {
-  if constexpr (is_tuple_v<T>) {
-    auto next = static_cast<int64_t>(unit);
-    const auto take = [&](const auto &part) { return packedStrides(part, std::exchange(next, next * product(part))); };
-    return std::apply([&](const auto &...parts) { return std::tuple<decltype(take(parts))...>{take(parts)...}; },
-                      shape);
+  if constexpr (kIsPairOfPairs<T>) {
+    const int64_t row = product(unit) * product(itemAt<1, 0>(shape));
+    return std::make_tuple(std::make_tuple(row, row * product(itemAt<0, 0>(shape))),
+                           std::make_tuple(unit, row * product(itemAt<0>(shape))));
+  } else if constexpr (is_tuple_v<T>) {
+    return withIndices<T>([&](auto... i) {
+      const auto strideOf = [&](auto axis) {
+        if constexpr (axis + 1 == std::tuple_size_v<T>) return unit;
+        else return (product(unit) * ... * (i > axis ? product(std::get<i>(shape)) : 1));
+      };
+      return std::make_tuple(packedStrides(std::get<i>(shape), strideOf(i))...);
+    });
   } else {
     return unit;
   }
+}
+
+/// A negative number is an error. An extent of 0 is a warning, since an empty tail need not be used.
+void reportItem(const abi::Site *site, int64_t value, int64_t least);
+void reportSqueezed(const abi::Site *site, int64_t extent);
+
+template <typename T> constexpr void checkItem(const char *api, Caller at, const T &item, int64_t least) {
+  static_assert(is_tuple_v<T> || std::is_empty_v<T> ||
+                    (std::is_convertible_v<T, int64_t> && !AscendC::Std::is_floating_point_v<T>),
+                "a shape, a stride or a coordinate is made of integers");
+  if constexpr (std::is_convertible_v<T, int64_t>) {
+    if (product(item) < least && !std::is_constant_evaluated()) reportItem(at(api), product(item), least);
+  }
+}
+
+template <typename... Ts> constexpr auto checkedTuple(const char *api, Caller at, int64_t least, const Ts &...items) {
+  useName(api, at);
+  (checkItem(api, at, items, least), ...);
+  return std::tuple<Ts...>(items...);
+}
+
+template <typename Info = AscendC::Std::ignore_t, typename T, typename U>
+constexpr Layout<T, U, Info> layoutOf(const T &shape, const U &stride) {
+  return {shape, stride};
+}
+
+/// A single axis becomes a tuple of one.
+template <typename T> constexpr auto asTuple(const T &item) {
+  if constexpr (is_tuple_v<T>) return item;
+  else return std::make_tuple(item);
 }
 
 } // namespace aicore::sdk::layouts
@@ -28,8 +74,7 @@ template <typename T, typename Unit> constexpr auto packedStrides(const T &shape
 namespace AscendC::Te {
 
 namespace Std = AscendC::Std;
-using AscendC::Coord, AscendC::Crd2Idx, AscendC::Layout, AscendC::MakeCoord, AscendC::MakeLayout, AscendC::MakeShape,
-    AscendC::MakeStride, AscendC::Shape, AscendC::Stride;
+using AscendC::Coord, AscendC::Crd2Idx, AscendC::Layout, AscendC::Shape, AscendC::Stride;
 
 using _0 = Std::Int<0>;
 using _1 = Std::Int<1>;
@@ -45,38 +90,58 @@ using _256 = Std::Int<256>;
 inline constexpr struct Underscore {
 } _;
 
-/// Row-major.
-template <typename T> constexpr auto MakeLayout(const T &shape) {
-  return sdk::layouts::withIndices<T>([&](auto... i) {
-    const std::array<int64_t, sizeof...(i)> extents{sdk::layouts::product(std::get<i>(shape))...};
-    const auto strideOf = [&](auto axis) {
-      if constexpr (axis + 1 == std::tuple_size_v<T>) return _1{};
-      else return std::accumulate(extents.begin() + axis + 1, extents.end(), int64_t{1}, std::multiplies());
-    };
-    return MakeLayout(shape, MakeStride(sdk::layouts::packedStrides(std::get<i>(shape), strideOf(i))...));
-  });
+// Their constraints make these win over the basic API's functions of the same names. Only a fixed number of arguments
+// leaves room for the caller's line.
+#define AICORE_MAKE_TUPLE(Name, least)                                                                                 \
+  template <typename... Ts>                                                                                            \
+    requires(sizeof...(Ts) > 0)                                                                                        \
+  constexpr Name<Ts...> Make##Name(const Ts &...t) {                                                                   \
+    return sdk::layouts::checkedTuple("Te::Make" #Name, {}, least, t...);                                              \
+  }                                                                                                                    \
+  template <typename A, typename B> constexpr Name<A, B> Make##Name(const A &a, const B &b, sdk::Caller at = {}) {     \
+    return sdk::layouts::checkedTuple("Te::Make" #Name, at, least, a, b);                                              \
+  }
+AICORE_MAKE_TUPLE(Shape, 1)
+AICORE_MAKE_TUPLE(Stride, 0)
+AICORE_MAKE_TUPLE(Coord, 0)
+#undef AICORE_MAKE_TUPLE
+
+template <typename T, typename U>
+  requires Std::is_tuple_v<T> && Std::is_tuple_v<U>
+constexpr auto MakeLayout(const T &shape, const U &stride) {
+  static_assert(std::tuple_size_v<T> == std::tuple_size_v<U>, "a layout needs a stride for each axis of its shape");
+  sdk::useName("Te::MakeLayout", {});
+  return sdk::layouts::layoutOf(shape, stride);
+}
+template <typename T> constexpr auto MakeLayout(const T &shape, sdk::Caller at = {}) {
+  static_assert(Std::is_tuple_v<T>, "the shape of MakeLayout must be a tuple");
+  sdk::useName("Te::MakeLayout", at);
+  return sdk::layouts::layoutOf(shape, sdk::layouts::packedStrides(shape, _1{}));
 }
 
 #define AICORE_OF_LAYOUT(Name, ...)                                                                                    \
   template <size_t... I, typename T, typename U, typename Info>                                                        \
-  constexpr auto Name(const Layout<T, U, Info> &layout) {                                                              \
+  constexpr auto Name(const Layout<T, U, Info> &layout, sdk::Caller at = {}) {                                         \
+    using namespace sdk::layouts;                                                                                      \
+    sdk::useName("Te::" #Name, at);                                                                                    \
     return __VA_ARGS__;                                                                                                \
   }
-AICORE_OF_LAYOUT(GetShape, layout.template Shape<I...>())
-AICORE_OF_LAYOUT(GetStride, layout.template Stride<I...>())
-AICORE_OF_LAYOUT(Get, MakeLayout(sdk::layouts::itemAt<I...>(layout.GetShape()),
-                                 sdk::layouts::itemAt<I...>(layout.GetStride())))
+AICORE_OF_LAYOUT(GetShape, chosen<I...>(layout.GetShape()))
+AICORE_OF_LAYOUT(GetStride, chosen<I...>(layout.GetStride()))
+AICORE_OF_LAYOUT(Get, layoutOf(asTuple(itemAt<I...>(layout.GetShape())), asTuple(itemAt<I...>(layout.GetStride()))))
 AICORE_OF_LAYOUT(Rank, layout.template Rank<I...>())
 AICORE_OF_LAYOUT(Size, layout.template Size<I...>())
 AICORE_OF_LAYOUT(Capacity, layout.template Capacity<I...>())
-AICORE_OF_LAYOUT(Select, MakeLayout(MakeShape(std::get<I>(layout.GetShape())...),
-                                    MakeStride(std::get<I>(layout.GetStride())...)))
-AICORE_OF_LAYOUT(Cosize,
-                 sdk::layouts::indexOf(Size<I...>(layout) - 1, GetShape<I...>(layout), GetStride<I...>(layout)) + 1)
-AICORE_OF_LAYOUT(Coshape, Cosize<I...>(layout))
+AICORE_OF_LAYOUT(Select, layoutOf(std::make_tuple(std::get<I>(layout.GetShape())...),
+                                  std::make_tuple(std::get<I>(layout.GetStride())...)))
+AICORE_OF_LAYOUT(Cosize, indexOf(layout.template Size<I...>() - 1, layout.template Shape<I...>(),
+                                 layout.template Stride<I...>()) +
+                             1)
+AICORE_OF_LAYOUT(Coshape, Cosize<I...>(layout, at))
 #undef AICORE_OF_LAYOUT
 
-template <size_t... I, typename... Items> constexpr auto Get(const std::tuple<Items...> &tuple) {
+template <size_t... I, typename... Items> constexpr auto Get(const std::tuple<Items...> &tuple, sdk::Caller at = {}) {
+  sdk::useName("Te::Get", at);
   return sdk::layouts::itemAt<I...>(tuple);
 }
 
@@ -107,15 +172,22 @@ template <typename Extent> constexpr bool mayBeOne() {
 }
 
 /// `tuple` without the axes of `Extents` that are marked and may be 1. A level left with only a tuple becomes that.
-template <typename Marks, typename Extents, typename T> constexpr auto unmarked(const T &tuple) {
+template <typename Marks, typename Extents, typename T>
+constexpr auto unmarked(const Extents &shape, const T &tuple, Caller at) {
   static_assert(std::tuple_size_v<Marks> == std::tuple_size_v<T>,
                 "the pattern of Squeeze must be nested as the shape is");
   const auto keep = [&](auto i) {
     using Mark = std::tuple_element_t<i, Marks>;
     using Extent = std::tuple_element_t<i, Extents>;
-    if constexpr (is_tuple_v<Mark>) return std::make_tuple(unmarked<Mark, Extent>(std::get<i>(tuple)));
-    else if constexpr (std::is_same_v<Mark, AscendC::Te::_1> && mayBeOne<Extent>()) return std::tuple<>();
-    else return std::make_tuple(std::get<i>(tuple));
+    if constexpr (is_tuple_v<Mark>) {
+      return std::make_tuple(unmarked<Mark>(std::get<i>(shape), std::get<i>(tuple), at));
+    } else if constexpr (std::is_same_v<Mark, AscendC::Te::_1> && mayBeOne<Extent>()) {
+      const int64_t extent = product(std::get<i>(shape));
+      if (extent != 1 && !std::is_constant_evaluated()) reportSqueezed(at("Te::Squeeze"), extent);
+      return std::tuple<>();
+    } else {
+      return std::make_tuple(std::get<i>(tuple));
+    }
   };
   auto kept = withIndices<T>([&](auto... i) { return std::tuple_cat(keep(i)...); });
   using Kept = decltype(kept);
@@ -124,18 +196,18 @@ template <typename Marks, typename Extents, typename T> constexpr auto unmarked(
   else return kept;
 }
 
-template <typename Info, typename T, typename U>
-constexpr AscendC::Layout<T, U, Info> withInfo(const T &shape, const U &stride) {
-  return {shape, stride};
-}
+constexpr bool isFourBit(abi::Type type) { return type >= abi::Type::Int4 && type <= abi::Type::Fp4E1M2; }
 
 template <typename Trait> constexpr size_t c0Of() {
-  if constexpr (requires { Trait::C0_ELEMENT; }) return Trait::C0_ELEMENT;
-  else if constexpr (requires { Trait::value; }) return Trait::value;
-  else
-    return typeOf<Trait>() >= abi::Type::Int4 && typeOf<Trait>() <= abi::Type::Fp4E1M2 ? 64
-           : typeOf<Trait>() == abi::Type::Fp8E8M0                                     ? 2
-                                                                                       : 32 / sizeof(Trait);
+  if constexpr (requires { Trait::C0_ELEMENT; }) {
+    return Trait::C0_ELEMENT;
+  } else if constexpr (requires { Trait::value; }) {
+    return Trait::value;
+  } else {
+    constexpr abi::Type kType = typeOf<Trait>();
+    static_assert(kType != abi::Type::Other, "a layout's trait is a constant, an element type, or has a C0_ELEMENT");
+    return isFourBit(kType) ? 64 : kType == abi::Type::Fp8E8M0 ? 2 : 32 / sizeof(Trait);
+  }
 }
 
 template <typename T> struct PatternOf {
@@ -146,7 +218,9 @@ template <typename T> struct PatternOf {
 
 namespace AscendC::Te {
 
-template <typename T = uint16_t, typename C0 = Std::Int<sdk::layouts::c0Of<T>()>> struct LayoutTrait {
+template <typename T> inline constexpr size_t C0_ELEMENT = sdk::layouts::c0Of<T>();
+
+template <typename T = uint16_t, typename C0 = Std::Int<C0_ELEMENT<T>>> struct LayoutTrait {
   static constexpr auto C0_ELEMENT = C0{};
 };
 template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
@@ -159,7 +233,7 @@ template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
       [[maybe_unused]] constexpr auto pair = [](auto inner, auto outer) { return std::make_tuple(inner, outer); };     \
       [[maybe_unused]] constexpr auto parts = [](int64_t extent, int64_t unit) { return (extent + unit - 1) / unit; }; \
       [[maybe_unused]] constexpr auto w = static_cast<int64_t>(C0::value);                                             \
-      return std::pair(MakeShape shape, MakeStride stride);                                                            \
+      return std::pair(std::make_tuple shape, std::make_tuple stride);                                                 \
     }                                                                                                                  \
   };
 AICORE_PATTERN(ND, ND, (r, c), (c, _1{}))
@@ -190,29 +264,34 @@ AICORE_IMAGE_PATTERN(NC1HWC0)
 #undef AICORE_IMAGE_PATTERN
 
 template <typename LayoutPattern, typename TraitType, typename T, typename U>
-constexpr auto MakePatternLayout(const T &shape, const U &stride) {
-  return sdk::layouts::withInfo<std::tuple<LayoutPattern, TraitType>>(shape, stride);
+constexpr auto MakePatternLayout(const T &shape, const U &stride, sdk::Caller at = {}) {
+  static_assert(Std::is_tuple_v<T> && Std::is_tuple_v<U>, "the shape and the stride of a layout must be tuples");
+  static_assert(requires { LayoutPattern::kPattern; }, "the pattern of a layout must be one such as NZLayoutPtn");
+  sdk::useName("Te::MakePatternLayout", at);
+  return sdk::layouts::layoutOf<std::tuple<LayoutPattern, TraitType>>(shape, stride);
 }
 
 /// A batch comes first, and has the matrix's two axes as its second.
 template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>, typename... Extents>
 constexpr auto MakeFrameLayout(const Extents &...extents) {
-  using C0 = Std::Int<sdk::layouts::c0Of<TraitType>()>;
-  const std::array<int64_t, sizeof...(Extents)> all{static_cast<int64_t>(extents)...};
-  if constexpr (sdk::layouts::isImage(LayoutPattern::kPattern)) {
+  using namespace sdk::layouts;
+  using Info = std::tuple<LayoutPattern, TraitType>;
+  using C0 = Std::Int<c0Of<TraitType>()>;
+  sdk::useName("Te::MakeFrameLayout", {});
+  const std::tuple<Extents...> all(extents...);
+  if constexpr (isImage(LayoutPattern::kPattern)) {
     static_assert(sizeof...(Extents) == (std::is_same_v<LayoutPattern, NC1HWC0LayoutPtn> ? 5 : 4),
                   "an image's layout takes an extent for each axis in its name");
-    const auto plain = MakeLayout(MakeShape(extents...));
-    return MakePatternLayout<LayoutPattern, TraitType>(plain.GetShape(), plain.GetStride());
+    return layoutOf<Info>(all, packedStrides(all, _1{}));
   } else if constexpr (sizeof...(Extents) == 2) {
-    const auto matrix = LayoutPattern::of(C0{}, all[0], all[1]);
-    return MakePatternLayout<LayoutPattern, TraitType>(matrix.first, matrix.second);
+    const auto matrix = LayoutPattern::of(C0{}, product(std::get<0>(all)), product(std::get<1>(all)));
+    return layoutOf<Info>(matrix.first, matrix.second);
   } else {
     static_assert(sizeof...(Extents) == 3,
                   "a matrix's layout takes rows and columns, with or without a batch before them");
-    const auto matrix = LayoutPattern::of(C0{}, all[1], all[2]);
-    return MakePatternLayout<LayoutPattern, TraitType>(MakeShape(all[0], matrix.first),
-                                                       MakeStride(sdk::layouts::product(matrix.first), matrix.second));
+    const auto matrix = LayoutPattern::of(C0{}, product(std::get<1>(all)), product(std::get<2>(all)));
+    return layoutOf<Info>(std::make_tuple(std::get<0>(all), matrix.first),
+                          std::make_tuple(product(matrix.first), matrix.second));
   }
 }
 
@@ -223,23 +302,15 @@ constexpr auto MakeFrameLayout(const Extents &...extents) {
 
 template <typename T> using GetLayoutPattern = sdk::layouts::PatternOf<std::remove_cvref_t<T>>::Type;
 
-template <typename Pattern, typename T, typename U, typename Info>
-constexpr auto Squeeze(const Layout<T, U, Info> &layout, const Pattern & /*pattern*/) {
-  return sdk::layouts::withInfo<Info>(sdk::layouts::unmarked<Pattern, T>(layout.GetShape()),
-                                      sdk::layouts::unmarked<Pattern, T>(layout.GetStride()));
-}
-template <size_t... Axes, typename T, typename U, typename Info>
-constexpr auto Squeeze(const Layout<T, U, Info> &layout) {
-  static_assert(sizeof...(Axes) > 0 && ((Axes < std::tuple_size_v<T>) && ...), "Squeeze needs axes of the shape");
-  constexpr auto markOf = [](auto i) {
-    return std::conditional_t<((decltype(i)::value == Axes) || ...), _1, Underscore>{};
-  };
-  return Squeeze(layout, sdk::layouts::withIndices<T>([&](auto... i) { return MakeCoord(markOf(i)...); }));
-}
-
 } // namespace AscendC::Te
 
 namespace aicore::sdk::layouts {
+
+template <typename Marks, typename T, typename U, typename Info>
+constexpr auto squeezed(const Layout<T, U, Info> &layout, Caller at) {
+  const T &shape = layout.GetShape();
+  return layoutOf<Info>(unmarked<Marks>(shape, shape, at), unmarked<Marks>(shape, layout.GetStride(), at));
+}
 
 template <typename T, typename U, typename P, typename Trait>
 struct PatternOf<AscendC::Layout<T, U, std::tuple<P, Trait>>> {

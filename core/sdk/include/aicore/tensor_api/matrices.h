@@ -1,6 +1,7 @@
 // The Tensor API's copies and products, on matrices whose layouts have become numbers.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "aicore/tensor_api/layouts.h"
@@ -14,6 +15,9 @@ struct Matrix {
   int64_t rows, columns;
   /// In elements: from one row or column to the next, or for fractals from one to the next down and across.
   int64_t rowStride, columnStride;
+  /// Of one fractal.
+  int64_t innerRows = 1, innerColumns = 1;
+  bool hasRowsInFractals = false;
   int64_t batch = 1, batchStride = 0;
   /// An image has these instead, in the order of its pattern's name.
   std::array<int64_t, 5> extents{}, strides{};
@@ -31,14 +35,16 @@ struct Window {
 struct CopyOptions {
   bool isHybrid = false, relu = false, splitsChannels = false;
   int64_t bothCores = 0, unitFlag = 0, subBlock = 0;
-  const uint64_t *scale = nullptr;
-  const Matrix *scales = nullptr;
+  std::optional<uint64_t> scale{};
+  std::optional<Matrix> scales{};
   abi::Position scalesPosition = abi::Position::A1;
   std::optional<Window> window{};
 };
 
-void copy(const abi::Site *site, abi::Position to, Matrix dst, abi::Position from, Matrix src,
-          const CopyOptions &options);
+/// For a layout whose type does not show its pattern.
+Pattern patternOfNumbers(const Matrix &matrix);
+
+void copy(const abi::Site *site, abi::Position to, Matrix dst, abi::Position from, Matrix src, CopyOptions options);
 void multiply(const abi::Site *site, const Matrix &c, const Matrix &a, const Matrix &b, const Matrix *bias,
               abi::Position biasPosition, const abi::Mmad &params, abi::Product kind);
 

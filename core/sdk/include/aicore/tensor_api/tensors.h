@@ -3,33 +3,54 @@
 
 #include "aicore/tensor_api/layouts.h"
 
+namespace aicore::sdk::layouts {
+
+/// Stands for a memory that the type of a pointer does not tell, as none does in a native build.
+template <abi::Position position> struct Memory : std::integral_constant<abi::Position, position> {
+  template <typename T> using Pointer = T *;
+};
+
+} // namespace aicore::sdk::layouts
+
+#define AICORE_LOCATION(Name, position, space)                                                                         \
+  template <>                                                                                                          \
+  struct aicore::sdk::layouts::Memory<aicore::abi::Position::position>                                                 \
+      : std::integral_constant<aicore::abi::Position, aicore::abi::Position::position> {                               \
+    template <typename T> using Pointer = AICORE_SPACE(space) T *;                                                     \
+  };                                                                                                                   \
+  namespace AscendC::Te::Location {                                                                                    \
+  using Name = sdk::layouts::Memory<TPosition::position>;                                                              \
+  }
+AICORE_LOCATION(GM, GM, 101)
+AICORE_LOCATION(UB, VECCALC, 102)
+AICORE_LOCATION(L1, A1, 103)
+AICORE_LOCATION(L0A, A2, 104)
+AICORE_LOCATION(L0B, B2, 105)
+AICORE_LOCATION(L0C, CO1, 106)
+AICORE_LOCATION(BIAS, C2, 107)
+AICORE_LOCATION(FIXBUF, C2PIPE2GM, 108)
+AICORE_LOCATION(L0ScaleA, BesideA2, 104)
+AICORE_LOCATION(L0ScaleB, BesideB2, 105)
+#undef AICORE_LOCATION
+
 namespace AscendC::Te {
 
 using AscendC::CacheMode, AscendC::GlobalTensor, AscendC::LocalTensor;
 
-namespace Location {
-#define AICORE_LOCATION(Name, position) using Name = std::integral_constant<TPosition, TPosition::position>;
-AICORE_LOCATION(GM, GM)
-AICORE_LOCATION(UB, VECCALC)
-AICORE_LOCATION(L1, A1)
-AICORE_LOCATION(L0A, A2)
-AICORE_LOCATION(L0B, B2)
-AICORE_LOCATION(L0C, CO1)
-AICORE_LOCATION(BIAS, C2)
-AICORE_LOCATION(FIXBUF, C2PIPE2GM)
-AICORE_LOCATION(L0ScaleA, BesideA2)
-AICORE_LOCATION(L0ScaleB, BesideB2)
-#undef AICORE_LOCATION
-} // namespace Location
+template <typename T, typename P> struct Pointer {
+  T *ptr;
+  P position;
+};
 
 /// Four-bit types are counted in half bytes.
-template <typename Hardware, typename T> struct HardwareMemPtr {
-  using Element = T;
+template <typename Hardware, typename Placed> struct HardwareMemPtr {
+  using T = sdk::ValueOf<std::remove_pointer_t<Placed>>;
   static constexpr TPosition kPosition = Hardware::value;
   uintptr_t address = 0;
 
+  constexpr bool operator==(const HardwareMemPtr &other) const = default;
   constexpr HardwareMemPtr operator+(int64_t elements) const {
-    return {address + (sdk::layouts::c0Of<T>() == 64 ? elements / 2 : sdk::toBytes(elements, sizeof(T)))};
+    return {address + (sdk::layouts::isFourBit(sdk::typeOf<T>()) ? elements / 2 : sdk::toBytes(elements, sizeof(T)))};
   }
   T *Get() const { return reinterpret_cast<T *>(address); }
 
@@ -47,20 +68,26 @@ template <typename Hardware, typename T> struct HardwareMemPtr {
 };
 
 template <typename Hardware, typename T, typename Address>
-constexpr HardwareMemPtr<Hardware, T> MakeMemPtr(Address address) {
-  return {(uintptr_t)address};
+constexpr auto MakeMemPtr(Address address, sdk::Caller at = {}) {
+  sdk::useName("Te::MakeMemPtr", at);
+  return HardwareMemPtr<Hardware, typename Hardware::template Pointer<sdk::ValueOf<T>>>{(uintptr_t)address};
 }
-template <typename Hardware, typename T> constexpr HardwareMemPtr<Hardware, sdk::ValueOf<T>> MakeMemPtr(T *pointer) {
-  return {(uintptr_t)pointer};
+template <typename Hardware, typename T> constexpr auto MakeMemPtr(T *pointer, sdk::Caller at = {}) {
+  return MakeMemPtr<Hardware, T, T *>(pointer, at);
 }
-template <typename Hardware, typename Other, typename T>
-constexpr HardwareMemPtr<Hardware, T> MakeMemPtr(HardwareMemPtr<Other, T> pointer) {
-  return {pointer.address};
+template <typename Hardware, typename Other, typename Placed>
+constexpr auto MakeMemPtr(HardwareMemPtr<Other, Placed> pointer, sdk::Caller at = {}) {
+  return MakeMemPtr<Hardware, typename decltype(pointer)::T, uintptr_t>(pointer.address, at);
 }
-template <int = 0, typename T> constexpr auto MakeMemPtr(T *pointer) {
-  return MakeMemPtr<std::integral_constant<TPosition, aicore::pointers::kPositionOf<T>>>(pointer);
+template <int = 0, typename T> constexpr auto MakeMemPtr(T *pointer, sdk::Caller at = {}) {
+  constexpr TPosition kPosition = aicore::pointers::kPositionOf<T>;
+#if defined(AICORE_PROGRAM)
+  static_assert(kPosition != TPosition::MAX, "MakeMemPtr needs a Location, or a pointer with an address space");
+#endif
+  return MakeMemPtr<sdk::layouts::Memory<kPosition>>(pointer, at);
 }
-template <int = 0, typename Hardware, typename T> constexpr auto MakeMemPtr(HardwareMemPtr<Hardware, T> pointer) {
+template <int = 0, typename Hardware, typename Placed>
+constexpr auto MakeMemPtr(HardwareMemPtr<Hardware, Placed> pointer) {
   return pointer;
 }
 
@@ -71,7 +98,10 @@ public:
   using valueType = std::remove_cv_t<elementType>;
   using reference = elementType &;
 
-  constexpr ViewEngine(Iterator storage = {}) : storage_(storage) {}
+  constexpr ViewEngine(Iterator storage = {}, sdk::Caller at = {}) : storage_(storage) {
+    // MakeMemPtr has already asked for the chip.
+    if (!requires { Iterator::kPosition; }) sdk::useName("Te::ViewEngine", at);
+  }
   constexpr const Iterator &Begin() const { return storage_; }
   constexpr Iterator &Begin() { return storage_; }
 
@@ -108,39 +138,63 @@ public:
 
 namespace aicore::sdk::layouts {
 
+/// How far along one axis a coordinate lies. Of an inner and an outer part, the inner changes fastest.
+template <typename T, typename C> constexpr int64_t placeOn(const T &axis, const C &coord) {
+  if constexpr (is_tuple_v<C>)
+    return product(std::get<0>(coord)) + product(std::get<1>(coord)) * product(std::get<0>(axis));
+  else return product(coord);
+}
+
+template <typename T> inline constexpr bool kIsBatch = false;
+template <typename Count, typename... Axes>
+inline constexpr bool kIsBatch<std::tuple<Count, std::tuple<Axes...>>> = !is_tuple_v<Count>;
+
 /// The part of `shape` that starts at `coord` and is at most `wanted` long. Of an inner and an outer extent, the outer
 /// gives way.
 template <typename T, typename C, typename W> constexpr auto sliced(const T &shape, const C &coord, const W &wanted) {
-  if constexpr (is_tuple_v<C>) {
-    return withIndices<T>([&](auto... i) {
-      return std::make_tuple(sliced(std::get<i>(shape), std::get<i>(coord), std::get<i>(wanted))...);
-    });
-  } else {
-    const int64_t length = std::min(product(wanted), product(shape) - static_cast<int64_t>(coord));
-    if constexpr (is_tuple_v<T>)
-      return std::make_tuple(std::get<0>(shape), (length - 1) / product(std::get<0>(shape)) + 1);
-    else return length;
-  }
+  static_assert(rankOf<C>() == rankOf<T>() && rankOf<W>() == rankOf<T>(),
+                "the coordinate and the shape of a slice must have the axes of its tensor");
+  const auto cut = [&](auto i) {
+    const auto &axis = std::get<i>(shape);
+    if constexpr (kIsBatch<T> && i == 1) {
+      return sliced(axis, std::get<i>(coord), std::get<i>(wanted));
+    } else {
+      const int64_t left = product(axis) - placeOn(axis, std::get<i>(coord)),
+                    length = std::max<int64_t>(std::min(product(std::get<i>(wanted)), left), 0);
+      if constexpr (is_tuple_v<std::tuple_element_t<i, T>>)
+        return std::make_tuple(std::get<0>(axis),
+                               (length + product(std::get<0>(axis)) - 1) / product(std::get<0>(axis)));
+      else return length;
+    }
+  };
+  return withIndices<T>([&](auto... i) { return std::make_tuple(cut(i)...); });
+}
+
+template <typename Iterator, typename L>
+constexpr auto tensorOf(const Iterator &pointer, const L &layout, bool bypassesL2 = false) {
+  using Attribute = AscendC::Te::TensorAttribute<AscendC::Te::ViewEngine<Iterator>, L>;
+  constexpr bool kIsGlobal = Iterator::kPosition == abi::Position::GM || Iterator::kPosition == abi::Position::MAX;
+  std::conditional_t<kIsGlobal, AscendC::GlobalTensor<Attribute>, AscendC::LocalTensor<Attribute>> tensor(pointer,
+                                                                                                          layout);
+  tensor.bypassesL2 = bypassesL2;
+  return tensor;
 }
 
 } // namespace aicore::sdk::layouts
 
 namespace AscendC::Te {
 
-template <typename Iterator, typename T, typename U, typename Info>
-constexpr auto MakeTensor(const Iterator &pointer, const Layout<T, U, Info> &layout) {
-  using Attribute = TensorAttribute<ViewEngine<Iterator>, Layout<T, U, Info>>;
-  if constexpr (Iterator::kPosition == TPosition::GM || Iterator::kPosition == TPosition::MAX)
-    return GlobalTensor<Attribute>(pointer, layout);
-  else return LocalTensor<Attribute>(pointer, layout);
-}
-template <typename Iterator, typename T, typename U, typename Info>
-constexpr auto MakeTensor(const ViewEngine<Iterator> &engine, const Layout<T, U, Info> &layout) {
-  return MakeTensor(engine.Begin(), layout);
+template <typename Iterator, typename L>
+  requires is_layout<L>::value
+constexpr auto MakeTensor(const Iterator &pointer, const L &layout, sdk::Caller at = {}) {
+  sdk::useName("Te::MakeTensor", at);
+  if constexpr (requires { pointer.Begin(); }) return sdk::layouts::tensorOf(pointer.Begin(), layout);
+  else return sdk::layouts::tensorOf(pointer, layout);
 }
 template <typename Iterator, typename T, typename U>
-constexpr auto MakeTensor(const Iterator &pointer, const T &shape, const U &stride) {
-  return MakeTensor(pointer, MakeLayout(shape, stride));
+  requires Std::is_tuple_v<T>
+constexpr auto MakeTensor(const Iterator &pointer, const T &shape, const U &stride, sdk::Caller at = {}) {
+  return MakeTensor(pointer, Te::MakeLayout(shape, stride), at);
 }
 
 template <typename EngineType, typename T, typename U, typename Info>
@@ -176,26 +230,28 @@ public:
 
     template <typename C>
     Place(const C &given, sdk::Caller at = {})
-        : coord(&given),
-          indexIn([](const layoutType &layout, const void *held) { return layout(*static_cast<const C *>(held)); }),
+        : coord(&given), indexIn([](const layoutType &layout, const void *held) -> int64_t {
+            return layout(*static_cast<const C *>(held));
+          }),
           at(at) {}
   };
   reference operator[](Place place) const { return Data().at(place.indexIn(layout_, place.coord), place.at); }
 
-  template <typename C> constexpr auto operator()(const C &coord) const { return Slice(coord, Shape()); }
+  template <typename C> constexpr auto operator()(const C &coord) const { return Slice(coord, layout_); }
   template <typename First, typename Second, typename... Rest>
   constexpr auto operator()(const First &first, const Second &second, const Rest &...rest) const {
-    if constexpr (sizeof...(Rest) == 0 && Std::is_tuple_v<First>) return Slice(first, second);
-    else return (*this)(MakeCoord(first, second, rest...));
+    return (*this)(Te::MakeCoord(first, second, rest...));
   }
   template <typename C, typename Extents> constexpr auto Slice(const C &coord, const Extents &extents) const {
+    using namespace sdk::layouts;
+    const auto partOf = [&](const auto &wanted) {
+      return tensorOf(Data() + layout_(coord), layoutOf<Info>(sliced(Shape(), coord, wanted), Stride()), bypassesL2);
+    };
     if constexpr (is_layout<Extents>::value) {
-      return Slice(coord, extents.GetShape());
+      return partOf(extents.GetShape());
     } else {
-      auto part = MakeTensor(Data() + layout_(coord),
-                             sdk::layouts::withInfo<Info>(sdk::layouts::sliced(Shape(), coord, extents), Stride()));
-      part.bypassesL2 = bypassesL2;
-      return part;
+      static_assert(rank == 2 || rank == 4 || rank == 5, "a shape slices only a matrix or an image: give a layout");
+      return partOf(extents);
     }
   }
 
@@ -210,9 +266,22 @@ template <typename Attribute, typename C, typename Extents>
 constexpr auto Slice(const BaseTensor<Attribute> &tensor, const C &coord, const Extents &extents) {
   return tensor.Slice(coord, extents);
 }
-template <size_t... Axes, typename Attribute, typename... Pattern>
-constexpr auto Squeeze(const BaseTensor<Attribute> &tensor, const Pattern &...pattern) {
-  return MakeTensor(tensor.Data(), Squeeze<Axes...>(tensor.Layout(), pattern...));
+
+/// Takes a layout or a tensor.
+template <typename Pattern, typename T>
+  requires Std::is_tuple_v<Pattern>
+constexpr auto Squeeze(const T &x, const Pattern & /*pattern*/, sdk::Caller at = {}) {
+  sdk::useName("Te::Squeeze", at);
+  if constexpr (is_layout<T>::value) return sdk::layouts::squeezed<Pattern>(x, at);
+  else return sdk::layouts::tensorOf(x.Data(), sdk::layouts::squeezed<Pattern>(x.Layout(), at), x.bypassesL2);
+}
+template <size_t... Axes, typename T> constexpr auto Squeeze(const T &x, sdk::Caller at = {}) {
+  using Extents = std::remove_cvref_t<decltype(x.Shape())>;
+  static_assert(sizeof...(Axes) > 0 && ((Axes < std::tuple_size_v<Extents>) && ...), "Squeeze needs axes of the shape");
+  constexpr auto markOf = [](auto i) {
+    return std::conditional_t<((decltype(i)::value == Axes) || ...), _1, Underscore>{};
+  };
+  return Squeeze(x, sdk::layouts::withIndices<Extents>([&](auto... i) { return std::make_tuple(markOf(i)...); }), at);
 }
 
 } // namespace AscendC::Te
