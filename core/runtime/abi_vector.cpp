@@ -1,5 +1,6 @@
 // The C ABI of the vector unit.
 #include "runtime/entry.h"
+#include "units/move/copy.h"
 #include "units/vector/arrange.h"
 #include "units/vector/cast.h"
 #include "units/vector/compare.h"
@@ -20,7 +21,9 @@ namespace aicore::abi {
   AICORE_UNIT(void, entry, (const Site *site, const Elementwise *request __VA_OPT__(, ) __VA_ARGS__), unit)
 
 AICORE_VECTOR(aicore_shift, shift(call, *request, toLeft, rounds), bool toLeft, bool rounds)
+AICORE_UNIT(void, aicore_foreign_scalar, (const Site *site, Type type), warnOfForeignScalar(call, type))
 AICORE_VECTOR(aicore_copy_lanes, copyLanes(call, *request))
+AICORE_UNIT(void, aicore_drop_nddma_cache, (const Site *site), dropNdDmaCache(call))
 AICORE_VECTOR(aicore_compound, compound(call, *request, operation), Compound operation)
 AICORE_VECTOR(aicore_multiply_wide, multiplyWide(call, *request, *high), const Tensor *high)
 AICORE_VECTOR(aicore_interpolate, interpolate(call, *request, *params), const Interpolation *params)

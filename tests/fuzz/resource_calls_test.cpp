@@ -66,6 +66,7 @@ TEST_CASE("fuzz: NDDMA") {
     std::vector<Dimension> dimensions(d.oneOf({1, 2, 5}));
     for (Dimension &each : dimensions) each = {d({1, 8}), d({1, 8}), d({1, 2}), d({0, 0, 1}), d({0, 0, 1})};
     const auto padding = static_cast<uint64_t>(d({0}));
+    if (d.flag()) aicore_drop_nddma_cache(d.at("NdDmaDci"));
     aicore_copy_dimensions(d.at("DataCopy"), dst, src, dimensions.data(), std::ssize(dimensions),
                            d.flag() ? &padding : nullptr);
   });

@@ -34,8 +34,8 @@ public:
     setsMask = d.oneOf({true, true, false});
     if (setsMask) return;
     if (d.flag()) aicore_mask(d.at("SetMaskCount"), MaskChange::CounterMode, 0, 0, 0);
-    aicore_mask(d.at("SetVectorMask"), d.oneOf({MaskChange::Length, MaskChange::Bits}), d.oneOf({2, 4}), words_[1],
-                count);
+    aicore_mask(d.at("SetVectorMask"), d.oneOf({MaskChange::Length, MaskChange::Bits, MaskChange::Count}),
+                d.oneOf({2, 4}), words_[1], count);
   }
 
   operator const Elementwise *() const { return this; }

@@ -17,7 +17,7 @@ test('tensors print as lists, in a shape or by blocks, and go to files', async (
       LocalTensor<int32_t> x(TPosition::VECCALC, 64, 10);
       LocalTensor<half> h(TPosition::VECCALC, 256, 2);
       CreateVecIndex(x, -1, 10);
-      Duplicate(h, 0.5, 2);
+      Duplicate<half>(h, 0.5, 2);
       DumpTensor(h, 5, 2);
       const uint32_t extents[] = {2, 2};
       DumpTensor(x, 6, 3, ShapeInfo(2, extents));

@@ -58,7 +58,7 @@ test("a finding inside a high-level function names the user's call", () =>
   assertRaises(
     `__global__ __vector__ void kernel() {
       LocalTensor<half> x(TPosition::VECCALC, 0, 256);
-      Duplicate(x, 1, 256);
+      Duplicate<half>(x, 1, 256);
       Tanh(x, x, LocalTensor<uint8_t>(TPosition::VECCALC, 512, 32), 256); // here
     }
     int main() { kernel<<<1>>>(); }`,

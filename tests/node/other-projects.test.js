@@ -135,7 +135,7 @@ test("code that only the vendor's compiler would take", async () => {
       TBuf<> buffer;
       pipe.InitBuffer(buffer, 256);
       LocalTensor<half> x = buffer.Get<half>();
-      Duplicate(x, 1.5, 128);
+      Duplicate<half>(x, 1.5, 128);
       size_t kept = 0;
       GatherMask(x, x, 1, false, 0, {1, 1, 8, 8}, kept);
       DataCopyPadExtParams padding{true, 0, 0, half(2)};

@@ -30,14 +30,14 @@ test('parameter structs, hints and flexible scalars work together on the 950', a
       LocalMemAllocator ub;
       auto x = ub.Alloc<int16_t>(256), y = ub.Alloc<int16_t>(256);
       auto offsets = ub.Alloc<uint32_t>(8);
-      CreateVecIndex(x, 0, 256);
+      CreateVecIndex<int16_t>(x, 0, 256);
       Transpose(x, x, ub.Alloc<uint8_t>(32), TransposeParamsExt(1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16));
       Maxs(x, x, 20, 256);
       Ors(x, x, 1, 256);
       ResetMask();
       Copy<int16_t, false>(y, x, MASK_PLACEHOLDER, 1, CopyRepeatParams());
       Subs<BinaryDefaultType, true, kScalarFirst>(y, x[3], y, 128);
-      Duplicate(offsets, 0, 8);
+      Duplicate(offsets, 0u, 8);
       Gatherb(x, y, offsets, 1, GatherRepeatParams());
       MarkStamp<PIPE_V, 1>();
       const event_t event = EVENT_ID0;
@@ -49,7 +49,7 @@ test('parameter structs, hints and flexible scalars work together on the 950', a
       PipeBarrier<PIPE_ALL>();
       DataCacheCleanAndInvalid<int16_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(gm);
       auto ones = ub.Alloc<float>(64), sum = ub.Alloc<float>(8);
-      Duplicate(ones, 1, 64);
+      Duplicate(ones, 1.0f, 64);
       ReduceSum(sum, ones, ones, 50);
       printf("%d %d %d %g", gm.GetValue(0), gm.GetValue(2), gm.GetValue(4), GetReduceRepeatSumSpr<float>());
     }

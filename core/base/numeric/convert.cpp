@@ -96,8 +96,12 @@ uint64_t encodeReal(const Exact &value, const Conversion &conversion) {
 uint64_t encodeInteger(const Exact &value, const Conversion &conversion) {
   if (value.nan) return 0;
   const bool isHuge = value.infinite || static_cast<int>(std::bit_width(value.magnitude)) + value.exponent > 64;
-  uint64_t magnitude = isHuge ? ~uint64_t{0} : inUnits(value, 0, conversion.rounding);
-  if (conversion.saturatesIntegers || isHuge) {
+  const bool saturates = conversion.saturatesIntegers || value.infinite;
+  uint64_t magnitude = !isHuge               ? inUnits(value, 0, conversion.rounding)
+                       : saturates           ? ~uint64_t{0}
+                       : value.exponent < 64 ? value.magnitude << value.exponent
+                                             : 0;
+  if (saturates) {
     const bool isSigned = isSignedInteger(conversion.to);
     const int64_t bits = conversion.to == Type::Int4 ? 4 : 8 * sizeOf(conversion.to);
     const uint64_t highest = ~uint64_t{0} >> (64 - bits + (isSigned ? 1 : 0));

@@ -27,7 +27,7 @@ Features featuresOf(std::initializer_list<Feature> features) {
 /// A name with parentheses is one form of a call.
 #define AICORE_FORMS_OF_950                                                                                            \
   " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
-  " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) Std::abs(scalar) Std::sqrt(scalar) "
+  " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) DataCopyPad(mode) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
 
 Features since310P() {

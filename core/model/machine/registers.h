@@ -49,6 +49,8 @@ struct LoopMode {
 
 struct CopyState {
   std::optional<uint64_t> padValue{};
+  Type padType = Type::Other;
+  bool hasDroppedNdDmaCache = false;
   /// By abi::LoopDirection.
   std::array<std::optional<LoopMode>, 3> loops{};
 };

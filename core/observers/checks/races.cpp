@@ -298,6 +298,12 @@ std::optional<Severity> Races::judgeOnePipe(const Conflict &conflict) const {
   switch (later.moment.pipe) {
   case Pipe::S: return std::nullopt;
   case Pipe::V: {
+    // The page of this call asks for a barrier even where the hardware orders the vector pipe.
+    const auto copiesOver = [&](const Access &access) {
+      return access.traits.usesPointer && access.traits.isWrite &&
+             findings_.api(access.site).starts_with("asc_copy_ub2ub");
+    };
+    if (chip.has(Feature::VectorFunctions) && copiesOver(earlier) && copiesOver(later)) return Severity::Warning;
     const bool compilerSees = findings_.settings.autoSync && !earlier.traits.usesPointer && !later.traits.usesPointer;
     return chip.has(Feature::VectorFunctions) || compilerSees ? std::nullopt : std::optional(Severity::Error);
   }

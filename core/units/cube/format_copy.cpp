@@ -24,7 +24,7 @@ const Operation kNd2Nz{"DataCopy, ND2NZ",
                        kCopying};
 const Operation kNz2Nd{"DataCopy, NZ2ND",
                        "Copies fractals from UB to row-major matrices in GM",
-                       {none, kWords, kWords | integers | f64 | Type::Bool},
+                       {none, kWords, kWords | integers | f64 | Type::Bool | fp8 | c32 | c64},
                        kCopying};
 const Operation kDn2Nz{"DataCopy, DN2NZ",
                        "Copies column-major matrices from GM to fractals in L1",
@@ -55,7 +55,8 @@ void copyNd2Nz(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
       call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, kNd2Nz.name, "UB", "L1"));
     call.requireType(dst.type, s16 | u16 | f16 | s32 | u32 | f32);
   }
-  if (isFromUb && isFourBit(dst.type) && !call.isStepOfLibrary()) call.requireType(dst.type, kWords | s8 | u8);
+  if ((isFromUb || dst.space == Space::UB) && isFourBit(dst.type) && !call.isStepOfLibrary())
+    call.requireType(dst.type, kWords | s8 | u8);
   // The 950's instruction has wider fields than Nd2NzParams.
   const bool isWide = dstTensor.isPointer && call.has(Feature::NzL0A);
   call.requireRange("ndNum", params.ndNum, isFromUb ? 1 : 0, 4095);

@@ -9,6 +9,7 @@
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
+#include "units/vector/repeat_overlap.h"
 
 namespace aicore {
 namespace {
@@ -47,11 +48,30 @@ void widenBias(const Call &call, Pipe pipe, const Operand &dst, const Operand &s
   }
 }
 
-void checkTable(const Call &call, const Operand &dst) {
+void checkPathTypes(const Call &call, const Operand &dst, const Operand &src) {
+  // From GM, any type of whole bytes will do.
+  const bool isFromGm = src.space == Space::GM;
+  if ((dst.space == Space::L1 || src.space == Space::L1) && (isFromGm ? dst.type == Type::Int4 : isFourBit(dst.type)))
+    call.requireType(dst.type, integers | f16 | bf16 | f32 | f64, isFromGm ? s4 : none);
+  // No page of UB lists a four-bit type, but from and to GM a chip with registers takes any type of whole bytes.
+  else if (isFourBit(dst.type) && (dst.space == src.space || !call.has(Feature::VectorFunctions)))
+    call.requireType(dst.type, integers | f16 | bf16 | f32 | f64, s4 | fp4);
   if (dst.space == Space::Bias) call.requireType(dst.type, s32 | f32);
   if (dst.space != Space::Fixpipe) return;
   call.requireType(dst.type, u64, s64);
   dst.requireAlignment(128);
+}
+
+/// Each burst is as a repeat to the general rule on overlap.
+void checkBurstsApart(const Call &call, const Footprint &to, const Footprint &from) {
+  if (to.bytes() == 0) return;
+  const auto piecesOf = [&](int64_t burst, RepeatPieces &pieces) {
+    for (int64_t at = 0; at < to.runBytes; at += kBlockBytes) {
+      pieces.read.push_back(from.base + burst * from.axes[0].stride + at);
+      pieces.written.push_back(to.base + burst * to.axes[0].stride + at);
+    }
+  };
+  reportRepeatOverlap(call, {&from, 1}, std::array{Write{to}}, to.axes[0].count, true, piecesOf);
 }
 
 void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
@@ -65,13 +85,19 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
               say("this form of {} cannot move from {} to {}", call.api(), nameOf(src.space), nameOf(dst.space)),
               "LoadData fills L0A and L0B, and Fixpipe empties L0C.");
   }
-  if (!call.has(Feature::LocalBursts) && (dst.space == src.space || dst.space == Space::L1 || src.space == Space::L1))
-    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space),
-                                   nameOf(dst.space)));
-  dst.requireAlignment();
-  src.requireAlignment();
+  const bool hasL1 = dst.space == Space::L1 || src.space == Space::L1;
+  if (!call.has(Feature::LocalBursts) && (dst.space == src.space || hasL1)) {
+    Text message =
+        say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space), nameOf(dst.space));
+    if (src.space != Space::GM) call.fail(Code::WrongChip, std::move(message));
+    // The page leaves the chip out, but the manual's examples for it do this.
+    else call.report(Severity::Warning, Code::WrongChip, std::move(message));
+  }
+  for (const Operand *side : {&dst, &src}) {
+    if (side->space != Space::GM || !hasL1) side->requireAlignment();
+  }
   // The pages of the C API list their own types.
-  if (!dstTensor.isPointer && !call.isStepOfLibrary()) checkTable(call, dst);
+  if (!dstTensor.isPointer && !call.isStepOfLibrary()) checkPathTypes(call, dst, src);
   if (dst.type != src.type) return widenBias(call, pipe, dst, src, blocks);
   const auto bursts = [&](const Operand &operand, int64_t gap) {
     return operand.runs(blocks.length * kBlockBytes, {blocks.count, (blocks.length + gap) * kBlockBytes});
@@ -79,9 +105,22 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   const CopyLoops loops(call, dst, src);
   transfer(call, kDataCopy, pipe, dst, loops.ofDst(bursts(dst, blocks.dstGap)), src,
            loops.ofSrc(bursts(src, blocks.srcGap)));
+  if (dst.space == Space::UB && src.space == Space::UB)
+    checkBurstsApart(call, bursts(dst, blocks.dstGap), bursts(src, blocks.srcGap));
 }
 
 } // namespace
+
+void warnOfZero(const Call &call, std::string_view name, int64_t value) {
+  if (value == 0)
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("{} of {} is 0, but its range starts at 1", name, call.api()));
+}
+
+void warnOfNoBursts(const Call &call, const abi::Bursts &bursts) {
+  warnOfZero(call, "blockCount", bursts.count);
+  warnOfZero(call, "blockLen", bursts.length);
+}
 
 void copyCount(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, int64_t count) {
   call.requireRange("count", count, 0, std::numeric_limits<uint32_t>::max());
@@ -110,7 +149,18 @@ void copyBursts(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
     call.fail(Code::ParameterRange,
               say("blockLen of {} is {}, but must be even for the bias table", call.api(), bursts.length));
   }
-  copyBlocks(call, dstTensor, srcTensor, {bursts.count, bursts.length * unit, bursts.srcGap, bursts.dstGap * unit});
+  abi::Bursts blocks{bursts.count, bursts.length * unit, bursts.srcGap, bursts.dstGap * unit};
+  const std::optional<Space> to = call.chip().spaceOf(dstTensor.position);
+  if (!dstTensor.isPointer && !call.isStepOfLibrary()) {
+    if (to == Space::L1 && call.chip().spaceOf(srcTensor.position) == Space::UB) warnOfNoBursts(call, bursts);
+    if (to == Space::Fixpipe) {
+      warnOfZero(call, "blockCount", bursts.count);
+      if (bursts.count > 1) warnOfZero(call, "dstGap", bursts.dstGap);
+      // Here the gaps count from start to start.
+      blocks.srcGap -= blocks.length, blocks.dstGap -= blocks.length;
+    }
+  }
+  copyBlocks(call, dstTensor, srcTensor, blocks);
 }
 
 void fillGlobal(const Call &call, const abi::Tensor &dstTensor, int64_t count, uint64_t bits) {

@@ -103,6 +103,11 @@ struct Sliced {
       call.requireRange(field("shapeValue"), slice.shapeValue, 1, std::min(kMost, kFarthest / unit));
       call.requireRange(field("endIndex"), slice.endIndex, 0, slice.shapeValue);
       call.requireRange(field("startIndex"), slice.startIndex, 0, slice.endIndex);
+      if (slice.startIndex == slice.endIndex)
+        call.report(Severity::Warning, Code::ParameterRange,
+                    say("{} of {} is {}, but {} is {}", field("startIndex"), call.api(), slice.startIndex, "endIndex",
+                        slice.endIndex),
+                    "The manual asks for a start below the end.");
       call.requireRange(field("stride"), slice.stride, 0, kMost);
       call.requireRange(field("burstLen"), slice.burstLen, 1, axes.empty() ? 65535 : 1,
                         "Only the first dimension has bursts.");
@@ -201,21 +206,31 @@ void copyDimensions(const Call &call, const abi::Tensor &dstTensor, const abi::T
   dst.requireAlignment();
   call.requireRange("dim", static_cast<int64_t>(dimensions.size()), 1, 5);
   auto bytes = static_cast<double>(dst.elementBytes);
+  double reach = 0;
   for (const abi::Dimension &dimension : dimensions) {
     call.requireRange("loopSrcStride", dimension.srcStride, 0, (int64_t{1} << 40) - 1);
     call.requireRange("loopDstStride", dimension.dstStride, 0, (1 << 20) - 1);
     call.requireRange("loopSize", dimension.size, 1, (1 << 20) - 1);
     call.requireRange("loopLpSize", dimension.left, 0, 255);
     call.requireRange("loopRpSize", dimension.right, 0, 255);
-    bytes *= static_cast<double>(dimension.left + dimension.size + dimension.right);
+    const auto elements = static_cast<double>(dimension.left + dimension.size + dimension.right);
+    bytes *= elements;
+    reach += (elements - 1) * static_cast<double>(dimension.srcStride * dst.elementBytes);
   }
+  if (reach > 0x1p40)
+    call.fail(Code::ParameterRange, say("the loops of {} span more than 1 TiB of GM, with their padding", call.api()));
   requireFit(call, bytes);
   requireNesting(call, dimensions);
   if (dst.elementBytes == 8 && (padding == nullptr || *padding != 0))
     call.fail(Code::ParameterRange, say("{} pads a 64-bit type only with the constant 0", call.api()));
   Boxes boxes(call, kNdDma, path.ends());
   addPadded(boxes, {dst.elementBytes}, dimensions, dst.elementBytes, padding == nullptr);
+  if (!call.core.block.copy.hasDroppedNdDmaCache && !dstTensor.isPointer)
+    call.report(Severity::Warning, Code::CacheLine, say("{} needs {} first", call.api(), "NdDmaDci"),
+                "This form reads GM through a cache, which may hold what another core has since overwritten.");
   boxes.run(padding != nullptr ? *padding : 0);
 }
+
+void dropNdDmaCache(const Call &call) { call.core.block.copy.hasDroppedNdDmaCache = true; }
 
 } // namespace aicore

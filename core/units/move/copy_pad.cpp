@@ -34,13 +34,20 @@ void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding
   call.requireRange(isLoad ? "srcStride" : "dstStride", isLoad ? bursts.srcGap : bursts.dstGap,
                     signedFields && isLoad ? -bursts.length : 0, signedFields ? (int64_t{1} << 40) - 1 : fieldLimit,
                     "On the GM side, the stride is a gap in bytes.");
-  call.requireRange(isLoad ? "dstStride" : "srcStride", isLoad ? bursts.dstGap : bursts.srcGap, 0,
-                    wide ? 65535 : fieldLimit, "On the UB side, the stride is a gap in 32-byte blocks.");
-  constexpr std::string_view kPaddingHelp = "Padding counts elements, and may take at most 32 bytes on each side.";
-  call.requireRange("leftPadding", padding.left, 0, kBlockBytes / dst.elementBytes, kPaddingHelp);
-  call.requireRange("rightPadding", padding.right, 0, kBlockBytes / dst.elementBytes, kPaddingHelp);
-  if (dst.elementBytes == 8 && padding.usesValue)
-    call.requireRange("paddingValue, for a 64-bit type,", static_cast<int64_t>(padding.value), 0, 0);
+  // A compact load ignores its padding and the stride in UB.
+  if (!padding.compact || !isLoad) {
+    call.requireRange(isLoad ? "dstStride" : "srcStride", isLoad ? bursts.dstGap : bursts.srcGap, 0,
+                      wide ? 65535 : fieldLimit, "On the UB side, the stride is a gap in 32-byte blocks.");
+    constexpr std::string_view kPaddingHelp = "Padding counts elements, and may take at most 32 bytes on each side.";
+    call.requireRange("leftPadding", padding.left, 0, kBlockBytes / dst.elementBytes, kPaddingHelp);
+    call.requireRange("rightPadding", padding.right, 0, kBlockBytes / dst.elementBytes, kPaddingHelp);
+  }
+  if (dst.elementBytes == 8 && padding.value != 0) {
+    if (padding.usesValue)
+      call.requireRange("paddingValue, for a 64-bit type,", static_cast<int64_t>(padding.value), 0, 0);
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("{} pads a 64-bit type only with the constant 0", call.api()));
+  }
   if (bursts.length % dst.elementBytes != 0) {
     call.fail(Code::ParameterRange,
               say("blockLen of {} is {} bytes, which is not a whole number of {} elements", call.api(), bursts.length,
@@ -50,17 +57,22 @@ void checkRanges(const Call &call, const abi::Bursts &bursts, const abi::Padding
 }
 
 void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, const abi::Bursts &bursts,
-          const abi::Padding &padding) {
+          const abi::Padding &padding, bool isPointer) {
   const int64_t left = padding.compact ? 0 : padding.left * dst.elementBytes;
   // A compact copy packs its bursts, and is padded as one.
   const int64_t dataBytes = padding.compact ? bursts.count * bursts.length : bursts.length;
   const int64_t paddedBytes =
       alignUp(left + dataBytes + (padding.compact ? 0 : padding.right * dst.elementBytes), kBlockBytes);
-  const Axis padded{padding.compact ? 1 : bursts.count, paddedBytes + bursts.dstGap * kBlockBytes};
+  const Axis padded =
+      padding.compact ? Axis{1, paddedBytes} : Axis{bursts.count, paddedBytes + bursts.dstGap * kBlockBytes};
 
   const bool asksForPadding = padding.left != 0 || padding.right != 0;
   const std::optional<uint64_t> value = padding.usesValue ? padding.value : call.core.block.copy.padValue;
   const bool usesValue = value && (asksForPadding || padding.compact);
+  if (const Type stated = call.core.block.copy.padType; usesValue && !padding.usesValue && paddedBytes != dataBytes &&
+                                                        stated != dst.type && !isPointer && !call.isStepOfLibrary())
+    call.report(Severity::Warning, Code::WrongType,
+                say("the scalar of {} must be {}, as its tensor is", "SetPadValue", nameOf(dst.type)));
   const LaneOrigin filler = usesValue ? LaneOrigin::Constant : LaneOrigin::Unspecified;
   const CopyLoops loops(call, dst, src);
   const Footprint read = src.read(loops.ofSrc(src.runs(bursts.length, {bursts.count, bursts.length + bursts.srcGap})));
@@ -101,10 +113,11 @@ void copyPadded(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
     local.requireSpace(Space::UB);
   local.requireAlignment();
   checkRanges(call, bursts, padding, dst);
+  if (dst.space == Space::L1 && !dstTensor.isPointer && !call.isStepOfLibrary()) warnOfNoBursts(call, bursts);
   if (bursts.count == 0 || bursts.length == 0) return;
 
   if (dst.space != Space::GM) {
-    load(call, pipe, dst, src, bursts, padding);
+    load(call, pipe, dst, src, bursts, padding, dstTensor.isPointer);
     return;
   }
   const int64_t srcStride =

@@ -1,10 +1,12 @@
 #include "units/vector/arrange.h"
 
+#include <cmath>
 #include <cstring>
 #include <limits>
 
 #include <fmt/format.h>
 
+#include "base/numeric/convert.h"
 #include "base/numeric/packed_lanes.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
@@ -24,6 +26,18 @@ const Operation kInterleave{"Interleave", "Takes elements from src0 and src1 in 
 const Operation kDeInterleave{"DeInterleave", "Deals elements out to dst0 and dst1 in turn", kInterleave.types};
 const Listed kListed{&kBrcb, &kIndex, &kInterleave, &kDeInterleave};
 
+void checkFirstValue(const Call &call, Type type, int64_t bits) {
+  if (isFloatingPoint(type)) {
+    const double most = type == Type::Half ? 65504 : std::numeric_limits<float>::max();
+    if (const double value = readDouble(type, &bits); std::abs(value) > most)
+      call.fail(Code::ParameterRange,
+                say("{} of {} is {}, but must be {} to {}", "firstValue", call.api(), value, -most, most));
+  } else if (sizeOf(type) < 8) {
+    const int64_t most = (int64_t{1} << (8 * sizeOf(type) - 1)) - 1;
+    call.requireRange("firstValue", bits, -most - 1, most);
+  }
+}
+
 } // namespace
 
 void broadcastBlocks(const Call &call, const abi::Elementwise &request) {
@@ -33,12 +47,14 @@ void broadcastBlocks(const Call &call, const abi::Elementwise &request) {
                 src = vectorOperand(call, *request.src0.tensor, "src");
   requireRepeats(call, request.repeats);
   checkStrides(call, request, 65535);
+  warnIfEmpty(call, request.repeats == 0);
   if (request.repeats == 0) return;
   if (request.dst.blockStride == 0)
     call.report(Severity::Warning, Code::ParameterRange,
                 say("dstBlkStride of {} is 0, so the result is undefined", call.api()),
                 "Use 1 for a contiguous destination.");
   const Footprint read = src.read(src.runs(request.repeats * kBlocksPerRepeat * src.elementBytes));
+  requireOwnSize(call, *request.src0.tensor, "src", read.runBytes);
   const Write write =
       dst.write(dst.runs(kBlockBytes, {kBlocksPerRepeat, std::max<int64_t>(request.dst.blockStride, 1) * kBlockBytes},
                          {request.repeats, request.dst.repeatStride * kBlockBytes}),
@@ -64,7 +80,9 @@ void createIndex(const Call &call, const abi::Elementwise &request) {
   const Type type = request.dst.tensor->type;
   call.requireType(type, call.typesOf(kIndex));
   requireMaskableType(call, request, sizeOf(type));
+  if (!call.isStepOfLibrary()) checkFirstValue(call, type, request.src0.scalar);
   VectorOperands operands(call, request, ownMask(call, request, sizeOf(type)));
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   operands.issue(kIndex, false, LaneOrigin::Constant);
   withType(type, [&]<typename T>(std::type_identity<T>) {
     using Counted = std::conditional_t<std::is_integral_v<T>, uint64_t, double>;
@@ -93,9 +111,12 @@ void interleave(const Call &call, const abi::Elementwise &request, const abi::Te
     if (tensor == nullptr) continue;
     const Operand src = vectorOperand(call, *tensor, role);
     reads.push_back(src.read(src.runs(request.count * laneBytes)));
+    requireOwnSize(call, *tensor, role, request.count * laneBytes);
     joined.insert(joined.end(), src.data(), src.data() + request.count * laneBytes);
   }
   const auto bytes = static_cast<int64_t>(joined.size() / 2), pairs = bytes / laneBytes;
+  requireOwnSize(call, *request.dst.tensor, "dst0", bytes);
+  requireOwnSize(call, secondTensor, "dst1", bytes);
   for (const Operand &dst : {first, second}) requireApart(call, dst.runs(bytes), reads);
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     for (int64_t i = 0; i < 2 * pairs; ++i) {

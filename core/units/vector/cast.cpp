@@ -132,6 +132,7 @@ void requireWholeBytes(const Call &call, const Coverage &coverage) {
 
 void convertAll(const Call &call, const abi::Elementwise &request, const Conversion &conversion) {
   VectorOperands operands(call, request);
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   if (isFourBit(conversion.from) || isFourBit(conversion.to)) requireWholeBytes(call, operands.coverage);
   operands.issue(kCast);
   if (call.machine.skipsExecution) return;
@@ -149,10 +150,15 @@ void convertAll(const Call &call, const abi::Elementwise &request, const Convers
                    [&](const PackedRepeat &repeat) { convertLanes(conversion, repeat.a, repeat.dst, repeat.count); });
 }
 
-void rescaleAll(const Call &call, const abi::Elementwise &request, const Rescale &rescale) {
-  VectorOperands operands(call, request);
+void rescaleAll(const Call &call, VectorOperands &operands, const Rescale &rescale) {
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   operands.issue(kCast);
   operands.compute(false, [&](const PackedRepeat &repeat) { rescale(repeat.a, repeat.dst, repeat.count); });
+}
+
+void rescaleAll(const Call &call, const abi::Elementwise &request, const Rescale &rescale) {
+  VectorOperands operands(call, request);
+  rescaleAll(call, operands, rescale);
 }
 
 abi::Tensor partsOf(abi::Tensor complex) {
@@ -178,7 +184,8 @@ uint8_t dequantised(int16_t value, uint64_t word) {
 
 } // namespace
 
-Rescale::Rescale(const Call &call) : saturates_(call.core.block.control.saturatesReals()) {
+Rescale::Rescale(const Call &call, bool alwaysSaturates)
+    : saturates_(alwaysSaturates || call.core.block.control.saturatesReals()) {
   requireDequantForm(call, DequantForm::Half, "half");
   scale_ = aicore::Half::fromBits(static_cast<uint16_t>(call.core.block.vector.dequantWord));
 }
@@ -224,6 +231,9 @@ void cast(const Call &call, const abi::Elementwise &request, RoundMode mode) {
   // A chip that has no scale to set converts the number as it is.
   if (from == Int32 && to == Type::Half && !isAmong(call.instructionSet().lacks, "SetDeqScale"))
     return rescaleAll(call, request, Rescale(call));
+  if (from == Float && to == Int32 && !call.has(Feature::AllRoundings))
+    call.report(Severity::Warning, Code::WrongType,
+                say("the manual does not list {} for {} on the {}", "float to int32_t", call.api(), call.chip().name));
   convertAll(call, request,
              conversionOn(call, from, to, requireMode(call, mode, modesOf(call.instructionSet(), from, to), from, to)));
 }
@@ -252,6 +262,7 @@ void setDequantisation(const Call &call, DequantForm form, const uint64_t *words
   call.requireType(table->type, u64);
   const Operand dst = vectorOperand(call, state.dequantTable = *table, "vdeq");
   const Write write = dst.write(dst.runs(16 * sizeof(uint64_t)), LaneOrigin::Constant);
+  requireOwnSize(call, *table, "vdeq", write.footprint.runBytes);
   call.issue(operations::kScalarAccess, {.pipe = Pipe::S, .type = UInt64, .writes = {&write, 1}});
   std::memcpy(dst.data(), words, write.footprint.runBytes);
 }
@@ -260,7 +271,13 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
   if (!runsHere(call, Unit::Vector)) return;
   const Type to = request.dst.tensor->type;
   requirePair(call, kCastDequant, kDequantisations, request.src0.tensor->type, to);
-  if (to == Type::Half) return rescaleAll(call, request, Rescale(call));
+  if (to == Type::Half) {
+    // The page says that it saturates. The table of special values says otherwise, for the chips with the flag.
+    const Rescale rescale(call, !call.has(Feature::SaturationFlags));
+    VectorOperands operands(call, request);
+    rescaleAll(call, operands, rescale);
+    return operands.requireSpareUbForMask();
+  }
   requireDequantForm(call, perLane ? DequantForm::Vector : DequantForm::Scalar,
                      perLane ? "tensor, VdeqInfo" : "scale, offset, signMode");
 
@@ -269,6 +286,7 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
   sources.dst.kind = abi::OperandKind::None;
   sources.dst.tensor = nullptr;
   VectorOperands operands(call, sources);
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   if (operands.isEmpty()) return;
   std::vector<Footprint> reads = operands.sourceReads();
   const VectorState &state = call.core.block.vector;
@@ -279,7 +297,7 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
     reads.push_back(table.read(table.runs(sizeof words)));
     std::memcpy(words.data(), table.data(), sizeof words);
   }
-  if (((words[0] >> 46 & 1) != 0) != (to == Int8)) {
+  if (std::ranges::any_of(words, [&](uint64_t word) { return ((word >> 46 & 1) != 0) != (to == Int8); })) {
     call.report(
         Severity::Warning, Code::ParameterRange,
         say("signMode of SetDeqScale asks for the other signedness than the {} that {} writes", nameOf(to), call.api()),
@@ -299,7 +317,11 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
     });
   });
   const auto writes = written.writes(LaneOrigin::Rearranged, table);
-  warnOfPartialOverlap(call, writes, reads);
+  if (dst.offset != operands.a.tensor().offset) warnOfPartialOverlap(call, writes, reads);
+  if (request.dst.blockStride == 0 && operands.coverage.mask.count() > 16) warnOfZeroBlockStride(call);
+  operands.requireRepeatsApart(writes, 16,
+                               [&](int64_t repeat, int64_t lane) { return dst.offset + offsetOf(repeat, lane); });
+  operands.requireSpareUbForMask(writes);
   issueVector(call, kCastDequant, to, reads, writes);
   operands.compute(false, [&](const PackedRepeat &repeat) {
     repeat.forEachLane(

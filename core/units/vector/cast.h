@@ -20,7 +20,7 @@ void dequantise(const Call &call, const abi::Elementwise &request, bool perLane,
 /// int32 to half, times the scale from SetDeqScale.
 class Rescale {
 public:
-  explicit Rescale(const Call &call);
+  explicit Rescale(const Call &call, bool alwaysSaturates = false);
   Rescale(double scale, bool saturates) : scale_(scale), saturates_(saturates) {}
   void operator()(const uint8_t *source, uint8_t *destination, int64_t count) const;
 

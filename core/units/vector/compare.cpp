@@ -104,6 +104,8 @@ void choose(const Call &call, VectorOperands &operands, const uint8_t *bits, boo
   });
   const std::vector<Write> writes = operands.dstWrites(LaneOrigin::Rearranged, &table);
   warnOfPartialOverlap(call, writes, reads);
+  operands.requireRepeatsApart(writes, operands.lanes,
+                               [&](int64_t repeat, int64_t lane) { return *operands.dst.offsetOf(repeat, lane); });
   issueVector(call, kSelect, dst.type, reads, writes);
   withWidth(operands.dst.tensor().elementBytes, [&]<typename Bits>(Bits) {
     operands.compute(false, [&](const PackedRepeat &repeat) {
@@ -126,11 +128,18 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
   abi::Elementwise sources = request;
   sources.dst = {};
   VectorOperands operands(call, sources, coverageOf(call, request, source->elementBytes));
+  warnIfEmpty(call, request.form == abi::MaskForm::Count ? request.count == 0 : operands.coverage.allRepeats() == 0);
   if (operands.coverage.allRepeats() == 0) return;
   const std::vector<Footprint> reads = operands.sourceReads();
   uint8_t *bits = nullptr;
   const int64_t bytes = ceilDiv(operands.coverage.repeats * operands.lanes + operands.coverage.tailLanes, 8);
   int64_t firstBit = 0;
+  // A lane that the mask leaves out keeps its bit of the register, unless the call is composed.
+  const std::optional<Register> kept = request.dst.tensor == nullptr && !call.has(Feature::VectorFunctions)
+                                           ? call.core.block.vector.comparison
+                                           : std::nullopt;
+  const LaneMask active =
+      operands.coverage.repeats != 0 ? operands.coverage.mask : LaneMask::firstLanes(operands.coverage.tailLanes);
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     operands.coverage.forEachLane(operands.lanes, [&](int64_t repeat, int64_t lane) {
       for (const VectorArgument *argument : {&operands.a, &operands.b}) {
@@ -138,6 +147,9 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
           add(firstBit + repeat * operands.lanes + lane, *offset, source->elementBytes);
       }
     });
+    for (int64_t lane = 0; kept && lane < operands.lanes; ++lane) {
+      if (!active.has(lane)) add(lane, bitOfRegister(lane));
+    }
   });
   const Operation &operation = hasScalar(request) ? kCompares : kCompare;
   if (request.dst.tensor != nullptr) {
@@ -145,6 +157,9 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
     Write write = dst.write(dst.runs(bytes), LaneOrigin::Combined, &table);
     requireScalarApart(call, write.footprint, request);
     warnOfPartialOverlap(call, {&write, 1}, reads);
+    operands.requireRepeatsApart({&write, 1}, operands.lanes, [&](int64_t repeat, int64_t lane) {
+      return dst.offset + (repeat * operands.lanes + lane) / 8;
+    });
     write.isByBit = true;
     firstBit = 8 * dst.offset;
     issueVector(call, operation, type, reads, {&write, 1});
@@ -166,6 +181,8 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
     for (int64_t i = 0; i < std::min(operands.lanes / 8, bytes - first); ++i)
       bits[first + i] = static_cast<uint8_t>(laneAt<uint64_t>(byLane.data(), i) * 0x0102040810204080 >> 56);
   });
+  for (int64_t i = 0; kept && i < operands.lanes / 8; ++i)
+    bits[i] |= static_cast<uint8_t>((*kept)[i] & ~active.ofBlock(i, 8));
 }
 
 void compare(const Call &call, const abi::Elementwise &request, abi::CMPMODE mode) {
@@ -207,6 +224,7 @@ void select(const Call &call, const abi::Elementwise &request, const abi::Tensor
   if (!runsHere(call, Unit::Vector)) return;
   checkSelect(call, request, advances);
   VectorOperands operands(call, request);
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   if (operands.isEmpty()) return;
   operands.forEachPart(
       [&](const VectorPart &part) { requireScalarApart(call, operands.dst.footprint(part), request); });
@@ -218,7 +236,10 @@ void select(const Call &call, const abi::Elementwise &request, const abi::Tensor
   const Footprint read =
       chooser.read(chooser.runs(ceilDiv((advances ? coverage.allRepeats() - 1 : 0) * operands.lanes + lanes, 8)));
   choose(call, operands, chooser.data(), advances, &read);
-  if (call.has(Feature::VectorFunctions) ? !request.setsMask : advances) operands.requireSpareUb();
+  // Its page asks for spare UB only on the chips that have the comparison register.
+  if (call.has(Feature::VectorFunctions) ? request.setsMask : !advances || !call.has(Feature::CompareRegister)) return;
+  operands.requireSpareUb();
+  if (!bits.isPointer) requireSpareUb(call, kScratchBytes, read.extent().end);
 }
 
 void select(const Call &call, const abi::Elementwise &request, const abi::Tensor *bits, abi::SelectMode mode) {
@@ -244,7 +265,10 @@ void select(const Call &call, const abi::Elementwise &request, const abi::Tensor
   if (advances)
     return select(call, request, tensorAtAddress(call, laneAt<uint32_t>(held.data()), Type::UInt8), advances);
   VectorOperands operands(call, request);
-  if (!operands.isEmpty()) choose(call, operands, held.data(), false, nullptr);
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
+  if (operands.isEmpty()) return;
+  choose(call, operands, held.data(), false, nullptr);
+  operands.requireSpareUbForMask();
 }
 
 } // namespace aicore

@@ -13,6 +13,9 @@ bool runOnComplex(const Call &call, const Operation &operation, const abi::Eleme
   if (request.form != abi::MaskForm::Count)
     call.fail(Code::WrongType, say("{} takes complex numbers only in its form with a count", call.api()));
   call.requireRange("count", request.count, 0, call.chip().memory(Space::UB).bytes);
+  checkScalarForm(call, request);
+  warnIfEmpty(call, request.count == 0);
+  call.core.block.mask.reset(call.site);
   const Type type = isModulus ? request.src0.tensor->type : request.dst.tensor->type;
   if (isModulus) call.requireType(request.dst.tensor->type, partTypeOf(type));
   std::array<Footprint, 2> reads;
@@ -37,6 +40,9 @@ bool runOnComplex(const Call &call, const Operation &operation, const abi::Eleme
   });
   const Write write = dst.write(dst.runs(request.count * dst.elementBytes), LaneOrigin::Combined, &lanes);
   requireScalarApart(call, write.footprint, request);
+  for (size_t read = 0; read < readCount; ++read) {
+    if (reads[read].runBytes > sizeOf(type)) warnOfPartialOverlap(call, {&write, 1}, {&reads[read], 1});
+  }
   call.issue(operation, {.pipe = Pipe::V, .type = type, .reads = {reads.data(), readCount}, .writes = {&write, 1}});
   const char symbol = operation.name[0] == 'A'   ? '+'
                       : operation.name[0] == 'S' ? '-'

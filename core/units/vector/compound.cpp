@@ -1,5 +1,6 @@
 #include "units/vector/compound.h"
 
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -76,7 +77,13 @@ const CompoundOperation kTable[] = {
      STEP(add),
      STEP(relu),
      {.overlap = Overlap::MayAccumulate}},
-    {"SubRelu", "dst = max(src0 - src1, 0)", kReluTypes, Form::Sources, STEP(sub), STEP(relu)},
+    {"SubRelu",
+     "dst = max(src0 - src1, 0)",
+     kReluTypes,
+     Form::Sources,
+     STEP(sub),
+     STEP(relu),
+     {.overlap = Overlap::MayAccumulate}},
     {"AbsSub", "dst = |src0 - src1|", kAbsSubTypes, Form::Sources, STEP(sub), STEP(abs)},
     {"ExpSub",
      "dst = e to the power of src0 - src1, computed in float",
@@ -107,6 +114,32 @@ Type workingType(Compound which, Type from, Type to) {
   return sizeOf(to) > sizeOf(from) ? to : from;
 }
 
+void checkMulCastStrides(const Call &call, const abi::Elementwise &request) {
+  if (request.dst.repeatStride == 4 && request.src0.repeatStride == 8 && request.src1.repeatStride == 8) return;
+  call.report(Severity::Warning, Code::ParameterRange,
+              say("the manual asks for a repeat stride of 4 for dst of {}, and of 8 for its sources", call.api()));
+}
+
+/// The table of special values lets an infinite sum stay infinite, where a finite one saturates.
+void keepInfinities(const uint8_t *floats, uint8_t *halves, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    if (std::isinf(laneAt<float>(floats, i))) setLane<uint16_t>(halves, i, Half::kInfinity);
+  }
+}
+
+/// Whether two rows of an interpolation write one lane.
+bool rowsOverlap(const Coverage &rows, int64_t blockStride, int64_t rowStride) {
+  for (int64_t upper = 1; upper < kBlocksPerRepeat; ++upper) {
+    for (int64_t lower = 0; lower < upper; ++lower) {
+      const int64_t apart = (upper - lower) * blockStride;
+      if (apart != 0 && apart % rowStride == 0 && apart / rowStride < rows.repeats &&
+          (rows.mask.ofBlock(upper, 16) & rows.mask.ofBlock(lower, 16)) != 0)
+        return true;
+    }
+  }
+  return false;
+}
+
 } // namespace
 
 void compound(const Call &call, const abi::Elementwise &request, Compound which) {
@@ -119,21 +152,30 @@ void compound(const Call &call, const abi::Elementwise &request, Compound which)
   if (which != Compound::AddReluCast || to != Type::Float) requireMaskableType(call, request, sizeOf(from));
   const std::optional<Rescale> rescale = which == Compound::AddDeqRelu ? std::optional(Rescale(call)) : std::nullopt;
   VectorOperands operands(call, request);
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0);
+  if (which == Compound::MulCast && request.form != abi::MaskForm::Count && operands.coverage.allRepeats() > 1 &&
+      !source->isPointer)
+    checkMulCastStrides(call, request);
   const bool readsDst = operation.form != Form::Sources;
   if (readsDst && from != to) {
     operands.forEachPart(
         [&](const VectorPart &part) { requireApart(call, operands.dst.footprint(part), operands.sourceReads()); });
   }
   operands.issue(operation, readsDst);
-  if (rescale) operands.requireSpareUb(std::min(kScratchBytes, operands.coverage.allRepeats() * kRepeatBytes));
-  else if (request.form != abi::MaskForm::Count && call.has(Feature::VectorFunctions)) operands.requireSpareUb();
+  if (rescale)
+    operands.requireSpareUb(
+        std::min(kScratchBytes, operands.coverage.repeats * kRepeatBytes + 4 * operands.coverage.tailLanes));
+  else operands.requireSpareUbForMask();
 
   const BasicOperations &basic = basicOperations();
   const LaneFunction first(call, *operation.first(basic), working), add(call, basic.add, working),
       relu(call, basic.relu, to);
   const LaneFunction last(call, operation.last != nullptr ? *operation.last(basic) : basic.add, working);
-  const Conversion narrowing =
+  Conversion narrowing =
       conversionOn(call, working, to, which == Compound::MulsCast ? Rounding::NearestAway : Rounding::NearestEven);
+  const bool isReluToHalf = to == Type::Half && (which == Compound::AddReluCast || which == Compound::SubReluCast);
+  const bool keepsInfinities = isReluToHalf && !narrowing.saturatesReals;
+  narrowing.saturatesReals |= isReluToHalf || which == Compound::MulsCast;
   const int64_t laneBytes = sizeOf(working);
   std::array<uint8_t, 2 * kRepeatBytes> left{}, right{}, partial{};
   operands.compute(readsDst, [&](const PackedRepeat &repeat) {
@@ -157,6 +199,7 @@ void compound(const Call &call, const abi::Elementwise &request, Compound which)
       relu(repeat.dst, repeat.dst, repeat.dst, 2 * repeat.count);
     } else if (working != to) {
       convertLanes(narrowing, result, repeat.dst, repeat.count);
+      if (keepsInfinities) keepInfinities(result, repeat.dst, repeat.count);
     }
   });
 }
@@ -168,8 +211,12 @@ void multiplyWide(const Call &call, const abi::Elementwise &request, const abi::
   VectorOperands operands(call, request);
   if (operands.isEmpty()) return;
   const Operand &low = operands.dst.tensor(), high = vectorOperand(call, highTensor, "dst1");
-  issueVector(call, kMull, type, operands.sourceReads(),
-              std::array{low.write(low.runs(4 * request.count)), high.write(high.runs(4 * request.count))});
+  const std::vector<Footprint> reads = operands.sourceReads();
+  const std::array writes{low.write(low.runs(4 * request.count)), high.write(high.runs(4 * request.count))};
+  for (const Write &write : writes) warnOfPartialOverlap(call, {&write, 1}, reads);
+  if (writes[0].footprint.extent().overlaps(writes[1].footprint.extent()))
+    call.report(Severity::Error, Code::OperandOverlap, say("two parts of the result of {} overlap", call.api()));
+  issueVector(call, kMull, type, reads, writes);
   operands.compute(false, [&](const PackedRepeat &repeat) {
     for (int64_t i = 0; i < repeat.count; ++i) {
       const uint64_t product =
@@ -218,10 +265,12 @@ void interpolate(const Call &call, const abi::Elementwise &request, const abi::I
                             [&](const Footprint &read) { return read.extent().overlaps(reads[i].extent()); }))
       call.report(Severity::Error, Code::OperandOverlap, say("two sources of {} overlap", call.api()));
   }
-  if (params.verticalRepeats > 1)
-    call.requireRange("vROffset", params.verticalOffset,
-                      16 * (request.dst.blockStride * ((operands.coverage.mask.count() - 1) / 16) + 1), 65534,
-                      "The rows of dst must not overlap.");
+  if (rowsOverlap(operands.coverage, request.dst.blockStride, rows.dst.repeatStride))
+    call.report(Severity::Error, Code::OperandOverlap, say("two parts of the result of {} overlap", call.api()),
+                "The rows of dst must not overlap.");
+  if (params.weightPerBlock && 16 * request.src1.tensor->bytes < request.src0.tensor->bytes)
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("with repeatMode, src1 of {} must have an element for each block of src0", call.api()));
   std::vector<Write> writes;
   uint8_t *scratch = nullptr;
   if (!call.has(Feature::VectorFunctions)) {
@@ -229,11 +278,14 @@ void interpolate(const Call &call, const abi::Elementwise &request, const abi::I
     const bool isLarge = call.has(Feature::LargeWorkTensors);
     writes.push_back(
         work.write(work.runs(isLarge ? terms * kRepeatBytes : reads[0].runBytes), LaneOrigin::Unspecified));
-    const int64_t asked = (request.src0.tensor->bytes + request.src1.tensor->bytes) / 2 * kBlockBytes;
-    if (isLarge && params.work->bytes < asked)
-      call.report(
-          Severity::Warning, Code::ParameterRange,
-          say("sharedTmpBuffer of {} has {} bytes, but the manual asks for {}", call.api(), params.work->bytes, asked));
+    const Footprint &used = writes[0].footprint;
+    checkWorkSize(call, *params.work, used.runBytes,
+                  isLarge ? (request.src0.tensor->bytes + request.src1.tensor->bytes) / 2 * kBlockBytes
+                          : params.offsets->bytes);
+    const auto meetsWork = [&](const Footprint &other) { return other.extent().overlaps(used.extent()); };
+    if (std::ranges::any_of(reads, meetsWork) ||
+        meetsWork(operands.dst.footprint({.repeats = params.verticalRepeats, .mask = operands.coverage.mask})))
+      call.report(Severity::Error, Code::OperandOverlap, say("sharedTmpBuffer of {} overlaps an operand", call.api()));
     scratch = work.data();
   }
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
@@ -246,6 +298,7 @@ void interpolate(const Call &call, const abi::Elementwise &request, const abi::I
     });
   });
   std::ranges::copy(operands.dstWrites(LaneOrigin::Rearranged, &table), std::back_inserter(writes));
+  warnOfPartialOverlap(call, {&writes.back(), 1}, reads);
   issueVector(call, kInterpolation, Type::Half, reads, writes);
 
   const LaneFunction multiply(call, basicOperations().mul, Type::Half), add(call, basicOperations().add, Type::Half);

@@ -4,11 +4,15 @@
 
 #include <fmt/format.h>
 
+#include "base/numeric/packed_lanes.h"
+#include "base/numeric/rounding.h"
+#include "base/text/words.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 #include "units/vector/complex_lanes.h"
 #include "units/vector/domain.h"
 #include "units/vector/lane_function.h"
+#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -19,15 +23,30 @@ using abi::OperandKind;
 constexpr int64_t kWidestCopyStride = 4095;
 constexpr Operation kCopyRows{.name = "Copy", .traits = kCopying};
 
-void warnOfZeroBlockStride(const Call &call, const Write &write) {
-  const Footprint &footprint = write.footprint;
-  if (footprint.maskedLaneBytes == 0 || footprint.axes[0].stride != 0 ||
-      footprint.bytes() <= kBlockBytes * footprint.axes[1].count)
-    return;
-  call.report(
-      Severity::Warning, Code::ParameterRange,
-      say("dstBlkStride of {} is 0, so all blocks of a repeat go to one place and the result is undefined", call.api()),
-      "Use 1 for a contiguous destination.");
+/// The page of Sqrt also leaves 0 open, but elsewhere gives it a root.
+void warnOfSourceOutsideDomain(const Call &call, const Operand &src, const Footprint &read) {
+  const bool takesZero = call.api() == "Sqrt", takesNegative = call.api() == "Reciprocal";
+  std::optional<int64_t> found;
+  withWidth(src.elementBytes, [&]<typename Bits>(Bits) {
+    constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
+    // A NaN passes, since memory that nothing has written reads as one. Only the integers have 64 bits.
+    constexpr auto kInfinity = static_cast<Bits>(sizeof(Bits) == 2 ? Half::kInfinity : 0x7f800000);
+    const auto isOutside = [&](Bits lane) {
+      const auto magnitude = static_cast<Bits>(sizeof(Bits) == 8 ? lane : lane & ~kSign);
+      return magnitude == 0 ? !takesZero : !takesNegative && lane > kSign && magnitude <= kInfinity;
+    };
+    read.forEachRun([&](int64_t offset, int64_t bytes) {
+      for (int64_t at = offset; at < offset + bytes && !found; at += src.elementBytes) {
+        if (isOutside(laneAt<Bits>(src.memory + at))) found = at;
+      }
+    });
+  });
+  // The lane may be padding whose result nothing uses, so this is no error.
+  if (found)
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("element {} of {} of {} is {:g}, for which the chip's result is not valid",
+                    (*found - src.offset) / src.elementBytes, "src", call.api(),
+                    readDouble(src.type, src.memory + *found)));
 }
 
 void run(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request,
@@ -40,13 +59,14 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
       operation.mayFlushSubnormals && call.chip().has(Feature::FlushedSubnormals) && !request.keepsSubnormals;
   VectorOperands operands(call, request, widestRepeatStride);
   const Operand &dst = operands.dst.tensor();
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0 && !isListed(" Neg Prelu Ands Ors Copy ", operation.name));
+  const bool hasDomain = operation.mayFlushSubnormals && !call.isStepOfLibrary() &&
+                         isListed(" Sqrt Rsqrt Reciprocal asc_sqrt asc_sqrt_sync ", call.api());
   operands.forEachPart([&](const VectorPart &part) {
     std::array<Footprint, 2> reads;
     Footprint *readsEnd = reads.data();
     const LoopOperand first = operands.a.read(part, readsEnd), second = operands.b.read(part, readsEnd);
-    const Write write =
-        dst.write(operands.dst.footprint(part), readsEnd != reads.data() ? LaneOrigin::SameLane : LaneOrigin::Constant);
-    warnOfZeroBlockStride(call, write);
+    const Write write = operands.dstWrite(part, readsEnd != reads.data() ? LaneOrigin::SameLane : LaneOrigin::Constant);
     if (operation.name != "Duplicate") requireScalarApart(call, write.footprint, request);
     call.issue(operation, {.pipe = Pipe::V,
                            .type = type,
@@ -54,9 +74,10 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
                            .writes = {&write, 1},
                            .scalar = operands.scalar()});
     if (call.machine.skipsExecution) return;
+    if (hasDomain) warnOfSourceOutsideDomain(call, operands.a.tensor(), reads[0]);
     VectorLoop{function.kernel, type, flushes, {dst.memory, &write.footprint}, first, second, function.saturates}.run();
   });
-  if (request.form != abi::MaskForm::Count && call.has(Feature::VectorFunctions)) operands.requireSpareUb();
+  if (operation.traits.bits == BitFlow::Mixes && !operation.name.starts_with("Shift")) operands.requireSpareUbForMask();
 }
 
 /// Copies the first `lanes` of each repeat, which may be more than eight blocks.
@@ -67,17 +88,28 @@ void copyRows(const Call &call, const abi::Elementwise &request, int64_t lanes, 
   requireRepeats(call, request.repeats);
   checkStrides(call, request, kWidestCopyStride);
   const int64_t bytes = lanes * dst.elementBytes, blocks = bytes / kBlockBytes;
-  const auto copy = [&](int64_t firstBlock, int64_t count, int64_t runBytes) {
-    const auto part = [&](const Operand &operand, const abi::VectorOperand &strides) {
-      return operand
-          .runs(runBytes, {count, strides.blockStride * kBlockBytes},
-                {request.repeats, strides.repeatStride * kBlockBytes})
-          .shifted(firstBlock * strides.blockStride * kBlockBytes);
-    };
-    transfer(call, kCopyRows, Pipe::V, dst, part(dst, request.dst), src, part(src, request.src0));
+  if (bytes == 0 || request.repeats == 0) return;
+  const auto part = [&](const Operand &operand, const abi::VectorOperand &strides, int64_t firstBlock, int64_t count,
+                        int64_t runBytes) {
+    return operand
+        .runs(runBytes, {count, strides.blockStride * kBlockBytes},
+              {request.repeats, strides.repeatStride * kBlockBytes})
+        .shifted(firstBlock * strides.blockStride * kBlockBytes);
+  };
+  const auto copy = [&](auto... shape) {
+    transfer(call, kCopyRows, Pipe::V, dst, part(dst, request.dst, shape...), src, part(src, request.src0, shape...));
   };
   copy(0, blocks, kBlockBytes);
   copy(blocks, 1, bytes % kBlockBytes);
+  const int64_t touched = ceilDiv(bytes, kBlockBytes);
+  const Footprint from = part(src, request.src0, 0, touched, 1), to = part(dst, request.dst, 0, touched, 1);
+  const auto piecesOf = [&](int64_t repeat, RepeatPieces &pieces) {
+    for (int64_t block = 0; block < touched; ++block) {
+      pieces.read.push_back(from.base + repeat * from.axes[1].stride + block * from.axes[0].stride);
+      pieces.written.push_back(to.base + repeat * to.axes[1].stride + block * to.axes[0].stride);
+    }
+  };
+  reportRepeatOverlap(call, {&from, 1}, std::array{Write{to}}, request.repeats, true, piecesOf);
 }
 
 /// The 910b's And and Or have 16-bit lanes alone, but their form with a count takes any integers, and counts such
@@ -115,6 +147,16 @@ void elementwise(const Call &call, const ElementwiseOperation &operation, const 
   run(call, operation, request, kWidestRepeatStride);
 }
 
+void warnOfForeignScalar(const Call &call, Type type) {
+  // The pages of the flexible forms leave the scalar's type open.
+  if (!isListed(" Axpy CreateVecIndex Duplicate LeakyRelu ShiftLeft ShiftRight ", call.api()) &&
+      (call.has(Feature::FlexibleScalars) || !isListed(" Adds Compares Maxs Mins Muls Select ", call.api())))
+    return;
+  call.report(Severity::Warning, Code::WrongType,
+              say("the scalar of {} must be {}, as its tensor is", call.api(), nameOf(type)),
+              "The chip's compiler may refuse the call. Convert the scalar with static_cast.");
+}
+
 void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool rounds) {
   if (!runsHere(call, Unit::Vector)) return;
   static const ElementwiseOperation &left = *findElementwise("ShiftLeft"), &right = *findElementwise("ShiftRight");
@@ -141,6 +183,7 @@ void copyLanes(const Call &call, const abi::Elementwise &request) {
   if (!runsHere(call, Unit::Vector)) return;
   static const ElementwiseOperation &copy = *findElementwise("Copy");
   call.requireType(request.dst.tensor->type, call.typesOf(copy));
+  warnIfEmpty(call, request.form != abi::MaskForm::Count && request.repeats == 0);
   MaskState &mask = call.core.block.mask;
   if (request.form == abi::MaskForm::Count) {
     requireChip(call, call.has(Feature::VectorFunctions), "with a count");

@@ -13,5 +13,6 @@ void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool 
 
 /// Copy, whose strides are wider and whose counter mode differs.
 void copyLanes(const Call &call, const abi::Elementwise &request);
+void warnOfForeignScalar(const Call &call, Type type);
 
 } // namespace aicore

@@ -9,9 +9,11 @@
 #include "base/numeric/packed_lanes.h"
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
+#include "units/move/copy.h"
 #include "units/move/path.h"
 #include "units/move/scattered.h"
 #include "units/vector/lane_table.h"
+#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -40,10 +42,17 @@ struct Move {
   int64_t to, from;
 };
 
+/// How a list of moves falls into repeats, for the rule on overlap.
+struct Repeats {
+  /// The number of moves up to the end of each.
+  std::vector<size_t> ends{};
+  bool isWholeOrApart = false;
+};
+
 /// All pieces are read before any is written. `reads` starts with those of the addresses. `zeros` are pieces of dst.
 void moveAll(const Call &call, const Operation &operation, const Operand &dst, const Operand &src, int64_t pieceBytes,
-             std::span<const Move> moves, std::vector<Footprint> reads, std::span<const int64_t> zeros = {},
-             bool mustBeDistinct = false) {
+             std::span<const Move> moves, std::vector<Footprint> reads, const Repeats &repeats = {},
+             std::span<const int64_t> zeros = {}, bool mustBeDistinct = false) {
   Scattered read(call, src, pieceBytes), written(call, dst, pieceBytes);
   for (const Move &move : moves) {
     read.add(move.from);
@@ -63,7 +72,13 @@ void moveAll(const Call &call, const Operation &operation, const Operand &dst, c
     }
   });
   const auto writes = written.writes(LaneOrigin::Rearranged, table);
-  if (dst.offset != src.offset) warnOfPartialOverlap(call, writes, reads);
+  const auto piecesOf = [&](int64_t repeat, RepeatPieces &pieces) {
+    for (size_t i = repeat == 0 ? 0 : repeats.ends[repeat - 1]; i < repeats.ends[repeat]; ++i)
+      pieces.read.push_back(src.offset + moves[i].from), pieces.written.push_back(dst.offset + moves[i].to);
+  };
+  if (!reportRepeatOverlap(call, reads, writes, std::ssize(repeats.ends), repeats.isWholeOrApart, piecesOf) &&
+      dst.offset != src.offset)
+    warnOfPartialOverlap(call, writes, reads);
   issueVector(call, operation, dst.type, reads, writes);
   std::vector<uint8_t> held(moves.size() * pieceBytes);
   const auto run = [&]<typename Piece>(Piece) {
@@ -107,6 +122,7 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
               "It counts bytes, not elements.");
   call.requireRange(scatters ? "srcRepStride" : "dstRepStride", stride, 0, scatters ? 255 : 65535);
   const Coverage coverage = ownMask(call, request, laneBytes);
+  warnIfEmpty(call, coverage.allRepeats() == 0);
   std::vector<Footprint> reads;
   if (request.form == abi::MaskForm::Count) {
     if (request.count == 0) return;
@@ -124,8 +140,16 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
                   chosen = base + checkedOffset(call, offsets, repeat * lanes + lane, bytes, most);
     moves.push_back(scatters ? Move{chosen, inOrder} : Move{inOrder, chosen});
   });
-  if (!scatters && base == 0) forbidInPlace(call, dst, src, std::ssize(moves) * bytes);
-  moveAll(call, scatters ? kScatter : kGather, dst, src, bytes, moves, std::move(reads), {}, scatters);
+  Repeats repeats;
+  if (!scatters && base == 0 && dst.offset == src.offset) {
+    forbidInPlace(call, dst, src, std::ssize(moves) * bytes);
+  } else {
+    const size_t each = coverage.repeats != 0 ? (moves.size() - coverage.tailLanes) / coverage.repeats : moves.size();
+    for (int64_t repeat = 1; repeat <= coverage.allRepeats(); ++repeat)
+      repeats.ends.push_back(std::min<size_t>(repeat * each, moves.size()));
+    repeats.isWholeOrApart = true;
+  }
+  moveAll(call, scatters ? kScatter : kGather, dst, src, bytes, moves, std::move(reads), repeats, {}, scatters);
 }
 
 } // namespace
@@ -146,16 +170,29 @@ void gatherBlocks(const Call &call, const abi::Elementwise &request) {
                 offsets = vectorOperand(call, *request.src1.tensor, "the offset tensor");
   requireRepeats(call, request.repeats);
   checkStrides(call, request, request.dst.tensor->isPointer ? 65535 : kWidestRepeatStride);
+  warnIfEmpty(call, request.repeats == 0);
   if (request.repeats == 0) return;
   const Footprint read = offsets.read(offsets.runs(4 * kBlocksPerRepeat * request.repeats));
   std::vector<Move> moves;
+  // The C API's page asks only for whole elements, and Gatherb's for whole blocks.
+  const int64_t alignment = request.dst.tensor->isPointer ? dst.elementBytes : kBlockBytes;
   for (int64_t i = 0; i < kBlocksPerRepeat * request.repeats; ++i) {
     const int64_t block = i / kBlocksPerRepeat * request.dst.repeatStride +
                           i % kBlocksPerRepeat * std::max<int64_t>(request.dst.blockStride, 1);
-    moves.push_back({block * kBlockBytes, checkedOffset(call, offsets, i, kBlockBytes)});
+    moves.push_back({block * kBlockBytes, checkedOffset(call, offsets, i, alignment)});
   }
   forbidInPlace(call, dst, src, request.repeats * kRepeatBytes);
-  moveAll(call, kGatherb, dst, src, kBlockBytes, moves, {read});
+  const auto unaligned = std::ranges::find_if(moves, [](const Move &move) { return move.from % kBlockBytes != 0; });
+  if (unaligned == moves.end()) return moveAll(call, kGatherb, dst, src, kBlockBytes, moves, {read});
+  call.report(Severity::Warning, Code::Misaligned,
+              say("offset {} of {} is {}, which is not a multiple of {}", unaligned - moves.begin(), call.api(),
+                  unaligned->from, kBlockBytes));
+  std::vector<Move> elements;
+  for (const Move &move : moves) {
+    for (int64_t byte = 0; byte < kBlockBytes; byte += alignment)
+      elements.push_back({move.to + byte, move.from + byte});
+  }
+  moveAll(call, kGatherb, dst, src, alignment, elements, {read});
 }
 
 void padBlocks(const Call &call, const abi::Elementwise &request, int64_t mode, bool isRight) {
@@ -166,6 +203,11 @@ void padBlocks(const Call &call, const abi::Elementwise &request, int64_t mode, 
   const Operand &dst = operands.dst.tensor(), &src = operands.a.tensor();
   // This checks the bounds before a wild count fills the list of moves.
   operands.dstWrites(LaneOrigin::Constant);
+  if (request.form != abi::MaskForm::Count) {
+    if (request.setsMask) warnOfZero(call, "mask", operands.coverage.mask.count());
+    // Its page says nothing of overlap, which the general rule takes as a ban.
+    if (!operands.isEmpty()) forbidInPlace(call, dst, src, 0);
+  }
   const int64_t perBlock = kBlockBytes / dst.elementBytes, last = perBlock - 1;
   std::vector<Move> moves;
   std::vector<int64_t> zeros;
@@ -175,7 +217,7 @@ void padBlocks(const Call &call, const abi::Elementwise &request, int64_t mode, 
     if (from < 0 || from > last) zeros.push_back(to);
     else moves.push_back({to, *operands.a.offsetOf(repeat, lane - place + from) - src.offset});
   });
-  moveAll(call, kPadding, dst, src, dst.elementBytes, moves, {}, zeros);
+  moveAll(call, kPadding, dst, src, dst.elementBytes, moves, {}, {}, zeros);
 }
 
 int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
@@ -212,6 +254,7 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
   }
   constexpr std::array<uint8_t, 8> kBuiltIn{0, 0x55, 0xaa, 0x11, 0x22, 0x44, 0x88, 0xff};
   std::vector<Move> moves;
+  Repeats repeats;
   int64_t written = 0;
   // Going just past the end of UB is enough for the bounds check to fail.
   for (int64_t repeat = 0; repeat * lanes < total && written <= ubBytes; ++repeat) {
@@ -224,8 +267,9 @@ int64_t gatherByMask(const Call &call, const abi::GatherMaskCall &request) {
       moves.push_back({written, block * kBlockBytes + byte % kBlockBytes});
       written += bytes;
     }
+    repeats.ends.push_back(moves.size());
   }
-  moveAll(call, kGatherMask, dst, src, bytes, moves, std::move(reads));
+  moveAll(call, kGatherMask, dst, src, bytes, moves, std::move(reads), repeats);
   if (pattern == nullptr && call.has(Feature::VectorFunctions) && !moves.empty())
     requireSpareUb(call, kScratchBytes, std::max(dst.offset + written, src.offset + moves.back().from + bytes));
   return static_cast<int64_t>(moves.size());

@@ -192,11 +192,36 @@ struct SumOrder {
   bool byLanes = false;
 };
 
-/// The results of the first round, and with an index those of the second after them.
-int64_t workBytes(int64_t repeats, int64_t elementBytes, bool isSum, bool wantsIndex) {
-  const int64_t first = repeats * (isSum ? 1 : 2) * elementBytes;
-  return wantsIndex && repeats > 1 ? alignUp(first, kBlockBytes) + 2 * elementBytes * ceilDiv(first, kRepeatBytes)
-                                   : first;
+struct WorkBytes {
+  int64_t used, asked;
+};
+
+/// It holds the results of the first round, and with an index those of the later rounds after them. The manual's
+/// formula counts only whole repeats, gives each round whole blocks, and with an index has a second round in any case.
+WorkBytes workBytes(const Coverage &coverage, int64_t elementBytes, bool isSum, bool wantsIndex) {
+  const int64_t result = (isSum ? 1 : 2) * elementBytes, first = coverage.allRepeats() * result;
+  int64_t round = std::max<int64_t>(coverage.repeats, 1) * result, asked = alignUp(round, kBlockBytes);
+  for (int later = 0; wantsIndex && later < 2 && (later == 0 || round > result); ++later) {
+    round = result * ceilDiv(round, kRepeatBytes);
+    asked += alignUp(round, kBlockBytes);
+  }
+  const int64_t used =
+      wantsIndex && first > result ? alignUp(first, kBlockBytes) + result * ceilDiv(first, kRepeatBytes) : first;
+  return {std::min(used, asked), asked};
+}
+
+/// The chip does not touch it, so nothing can go wrong.
+void checkUnusedWork(const Call &call, const abi::Tensor &work) {
+  if (work.position == Position::MAX || call.isStepOfLibrary()) return;
+  const Operand operand(call, work, "sharedTmpBuffer");
+  if (operand.space != Space::UB)
+    call.report(Severity::Warning, Code::WrongPosition,
+                say("{} of {} is in {}, but must be in {}", "sharedTmpBuffer", call.api(), nameOf(operand.space),
+                    nameOf(Space::UB)));
+  else if (work.offset % kBlockBytes != 0)
+    call.report(Severity::Warning, Code::Misaligned,
+                say("{} of {} starts at byte {} of {}, which is not a multiple of {}", "sharedTmpBuffer", call.api(),
+                    work.offset, nameOf(Space::UB), kBlockBytes));
 }
 
 uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Coverage &coverage,
@@ -213,7 +238,7 @@ uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Co
   if (workTensor != nullptr) {
     const Operand work = vectorOperand(call, *workTensor, "the work tensor");
     writes.push_back(
-        work.write(work.runs(workBytes(coverage.allRepeats(), bytes, isSum, wantsIndex)), LaneOrigin::Unspecified));
+        work.write(work.runs(workBytes(coverage, bytes, isSum, wantsIndex).used), LaneOrigin::Unspecified));
   }
   const LaneMapOf everything([&](int64_t /*offset*/, std::vector<SourceBytes> &sources) {
     for (size_t read = 0; read < reads.size(); ++read)
@@ -221,6 +246,7 @@ uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Co
           [&](int64_t offset, int64_t length) { sources.push_back({read, {offset, offset + length}}); });
   });
   writes.push_back(dst.write(dst.runs(resultBytes), LaneOrigin::Combined, &everything));
+  for (const Write &write : writes) warnOfPartialOverlap(call, {&write, 1}, reads);
   if (!issueVector(call, operationOf(reducer), dst.type, reads, writes)) return 0;
 
   Tree tree(call, operands, reducer, dst.type);
@@ -237,7 +263,8 @@ uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Co
   if (workTensor != nullptr) std::memset(dst.memory + writes[0].footprint.base, kPoison, writes[0].footprint.runBytes);
   std::memcpy(dst.data(), &value, bytes);
   if (wantsIndex) std::memcpy(dst.data() + bytes, &index, bytes);
-  if (!isSum) keepExtreme(call, request, {dst.type, value, index});
+  // The register's index is not valid after such a call.
+  if (!isSum) keepExtreme(call, request, {dst.type, value, ~uint64_t{0}});
   return value;
 }
 
@@ -313,7 +340,12 @@ void reduceAll(const Call &call, const abi::Elementwise &request, const abi::Ten
   const SumOrder order{inOrder ? kMostRepeats : 1, isSum && isComposed && (bytes == 8 || (counts && covered <= 1024))};
   const bool usesWork = !inOrder && !(isComposed && (!isSum || order.byLanes));
   const uint64_t value = reduceToOne(call, request, coverage, usesWork ? &work : nullptr, reducer, wantsIndex, order);
-  if (isSum && byCount) call.core.block.vector.sum = {type, value};
+  warnIfEmpty(call, coverage.allRepeats() == 0);
+  if (coverage.allRepeats() == 0) return;
+  const auto [used, asked] = workBytes(coverage, bytes, isSum, wantsIndex);
+  if (!usesWork) checkUnusedWork(call, work);
+  else if (work.offset != request.src0.tensor->offset) checkWorkSize(call, work, used, asked);
+  if (isSum) call.core.block.vector.sum = byCount ? std::optional(VectorState::Result{type, value}) : std::nullopt;
 }
 
 void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup group, Reducer reducer,
@@ -326,6 +358,7 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
   const ResultLayout layout = layoutOf(group, reducer, order, bytes);
   const int64_t rowBytes = layout.groups * layout.slotBytes, groupLanes = operands.lanes / layout.groups;
   const Operand dst = vectorOperand(call, *request.dst.tensor, "dst", std::min(rowBytes, kBlockBytes));
+  warnIfEmpty(call, operands.isEmpty());
   if (operands.isEmpty()) return;
   const std::vector<Footprint> reads = operands.sourceReads();
   requireFewRepeats(call, operands.coverage);
@@ -346,16 +379,19 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
   };
   Scattered written(call, dst, layout.slotBytes);
   forEachResult([&](int64_t /*result*/, int64_t offset) { written.add(offset); });
+  const auto slotOf = [&](int64_t repeat, int64_t lane) {
+    return dst.offset + repeat * request.dst.repeatStride * rowBytes + lane / groupLanes * layout.slotBytes;
+  };
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     coverage.forEachLane(operands.lanes, [&](int64_t repeat, int64_t lane) {
-      const int64_t slot =
-          dst.offset + repeat * request.dst.repeatStride * rowBytes + lane / groupLanes * layout.slotBytes;
       for (int64_t byte = 0; byte < layout.slotBytes; byte += bytes)
-        add(slot + byte, *operands.a.offsetOf(repeat, lane), operands.a.tensor().elementBytes);
+        add(slotOf(repeat, lane) + byte, *operands.a.offsetOf(repeat, lane), operands.a.tensor().elementBytes);
     });
   });
   const auto writes = written.writes(LaneOrigin::Combined, table);
-  warnOfPartialOverlap(call, writes, reads);
+  if (dst.offset != operands.a.tensor().offset) warnOfPartialOverlap(call, writes, reads);
+  operands.requireRepeatsApart(writes, groupLanes, slotOf);
+  operands.requireSpareUbForMask(writes);
   if (!issueVector(call, operationOf(group), dst.type, reads, writes)) return;
 
   Tree tree(call, operands, reducer, dst.type);

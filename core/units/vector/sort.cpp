@@ -99,6 +99,7 @@ void sort32(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &s
   const Operand dst = vectorOperand(call, dstTensor, "dst"), scores = vectorOperand(call, scoreTensor, "src0"),
                 indices = vectorOperand(call, indexTensor, "src1");
   requireRepeats(call, repeats);
+  warnIfEmpty(call, repeats == 0);
   if (repeats == 0) return;
   const int64_t count = 32 * repeats, bytes = scores.elementBytes;
   const std::array reads{scores.read(scores.runs(count * bytes)), indices.read(indices.runs(count * 4))};
@@ -147,6 +148,7 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
     total += request.lengths[i];
   }
   const int64_t repeats = mergeRepeats(call, request, lists, recordBytes), stride = total * recordBytes;
+  warnIfEmpty(call, repeats == 0);
   if (repeats == 0) return;
   if (request.stopsWhenExhausted) call.requireValues();
   std::vector<Footprint> reads;
@@ -159,6 +161,7 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
   merged.reserve(repeats * stride);
   std::vector<uint8_t> takenFrom;
   std::array<uint16_t, 4> taken{};
+  std::optional<size_t> unsorted;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     taken = {};
     const auto head = [&](size_t i) { return lists[i].operand.data() + repeat * stride + taken[i] * recordBytes; };
@@ -170,6 +173,8 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
         else if (!best || rankOf(type, head(i) + scoreAt) > rankOf(type, head(*best) + scoreAt)) best = i;
       }
       if (isExhausted && request.stopsWhenExhausted) break;
+      const uint8_t *score = head(*best) + scoreAt;
+      if (taken[*best] != 0 && rankOf(type, score) > rankOf(type, score - recordBytes)) unsorted = best;
       merged.insert(merged.end(), head(*best), head(*best) + recordBytes);
       takenFrom.push_back(static_cast<uint8_t>(*best));
       ++taken[*best];
@@ -181,7 +186,11 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
   for (int64_t start = 0; start < std::ssize(merged); start += stride)
     writes.push_back(dst.write(dst.runs(std::min(stride, std::ssize(merged) - start)).shifted(start),
                                LaneOrigin::Rearranged, &table));
-  issueVector(call, request.ofProposals ? kMrgSort4 : kMrgSort, type, reads, writes);
+  // The records may be padding that nothing uses, so this is no error.
+  if (issueVector(call, request.ofProposals ? kMrgSort4 : kMrgSort, type, reads, writes) && unsorted &&
+      !call.isStepOfLibrary())
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("{} of {} is not sorted with the highest score first", kRoles[*unsorted], call.api()));
   std::ranges::copy(merged, dst.data());
   call.core.block.vector.mergedLengths =
       request.stopsWhenExhausted ? std::optional(std::bit_cast<uint64_t>(taken)) : std::nullopt;
@@ -197,6 +206,8 @@ void useProposals(const Call &call, abi::ProposalAction action, const abi::Tenso
   if (repeats == 0) return;
   const int64_t count = 16 * repeats, bytes = dst.elementBytes, proposalBytes = kProposalFields * bytes,
                 scoreAt = kScoreField * bytes;
+  requireOwnSize(call, dstTensor, "dst", count * (action == abi::ProposalAction::Extract ? bytes : proposalBytes));
+  requireOwnSize(call, srcTensor, "src", count * (action == abi::ProposalAction::Insert ? bytes : proposalBytes));
   if (action != abi::ProposalAction::Sort) {
     const auto side = [&](const Operand &operand, bool hasProposals) {
       return operand.runs(bytes, {count, hasProposals ? proposalBytes : bytes})
@@ -217,8 +228,10 @@ void useProposals(const Call &call, abi::ProposalAction action, const abi::Tenso
         place % proposalBytes);
     for (int64_t proposal = 0; proposal < 16; ++proposal) add(proposal, scoreAt);
   });
-  issueVector(call, kRpSort16, dst.type, std::array{src.read(src.runs(count * proposalBytes))},
-              std::array{dst.write(dst.runs(count * proposalBytes), LaneOrigin::Rearranged, &lanes)});
+  const std::array reads{src.read(src.runs(count * proposalBytes))};
+  const std::array writes{dst.write(dst.runs(count * proposalBytes), LaneOrigin::Rearranged, &lanes)};
+  warnOfPartialOverlap(call, writes, reads);
+  issueVector(call, kRpSort16, dst.type, reads, writes);
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     const int64_t start = 16 * repeat * proposalBytes;
     const std::vector<uint8_t> group(src.data() + start, src.data() + start + 16 * proposalBytes);

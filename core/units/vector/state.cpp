@@ -114,6 +114,7 @@ bool accessSaturation(const Call &call, abi::Saturation mode, const bool *enable
 void setPadValue(const Call &call, Type type, uint64_t bits) {
   call.requireType(type, call.typesOf(kPad));
   call.core.block.copy.padValue = bits;
+  call.core.block.copy.padType = type;
 }
 
 void setLoopMode(const Call &call, abi::LoopDirection direction, const abi::LoopLevel *levels) {

@@ -8,6 +8,7 @@
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/vector/lane_table.h"
+#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -48,6 +49,8 @@ std::array<abi::Tensor, 16> blocksOf(const Call &call, const abi::BlockList &lis
   return blocks;
 }
 
+int64_t startOfRepeat(const Footprint &block, int64_t repeat) { return block.base + repeat * block.axes[0].stride; }
+
 /// Transposes each of `count` matrices that follow each other.
 void transposeMatrices(const Call &call, const Operand &dst, const Operand &src, int64_t count, int64_t rows,
                        int64_t columns, std::vector<Write> writes = {}) {
@@ -60,7 +63,11 @@ void transposeMatrices(const Call &call, const Operand &dst, const Operand &src,
     sources.push_back({0, {source, source + dst.elementBytes}});
   });
   writes.push_back(dst.write(dst.runs(bytes), LaneOrigin::Rearranged, &transposed));
-  warnOfPartialOverlap(call, writes, {&read, 1});
+  warnOfPartialOverlap(call, {&writes.back(), 1}, {&read, 1});
+  const ByteRange work = writes[0].footprint.extent();
+  if (writes.size() > 1 && !call.isStepOfLibrary() &&
+      (work.overlaps(read.extent()) || work.overlaps(writes[1].footprint.extent())))
+    call.report(Severity::Error, Code::OperandOverlap, say("sharedTmpBuffer of {} overlaps an operand", call.api()));
   if (!issueVector(call, writes.size() > 1 ? kChannels : kSquare, dst.type, {&read, 1}, writes)) return;
   const std::vector<uint8_t> source(src.data(), src.data() + bytes);
   if (writes.size() > 1) std::memset(dst.memory + writes[0].footprint.base, kPoison, writes[0].footprint.runBytes);
@@ -87,7 +94,7 @@ void transposeBlocks(const Call &call, const BlockTranspose &request) {
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     const int64_t perBlock = runBytes / bytes;
     for (int64_t repeat = 0; repeat < request.repeats; ++repeat) {
-      const auto start = [&](const Footprint &footprint) { return footprint.base + repeat * footprint.axes[0].stride; };
+      const auto start = [&](const Footprint &footprint) { return startOfRepeat(footprint, repeat); };
       for (int64_t k = 0; k < 16 * perBlock; ++k)
         add(start(writes[k / perBlock].footprint) + k % perBlock * bytes, start(reads[k % 16]) + k / 16 * bytes, bytes);
     }
@@ -104,11 +111,13 @@ void transposeBlocks(const Call &call, const BlockTranspose &request) {
         LaneOrigin::Rearranged, &table);
     ub = dst.memory;
   }
+  reportRepeatOverlap(call, reads, writes, request.repeats, true, [&](int64_t repeat, RepeatPieces &pieces) {
+    for (const Footprint &read : reads) pieces.read.push_back(startOfRepeat(read, repeat));
+    for (const Write &write : writes) pieces.written.push_back(startOfRepeat(write.footprint, repeat));
+  });
   if (!issueVector(call, kBlocks, type, reads, writes)) return;
   for (int64_t repeat = 0; repeat < request.repeats; ++repeat) {
-    const auto block = [&](const Footprint &footprint) {
-      return ub + footprint.base + repeat * footprint.axes[0].stride;
-    };
+    const auto block = [&](const Footprint &footprint) { return ub + startOfRepeat(footprint, repeat); };
     std::array<uint8_t, kFractalBytes> rows{};
     withWidth(bytes, [&]<typename Bits>(Bits) {
       for (int64_t i = 0; i < 16; ++i) {
@@ -152,8 +161,8 @@ void transpose(const Call &call, const abi::TransposeCall &request) {
   call.requireType(type, call.typesOf(kChannels));
   call.requireRange("nSize", request.n, 0, 65535);
   call.requireRange("cSize", request.c, 0, 4095);
-  call.requireRange("hSize", request.h, 0, 4095);
-  call.requireRange("wSize", request.w, 0, 4095);
+  call.requireRange("hSize", request.h, 0, 65535);
+  call.requireRange("wSize", request.w, 0, 65535);
   const int64_t plane = request.h * request.w;
   call.requireRange("hSize * wSize", plane, 0, 4095);
   if (plane * dst.elementBytes % kBlockBytes != 0)
@@ -169,6 +178,7 @@ void transpose(const Call &call, const abi::TransposeCall &request) {
     const int64_t workBytes =
         (toLast ? request.c + 2 : 2 * request.c + 1) * (dst.elementBytes == 1 ? 32 : 16) * kBlockBytes;
     scratch.push_back(work.write(work.runs(workBytes), LaneOrigin::Unspecified));
+    requireOwnSize(call, *request.work, "sharedTmpBuffer", workBytes);
   }
   transposeMatrices(call, dst, src, request.n, toLast ? request.c : plane, toLast ? plane : request.c, scratch);
 }

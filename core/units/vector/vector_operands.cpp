@@ -1,11 +1,14 @@
 #include "units/vector/vector_operands.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include <fmt/format.h>
 
 #include "base/numeric/rounding.h"
+#include "base/text/words.h"
+#include "units/vector/repeat_overlap.h"
 
 namespace aicore {
 namespace {
@@ -32,19 +35,9 @@ bool isOnPointers(const abi::Elementwise &request) {
   return tensor != nullptr && tensor->isPointer;
 }
 
-void checkScalarForm(const Call &call, const abi::Elementwise &request) {
-  const OperandKind first = request.src0.kind, second = request.src1.kind;
-  if (second != OperandKind::None && first != OperandKind::Vector && second != OperandKind::Vector) {
-    call.fail(Code::WrongType, say("one operand of {} must be a tensor", call.api()));
-  }
-  const bool isFlexible = first == OperandKind::FirstElement || second == OperandKind::FirstElement ||
-                          (first == OperandKind::Scalar && second == OperandKind::Vector);
-  if (isFlexible && !call.chip().has(Feature::FlexibleScalars)) {
-    call.fail(Code::WrongChip,
-              say("on the {}, the scalar of {} must be a plain value, and come after the tensor", call.chip().name,
-                  call.api()),
-              "GetValue reads a value from a tensor.");
-  }
+/// A size of 0 states nothing: kernels give it to a tensor of which only the address matters.
+bool statesLessThan(const Call &call, const abi::Tensor &tensor, int64_t bytes) {
+  return tensor.bytes != 0 && tensor.bytes < bytes && !tensor.isPointer && !call.isStepOfLibrary();
 }
 
 /// One bit for each two lanes, which share a byte.
@@ -104,6 +97,27 @@ void requireChip(const Call &call, bool hasIt, std::string_view form) {
   call.fail(Code::WrongChip,
             say("the {} has no {}", call.chip().name, form.empty() ? call.api() : say("{} {}", call.api(), form)),
             "Choose a chip that has it.");
+}
+
+void warnIfEmpty(const Call &call, bool isEmpty) {
+  if (!isEmpty || !call.has(Feature::VectorFunctions) || call.isStepOfLibrary()) return;
+  call.report(
+      Severity::Warning, Code::ParameterRange,
+      say("{} has no lane to compute, and the {} may still write its destination", call.api(), call.chip().name),
+      "Skip the calls that have no lane to compute.");
+}
+
+void requireOwnSize(const Call &call, const abi::Tensor &tensor, std::string_view role, int64_t bytes) {
+  if (tensor.buffer != 0 || !statesLessThan(call, tensor, bytes)) return;
+  call.report(Severity::Error, Code::OutOfBounds,
+              say("{} of {} has {} bytes, but the call needs {}", role, call.api(), tensor.bytes, bytes));
+}
+
+void checkWorkSize(const Call &call, const abi::Tensor &work, int64_t used, int64_t asked) {
+  if (!statesLessThan(call, work, asked)) return;
+  if (work.buffer == 0 && work.bytes < used) return requireOwnSize(call, work, "sharedTmpBuffer", used);
+  call.report(Severity::Warning, Code::ParameterRange,
+              say("sharedTmpBuffer of {} has {} bytes, but the manual asks for {}", call.api(), work.bytes, asked));
 }
 
 VectorArgument::VectorArgument(const Call &call, const abi::VectorOperand &request, std::string_view role,
@@ -202,7 +216,8 @@ VectorOperands::VectorOperands(const Call &call, const abi::Elementwise &request
       dst(call, request.dst, "dst", sourceType(request), lanes, request.form == abi::MaskForm::Count),
       a(call, request.src0, request.src1.kind == OperandKind::Vector ? "src0" : "src", sourceType(request), lanes,
         request.form == abi::MaskForm::Count),
-      b(call, request.src1, "src1", sourceType(request), lanes, request.form == abi::MaskForm::Count), call_(call) {
+      b(call, request.src1, "src1", sourceType(request), lanes, request.form == abi::MaskForm::Count), call_(call),
+      hasMask_(request.form != abi::MaskForm::Count) {
   checkScalarForm(call, request);
   checkStrides(call, request, widestRepeatStride);
 }
@@ -222,7 +237,7 @@ void VectorOperands::issue(const Operation &operation, bool readsDst, LaneOrigin
     b.read(part, end);
     if (readsDst) dst.read(part, end);
 
-    const Write write = dst.tensor().write(dst.footprint(part), origin);
+    const Write write = dstWrite(part, origin);
     call_.issue(operation, {.pipe = Pipe::V,
                             .type = dst.tensor().type,
                             .reads = {reads.data(), end},
@@ -237,6 +252,50 @@ void VectorOperands::requireSpareUb(int64_t bytes) const {
   });
 }
 
+void VectorOperands::requireSpareUbForMask(std::span<const Write> writes) const {
+  if (!hasMask_ || !call_.has(Feature::VectorFunctions)) return;
+  requireSpareUb();
+  for (const Write &write : writes) aicore::requireSpareUb(call_, kScratchBytes, write.footprint.extent().end);
+}
+
+void VectorOperands::requireRepeatsApart(std::span<const Write> writes, int64_t group,
+                                         const std::function<int64_t(int64_t, int64_t)> &resultOf) const {
+  if (!hasMask_ || coverage.repeats < 2 || writes.empty() || call_.isStepOfLibrary()) return;
+  const int64_t perBlock = lanes / kBlocksPerRepeat;
+  group = std::min(group, perBlock);
+  for (const VectorArgument *source : {&a, &b}) {
+    const VectorPart all{.repeats = coverage.repeats, .mask = coverage.mask};
+    if (!source->isVector() || std::ranges::none_of(writes, [&](const Write &write) {
+          return write.footprint.extent().overlaps(source->footprint(all).extent());
+        }))
+      continue;
+    // For each block of UB: the last repeat that reads it, and as which of its blocks.
+    std::vector<std::pair<int32_t, int32_t>> lastRead(call_.chip().memory(Space::UB).bytes / kBlockBytes);
+    for (int32_t repeat = 0; repeat < coverage.repeats; ++repeat) {
+      for (int32_t block = 0; block < kBlocksPerRepeat; ++block) {
+        if (coverage.mask.ofBlock(block, perBlock) != 0)
+          lastRead[*source->offsetOf(repeat, block * perBlock) / kBlockBytes] = {repeat, block};
+      }
+    }
+    for (int64_t i = 0; i < coverage.repeats * lanes; i += group) {
+      const uint64_t active = coverage.mask.ofBlock(i % lanes / group, group);
+      if (active == 0) continue;
+      const int64_t at = resultOf(i / lanes, i % lanes + std::countr_zero(active));
+      const auto [repeat, block] = lastRead[at / kBlockBytes];
+      if (repeat > i / lanes && coverage.mask.has(block * perBlock + at % kBlockBytes * perBlock / kBlockBytes))
+        return reportCarriedOverlap(call_);
+    }
+  }
+}
+
+Write VectorOperands::dstWrite(const VectorPart &part, LaneOrigin origin, const LaneMap *map) const {
+  const Write write = dst.tensor().write(dst.footprint(part), origin, map);
+  const Footprint &lanes = write.footprint;
+  if (lanes.maskedLaneBytes != 0 && lanes.axes[0].stride == 0 && lanes.bytes() > kBlockBytes * lanes.axes[1].count)
+    warnOfZeroBlockStride(call_);
+  return write;
+}
+
 std::vector<Footprint> VectorOperands::sourceReads() {
   std::array<Footprint, 4> reads;
   Footprint *end = reads.data();
@@ -246,7 +305,7 @@ std::vector<Footprint> VectorOperands::sourceReads() {
 
 std::vector<Write> VectorOperands::dstWrites(LaneOrigin origin, const LaneMap *map) const {
   std::vector<Write> writes;
-  forEachPart([&](const VectorPart &part) { writes.push_back(dst.tensor().write(dst.footprint(part), origin, map)); });
+  forEachPart([&](const VectorPart &part) { writes.push_back(dstWrite(part, origin, map)); });
   return writes;
 }
 
@@ -261,6 +320,13 @@ void VectorOperands::loadDst(const PackedRepeat &repeat, RepeatBytes &buffer) co
   if (held != buffer.data()) std::memcpy(buffer.data(), held, repeat.count * dst.tensor().elementBytes);
 }
 
+void warnOfZeroBlockStride(const Call &call) {
+  call.report(
+      Severity::Warning, Code::ParameterRange,
+      say("dstBlkStride of {} is 0, so all blocks of a repeat go to one place and the result is undefined", call.api()),
+      "Use 1 for a contiguous destination.");
+}
+
 void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten) {
   if (dst.offset != src.offset || call.isStepOfLibrary()) return;
   call.report(bytesWritten > kRepeatBytes ? Severity::Error : Severity::Warning, Code::OperandOverlap,
@@ -272,8 +338,7 @@ void requireApart(const Call &call, const Footprint &dst, std::span<const Footpr
   if (!call.isStepOfLibrary() && std::ranges::any_of(sources, [&](const Footprint &src) {
         return src.bytes() > 0 && src.extent().overlaps(dst.extent());
       }))
-    call.report(Severity::Error, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
-                "Use another destination.");
+    reportOverlap(call, Severity::Error);
 }
 
 void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads) {
@@ -297,9 +362,27 @@ void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::
       overlaps |= std::memchr(isRead.data() + span.begin, 1, span.end - span.begin) != nullptr;
     });
   }
-  if (overlaps)
-    call.report(Severity::Warning, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
-                "Use another destination.");
+  if (overlaps) reportOverlap(call, Severity::Warning);
+}
+
+void checkScalarForm(const Call &call, const abi::Elementwise &request) {
+  const OperandKind first = request.src0.kind, second = request.src1.kind;
+  if (second != OperandKind::None && first != OperandKind::Vector && second != OperandKind::Vector) {
+    call.fail(Code::WrongType, say("one operand of {} must be a tensor", call.api()));
+  }
+  const bool isFlexible = first == OperandKind::FirstElement || second == OperandKind::FirstElement ||
+                          (first == OperandKind::Scalar && second == OperandKind::Vector);
+  if (isFlexible && !call.chip().has(Feature::FlexibleScalars)) {
+    call.fail(Code::WrongChip,
+              say("on the {}, the scalar of {} must be a plain value, and come after the tensor", call.chip().name,
+                  call.api()),
+              "GetValue reads a value from a tensor.");
+  }
+  const bool statesMask =
+      request.form != abi::MaskForm::Count && (request.bits != nullptr ? request.bits[0] != 0 : request.count != 0);
+  if (!request.setsMask && statesMask && (isFlexible || isListed(" Subs Divs ", call.api())))
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("the mask of {} must be MASK_PLACEHOLDER, since isSetMask is false", call.api()));
 }
 
 void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request) {

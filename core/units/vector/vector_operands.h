@@ -1,6 +1,8 @@
 // The operands of a vector call, checked, and the lanes that its mask, repeats and strides select in them.
 #pragma once
 
+#include <functional>
+
 #include "model/machine/operand.h"
 #include "units/move/spare_ub.h"
 #include "units/vector/mask.h"
@@ -24,6 +26,12 @@ bool issueVector(const Call &call, const Operation &operation, Type type, std::s
 void checkStrides(const Call &call, const abi::Elementwise &request, int64_t widestRepeatStride);
 /// Fails unless the chip has this `form` of the call, such as "with a count".
 void requireChip(const Call &call, bool hasIt, std::string_view form = {});
+/// A chip that composes the call from register functions does not promise to do nothing for no lanes.
+void warnIfEmpty(const Call &call, bool isEmpty);
+/// A tensor at a fixed address has no buffer whose end an access would be checked against.
+void requireOwnSize(const Call &call, const abi::Tensor &tensor, std::string_view role, int64_t bytes);
+/// The call writes `used` bytes of its work tensor, and its page asks for `asked`.
+void checkWorkSize(const Call &call, const abi::Tensor &work, int64_t used, int64_t asked);
 
 /// The lanes of one instruction: a plain run where all operands are dense, else masked repeats.
 struct VectorPart {
@@ -59,6 +67,7 @@ public:
   VectorArgument(const Call &call, const abi::VectorOperand &request, std::string_view role, Type scalarType,
                  int64_t lanes, bool byCount);
 
+  bool isVector() const { return request_.kind == abi::OperandKind::Vector; }
   bool isDense(int64_t repeats) const;
   Footprint footprint(const VectorPart &part) const;
   /// Where the lanes end in UB. It is 0 for a scalar, and for a pointer.
@@ -118,7 +127,15 @@ public:
   void issue(const Operation &operation, bool readsDst = false, LaneOrigin origin = LaneOrigin::SameLane);
   /// For a call that works in the end of UB. The bounds must have been checked.
   void requireSpareUb(int64_t bytes = kScratchBytes) const;
+  /// As above, for a call that does so only with a mask, on a chip that composes it from register functions.
+  /// `writes` are those of a destination that is not lanes.
+  void requireSpareUbForMask(std::span<const Write> writes = {}) const;
+  /// For a call whose result is not lane for lane: no repeat may read what an earlier one wrote. Each `group` lanes of
+  /// a source give a result at `resultOf(repeat, lane)` in UB. The bounds must have been checked.
+  void requireRepeatsApart(std::span<const Write> writes, int64_t group,
+                           const std::function<int64_t(int64_t, int64_t)> &resultOf) const;
   /// These check the bounds, for a call that issues itself.
+  Write dstWrite(const VectorPart &part, LaneOrigin origin, const LaneMap *map = nullptr) const;
   std::vector<Footprint> sourceReads();
   std::vector<Write> dstWrites(LaneOrigin origin, const LaneMap *map = nullptr) const;
 
@@ -141,17 +158,21 @@ public:
 
 private:
   const Call &call_;
+  bool hasMask_;
 
   static PackedRepeat shapeOf(LaneMask mask, int64_t lanes);
   void loadDst(const PackedRepeat &repeat, RepeatBytes &buffer) const;
 };
 
+void warnOfZeroBlockStride(const Call &call);
 /// For a call whose page forbids it to work in place. A repeat reads before it writes, so one alone gets a warning.
 void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
 /// For a call whose page lets its destination share no byte with a source.
 void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
 /// For a call that rearranges or combines lanes, and that may work in place only from the same start.
 void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads);
+/// Where the scalar of a call may stand, and what the forms that only some chips have ask of the mask.
+void checkScalarForm(const Call &call, const abi::Elementwise &request);
 /// As requireApart, for a scalar operand that is a tensor's first element.
 void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request);
 

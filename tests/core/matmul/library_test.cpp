@@ -126,7 +126,7 @@ TEST_CASE("a Matmul takes A from UB, and gives all of C to UB") {
       const auto result = local<float>(4096, p.m * p.n, Position::VECIN);
       DataCopy(left, a, p.m * p.k);
       SetFlag<HardEvent::MTE2_V>(0), WaitFlag<HardEvent::MTE2_V>(0);
-      Muls(left, left, 2, p.m * p.k);
+      Muls(left, left, half(2), p.m * p.k);
       mm.SetTensorA(left);
       mm.IterateAll(result);
       Muls(result, result, 0.5F, p.m * p.n);

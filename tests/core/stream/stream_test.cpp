@@ -89,7 +89,7 @@ TEST_CASE("a queue's hand-overs are events between the pipes of its position") {
       DataCopy(x, in[8], 16);
       queue.EnQue(x);
       x = queue.DeQue<float>();
-      Adds(x[16], x, 1, 3);
+      Adds(x[16], x, 1.0F, 3);
       queue.FreeTensor(x);
       queue.AllocTensor<float>();
     });

@@ -219,9 +219,10 @@ TEST_CASE("Axpy, the shifts and Copy take masks, repeats and strides") {
     Strided dst(random, extent, to, kDst, true);
     const Strided src(random, extent, from, kA);
     const UnaryRepeatParams strides{dst.block, src.block, dst.repeat, src.repeat};
-    if (which < 2) Axpy(dst.tensor<half>(), src.tensor<half>(), 1.375, extent.mask(), extent.repeats, strides);
-    if (which == 2) ShiftRight(dst.tensor(), src.tensor(), places, extent.mask(), extent.repeats, strides, true);
-    if (which == 3) ShiftLeft(dst.tensor(), src.tensor(), places % 5, extent.mask(), extent.repeats, strides);
+    if (which < 2) Axpy(dst.tensor<half>(), src.tensor<half>(), half(1.375), extent.mask(), extent.repeats, strides);
+    if (which == 2)
+      ShiftRight<uint16_t>(dst.tensor(), src.tensor(), places, extent.mask(), extent.repeats, strides, true);
+    if (which == 3) ShiftLeft<uint16_t>(dst.tensor(), src.tensor(), places % 5, extent.mask(), extent.repeats, strides);
     if (which == 4)
       Copy(dst.tensor(), src.tensor(), extent.mask(), extent.repeats, {dst.block, src.block, dst.repeat, src.repeat});
     extent.forEach([&](int64_t repeat, int64_t lane) {
@@ -235,11 +236,11 @@ TEST_CASE("Axpy, the shifts and Copy take masks, repeats and strides") {
   });
   checkClean(runKernel([] {
     const auto x = holding<int16_t>(0, {static_cast<int16_t>(0b1010101010101010)});
-    ShiftLeft(x, x, 1, 1);
+    ShiftLeft<int16_t>(x, x, 1, 1);
     CHECK(static_cast<uint16_t>(x.GetValue(0)) == 0b1101010101010100);
   }));
   const auto x = local<int16_t>(0, 16);
-  checkRaises(runKernel([&] { ShiftRight(x, x, 17, 16); }), Code::ParameterRange,
+  checkRaises(runKernel([&] { ShiftRight<int16_t>(x, x, 17, 16); }), Code::ParameterRange,
               "the shift of ShiftRight is 17, but must be 0 to 16");
   checkRaises(runKernel([&] { ShiftRight(x, x, x, 16); }), Code::WrongChip,
               "has no ShiftRight with a tensor of amounts");

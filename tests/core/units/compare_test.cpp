@@ -57,7 +57,8 @@ TEST_CASE("Compare packs one bit for each lane, and only the 950 obeys its mask"
       const auto dst = local<uint8_t>(kDst, 0);
       const bool withZero = random.chance();
       if (withZero && extent.form == Extent::Count) CompareScalar(dst, a.tensor(), 0, mode, extent.number);
-      else if (withZero) Compares(dst, a.tensor(), 0, mode, extent.mask(), extent.repeats, {1, a.block, 8, a.repeat});
+      else if (withZero)
+        Compares(dst, a.tensor(), uint16_t{0}, mode, extent.mask(), extent.repeats, {1, a.block, 8, a.repeat});
       else if (extent.form == Extent::Count) Compare(dst, a.tensor(), b.tensor(), mode, extent.number);
       else
         Compare(dst, a.tensor(), b.tensor(), mode, extent.mask(), extent.repeats,
@@ -84,7 +85,7 @@ TEST_CASE("Compare drops a partial repeat, has only EQ for int32, and finds no N
               "takes only 64 of 100 elements");
   checkRaises(runKernel([&] { Compares(bits, x.ReinterpretCast<int32_t>(), 0, CMPMODE::LT, 64); }), Code::WrongType,
               "only with CMPMODE::EQ");
-  checkRaises(runKernel([&] { Compares(bits, x, 0, CMPMODE::LT, 64); }, "310"), Code::WrongChip,
+  checkRaises(runKernel([&] { Compares(bits, x, 0.0F, CMPMODE::LT, 64); }, "310"), Code::WrongChip,
               "the 310 has no Compares");
   for (const std::string chip : {"910b", "950"}) {
     checkClean(runKernel(
@@ -108,8 +109,10 @@ TEST_CASE("Select reuses its bits in mode 0, and consumes them in modes 1 and 2"
     const auto mode = static_cast<SELMODE>(random.between(0, 2));
     const bool withScalar = mode == SELMODE::VSEL_TENSOR_SCALAR_MODE;
     const auto bits = local<uint8_t>(kC, 0);
-    if (withScalar && extent.form == Extent::Count) Select(dst.tensor(), bits, a.tensor(), 1234, mode, extent.number);
-    else if (withScalar) Select(dst.tensor(), bits, a.tensor(), 1234, mode, extent.mask(), extent.repeats, strides);
+    if (withScalar && extent.form == Extent::Count)
+      Select(dst.tensor(), bits, a.tensor(), uint16_t{1234}, mode, extent.number);
+    else if (withScalar)
+      Select(dst.tensor(), bits, a.tensor(), uint16_t{1234}, mode, extent.mask(), extent.repeats, strides);
     else if (extent.form == Extent::Count) Select(dst.tensor(), bits, a.tensor(), b.tensor(), mode, extent.number);
     else Select(dst.tensor(), bits, a.tensor(), b.tensor(), mode, extent.mask(), extent.repeats, strides);
     const int64_t bytes = sizeOf(type);
@@ -258,7 +261,7 @@ TEST_CASE("ReduceMax and ReduceMin give the first best lane, with its index as r
 
 TEST_CASE("reductions keep a NaN, saturate step by step, widen short sums, and leave their result in a register") {
   checkClean(runKernel([] {
-    const auto out = local<half>(1024, 8), work = local<half>(2048, 16);
+    const auto out = local<half>(1024, 8), work = local<half>(2048, 32);
     ReduceMax(out, holding<half>(0, {1, INFINITY, NAN, 2}), work, 4, true);
     CHECK((std::isnan(out.GetValue(0)) && out.GetValue(1).bits == 2));
     CHECK(std::isnan(work.GetValue(0)));

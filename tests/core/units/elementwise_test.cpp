@@ -102,9 +102,9 @@ TEST_CASE("unary, scalar and fill operations work in each form") {
   CHECK(after<float>(values, [&](auto x) { Sqrt(x, x, odd, 1, {1, 1, 8, 8}); }) == Numbers{-4, 3, -16, 5});
   CHECK(after<float>(values, [](auto x) { Relu(x, x, 2, 1, {}); }) == Numbers{0, 9, -16, 25});
   CHECK(after<float>(values, [](auto x) { Muls(x, x, 0.5F, 4); }) == Numbers{-2, 4.5, -8, 12.5});
-  CHECK(after<float>(values, [&](auto x) { Mins(x, x, 10, odd, 1, {}); }) == Numbers{-4, 9, -16, 10});
-  CHECK(after<float>(values, [](auto x) { Duplicate(x, 7, 2); }) == Numbers{7, 7, -16, 25});
-  CHECK(after<float>(values, [&](auto x) { Duplicate(x, 7, odd, 1, 1, 8); }) == Numbers{-4, 7, -16, 7});
+  CHECK(after<float>(values, [&](auto x) { Mins(x, x, 10.0F, odd, 1, {}); }) == Numbers{-4, 9, -16, 10});
+  CHECK(after<float>(values, [](auto x) { Duplicate(x, 7.0F, 2); }) == Numbers{7, 7, -16, 25});
+  CHECK(after<float>(values, [&](auto x) { Duplicate(x, 7.0F, odd, 1, 1, 8); }) == Numbers{-4, 7, -16, 7});
   CHECK(after<half>({1, 2}, [](auto x) { Adds<half>(x, x, half(0.25), 2); }) == Numbers{1.25, 2.25});
   CHECK(after<bfloat16_t>({256, 258}, [](auto x) { Adds(x, x, 1, 2); }, "950") == Numbers{256, 260});
 }
@@ -118,11 +118,11 @@ TEST_CASE("operators cover the whole destination") {
 
 TEST_CASE("the mask persists from one call to the next, and a count resets it") {
   CHECK(after<float>({1, 1, 1}, [](auto x) {
-          Adds(x, x, 1, 2, 1, {});
+          Adds(x, x, 1.0F, 2, 1, {});
           Muls<float, false>(x, x, 10, MASK_PLACEHOLDER, 1, {});
         }) == Numbers{20, 20, 1});
   CHECK(after<float>(std::vector<float>(64, 1), [](auto x) {
-          Adds(x, x, 0, 2);
+          Adds(x, x, 0.0F, 2);
           Muls<float, false>(x, x, 10, MASK_PLACEHOLDER, 1, {});
         }) == Numbers(64, 10));
 }
@@ -158,7 +158,7 @@ TEST_CASE("values that the device's fields would wrap are refused") {
               "src1BlkStride of Add is 256");
   checkRaises(runKernel([&] { Abs(x, x, -1); }), Code::ParameterRange, "count of Abs is -1");
   checkRaises(runKernel([&] { Abs(x, x, int64_t{1} << 32); }), Code::ParameterRange, "count of Abs is 4294967296");
-  checkRaises(runKernel([&] { Duplicate(x.ReinterpretCast<int16_t>(), 70000, 1); }), Code::ParameterRange,
+  checkRaises(runKernel([&] { Duplicate<int16_t>(x.ReinterpretCast<int16_t>(), 70000, 1); }), Code::ParameterRange,
               "the scalar of Duplicate is 70000");
   checkRaises(runKernel([&] { Abs(x, x, 64, 1, {0, 1, 8, 8}); }), Code::ParameterRange, "dstBlkStride of Abs is 0");
 }

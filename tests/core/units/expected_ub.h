@@ -178,7 +178,7 @@ private:
 inline void forTrials(const std::string &chip, int count, const std::function<void(ExpectedUb &, Random &)> &trial) {
   std::optional<ExpectedUb> ub;
   Random random(7);
-  checkClean(runKernel(
+  Report report = runKernel(
       [&] {
         ub.emplace();
         for (int index = 0; index < count; ++index) {
@@ -187,7 +187,14 @@ inline void forTrials(const std::string &chip, int count, const std::function<vo
           ub->verify();
         }
       },
-      chip));
+      chip);
+  // The trials also draw empty calls and any strides, whose results they verify although the manual warns of them.
+  std::erase_if(report.diagnostics, [](const Diagnostic &each) {
+    const std::string message = each.message.english();
+    return message.find("has no lane to compute") != std::string::npos ||
+           message.find("for dst of MulCast") != std::string::npos;
+  });
+  checkClean(report);
 }
 
 /// Rounds to the type and back.

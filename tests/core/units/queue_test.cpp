@@ -132,7 +132,7 @@ TEST_CASE("a TBuf's views, and operations on them, stay inside it") {
   }));
   checkRaises(withBuffer(96, [](TBuf<> &buffer) { buffer.Get<float>(25); }), Code::OutOfBounds, "asks for 100 bytes");
   checkRaises(withBuffer(96, [](TBuf<> &buffer) { buffer.GetWithOffset<float>(1, 8); }), Code::Misaligned, "8 bytes");
-  const Report overrun = withBuffer(96, [](TBuf<> &buffer) { Duplicate(buffer.Get<float>(), 0, 25); });
+  const Report overrun = withBuffer(96, [](TBuf<> &buffer) { Duplicate(buffer.Get<float>(), 0.0F, 25); });
   checkRaises(overrun, Code::OutOfBounds, "writes elements 0..24 of the buffer behind dst, which has 24");
   CHECK(overrun.diagnostics[0].locations.size() == 2);
 }

@@ -47,8 +47,8 @@ TEST_CASE("Gather and Scatter take byte offsets from a base") {
               "Offsets count bytes, not elements.");
   checkRaises(runKernel([&] { Gather(local<float>(1024, 8), x, holding<uint32_t>(0, {0, 1U << 31}), 0, 2); }),
               Code::OutOfBounds, "Gather reads bytes 2147483904");
-  checkRaises(runKernel([&] { Scatter(x, x, holding<uint32_t>(0, {4, 4}), 0, 2); }, "950"), Code::ParameterRange,
-              "writes byte 4 of dst more than once");
+  checkRaises(runKernel([&] { Scatter(local<float>(512, 8), x, holding<uint32_t>(0, {4, 4}), 0, 2); }, "950"),
+              Code::ParameterRange, "writes byte 4 of dst more than once");
   checkRaises(runKernel([&] { Scatter(x, x, holding<uint32_t>(0, {0}), 0, 1); }), Code::WrongChip,
               "the 910b has no Scatter");
 }
@@ -108,8 +108,8 @@ TEST_CASE("CreateVecIndex numbers lanes by their place, also where the mask leav
     ub.fill(random, f32);
     const Extent extent(random, 64, Extent::Count, Extent::Bits);
     const Strided dst(random, extent, f32, kDst, true);
-    if (extent.form == Extent::Count) CreateVecIndex(dst.tensor<float>(), -2.5, extent.number);
-    else CreateVecIndex(dst.tensor<float>(), -2.5, extent.mask(), extent.repeats, dst.block, dst.repeat);
+    if (extent.form == Extent::Count) CreateVecIndex(dst.tensor<float>(), -2.5F, extent.number);
+    else CreateVecIndex(dst.tensor<float>(), -2.5F, extent.mask(), extent.repeats, dst.block, dst.repeat);
     extent.forEach([&](int64_t repeat, int64_t lane) {
       ub.set(f32, dst.at(repeat, lane), static_cast<double>(64 * repeat + lane) - 2.5);
     });

@@ -43,7 +43,7 @@ TEST_CASE("LocalMemAllocator gives aligned tensors in order, and knows their end
     left.Alloc<half>(16);
     CHECK(placeOf(left.Alloc<TPosition::A2, half, 256>()) == Place{512, 512});
   }));
-  checkRaises(runKernel([] { Duplicate(LocalMemAllocator().Alloc<float>(8), 0, 9); }), Code::OutOfBounds,
+  checkRaises(runKernel([] { Duplicate(LocalMemAllocator().Alloc<float>(8), 0.0F, 9); }), Code::OutOfBounds,
               "which has 8 elements");
   checkRaises(runKernel([] { LocalMemAllocator().Alloc<float>(50000); }), Code::BufferCapacity,
               "but the 910b has 196608");

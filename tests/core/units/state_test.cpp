@@ -108,7 +108,7 @@ TEST_CASE("saturation persists, and follows the manual's table of special values
     CHECK(numbers(contents(shorts)) == Numbers{32767, -32768});
     Cast(out, wide, RoundMode::CAST_NONE, 3);
     CHECK(numbers(contents(out)) == Numbers{65504, 0, 300, 2});
-    Duplicate(x, INFINITY, 1);
+    Duplicate<half>(x, INFINITY, 1);
     CHECK(x.GetValue(0) == INFINITY);
     SetSaturationFlag<SaturationMode::CAST>(false);
     const auto bytes = local<int8_t>(128, 3);
@@ -175,7 +175,8 @@ TEST_CASE("loop mode repeats a copy along two more axes until it is reset") {
 TEST_CASE("slices of up to six dimensions go to UB and back") {
   Random random(9);
   for (int trial = 0; trial < 20; ++trial) {
-    checkClean(withGlobal(1 << 18, "910b", [&](const auto &gm) {
+    bool hasSingleRow = false;
+    const Report report = withGlobal(1 << 18, "910b", [&](const auto &gm) {
       const int64_t dimensions = random.between(1, 6), burst = random.between(1, 2);
       std::vector<SliceInfo> outer, inner;
       std::vector<int64_t> picked{0};
@@ -183,6 +184,7 @@ TEST_CASE("slices of up to six dimensions go to UB and back") {
         const int64_t length = i == 0 ? 8 * burst : 1, count = random.between(1, 2), gap = random.between(0, 1),
                       start = random.between(0, 1);
         const int64_t end = start + count * (length + gap) - gap - 1;
+        hasSingleRow |= start == end;
         outer.emplace_back(start, end, gap, i == 0 ? burst : 1, end + random.between(1, 2));
         inner.emplace_back(0, count * length - 1, 0, i == 0 ? burst : 1, count * length);
         std::vector<int64_t> next;
@@ -200,7 +202,10 @@ TEST_CASE("slices of up to six dimensions go to UB and back") {
       Numbers wanted = numbers(sequence<float>(gm.GetSize()));
       for (const int64_t index : picked) wanted[index] += 0.5;
       REQUIRE((valuesOf(gm) == wanted));
-    }));
+    });
+    // Each of the two copies warns of a dimension that ends where it starts.
+    CHECK(report.status() == Status::Ok);
+    CHECK(report.diagnostics.size() == (hasSingleRow ? 2U : 0U));
   }
   const SliceInfo ragged[]{{0, 10, 0, 1, 16}};
   checkRaises(withGlobal(16, "910b", [&](const auto &gm) { DataCopy(local<float>(0, 16), gm, ragged, ragged); }),

@@ -132,7 +132,7 @@ struct Elementwise {
   int64_t repeats = 1;
 };
 
-enum class MaskChange : uint8_t { NormalMode, CounterMode, Reset, Length, Bits };
+enum class MaskChange : uint8_t { NormalMode, CounterMode, Reset, Length, Bits, Count };
 
 struct Bursts {
   int64_t count, length, srcGap, dstGap;

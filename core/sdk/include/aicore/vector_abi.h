@@ -86,7 +86,10 @@ struct Interpolation {
 extern "C" {
 
 void AICORE_ABI(aicore_shift)(const Site *site, const Elementwise *request, bool toLeft, bool rounds);
+/// The scalar of a call is not of its tensor's `type`, and no template argument converts it.
+void AICORE_ABI(aicore_foreign_scalar)(const Site *site, Type type);
 void AICORE_ABI(aicore_copy_lanes)(const Site *site, const Elementwise *request);
+void AICORE_ABI(aicore_drop_nddma_cache)(const Site *site);
 void AICORE_ABI(aicore_compound)(const Site *site, const Elementwise *request, Compound operation);
 /// The low halves of the products go to the request's dst.
 void AICORE_ABI(aicore_multiply_wide)(const Site *site, const Elementwise *request, const Tensor *high);

@@ -81,7 +81,9 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
   const int64_t farthest = isColumnMajor || dst.isPointer ? (int64_t{1} << 40) - 1 : 65535;
   requireRange(site, "srcDValue", params.srcDValue, 1, farthest);
   requireRange(site, "srcNdMatrixStride", params.srcNdMatrixStride, 0, farthest);
-  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.isPointer ? farthest : 16384);
+  const bool isToUb = dst.position == abi::Position::VECIN || dst.position == abi::Position::VECCALC ||
+                      dst.position == abi::Position::VECOUT;
+  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.isPointer || isToUb ? farthest : 16384);
 
   // A stride that is never taken may be longer than any memory.
   const int64_t bytes = dst.elementBytes, all = params.nValue * kChannels * bytes,
@@ -94,7 +96,7 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
                     : abi::Piece{Copied, &src, 0, params.dValue * bytes, {rows, matrices}},
       {Zeros, nullptr, params.dValue * bytes, (kChannels - params.dValue) * bytes, {rows, matrices}},
       {Zeros, nullptr, all, -all & (kBlockBytes - 1), {matrices}}};
-  abi::aicore_move_pieces(site, &dst, abi::Position::A1, pieces, std::size(pieces));
+  abi::aicore_move_pieces(site, &dst, isToUb ? dst.position : abi::Position::A1, pieces, std::size(pieces));
 }
 
 void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts, abi::Nd2Nz params) {

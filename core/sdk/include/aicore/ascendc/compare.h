@@ -11,11 +11,17 @@ using SELMODE = abi::SelectMode;
 
 namespace aicore::sdk {
 
-template <typename T, typename First, typename Second>
+inline constexpr AscendC::BinaryConfig kUnstatedConfig{INT8_MIN};
+
+/// Only a call that states its config takes one of two tensors for a scalar.
+template <AscendC::BinaryConfig config, typename T, typename First, typename Second>
 VectorCall selectCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, abi::SelectMode mode,
-                      bool isSetMask, const AscendC::BinaryConfig &config) {
+                      bool isSetMask) {
   static_assert(OfOneType<T, First, Second>, "the operands of Select must have one type");
-  if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE) return scalarCall(dst, src0, src1, isSetMask, config);
+  if constexpr (config.scalarTensorIndex != kUnstatedConfig.scalarTensorIndex) {
+    if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE)
+      return scalarCall(dst, src0, src1, isSetMask, checked<config>());
+  }
   return {dst.view, operand<T>(src0), operand<T>(src1), isSetMask};
 }
 
@@ -45,19 +51,24 @@ void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmp
 }
 
 #define AICORE_COMPARES(Name)                                                                                          \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                         \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename U, typename First, typename Second>                  \
-    requires sdk::kIsTensor<First> || sdk::kIsTensor<Second>                                                           \
-  void Name(const LocalTensor<U> &dst, First src0, Second src1, CMPMODE cmpMode, int64_t count, sdk::Caller at = {}) { \
-    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, config).over(count), cmpMode);               \
+  template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename Dst, typename First, typename Second>                \
+    requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
+  void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, int64_t count, sdk::Caller at = {}) {            \
+    sdk::checkScalar<Stated, First, Second>(#Name, at);                                                                \
+    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>()).over(count),         \
+                        cmpMode);                                                                                      \
   }                                                                                                                    \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                         \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename U, typename First, typename Second>                  \
-    requires sdk::kIsTensor<First> || sdk::kIsTensor<Second>                                                           \
-  void Name(const LocalTensor<U> &dst, First src0, Second src1, CMPMODE cmpMode, sdk::Mask mask, int64_t repeatTime,   \
+  template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename Dst, typename First, typename Second>                \
+    requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
+  void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, sdk::Mask mask, int64_t repeatTime,              \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
+    sdk::checkScalar<Stated, First, Second>(#Name, at);                                                                \
     abi::aicore_compare(                                                                                               \
-        at(#Name), sdk::scalarCall(dst, src0, src1, isSetMask, config).over(mask, repeatTime, repeatParams), cmpMode); \
+        at(#Name),                                                                                                     \
+        sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>()).over(mask, repeatTime, repeatParams),      \
+        cmpMode);                                                                                                      \
   }
 AICORE_COMPARES(Compares)
 AICORE_COMPARES(CompareScalar) // The older name.
@@ -70,20 +81,24 @@ template <typename T> void SetCmpMask(const LocalTensor<T> &src, sdk::Caller at 
   abi::aicore_compare_register(at("SetCmpMask"), &src.view, true);
 }
 
-template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConfig config = DEFAULT_BINARY_CONFIG,
-          typename T, typename U, typename First, typename Second>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode,
-            int64_t count, sdk::Caller at = {}) {
-  abi::aicore_select(at("Select"), sdk::selectCall(dst, src0, src1, selMode, true, config).over(count), &selMask.view,
+template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType,
+          BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>
+  requires sdk::kIsTensor<Dst>
+void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, int64_t count,
+            sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, First, Second>("Select", at);
+  abi::aicore_select(at("Select"), sdk::selectCall<config>(dst, src0, src1, selMode, true).over(count), &selMask.view,
                      selMode);
 }
 
-template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,
-          BinaryConfig config = DEFAULT_BINARY_CONFIG, typename T, typename U, typename First, typename Second>
-void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode,
-            sdk::Mask mask, int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType, bool isSetMask = true,
+          BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>
+  requires sdk::kIsTensor<Dst>
+void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, sdk::Mask mask,
+            int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, First, Second>("Select", at);
   abi::aicore_select(at("Select"),
-                     sdk::selectCall(dst, src0, src1, selMode, isSetMask, config).over(mask, repeatTime, repeatParams),
+                     sdk::selectCall<config>(dst, src0, src1, selMode, isSetMask).over(mask, repeatTime, repeatParams),
                      &selMask.view, selMode);
 }
 

@@ -3,6 +3,14 @@
 
 #include "aicore/ascendc/elementwise.h"
 
+namespace aicore::sdk {
+
+/// A template argument is the deduced type, or is left out.
+template <typename Stated, typename T>
+concept IsOrOmits = std::is_same_v<Stated, T> || std::is_same_v<Stated, AscendC::BinaryDefaultType>;
+
+} // namespace aicore::sdk
+
 namespace AscendC {
 
 /// `Source` is the sources' type, and the last arguments declare it if it is not T.
@@ -43,23 +51,31 @@ void AddDeqRelu(const LocalTensor<half> &dst, const LocalTensor<int32_t> &src0, 
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams, at);
 }
 
-template <typename T, typename U, typename Value>
+// The first two parameters are the page's T and U, which convert the scalar only where a call states them.
+template <typename StatedDst = BinaryDefaultType, typename Stated = BinaryDefaultType, typename T, typename U,
+          typename Value>
+  requires sdk::IsOrOmits<StatedDst, T> && sdk::IsOrOmits<Stated, U>
 void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValue, int64_t count, sdk::Caller at = {}) {
-  abi::aicore_compound(at("Axpy"), sdk::scalarCall(dst, src, scalarValue, true, {}).over(count), abi::Compound::Axpy);
+  sdk::checkScalar<Stated, LocalTensor<U>, Value>("Axpy", at);
+  abi::aicore_compound(at("Axpy"), sdk::scalarCall(dst, src, scalarValue, true).over(count), abi::Compound::Axpy);
 }
 
-template <typename T, typename U, bool isSetMask = true, typename Value>
+template <typename StatedDst = BinaryDefaultType, typename Stated = BinaryDefaultType, bool isSetMask = true,
+          typename T, typename U, typename Value>
+  requires sdk::IsOrOmits<StatedDst, T> && sdk::IsOrOmits<Stated, U>
 void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValue, sdk::Mask mask, int64_t repeatTime,
           const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, LocalTensor<U>, Value>("Axpy", at);
   abi::aicore_compound(at("Axpy"),
-                       sdk::scalarCall(dst, src, scalarValue, isSetMask, {}).over(mask, repeatTime, repeatParams),
+                       sdk::scalarCall(dst, src, scalarValue, isSetMask).over(mask, repeatTime, repeatParams),
                        abi::Compound::Axpy);
 }
 
 template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConfig config = DEFAULT_BINARY_CONFIG,
-          typename T, typename First, typename Second>
-void MulsCast(const LocalTensor<T> &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {
-  abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, config).over(count),
+          typename Dst, typename First, typename Second>
+  requires sdk::kIsTensor<Dst>
+void MulsCast(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {
+  abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>()).over(count),
                        abi::Compound::MulsCast);
 }
 

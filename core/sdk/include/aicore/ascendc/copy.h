@@ -108,10 +108,22 @@ AICORE_DATA_COPY(LocalTensor, LocalTensor)
 
 namespace aicore::sdk {
 
+/// An array of slices, with its length where the type tells it.
+struct Slices {
+  const AscendC::SliceInfo *items;
+  int64_t size = AscendC::K_MAX_DIM;
+
+  template <size_t length> Slices(const AscendC::SliceInfo (&array)[length]) : items(array), size(length) {}
+  template <typename Pointer>
+    requires std::is_convertible_v<Pointer, const AscendC::SliceInfo *> && (std::extent_v<Pointer> == 0)
+  Slices(const Pointer &pointer) : items(pointer) {}
+};
+
 /// A slice with no shapeValue takes it from the tensor's ShapeInfo, as older code expects.
 template <typename Dst, typename Src>
-void copySlices(Caller at, const Dst &dst, const Src &src, const AscendC::SliceInfo *dstSlices,
-                const AscendC::SliceInfo *srcSlices, int64_t dimensions) {
+void copySlices(Caller at, const Dst &dst, const Src &src, Slices dstSlices, Slices srcSlices, int64_t dimensions) {
+  abi::aicore_require_range(at("DataCopy"), "dimValue", dimensions, 1,
+                            dstSlices.size < srcSlices.size ? dstSlices.size : srcSlices.size, "");
   abi::Slice to[AscendC::K_MAX_DIM]{}, from[AscendC::K_MAX_DIM]{};
   for (int64_t i = 0; i < dimensions && i < AscendC::K_MAX_DIM; ++i) {
     const auto widened = [&](const auto &tensor, const AscendC::SliceInfo &slice) {
@@ -119,14 +131,18 @@ void copySlices(Caller at, const Dst &dst, const Src &src, const AscendC::SliceI
       return abi::Slice{slice.startIndex, slice.endIndex, slice.stride, slice.burstLen,
                         takesShape ? tensor.GetShapeInfo(at).shape[i] : slice.shapeValue};
     };
-    to[i] = widened(dst, dstSlices[i]);
-    from[i] = widened(src, srcSlices[i]);
+    to[i] = widened(dst, dstSlices.items[i]);
+    from[i] = widened(src, srcSlices.items[i]);
   }
   abi::aicore_copy_slices(at("DataCopy"), &dst.view, &src.view, to, from, dimensions);
 }
 
+/// Only some chips have the forms that state a mode.
+inline constexpr auto kUnstatedPadding = static_cast<AscendC::PaddingMode>(0xff);
+
 inline void copyPadded(Caller at, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                        AscendC::PaddingMode mode, abi::Padding padding) {
+  if (mode == AscendC::PaddingMode::Normal) useName("DataCopyPad(mode)", at);
   padding.compact = mode == AscendC::PaddingMode::Compact;
   awaitTurn(at("DataCopyPad"), dst);
   abi::aicore_copy_padded(at("DataCopyPad"), &dst, &src, &bursts, &padding);
@@ -136,7 +152,7 @@ inline void copyPadded(Caller at, const abi::Tensor &dst, const abi::Tensor &src
 
 namespace AscendC {
 
-template <typename T, PaddingMode mode = PaddingMode::Normal>
+template <typename T, PaddingMode mode = sdk::kUnstatedPadding>
 void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const DataCopyExtParams &params,
                  const DataCopyPadExtParams<T> &pad, sdk::Caller at = {}) {
   const auto value = static_cast<uint64_t>(sdk::scalarOperand<T>(pad.paddingValue));
@@ -144,7 +160,7 @@ void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Da
                   {.usesValue = pad.isPad, .left = pad.leftPadding, .right = pad.rightPadding, .value = value});
 }
 
-template <typename T, PaddingMode mode = PaddingMode::Normal>
+template <typename T, PaddingMode mode = sdk::kUnstatedPadding>
 void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const DataCopyParams &params,
                  const DataCopyPadParams &pad, sdk::Caller at = {}) {
   sdk::copyPadded(at, dst.view, src.view, params.bursts(), mode,
@@ -155,33 +171,34 @@ void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Da
                    .value = pad.paddingValue});
 }
 
-template <typename T, PaddingMode mode = PaddingMode::Normal>
+template <typename T, PaddingMode mode = sdk::kUnstatedPadding>
 void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyExtParams &params,
                  sdk::Caller at = {}) {
   sdk::copyPadded(at, dst.view, src.view, params.bursts(), mode, {});
 }
 
-template <typename T, PaddingMode mode = PaddingMode::Normal>
+template <typename T, PaddingMode mode = sdk::kUnstatedPadding>
 void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyParams &params,
                  sdk::Caller at = {}) {
   sdk::copyPadded(at, dst.view, src.view, params.bursts(), mode, {.shortFields = true});
 }
 
 template <typename T>
-void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const SliceInfo dstSliceInfo[],
-              const SliceInfo srcSliceInfo[], int64_t dimValue = 1, sdk::Caller at = {}) {
+void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, sdk::Slices dstSliceInfo, sdk::Slices srcSliceInfo,
+              int64_t dimValue = 1, sdk::Caller at = {}) {
   sdk::copySlices(at, dst, src, dstSliceInfo, srcSliceInfo, dimValue);
 }
 
 template <typename T>
-void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const SliceInfo dstSliceInfo[],
-              const SliceInfo srcSliceInfo[], int64_t dimValue = 1, sdk::Caller at = {}) {
+void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src, sdk::Slices dstSliceInfo, sdk::Slices srcSliceInfo,
+              int64_t dimValue = 1, sdk::Caller at = {}) {
   sdk::copySlices(at, dst, src, dstSliceInfo, srcSliceInfo, dimValue);
 }
 
 template <typename T, uint8_t dim, NdDmaConfig config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const NdDmaParams<T, dim> &params,
               sdk::Caller at = {}) {
+  static_assert(!config.ascOptimize, "ascOptimize is reserved, and must be false");
   const NdDmaLoopInfo<dim> &loops = params.loopInfo;
   abi::Dimension dimensions[dim];
   for (int i = 0; i < dim; ++i) {
@@ -194,8 +211,7 @@ void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const NdDma
                               config.isNearestValueMode ? nullptr : &padding);
 }
 
-/// The model has no NDDMA cache, so there is nothing to drop.
-inline void NdDmaDci(sdk::Caller at = {}) { abi::aicore_hint(at("NdDmaDci"), 0); }
+inline void NdDmaDci(sdk::Caller at = {}) { abi::aicore_drop_nddma_cache(at("NdDmaDci")); }
 
 template <typename T, typename Value = T>
 void InitOutput(const GlobalTensor<T> &gmWorkspaceAddr, int64_t size, Value value = {}, sdk::Caller at = {}) {

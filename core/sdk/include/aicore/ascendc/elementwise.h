@@ -29,14 +29,16 @@ enum class Algorithm : uint8_t {
 
 struct Precision {
   Algorithm algo = Algorithm::INTRINSIC;
+  /// False only where a call names no config.
+  bool isStated = true;
   constexpr bool keepsSubnormals() const { return algo >= Algorithm::FAST_INVERSE; }
 };
-inline constexpr Precision kDefaultPrecision{};
+inline constexpr Precision kDefaultPrecision{.isStated = false};
 
 /// `form` names the call with a config, which only some chips have.
 template <typename T, Precision config, bool isRoot = false> bool keepsSubnormals(const char *form, Caller at) {
   using enum Algorithm;
-  if constexpr (config.algo != INTRINSIC) useName(form, at);
+  if constexpr (config.isStated) useName(form, at);
   constexpr bool kIsOneStep =
       config.algo == INTRINSIC || config.algo == PRECISION_1ULP_FTZ_TRUE || config.algo == PRECISION_1ULP_FTZ_FALSE;
   static_assert(kIsOneStep || std::is_same_v<Primitive<T>, float>, "this algorithm takes only float");
@@ -101,10 +103,28 @@ abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
   return {abi::OperandKind::Scalar, nullptr, scalarOperand<T>(value)};
 }
 
+template <AscendC::BinaryConfig config> constexpr AscendC::BinaryConfig checked() {
+  static_assert(config.scalarTensorIndex == 0 || config.scalarTensorIndex == 1, "scalarTensorIndex must be 0 or 1");
+  return config;
+}
+
+/// `Stated` is the template argument that would convert the scalar, if the call gives one.
+template <typename Stated, typename Source, typename Value>
+void checkScalar([[maybe_unused]] const char *api, [[maybe_unused]] Caller at) {
+  if constexpr (std::is_same_v<Stated, AscendC::BinaryDefaultType> && kIsTensor<Source> && !kIsTensor<Value>) {
+    using T = Source::PrimType;
+    if constexpr (typeOf<T>() != typeOf<Value>()) abi::aicore_foreign_scalar(at(api), typeOf<T>());
+  }
+}
+
+/// `Stated` is a first template argument that may name the type of a tensor of `T`.
+template <typename Stated, typename T>
+concept Names = std::is_same_v<Stated, AscendC::BinaryDefaultType> || std::is_same_v<Stated, T>;
+
 /// One operand is a scalar, on either side; of two tensors, the config names the one whose first element is.
 template <typename Dst, typename First, typename Second>
 VectorCall scalarCall(const AscendC::LocalTensor<Dst> &dst, const First &src0, const Second &src1, bool isSetMask,
-                      const AscendC::BinaryConfig &config) {
+                      const AscendC::BinaryConfig &config = {}) {
   using T = std::conditional_t<kIsTensor<First>, First,
                                std::conditional_t<kIsTensor<Second>, Second, AscendC::LocalTensor<Dst>>>::PrimType;
   constexpr bool kTwoTensors = kIsTensor<First> && kIsTensor<Second>;
@@ -125,6 +145,14 @@ VectorCall binaryCall(const AscendC::LocalTensor<T> &dst, const AscendC::LocalTe
 
 template <typename Dst, typename... Sources>
 concept OfOneType = ((!kIsTensor<Sources> || std::is_same_v<Sources, AscendC::LocalTensor<Dst>>) && ...);
+
+/// Beside a tensor of a plain type, a scalar may be of any type that converts. A TensorTrait takes only its own.
+template <typename Dst, typename Source>
+concept FitsWith = std::is_same_v<Source, Dst> || std::is_same_v<Source, typename Dst::PrimType> ||
+                   (!kIsTensor<Source> && std::is_same_v<Dst, AscendC::LocalTensor<typename Dst::PrimType>>);
+
+template <typename Dst, typename... Sources>
+concept ScalarOperands = kIsTensor<Dst> && (FitsWith<Dst, Sources> && ...);
 
 } // namespace aicore::sdk
 
@@ -174,26 +202,35 @@ AICORE_PRECISION_CONFIG(Div, DIV)
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
+/// The forms with U are for a TensorTrait, where the scalar's type is stated too.
 #define AICORE_WITH_SCALAR(Name)                                                                                       \
-  /* The form for a TensorTrait, where the scalar's type is stated too. */                                             \
-  template <typename T, typename U, bool isSetMask = true, typename... Extent>                                         \
-    requires(sizeof...(Extent) % 2 == 1)                                                                               \
-  void Name(sdk::Located<LocalTensor<std::type_identity_t<T>>> dst, const LocalTensor<T> &src,                         \
-            std::type_identity_t<U> scalar, const Extent &...extent) {                                                 \
-    sdk::scalarCall(dst.value, src, scalar, isSetMask, {}).run(dst.at(#Name), extent...);                              \
+  template <typename T, typename U, bool isSetMask = true, bool = true>                                                \
+    requires std::is_same_v<PrimT<T>, U>                                                                               \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalar, int64_t count,       \
+            sdk::Caller at = {}) {                                                                                     \
+    sdk::scalarCall(dst, src, scalar, isSetMask).run(at(#Name), count);                                                \
   }                                                                                                                    \
-  template <typename = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,          \
-            typename T, typename First, typename Second>                                                               \
-    requires sdk::OfOneType<T, First, Second>                                                                          \
-  void Name(const LocalTensor<T> &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                  \
-    sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), count);                                         \
+  template <typename T, typename U, bool isSetMask = true, bool = true>                                                \
+    requires std::is_same_v<PrimT<T>, U>                                                                               \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalar, sdk::Mask mask,      \
+            int64_t repeatTime, const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                          \
+    sdk::scalarCall(dst, src, scalar, isSetMask).run(at(#Name), mask, repeatTime, repeatParams);                       \
   }                                                                                                                    \
-  template <typename = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,          \
-            typename T, typename First, typename Second>                                                               \
-    requires sdk::OfOneType<T, First, Second>                                                                          \
-  void Name(const LocalTensor<T> &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                    \
+  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,        \
+            typename Dst, typename First, typename Second>                                                             \
+    requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
+  void Name(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                             \
+    sdk::checkScalar<T, First, Second>(#Name, at);                                                                     \
+    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>()).run(at(#Name), count);                         \
+  }                                                                                                                    \
+  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,        \
+            typename Dst, typename First, typename Second>                                                             \
+    requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
+  void Name(const Dst &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                               \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::scalarCall(dst, src0, src1, isSetMask, config).run(at(#Name), mask, repeatTime, repeatParams);                \
+    sdk::checkScalar<T, First, Second>(#Name, at);                                                                     \
+    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>())                                                \
+        .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
 /// The modulus of complex numbers.
@@ -248,38 +285,49 @@ AICORE_WITH_SCALAR(Subs)
 #undef AICORE_BINARY
 #undef AICORE_WITH_SCALAR
 
-template <typename T, bool isSetMask = true, typename Value>
+template <typename Stated = BinaryDefaultType, bool isSetMask = true, typename T, typename Value>
+  requires sdk::Names<Stated, T>
 void Duplicate(const LocalTensor<T> &dst, Value scalarValue, int64_t count, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, LocalTensor<T>, Value>("Duplicate", at);
   sdk::VectorCall(dst.view, sdk::operand<T>(scalarValue, true), {}, isSetMask).run(at("Duplicate"), count);
 }
 
-template <typename T, bool isSetMask = true, typename Value>
+template <typename Stated = BinaryDefaultType, bool isSetMask = true, typename T, typename Value>
+  requires sdk::Names<Stated, T> && (!sdk::kIsTensor<Value>)
 void Duplicate(const LocalTensor<T> &dst, Value scalarValue, sdk::Mask mask, int64_t repeatTime, int64_t dstBlockStride,
                int64_t dstRepeatStride, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, LocalTensor<T>, Value>("Duplicate", at);
   sdk::VectorCall(dst.view, sdk::operand<T>(scalarValue), {}, isSetMask)
       .run(at("Duplicate"), mask, repeatTime, UnaryRepeatParams{dstBlockStride, 0, dstRepeatStride, 0});
 }
 
 #define AICORE_SHIFT(Name, toLeft)                                                                                     \
-  template <typename T, bool isSetMask = true>                                                                         \
-  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Wide scalarValue, int64_t count,                \
+  template <typename Stated = BinaryDefaultType, bool isSetMask = true, typename T, typename Value>                    \
+    requires sdk::Names<Stated, T> && std::is_convertible_v<Value, sdk::Wide>                                          \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, Value scalarValue, int64_t count,                    \
             sdk::Caller at = {}) {                                                                                     \
-    abi::aicore_shift(at(#Name), sdk::scalarCall(dst, src, scalarValue.value, isSetMask, {}).over(count), toLeft,      \
-                      false);                                                                                          \
+    sdk::checkScalar<Stated, LocalTensor<T>, Value>(#Name, at);                                                        \
+    abi::aicore_shift(at(#Name), sdk::scalarCall(dst, src, sdk::Wide(scalarValue).value, isSetMask).over(count),       \
+                      toLeft, false);                                                                                  \
   }                                                                                                                    \
-  template <typename T, bool isSetMask = true>                                                                         \
-  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Wide scalarValue, sdk::Mask mask,               \
+  template <typename Stated = BinaryDefaultType, bool isSetMask = true, typename T, typename Value>                    \
+    requires sdk::Names<Stated, T> && std::is_convertible_v<Value, sdk::Wide>                                          \
+  void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, Value scalarValue, sdk::Mask mask,                   \
             int64_t repeatTime, const UnaryRepeatParams &repeatParams, bool roundEn = false, sdk::Caller at = {}) {    \
+    sdk::checkScalar<Stated, LocalTensor<T>, Value>(#Name, at);                                                        \
     abi::aicore_shift(                                                                                                 \
-        at(#Name), sdk::scalarCall(dst, src, scalarValue.value, isSetMask, {}).over(mask, repeatTime, repeatParams),   \
+        at(#Name),                                                                                                     \
+        sdk::scalarCall(dst, src, sdk::Wide(scalarValue).value, isSetMask).over(mask, repeatTime, repeatParams),       \
         toLeft, roundEn);                                                                                              \
   }                                                                                                                    \
-  template <typename T, typename U, bool isSetMask = true>                                                             \
+  template <typename T, typename U, bool isSetMask = true, bool = true>                                                \
+    requires std::is_same_v<PrimT<T>, U>                                                                               \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalarValue, int64_t count,  \
             sdk::Caller at = {}) {                                                                                     \
     Name<T, isSetMask>(dst, src, scalarValue, count, at);                                                              \
   }                                                                                                                    \
-  template <typename T, typename U, bool isSetMask = true>                                                             \
+  template <typename T, typename U, bool isSetMask = true, bool = true>                                                \
+    requires std::is_same_v<PrimT<T>, U>                                                                               \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalarValue, sdk::Mask mask, \
             int64_t repeatTime, const UnaryRepeatParams &repeatParams, bool roundEn = false, sdk::Caller at = {}) {    \
     Name<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams, roundEn, at);                            \

@@ -51,11 +51,12 @@ inline void ResetMask(sdk::Caller at = {}) { abi::aicore_mask(at("ResetMask"), a
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t maskHigh, uint64_t maskLow, sdk::Caller at = {}) {
-  abi::aicore_mask(at("SetVectorMask"), abi::MaskChange::Bits, sizeof(sdk::Primitive<T>), maskHigh, maskLow);
+  const auto change = mode == MaskMode::NORMAL ? abi::MaskChange::Bits : abi::MaskChange::Count;
+  abi::aicore_mask(at("SetVectorMask"), change, sizeof(sdk::Primitive<T>), maskHigh, maskLow);
 }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL> void SetVectorMask(int64_t len, sdk::Caller at = {}) {
-  const auto change = mode == MaskMode::NORMAL ? abi::MaskChange::Length : abi::MaskChange::Bits;
+  const auto change = mode == MaskMode::NORMAL ? abi::MaskChange::Length : abi::MaskChange::Count;
   abi::aicore_mask(at("SetVectorMask"), change, sizeof(sdk::Primitive<T>), 0, static_cast<uint64_t>(len));
 }
 

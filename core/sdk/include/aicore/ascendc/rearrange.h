@@ -109,15 +109,19 @@ void VectorPadding(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t
                          padMode, padSide);
 }
 
-template <typename T, typename Value>
+template <typename Stated = BinaryDefaultType, typename T, typename Value>
+  requires sdk::Names<Stated, T>
 void CreateVecIndex(const LocalTensor<T> &dst, Value firstValue, int64_t count, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, LocalTensor<T>, Value>("CreateVecIndex", at);
   abi::aicore_create_index(at("CreateVecIndex"),
                            sdk::VectorCall(dst.view, sdk::operand<T>(firstValue), {}, true).over(count));
 }
 
-template <typename T, typename Value>
+template <typename Stated = BinaryDefaultType, typename T, typename Value>
+  requires sdk::Names<Stated, T>
 void CreateVecIndex(const LocalTensor<T> &dst, Value firstValue, sdk::Mask mask, int64_t repeatTime,
                     int64_t dstBlkStride, int64_t dstRepStride, sdk::Caller at = {}) {
+  sdk::checkScalar<Stated, LocalTensor<T>, Value>("CreateVecIndex", at);
   abi::aicore_create_index(at("CreateVecIndex"),
                            sdk::VectorCall(dst.view, sdk::operand<T>(firstValue), {}, true)
                                .over(mask, repeatTime, UnaryRepeatParams{dstBlkStride, 0, dstRepStride, 0}));

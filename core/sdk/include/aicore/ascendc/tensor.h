@@ -215,8 +215,13 @@ public:
   const LocalTensor &operator=(sdk::Located<sdk::TensorExpression<T>> expression) const {
     const auto &[api, left, right] = expression.value;
     constexpr auto kVector = abi::OperandKind::Vector;
+    int64_t count = GetSize();
+    // Some chips count 16-bit lanes in And and Or, whatever the type, and the operators still cover the whole tensor.
+    if (const std::string_view name = api;
+        (name == "And" || name == "Or") && abi::aicore_chip_has(abi::Feature::HalfWordLogic))
+      count = count * this->view.elementBytes / 2;
     const abi::Elementwise call{
-        .dst = {kVector, &this->view}, .src0 = {kVector, &left}, .src1 = {kVector, &right}, .count = GetSize()};
+        .dst = {kVector, &this->view}, .src0 = {kVector, &left}, .src1 = {kVector, &right}, .count = count};
     abi::aicore_elementwise(expression.at(api), &call);
     return *this;
   }
