@@ -27,6 +27,10 @@ template <typename Action> auto onSurvey(Action action) {
 
 Location placeOf(const Site *site) { return site != nullptr ? Location{site->file, site->line} : Location(); }
 
+Diagnostic faultAt(const Site *site, const char *what, Severity severity) {
+  return {Code::Assertion, severity, say("{} {}", std::string_view(site->api), what), {}, {placeOf(site)}};
+}
+
 SiteId idOf(const Site *site) { return Session::current().machine.sites.intern(*site); }
 
 } // namespace
@@ -85,6 +89,8 @@ void aicore_op_declare_attribute(const Site *site, const char *name, AttributeKi
 }
 
 bool aicore_op_declare_chip(const Site *site, const char *name, const char *file, const char *function) {
+  if (const Session &session = Session::current(); !session.survey)
+    return areOfOneFamily(op::chipOfSoc(name), session.machine.chip.name);
   return onSurvey([&](SurveyRun &run) { return run.declareChip(placeOf(site), name, file, function); });
 }
 
@@ -104,14 +110,17 @@ void aicore_op_declare_tiling(const char *owner, const char *structName) {
   onSurvey([&](SurveyRun &run) { run.found.registrations.emplace_back(owner, structName); });
 }
 
-void aicore_op_declare_key(const char *type, uint32_t selection, const OpKeyPart *part) {
-  onSurvey([&](SurveyRun &run) { run.declareKey(type, selection, *part); });
+void aicore_op_declare_keys(const char *type, const OpKeyPart *parts, uint32_t partCount) {
+  onSurvey([&](SurveyRun &run) {
+    if (type == run.found.prototype.type || run.found.types.size() <= 1)
+      run.found.keys = op::readKeys({parts, partCount});
+  });
 }
 
-uint64_t aicore_op_template_key(const Site *site, const uint64_t *values, uint32_t count) {
-  return onRun([&](OperatorRun &) {
-    return Session::current().harness.project().manifest.folder->survey.keys.keyOf({values, count}, placeOf(site));
-  });
+uint64_t aicore_op_template_key(const Site *site, const OpKeyPart *parts, uint32_t partCount, const uint64_t *values,
+                                uint32_t count) {
+  return Session::current().guard(
+      [&] { return op::readKeys({parts, partCount}).keyOf({values, count}, placeOf(site)); });
 }
 
 void aicore_op_read_shape(const Site *site, uint32_t tensor, int64_t axis) {
@@ -169,11 +178,12 @@ void aicore_op_attribute(uint32_t index, OpAttribute *attribute) {
 }
 
 void aicore_op_fail(const Site *site, const char *what) {
-  Session::current().halt({Code::Assertion,
-                           Severity::Error,
-                           say("{} {}", std::string_view(site->api), what),
-                           {},
-                           {{site->file, site->line}}});
+  Session::current().halt(faultAt(site, what, Severity::Error));
+}
+
+void aicore_op_warn(const Site *site, const char *what) {
+  if (Session &session = Session::current(); !session.survey)
+    session.machine.diagnostics.add(faultAt(site, what, Severity::Warning));
 }
 
 void aicore_op_inferred(const Site *shapeSite, const Site *typeSite, const OpTensor *outputs) {
@@ -184,7 +194,21 @@ void aicore_op_inferred(const Site *shapeSite, const Site *typeSite, const OpTen
 }
 
 void aicore_op_tiled(const Site *site, OpTiling *tiling) {
-  onRun([&](OperatorRun &run) { run.tiled(idOf(site), *tiling); });
+  onRun([&](OperatorRun &run) {
+    Machine &machine = Session::current().machine;
+    // The size only divides UB from the cache of SIMT threads, so one operator may state it for chips without them too.
+    if (const int64_t ubBytes = machine.chip.memory(Space::UB).bytes;
+        tiling->dynamicUbBytes > ubBytes && !machine.chip.has(Feature::VectorFunctions)) {
+      machine.diagnostics.add({Code::BufferCapacity,
+                               Severity::Warning,
+                               say("the tiling function asks for {} bytes of dynamic UB, but the {} has {}",
+                                   tiling->dynamicUbBytes, machine.chip.name, ubBytes),
+                               "The kernel gets all of UB.",
+                               {{site->file, site->line}}});
+      tiling->dynamicUbBytes = ubBytes;
+    }
+    run.tiled(idOf(site), *tiling);
+  });
 }
 
 void aicore_op_tiling_field(const char *name, Type type, void *elements, uint32_t count) {

@@ -57,12 +57,14 @@ void OperatorRun::checkCall(SiteId site, std::span<const abi::OpArgument> argume
     throw Fatal(std::move(refusal));
   }
   const std::map<std::string, std::string> macros = kernelMacros(project_);
+  std::vector<Signature> built = signatures;
+  takeBuiltSignatures(leading(), built);
   bool differs = false;
   for (size_t i = 0; i < ports.size(); ++i) {
     const std::string macro = "DTYPE_" + upperCase(ports[i]->name), parameter = ports[i]->name + "_type";
     if (!signatures[i].type) continue;
     differs |= (session_.mayDependOn(macro) || session_.mayDependOn("ORIG_" + macro)) &&
-               macros.at("ORIG_" + macro) != std::to_string(*signatures[i].type);
+               macros.at("ORIG_" + macro) != std::to_string(built[i].type.value_or(*signatures[i].type));
     if (project_.manifest.parameterNamed(parameter) != nullptr)
       wanted.settings[parameter] = typeName(*signatures[i].type);
   }

@@ -282,11 +282,20 @@ void OperatorRun::settleOutput(Slot &slot, SiteId shapeSite, SiteId typeSite) {
          say("InferShape makes '{}' [{}], but every extent must be known and not negative", name,
              Text::verbatim(fmt::to_string(fmt::join(*slot.inferredShape, ", ")))),
          shapeSite);
-  checkCompiledType(slot, *type);
+  if (!slot.signature.type) checkCompiledType(slot, *type);
   const std::vector<double> &values = slot.port->initialValues;
   const auto ofType = static_cast<size_t>(std::ranges::find(slot.port->types, *type) - slot.port->types.begin());
   session_.harness.settle(*slot.tensor, *modelledType(*type), slot.inferredShape.value_or(std::vector<int64_t>()),
                           values.empty() ? std::nullopt : std::optional(values[ofType < values.size() ? ofType : 0]));
+}
+
+void OperatorRun::followShape(Slot &slot) {
+  const std::string &name = slot.port->shapeFrom;
+  const HarnessTensor *leader = session_.harness.tensorNamed(name);
+  // The tensors of two dynamic ports go in pairs.
+  if (leader == nullptr)
+    leader = session_.harness.tensorNamed(name + slot.tensor->argument->name.text.substr(slot.port->name.size()));
+  if (leader != nullptr) slot.inferredShape = session_.harness.originShape(*leader);
 }
 
 void OperatorRun::inferred(SiteId shapeSite, SiteId typeSite, const abi::OpTensor *outputs) {
@@ -306,8 +315,7 @@ void OperatorRun::inferred(SiteId shapeSite, SiteId typeSite, const abi::OpTenso
     if ((isUnknown && !slot.tensor->spec->shapeIsOpen && (isGuessing || slot.port->shapeIsComputed)) ||
         (isGuessing && (output.isUntouched || (isUnknown && !project_.manifest.script))))
       slot.inferredShape.reset();
-    if (const HarnessTensor *leader = session_.harness.tensorNamed(slot.port->shapeFrom))
-      slot.inferredShape = session_.harness.originShape(*leader);
+    if (!slot.port->shapeFrom.empty() && (!output.hasShape || output.isUntouched)) followShape(slot);
     addRow(slot.tensor->argument->name.text,
            say("{} {}", slot.inferredType ? typeName(*slot.inferredType) : "type not inferred,",
                slot.inferredShape ? fmt::format("[{}]", fmt::join(*slot.inferredShape, ", ")) : "shape not inferred"));

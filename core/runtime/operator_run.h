@@ -97,6 +97,7 @@ private:
   void fillSlots();
   void compareWithIni();
   void readSettings();
+  void followShape(Slot &slot);
   void settleOutput(Slot &slot, SiteId shapeSite, SiteId typeSite);
   void checkCompiledType(const Slot &slot, op::GraphType type) const;
   std::optional<op::Numbers> overrideOf(const std::string &parameter, size_t count, bool isWhole);

@@ -30,37 +30,30 @@ void SurveyRun::declarePort(Location place, const abi::OpPort &port) {
   checkName(port.name, place);
   std::vector<op::Port> &ports = port.isOutput ? found.prototype.outputs : found.prototype.inputs;
   const auto known = std::ranges::find(ports, port.name, &op::Port::name);
-  (known != ports.end() ? *known
-                        : ports.emplace_back()) = {port.name,
-                                                   std::move(place),
-                                                   port.presence,
-                                                   {port.types, port.types + port.typeCount},
-                                                   {port.formats, port.formats + port.formatCount},
-                                                   port.typesAreSet,
-                                                   port.formatsAreSet,
-                                                   port.typeFrom,
-                                                   port.formatFrom,
-                                                   port.shapeFrom,
-                                                   port.shapeIsComputed,
-                                                   {port.initialValues, port.initialValues + port.initialCount},
-                                                   port.passing,
-                                                   port.convertedTo,
-                                                   port.convertedAs,
-                                                   port.version};
+  (known != ports.end() ? *known : ports.emplace_back()) = {
+      port.name,
+      std::move(place),
+      port.presence,
+      {port.types, port.types + port.typeCount},
+      {port.formats, port.formats + port.formatCount},
+      port.typesAreSet,
+      port.formatsAreSet,
+      port.typeFrom,
+      port.formatFrom,
+      port.shapeFrom,
+      port.shapeIsComputed,
+      {port.initialValues, port.initialValues + port.initialCount},
+      port.passing,
+      port.convertedTo,
+      port.convertedAs,
+      port.version,
+      {port.builtTypes, port.builtTypes + (port.builtTypes != nullptr ? port.typeCount : 0)},
+      {port.builtFormats, port.builtFormats + (port.builtFormats != nullptr ? port.formatCount : 0)}};
 }
 
 void SurveyRun::declareAttribute(op::Attribute attribute) {
   checkName(attribute.name, attribute.location);
   found.prototype.attributes.push_back(std::move(attribute));
-}
-
-/// Each source that includes the declarations makes them again.
-void SurveyRun::declareKey(const std::string &type, uint32_t selection, const abi::OpKeyPart &part) {
-  op::TemplateKeys &keys = found.keys;
-  if (type != found.prototype.type && found.types.size() > 1) return;
-  if (selection == 0 && !keys.selections.empty()) keys = {};
-  keys.selections.resize(selection);
-  (selection == 0 ? keys.declared : keys.selections.back()).push_back(op::readKeyPart(part));
 }
 
 bool SurveyRun::declareChip(Location place, const char *soc, const char *file, const char *function) {

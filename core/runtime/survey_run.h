@@ -15,7 +15,6 @@ public:
   bool offer(Location place, const std::string &type, uint32_t count);
   void declarePort(Location place, const abi::OpPort &port);
   void declareAttribute(op::Attribute attribute);
-  void declareKey(const std::string &type, uint32_t selection, const abi::OpKeyPart &part);
   bool declareChip(Location place, const char *soc, const char *file, const char *function);
 
 private:

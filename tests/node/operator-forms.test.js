@@ -164,10 +164,12 @@ test('an aclnn call takes scalars and arrays, and has a name for each version', 
       aclnnStamp(nullptr, bytes, executor, stream), show();
       aclnnStampV1GetWorkspaceSize(tensors[0], step, aclCreateIntArray(counts, 2), 50, tensors[1], &bytes, &executor);
       aclnnStampV1(nullptr, bytes, executor, stream), show();
+      aclnnStampV1TensorGetWorkspaceSize(tensors[0], step, nullptr, 60, tensors[1], &bytes, &executor);
+      aclnnStampV1(nullptr, bytes, executor, stream), show();
       aclDestroyScalarList(steps);
     }`;
   const { report } = await runFiles({ ...operator, 'test/main.cpp': program }, { target: 'test/main.cpp' });
-  assertPrints(report, '23 453 ');
+  assertPrints(report, '23 453 63 ');
 });
 
 test('settings for the graph compiler leave an operator as it is', async () => {
@@ -188,7 +190,8 @@ test('settings for the graph compiler leave an operator as it is', async () => {
       config.DynamicCompileStaticFlag(true).DynamicFormatFlag(true).DynamicRankSupportFlag(true).DynamicShapeSupportFlag(true)
         .NeedCheckSupportFlag(false).PrecisionReduceFlag(true);
       AICore().SetCheckSupport(checked).SetOpSelectFormat(checked).SetOpSupportInfo(checked).SetOpSpecInfo(checked)
-        .SetParamGeneralize(checked).LaunchWithZeroEleOutputTensors(true).AddConfig("ascend910b", config);`,
+        .SetParamGeneralize([](const ge::Operator &, const ge::AscendString &, ge::AscendString &) { return ge::GRAPH_SUCCESS; })
+        .LaunchWithZeroEleOutputTensors(true).AddConfig("ascend910b", config);`,
     chips: [],
     parameters: 'GM_ADDR x, GM_ADDR more, GM_ADDR y',
     body: `REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 7", Whole);
@@ -213,6 +216,7 @@ test("a configuration may come from outside the prototype, and give an output's 
           .InitValue({{ops::ScalarType::FLOAT32, 2.5}, {ops::ScalarType::INT32, 7}});
         return config;
       });`,
+    tile: 'c->SetNeedAtomic(true);',
     body: `printf("%f", float(*(__gm__ DTYPE_Y *)y)); ${ADDS_ONE}`,
   });
   const printed = async (type) => (await runFiles(files, { chip: '950', set: { x_type: type } })).report;

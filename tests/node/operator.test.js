@@ -91,6 +91,7 @@ static ge::graphStatus Tile(gert::TilingContext *context) {
   narrow.set_cores(platform.GetCoreNumAiv());
   if (mode == "wide") save(context, wide);
   if (mode == "narrow") save(context, narrow);
+  context->SetNeedAtomic(true);
   context->SetTilingKey(mode == "narrow" ? 2 : 1);
   context->SetBlockDim(1);
   context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize() + 64;

@@ -28,8 +28,10 @@ static ge::graphStatus Tile(gert::TilingContext *context) {
   ${set('count', 8)}
   if (fault != "field") ${set('tail', 0)}
   ${end}
+  context->SetNeedAtomic(true);
   context->SetTilingKey(fault == "key" ? 3 : 1);
   context->SetBlockDim(1);
+  if (fault == "memory") context->SetLocalMemorySize(216 * 1024);
   context->GetWorkspaceSizes(1)[0] = fault == "workspace" ? 64 : (16 << 20) + 64;
   return ge::GRAPH_SUCCESS;
 }
@@ -89,4 +91,9 @@ test("a key with no branch, and a workspace without the system's share, point to
       ['op_kernel/op.cpp', 'op_host/op.cpp'],
     );
   }
+});
+
+test('on a chip with no SIMT cache, a local memory size above UB only warns', async () => {
+  const { report } = await runFiles(operatorOf(FORMS.macros), { set: { fault: 'memory' } });
+  assert.deepEqual(codesOf(report), ['warning buffer-capacity']);
 });

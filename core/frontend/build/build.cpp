@@ -46,7 +46,8 @@ std::vector<Variant> deviceVariants(const Plan &plan, const PreprocessedProgram 
       for (const Declaration &each : outlines[kind]->declarations) {
         if (!each.isDefinition() || !outlines[kind]->isKernel(each)) continue;
         const std::optional<StatedType> stated = statedTypeOf(*outlines[kind], each);
-        isWanted[kind] |= !stated || stated->type != (kind == 0 ? abi::KernelType::Cube : abi::KernelType::Vector);
+        isWanted[kind] |= !stated || (plan.instance && plan.instance->type) ||
+                          stated->type != (kind == 0 ? abi::KernelType::Cube : abi::KernelType::Vector);
       }
     }
   }
@@ -220,6 +221,7 @@ private:
                                return plan_.instance && plan_.instance->type ? expressionOf(*plan_.instance->type)
                                                                              : "aicore_inferred_type()";
                              },
+                         .ignoresStatedType = plan_.instance && plan_.instance->type,
                          .prelude = "AICORE_DEVICE_UNIT\n" + offeredDeclarations(plan_, *outline, variant),
                          .epilogue = instancesFor(i, *outline, demand)}});
       units.push_back(i);

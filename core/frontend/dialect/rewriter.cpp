@@ -129,7 +129,7 @@ void Rewriter::rewriteFunction(const Outline &outline, const Declaration &functi
     return;
   }
   if (isKernel) {
-    const std::optional<StatedType> stated = statedTypeOf(outline, function);
+    const std::optional<StatedType> stated = how.ignoresStatedType ? std::nullopt : statedTypeOf(outline, function);
     edits.insertAfter(function.open,
                       kernelEntry(outline, function, stated ? stated->expression : how.inferredType(function)));
     if (!isNative)

@@ -20,6 +20,8 @@ struct Rewriting {
   enum class Twin : uint8_t { None, OnCube, OnVector } twin = Twin::None;
   /// Gives the expression for a kernel that states no type.
   std::function<std::string(const Declaration &)> inferredType{};
+  /// A tiling template's kernel type comes before the stated one.
+  bool ignoresStatedType = false;
   std::string prelude{}, epilogue{};
   /// Tokens that start an ASCENDC_ASSERT.
   std::vector<size_t> ignoredAssertions{};

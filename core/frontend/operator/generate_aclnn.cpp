@@ -22,10 +22,10 @@ std::string_view arrayFor(const Port &port) {
 }
 
 /// Without its prefix.
-std::string_view aclTypeOf(const Port &port) {
+std::string_view aclTypeOf(const Port &port, bool takesArrays) {
   if (port.passing == abi::Passing::Scalar) return "Scalar";
   if (port.passing == abi::Passing::ScalarList) return "ScalarList";
-  if (port.passing == abi::Passing::Values && !arrayFor(port).empty()) return arrayFor(port);
+  if (takesArrays && port.passing == abi::Passing::Values && !arrayFor(port).empty()) return arrayFor(port);
   return port.presence == Presence::Dynamic ? "TensorList" : "Tensor";
 }
 
@@ -37,7 +37,8 @@ std::string conversionOf(const Prototype &prototype, const Port &port) {
                      leader != prototype.inputs.end() ? leader - prototype.inputs.begin() : -1);
 }
 
-std::string callOfVersion(const Prototype &prototype, uint32_t version) {
+/// Without arrays it is the first phase's second form, which takes tensors for the inputs whose values matter.
+std::string firstPhase(const Prototype &prototype, const std::string &name, uint32_t version, bool takesArrays) {
   constexpr std::array kAttributeTypes{"int64_t",
                                        "double",
                                        "bool",
@@ -52,7 +53,7 @@ std::string callOfVersion(const Prototype &prototype, uint32_t version) {
       list += "{}, ";
       return;
     }
-    if (isParameter) parameters += fmt::format("const acl{} *aicore_{}, ", aclTypeOf(port), port.name);
+    if (isParameter) parameters += fmt::format("const acl{} *aicore_{}, ", aclTypeOf(port, takesArrays), port.name);
     list += fmt::format("{{aicore_{}{}}}, ", port.name, conversionOf(prototype, port));
   };
   for (const Port &port : prototype.inputs) addPort(inputs, port, true);
@@ -71,12 +72,21 @@ std::string callOfVersion(const Prototype &prototype, uint32_t version) {
       R"(inline aclnnStatus aclnn{0}GetWorkspaceSize({1}uint64_t *bytes, aclOpExecutor **executor, aicore::sdk::Caller at = {{}}) {{
   return aicore::sdk::op::prepareCall({{{2}}}, {{{3}}}, {{{4}}}, bytes, executor, at("aclnn{0}GetWorkspaceSize"));
 }}
-inline aclnnStatus aclnn{0}(void *workspace, uint64_t bytes, aclOpExecutor *executor, aclrtStream stream, aicore::sdk::Caller at = {{}}) {{
+)",
+      name, parameters, inputs, attributes, outputs);
+}
+
+std::string callOfVersion(const Prototype &prototype, uint32_t version) {
+  const std::string name = version == 0 ? prototype.type : fmt::format("{}V{}", prototype.type, version);
+  const bool readsValues = std::ranges::count(prototype.inputs, abi::Passing::Values, &Port::passing) != 0;
+  return firstPhase(prototype, name, version, true) +
+         (readsValues ? firstPhase(prototype, name + "Tensor", version, false) : "") +
+         fmt::format(
+             R"(inline aclnnStatus aclnn{0}(void *workspace, uint64_t bytes, aclOpExecutor *executor, aclrtStream stream, aicore::sdk::Caller at = {{}}) {{
   return aicore::sdk::op::makeCall(aicoreLaunchOperator, workspace, bytes, executor, stream, at("aclnn{0}"));
 }}
 )",
-      version == 0 ? prototype.type : fmt::format("{}V{}", prototype.type, version), parameters, inputs, attributes,
-      outputs);
+             name);
 }
 
 } // namespace

@@ -26,7 +26,16 @@ template <typename T> bool follow(std::optional<T> &known, const std::optional<T
   return !leader || settle(known, std::span<const T>(&*leader, 1));
 }
 
-bool fits(const Prototype &prototype, size_t combination, std::span<Signature> tensors) {
+template <typename T>
+void takeBuilt(std::optional<T> &known, const std::vector<T> &list, const std::vector<T> &built, bool isSet,
+               size_t combination) {
+  const std::span choices = allowed(list, isSet, combination);
+  if (!known || choices.empty()) return;
+  const auto found = std::ranges::find(choices, *known);
+  known = (built.empty() ? list : built)[(found != choices.end() ? &*found : choices.data()) - list.data()];
+}
+
+bool fits(const Prototype &prototype, size_t combination, std::span<Signature> tensors, bool isExact = false) {
   const std::vector<const Port *> ports = portsOf(prototype);
   for (size_t i = 0; i < ports.size(); ++i) {
     const Port &port = *ports[i];
@@ -37,8 +46,8 @@ bool fits(const Prototype &prototype, size_t combination, std::span<Signature> t
       return false;
     const std::span formats = allowed(port.formats, port.formatsAreSet, combination);
     // ND takes a tensor in any format.
-    const bool suitsFormat =
-        settle(tensor.format, formats) || std::ranges::find(formats, GraphFormat::FORMAT_ND) != formats.end();
+    const bool suitsFormat = settle(tensor.format, formats) ||
+                             (!isExact && std::ranges::find(formats, GraphFormat::FORMAT_ND) != formats.end());
     if (!suitsFormat || !settle(tensor.type, allowed(port.types, port.typesAreSet, combination))) return false;
   }
   return true;
@@ -93,6 +102,31 @@ bool completeSignatures(const Prototype &prototype, std::span<Signature> tensors
     return true;
   }
   return false;
+}
+
+void takeBuiltSignatures(const Prototype &prototype, std::span<Signature> tensors) {
+  const std::vector<const Port *> ports = portsOf(prototype);
+  const auto firstToFit = [&](std::vector<Signature> &tried, bool isExact) -> std::optional<size_t> {
+    for (size_t combination = 0; combination < combinationsOf(prototype); ++combination) {
+      if (std::vector<Signature> each = tried; fits(prototype, combination, each, isExact))
+        return tried = each, combination;
+    }
+    return std::nullopt;
+  };
+  if (std::ranges::all_of(ports,
+                          [](const Port *port) { return port->builtTypes.empty() && port->builtFormats.empty(); }))
+    return;
+  std::vector<Signature> built(tensors.begin(), tensors.end());
+  std::optional<size_t> own = firstToFit(built, true);
+  if (!own && !(own = firstToFit(built, false))) return;
+  for (size_t i = 0; i < ports.size(); ++i) {
+    const Port &port = *ports[i];
+    takeBuilt(built[i].type, port.types, port.builtTypes, port.typesAreSet, *own);
+    takeBuilt(built[i].format, port.formats, port.builtFormats, port.formatsAreSet, *own);
+    if (!port.typeFrom.empty()) built[i].type.reset();
+    if (!port.formatFrom.empty()) built[i].format.reset();
+  }
+  if (firstToFit(built, true)) std::ranges::copy(built, tensors.begin());
 }
 
 Diagnostic describeRefusal(const Prototype &prototype, std::span<const Signature> tensors) {

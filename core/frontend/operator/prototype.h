@@ -31,6 +31,9 @@ struct Port {
   std::string convertedAs{};
   /// The first version of that call to have it.
   uint32_t version = 0;
+  /// Empty, or for each of its types and formats the one whose kernel serves it.
+  std::vector<GraphType> builtTypes{};
+  std::vector<GraphFormat> builtFormats{};
 };
 
 struct Attribute {
@@ -69,6 +72,8 @@ size_t combinationsOf(const Prototype &prototype);
 void checkLists(const Prototype &prototype);
 /// Finds the first combination that suits the tensors, inputs and then outputs, and fills in what it decides.
 bool completeSignatures(const Prototype &prototype, std::span<Signature> tensors);
+/// Turns complete signatures into those that their kernel is compiled with, which may be another combination's.
+void takeBuiltSignatures(const Prototype &prototype, std::span<Signature> tensors);
 /// Says what the prototype takes instead.
 Diagnostic describeRefusal(const Prototype &prototype, std::span<const Signature> tensors);
 

@@ -24,7 +24,7 @@ auto partsOf(Is<KeyPart> auto &it) { return std::tie(it.name, it.kind, it.bits, 
 auto partsOf(Is<Port> auto &it) {
   return std::tie(it.name, it.location, it.presence, it.types, it.formats, it.typesAreSet, it.formatsAreSet,
                   it.typeFrom, it.formatFrom, it.shapeFrom, it.shapeIsComputed, it.initialValues, it.passing,
-                  it.convertedTo, it.convertedAs, it.version);
+                  it.convertedTo, it.convertedAs, it.version, it.builtTypes, it.builtFormats);
 }
 auto partsOf(Is<Prototype> auto &it) {
   return std::tie(it.type, it.location, it.inputs, it.outputs, it.attributes, it.socs, it.file, it.function,

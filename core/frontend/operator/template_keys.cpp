@@ -22,6 +22,11 @@ const KeyPart *partNamed(const std::vector<KeyPart> &parts, const std::string &n
   return found != parts.end() ? &*found : nullptr;
 }
 
+bool isDeterministic(const std::vector<KeyPart> &selection) {
+  return std::ranges::any_of(selection,
+                             [](const KeyPart &part) { return part.kind == Determinism && !allows(part, 0); });
+}
+
 std::string argumentOf(const KeyPart &part, uint64_t value) {
   if (part.kind != NativeType) return std::to_string(value);
   const std::optional<Type> type = modelledType(static_cast<GraphType>(value));
@@ -31,31 +36,26 @@ std::string argumentOf(const KeyPart &part, uint64_t value) {
 
 } // namespace
 
-KeyPart readKeyPart(const abi::OpKeyPart &part) {
-  constexpr uint64_t kMostValues = 1 << 16;
-  std::span values(part.values, part.count);
-  KeyPart read{part.name, part.kind, part.bits};
-  if (part.kind == Listed && !values.empty()) {
-    const bool hasRanges = values[0] != abi::kKeyList && values.size() > 1;
-    uint64_t ranges = hasRanges ? values[1] : 0;
-    for (values = values.subspan(hasRanges ? 2 : 1); ranges > 0 && values.size() > 1;
-         --ranges, values = values.subspan(2)) {
-      for (uint64_t value = values[0]; value <= values[1] && read.values.size() < kMostValues; ++value)
-        read.values.push_back(value);
-    }
+TemplateKeys readKeys(std::span<const abi::OpKeyPart> parts) {
+  TemplateKeys keys;
+  for (const auto &[selection, name, kind, bits, values, count] : parts) {
+    keys.selections.resize(selection);
+    (selection == 0 ? keys.declared : keys.selections.back()).push_back({name, kind, bits, {values, values + count}});
   }
-  read.values.insert(read.values.end(), values.begin(), values.end());
-  return read;
+  return keys;
 }
 
 const std::vector<KeyPart> *TemplateKeys::selectionOf(std::span<const uint64_t> values) const {
-  const auto found = std::ranges::find_if(selections, [&](const std::vector<KeyPart> &selection) {
-    return std::ranges::equal(declared, values, [&](const KeyPart &part, uint64_t value) {
+  const std::vector<KeyPart> *found = nullptr;
+  for (const std::vector<KeyPart> &selection : selections) {
+    const bool suits = std::ranges::equal(declared, values, [&](const KeyPart &part, uint64_t value) {
       const KeyPart *selected = partNamed(selection, part.name);
       return allows(part, value) && (selected == nullptr || allows(*selected, value));
     });
-  });
-  return found != selections.end() ? &*found : nullptr;
+    // A caller must ask for the deterministic twin of a kernel.
+    if (suits && (found == nullptr || (isDeterministic(*found) && !isDeterministic(selection)))) found = &selection;
+  }
+  return found;
 }
 
 uint64_t TemplateKeys::keyOf(std::span<const uint64_t> values, const Location &place) const {
@@ -89,7 +89,7 @@ std::optional<TemplateKeys::Instance> TemplateKeys::instanceOf(uint64_t key) con
   }
   const std::vector<KeyPart> *selection = rest == 0 ? selectionOf(values) : nullptr;
   if (selection == nullptr) return std::nullopt;
-  Instance instance{key, ""};
+  Instance instance{.key = key, .arguments = "", .isDeterministic = isDeterministic(*selection)};
   for (size_t i = 0; i < values.size(); ++i) {
     instance.arguments += fmt::format("{}{}", i > 0 ? ", " : "", argumentOf(declared[i], values[i]));
     if (declared[i].kind == CoreKind) instance.type = abi::kernelTypeOfKey(values[i]);
@@ -110,8 +110,12 @@ uint64_t TemplateKeys::firstKey(const Prototype &prototype) const {
     uint64_t value = source.values.empty() ? 0 : source.values[0];
     if (followsPort(source)) {
       const bool isOutput = value >= abi::kKeyOfOutput;
-      const Port &port = (isOutput ? prototype.outputs : prototype.inputs)
-                             .at(value - (isOutput ? abi::kKeyOfOutput : abi::kKeyOfInput));
+      const std::vector<Port> &ports = isOutput ? prototype.outputs : prototype.inputs;
+      const uint64_t index = value - (isOutput ? abi::kKeyOfOutput : abi::kKeyOfInput);
+      if (index >= ports.size())
+        rejectInput(say("the template parameter {} follows a port that {} lacks", part.name, prototype.type), {},
+                    {prototype.location});
+      const Port &port = ports[index];
       value = part.kind != NativeType ? GraphFormat::FORMAT_ND : port.types.empty() ? 0 : port.types[0];
     }
     values.push_back(value);

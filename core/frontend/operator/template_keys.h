@@ -9,7 +9,6 @@ struct KeyPart {
   std::string name;
   abi::KeyPartKind kind = abi::KeyPartKind::Listed;
   uint32_t bits = 0;
-  /// With ranges written out.
   std::vector<uint64_t> values{};
 };
 
@@ -21,6 +20,7 @@ struct TemplateKeys {
     std::string arguments;
     std::optional<abi::KernelType> type{};
     std::string tilingStruct{};
+    bool isDeterministic = false;
   };
 
   std::vector<KeyPart> declared{};
@@ -36,6 +36,6 @@ private:
   const std::vector<KeyPart> *selectionOf(std::span<const uint64_t> values) const;
 };
 
-KeyPart readKeyPart(const abi::OpKeyPart &part);
+TemplateKeys readKeys(std::span<const abi::OpKeyPart> parts);
 
 } // namespace aicore::op

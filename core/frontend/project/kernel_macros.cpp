@@ -40,7 +40,8 @@ std::map<std::string, std::string> kernelMacros(const Project &project) {
   std::ranges::transform(ports, signatures.begin(),
                          [&](const Port &port) { return signatureOf(project, argumentName(port)); });
   // If nothing suits, the run says so.
-  if (project.manifest.folder) completeSignatures(project.manifest.folder->prototype, signatures);
+  if (project.manifest.folder && completeSignatures(project.manifest.folder->prototype, signatures))
+    takeBuiltSignatures(project.manifest.folder->prototype, signatures);
   std::map<std::string, std::string> macros;
 #define AICORE_TYPE(name, number) macros["DT_" #name] = #number;
 #define AICORE_FORMAT(name, number) macros["FORMAT_" #name] = #number;

@@ -154,6 +154,7 @@ Plan planBuild(const Project &project) {
         {"", "#include \"aicore/operator/steps.h\"\nint main() { ::aicore::sdk::op::survey(); }\n", false});
   if (manifest.hasUnlistedParameters()) plan.folder = manifest.folder, plan.kernel = manifest.kernel->text;
   if (plan.folder) plan.instance = op::compiledInstance(project);
+  if (plan.instance && plan.instance->isDeterministic) plan.offers["DETERMINISTIC_MODE"] = {PortMacro, "1"};
   offerChip(project.chip, plan);
   offerUndocumentedConstants(plan);
   for (const auto &[name, value] : plan.hasHarness ? op::kernelMacros(project) : std::map<std::string, std::string>()) {

@@ -1,8 +1,10 @@
 #include "aclnn/aclnn_base.h"
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <deque>
+#include <numeric>
 #include <span>
 
 #include "aicore/float16.h"
@@ -15,6 +17,8 @@ using Numbers = std::vector<model::Number>;
 struct aclTensor {
   model::OpTensor described;
   void *data;
+  /// In elements. A contiguous tensor has none.
+  std::vector<int64_t> strides{};
 };
 struct aclTensorList {
   std::vector<const aclTensor *> tensors;
@@ -40,6 +44,8 @@ struct aclOpExecutor {
   std::vector<model::OpArgument> arguments{};
   /// The elements of the tensors that are made from values on the host.
   std::deque<std::vector<char>> values{};
+  /// What the framework does on the stream before the kernel.
+  std::vector<std::function<void(aclrtStream)>> preludes{};
   gert::TilingContext context{};
   model::OpTiling tiling{};
 };
@@ -92,6 +98,14 @@ template <typename T> T converted(const model::Number &number) {
   else return static_cast<T>(number.real);
 }
 
+model::Number numberOf(double real) { return {std::abs(real) < 0x1p63 ? static_cast<int64_t>(real) : 0, real}; }
+
+void *allocateBlocks(size_t bytes, const model::Site *site) {
+  void *device = model::aicore_gm_allocate(site, (bytes + 31) / 32 * 32, false);
+  if (device == nullptr) model::aicore_op_fail(site, "has no room in GM for its values");
+  return device;
+}
+
 /// The kernel gets a copy in whole blocks, and the host's functions read `bytes`.
 aclTensor tensorOf(const Numbers &numbers, ge::DataType type, std::vector<char> &bytes, const model::Site *site) {
   withScalarType(type, site, [&]<typename T>(T /*zero*/) {
@@ -101,8 +115,7 @@ aclTensor tensorOf(const Numbers &numbers, ge::DataType type, std::vector<char> 
       std::memcpy(bytes.data() + i * sizeof(T), &element, sizeof(T));
     }
   });
-  void *device = model::aicore_gm_allocate(site, bytes.size(), false);
-  if (device == nullptr) model::aicore_op_fail(site, "has no room in GM for its values");
+  void *device = allocateBlocks(bytes.size(), site);
   aclrtMemcpy(device, bytes.size(), bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE);
   const model::OpShape shape{1, {std::ssize(numbers)}};
   return {{.isPresent = true, .type = type, .origin = shape, .storage = shape}, device};
@@ -118,6 +131,74 @@ ge::DataType typeForValues(const aicore::sdk::op::CallPort &port, std::span<cons
                                                     : port.type;
 }
 
+using aicore::sdk::op::PortUse;
+
+size_t elementsOf(const model::OpShape &shape) {
+  return std::accumulate(shape.extents, shape.extents + shape.axes, size_t{1}, std::multiplies());
+}
+
+aicore::sdk::Caller callerOf(const model::Site *site) { return {{}, site->file, site->line}; }
+
+/// Copies the runs of adjacent elements, one after another.
+void gather(char *&next, const char *from, const aclTensor &view, uint32_t axis, aclrtStream stream,
+            aicore::sdk::Caller at) {
+  const model::OpShape &shape = view.described.origin;
+  const int64_t elementBytes = ge::GetSizeByDataType(view.described.type);
+  int64_t run = 1;
+  uint32_t first = shape.axes;
+  while (first > axis && (view.strides[first - 1] == run || shape.extents[first - 1] == 1))
+    run *= shape.extents[--first];
+  if (first == axis) {
+    aclrtMemcpyAsync(next, run * elementBytes, from, run * elementBytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream, at);
+    next += run * elementBytes;
+    return;
+  }
+  for (int64_t i = 0; i < shape.extents[axis]; ++i)
+    gather(next, from + i * view.strides[axis] * elementBytes, view, axis + 1, stream, at);
+}
+
+/// Where the kernel finds the tensor.
+void *addressFor(const aclTensor &tensor, PortUse::Gaps gaps, bool isOutput, aclOpExecutor &call,
+                 const model::Site *site) {
+  if (tensor.strides.empty() || gaps == PortUse::Gaps::Kept) return tensor.data;
+  if (gaps == PortUse::Gaps::Refused)
+    model::aicore_op_fail(site,
+                          "is given a tensor with gaps, but its port has neither AutoContiguous nor IgnoreContiguous");
+  const int elementBytes = ge::GetSizeByDataType(tensor.described.type);
+  if (isOutput || elementBytes < 0)
+    model::aicore_unsupported(site, "closing the gaps of an output, or of elements smaller than a byte");
+  void *dense = allocateBlocks(elementsOf(tensor.described.origin) * elementBytes, site);
+  call.preludes.emplace_back([dense, tensor, at = callerOf(site)](aclrtStream stream) {
+    char *next = static_cast<char *>(dense);
+    gather(next, static_cast<const char *>(tensor.data), tensor, 0, stream, at);
+  });
+  return dense;
+}
+
+void giveInitialValue(const model::OpArgument &output, const PortUse &port, aclOpExecutor &call,
+                      const model::Site *site) {
+  const ge::DataType type = output.tensor.type;
+  const size_t elements = elementsOf(output.tensor.storage),
+               bytes = elements * aclDataTypeSize(static_cast<aclDataType>(type));
+  if (port.initialValues.empty() || bytes == 0) return;
+  const auto ofType = static_cast<size_t>(std::ranges::find(port.types, type) - port.types.begin());
+  const double value = port.initialValues[ofType < port.initialValues.size() ? ofType : 0];
+  std::vector<char> onHost;
+  const void *filled = value == 0 ? nullptr : tensorOf(Numbers(elements, numberOf(value)), type, onHost, site).data;
+  call.preludes.emplace_back([filled, bytes, data = output.data, at = callerOf(site)](aclrtStream stream) {
+    if (filled == nullptr) aclrtMemsetAsync(data, bytes, 0, bytes, stream, at);
+    else aclrtMemcpyAsync(data, bytes, filled, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream, at);
+  });
+}
+
+/// The formats that only name their axes reach the tiling function as ND.
+model::OpTensor withPlainFormat(model::OpTensor tensor) {
+  using namespace ge;
+  constexpr std::array kPlain{FORMAT_NCHW, FORMAT_NHWC, FORMAT_DHWCN, FORMAT_NCDHW, FORMAT_NCL};
+  if (std::ranges::count(kPlain, tensor.format) != 0) tensor.format = tensor.originFormat = FORMAT_ND;
+  return tensor;
+}
+
 } // namespace
 
 size_t aclDataTypeSize(aclDataType type) { return std::max(ge::GetSizeByDataType(static_cast<ge::DataType>(type)), 0); }
@@ -127,12 +208,11 @@ aclnnStatus aclnnFinalize() { return ACLNN_SUCCESS; }
 
 aclTensor *aclCreateTensor(const int64_t *viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t *stride,
                            int64_t offset, aclFormat format, const int64_t *storageDims, uint64_t storageDimsNum,
-                           void *tensorData, aicore::sdk::Caller at) {
+                           void *tensorData) {
   int64_t dense = 1;
-  for (uint64_t axis = viewDimsNum; stride != nullptr && axis-- > 0; dense *= viewDims[axis]) {
-    if (viewDims[axis] > 1 && stride[axis] != dense)
-      model::aicore_unsupported(at("aclCreateTensor"), "a tensor that is not contiguous");
-  }
+  bool hasGaps = false;
+  for (uint64_t axis = viewDimsNum; stride != nullptr && axis-- > 0; dense *= viewDims[axis])
+    hasGaps |= viewDims[axis] > 1 && stride[axis] != dense;
   const auto graphFormat = static_cast<ge::Format>(format);
   const model::OpShape view = shapeOf(viewDims, viewDimsNum);
   const bool isFractal =
@@ -143,7 +223,8 @@ aclTensor *aclCreateTensor(const int64_t *viewDims, uint64_t viewDimsNum, aclDat
                         .originFormat = graphFormat,
                         .origin = view,
                         .storage = isFractal ? shapeOf(storageDims, storageDimsNum) : view},
-                       static_cast<char *>(tensorData) + offset * static_cast<int64_t>(aclDataTypeSize(dataType))};
+                       static_cast<char *>(tensorData) + offset * static_cast<int64_t>(aclDataTypeSize(dataType)),
+                       hasGaps && dense != 0 ? std::vector(stride, stride + view.axes) : std::vector<int64_t>()};
 }
 
 aclTensorList *aclCreateTensorList(const aclTensor *const *value, uint64_t size) {
@@ -157,7 +238,7 @@ aclScalar *aclCreateScalar(void *value, aclDataType dataType, aicore::sdk::Calle
   withScalarType(type, at("aclCreateScalar"), [&]<typename T>(T given) {
     std::memcpy(&given, value, sizeof given);
     number = numbersOf(&given, 1)[0];
-    if (!std::is_integral_v<T> && std::abs(number.real) < 0x1p63) number.integer = static_cast<int64_t>(number.real);
+    if (!std::is_integral_v<T>) number = numberOf(number.real);
   });
   return new aclScalar{number, type};
 }
@@ -238,22 +319,26 @@ aclnnStatus prepareCall(std::initializer_list<CallPort> inputs, std::initializer
                         std::initializer_list<CallPort> outputs, uint64_t *workspaceBytes, aclOpExecutor **executor,
                         const abi::Site *site) {
   if (workspaceBytes == nullptr || executor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  if (const Implementation &found = Implementation::of(abi::aicore_op_type()); found.declare) found.declare();
+  const Implementation &found = Implementation::of(abi::aicore_op_type());
+  if (found.declare) found.declare();
   aclOpExecutor &call = *(*executor = new aclOpExecutor{attributes});
   for (const bool isOutput : {false, true}) {
     uint32_t port = 0;
     for (const CallPort &given : isOutput ? outputs : inputs) {
+      const PortUse &use = (isOutput ? found.outputs : found.inputs).at(port);
       const bool isOfValues = given.type != ge::DT_UNDEFINED;
       const aclTensor made =
           isOfValues ? tensorOf(given.numbers, typeForValues(given, inputs), call.values.emplace_back(), site)
                      : aclTensor{};
       for (const aclTensor *tensor : isOfValues ? std::vector{&made} : given.tensors) {
-        abi::OpArgument &argument =
-            call.arguments.emplace_back(tensor != nullptr ? abi::OpArgument{tensor->described, isOutput, tensor->data}
-                                                          : abi::OpArgument{{}, isOutput, nullptr});
+        abi::OpArgument &argument = call.arguments.emplace_back(
+            tensor != nullptr
+                ? abi::OpArgument{tensor->described, isOutput, addressFor(*tensor, use.gaps, isOutput, call, site)}
+                : abi::OpArgument{{}, isOutput, nullptr});
         argument.tensor.port = port;
-        addTensor(call.context, argument.tensor, isOutput).address =
-            isOfValues ? call.values.back().data() : argument.data;
+        addTensor(call.context, found.keepsFormats ? argument.tensor : withPlainFormat(argument.tensor), isOutput)
+            .address = isOfValues ? call.values.back().data() : argument.data;
+        if (isOutput && tensor != nullptr) giveInitialValue(argument, use, call, site);
       }
       ++port;
     }
@@ -280,6 +365,7 @@ aclnnStatus makeCall(void (*launch)(const abi::OpTiling &), void *workspace, uin
       !outputs.empty() && std::ranges::all_of(outputs, isEmpty) &&
       !Implementation::of(abi::aicore_op_type()).launchesForEmptyOutputs)
     return ACLNN_SUCCESS;
+  for (const auto &prelude : executor->preludes) prelude(stream);
   executor->tiling.stream = {true, stream};
   abi::aicore_op_begin_call(executor->arguments.data(), static_cast<uint32_t>(executor->arguments.size()),
                             &executor->tiling, workspace);

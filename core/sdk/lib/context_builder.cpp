@@ -47,11 +47,11 @@ ContextBuilder &ContextBuilder::SetOpNameType(const std::string &opName, const s
   return *this;
 }
 
-ContextBuilder &ContextBuilder::NodeIoNum(size_t /*inputNum*/, size_t outputNum) {
+ContextBuilder &ContextBuilder::NodeIoNum(size_t inputNum, size_t outputNum) {
   gert::TilingContext &context = made_;
   context.outputs.resize(outputNum), context.outputPorts.clear();
   for (size_t i = 0; i < outputNum; ++i) context.outputPorts.push_back({i, 1});
-  hasCounts_ = true;
+  inputCount_ = inputNum, hasCounts_ = true;
   return *this;
 }
 
@@ -76,8 +76,8 @@ gert::Tensor &ContextBuilder::describe(std::vector<gert::Tensor> &tensors, int32
 }
 
 ContextBuilder &ContextBuilder::AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat,
-                                           ge::Format storageFormat, const gert::StorageShape &shape,
-                                           const void *constValues, Caller at) {
+                                           ge::Format storageFormat, const gert::StorageShape &shape, void *constValues,
+                                           Caller at) {
   gert::Tensor &tensor = describe(made_.inputs, index, at("AddInputTd"));
   fill(tensor, dtype, originFormat, storageFormat, shape);
   if (constValues != nullptr) values_[index] = storedValues(tensor, constValues);
@@ -150,17 +150,31 @@ ContextBuilder &ContextBuilder::AddAttr(const std::string &name, const std::vect
   return attribute(name, Kind::ListListInt, "", numbersOf(joined), rows, at);
 }
 
+ContextBuilder &ContextBuilder::AddPlatformInfo(const char *customSocVersion, Caller at) {
+  soc_ = fe::PlatFormInfos(customSocVersion, at("AddPlatformInfo")).soc;
+  return forTiling();
+}
+
 ContextBuilder::Holder ContextBuilder::BuildKernelRunContext(Caller at) const {
   if (isForTiling_)
     model::aicore_op_fail(at("BuildKernelRunContext"), "follows a setting that only BuildTilingContext takes");
-  return build(at("BuildKernelRunContext"));
+  const Holder holder = build(at("BuildKernelRunContext"));
+  // A function that parses fills the first output.
+  if (!made_.outputValues.empty()) holder->context->compileInfo = made_.outputValues[0];
+  return holder;
 }
 
 ContextBuilder::Holder ContextBuilder::build(const model::Site *site) const {
   if (hasCounts_ != hasInstances_) model::aicore_op_fail(site, "follows only one of NodeIoNum and IrInstanceNum");
+  if (inputCount_ != made_.inputPorts.size() && inputCount_ != made_.inputs.size())
+    model::aicore_op_warn(site, "follows a NodeIoNum and an IrInstanceNum that count different inputs");
   const Holder holder = std::make_shared<KernelRunContextHolder>();
-  gert::TilingContext &context = holder->held = made_;
-  const auto kept = [&](const std::string &text) { return holder->texts.emplace_back(text).c_str(); };
+  ValueHolderImpl &held = *(holder->valueHolder = std::make_unique<ValueHolderImpl>());
+  gert::TilingContext &context = held.context = made_;
+  holder->context = &context;
+  holder->computeNodeExtendHolder.reset(reinterpret_cast<uint8_t *>(holder->MutableComputeNodeInfo()));
+  const auto kept = [&](const std::string &text) { return held.texts.emplace_back(text).c_str(); };
+  if (soc_) held.platform.soc = kept(*soc_), context.platform = &held.platform;
   context.nodeName = kept(name_), context.nodeType = kept(type_);
   for (const auto &[index, bytes] : values_) {
     if (index < std::ssize(context.inputs)) context.inputs[index].address = kept(bytes);

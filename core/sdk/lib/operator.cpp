@@ -72,73 +72,7 @@ std::map<std::string, Implementation> &implementations() {
   return all;
 }
 
-/// Natively, static variables are initialised before there is a model to tell.
-std::vector<std::function<void()>> &notes() {
-  static std::vector<std::function<void()>> all;
-  return all;
-}
-
-/// Null, or what the manual forbids in the selections.
-const char *faultOf(const KeyParts &declared, const std::vector<KeyParts> &selections) {
-  using enum abi::KeyPartKind;
-  size_t withOwnKind = 0;
-  for (const KeyParts &selection : selections) {
-    const auto kinds = [&](bool isNamed) {
-      return std::ranges::any_of(
-          selection, [&](const KeyPart &part) { return part.kind == CoreKind && (*part.name != 0) == isNamed; });
-    };
-    if (kinds(false) && kinds(true))
-      return "has both ASCENDC_TPL_KERNEL_TYPE_SEL and ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL";
-    withOwnKind += kinds(false) ? 1 : 0;
-    for (const KeyPart &part : selection) {
-      const auto whole = std::ranges::find(declared, std::string_view(part.name), &KeyPart::name);
-      // A list has ranges in it, and a port stands for any of its types.
-      if (whole == declared.end() || part.kind == Listed || whole->values.empty() ||
-          whole->values[0] >= abi::kKeyOfInput)
-        continue;
-      if (std::ranges::any_of(part.values, [&](uint64_t value) {
-            return value < abi::kKeyOfInput && std::ranges::count(whole->values, value) == 0;
-          }))
-        return "selects a value that its parameter does not declare";
-    }
-  }
-  return withOwnKind != 0 && withOwnKind != selections.size() ? "gives a kernel type in only some of its selections"
-                                                              : nullptr;
-}
-
-bool note(std::function<void()> declare) {
-  notes().push_back(std::move(declare));
-  return true;
-}
-
 } // namespace
-
-uint8_t tilingFiller = 0;
-
-bool noteStruct(const char *name) {
-  return note([=] { abi::aicore_op_declare_struct(name); });
-}
-
-bool noteField(const char *name, const char *structType, abi::Type type, uint32_t count) {
-  return note([=] { abi::aicore_op_declare_field(name, structType, type, count); });
-}
-
-bool noteTiling(const char *owner, const char *structName) {
-  return note([=] { abi::aicore_op_declare_tiling(owner, structName); });
-}
-
-bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections, Caller at) {
-  return note([=] {
-    if (const char *fault = faultOf(declared, selections)) abi::aicore_op_fail(at("ASCENDC_TPL_SEL"), fault);
-    for (uint32_t group = 0; group <= selections.size(); ++group) {
-      for (const KeyPart &each : group == 0 ? declared : selections[group - 1]) {
-        const abi::OpKeyPart part{each.name, each.kind, each.bits, each.values.data(),
-                                  static_cast<uint32_t>(each.values.size())};
-        abi::aicore_op_declare_key(type, group, &part);
-      }
-    }
-  });
-}
 
 Implementation &Implementation::of(const char *type) { return implementations()[type]; }
 
@@ -175,7 +109,8 @@ void survey() {
   for (const auto &[type, found] : implementations()) {
     if (found.declare && abi::aicore_op_offer(found.declaredAt("the prototype"), type.c_str(), count)) found.declare();
   }
-  for (const std::function<void()> &declare : notes()) declare();
+  declareTilingStructs();
+  declareKeys();
 }
 
 void infer() {
@@ -185,6 +120,7 @@ void infer() {
   const auto shapes = makeContext<gert::InferShapeContext>();
   const auto types = makeContext<gert::InferDataTypeContext>();
   ge::Operator older(*shapes);
+  const std::vector<ge::DataType> selected = selectTypes(found, *shapes);
   call("the verify function", found.verify, older);
   const bool isOlder = call("the infer function", found.inferBoth, older);
   const bool hasShapes = isOlder || call("InferShape", found.inferShape, shapes.get());
@@ -201,11 +137,19 @@ void infer() {
     outputs[i].isUntouched = shapes->outputs[i].GetOriginShape().source == gert::Shape::kUntouched;
     outputs[i].origin = shapes->outputs[i].GetOriginShape().held;
     outputs[i].type = isOlder ? shapes->outputs[i].type : types->outputs[i].type;
+    if (outputs[i].type == ge::DT_UNDEFINED) outputs[i].type = selected[i];
   }
   const Caller shapesAt = isOlder ? found.inferBoth.at : found.inferShape.at,
                typesAt = isOlder ? found.inferBoth.at : found.inferType.at;
   abi::aicore_op_inferred(shapesAt(isOlder ? "the infer function" : "InferShape"),
                           typesAt(isOlder ? "the infer function" : "InferDataType"), outputs.data());
+  for (size_t port = 0; hasShapes && port < std::min(found.outputs.size(), shapes->outputPorts.size()); ++port) {
+    const gert::AnchorInstanceInfo &tensors = shapes->outputPorts[port];
+    if (found.outputs[port].followsShape && tensors.count != 0 && outputs[tensors.start].isUntouched)
+      abi::aicore_op_warn(shapesAt("InferShape"),
+                          "takes the place of Follow, so it must set the shape of every output");
+  }
+  if (found.checkSupport.function != nullptr) checkSupport(found, *makeContext<gert::InferShapeContext>());
 }
 
 abi::OpTiling tileWith(gert::TilingContext *context) {
@@ -218,6 +162,9 @@ abi::OpTiling tileWith(gert::TilingContext *context) {
     abi::aicore_op_fail(Caller({}, "kernel.json", 1)("the operator"), "has no tiling function: SetTiling gives it one");
   const abi::Site site = found.tiling.at("the tiling function").site;
   if (context->workspaceCount > 1) abi::aicore_op_fail(&site, "asks for more than the one workspace that there is");
+  if (!context->needsZeros &&
+      std::ranges::any_of(found.outputs, [](const PortUse &port) { return !port.initialValues.empty(); }))
+    abi::aicore_op_warn(&site, "does not call SetNeedAtomic(true), so InitValue may have no effect on a chip");
   gert::TilingData &data = *context->GetRawTilingData();
   if (data.GetDataSize() > data.GetCapacity()) abi::aicore_op_fail(&site, "sets a data size beyond the capacity");
   abi::OpTiling tiling = context->result;

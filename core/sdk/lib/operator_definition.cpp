@@ -42,6 +42,17 @@ bool isReservedInPython(const std::string &name) {
   return kReserved.find(' ' + name + ' ') != std::string_view::npos;
 }
 
+void requireOptionalOrRequired(ops::Option option, const model::Site *site) {
+  if (option != ops::OPTIONAL && option != ops::REQUIRED)
+    model::aicore_op_fail(site, "takes only OPTIONAL or REQUIRED");
+}
+
+bool isInteger(ge::DataType type) {
+  using namespace ge;
+  constexpr std::array kIntegers{DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64};
+  return std::ranges::count(kIntegers, type) != 0;
+}
+
 struct AddedConfig {
   const char *soc;
   ops::OpAICoreConfig (*make)();
@@ -62,15 +73,14 @@ OpParamDef &OpParamDef::ParamType(Option option) {
   return *this;
 }
 
-OpParamDef &OpParamDef::DataType(const Types &types) {
+OpParamDef &OpParamDef::typed(const Types &types, Setting how) {
+  if (has(how) && types != types_) note(kTypesTwice);
   types_ = types;
-  return note(kDataType);
+  return note(how);
 }
 
-OpParamDef &OpParamDef::DataTypeList(const Types &types) {
-  types_ = types;
-  return note(kDataTypeList);
-}
+OpParamDef &OpParamDef::DataType(const Types &types) { return typed(types, kDataType); }
+OpParamDef &OpParamDef::DataTypeList(const Types &types) { return typed(types, kDataTypeList); }
 
 OpParamDef &OpParamDef::Format(const Formats &formats) {
   formats_ = formats;
@@ -83,16 +93,19 @@ OpParamDef &OpParamDef::FormatList(const Formats &formats) {
 }
 
 OpParamDef &OpParamDef::DataTypeForBinQuery(const Types &types) {
-  typesForQuery_ = types.size();
+  typesForQuery_ = types;
   return note(kTypesForQuery);
 }
 
 OpParamDef &OpParamDef::FormatForBinQuery(const Formats &formats) {
-  formatsForQuery_ = formats.size();
+  formatsForQuery_ = formats;
   return note(kFormatsForQuery);
 }
 
-OpParamDef &OpParamDef::ValueDepend(Option /*option*/, DependScope /*scope*/) { return note(kValueDepend); }
+OpParamDef &OpParamDef::ValueDepend(Option option, DependScope /*scope*/, Caller at) {
+  requireOptionalOrRequired(option, at("ValueDepend"));
+  return note(kValueDepend);
+}
 
 OpParamDef &OpParamDef::Follow(const char *input, FollowType what) {
   if (what == FollowType::ALL || what == FollowType::DTYPE) typeFrom_ = input;
@@ -103,14 +116,24 @@ OpParamDef &OpParamDef::Follow(const char *input, FollowType what) {
 
 OpParamDef &OpParamDef::InitValue(uint64_t value, Caller at) {
   if (value != 0) model::aicore_op_fail(at("InitValue"), "takes no integer but 0");
-  return InitValue(ScalarVar());
+  initialValues_ = {ScalarVar()};
+  return note(kInitialZero);
 }
 
-OpParamDef &OpParamDef::InitValue(const ScalarVar &value) { return InitValue(std::vector{value}); }
+OpParamDef &OpParamDef::InitValue(const ScalarVar &value) {
+  initialValues_ = {value};
+  return note(kInitialValue);
+}
 
 OpParamDef &OpParamDef::InitValue(const std::vector<ScalarVar> &values) {
   initialValues_ = values;
-  return *this;
+  return note(kInitialValues);
+}
+
+std::vector<double> OpParamDef::initialNumbers() const {
+  std::vector<double> numbers(initialValues_.size());
+  std::ranges::transform(initialValues_, numbers.begin(), &ScalarVar::number);
+  return numbers;
 }
 
 OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
@@ -136,14 +159,19 @@ void OpParamDef::checkSettings() const {
       {has(kFormat) && has(kFormatList), "has both Format and FormatList"},
       {has(kUnknownShapeFormat) && (has(kDataTypeList) || has(kFormatList)),
        "has UnknownShapeFormat beside DataTypeList or FormatList"},
-      {has(kTypesForQuery) && typesForQuery_ != types_.size(), "needs one entry of DataTypeForBinQuery for each type"},
-      {has(kFormatsForQuery) && formatsForQuery_ != formats_.size(),
+      {has(kTypesForQuery) && typesForQuery_.size() != types_.size(),
+       "needs one entry of DataTypeForBinQuery for each type"},
+      {has(kFormatsForQuery) && formatsForQuery_.size() != formats_.size(),
        "needs one entry of FormatForBinQuery for each format"},
       {has(kTypesForQuery) && convertedTo_ != ge::DT_UNDEFINED, "has both DataTypeForBinQuery and To"},
       {has(kFormatsForQuery) && passing() != model::Passing::Tensor,
        "has FormatForBinQuery beside Scalar, ScalarList or ValueDepend"},
-      {initialValues_.size() > 1 && initialValues_.size() != types_.size(),
+      {has(kInitialValues) && initialValues_.size() != types_.size() && (initialValues_.size() != 1 || !types_.empty()),
        "needs one entry of InitValue for each type"},
+      {has(kInitialZero) + has(kInitialValue) + has(kInitialValues) > 1, "has more than one form of InitValue"},
+      {std::ranges::any_of(initialValues_,
+                           [](const ScalarVar &each) { return each.scalar_type > ScalarType::FLOAT16; }),
+       "has an InitValue with no valid ScalarType"},
       {startsTwoWays, "has two different entries of InitValue for one type"},
       {!isOutput_ && !shapeFrom_.empty() && typeFrom_.empty() && formatFrom_.empty(),
        "is an input, and cannot follow the shape of another"},
@@ -154,10 +182,28 @@ void OpParamDef::checkSettings() const {
   }
 }
 
+void OpParamDef::checkTypes() const {
+  const auto areAll = [&](ge::DataType type) { return std::ranges::count(types_, type) == std::ssize(types_); };
+  const bool hasArray = areAll(ge::DT_FLOAT) || areAll(ge::DT_BOOL) ||
+                        (std::ranges::all_of(types_, isInteger) && std::ranges::count(types_, ge::DT_INT64) != 0);
+  if (has(kValueDepend) && !hasArray)
+    model::aicore_op_warn(
+        at_(name_.c_str()),
+        "has ValueDepend, so its types must be all float, all bool, or integers with int64 among them");
+  const auto canStart = [](ge::DataType type) {
+    return isInteger(type) || type == ge::DT_FLOAT || type == ge::DT_FLOAT16;
+  };
+  if (has(kInitialZero) && !std::ranges::all_of(types_, canStart))
+    model::aicore_op_warn(at_(name_.c_str()),
+                          "has InitValue(0), which is defined only for integers, float16 and float");
+  if (!isOutput_ && !initialValues_.empty())
+    model::aicore_op_warn(at_(name_.c_str()), "is an input, so its InitValue has no effect");
+}
+
 void OpParamDef::declare() const {
   checkSettings();
-  std::vector<double> initialValues(initialValues_.size());
-  std::ranges::transform(initialValues_, initialValues.begin(), &ScalarVar::number);
+  checkTypes();
+  const std::vector<double> initialValues = initialNumbers();
   using enum model::Presence;
   const model::OpPort port{name_.c_str(),
                            isOutput_,
@@ -179,11 +225,14 @@ void OpParamDef::declare() const {
                            passing(),
                            convertedTo_,
                            convertedAs_.c_str(),
-                           version_.value_or(0)};
+                           version_.value_or(0),
+                           has(kTypesForQuery) ? typesForQuery_.data() : nullptr,
+                           has(kFormatsForQuery) ? formatsForQuery_.data() : nullptr};
   model::aicore_op_declare_port(at_("the prototype"), &port);
 }
 
-OpAttrDef &OpAttrDef::AttrType(Option option) {
+OpAttrDef &OpAttrDef::AttrType(Option option, Caller at) {
+  requireOptionalOrRequired(option, at("AttrType"));
   isRequired_ = option == REQUIRED;
   return *this;
 }
@@ -213,6 +262,7 @@ WITH_DEFAULT(ListListInt, const std::vector<std::vector<int64_t>> &)
 void OpAttrDef::declare() const {
   if (isReservedInPython(name_.GetString()))
     model::aicore_op_fail(at_(name_.GetString()), "is reserved in Python, and cannot be the name of an attribute");
+  if (!isRequired_ && !hasFallback_) model::aicore_op_warn(at_(name_.GetString()), "is optional, but has no default");
   model::aicore_op_declare_attribute(at_("the prototype"), name_.GetString(), kind_, isRequired_,
                                      hasFallback_ ? fallback_.c_str() : nullptr, version_.value_or(0));
 }
@@ -250,7 +300,7 @@ OpAICoreDef &OpAICoreDef::SetTilingParse(ge::graphStatus (*function)(gert::Tilin
 OpAICoreDef &OpAICoreDef::AddConfig(const char *soc, const OpAICoreConfig &config, Caller at) {
   socs_.emplace_back(soc);
   if (model::aicore_op_declare_chip(at("AddConfig"), soc, config.file_.c_str(), config.function_.c_str()))
-    overrides = static_cast<const OpPorts &>(config);
+    config_ = config;
   return *this;
 }
 
@@ -285,10 +335,14 @@ void OpDef::checkReferences() const {
   };
   bool hasShapes = true, hasTypes = true;
   for (const OpParamDef &port : ports_) {
+    if (port.has(OpParamDef::kTypesTwice))
+      model::aicore_op_warn(port.at_(port.name_.c_str()), "is defined twice, so its first types are lost");
     if (!port.convertedAs_.empty() && inputNamed(port.convertedAs_) == ports_.end())
       model::aicore_op_fail(port.at_(port.name_.c_str()), "has a To that names no input");
     for (const std::string *name : {&port.typeFrom_, &port.formatFrom_, &port.shapeFrom_}) {
       const auto leader = inputNamed(*name);
+      if (!port.isOutput_ && leader != ports_.end() && leader >= inputNamed(port.name_))
+        model::aicore_op_fail(port.at_(port.name_.c_str()), "follows an input that is not defined before it");
       if (leader != ports_.end() && followed(*leader) != std::array<bool, 3>{} && followed(*leader) != followed(port))
         model::aicore_op_fail(port.at_(port.name_.c_str()), "changes the FollowType in a chain of Follow");
     }
@@ -313,17 +367,57 @@ void OpDef::checkVersions() const {
   }
 }
 
+/// An input cannot take another's shape, but it passes that shape on to an output that follows it.
+void OpDef::followChains() {
+  for (OpParamDef &port : ports_) {
+    for (auto leader = ports_.rbegin(); port.isOutput_ && leader != ports_.rend(); ++leader) {
+      if (leader->is(port.shapeFrom_.c_str(), false) && !leader->shapeFrom_.empty())
+        port.shapeFrom_ = leader->shapeFrom_;
+    }
+  }
+}
+
+void OpDef::tellFramework() const {
+  using Gaps = aicore::sdk::op::PortUse::Gaps;
+  const OpAICoreConfig &config = aiCore_.config_;
+  std::deque<OpParamDef> ports = ports_;
+  for (const OpParamDef &own : config.ports_) {
+    const auto known =
+        std::ranges::find_if(ports, [&](const OpParamDef &each) { return each.is(own.name_.c_str(), own.isOutput_); });
+    if (known != ports.end()) *known = own;
+    else ports.push_back(own);
+  }
+  const bool closesInputs = std::ranges::any_of(
+      ports, [](const OpParamDef &port) { return !port.isOutput_ && port.has(OpParamDef::kAutoContiguous); });
+  aicore::sdk::op::Implementation &framework = aiCore_.implementation_;
+  framework.inputs.clear(), framework.outputs.clear();
+  for (const OpParamDef &port : ports) {
+    const Gaps gaps = port.has(OpParamDef::kIgnoreContiguous)                                      ? Gaps::Kept
+                      : port.has(OpParamDef::kAutoContiguous) || (closesInputs && !port.isOutput_) ? Gaps::Closed
+                                                                                                   : Gaps::Refused;
+    (port.isOutput_ ? framework.outputs : framework.inputs)
+        .push_back({gaps, !port.shapeFrom_.empty(), port.types_, port.initialNumbers()});
+  }
+  const bool listsTypes = std::ranges::any_of(ports, [](const OpParamDef &port) { return !port.types_.empty(); });
+  framework.selectFormat = config.selectsFormats_ && !listsTypes ? aiCore_.selectFormat_ : aicore::sdk::op::Query();
+  framework.checkSupport = config.checksSupportAt_ ? aiCore_.checkSupport_ : aicore::sdk::op::Query();
+  if (config.checksSupportAt_ && framework.checkSupport.function == nullptr)
+    model::aicore_op_warn((*config.checksSupportAt_)("NeedCheckSupportFlag"), "needs a function from SetCheckSupport");
+}
+
 void OpDef::declare() {
   checkReferences();
   checkVersions();
+  followChains();
   for (auto [each, end] = addedConfigs().equal_range(&aiCore_.implementation_); each != end; ++each) {
     // The prototype's own configuration comes first.
     const auto &[soc, make, at] = each->second;
     if (std::ranges::count(aiCore_.socs_, soc) == 0) aiCore_.AddConfig(soc, make(), at);
   }
   declarePorts();
-  aiCore_.overrides.declarePorts();
+  aiCore_.config_.declarePorts();
   for (const OpAttrDef &attribute : attributes_) attribute.declare();
+  tellFramework();
 }
 
 } // namespace ops

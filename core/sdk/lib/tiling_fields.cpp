@@ -5,9 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "aicore/library/abi.h"
-#include "register/tilingdata_base.h"
-
 namespace aicore::sdk::op {
 namespace {
 
@@ -21,33 +18,7 @@ struct Field {
 std::vector<Field> fields;
 std::vector<std::string> prefixes{""};
 
-struct UnlistedField {
-  const char *name, *type;
-  bool asStruct;
-  Caller at;
-};
-
-/// Static initialisers add to it.
-std::vector<UnlistedField> &unlistedFields() {
-  static std::vector<UnlistedField> all;
-  return all;
-}
-
 } // namespace
-
-void noteUnlisted(const char *name, const char *writtenType, bool asStruct, Caller at) {
-  unlistedFields().push_back({name, writtenType, asStruct, at});
-}
-
-void reportUnlisted() {
-  for (const auto &[name, type, asStruct, at] : std::exchange(unlistedFields(), {})) {
-    abi::failWith(at("TILING_DATA_FIELD_DEF"), abi::Fault::WrongType,
-                  "the tiling field {} has the type {}, which the manual does not allow", {name, type},
-                  asStruct ? "Define the struct with BEGIN_TILING_DATA_DEF."
-                           : "Use an integer of 8 to 64 bits, or float.",
-                  abi::Outcome::Warning);
-  }
-}
 
 void enterStruct(const char *name) { prefixes.push_back(prefixes.back() + name + '.'); }
 void leaveStruct() { prefixes.pop_back(); }

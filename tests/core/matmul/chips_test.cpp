@@ -140,9 +140,8 @@ TEST_CASE("a sparse Matmul gives the product of the whole B") {
   }
   checkClean(runChecked([&] {
     auto tiler = p.tiler<int8_t>();
-    tiler.SetSparse(true), tiler.SetFixSplit(32, 32, 128);
-    TCubeTiling tiling;
-    REQUIRE(tiler.GetTiling(tiling) == 0);
+    tiler.SetSparse(true);
+    const TCubeTiling tiling = tiler.byHand(32, 32, 128);
     const auto a = uploaded<int8_t>(p.a), b = uploaded<int8_t>(kept);
     const auto index = uploaded<uint8_t>(asFractals(indices, p.k / 8, 8));
     const auto c = zeros<int32_t>(p.m * p.n);
@@ -152,7 +151,7 @@ TEST_CASE("a sparse Matmul gives the product of the whole B") {
           Matmul<InGm<int8_t>, SparseMatmulType<Position::GM, Position::GM, CubeFormat::ND, int8_t, true>,
                  InGm<int32_t>, InGm<int32_t>, CFG_MDL>
               mm;
-          mm.Init(&tiling, &pipe);
+          mm.SetSubBlockIdx(0), mm.Init(&tiling, &pipe);
           mm.SetTensorA(a), mm.SetTensorB(b, true), mm.SetSparseIndex(index), mm.IterateAll(c), mm.End();
         },
         1, abi::KernelType::Cube);

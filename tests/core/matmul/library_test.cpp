@@ -229,7 +229,7 @@ TEST_CASE("the checks see through the Matmul library") {
     return runChecked([&] {
       const auto c = zeros<float>(256);
       withMatmul<Plain>(p, p.tiling<half>(16, 16), [&](Plain &mm) {
-        mm.IterateAll<false>(c, 0, false, true);
+        mm.IterateAll<false>(c, 0, false, waits);
         if (waits) mm.WaitIterateAll();
         DataCopy(local<float>(0, 256), c, 256);
       });
@@ -279,9 +279,7 @@ TEST_CASE("the tiler honours what a program fixes, and its choices fit the 910b"
     tiler.SetFixSplit(256, 256);
     TCubeTiling t;
     CHECK(tiler.GetTiling(t) == -1);
-    auto oneRow = Problem{1, 64, 64}.tiler<half>();
-    oneRow.SetFixSplit(1, 64);
-    REQUIRE(oneRow.GetTiling(t) == 0);
-    CHECK(t.baseM == 16);
   }));
+  checkRaises(runHost([] { CHECK(Problem{1, 64, 64}.tiling<half>(1, 64).baseM == 16); }), Code::ParameterRange,
+              "whole fractals");
 }

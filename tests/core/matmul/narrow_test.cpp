@@ -55,9 +55,10 @@ template <typename T, typename Sum, bool isScaled> void checkNarrow(const std::s
           if (isScaled)
             tiler.SetMadType(matmul_tiling::MatrixMadType::MXMODE), tiler.SetScaleAType(Position::GM, CubeFormat::ND),
                 tiler.SetScaleBType(Position::GM, CubeFormat::ND);
-          if (round >= 4) tiler.SetFixSplit(64, 64, 64);
+          if (std::is_same_v<Sum, float>) tiler.SetCType(Position::GM, CubeFormat::ND, DataType::DT_FLOAT);
           TCubeTiling t;
           REQUIRE(tiler.GetTiling(t) == 0);
+          if (round >= 4) t = tiler.byHand(64, 64, 64);
           const auto a = encoded<T>(p.a), b = encoded<T>(p.b);
           GlobalTensor<fp8_e8m0_t> ofA, ofB;
           if (isScaled)
@@ -104,7 +105,7 @@ TEST_CASE("a Matmul rounds to HF32 while that is set") {
             [&] {
               TPipe pipe;
               MatmulImpl<InGm<float>, InGm<float>, InGm<float>> mm;
-              mm.Init(&tiling, &pipe), mm.SetTensorA(a), mm.SetTensorB(b);
+              mm.SetSubBlockIdx(0), mm.Init(&tiling, &pipe), mm.SetTensorA(a), mm.SetTensorB(b);
               mm.SetHF32(true, 0), mm.IterateAll(even);
               mm.SetHF32(true, 1), mm.IterateAll(away);
               mm.SetHF32(false), mm.IterateAll(exact), mm.End();
@@ -137,9 +138,8 @@ TEST_CASE("MX scales come as NZ or ND, from GM, UB or TSCM") {
                      ofB = arranged(scalesFor(p.b, p.n, p.k, true, random));
           const auto c = zeros<float>(p.m * p.n);
           auto tiler = p.tiler<int8_t>();
-          tiler.SetMadType(matmul_tiling::MatrixMadType::MXMODE), tiler.SetFixSplit(16, 32, 64);
-          TCubeTiling t;
-          REQUIRE(tiler.GetTiling(t) == 0);
+          tiler.SetMadType(matmul_tiling::MatrixMadType::MXMODE);
+          const TCubeTiling t = tiler.byHand(16, 32, 64);
           void *systemWorkspace = GmAlloc(abi::kSystemWorkspaceBytes);
           launch(
               [&] {
@@ -187,8 +187,8 @@ TEST_CASE("a product of 8-bit floats scales a result of float") {
             [&] {
               TPipe pipe;
               MatmulImpl<InGm<fp8_e5m2_t>, InGm<fp8_e5m2_t>, InGm<float>> mm;
-              mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b), mm.SetQuantScalar(std::bit_cast<uint32_t>(0.5F)),
-                  mm.IterateAll(c), mm.End();
+              mm.SetSubBlockIdx(0), mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b),
+                  mm.SetQuantScalar(std::bit_cast<uint32_t>(0.5F)), mm.IterateAll(c), mm.End();
             },
             1, abi::KernelType::Cube);
         CHECK(valuesOf(c) == times(0.5, p.product()));
@@ -212,8 +212,8 @@ TEST_CASE("an MX Matmul takes a vector as its left matrix") {
                      Narrow<fp8_e5m2_t, true, true, true>, InGm<float>, InGm<float>, CFG_MDL, MatmulCallBackFunc<>,
                      Impl::Detail::MatmulWithScalePolicy>
                   mm;
-              mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b, true), mm.SetTensorScaleA(ofA),
-                  mm.SetTensorScaleB(ofB), mm.IterateAll(c), mm.End();
+              mm.SetSubBlockIdx(0), mm.Init(&t, &pipe), mm.SetTensorA(a), mm.SetTensorB(b, true),
+                  mm.SetTensorScaleA(ofA), mm.SetTensorScaleB(ofB), mm.IterateAll(c), mm.End();
             },
             1, abi::KernelType::Cube);
         CHECK(valuesOf(c) == p.product());

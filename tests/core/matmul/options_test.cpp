@@ -97,12 +97,11 @@ TEST_CASE("a tiler tells what it chose, within the ranges that it was given") {
     using namespace matmul_tiling;
     auto tiler = Problem{512, 256, 4096}.tiler<half>(8);
     tiler.SetSingleRange(128, 256, 4096, 128, 16, 16), tiler.SetTraverse(MatrixTraverse::FIRSTN),
-        tiler.SetFixSplit(64, 32, 48);
-    tiler.SetDoubleBuffer(true, true, true, true), tiler.SetSplitRange(128, 128, 128),
-        tiler.SetDequantType(DequantType::SCALAR), tiler.SetMatmulConfigParams(0);
-    CHECK(!tiler.EnableL1BankConflictOptimise());
+        tiler.byHand(64, 32, 48);
+    tiler.SetDequantType(DequantType::SCALAR), tiler.SetMatmulConfigParams(0);
     TCubeTiling t;
     REQUIRE(tiler.GetTiling(t) == 0);
+    CHECK(!tiler.EnableL1BankConflictOptimise());
     CHECK(std::array{tiler.GetBaseM(), tiler.GetBaseN(), tiler.GetBaseK(), t.iterateOrder} ==
           std::array{64, 32, 48, 1});
     int32_t m = 0, n = 0, k = 0, cores = 0, down = 0, across = 0;

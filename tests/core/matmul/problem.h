@@ -12,6 +12,19 @@ namespace aicore::test {
 template <typename T, bool isTransposable = false, CubeFormat format = CubeFormat::ND>
 using InGm = AscendC::MatmulType<Position::GM, format, T, isTransposable>;
 
+struct Tiler : matmul_tiling::MultiCoreMatmulTiling {
+  Tiler() : MultiCoreMatmulTiling(platform_ascendc::PlatformAscendC(nullptr)) {}
+
+  /// As if it were filled in by hand, so it may fix baseK, and suits any kernel's types.
+  TCubeTiling byHand(int baseM = -1, int baseN = -1, int baseK = -1) {
+    SetFixSplit(baseM, baseN), wishes_.k.base = baseK;
+    TCubeTiling chosen;
+    REQUIRE(GetTiling(chosen) == 0);
+    chosen.batchM = chosen.batchN = chosen.singleBatchM = chosen.singleBatchN = 1;
+    return chosen;
+  }
+};
+
 struct Problem {
   int m, n, k;
   bool transposesA = false, transposesB = false, hasBias = false;
@@ -40,13 +53,13 @@ struct Problem {
     return c;
   }
 
-  template <typename T> matmul_tiling::MultiCoreMatmulTiling tiler(int cores = 1) const {
+  template <typename T> Tiler tiler(int cores = 1) const {
     using enum matmul_tiling::DataType;
     const auto type = sizeof(T) == 1 ? DT_INT8 : sizeof(T) == 2 ? DT_FLOAT16 : DT_FLOAT;
-    matmul_tiling::MultiCoreMatmulTiling tiler;
+    Tiler tiler;
     tiler.SetAType(Position::GM, CubeFormat::ND, type, transposesA);
     tiler.SetBType(Position::GM, CubeFormat::ND, type, transposesB);
-    tiler.SetCType(Position::GM, CubeFormat::ND, DT_FLOAT);
+    tiler.SetCType(Position::GM, CubeFormat::ND, sizeof(T) == 1 ? DT_INT32 : DT_FLOAT);
     tiler.SetOrgShape(m, n, k);
     tiler.SetShape(m, n, k);
     tiler.EnableBias(hasBias);
@@ -55,11 +68,7 @@ struct Problem {
   }
 
   template <typename T> TCubeTiling tiling(int baseM, int baseN, int baseK = -1) const {
-    auto chooser = tiler<T>();
-    chooser.SetFixSplit(baseM, baseN, baseK);
-    TCubeTiling chosen;
-    REQUIRE(chooser.GetTiling(chosen) == 0);
-    return chosen;
+    return tiler<T>().byHand(baseM, baseN, baseK);
   }
 };
 
@@ -134,7 +143,7 @@ void withCubeMatmul(const Problem &p, const TCubeTiling &tiling, Use use) {
       [&] {
         AscendC::TPipe pipe;
         Object mm;
-        mm.Init(&tiling, &pipe), mm.SetTensorA(a, p.transposesA), mm.SetTensorB(b, p.transposesB);
+        mm.SetSubBlockIdx(0), mm.Init(&tiling, &pipe), mm.SetTensorA(a, p.transposesA), mm.SetTensorB(b, p.transposesB);
         use(mm);
         mm.End();
       },

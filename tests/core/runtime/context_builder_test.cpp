@@ -53,7 +53,7 @@ TEST_CASE("a tiling function runs on a context that a program has built") {
   checkClean(runHost([] {
     const auto data = gert::TilingData::CreateCap(64);
     const auto workspaces = gert::ContinuousVector::Create<size_t>(4);
-    const float values[]{0, 1};
+    float values[]{0, 1};
     int cores = 5;
     const gert::StorageShape pair = {{2}, {2}}, matrix = {{7, 3}, {7, 3}};
     const std::shared_ptr<context_ascendc::KernelRunContextHolder> holder =

@@ -23,10 +23,9 @@ struct aclOpExecutor;
 aclnnStatus aclnnInit(const char *configPath);
 aclnnStatus aclnnFinalize();
 
-/// A view that is not contiguous is refused.
 aclTensor *aclCreateTensor(const int64_t *viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t *stride,
                            int64_t offset, aclFormat format, const int64_t *storageDims, uint64_t storageDimsNum,
-                           void *tensorData, aicore::sdk::Caller at = {});
+                           void *tensorData);
 aclTensorList *aclCreateTensorList(const aclTensor *const *value, uint64_t size);
 aclScalar *aclCreateScalar(void *value, aclDataType dataType, aicore::sdk::Caller at = {});
 aclScalarList *aclCreateScalarList(const aclScalar *const *value, uint64_t size);

@@ -4,14 +4,9 @@
 #include <deque>
 #include <optional>
 
+#include "graph/operator.h"
 #include "register/op_impl_registry.h"
 #include "tiling/context/context_builder.h"
-
-namespace optiling {
-using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &op, ge::AscendString &result);
-using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator &op, const ge::AscendString &config,
-                                                  ge::AscendString &result);
-} // namespace optiling
 
 namespace ops {
 
@@ -67,9 +62,9 @@ struct ScalarVar {
   }
 };
 
-// For settings that steer only the graph compiler or the documentation, or that concern tensors with gaps.
-#define AICORE_NO_EFFECT(name)                                                                                         \
-  template <typename... Settings> auto &name(const Settings &...) { return *this; }
+// For settings that steer only the graph compiler or the documentation.
+#define AICORE_NO_EFFECT(Self, name, ...)                                                                              \
+  Self &name(__VA_ARGS__) { return *this; }
 
 class OpParamDef {
 public:
@@ -89,19 +84,19 @@ public:
   OpParamDef &InitValue(const ScalarVar &value);
   OpParamDef &InitValue(const std::vector<ScalarVar> &values);
   OpParamDef &OutputShapeDependOnCompute();
-  OpParamDef &ValueDepend(Option option, DependScope scope = DependScope::ALL);
+  OpParamDef &ValueDepend(Option option, DependScope scope = DependScope::ALL, aicore::sdk::Caller at = {});
 
   OpParamDef &UnknownShapeFormat(const Formats & /*formats*/) { return note(kUnknownShapeFormat); }
   OpParamDef &FormatForBinQuery(const Formats &formats);
   OpParamDef &DataTypeForBinQuery(const Types &types);
-  AICORE_NO_EFFECT(AutoContiguous)
-  AICORE_NO_EFFECT(IgnoreContiguous)
+  OpParamDef &AutoContiguous() { return note(kAutoContiguous); }
+  OpParamDef &IgnoreContiguous() { return note(kIgnoreContiguous); }
   OpParamDef &Scalar() { return note(kScalar); }
   OpParamDef &ScalarList() { return note(kScalarList); }
   OpParamDef &To(ge::DataType type) { return convertedTo_ = type, *this; }
   OpParamDef &To(const char *input) { return convertedAs_ = input, *this; }
   OpParamDef &Version(uint32_t version) { return version_ = version, *this; }
-  AICORE_NO_EFFECT(Comment)
+  AICORE_NO_EFFECT(OpParamDef, Comment, const char *)
 
   bool is(const char *name, bool isOutput) const { return name_ == name && isOutput_ == isOutput; }
   void declare() const;
@@ -109,7 +104,7 @@ public:
 private:
   friend class OpDef;
 
-  /// The calls that exclude each other.
+  /// The calls that were made.
   enum Setting : uint8_t {
     kDataType,
     kDataTypeList,
@@ -120,32 +115,40 @@ private:
     kFormatsForQuery,
     kScalar,
     kScalarList,
-    kValueDepend
+    kValueDepend,
+    kAutoContiguous,
+    kIgnoreContiguous,
+    kInitialZero,
+    kInitialValue,
+    kInitialValues,
+    kTypesTwice
   };
 
   std::string name_, typeFrom_, formatFrom_, shapeFrom_, convertedAs_;
   bool isOutput_, shapeIsComputed_ = false;
   uint32_t settings_ = 0;
-  size_t typesForQuery_ = 0, formatsForQuery_ = 0;
   std::optional<uint32_t> version_;
   std::vector<ScalarVar> initialValues_;
   aicore::sdk::Caller at_;
   Option option_ = REQUIRED;
   ge::DataType convertedTo_ = ge::DT_UNDEFINED;
-  Types types_;
-  Formats formats_;
+  Types types_, typesForQuery_;
+  Formats formats_, formatsForQuery_;
 
   OpParamDef &note(Setting setting) { return settings_ |= 1U << setting, *this; }
   bool has(Setting setting) const { return (settings_ >> setting & 1) != 0; }
   aicore::abi::Passing passing() const;
+  OpParamDef &typed(const Types &types, Setting how);
+  std::vector<double> initialNumbers() const;
   void checkSettings() const;
+  void checkTypes() const;
 };
 
 class OpAttrDef {
 public:
   explicit OpAttrDef(const char *name, aicore::sdk::Caller at = {}) : name_(name), at_(at) {}
 
-  OpAttrDef &AttrType(Option option);
+  OpAttrDef &AttrType(Option option, aicore::sdk::Caller at = {});
 #define AICORE_ATTRIBUTE(Kind, ...)                                                                                    \
   OpAttrDef &Kind() { return holding(aicore::abi::AttributeKind::Kind); }                                              \
   OpAttrDef &Kind(__VA_ARGS__ value);
@@ -159,7 +162,7 @@ public:
   AICORE_ATTRIBUTE(ListListInt, const std::vector<std::vector<int64_t>> &)
 #undef AICORE_ATTRIBUTE
   OpAttrDef &Version(uint32_t version) { return version_ = version, *this; }
-  AICORE_NO_EFFECT(Comment)
+  AICORE_NO_EFFECT(OpAttrDef, Comment, const char *)
 
   ge::AscendString &GetName() const { return name_; }
   bool IsRequired() const { return isRequired_; }
@@ -185,30 +188,36 @@ public:
   OpParamDef &Output(const char *name, aicore::sdk::Caller at = {}) { return port(name, true, at); }
   void declarePorts() const;
 
-protected:
+private:
+  friend class OpDef;
   std::deque<OpParamDef> ports_;
 
-private:
   OpParamDef &port(const char *name, bool isOutput, aicore::sdk::Caller at);
 };
 
 class OpAICoreConfig : public OpPorts {
 public:
-  OpAICoreConfig(const char * /*soc*/ = nullptr) {}
+  OpAICoreConfig() = default;
+  OpAICoreConfig(const char * /*soc*/) : selectsFormats_(true) {}
 
-  AICORE_NO_EFFECT(AsyncFlag)
-  AICORE_NO_EFFECT(DynamicCompileStaticFlag)
-  AICORE_NO_EFFECT(DynamicFormatFlag)
-  AICORE_NO_EFFECT(DynamicRankSupportFlag)
-  AICORE_NO_EFFECT(DynamicShapeSupportFlag)
-  AICORE_NO_EFFECT(NeedCheckSupportFlag)
-  AICORE_NO_EFFECT(PrecisionReduceFlag)
-  AICORE_NO_EFFECT(RangeLimitValue)
+  AICORE_NO_EFFECT(OpAICoreConfig, AsyncFlag, bool)
+  AICORE_NO_EFFECT(OpAICoreConfig, DynamicCompileStaticFlag, bool)
+  AICORE_NO_EFFECT(OpAICoreConfig, DynamicRankSupportFlag, bool)
+  AICORE_NO_EFFECT(OpAICoreConfig, DynamicShapeSupportFlag, bool)
+  AICORE_NO_EFFECT(OpAICoreConfig, PrecisionReduceFlag, bool)
+  AICORE_NO_EFFECT(OpAICoreConfig, RangeLimitValue, const char *)
+  OpAICoreConfig &DynamicFormatFlag(bool flag) { return selectsFormats_ = flag, *this; }
+  OpAICoreConfig &NeedCheckSupportFlag(bool flag, aicore::sdk::Caller at = {}) {
+    return checksSupportAt_ = flag ? std::optional(at) : std::nullopt, *this;
+  }
   OpAICoreConfig &ExtendCfgInfo(const char *key, const char *value, aicore::sdk::Caller at = {});
 
 private:
   friend class OpAICoreDef;
+  friend class OpDef;
   std::string file_, function_;
+  bool selectsFormats_ = false;
+  std::optional<aicore::sdk::Caller> checksSupportAt_;
 };
 
 class OpAICoreDef {
@@ -217,23 +226,33 @@ public:
 
   OpAICoreDef &SetTiling(ge::graphStatus (*function)(gert::TilingContext *), aicore::sdk::Caller at = {});
   OpAICoreDef &SetTilingParse(ge::graphStatus (*function)(gert::TilingParseContext *), aicore::sdk::Caller at = {});
-  OpAICoreDef &AddConfig(const char *soc, const OpAICoreConfig &config = OpAICoreConfig(), aicore::sdk::Caller at = {});
-  AICORE_NO_EFFECT(SetCheckSupport)
-  AICORE_NO_EFFECT(SetOpSelectFormat)
-  AICORE_NO_EFFECT(SetOpSupportInfo)
-  AICORE_NO_EFFECT(SetOpSpecInfo)
-  AICORE_NO_EFFECT(SetParamGeneralize)
-  OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launchFlag) {
+  OpAICoreDef &AddConfig(const char *soc, const OpAICoreConfig &config = OpAICoreConfig(""),
+                         aicore::sdk::Caller at = {});
+  OpAICoreDef &SetCheckSupport(optiling::OP_CHECK_FUNC func, aicore::sdk::Caller at = {}) {
+    return checkSupport_ = {func, at}, *this;
+  }
+  OpAICoreDef &SetOpSelectFormat(optiling::OP_CHECK_FUNC func, aicore::sdk::Caller at = {}) {
+    return selectFormat_ = {func, at}, *this;
+  }
+  AICORE_NO_EFFECT(OpAICoreDef, SetOpSupportInfo, optiling::OP_CHECK_FUNC)
+  AICORE_NO_EFFECT(OpAICoreDef, SetOpSpecInfo, optiling::OP_CHECK_FUNC)
+  // The pages of those two give the function a signed result.
+  template <std::same_as<int32_t> Status>
+  AICORE_NO_EFFECT(OpAICoreDef, SetOpSupportInfo, Status (*)(const ge::Operator &, ge::AscendString &))
+  template <std::same_as<int32_t> Status>
+  AICORE_NO_EFFECT(OpAICoreDef, SetOpSpecInfo, Status (*)(const ge::Operator &, ge::AscendString &))
+  AICORE_NO_EFFECT(OpAICoreDef, SetParamGeneralize,
+                   optiling::PARAM_GENERALIZE_FUNC) OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launchFlag) {
     return implementation_.launchesForEmptyOutputs = launchFlag, *this;
   }
-
-  /// Those of the configuration for this run's chip.
-  OpPorts overrides;
 
 private:
   friend class OpDef;
   aicore::sdk::op::Implementation &implementation_;
   std::vector<std::string> socs_;
+  /// The one for this run's chip.
+  OpAICoreConfig config_;
+  aicore::sdk::op::Query checkSupport_, selectFormat_;
 };
 
 /// An operator runs on the AI Core here, whatever else can run it.
@@ -250,8 +269,8 @@ public:
   AICORE_FIXED(OpKernelLib, std::string_view, "CUSTHOSTCPUKernel")
   AICORE_FIXED(UserDefined, bool, true)
 #undef AICORE_FIXED
-  AICORE_NO_EFFECT(ExtendCfgInfo)
-  AICORE_NO_EFFECT(KernelSo)
+  AICORE_NO_EFFECT(OpHostCPUDef, ExtendCfgInfo, const char *, const char *)
+  AICORE_NO_EFFECT(OpHostCPUDef, KernelSo, const char *)
 
 private:
   OpHostCPUDef &require(bool isTheOnlyValue, const aicore::abi::Site *site);
@@ -266,10 +285,12 @@ public:
   OpDef &SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), aicore::sdk::Caller at = {});
   OpAICoreDef &AICore() { return aiCore_; }
   OpHostCPUDef &HostCPU() { return hostCpu_; }
-  AICORE_NO_EFFECT(SetInferShapeRange)
-  AICORE_NO_EFFECT(FormatMatchMode)
+  AICORE_NO_EFFECT(OpDef, SetInferShapeRange, gert::OpImplRegisterV2::InferShapeRangeKernelFunc)
+  OpDef &FormatMatchMode(FormatCheckOption option) {
+    return aiCore_.implementation_.keepsFormats = option == FormatCheckOption::STRICT, *this;
+  }
   OpDef &EnableFallBack(aicore::sdk::Caller at = {}) { return fallBackAt_ = at, *this; }
-  AICORE_NO_EFFECT(Comment)
+  AICORE_NO_EFFECT(OpDef, Comment, CommentSection, const char *)
 
   void declare();
 
@@ -281,6 +302,8 @@ private:
 
   void checkReferences() const;
   void checkVersions() const;
+  void followChains();
+  void tellFramework() const;
 };
 
 #undef AICORE_NO_EFFECT

@@ -6,6 +6,14 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "register/tilingdata_base.h"
 
+using UINT32 = uint32_t;
+
+namespace optiling {
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &op, ge::AscendString &result);
+using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator &op, const ge::AscendString &config,
+                                                  ge::AscendString &result);
+} // namespace optiling
+
 namespace gert {
 
 struct OpImplRegisterV2 {
@@ -24,6 +32,23 @@ template <typename Argument> struct Registered {
   Caller at;
 };
 
+struct Query {
+  optiling::OP_CHECK_FUNC function = nullptr;
+  Caller at;
+};
+
+/// What the prototype asks of the framework for one port.
+struct PortUse {
+  /// What an aclnn call does with a tensor that is not contiguous.
+  enum class Gaps : uint8_t { Refused, Closed, Kept };
+
+  Gaps gaps;
+  bool followsShape;
+  std::vector<ge::DataType> types;
+  /// None, one, or one for each type.
+  std::vector<double> initialValues;
+};
+
 class Implementation {
 public:
   /// Makes the prototype, which registers the functions that it names, and tells the model of it.
@@ -35,7 +60,10 @@ public:
   Registered<gert::InferDataTypeContext *> inferType;
   Registered<ge::Operator &> verify, inferBoth;
   void *compileInfo = nullptr;
-  bool launchesForEmptyOutputs = false;
+  /// Only those that the configuration for the run's chip asks for.
+  Query checkSupport, selectFormat;
+  std::vector<PortUse> inputs, outputs;
+  bool launchesForEmptyOutputs = false, keepsFormats = false;
 
   static Implementation &of(const char *type);
 

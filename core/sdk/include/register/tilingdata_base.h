@@ -18,13 +18,31 @@ extern uint8_t tilingFiller;
 
 /// Keeps a field whose type its macro's page does not list. It is met before the run can report anything.
 void noteUnlisted(const char *name, const char *writtenType, bool asStruct, Caller at);
-/// Warns of each, once.
-void reportUnlisted();
+/// Warns of each, once, and of the slips in how this struct is named and registered.
+void checkTilingStruct(const char *structName, const abi::Site *site);
+
+void warnOfShortArray(Caller at);
+
+/// What an array field is set from. Only an array's own type tells its length.
+template <typename T, size_t kCount> struct ArraySource {
+  const T *elements;
+  size_t length = kCount;
+
+  template <typename Given>
+    requires std::is_convertible_v<Given, const T *>
+  ArraySource(Given &&given, Caller at = {}) : elements(given) {
+    if constexpr (constexpr size_t kGiven = std::extent_v<std::remove_reference_t<Given>>;
+                  kGiven != 0 && kGiven < kCount) {
+      warnOfShortArray(at);
+      length = kGiven;
+    }
+  }
+};
 
 template <typename Fields> struct TilingDef {
   size_t GetDataSize() const { return sizeof(Fields); }
   void SaveToBuffer(void *data, size_t capacity, Caller at = {}) const {
-    reportUnlisted();
+    checkTilingStruct(Fields::aicoreName, at("SaveToBuffer"));
     if (capacity < sizeof(Fields)) abi::aicore_op_fail(at("SaveToBuffer"), "is given less room than the data takes");
     std::memcpy(data, static_cast<const Fields *>(this), sizeof(Fields));
   }
@@ -34,6 +52,7 @@ template <typename Fields> struct TilingDef {
 bool noteStruct(const char *name);
 bool noteField(const char *name, const char *structType, abi::Type type, uint32_t count);
 bool noteTiling(const char *owner, const char *structName);
+void declareTilingStructs();
 
 template <typename T> bool noteField(const char *name, const char *writtenType, uint32_t count) {
   if constexpr (std::is_enum_v<T>) return noteField<std::underlying_type_t<T>>(name, writtenType, count);
@@ -89,7 +108,9 @@ template <typename T> bool checkField(const char *name, const char *writtenType,
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                                                                   \
   Type name[count]{};                                                                                                  \
   AICORE_NOTE_FIELD(Type, name, count, false)                                                                          \
-  void set_##name(const Type *aicoreValues) { std::memmove(name, aicoreValues, sizeof name); }                         \
+  void set_##name(::aicore::sdk::op::ArraySource<Type, (count)> aicoreValues) {                                        \
+    std::memmove(name, aicoreValues.elements, aicoreValues.length * sizeof(Type));                                     \
+  }                                                                                                                    \
   Type *get_##name() { return name; }
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name)                                                                       \
   Type name{};                                                                                                         \

@@ -15,15 +15,15 @@ void Client::stageAntiQuantised(Job &job) {
          "Call REGIST_MATMUL_OBJ, SetLocalWorkspace, and SetAntiQuantScalar or SetAntiQuantVector first.");
   }
   matmul::Factor &b = job.b;
-  refuse(site, {{b.isNz || b.data.position != abi::Position::GM, "an anti-quantised B that is not ND in GM"}});
   const MatmulConfig &config = definition_->fixed.cfg;
   const bool hasOffset = config.hasAntiQuantOffset || !config.doMultiDataLoad;
-  const int64_t rows = b.hasKInRows ? b.side : job.k, columns = b.hasKInRows ? job.k : b.side;
+  const auto [rows, columns] = b.extent(job.k);
   // Each element takes three bytes: one as it comes, and two as half.
-  const int64_t atOnce = std::max(localWorkspace_.bytes / 3 / kBlockBytes * kBlockBytes, kBlockBytes);
+  const int64_t atOnce =
+      b.isNz ? b.width : std::max(localWorkspace_.bytes / 3 / kBlockBytes * kBlockBytes, kBlockBytes);
   const abi::Tensor bytes = viewAs<int8_t>(localWorkspace_), wide = viewAs<Half>(atByte(localWorkspace_, atOnce));
   const Stored source = b,
-               widened{link_->stage(site, Link::kForB, wide, rows * columns), false, columns, perBlock(wide)};
+               widened{link_->stage(site, Link::kForWideB, wide, rows * columns), false, columns, perBlock(wide)};
   if (b.hasKInRows) order(site, Pipe::V, Pipe::S);
   for (int64_t row = 0; row < rows; ++row) {
     for (int64_t column = 0; column < columns; column += atOnce) {

@@ -10,14 +10,28 @@ using abi::Fault;
 
 namespace {
 
-/// The elements from one matrix of a batch to the next. A layout that interleaves them also sets the pitch.
-int64_t batchStride(Stored &matrix, LayoutMode layout, int64_t rows, int64_t columns, int64_t heads, int64_t batches) {
-  if (layout == LayoutMode::BSNGD || layout == LayoutMode::SBNGD) {
-    matrix.pitch = (layout == LayoutMode::SBNGD ? batches : 1) * heads * columns;
-    return columns;
+/// The axes of a layout as the tiling has them. `heads` is N x G.
+struct Axes {
+  int64_t batches, rows, heads, columns;
+};
+
+/// Where the matrices of a batch start. They come in groups, whose members lie between one another's rows.
+struct Spacing {
+  int64_t groupStride, members = 1, memberStride = 0;
+
+  int64_t offsetOf(int64_t matrix) const { return matrix / members * groupStride + matrix % members * memberStride; }
+};
+
+/// Also sets the matrix's pitch.
+Spacing arrange(Stored &matrix, LayoutMode layout, Extent extent, Axes axes) {
+  if (layout != LayoutMode::BSNGD && layout != LayoutMode::SBNGD) {
+    matrix.pitch = matrix.isNz ? alignUp(extent.rows, kFractalRows) : extent.columns;
+    return {matrix.elements(extent.rows, extent.columns)};
   }
-  matrix.pitch = matrix.isNz ? alignUp(rows, kFractalRows) : columns;
-  return matrix.elements(rows, columns);
+  const int64_t columns = std::max(extent.columns, axes.columns),
+                members = std::max<int64_t>((layout == LayoutMode::SBNGD ? axes.batches : 1) * axes.heads, 1);
+  matrix.pitch = members * columns;
+  return {std::max(extent.rows, axes.rows) * matrix.pitch, members, columns};
 }
 
 /// How many products in a row make one matrix of C, which lacks the axis G of the factors if this is more than one.
@@ -29,9 +43,16 @@ int64_t termsOf(const TCubeTiling &t, int64_t count) {
 
 void Client::iterateBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync,
                           bool isAwaited) {
-  if (!works(site)) return;
+  if (!starts(site, ITERATE_MODE_BATCH, isSync)) return;
+  forbid(site, {{definition_->fixed.cfg.isNBatch, "isNBatch"}}, abi::Outcome::Warning);
+  multiplyBatch(site, c, batch, isSync, isAwaited);
+}
+
+void Client::multiplyBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync,
+                           bool isAwaited) {
   const Definition &d = *definition_;
   const TCubeTiling &t = tiling;
+  forbid(site, {{hasTiling_ && !isTilingGiven_, "a null pointer as the tiling"}});
   requireRange(site, "batchLoop", batch.loops, 1);
   requireRange(site, "batchA", batch.ofA, 1);
   requireRange(site, "batchB", batch.ofB, 1);
@@ -40,21 +61,23 @@ void Client::iterateBatch(const abi::Site &site, const Destination &c, const Bat
     requireMultiple(site, "the larger batch", count, unit);
   Job first = describe(site);
   checkBatch(d, first, c, isSync, scale_ || isSet(columnScales_));
-  const auto strideOf = [&](matmul::Factor &each, LayoutMode layout, int64_t given, int64_t heads, int64_t batches) {
-    const int64_t dense = batchStride(each, layout, each.hasKInRows ? each.side : first.k,
-                                      each.hasKInRows ? first.k : each.side, heads, batches);
-    return given != 0 ? given : dense;
+  const auto spacingOf = [&](matmul::Factor &each, LayoutMode layout, int64_t given, Axes axes) {
+    const Spacing dense = arrange(each, layout, each.extent(first.k), axes);
+    return given != 0 ? Spacing{given} : dense;
   };
-  const int64_t strideA = strideOf(first.a, d.a.layout, batch.strideA, int64_t{t.ALayoutInfoN} * t.ALayoutInfoG,
-                                   t.ALayoutInfoB),
-                strideB = strideOf(first.b, d.b.layout, batch.strideB, int64_t{t.BLayoutInfoN} * t.BLayoutInfoG,
-                                   t.BLayoutInfoB);
+  const Spacing ofA = spacingOf(
+                    first.a, d.a.layout, batch.strideA,
+                    {t.ALayoutInfoB, t.ALayoutInfoS, int64_t{t.ALayoutInfoN} * t.ALayoutInfoG, t.ALayoutInfoD}),
+                ofB = spacingOf(
+                    first.b, d.b.layout, batch.strideB,
+                    {t.BLayoutInfoB, t.BLayoutInfoS, int64_t{t.BLayoutInfoN} * t.BLayoutInfoG, t.BLayoutInfoD});
   checkBatchShape(d, first, t, batch, isClient());
   Output output = wholeOutput(first, {c.data, c.atomic, false});
-  // In UB, a sequential write leaves each matrix by itself.
-  const int64_t strideC =
-      batchStride(output, isInUb(c.data) && c.isSequential ? LayoutMode::NORMAL : d.c.layout, first.a.side,
-                  alignUp(first.b.side, output.rowUnit), int64_t{t.CLayoutInfoN} * t.CLayoutInfoG, t.CLayoutInfoB);
+  // A sequential write leaves each matrix by itself.
+  const Spacing ofC = arrange(
+      output, c.isSequential ? LayoutMode::NORMAL : d.c.layout, {first.a.side, alignUp(first.b.side, output.rowUnit)},
+      {t.CLayoutInfoB, t.CLayoutInfoS1, int64_t{t.CLayoutInfoN} * t.CLayoutInfoG, t.CLayoutInfoS2});
+  interleavedMatrices_ = ofC.members;
   const bool isSummed = group > 1 || batch.accumulates;
   ticketsPerMatrix_ = isSummed ? first.tiles() * (group + 1) : 1;
   std::vector<Job> terms(group, first);
@@ -62,16 +85,16 @@ void Client::iterateBatch(const abi::Site &site, const Destination &c, const Bat
   for (int64_t matrix = 0; matrix < batch.loops * count / group; ++matrix) {
     for (int64_t i = matrix * group; Job &term : terms) {
       term.version = ++version_;
-      term.a.data = atElement(first.a.data, i / (count / batch.ofA) * strideA);
-      term.b.data = atElement(first.b.data, i++ / (count / batch.ofB) * strideB);
+      term.a.data = atElement(first.a.data, ofA.offsetOf(i / (count / batch.ofA)));
+      term.b.data = atElement(first.b.data, ofB.offsetOf(i++ / (count / batch.ofB)));
       if (d.fixed.cfg.isBiasBatch) term.bias = atElement(first.bias, matrix * first.b.side);
     }
-    output.data = atElement(c.data, matrix * strideC);
+    output.data = atElement(c.data, ofC.offsetOf(matrix));
     ticket = isSummed ? sumProducts(terms, output, batch.accumulates) : multiplyAll(terms.front(), output);
     if (matrix == 0) firstCachedTicket_ = ticket;
   }
   cachedMatrices_ = batch.loops * count / group;
-  finish(site, ticket, isSync, isAwaited);
+  finish(site, ticket, isSync, isAwaited ? Awaited::Batch : Awaited::Nothing);
 }
 
 void Client::iterateSetBatch(const abi::Site &site, const Destination &c, Batch batch) {
@@ -82,25 +105,33 @@ void Client::iterateSetBatch(const abi::Site &site, const Destination &c, Batch 
   iterateBatch(site, c, batch, true, false);
 }
 
-void Client::iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSync, bool isAwaited) {
+void Client::iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSequential, bool isSync,
+                                 bool isAwaited) {
+  admit(site);
   if (!definition_->fixed.cfg.isNBatch)
     fail(site, Fault::ParameterRange, "IterateNBatch needs a MatmulConfig whose isNBatch is true");
-  if (works(site) && !isSet(workspace))
+  if (!starts(site, ITERATE_MODE_N_BATCH, isSync)) return;
+  if (!isSet(workspace_))
     fail(site, Fault::ParameterRange, "IterateNBatch needs a workspace", "Call SetWorkspace first.");
   nextCached_ = 0;
-  iterateBatch(site, {workspace, 0, false}, batch, isSync, isAwaited);
+  multiplyBatch(site, {workspace_, 0, isSequential}, batch, isSync, isAwaited);
 }
 
-abi::Tensor Client::getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync) {
-  if (!works(site)) return workspace;
+abi::Tensor Client::getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync,
+                             bool isWronglySequential) {
+  forbidDualMaster(site, *definition_);
+  if (!works(site)) return workspace_;
   const int64_t matrices = count / termsOf(tiling, std::max<int64_t>(count, 1));
-  requireRange(site, "the number of matrices taken", nextCached_ + matrices, 1, isSet(workspace) ? cachedMatrices_ : 0);
+  requireRange(site, "the number of matrices taken", nextCached_ + matrices, 1,
+               isSet(workspace_) ? cachedMatrices_ : 0);
   forbid(site, {{isWronglySync, "sync set to true"}});
+  forbid(site, {{isWronglySequential, "a reserved parameter that is not left at its default"}}, abi::Outcome::Warning);
+  refuse(site, {{matrices % interleavedMatrices_ != 0, "taking a part of the matrices that a layout interleaves"}});
   const Job job = describe(site);
   if (local != nullptr) checkBatchInUb(*definition_, job);
-  const int64_t size = outputTo(job, workspace, job.a.side, job.b.side).elements(job.a.side, job.b.side);
-  const abi::Tensor cached = atElement(workspace, std::exchange(nextCached_, nextCached_ + matrices) * size);
-  finish(site, firstCachedTicket_ != 0 ? firstCachedTicket_ + (nextCached_ - 1) * ticketsPerMatrix_ : 0, true, false);
+  const int64_t size = outputTo(job, workspace_, job.a.side, job.b.side).elements(job.a.side, job.b.side);
+  const abi::Tensor cached = atElement(workspace_, std::exchange(nextCached_, nextCached_ + matrices) * size);
+  waitFor(site, firstCachedTicket_ != 0 ? firstCachedTicket_ + (nextCached_ - 1) * ticketsPerMatrix_ : 0);
   if (local != nullptr) copyToUb(site, {*local, false, 0, 1}, {cached, false, 0, 1}, 1, matrices * size, true);
   return cached;
 }

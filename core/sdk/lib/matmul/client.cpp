@@ -4,11 +4,21 @@
 namespace aicore::sdk::matmul {
 
 using abi::Fault;
+using abi::Outcome;
 using abi::Pipe;
 using enum abi::Position;
 
+namespace {
+
+[[noreturn]] void failBias(const abi::Site &site) {
+  fail(site, Fault::ParameterRange, "SetBias is called, but isBias of the Matmul's tiling is 0",
+       "Call EnableBias(true) on the tiler.");
+}
+
+} // namespace
+
 void Client::attach(const abi::Site &site, Link &link) {
-  link_ = &link;
+  link_ = &link, subBlock_.reset();
   checkRegistration(site, *definition_, link);
   if (definition_->fixed.cfg.enableMixDualMaster)
     link.role = link.role == Link::Role::Server   ? Link::Role::Direct
@@ -16,11 +26,14 @@ void Client::attach(const abi::Site &site, Link &link) {
                                                   : link.role;
 }
 
-void Client::init(const abi::Site &site, const TCubeTiling *given) {
-  checkDefinition(site, *definition_);
-  const MatmulApiStaticTiling &fixed = definition_->fixed;
+void Client::init(const abi::Site &site, const TCubeTiling *given, bool isInGm) {
+  const Definition &d = *definition_;
+  admit(site);
+  checkDefinition(site, d);
+  if (link_ == nullptr) checkKernelType(site, d);
+  if (isInGm) checkTilingInGm(site, d);
   tiling = given != nullptr ? *given : TCubeTiling{};
-#define AICORE_FIELD(name) tiling.name = fixed.name > 0 ? fixed.name : tiling.name;
+#define AICORE_FIELD(name) tiling.name = d.fixed.name > 0 ? d.fixed.name : tiling.name;
   AICORE_CUBE_TILING_FIELDS(AICORE_FIELD)
 #undef AICORE_FIELD
   if (given == nullptr) {
@@ -29,20 +42,38 @@ void Client::init(const abi::Site &site, const TCubeTiling *given) {
     fill(tiling.Ka, tiling.singleCoreK), fill(tiling.Kb, tiling.singleCoreK);
     for (int32_t *two : {&tiling.depthA1, &tiling.depthB1, &tiling.dbL0A, &tiling.dbL0B}) fill(*two, 2);
   }
-  isBiasAllowed_ = given == nullptr || tiling.isBias != 0;
+  if (d.fixed.shareL1Size >= 0) fitConstantTiling(site);
+  isTilingGiven_ = given != nullptr;
+  if (!allowsBias() && isSet(std::exchange(bias_, {})) && !hasTiling_) failBias(site);
   hasTiling_ = true;
-  orgKc_ = 0, hasNewMatrix_ = hasNewShare_ = false;
-  if (given != nullptr && !definition_->hasConstantTiling) checkGivenTiling(site, *definition_, tiling);
+  orgKc_ = 0, hasNewMatrix_ = hasNewShareOrBias_ = false;
+  if (given != nullptr) checkGivenTiling(site, d, *given, isClient());
   restart();
 }
 
-void Client::admit(const abi::Site &site) const { checkCall(site, *definition_); }
+// The packs get shallower until they fit the L1 that GetMatmulApiTiling was given.
+void Client::fitConstantTiling(const abi::Site &site) {
+  const Definition &d = *definition_;
+  TCubeTiling &t = tiling;
+  const auto needed = [&] {
+    return (isInL1(d.a.position) ? 0 : t.depthA1 * matrixBytes(d.a, t.baseM, t.baseK)) +
+           (isInL1(d.b.position) ? 0 : t.depthB1 * matrixBytes(d.b, t.baseN, t.baseK));
+  };
+  for (const int32_t depth : {2, 1}) {
+    if (needed() > d.fixed.shareL1Size && d.fixed.depthA1 <= 0) t.stepKa = t.stepKb = 1, t.depthA1 = t.depthB1 = depth;
+  }
+  if (needed() <= d.fixed.shareL1Size) return;
+  abi::failWith(&site, Fault::BufferCapacity, "the Matmul's constant tiling needs {} bytes of L1, but its l1Size is {}",
+                {needed(), d.fixed.shareL1Size}, "", Outcome::Error);
+}
 
 bool Client::canStage() const { return link_ != nullptr && (isClient() || sharesCore()); }
 
+bool Client::drainsToUb() const { return definition_->fixed.cfg.enableMixDualMaster && hasNewerCube(); }
+
 bool Client::works(const abi::Site &site) {
   admit(site);
-  hasNewMatrix_ = hasNewShare_ = false;
+  hasNewMatrix_ = hasNewShareOrBias_ = false;
   if (isClient()) return true;
   if (abi::aicore_core_query(&site, abi::CoreQuery::IsCube) != 0) return abi::aicore_begin_steps(&site), true;
   if (abi::aicore_service_clients(&site) == 0) {
@@ -52,12 +83,32 @@ bool Client::works(const abi::Site &site) {
   return false;
 }
 
+bool Client::starts(const abi::Site &site, IterateMode mode, bool isSync) {
+  const MatmulConfig &config = definition_->fixed.cfg;
+  requireKept(site, (config.iterateMode & mode) != 0, "iterateMode");
+  if (mode != ITERATE_MODE_ALL) forbidDualMaster(site, *definition_);
+  if (!works(site)) return false;
+  const Client **unended = unendedObject(site);
+  if (unended == nullptr) return false;
+  const Client *earlier = std::exchange(*unended, isSync && config.enableEnd ? this : nullptr);
+  forbid(site,
+         {{earlier != nullptr && earlier != this, "another Matmul object that has not called End"},
+          {hasTiling_ && link_ == nullptr && !subBlock_ && !sharesCore(),
+           "neither REGIST_MATMUL_OBJ nor SetSubBlockIdx(0) before it"},
+          {isTilingGiven_ && tiling.isBias != 0 && config.enableSetBias && !hasChosenBias_,
+           "a tiling whose isBias is set, and neither SetBias nor DisableBias"},
+          {!config.enableReuse && !userData_, "an enableReuse of false, unless SetSelfDefineData is called"}},
+         Outcome::Warning);
+  return true;
+}
+
 void Client::restart() {
   ++version_;
   nextTile_ = 0;
 }
 
 void Client::setFactor(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed) {
+  admit(site);
   const Kind &kind = isB ? definition_->b : definition_->a;
   if (isTransposed && !kind.mayTranspose) {
     fail(site, Fault::ParameterRange, "{} transposes a matrix whose MatmulType does not allow it",
@@ -72,8 +123,10 @@ void Client::setFactor(const abi::Site &site, bool isB, const abi::Tensor &data,
 }
 
 void Client::setConstant(const abi::Site &site, bool isB, uint64_t bits) {
+  admit(site);
   const Kind &kind = isB ? definition_->b : definition_->a;
   checkScalarMatrix(site, *definition_, isB);
+  hasNewMatrix_ = true;
   (isB ? b_ : a_) = {.data = {.elementBytes = kind.elementBytes, .type = kind.type, .position = GM},
                      .isTransposed = isB,
                      .constant = bits};
@@ -83,18 +136,23 @@ void Client::setConstant(const abi::Site &site, bool isB, uint64_t bits) {
 void Client::setIndices(const abi::Site &site, const abi::Tensor &indices) {
   admit(site);
   requireCubeOnly(site, isClient());
+  forbid(site, {{!definition_->b.isSparse, "a B whose type is not a SparseMatmulType"}});
   b_.indices = indices;
   restart();
 }
 
 void Client::setBatches(const abi::Site &site, int64_t ofA, int64_t ofB) {
   admit(site);
+  forbidDualMaster(site, *definition_);
   requireCubeOnly(site, isClient());
+  requireRange(site, "batchA", ofA, 1);
+  requireRange(site, "batchB", ofB, 1);
   batchA_ = ofA, batchB_ = ofB;
 }
 
 void Client::setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed) {
   admit(site);
+  forbidDualMaster(site, *definition_);
   const Kind &kind = isB ? definition_->b : definition_->a;
   checkScales(site, kind, isB, data, isTransposed);
   Factor &factor = isB ? b_ : a_;
@@ -103,43 +161,51 @@ void Client::setScales(const abi::Site &site, bool isB, const abi::Tensor &data,
 }
 
 void Client::setHf32(const abi::Site &site, bool isOn, int64_t transMode) {
+  admit(site);
   requireRange(site, "transMode", transMode, 0, 1);
-  requireCubeOnly(site, isOn && isClient());
+  requireCubeOnly(site, isClient(), isOn ? Outcome::Stop : Outcome::Warning);
   roundsToHf32_ = isOn, tiesGoAway_ = transMode == 1;
 }
 
 void Client::setBias(const abi::Site &site, const abi::Tensor &data) {
-  if (hasTiling_ && !isBiasAllowed_) {
-    fail(site, Fault::ParameterRange, "SetBias is called, but isBias of the Matmul's tiling is 0",
-         "Call EnableBias(true) on the tiler.");
-  }
+  admit(site);
+  if (!allowsBias()) failBias(site);
   checkBias(site, *definition_, data);
-  if (definition_->fixed.cfg.enableSetBias) bias = data;
+  hasChosenBias_ = hasNewShareOrBias_ = true;
+  if (definition_->fixed.cfg.enableSetBias) bias_ = data;
+}
+
+void Client::disableBias(const abi::Site &site) {
+  admit(site);
+  hasChosenBias_ = true, bias_ = {};
 }
 
 void Client::setOrgShape(const abi::Site &site, int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t kc) {
-  checkEnabled(site, *definition_);
-  forbid(site, {{hasNewMatrix_ || hasNewShare_, "a matrix or a single shape that was set before it"}},
-         abi::Outcome::Warning);
+  admit(site);
+  requireKept(site, definition_->fixed.cfg.enableSetOrgShape, "enableSetOrgShape");
+  requireRange(site, "orgKc", kc, 0);
+  forbid(site, {{hasNewMatrix_ || hasNewShareOrBias_, "a matrix, a bias or a single shape that was set before it"}},
+         Outcome::Warning);
   tiling.M = m, tiling.N = n, tiling.Ka = ka, tiling.Kb = kb, orgKc_ = kc;
 }
 
 void Client::setScale(const abi::Site &site, uint64_t scale) {
-  checkEnabled(site, *definition_);
-  forbid(site, {{tiling.shareMode == shareModeOf(true), "a tiling that was made for the other DequantType"}});
+  admit(site);
+  checkQuantisation(site, *definition_, tiling, false);
   scale_ = scale, columnScales_ = {};
 }
 
 void Client::setColumnScales(const abi::Site &site, const abi::Tensor &scales) {
-  checkEnabled(site, *definition_);
+  admit(site);
   requireOfChip(site, {{scales.position != GM && sharesCore(), "quantisation parameters in L1"}});
   forbid(site, {{scales.position != GM && !isInL1(scales.position), "a tensor that is in neither GM nor L1"}},
-         abi::Outcome::Stop);
-  forbid(site, {{tiling.shareMode == shareModeOf(false), "a tiling that was made for the other DequantType"}});
+         Outcome::Stop);
+  checkQuantisation(site, *definition_, tiling, true);
   columnScales_ = scales.position != GM && isClient() ? stageColumnScales(site, scales) : scales;
 }
 
 void Client::setAntiQuant(const abi::Site &site, const AntiQuant &antiQuant) {
+  admit(site);
   requireOfChip(site, {{!lacksFixpipe(), site.api}});
   const MatmulConfig &config = definition_->fixed.cfg;
   forbid(site,
@@ -149,15 +215,34 @@ void Client::setAntiQuant(const abi::Site &site, const AntiQuant &antiQuant) {
   restart();
 }
 
+void Client::setWorkspace(const abi::Site &site, const abi::Tensor &memory) {
+  admit(site);
+  forbidDualMaster(site, *definition_);
+  workspace_ = memory;
+}
+
 void Client::setLocalWorkspace(const abi::Site &site, const abi::Tensor &buffer) {
-  requireOfChip(site, {{!lacksFixpipe() && !hasNewerCube(), site.api}}, abi::Outcome::Error);
-  forbid(site, {{!isInUb(buffer), "a tensor outside UB"}}, abi::Outcome::Stop);
-  forbid(site, {{buffer.position != VECCALC, "a tensor in UB whose position is not VECCALC"}}, abi::Outcome::Warning);
+  admit(site);
+  forbidDualMaster(site, *definition_);
+  requireOfChip(site, {{!lacksFixpipe() && !hasNewerCube(), site.api}}, Outcome::Error);
+  forbid(site, {{!isInUb(buffer), "a tensor outside UB"}}, Outcome::Stop);
+  forbid(site,
+         {{buffer.position != VECCALC, "a tensor in UB whose position is not VECCALC"},
+          {buffer.bytes < tiling.shareUbSize, "fewer bytes than MatmulGetTmpBufSize asks for"}},
+         Outcome::Warning);
   localWorkspace_ = buffer;
+}
+
+void Client::setUserInfo(const abi::Site &site, uint64_t info) {
+  admit(site);
+  forbidDualMaster(site, *definition_);
+  userInfo_ = info;
 }
 
 void Client::setUserData(const abi::Site &site, std::optional<uint64_t> data) {
   admit(site);
+  requireKept(site, definition_->fixed.cfg.enableSetDefineData, "enableSetDefineData");
+  forbidDualMaster(site, *definition_);
   requireOfChip(site, {{!data && !hasNewerCube(), "a struct for SetSelfDefineData"}});
   forbid(site, {{hasNewMatrix_, "a matrix that was set before it"}});
   if (!data && (definition_->copyA != nullptr || definition_->copyB != nullptr))
@@ -166,17 +251,34 @@ void Client::setUserData(const abi::Site &site, std::optional<uint64_t> data) {
 }
 
 void Client::setSubBlock(const abi::Site &site, uint8_t index) {
-  requireOfChip(site, {{sharesCore(), site.api}}, abi::Outcome::Error);
-  subBlock = index;
+  const int32_t vectorCores = abi::aicore_service_clients(&site);
+  requireOfChip(site, {{sharesCore(), site.api}}, Outcome::Error);
+  forbid(site,
+         {{index != 0 && link_ == nullptr, "an index other than 0, unless REGIST_MATMUL_OBJ is used"},
+          {index != 0 && link_ != nullptr && index >= vectorCores, "an index that no vector core of the block has"}},
+         Outcome::Warning);
+  subBlock_ = index;
+}
+
+uint8_t Client::subBlock(const abi::Site &site) const {
+  const int64_t own = abi::aicore_core_query(&site, abi::CoreQuery::SubBlockIndex);
+  requireOfChip(site, {{sharesCore(), site.api}}, Outcome::Error);
+  forbid(site, {{link_ == nullptr && !subBlock_, "neither REGIST_MATMUL_OBJ nor SetSubBlockIdx(0) before it"}});
+  return subBlock_.value_or(static_cast<uint8_t>(own));
 }
 
 void Client::setSingleShape(const abi::Site &site, int64_t m, int64_t n, int64_t k) {
-  checkEnabled(site, *definition_);
-  hasNewShare_ = true;
+  admit(site);
+  hasNewShareOrBias_ = true;
   for (const auto &[field, value] :
        {std::pair{&tiling.singleCoreM, m}, {&tiling.singleCoreN, n}, {&tiling.singleCoreK, k}})
     *field = value != -1 ? static_cast<int32_t>(value) : *field;
   restart();
+}
+
+void Client::setTail(const abi::Site &site, int64_t m, int64_t n, int64_t k) {
+  requireKept(site, definition_->fixed.cfg.enableSetTail, "enableSetTail");
+  setSingleShape(site, m, n, k);
 }
 
 Job Client::describe(const abi::Site &site) const {
@@ -201,7 +303,10 @@ Job Client::describe(const abi::Site &site) const {
     const bool isLocal = given.data.position != GM,
                isNz = (kind.format == CubeFormat::NZ && !given.constant) || (isLocal && !isInUb(given.data));
     const int64_t width = perBlock(given.data);
-    const int64_t rows = isLocal ? (hasKInRows ? side : t.singleCoreK) : (hasKInRows ? orgSide : orgK);
+    // A local tensor holds one core's share, but for the newer MDL template a matrix in L1 has the original shape.
+    const bool isShare =
+        isLocal && !(isInL1(given.data.position) && definition_->fixed.cfg.doMultiDataLoad && hasNewerCube());
+    const int64_t rows = isShare ? (hasKInRows ? side : t.singleCoreK) : (hasKInRows ? orgSide : orgK);
     const int64_t pitch = isNz ? alignUp(rows, isLocal && !hasKInRows ? std::max(width, kFractalRows) : kFractalRows)
                                : alignUp(hasKInRows ? orgK : orgSide, isLocal && kind.hasScales ? width : 1);
     requireRange(site, "a matrix's original size", pitch, 1);
@@ -224,11 +329,11 @@ Job Client::describe(const abi::Site &site) const {
                  t.depthB1, t.dbL0B),
           t.singleCoreK,
           t.baseK,
-          bias,
+          bias_,
           t.iterateOrder == 1,
           t.dbL0C == 2,
-          userInfo,
-          userData_,
+          userInfo_,
+          userData_.value_or(0),
           this,
           version_};
   if (d.a.hasScales || d.b.hasScales) addScales(job);
@@ -285,36 +390,29 @@ void Client::addScales(Job &job) const {
   add(job.b, definition_->b, b_, b_.areScalesTransposed, tiling.N, tiling.Kb);
 }
 
+void Client::requireScale(const Job &job) const {
+  if (needsScale(*definition_) && !scale_ && !isSet(columnScales_))
+    fail(job.site, Fault::ParameterRange, "the Matmul's result needs a scale",
+         "Call SetQuantScalar or SetQuantVector.");
+}
+
 Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, int64_t columns) const {
   const Kind &c = definition_->c;
   const MatmulConfig &config = definition_->fixed.cfg;
   const bool isNz = c.format == CubeFormat::NZ, isColumnMajor = c.format == CubeFormat::COLUMN_MAJOR;
   const int64_t perBlock = kBlockBytes / c.elementBytes, rowUnit = c.format == CubeFormat::ND_ALIGN ? perBlock : 1;
   const int64_t width = config.isEnableChannelSplit ? perBlock : std::max(perBlock, kFractalRows);
-  if (hasIntegerSums(job.a.data) ? c.type != abi::Type::Int32 : c.elementBytes == 1) {
-    if (!scale_ && !isSet(columnScales_))
-      fail(job.site, Fault::ParameterRange, "the Matmul's result needs a scale",
-           "Call SetQuantScalar or SetQuantVector.");
-  }
-  return {{data, isNz,
-           isColumnMajor ? rows
-           : isNz        ? alignUp(rows, kFractalRows)
-                         : alignUp(columns, rowUnit),
-           width},
-          false,
-          job.a.base * job.b.base,
-          rowUnit,
-          0,
-          config.enableRelu,
-          scale_,
-          columnScales_,
-          isColumnMajor};
+  requireScale(job);
+  Output output{{data, isNz, 0, width}, false,  job.a.base * job.b.base, rowUnit,      0,
+                config.enableRelu,      scale_, columnScales_,           isColumnMajor};
+  output.pitch = output.pitchOf(rows, columns);
+  return output;
 }
 
 Output Client::wholeOutput(const Job &job, const Destination &c) const {
   requireRange(job.site, "enAtomic", c.atomic, 0, 3);
   checkDestination(*definition_, job, c);
-  if (isInUb(c.data) && !canStage())
+  if (isInUb(c.data) && !canStage() && (!drainsToUb() || c.atomic != 0 || c.isSequential))
     abi::aicore_unsupported(&job.site, "a Matmul result in UB, in a cube-only kernel,");
   if (c.atomic != 0 && isInL1(c.data.position) && !isClient())
     abi::aicore_unsupported(&job.site, "an atomic write to TSCM, in a cube-only kernel,");
@@ -335,73 +433,108 @@ uint64_t Client::submit(Request request, int64_t replies) {
   return 0;
 }
 
-void Client::finish(const abi::Site &site, uint64_t ticket, bool isSync, bool isAwaited) {
-  if (isSync && ticket != 0) link_->waitFor(site, ticket);
-  if (isSync || !isAwaited) return;
-  requireRange(site, "the number of results that nothing has waited for", awaitedCount_ + 1, 1, kMostAwaited);
-  awaited_[(firstAwaited_ + awaitedCount_++) % kMostAwaited] = ticket;
+void Client::waitFor(const abi::Site &site, uint64_t ticket) {
+  if (ticket != 0) link_->waitFor(site, ticket);
 }
 
-void Client::waitForOldest(const abi::Site &site) {
+void Client::finish(const abi::Site &site, uint64_t ticket, bool isSync, Awaited awaited) {
+  forbid(site, {{isSync && awaited != Awaited::Nothing, "a promise to wait, unless sync is false"}}, Outcome::Warning);
+  if (isSync) return waitFor(site, ticket);
+  if (awaited == Awaited::Nothing) return;
+  requireRange(site, "the number of results that nothing has waited for", awaitedCount_ + 1, 1, kMostAwaited);
+  awaited_[(firstAwaited_ + awaitedCount_++) % kMostAwaited] = {ticket, awaited};
+  if (isClient()) ++link_->owedWaits, link_->lastAwaited = site;
+}
+
+void Client::waitForOldest(const abi::Site &site, Awaited kind) {
+  if (kind == Awaited::Batch) forbidDualMaster(site, *definition_);
   if (!works(site)) return;
   if (awaitedCount_ == 0) {
     fail(site, Fault::ParameterRange, "{} has nothing to wait for",
          "The chip would hang. It needs an earlier asynchronous call whose wait argument is true.", {site.api});
   }
   --awaitedCount_;
-  finish(site, awaited_[firstAwaited_++ % kMostAwaited], true, false);
+  if (isClient()) --link_->owedWaits;
+  const auto &oldest = awaited_[firstAwaited_++ % kMostAwaited];
+  forbid(site, {{oldest.kind != kind, "an asynchronous call that the other wait belongs to"}});
+  waitFor(site, oldest.ticket);
 }
 
 bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const abi::Tensor *into) {
-  if (!works(site)) return false;
+  if (!starts(site, ITERATE_MODE_NORMAL, isSync)) return false;
   Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {isSync, accumulates, into});
-  if (hasResult_ && !accumulates && definition_->fixed.cfg.isCO1Shared)
-    abi::aicore_unsupported(&site, "keeping several tiles in L0C with isCO1Shared");
-  if (into != nullptr && isClient())
-    abi::aicore_unsupported(&site, "a Matmul result in CO1, unless the kernel is cube-only,");
-  if (!isSync && isClient()) {
-    // A result for GM, or for the UB of two cores, is made when GetTensorC names its place.
-    nextCached_ = 0, firstCachedTicket_ = 0;
-    if (definition_->c.position == GM || definition_->sharesBoth()) return true;
-    if (!isSet(workspace))
-      fail(site, Fault::ParameterRange, "an asynchronous Iterate needs a workspace", "Call SetWorkspace first.");
-    stageOperands(job);
-    Output cache = outputTo(job, workspace, 0, 0);
-    cache.isSequential = true;
-    firstCachedTicket_ = submit({Action::EachTile, job, cache}, job.tiles()) - job.tiles() + 1;
-    return true;
+  requireScale(job);
+  refuse(site, {{hasResult_ && !accumulates && definition_->fixed.cfg.isCO1Shared,
+                 "keeping several tiles in L0C with isCO1Shared"},
+                {into != nullptr && isClient(), "a Matmul result in CO1, unless the kernel is cube-only,"},
+                {accumulates && !isSync && isClient(), "enPartialSum in an asynchronous Iterate"}});
+  if (isSync || !isClient()) return multiplyNext(job, accumulates, into);
+  // A result for GM, or for the UB of two cores, is made when GetTensorC names its place.
+  nextCached_ = 0, firstCachedTicket_ = 0;
+  if (definition_->sharesBoth()) return true;
+  const bool isCached = definition_->c.position != GM;
+  if (!isSet(workspace_)) {
+    abi::failWith(&site, Fault::ParameterRange, "an asynchronous Iterate needs a workspace", {},
+                  "Call SetWorkspace first.", isCached ? Outcome::Stop : Outcome::Warning);
   }
-  if (nextTile_ == job.tiles()) return restart(), false;
+  if (!isCached) return true;
   stageOperands(job);
+  Output cache = outputTo(job, workspace_, 0, 0);
+  cache.isSequential = true;
+  firstCachedTicket_ = submit({Action::EachTile, job, cache}, job.tiles()) - job.tiles() + 1;
+  return true;
+}
+
+bool Client::multiplyNext(const Job &job, bool accumulates, const abi::Tensor *into) {
+  if (nextTile_ == job.tiles()) return restart(), false;
   Request request{.action = Action::Multiply, .job = job, .tile = nextTile_++, .accumulates = accumulates};
+  stageOperands(request.job);
   if (into != nullptr) request.output.data = *into;
-  finish(site, submit(request, 1), true, false);
+  waitFor(job.site, submit(request, 1));
+  if (nextTile_ == job.tiles()) checkStatedSizes(*definition_, job, nullptr);
   hasResult_ = into == nullptr;
   return true;
 }
 
-abi::Tensor Client::getCachedTile(const abi::Site &site) {
-  if (!works(site)) return workspace;
-  const Job job = describe(site);
+abi::Tensor Client::takeCachedTile(const Job &job) {
   if (firstCachedTicket_ == 0 || nextCached_ >= job.tiles())
-    fail(site, Fault::ParameterRange, "the Matmul has no tile to give",
+    fail(job.site, Fault::ParameterRange, "the Matmul has no tile to give",
          "Call Iterate<false> first, once for all its tiles.");
-  link_->waitFor(site, firstCachedTicket_ + nextCached_);
-  return atElement(workspace, nextCached_++ * job.a.base * job.b.base);
+  waitFor(job.site, firstCachedTicket_ + nextCached_);
+  return atElement(workspace_, nextCached_++ * job.a.base * job.b.base);
+}
+
+abi::Tensor Client::getCachedTile(const abi::Site &site, bool isSync, uint8_t atomic) {
+  checkTileCall(site, *definition_);
+  if (!works(site)) return workspace_;
+  requireOfChip(site, {{sharesCore(), "an asynchronous call"}});
+  requireRange(site, "enAtomic", atomic, 0, 3);
+  forbid(site, {{isSync, "sync set to true"}});
+  return takeCachedTile(describe(site));
+}
+
+void Client::checkPadding(const abi::Site &site, bool doPad, bool hasSizes) {
+  refuse(site, {{doPad, "doPad"}});
+  forbid(site, {{hasSizes, "a reserved parameter that is not left at its default"}}, Outcome::Warning);
 }
 
 void Client::getTile(const abi::Site &site, bool isSync, const Destination *first, const Destination *second) {
+  checkTileCall(site, *definition_);
   if (!works(site)) return;
   const Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {.isSync = isSync});
-  checkTileDestination(site, *definition_, *first, second, isClient());
-  if (!hasResult_ && !isSync && firstCachedTicket_ != 0 && second == nullptr && isInUb(first->data)) {
-    const abi::Tensor cached = getCachedTile(site);
-    if (first->atomic != 0) abi::aicore_unsupported(&site, "an asynchronous GetTensorC that writes UB atomically");
-    return fetchTile(job, nextCached_ - 1, cached, wholeOutput(job, *first), false);
+  checkTileDestination(job, *definition_, *first, second, isClient());
+  if (!hasResult_ && !isSync && firstCachedTicket_ != 0) {
+    const abi::Tensor cached = takeCachedTile(job);
+    if (second == nullptr && isInUb(first->data) && first->atomic == 0)
+      return fetchTile(job, nextCached_ - 1, cached, wholeOutput(job, *first), false);
+    // Only the cube core combines a tile with what is there, or writes it to GM, so it makes the tile again.
+    refuse(site, {{job.a.data.position != GM || job.b.data.position != GM,
+                   "an asynchronous GetTensorC of local operands, unless it only copies to UB,"}});
+    nextTile_ = nextCached_ - 1;
   }
-  if (!hasResult_ && !isSync) iterate(site, true, false, nullptr);
+  if (!hasResult_ && !isSync) multiplyNext(job, false, nullptr);
   if (!std::exchange(hasResult_, false) || nextTile_ == 0)
     fail(site, Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
   const int64_t tile = nextTile_ - 1;
@@ -409,17 +542,19 @@ void Client::getTile(const abi::Site &site, bool isSync, const Destination *firs
     if (c == nullptr) continue;
     Output output = wholeOutput(job, *c);
     output.tileStride = 0;
-    finish(site, drainTile(job, tile, output, c == first && second != nullptr), true, false);
+    waitFor(site, drainTile(job, tile, output, c == first && second != nullptr));
   }
 }
 
 void Client::waitForTile(const abi::Site &site) {
   admit(site);
+  forbidDualMaster(site, *definition_);
   if (isClient()) order(site, Pipe::MTE2, Pipe::V);
 }
 
 uint64_t Client::multiplyAll(const Job &job, const Output &output) {
   hasResult_ = false;
+  if (drainsToUb()) return submit({Action::All, job, output}, 1);
   if (isInUb(output.data) && (job.isTriangular() || definition_->sharesBoth()))
     return sumProducts({&job, 1}, output, false);
   Job staged = job;
@@ -447,22 +582,28 @@ uint64_t Client::sumProducts(std::span<const Job> terms, const Output &output, b
 }
 
 void Client::iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake) {
-  if (!works(site)) return;
-  checkIterateAll(site, *definition_, c, isSync, isFake);
+  if (!starts(site, ITERATE_MODE_ALL, isSync && !isFake)) return;
+  const Definition &d = *definition_;
+  checkIterateAll(site, d, c, isSync, isFake);
+  forbid(site, {{isAwaited && c.data.position != GM, "a promise to wait for a result outside GM"}}, Outcome::Warning);
+  if (isClient() && d.fixed.cfg.doIBShareNorm && d.a.isShared != d.b.isShared) ++link_->sharedProducts;
   uint64_t ticket = 0;
   if (!isFake) {
     restart();
     const Job job = describe(site);
     ticket = multiplyAll(job, wholeOutput(job, c));
-  } else if (definition_->sharesBoth()) {
+    if (isSync) waitFor(site, ticket);
+    checkStatedSizes(d, job, &c.data);
+  } else if (d.sharesBoth()) {
     ticket = submit({.action = Action::Release, .job = {.site = site}, .isJoint = true}, 1);
   }
-  finish(site, ticket, isSync, isAwaited);
+  finish(site, ticket, isSync, isAwaited ? Awaited::Product : Awaited::Nothing);
 }
 
 void Client::end(const abi::Site &site) {
+  if (const Client **unended = unendedObject(site); unended != nullptr && *unended == this) *unended = nullptr;
   const bool holdsBuffers = hasResult_ || nextTile_ != 0;
-  hasResult_ = hasNewMatrix_ = hasNewShare_ = false;
+  hasResult_ = hasNewMatrix_ = hasNewShareOrBias_ = false;
   restart();
   if (holdsBuffers && works(site)) submit({.action = Action::Release, .job = {.site = site}}, 1);
 }

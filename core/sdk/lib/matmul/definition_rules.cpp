@@ -1,4 +1,4 @@
-// The rules of a Matmul's template arguments, and of its tiling.
+// The rules of a Matmul's template arguments.
 #include <tuple>
 
 #include "rules.h"
@@ -8,7 +8,6 @@ namespace aicore::sdk::matmul {
 using abi::Feature;
 using abi::Outcome;
 using abi::Type;
-using platform_ascendc::CoreMemType;
 using enum abi::Position;
 
 namespace {
@@ -93,8 +92,8 @@ void checkConfigOfChip(const abi::Site &site, const Definition &d) {
                   "this MatmulPolicy"}});
   requireOfChip(site,
                 {{isShared && d.hasConstantTiling, "MatmulApiStaticTiling"},
-                 {!isNewer && d.hasConstantTiling && !isNormOrMdl(config),
-                  "a constant tiling in a template other than Norm and MDL"},
+                 {d.hasConstantTiling && !isNormOrMdl(config) && !(isNewer && config.doIBShareNorm),
+                  "a constant tiling in this template"},
                  {isShared && config.iterateMode != ITERATE_MODE_DEFAULT, "iterateMode"},
                  {isShared && config.isA2B2Shared, "isA2B2Shared"},
                  {isShared && config.enableKdimReorderLoad, "enableKdimReorderLoad"},
@@ -104,7 +103,12 @@ void checkConfigOfChip(const abi::Site &site, const Definition &d) {
                  {!isNewer && config.enableL1BankConflictOptimise, "enableL1BankConflictOptimise"},
                  {!isNewer && config.enableRelu, "enableRelu"}},
                 Outcome::Error);
-  requireOfChip(site, {{!isNewer && !lacksFixpipe() && config.enVecND2NZ, "enVecND2NZ"}}, Outcome::Warning);
+  requireOfChip(site,
+                {{!isNewer && !lacksFixpipe() && config.enVecND2NZ, "enVecND2NZ"},
+                 {!lacksFixpipe() && !config.enableUBReuse, "enableUBReuse"},
+                 {isShared && config.iterateOrder != IterateOrder::UNDEF, "iterateOrder"},
+                 {isPlain() && config.aicoreIsComposed, "GetMMConfig"}},
+                Outcome::Warning);
 }
 
 void checkConfig(const abi::Site &site, const Definition &d) {
@@ -140,7 +144,9 @@ void checkConfig(const abi::Site &site, const Definition &d) {
       Outcome::Stop);
   forbid(site,
          {{d.hasConstantTiling && (d.fixed.baseM <= 0 || d.fixed.baseN <= 0 || d.fixed.baseK <= 0),
-           "a constant tiling that lacks the base sizes"}},
+           "a constant tiling that lacks the base sizes"},
+          {config.doMTE2Preload != 0 && !isMdl, "doMTE2Preload in a template other than MDL"},
+          {config.doSpecialMDL && config.enVecND2NZ, "a reserved parameter that is not left at its default"}},
          Outcome::Warning);
 }
 
@@ -151,6 +157,7 @@ void checkConfigOfMx(const abi::Site &site, const MatmulConfig &config) {
       {config.intrinsicsCheck, "intrinsicsCheck"},
       {config.isNBatch, "isNBatch"},
       {config.enVecND2NZ, "enVecND2NZ"},
+      {!config.enableReuse, "enableReuse"},
       {config.isPerTensor, "isPerTensor"},
       {config.hasAntiQuantOffset, "hasAntiQuantOffset"},
       {config.enableMixDualMaster, "enableMixDualMaster"},
@@ -163,10 +170,6 @@ void checkConfigOfMx(const abi::Site &site, const MatmulConfig &config) {
     if (isSet)
       abi::failWith(&site, abi::Fault::ParameterRange, "an MX Matmul does not take {}", {setting}, "", Outcome::Error);
   }
-}
-
-int64_t blockBytes(const Kind &kind, int64_t side, int64_t k) {
-  return bytesOf({.elementBytes = kind.elementBytes, .type = kind.type}, side * k);
 }
 
 } // namespace
@@ -182,6 +185,17 @@ void checkDefinition(const abi::Site &site, const Definition &d) {
                 {d.policy == Policy::UsersOwn, "a MatmulPolicy of the program's own"}});
 }
 
+void checkKernelType(const abi::Site &site, const Definition &d) {
+  const MatmulConfig &config = d.fixed.cfg;
+  const int32_t vectorCores = abi::aicore_service_clients(&site);
+  forbid(site,
+         {{config.doIBShareNorm && vectorCores == 0 && !sharesCore(), "the IBShare template in a cube-only kernel"},
+          {config.enableMixDualMaster && !sharesCore() && vectorCores != 1 && !(vectorCores == 2 && d.sharesBoth()),
+           "enableMixDualMaster, unless the kernel is mixed 1:1, or 1:2 with IBSHARE on both matrices"},
+          {isOneOf(d.policy, {Policy::SplitM, Policy::SplitN}) && vectorCores != 2,
+           "a policy that splits tiles, unless the kernel is mixed 1:2"}});
+}
+
 void checkRegistration(const abi::Site &site, const Definition &d, Link &link) {
   constexpr int32_t kMostObjects = 4;
   if (link.firstObject == nullptr) link.firstObject = &d;
@@ -190,86 +204,15 @@ void checkRegistration(const abi::Site &site, const Definition &d, Link &link) {
     return std::tuple(config.enableMixDualMaster, config.isA2B2Shared, config.isCO1Shared, each.sharesBoth());
   };
   const MatmulConfig &config = d.fixed.cfg;
-  const int32_t vectorCores = abi::aicore_service_clients(&site);
   const bool isServed =
       !config.enableMixDualMaster && (link.role == Link::Role::Client || link.role == Link::Role::Server);
-  forbid(site,
-         {{++link.objects > kMostObjects, "more than four objects"},
-          {commonOf(d) != commonOf(*link.firstObject),
-           "objects that differ in enableMixDualMaster, isA2B2Shared, isCO1Shared or IBSHARE on both matrices"},
-          {config.doIBShareNorm && vectorCores == 0 && !sharesCore(), "the IBShare template in a cube-only kernel"},
-          {config.enableMixDualMaster && !sharesCore() && vectorCores != 1 && !(vectorCores == 2 && d.sharesBoth()),
-           "enableMixDualMaster, unless the kernel is mixed 1:1, or 1:2 with IBSHARE on both matrices"},
-          {isServed && d.policy == Policy::NBuffer33, "NBuffer33MatmulPolicy in a mixed kernel"},
-          {isServed && config.scheduleType == ScheduleType::OUTER_PRODUCT && d.a.layout == LayoutMode::NONE,
-           "OUTER_PRODUCT in a mixed kernel"},
-          {isOneOf(d.policy, {Policy::SplitM, Policy::SplitN}) && vectorCores != 2,
-           "a policy that splits tiles, unless the kernel is mixed 1:2"}});
-}
-
-// The model can work with any of these, and a sweep of one field breaks them, so they are warnings.
-void checkGivenTiling(const abi::Site &site, const Definition &d, const TCubeTiling &t) {
-  if (t.baseM <= 0 || t.baseN <= 0 || t.baseK <= 0) return;
-  const MatmulConfig &config = d.fixed.cfg;
-  const auto isOneOrTwo = [](int64_t value) { return value == 1 || value == 2; };
-  const auto isWholePacks = [](int64_t depth, int64_t across, int64_t along) {
-    return across > 0 && along > 0 && (depth == across * along || depth == 2 * across * along);
-  };
-  const auto overflows = [](int64_t bytes, int32_t buffers, CoreMemType memory) {
-    return buffers == 2 && bytes <= room(memory) && 2 * bytes > room(memory);
-  };
-  const auto isRagged = [&](const Kind &kind, int64_t side) {
-    return kind.format == CubeFormat::NZ &&
-           (side % kFractalRows != 0 || t.singleCoreK % std::min(kFractalRows, kBlockBytes / kind.elementBytes) != 0);
-  };
-  const int64_t whole = t.singleCoreK / t.baseK, kBlocks = ceilDiv(t.singleCoreK, t.baseK);
-  const int64_t packsOfA = ceilDiv(kBlocks, std::max(t.stepKa, 1)), packsOfB = ceilDiv(kBlocks, std::max(t.stepKb, 1));
-  const bool isOuter = config.scheduleType == ScheduleType::OUTER_PRODUCT && d.a.layout == LayoutMode::NONE;
-  forbid(
-      site,
-      {{!isOneOrTwo(int64_t{t.isBias} + 1) || !isOneOrTwo(int64_t{t.iterateOrder} + 1),
-        "an isBias or an iterateOrder other than 0 or 1"},
-       {!isOneOrTwo(t.dbL0A) || !isOneOrTwo(t.dbL0B) || !isOneOrTwo(t.dbL0C),
-        "a dbL0A, dbL0B or dbL0C other than 1 or 2"},
-       {overflows(blockBytes(d.a, t.baseM, t.baseK), t.dbL0A, CoreMemType::L0_A) ||
-            overflows(blockBytes(d.b, t.baseN, t.baseK), t.dbL0B, CoreMemType::L0_B) ||
-            overflows(int64_t{4} * t.baseM * t.baseN, t.dbL0C, CoreMemType::L0_C),
-        "two buffers of a base block that fits L0 only once"},
-       {!isWholePacks(t.depthA1, t.stepM, t.stepKa) || !isWholePacks(t.depthB1, t.stepN, t.stepKb),
-        "a depthA1 or depthB1 that is not once or twice the product of its steps"},
-       {isRagged(d.a, t.singleCoreM) || isRagged(d.b, t.singleCoreN), "an NZ matrix whose share is not whole fractals"},
-       {config.doMultiDataLoad && ((whole > t.stepKa && t.stepM > 1) || (whole > t.stepKb && t.stepN > 1)),
-        "MDL and a stepM or stepN above 1, unless one pack holds all of K"},
-       {config.doMultiDataLoad &&
-            std::max(packsOfA, packsOfB) % std::max<int64_t>(std::min(packsOfA, packsOfB), 1) != 0,
-        "MDL and numbers of packs along K of which neither divides the other"},
-       {config.doMultiDataLoad && config.doMTE2Preload != 0 &&
-            whole > (config.doMTE2Preload == 1 ? t.stepKa : t.stepKb),
-        "doMTE2Preload, unless one pack holds all of K"},
-       {isOuter && config.doMultiDataLoad && kBlocks > 1, "OUTER_PRODUCT and more than one base block along K"},
-       {isOuter && (config.iterateOrder == IterateOrder::ORDER_M ? t.stepN : t.stepM) <= 1,
-        "OUTER_PRODUCT and a step of 1 across its order"}},
-      Outcome::Warning);
-  forbid(site, {{d.policy == Policy::NBuffer33 &&
-                     (std::max(t.stepM, t.stepKa) > 3 || t.stepKa != kBlocks || t.stepKb != kBlocks),
-                 "NBuffer33MatmulPolicy, unless stepM is at most 3 and one pack of at most 3 blocks holds all of K"}});
-}
-
-void checkTiling(const abi::Site &site, const Definition &d, const TCubeTiling &t) {
-  constexpr int64_t kLargestSharedBlock = 32768;
-  const MatmulConfig &config = d.fixed.cfg;
-  const bool isBasic = config.doBasicBlock || config.doSpecialBasicBlock;
-  const auto differs = [](uint32_t basic, int32_t base) { return int64_t{basic} != base; };
-  forbid(site, {{isBasic && (t.singleCoreM % t.baseM != 0 || t.singleCoreN % t.baseN != 0),
-                 "the BasicBlock template and a part of a base block"},
-                {isBasic && (differs(config.basicM, t.baseM) || differs(config.basicN, t.baseN) ||
-                             differs(config.basicK, t.baseK)),
-                 "a BasicBlock template whose sizes are not the tiling's"},
-                {config.isA2B2Shared && blockBytes(d.a, std::max(t.baseM, t.baseN), t.baseK) > kLargestSharedBlock,
-                 "isA2B2Shared and a base block of more than 32 KiB"},
-                {d.policy == Policy::SplitN &&
-                     (t.singleCoreM > t.baseM || t.singleCoreN > t.baseN || t.singleCoreK > t.baseK),
-                 "SplitNMatmulPolicy and more than one base block"}});
+  forbid(site, {{++link.objects > kMostObjects, "more than four objects"},
+                {commonOf(d) != commonOf(*link.firstObject),
+                 "objects that differ in enableMixDualMaster, isA2B2Shared, isCO1Shared or IBSHARE on both matrices"},
+                {isServed && d.policy == Policy::NBuffer33, "NBuffer33MatmulPolicy in a mixed kernel"},
+                {isServed && config.scheduleType == ScheduleType::OUTER_PRODUCT && d.a.layout == LayoutMode::NONE,
+                 "OUTER_PRODUCT in a mixed kernel"}});
+  checkKernelType(site, d);
 }
 
 } // namespace aicore::sdk::matmul

@@ -37,12 +37,15 @@ struct State {
   bool isHandedOver;
   /// With no bias table, it is added on the way out.
   abi::Tensor lateBias;
+  const Client *unended;
 
   void dropResult(const abi::Site &site) {
     if (result.queue != 0 && !isHandedOver) result.handOver(site);
     result.release(site);
   }
 };
+
+State *stateOf(const abi::Site &site) { return static_cast<State *>(abi::aicore_service_state(&site, sizeof(State))); }
 
 abi::QuantMode modeOf(const Job &job, const Output &output) {
   using enum abi::Type;
@@ -162,24 +165,33 @@ public:
     else if (!hasUnitFlag_ && !std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
     const Tile tile = job_.tile(index);
     const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
-    const Stored dst = output.place(job_, index);
+    const bool isToUb = isInUb(output.data), splitsRows = isToUb && job_.policy == Policy::SplitM,
+               splitsColumns = isToUb && job_.policy == Policy::SplitN;
+    Stored dst = output.place(job_, index);
+    if (splitsRows) dst.data = output.at(tile.row * job_.a.base / 2, tile.column * job_.b.base);
     const abi::QuantMode mode = modeOf(job_, output);
-    const abi::Fixpipe params{.nSize = dst.isNz ? alignUp(n, std::min(dst.width, kFractalRows)) : n,
-                              .mSize = m,
+    // The newer form counts the stride of NZ in elements, and the older in blocks.
+    const int64_t nzStride = dst.pitch * dst.width * (isToUb ? kBlockBytes : dst.data.elementBytes) / kBlockBytes;
+    const abi::Fixpipe params{.nSize = alignUp(n, dst.isNz ? std::min(dst.width, kFractalRows)
+                                                  : isToUb ? output.rowUnit
+                                                           : 1),
+                              .mSize = alignUp(m, splitsRows ? 2 : 1),
                               .srcStride = a_.paddedSide(m),
-                              .dstStride =
-                                  dst.isNz ? dst.pitch * dst.width * dst.data.elementBytes / kBlockBytes : dst.pitch,
+                              .dstStride = dst.isNz ? nzStride : dst.pitch,
                               .reluEn = output.relu,
                               .quantPre = mode,
                               .deqScalar = output.scale.value_or(0),
                               .unitFlag = hasUnitFlag_ ? kPassesFlag : 0,
-                              .isChannelSplit = dst.isNz && dst.width < kFractalRows};
+                              .isChannelSplit = dst.isNz && dst.width < kFractalRows,
+                              .dualDstCtrl = splitsRows      ? 1
+                                             : splitsColumns ? 2
+                                                             : 0};
     Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
     Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, tile.column * job_.b.base), n)
                                        : Held{};
     const abi::Nz2NdBatch batch;
     const abi::FixpipeCall call{&params,
-                                output.isColumnMajor ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
+                                output.isColumnMajor || isToUb ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
                                 output.isColumnMajor ? abi::OutputLayout::COLUMN_MAJOR
                                 : dst.isNz           ? abi::OutputLayout::NZ
                                                      : abi::OutputLayout::ROW_MAJOR,
@@ -359,9 +371,14 @@ abi::Platform platform() {
 
 int64_t room(CoreMemType memory) { return static_cast<int64_t>(platform().memoryBytes[static_cast<int>(memory)]); }
 
+const Client **unendedObject(const abi::Site &site) {
+  State *state = stateOf(site);
+  return state != nullptr ? &state->unended : nullptr;
+}
+
 void execute(const Request &request) {
   const Job &job = request.job;
-  auto *found = static_cast<State *>(abi::aicore_service_state(&job.site, sizeof(State)));
+  State *found = stateOf(job.site);
   if (found == nullptr) return;
   State &state = *found;
   if (request.action != Action::Drain && (state.owner != job.owner || state.version != job.version)) {

@@ -60,6 +60,14 @@ struct Stored {
     return atElement(data, isNz ? column * pitch + row * width : row * pitch + column);
   }
   int64_t elements(int64_t rows, int64_t columns) const { return pitch * (isNz ? alignUp(columns, width) : rows); }
+  /// To the end of the last fractal, which is less where the rows are a part of a taller matrix.
+  int64_t reach(int64_t rows, int64_t columns) const {
+    return elements(rows, columns) - (isNz ? std::max<int64_t>(pitch - alignUp(rows, kFractalRows), 0) * width : 0);
+  }
+};
+
+struct Extent {
+  int64_t rows, columns;
 };
 
 /// A or B. Both are described by K and their side, which is M or N.
@@ -79,6 +87,10 @@ struct Factor : Stored {
 
   int64_t blocks() const { return ceilDiv(side, base); }
   int64_t sideOf(int64_t block) const { return std::min(base, side - block * base); }
+  /// The 910b transposes floats only from pairs of fractals that lie side by side, so L1 gets panels of 16 rows.
+  bool needsPanels(bool isNewer) const { return !isNewer && !hasKInRows && data.elementBytes == 4; }
+  /// The rows and columns in which `k` elements along K are stored.
+  Extent extent(int64_t k) const { return hasKInRows ? Extent{side, k} : Extent{k, side}; }
 };
 
 struct Tile {
@@ -125,6 +137,10 @@ struct Output : Stored {
   /// The pitch is then from one column to the next.
   bool isColumnMajor;
 
+  /// Of a matrix of this size that lies by itself.
+  int64_t pitchOf(int64_t rows, int64_t columns) const {
+    return isColumnMajor ? rows : isNz ? alignUp(rows, kFractalRows) : alignUp(columns, rowUnit);
+  }
   /// The tile as a matrix of its own.
   Stored place(const Job &job, int64_t index) const;
 };
@@ -153,11 +169,16 @@ struct Request {
   bool isJoint = false;
   /// What it adds to may be a tile that has been drained.
   bool resumes = false;
+  /// Of Quit: as the client's Link has counted them.
+  int64_t sharedProducts = 0;
 };
 
 abi::Platform platform();
 /// The bytes of one of the chip's memories.
 int64_t room(platform_ascendc::CoreMemType memory);
+
+/// Where the running core notes the object that has begun a product and not ended. Null once the run has stopped.
+const Client **unendedObject(const abi::Site &site);
 
 /// Carries the request out on the running cube core.
 void execute(const Request &request);

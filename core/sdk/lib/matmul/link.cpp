@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "aicore/ascendc/cross_core.h"
-#include "job.h"
+#include "rules.h"
 
 namespace aicore::sdk::matmul {
 namespace {
@@ -91,8 +91,19 @@ Link::~Link() {
   for (const std::span<uint8_t> memory : staging_) {
     if (!memory.empty() && received_ == promised_) abi::aicore_service_memory(&site_, memory.data(), 0);
   }
-  Request quit{.action = Action::Quit, .job = {.site = site_}};
+  if (owedWaits > 0) {
+    abi::failWith(&lastAwaited, abi::Fault::ParameterRange, "{} promises a wait that never comes", {lastAwaited.api},
+                  "Call WaitIterateAll or WaitIterateBatch once for each such call.", abi::Outcome::Warning);
+  }
+  Request quit{.action = Action::Quit, .job = {.site = site_}, .sharedProducts = sharedProducts};
   if (role == Role::Client) send(quit, 0);
+}
+
+bool Link::begin() {
+  forbid(site_, {{objects > 1 && tilings_ != objects, "several objects, unless a tiling follows each"}},
+         abi::Outcome::Warning);
+  if (role == Role::Server) serve();
+  return role == Role::Server;
 }
 
 uint64_t Link::send(Request &request, int64_t replies) {
@@ -131,8 +142,16 @@ void Link::serve() {
     }
     holder =
         request->action == Action::Multiply || request->keepsResult ? std::optional(request->client) : std::nullopt;
-    if (request->action == Action::Quit) --running;
-    else answer(*request, clients);
+    if (request->action != Action::Quit) {
+      answer(*request, clients);
+    } else if (running-- == clients) {
+      sharedProducts = request->sharedProducts;
+    } else if (sharedProducts != request->sharedProducts) {
+      abi::failWith(&site_, abi::Fault::ParameterRange,
+                    "the vector cores of a block share a matrix, but call IterateAll {} and {} times",
+                    {sharedProducts, request->sharedProducts}, "Make up the number with calls whose fakeMsg is true.",
+                    abi::Outcome::Error);
+    }
   }
   execute({.action = Action::Release, .job = {.site = site_}});
 }

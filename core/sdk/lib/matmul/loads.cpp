@@ -6,10 +6,7 @@ namespace aicore::sdk::matmul {
 
 BlockLoader::BlockLoader(const Job &job, const Factor &factor, bool isNewer)
     : job_(job), factor_(factor), isNewer_(isNewer), square_(std::max(kFractalRows, factor.width)),
-      usesPanels_(!isNewer && !factor.hasKInRows && factor.data.elementBytes == 4) {
-  if (usesPanels_ && (factor.copy != nullptr || factor.data.position != abi::Position::GM))
-    abi::aicore_unsupported(&job.site, "transposing a float matrix that the kernel itself brings into L1");
-}
+      usesPanels_(factor.needsPanels(isNewer)) {}
 
 BlockLoader::Window BlockLoader::windowOf(int64_t block, int64_t kBlock) const {
   const int64_t start = block * factor_.base, side = factor_.sideOf(block), kStart = kept(kBlock * job_.baseK),
@@ -153,6 +150,8 @@ void BlockLoader::toL0(const abi::Tensor &l0, const Stored &l1, int64_t side, in
 }
 
 void BlockLoader::transposeToL0(const abi::Tensor &l0, const Stored &l1, int64_t side, int64_t k) const {
+  if (usesPanels_ && (factor_.copy != nullptr || factor_.data.position != abi::Position::GM))
+    abi::aicore_unsupported(&job_.site, "transposing a float matrix that the kernel itself brings into L1");
   const int64_t alongSide = paddedSide(side) / kFractalRows, alongK = paddedK(k) / factor_.width;
   if (isNewer_) {
     const abi::Load2DV2 params{

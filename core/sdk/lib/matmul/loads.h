@@ -44,7 +44,6 @@ private:
   bool isNewer_;
   /// The side of the squares that a load transposes.
   int64_t square_;
-  /// The 910b transposes floats only from pairs of fractals that lie side by side, so L1 gets panels of 16 rows.
   bool usesPanels_;
 
   /// How many of `k` elements are stored.

@@ -1,7 +1,7 @@
 // The rules of a Matmul's calls. Breaking one is only a warning where the pages are not firm on it.
 #include "rules.h"
 
-#include <string_view>
+#include "intent.h"
 
 namespace aicore::sdk::matmul {
 
@@ -32,8 +32,11 @@ void checkOperand(const abi::Site &site, const abi::Tensor &data) {
 void checkPitches(const Definition &d, const Job &job) {
   constexpr int64_t kLongestPitch = 65535;
   const auto isLong = [](const Factor &each) { return !each.isNz && !each.constant && each.pitch > kLongestPitch; };
-  forbid(job.site, {{(isLong(job.a) || isLong(job.b)) && !d.fixed.cfg.intrinsicsCheck && !hasNewerCube(),
-                     "rows of more than 65535 elements, unless intrinsicsCheck is set"}});
+  // The newer cube's copies can take such rows.
+  forbid(job.site,
+         {{(isLong(job.a) || isLong(job.b)) && !d.fixed.cfg.intrinsicsCheck && !d.a.hasScales,
+           "rows of more than 65535 elements, unless intrinsicsCheck is set"}},
+         hasNewerCube() ? Outcome::Warning : Outcome::Error);
 }
 
 } // namespace
@@ -67,10 +70,10 @@ void requireMultiple(const abi::Site &site, const char *name, int64_t value, int
   fail(site, Fault::ParameterRange, "{} of the Matmul is {}, but must be a multiple of {}", "", {name, value, unit});
 }
 
-void requireCubeOnly(const abi::Site &site, bool isOfVectorCore) {
-  if (isOfVectorCore)
-    fail(site, Fault::ParameterRange, "{} needs a kernel that has only cube cores", "Define ASCENDC_CUBE_ONLY.",
-         {site.api});
+void requireCubeOnly(const abi::Site &site, bool isOfVectorCore, Outcome outcome) {
+  if (!isOfVectorCore) return;
+  abi::failWith(&site, Fault::ParameterRange, "{} needs a kernel that has only cube cores", {site.api},
+                "Define ASCENDC_CUBE_ONLY.", outcome);
 }
 
 bool sharesCore() { return !platform().hasSeparateCores; }
@@ -79,36 +82,24 @@ bool lacksFixpipe() { return room(CoreMemType::FB) == 0; }
 bool hasNewerCube() { return abi::aicore_chip_has(abi::Feature::NzL0A); }
 bool isPlain() { return abi::aicore_chip_has(abi::Feature::PlainMatmul); }
 bool isAntiQuantised(const Definition &d) { return d.a.type == Type::Half && d.b.type == Type::Int8; }
-
-void checkEnabled(const abi::Site &site, const Definition &definition) {
-  const MatmulConfig &config = definition.fixed.cfg;
-  const std::string_view call = site.api;
-  const auto lacksMode = [&](std::string_view name, IterateMode mode) {
-    return call == name && (config.iterateMode & mode) == 0;
-  };
-  const Rule switches[]{{!config.enableGetTensorC && call == "GetTensorC", "enableGetTensorC"},
-                        {!config.enableSetOrgShape && call == "SetOrgShape", "enableSetOrgShape"},
-                        {!config.enableSetTail && call == "SetTail", "enableSetTail"},
-                        {!config.enableQuantVector && call.starts_with("SetQuant"), "enableQuantVector"},
-                        {!config.enableSetDefineData && call == "SetSelfDefineData", "enableSetDefineData"},
-                        {lacksMode("Iterate", ITERATE_MODE_NORMAL) || lacksMode("IterateAll", ITERATE_MODE_ALL) ||
-                             lacksMode("IterateBatch", ITERATE_MODE_BATCH) ||
-                             lacksMode("IterateNBatch", ITERATE_MODE_N_BATCH),
-                         "iterateMode"}};
-  for (const auto &[isOff, field] : switches) {
-    if (isOff)
-      abi::failWith(&site, Fault::ParameterRange, "{} is called, but {} of the MatmulConfig leaves it out",
-                    {site.api, field}, "", Outcome::Error);
-  }
+bool needsScale(const Definition &d) {
+  return hasIntegerSums({.type = d.a.type}) ? d.c.type != Type::Int32 : d.c.elementBytes == 1;
+}
+int64_t matrixBytes(const Kind &kind, int64_t side, int64_t k) {
+  return bytesOf({.elementBytes = kind.elementBytes, .type = kind.type}, side * k);
 }
 
-void checkCall(const abi::Site &site, const Definition &definition) {
-  // The model holds each call that reaches it to the chip's list.
-  abi::aicore_hint(&site, 0);
-  checkEnabled(site, definition);
-  const std::string_view call = site.api;
-  const bool isOfDualMaster = call == "IterateAll" || call == "WaitIterateAll" || call == "End";
-  forbid(site, {{definition.fixed.cfg.enableMixDualMaster && !isOfDualMaster, "enableMixDualMaster"}});
+// The model checks each call that reaches it, even one that takes no time.
+void admit(const abi::Site &site) { abi::aicore_hint(&site, 0); }
+
+void requireKept(const abi::Site &site, bool isKept, const char *field) {
+  if (isKept) return;
+  abi::failWith(&site, Fault::ParameterRange, "{} is called, but {} of the MatmulConfig leaves it out",
+                {site.api, field}, "", Outcome::Error);
+}
+
+void forbidDualMaster(const abi::Site &site, const Definition &definition) {
+  forbid(site, {{definition.fixed.cfg.enableMixDualMaster, "enableMixDualMaster"}});
 }
 
 void checkFactor(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed) {
@@ -157,6 +148,7 @@ void checkBias(const abi::Site &site, const Definition &d, const abi::Tensor &da
          "the bias of a Matmul must be int32_t for integer matrices, and half, bfloat16_t or float for others");
   forbid(site,
          {{d.fixed.cfg.isPartialOutput, "isPartialOutput"},
+          {d.fixed.cfg.enableMixDualMaster && data.position != GM, "enableMixDualMaster and a bias outside GM"},
           {d.c.type == Type::Int8 && d.bias.elementBytes == 2, "a 16-bit bias for a result of int8_t"},
           {hasNewerCube() && isInL1(data.position) && d.bias.elementBytes == 4 && data.offset % (2 * kBlockBytes) != 0,
            "a 32-bit bias in TSCM that is not aligned to 64 bytes"}});
@@ -168,18 +160,40 @@ void checkJob(const Definition &d, const Job &job, bool hasLocalWorkspace) {
   };
   const bool isScaled = isSet(job.a.scales.data),
              hasLocalFactor = job.a.data.position != GM || job.b.data.position != GM;
+  const auto hasOddRows = [&](const Factor &each) {
+    return each.width > kBlockBytes && each.extent(job.k).columns % 2 != 0;
+  };
   const auto convertsInUb = [](const Stored &scales) { return isInUb(scales.data) && !scales.isNz; };
   forbid(job.site, {{isScaled && isSet(job.bias) &&
                          (differs(d.a, !job.a.scalesHaveKInRows) || differs(d.b, job.b.scalesHaveKInRows)),
                      "a bias, and scales that are not transposed as SCALE_ISTRANS says"},
                     {isScaled && hasLocalFactor && ceilDiv(job.k, kElementsPerScalePair / 2) % 2 != 0,
                      "a matrix outside GM, and an odd number of MX scales along K"},
+                    {hasOddRows(job.a) || hasOddRows(job.b), "a four-bit matrix whose share has an odd inner axis"},
                     {d.a.format == CubeFormat::VECTOR && job.a.side != 1, "a vector as A, and an M other than 1"}});
   forbid(job.site,
-         {{!hasLocalWorkspace && (lacksFixpipe() || convertsInUb(job.a.scales) || convertsInUb(job.b.scales)),
-           "no buffer from SetLocalWorkspace"}},
+         {{!hasLocalWorkspace && (lacksFixpipe() || (d.fixed.cfg.enVecND2NZ && hasNewerCube()) ||
+                                  convertsInUb(job.a.scales) || convertsInUb(job.b.scales)),
+           "no buffer from SetLocalWorkspace"},
+          {(job.a.constant && job.a.side != 1) || (job.b.constant && job.b.side != 1),
+           "a scalar as a matrix, and an M or N other than 1"}},
          Outcome::Warning);
   if (d.a.layout == LayoutMode::NONE) checkPitches(d, job);
+}
+
+void checkStatedSizes(const Definition &d, const Job &job, const abi::Tensor *c) {
+  const auto isShort = [](const abi::Tensor &tensor, int64_t elements) {
+    return isSet(tensor) && tensor.bytes > 0 && tensor.bytes < bytesOf(tensor, elements);
+  };
+  const auto isShortFactor = [&](const Factor &each) {
+    return (each.copy == nullptr && isShort(each.data, each.side * job.k / (isSet(each.indices.data) ? 2 : 1))) ||
+           isShort(each.scales.data, each.side * job.k / kElementsPerScalePair);
+  };
+  forbid(job.site,
+         {{isShortFactor(job.a) || isShortFactor(job.b) || isShort(job.bias, job.b.side) ||
+               (c != nullptr && !d.sharesBoth() && isShort(*c, job.a.side * job.b.side)),
+           "a tensor whose stated size is less than the core's share"}},
+         Outcome::Warning);
 }
 
 void checkDestination(const Definition &d, const Job &job, const Client::Destination &c) {
@@ -199,15 +213,24 @@ void checkDestination(const Definition &d, const Job &job, const Client::Destina
   refuse(job.site, {{isLocal && c.atomic != 0 && d.sharesBoth(), "an atomic write of a tile that two cores share"}});
 }
 
-void checkTileDestination(const abi::Site &site, const Definition &d, const Client::Destination &first,
+void checkTileCall(const abi::Site &site, const Definition &d) {
+  requireKept(site, d.fixed.cfg.enableGetTensorC, "enableGetTensorC");
+  forbidDualMaster(site, d);
+}
+
+void checkTileDestination(const Job &job, const Definition &d, const Client::Destination &first,
                           const Client::Destination *second, bool isClient) {
+  const abi::Site &site = job.site;
+  const abi::Tensor &last = (second != nullptr ? *second : first).data;
   requireOfChip(site, {{second != nullptr && isPlain(), "a result in both GM and UB"}});
-  requireOfChip(site,
-                {{isInUb((second != nullptr ? *second : first).data) && d.c.format != CubeFormat::NZ && lacksFixpipe(),
-                  "a tile in UB that is not NZ"}},
+  requireOfChip(site, {{isInUb(last) && d.c.format != CubeFormat::NZ && lacksFixpipe(), "a tile in UB that is not NZ"}},
                 Outcome::Warning);
   forbid(site, {{second != nullptr && !isClient && !sharesCore(), "a result in both GM and UB, in a cube-only kernel"}},
          Outcome::Stop);
+  forbid(site,
+         {{isInUb(last) && !d.sharesBoth() && last.bytes < bytesOf(last, job.a.base * job.b.base),
+           "a tensor of fewer than baseM x baseN elements"}},
+         Outcome::Warning);
   refuse(site, {{isOuterProduct(d) && first.isSequential, "a sequential write of the two tiles of an outer product"}});
 }
 
@@ -225,6 +248,11 @@ void checkIterate(const abi::Site &site, const Definition &d, const Job &job, It
                  "a tensor in L0C, unless the type of C is CO1 and NZ"},
                 {isOuterProduct(d) && !d.fixed.cfg.doNorm, "OUTER_PRODUCT in a template other than Norm"},
                 {d.policy == Policy::NBuffer33, "NBuffer33MatmulPolicy"}});
+  const bool isOneBlock = job.a.side == job.a.base && job.b.side == job.b.base;
+  forbid(site,
+         {{iteration.accumulates && !isOneBlock && (own != nullptr || job.a.blocks() * job.b.blocks() == 1),
+           "enPartialSum and a share of C that is not exactly one base block"}},
+         Outcome::Warning);
   refuse(site, {{d.sharesBoth() && d.c.position == GM, "Iterate into GM with IBSHARE on both matrices"}});
 }
 
@@ -249,7 +277,9 @@ void checkBatchInUb(const Definition &d, const Job &job) {
 void checkBatch(const Definition &d, const Job &job, const Client::Destination &c, bool isSync, bool hasScale) {
   const abi::Site &site = job.site;
   const MatmulConfig &config = d.fixed.cfg;
-  const bool isNormal = d.a.layout == LayoutMode::NORMAL && d.b.layout == LayoutMode::NORMAL;
+  const bool isNormal = d.a.layout == LayoutMode::NORMAL && d.b.layout == LayoutMode::NORMAL,
+             endsInUb = isInUb(c.data) || (config.isNBatch && isInUb(d.c.position)),
+             isAllInUb = isInUb(c.data) && isInUb(job.a.data) && isInUb(job.b.data);
   const auto isInterleavedNz = [](const Kind &kind) { return interleaves(kind) && kind.format == CubeFormat::NZ; };
   requireOfChip(
       site, {{sharesCore() && !isNormal, "a layout other than NORMAL"},
@@ -259,24 +289,25 @@ void checkBatch(const Definition &d, const Job &job, const Client::Destination &
               "a batch into UB in a layout other than BSNGD"},
              {hasNewerCube() && !isNormal && (isInL1(d.a.position) || isInL1(d.b.position)),
               "a batch from TSCM in a layout other than NORMAL"}});
-  forbid(site,
-         {{!config.doNorm, "a template other than Norm"},
-          {d.a.layout == LayoutMode::NONE || d.b.layout == LayoutMode::NONE, "a matrix whose layout is NONE"},
-          {hasScale || d.c.elementBytes == 1, "quantisation of the result"},
-          {d.a.type == Type::Int4, "int4b_t"},
-          {isInterleavedNz(d.a) || isInterleavedNz(d.b) || isInterleavedNz(d.c),
-           "NZ matrices in the layouts BSNGD and SBNGD"},
-          {interleaves(d.c) && c.isSequential && !isInUb(c.data), "enSequentialWrite in the layouts BSNGD and SBNGD"},
-          {!config.isBiasBatch && config.batchMode == BatchMode::SINGLE_LARGE_THAN_L1,
-           "SINGLE_LARGE_THAN_L1 and a bias that the batches share"},
-          {!isSync && isInUb(c.data), "an asynchronous result in UB"}});
+  forbid(site, {{!config.doNorm, "a template other than Norm"},
+                {d.a.layout == LayoutMode::NONE || d.b.layout == LayoutMode::NONE, "a matrix whose layout is NONE"},
+                {hasScale || d.c.elementBytes == 1, "quantisation of the result"},
+                {d.a.type == Type::Int4, "int4b_t"},
+                {isInterleavedNz(d.a) || isInterleavedNz(d.b) || isInterleavedNz(d.c),
+                 "NZ matrices in the layouts BSNGD and SBNGD"},
+                {interleaves(d.c) && c.isSequential && !endsInUb, "enSequentialWrite in the layouts BSNGD and SBNGD"},
+                {!config.isBiasBatch && config.batchMode == BatchMode::SINGLE_LARGE_THAN_L1,
+                 "SINGLE_LARGE_THAN_L1 and a bias that the batches share"},
+                {!isSync && isInUb(c.data), "an asynchronous result in UB"}});
   if (isInUb(c.data)) checkBatchInUb(d, job);
   // Attention multiplies its BNGS1S2 scores by values in another layout.
   forbid(site,
          {{d.a.layout != d.b.layout, "different layouts of A and B"},
-          {!interleaves(d.c) && c.isSequential && c.data.position == GM, "enSequentialWrite for a batch in GM"},
-          {!c.isSequential && isInUb(c.data) && isInUb(job.a.data) && isInUb(job.b.data),
-           "all three matrices in UB, unless enSequentialWrite is set"}},
+          {!interleaves(d.c) && c.isSequential && c.data.position == GM && !config.isNBatch,
+           "enSequentialWrite for a batch in GM"},
+          {interleaves(d.c) && c.isSequential && endsInUb && !isAllInUb,
+           "enSequentialWrite in the layouts BSNGD and SBNGD"},
+          {!c.isSequential && isAllInUb, "all three matrices in UB, unless enSequentialWrite is set"}},
          Outcome::Warning);
   refuse(site, {{d.a.hasScales, "a batch of MX products"},
                 {d.c.format == CubeFormat::COLUMN_MAJOR, "a batch of column-major results"},
@@ -287,7 +318,7 @@ void checkBatchShape(const Definition &d, const Job &job, const TCubeTiling &t, 
                      bool isClient) {
   const bool isNormal = d.a.layout == LayoutMode::NORMAL;
   const auto bytesOfOne = [&](const Factor &each) {
-    const int64_t rows = each.hasKInRows ? each.side : job.k, columns = each.hasKInRows ? job.k : each.side;
+    const auto [rows, columns] = each.extent(job.k);
     return bytesOf(each.data, alignUp(rows, kFractalRows) * alignUp(columns, each.width));
   };
   const BatchMode mode = isNormal ? d.fixed.cfg.batchMode : BatchMode::BATCH_LESS_THAN_L1;
@@ -310,8 +341,15 @@ void checkBatchShape(const Definition &d, const Job &job, const TCubeTiling &t, 
                     {!isNormal && t.ALayoutInfoG * batch.ofB != t.BLayoutInfoG * batch.ofA,
                      "batches that are not in the ratio of the two axes G"},
                     {batch.accumulates && job.tiles() > 1, "enPartialSum and more than one base block of C"}});
+  const auto lacksAxes = [](const Kind &kind, int32_t heads) { return kind.layout != LayoutMode::NONE && heads <= 0; };
   forbid(job.site,
-         {{t.BatchNum < (isClient ? std::max(batch.ofA, batch.ofB) : 1),
+         {{Intent::of(t) &&
+               (lacksAxes(d.a, t.ALayoutInfoN) || lacksAxes(d.b, t.BLayoutInfoN) || lacksAxes(d.c, t.CLayoutInfoN)),
+           "a layout whose axes the tiling does not have"},
+          {batch.strideC != 0, "a reserved parameter that is not left at its default"},
+          {batch.accumulates && job.tiles() == 1 && (job.a.side != job.a.base || job.b.side != job.b.base),
+           "enPartialSum and a share of C that is not exactly one base block"},
+          {t.BatchNum < (isClient ? std::max(batch.ofA, batch.ofB) : 1),
            "a batch that is larger than BatchNum of the tiling"},
           {isOuterProduct(d) && job.kBlocks() > 1, "OUTER_PRODUCT and more than one base block along K"}},
          Outcome::Warning);

@@ -20,7 +20,12 @@ void forbid(const abi::Site &site, std::initializer_list<Rule> rules, abi::Outco
 void refuse(const abi::Site &site, std::initializer_list<Rule> gaps);
 void requireRange(const abi::Site &site, const char *name, int64_t value, int64_t lowest, int64_t highest = INT32_MAX);
 void requireMultiple(const abi::Site &site, const char *name, int64_t value, int64_t unit);
-void requireCubeOnly(const abi::Site &site, bool isOfVectorCore);
+void requireCubeOnly(const abi::Site &site, bool isOfVectorCore, abi::Outcome outcome = abi::Outcome::Stop);
+/// Holds a call to the chip's list, and to the kinds of code that may make it.
+void admit(const abi::Site &site);
+/// For a call that `field` of the MatmulConfig can leave out.
+void requireKept(const abi::Site &site, bool isKept, const char *field);
+void forbidDualMaster(const abi::Site &site, const Definition &definition);
 
 /// Whether the chip's cube and vector units are in one core.
 bool sharesCore();
@@ -29,30 +34,38 @@ bool lacksFixpipe();
 bool hasNewerCube();
 bool isPlain();
 bool isAntiQuantised(const Definition &definition);
+bool needsScale(const Definition &definition);
+int64_t matrixBytes(const Kind &kind, int64_t side, int64_t k);
 
-// In definition_rules.cpp: the template arguments, and the tiling.
+// In definition_rules.cpp: the template arguments.
 void checkDefinition(const abi::Site &site, const Definition &definition);
+void checkKernelType(const abi::Site &site, const Definition &definition);
 void checkRegistration(const abi::Site &site, const Definition &definition, Link &link);
+
+// In tiling_rules.cpp.
+void checkTilingInGm(const abi::Site &site, const Definition &definition);
 /// Once, for what the host has chosen.
-void checkGivenTiling(const abi::Site &site, const Definition &definition, const TCubeTiling &tiling);
+void checkGivenTiling(const abi::Site &site, const Definition &definition, const TCubeTiling &tiling, bool isClient);
 /// For each product, with the share that it has then.
 void checkTiling(const abi::Site &site, const Definition &definition, const TCubeTiling &tiling);
+
+void checkQuantisation(const abi::Site &site, const Definition &definition, const TCubeTiling &tiling, bool isByColumn);
 
 struct Iteration {
   bool isSync = true, accumulates = false;
   const abi::Tensor *ownL0C = nullptr;
 };
 
-/// Whether the MatmulConfig has kept the call.
-void checkEnabled(const abi::Site &site, const Definition &definition);
-void checkCall(const abi::Site &site, const Definition &definition);
 void checkFactor(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed);
 void checkScales(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed);
 void checkScalarMatrix(const abi::Site &site, const Definition &definition, bool isB);
 void checkBias(const abi::Site &site, const Definition &definition, const abi::Tensor &data);
 void checkJob(const Definition &definition, const Job &job, bool hasLocalWorkspace);
+/// Goes after the product, so that an access beyond the memory itself is reported instead. `c` may be null.
+void checkStatedSizes(const Definition &definition, const Job &job, const abi::Tensor *c);
 void checkDestination(const Definition &definition, const Job &job, const Client::Destination &c);
-void checkTileDestination(const abi::Site &site, const Definition &definition, const Client::Destination &first,
+void checkTileCall(const abi::Site &site, const Definition &definition);
+void checkTileDestination(const Job &job, const Definition &definition, const Client::Destination &first,
                           const Client::Destination *second, bool isClient);
 void checkIterate(const abi::Site &site, const Definition &definition, const Job &job, Iteration iteration);
 void checkIterateAll(const abi::Site &site, const Definition &definition, const Client::Destination &c, bool isSync,

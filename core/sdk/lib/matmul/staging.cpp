@@ -86,17 +86,26 @@ void Client::stageOperands(Job &job) {
     const Stored source = matrix;
     matrix.data = link_->stage(job.site, purpose, source.data, matrix.elements(rows, columns));
     if (isInUb(source.data)) copyFromUb(job.site, matrix, source, rows, columns);
-    else copyFromTscm(job.site, matrix.data, source.data, matrix.elements(rows, columns));
+    else copyFromTscm(job.site, matrix.data, source.data, matrix.reach(rows, columns));
   };
   const auto stageFactor = [&](matmul::Factor &each, Link::Staging forMatrix, Link::Staging forScales) {
-    stage(each, forMatrix, each.hasKInRows ? each.side : job.k, each.hasKInRows ? job.k : each.side);
+    const auto [rows, columns] = each.extent(job.k);
+    // Only a load from GM can lay floats out for the transposing load.
+    if (each.needsPanels(hasNewerCube()) && isInL1(each.data.position) && link_ != nullptr && !isClient()) {
+      const abi::Tensor source =
+          std::exchange(each.data, link_->stage(job.site, forMatrix, each.data, each.elements(rows, columns)));
+      abi::aicore_barrier(&job.site, Pipe::All);
+      copyFromTscm(job.site, each.data, source, each.reach(rows, columns));
+      abi::aicore_barrier(&job.site, Pipe::All);
+    }
+    stage(each, forMatrix, rows, columns);
     const int64_t pairs = ceilDiv(job.k, kElementsPerScalePair);
     const bool arePairsInRows = each.scalesHaveKInRows && !each.scales.isNz;
     stage(each.scales, forScales, arePairsInRows ? each.side : pairs, arePairsInRows ? pairs : each.side);
   };
   stageFactor(job.a, Link::kForA, Link::kForScalesOfA);
-  if (isAntiQuantised(*definition_)) stageAntiQuantised(job);
   stageFactor(job.b, Link::kForB, Link::kForScalesOfB);
+  if (isAntiQuantised(*definition_)) stageAntiQuantised(job);
   Stored row{job.bias, false, job.b.side, 1};
   stage(row, Link::kForBias, 1, job.b.side);
   job.bias = row.data;
@@ -126,8 +135,7 @@ void Client::fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, co
   source.data = splitsRows ? source.at(start, 0) : source.at(0, start);
   length = std::min(half, length - start);
   Stored destination = target;
-  if (target.isSequential)
-    destination.pitch = target.isNz ? alignUp(rows, kFractalRows) : alignUp(columns, target.rowUnit);
+  if (target.isSequential) destination.pitch = target.pitchOf(rows, columns);
   else
     destination.data = target.at(row * job.a.base / (splitsRows ? 2 : 1), column * job.b.base / (splitsRows ? 1 : 2));
   if (length > 0) copyToUb(job.site, destination, source, rows, columns, isSync);
@@ -146,7 +154,7 @@ uint64_t Client::drainTile(const Job &job, int64_t tile, Output output, bool kee
     const auto [row, column] = job.tile(tile);
     copyFromUb(job.site, staged.place(job, tile), output.place(job, tile), job.a.sideOf(row), job.b.sideOf(column));
   }
-  finish(job.site, submit({Action::Drain, job, staged, tile, false, keepsResult}, 1), true, false);
+  waitFor(job.site, submit({Action::Drain, job, staged, tile, false, keepsResult}, 1));
   fetchTile(job, tile, staged.data, output, true);
   return 0;
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "intent.h"
 #include "rules.h"
 
 namespace aicore::sdk::matmul {
@@ -18,7 +19,7 @@ using platform_ascendc::CoreMemType;
 
 /// In L1: a bias and a scale.
 constexpr int64_t kBytesPerColumn = 12;
-/// What the 310P's library asks for in UB, where the model only widens a B of int8_t.
+/// What the library asks for in UB, where the model only widens a B of int8_t.
 constexpr int32_t kLocalWorkspaceBytes = 1536;
 constexpr int32_t kOneOfEachScale = 0x01010101;
 
@@ -32,6 +33,84 @@ int64_t perBlock(DataType type) {
   using enum DataType;
   return type == DT_INT4 || type == DT_FLOAT4_E2M1 || type == DT_FLOAT4_E1M2 ? 2 * kBlockBytes
                                                                              : kBlockBytes / bytesOf(type);
+}
+
+abi::Type modelTypeOf(DataType type) {
+  using enum DataType;
+  using enum abi::Type;
+  constexpr std::pair<DataType, abi::Type> kTypes[]{
+      {DT_FLOAT, Float},       {DT_FLOAT16, Half},        {DT_BF16, BFloat16},         {DT_INT8, Int8},
+      {DT_INT32, Int32},       {DT_INT4, Int4},           {DT_FLOAT8_E4M3FN, Fp8E4M3}, {DT_FLOAT8_E5M2, Fp8E5M2},
+      {DT_HIFLOAT8, HiFloat8}, {DT_FLOAT4_E2M1, Fp4E2M1}, {DT_FLOAT4_E1M2, Fp4E1M2}};
+  for (const auto &[given, own] : kTypes) {
+    if (given == type) return own;
+  }
+  return Other;
+}
+
+/// The bytes of a memory of the platform that the tiler was given.
+int64_t roomOn(const Wishes &wishes, CoreMemType memory) {
+  const matmul_tiling::PlatformInfo given = wishes.sizes.value_or(matmul_tiling::PlatformInfo{});
+  uint64_t bytes = memory == CoreMemType::L1     ? given.l1Size
+                   : memory == CoreMemType::UB   ? given.ubSize
+                   : memory == CoreMemType::L0_C ? given.l0CSize
+                   : memory == CoreMemType::L0_A ? std::min(given.l0ASize, given.l0BSize)
+                                                 : 0;
+  if (wishes.platform) wishes.platform->GetCoreMemSize(memory, bytes);
+  return bytes != 0 || wishes.platform ? static_cast<int64_t>(std::min<uint64_t>(bytes, INT32_MAX)) : room(memory);
+}
+
+bool hasFixpipe(const Wishes &wishes) { return roomOn(wishes, CoreMemType::FB) != 0; }
+
+/// Scales that have no setter's word lie as their matrix does.
+const Wishes::Matrix &scalesOf(const Wishes::Matrix &scales, const Wishes::Matrix &factor) {
+  return scales.isStated ? scales : factor;
+}
+
+Intent intentOf(const Wishes &wishes) {
+  const auto told = [](const Wishes::Matrix &matrix) {
+    return Intent::Matrix{static_cast<uint16_t>(placeOf(matrix.position)), static_cast<uint16_t>(matrix.format),
+                          static_cast<uint16_t>(modelTypeOf(matrix.type)), matrix.isTransposed, matrix.isStated};
+  };
+  const matmul_tiling::MatmulConfigParams &config = wishes.config;
+  return {told(wishes.a),
+          told(wishes.b),
+          told(wishes.c),
+          told(wishes.bias),
+          told(scalesOf(wishes.scaleA, wishes.a)),
+          told(scalesOf(wishes.scaleB, wishes.b)),
+          wishes.hasScales,
+          wishes.isSparse,
+          wishes.dequantType.has_value(),
+          wishes.dequantType == matmul_tiling::DequantType::TENSOR,
+          wishes.hasConfig,
+          config.mmConfigType == 1,
+          config.enableL1CacheUB,
+          config.enVecND2NZ,
+          static_cast<uint16_t>(config.scheduleType),
+          0};
+}
+
+/// What the manual forbids, and the tiler has honoured or has had to pass over.
+void warnOfWishes(const abi::Site &site, const Wishes &w, const TCubeTiling &t) {
+  using enum abi::Position;
+  const auto isUnlisted = [](const Wishes::Matrix &matrix) { return !isOneOf(matrix.position, {GM, VECOUT, TSCM}); };
+  const auto isBeyond = [](const Wishes::Axis &axis, int32_t single) { return axis.most > 0 && single > axis.most; };
+  requireOfChip(site,
+                {{!w.platform && !w.sizes && (sharesCore() || hasNewerCube()), "a tiler that is given no platform"}},
+                abi::Outcome::Warning);
+  forbid(site,
+         {{w.cores > int64_t{w.platform ? w.platform->GetCoreNumAiv() : platform().vectorCores},
+           "a SetDim of more cores than the chip has"},
+          {w.splitsK && t.isBias != 0, "a bias where K is split among cores"},
+          {w.m.length > t.M || w.n.length > t.N || w.k.length > std::min(t.Ka, t.Kb),
+           "a SetShape that is larger than the SetOrgShape"},
+          {isBeyond(w.m, t.singleCoreM) || isBeyond(w.n, t.singleCoreN) || isBeyond(w.k, t.singleCoreK),
+           "a SetSingleRange that the other settings cannot meet"},
+          {isUnlisted(w.a) || isUnlisted(w.b) || isUnlisted(w.scaleA) || isUnlisted(w.scaleB) ||
+               (t.isBias != 0 && isUnlisted(w.bias)) || !isOneOf(w.c.position, {GM, VECIN, TSCM, CO1}),
+           "a position that its setter does not list"}},
+         abi::Outcome::Warning);
 }
 
 /// The lengths that a core's share of the axis may have, for at most `cores` shares, longest first.
@@ -61,10 +140,12 @@ const char *faultOf(const Wishes &wishes) {
   const bool isOfIntegers = wishes.a.type == DataType::DT_INT8 || wishes.a.type == DataType::DT_INT4;
   if (wishes.tiling.isBias != 0 && wishes.bias.type == DataType::DT_INT32 && !isOfIntegers)
     return "a bias of DT_INT32 needs integer matrices";
+  if (wishes.m.isEmpty() || wishes.n.isEmpty() || wishes.k.isEmpty())
+    return "a minimum of SetSingleRange is above its maximum";
   if (wishes.cores <= 0) return "SetDim needs at least one core";
   if (wishes.splitsK && wishes.c.position != abi::Position::GM) return "K can be split among cores only if C is in GM";
   if (wishes.config.mmConfigType != 0 && wishes.config.mmConfigType != 1) return "mmConfigType must be 0 or 1";
-  if (wishes.config.enableL1CacheUB && !lacksFixpipe()) return "this chip does not take enableL1CacheUB";
+  if (wishes.config.enableL1CacheUB && hasFixpipe(wishes)) return "this chip does not take enableL1CacheUB";
   return wishes.hasScales && !abi::aicore_chip_has(abi::Feature::ScaledProducts) ? "this chip has no MX products"
                                                                                  : nullptr;
 }
@@ -87,13 +168,16 @@ public:
     const bool areInGm = wishes_.a.position == abi::Position::GM && wishes_.b.position == abi::Position::GM;
     if (wishes_.hasScales && !areInGm && ceilDiv(t_.singleCoreK, kElementsPerScalePair / 2) % 2 != 0)
       return "a matrix outside GM needs an even number of MX scales along K";
-    if (width_ > kBlockBytes &&
-        ((wishes_.a.isTransposed ? m : k) % 2 != 0 || (wishes_.b.isTransposed ? k : n) % 2 != 0))
+    const auto hasOddRows = [&](int64_t alongM, int64_t alongN, int64_t alongK) {
+      return (wishes_.a.isTransposed ? alongM : alongK) % 2 != 0 || (wishes_.b.isTransposed ? alongK : alongN) % 2 != 0;
+    };
+    if (width_ > kBlockBytes && (hasOddRows(m, n, k) || hasOddRows(t_.singleCoreM, t_.singleCoreN, t_.singleCoreK)))
       return "the inner axis of a four-bit matrix must be even";
-    if (wishes_.splitsK && t_.isBias != 0)
-      std::fputs("GetTiling warns: the manual allows no bias where K is split among cores\n", stderr);
     if (wishes_.hasScales) t_.mxTypePara = kOneOfEachScale;
-    if (lacksFixpipe()) t_.transLength = t_.shareUbSize = kLocalWorkspaceBytes;
+    const bool hasScalesInUb = wishes_.hasScales && (isInUb(scalesOf(wishes_.scaleA, wishes_.a).position) ||
+                                                     isInUb(scalesOf(wishes_.scaleB, wishes_.b).position));
+    if (!hasFixpipe(wishes_) || hasScalesInUb || wishes_.config.enVecND2NZ)
+      t_.transLength = t_.shareUbSize = kLocalWorkspaceBytes;
     if (const char *reason = chooseBase()) return reason;
     return fillL1();
   }
@@ -114,12 +198,7 @@ private:
                              : kFractalRows;
 
   int64_t room(CoreMemType memory, int32_t allowed = -1) const {
-    const matmul_tiling::PlatformInfo &given = wishes_.platform;
-    const auto stated = static_cast<int64_t>(memory == CoreMemType::L1     ? given.l1Size
-                                             : memory == CoreMemType::L0_C ? given.l0CSize
-                                             : memory == CoreMemType::L0_A ? std::min(given.l0ASize, given.l0BSize)
-                                                                           : 0);
-    const int64_t whole = stated > 0 ? std::min(stated, matmul::room(memory)) : matmul::room(memory);
+    const int64_t whole = roomOn(wishes_, memory);
     return allowed >= 0 ? std::min<int64_t>(allowed, whole) : whole;
   }
 
@@ -148,10 +227,11 @@ private:
   const char *chooseBase() {
     const int64_t fixedM = wishes_.m.base, fixedN = wishes_.n.base;
     const int64_t wholeM = alignUp(t_.singleCoreM, unitM_), wholeN = alignUp(t_.singleCoreN, unitN_);
-    if (fixedM > wholeM || fixedN > wholeN) return "a size of SetFixSplit is larger than a core's share";
+    if (fixedM > wholeM || fixedN > std::max(wholeN, alignUp(t_.singleCoreN, width_)))
+      return "a size of SetFixSplit is larger than a core's share";
     int64_t mostCells = room(CoreMemType::L0_C, wishes_.l0cBytes) / 4 / (isOuter_ ? 2 : 1);
-    if (wishes_.c.position != abi::Position::GM && wishes_.ubBytes > 0)
-      mostCells = std::min(mostCells, wishes_.ubBytes / bytesOf(wishes_.c.type));
+    if (isInUb(wishes_.c.position) && wishes_.ubBytes != 0)
+      mostCells = std::min(mostCells, room(CoreMemType::UB, wishes_.ubBytes) / bytesOf(wishes_.c.type));
     // These schedules take all of K in one block, or in three.
     const int64_t leastK = isNBuffer_ || (isOuter_ && wishes_.config.mmConfigType == 1)
                                ? alignUp(ceilDiv(t_.singleCoreK, isNBuffer_ ? 3 : 1), unitK_)
@@ -161,13 +241,14 @@ private:
                                   ? std::min(room(CoreMemType::L0_A), room(CoreMemType::L1, wishes_.l1Bytes) / 16)
                                   : room(CoreMemType::L0_A) / (isOuter_ ? 2 : 1);
     const int64_t longest = mostBytes * width_ / kBlockBytes / leastK;
-    const int64_t widestBias = t_.isBias != 0 && !lacksFixpipe()
+    const int64_t widestBias = t_.isBias != 0 && hasFixpipe(wishes_)
                                    ? room(CoreMemType::BT, wishes_.biasTableBytes) / 4 / (isOuter_ ? 2 : 1)
                                    : wholeN;
     const auto within = [](int64_t most, int64_t unit) { return std::max(most / unit * unit, unit); };
     int64_t m = fixedM > 0 ? fixedM : within(std::min({wholeM, int64_t{128}, longest}), unitM_),
             n = fixedN > 0 ? fixedN : within(std::min({wholeN, int64_t{256}, longest, widestBias}), unitN_);
-    if (t_.isBias != 0 && n > widestBias) return "a bias of baseN elements does not fit the bias table";
+    if (t_.isBias != 0 && hasFixpipe(wishes_) && n > widestBias)
+      return "a bias of baseN elements does not fit the bias table";
     const auto cells = [&] { return alignUp(m, unitM_) * alignUp(n, unitN_); };
     while (cells() > mostCells) {
       const bool canLowerM = fixedM <= 0 && m > unitM_, canLowerN = fixedN <= 0 && n > unitN_;
@@ -212,7 +293,6 @@ private:
         static_cast<int32_t>((t_.depthA1 * rowsOfA + t_.depthB1 * rowsOfB) * pair / (rowsOfA + rowsOfB) + columnData);
     if (isNBuffer_ && (step > 3 || t_.shareL1Size > room(CoreMemType::L1, wishes_.l1Bytes)))
       return "three blocks along K do not fit L1, or do not hold all of K";
-    t_.batchM = t_.batchN = t_.singleBatchM = t_.singleBatchN = 1;
     return nullptr;
   }
 };
@@ -222,7 +302,7 @@ private:
 bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix) {
   using enum DataType;
   using enum CubeFormat;
-  const auto &[position, format, type, isTransposed] = wishes.*matrix;
+  const auto &[position, format, type, isTransposed, isStated] = wishes.*matrix;
   const bool isC = matrix == &Wishes::c, isReal = isOneOf(type, {DT_FLOAT, DT_FLOAT16, DT_BF16});
   if (position != abi::Position::GM && !isInUb(position) && !isInL1(position) &&
       (!isC || position != abi::Position::CO1))
@@ -234,18 +314,40 @@ bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix) {
   if (matrix == &Wishes::scaleA || matrix == &Wishes::scaleB)
     return format == ND || format == NZ || (format == VECTOR && matrix == &Wishes::scaleA);
   const bool isA = matrix == &Wishes::a;
-  if (isA && isTransposed && type == DT_INT8 && lacksFixpipe()) return false;
+  if (isA && isTransposed && type == DT_INT8 && !hasFixpipe(wishes)) return false;
   return (isOneOf(format, {ND, NZ, COLUMN_MAJOR, SCALAR}) || (isA && format == VECTOR)) &&
          (isReal || isOneOf(type, {DT_INT8, DT_INT4, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_HIFLOAT8, DT_FLOAT4_E2M1,
                                    DT_FLOAT4_E1M2}));
 }
 
-int64_t chooseTiling(const Wishes &wishes, TCubeTiling &tiling) {
-  const char *reason = Tiler(wishes, tiling).choose();
-  if (reason == nullptr) return 0;
-  tiling.usedCoreNum = 0;
-  std::fprintf(stderr, "GetTiling fails: %s\n", reason);
-  return -1;
+void fixBase(const abi::Site &site, Wishes &wishes) {
+  forbid(site, {{wishes.k.base > 0, "a baseK other than -1"}}, abi::Outcome::Warning);
+  for (int32_t *base : {&wishes.m.base, &wishes.n.base}) {
+    if (*base <= 0) continue;
+    forbid(site, {{*base % kFractalRows != 0, "a size that is not whole fractals"}}, abi::Outcome::Warning);
+    *base = static_cast<int32_t>(std::min<int64_t>(alignUp(*base, kFractalRows), INT32_MAX));
+  }
+}
+
+void warnOfReserved(const abi::Site &site, const char *name) {
+  abi::failWith(&site, abi::Fault::ParameterRange, "{} has no effect, since the tilers do not support it yet", {name},
+                "", abi::Outcome::Warning);
+}
+
+void reportTooEarly(const abi::Site &site) {
+  abi::failWith(&site, abi::Fault::ParameterRange, "{} is called before GetTiling", {site.api}, "",
+                abi::Outcome::Error);
+}
+
+int64_t chooseTiling(const abi::Site &site, const Wishes &wishes, TCubeTiling &tiling) {
+  if (const char *reason = Tiler(wishes, tiling).choose()) {
+    tiling.usedCoreNum = 0;
+    std::fprintf(stderr, "MatmulApi Tiling fails: %s\n", reason);
+    return -1;
+  }
+  intentOf(wishes).writeTo(tiling);
+  warnOfWishes(site, wishes, tiling);
+  return 0;
 }
 
 } // namespace aicore::sdk::matmul

@@ -59,6 +59,15 @@ struct Definition {
 constexpr MatmulApiStaticTiling fixedTiling(const MatmulApiStaticTiling &tiling) { return tiling; }
 constexpr MatmulApiStaticTiling fixedTiling(const MatmulConfig &config) { return {.cfg = config}; }
 
+struct TilingPointer : AnyPointer<const TCubeTiling> {
+  bool isInGm = false;
+
+  TilingPointer(decltype(nullptr) none) : AnyPointer(none) {}
+  template <typename T>
+    requires std::is_convertible_v<T *, AnyPointer<const TCubeTiling>>
+  AICORE_TRANSPARENT TilingPointer(T *tiling) : AnyPointer(tiling), isInGm(!std::is_same_v<T, Unplaced<T>>) {}
+};
+
 struct Job;
 struct Output;
 struct Request;
@@ -67,7 +76,17 @@ struct Request;
 class Link {
 public:
   enum class Role : uint8_t { Direct, Idle, Client, Server };
-  enum Staging : uint8_t { kForA, kForB, kForScalesOfA, kForScalesOfB, kForBias, kForQuant, kForC, kStagings };
+  enum Staging : uint8_t {
+    kForA,
+    kForB,
+    kForWideB,
+    kForScalesOfA,
+    kForScalesOfB,
+    kForBias,
+    kForQuant,
+    kForC,
+    kStagings
+  };
 
   Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at = {});
   Link(const Link &) = delete;
@@ -77,8 +96,7 @@ public:
   /// Takes each object, and then its tiling if one follows. Returns whether this core has served and must leave.
   template <typename... Arguments> bool open(Arguments &&...arguments) {
     takeObjects(arguments...);
-    if (role == Role::Server) serve();
-    return role == Role::Server;
+    return begin();
   }
 
   /// Returns the ticket of the last of the `replies` that the request gets.
@@ -90,12 +108,19 @@ public:
   Role role;
   int32_t objects = 0;
   const Definition *firstObject = nullptr;
+  /// The calls of IterateAll in the IBShare template, of which both vector cores must make as many.
+  int64_t sharedProducts = 0;
+  /// The asynchronous calls that have promised a wait and not had it, and the last that promised one.
+  int32_t owedWaits = 0;
+  abi::Site lastAwaited{};
 
 private:
   abi::Site site_;
+  int32_t tilings_ = 0;
   uint64_t promised_ = 0, received_ = 0;
   std::span<uint8_t> staging_[kStagings];
 
+  bool begin();
   void serve();
   void takeObjects() {}
   template <typename Object, typename... Rest> void takeObjects(Object &object, Rest &...rest) {
@@ -108,9 +133,9 @@ private:
   void takeTiling(Object & /*object*/, Next &next, Rest &...rest) {
     takeObjects(next, rest...);
   }
-  template <typename Object, typename... Rest>
-  void takeTiling(Object &object, AnyPointer<const TCubeTiling> tiling, Rest &...rest) {
-    object.aicoreClient.init(site_, tiling);
+  template <typename Object, typename... Rest> void takeTiling(Object &object, TilingPointer tiling, Rest &...rest) {
+    ++tilings_;
+    object.aicoreClient.init(site_, tiling, tiling.isInGm);
     takeObjects(rest...);
   }
 };
@@ -131,7 +156,10 @@ public:
   struct Batch {
     int64_t loops, ofA, ofB, strideA, strideB;
     bool accumulates = false;
+    /// It is reserved.
+    int64_t strideC = 0;
   };
+  enum class Awaited : uint8_t { Nothing, Product, Batch };
   /// What turns a B of int8_t into half: the bits of two scalars, or two rows in UB.
   struct AntiQuant {
     int64_t offset = 0, scale = 0;
@@ -141,9 +169,7 @@ public:
   explicit constexpr Client(const Definition &definition) : definition_(&definition) {}
 
   void attach(const abi::Site &site, Link &link);
-  /// Holds a call to the chip and to the configuration.
-  void admit(const abi::Site &site) const;
-  void init(const abi::Site &site, const TCubeTiling *given);
+  void init(const abi::Site &site, const TCubeTiling *given, bool isInGm);
   void setFactor(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
   void setScales(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed);
   void setConstant(const abi::Site &site, bool isB, uint64_t bits);
@@ -151,61 +177,82 @@ public:
   void setBatches(const abi::Site &site, int64_t ofA, int64_t ofB);
   void setHf32(const abi::Site &site, bool isOn, int64_t transMode);
   void setBias(const abi::Site &site, const abi::Tensor &data);
+  void disableBias(const abi::Site &site);
   void setSingleShape(const abi::Site &site, int64_t m, int64_t n, int64_t k);
+  void setTail(const abi::Site &site, int64_t m, int64_t n, int64_t k);
   void setOrgShape(const abi::Site &site, int32_t m, int32_t n, int32_t ka, int32_t kb, int32_t kc);
   void setScale(const abi::Site &site, uint64_t scale);
   void setColumnScales(const abi::Site &site, const abi::Tensor &scales);
   void setAntiQuant(const abi::Site &site, const AntiQuant &antiQuant);
+  void setWorkspace(const abi::Site &site, const abi::Tensor &memory);
   void setLocalWorkspace(const abi::Site &site, const abi::Tensor &buffer);
+  void setUserInfo(const abi::Site &site, uint64_t info);
   /// A struct comes as no value.
   void setUserData(const abi::Site &site, std::optional<uint64_t> data);
   void setSubBlock(const abi::Site &site, uint8_t index);
+  uint8_t subBlock(const abi::Site &site) const;
 
   /// `into` is the user's own L0C, or null.
   bool iterate(const abi::Site &site, bool isSync, bool accumulates, const abi::Tensor *into);
   void getTile(const abi::Site &site, bool isSync, const Destination *first, const Destination *second);
-  abi::Tensor getCachedTile(const abi::Site &site);
+  /// For the parameters of GetTensorC that are on their way out.
+  static void checkPadding(const abi::Site &site, bool doPad, bool hasSizes);
+  abi::Tensor getCachedTile(const abi::Site &site, bool isSync, uint8_t atomic);
   void waitForTile(const abi::Site &site);
   void iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake);
   void iterateBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
   /// With the counts of SetBatchNum.
   void iterateSetBatch(const abi::Site &site, const Destination &c, Batch batch);
-  void iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSync, bool isAwaited);
-  abi::Tensor getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync);
-  void waitForOldest(const abi::Site &site);
+  void iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSequential, bool isSync, bool isAwaited);
+  abi::Tensor getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync,
+                       bool isWronglySequential);
+  void waitForOldest(const abi::Site &site, Awaited kind);
   void end(const abi::Site &site);
 
   TCubeTiling tiling{};
-  abi::Tensor bias{}, workspace{};
-  uint64_t userInfo = 0;
-  std::optional<uint8_t> subBlock{};
 
 private:
   static constexpr uint32_t kMostAwaited = 16;
 
   const Definition *definition_;
   Link *link_ = nullptr;
-  bool hasTiling_ = false, isBiasAllowed_ = false, hasResult_ = false, roundsToHf32_ = false, tiesGoAway_ = false;
-  /// Whether a matrix or a share has been set since the last product.
-  bool hasNewMatrix_ = false, hasNewShare_ = false;
+  bool hasTiling_ = false, isTilingGiven_ = false, hasChosenBias_ = false, hasResult_ = false, roundsToHf32_ = false,
+       tiesGoAway_ = false;
+  /// What has been set since the last product.
+  bool hasNewMatrix_ = false, hasNewShareOrBias_ = false;
   Factor a_, b_;
   int64_t orgKc_ = 0, batchA_ = 0, batchB_ = 0;
   std::optional<uint64_t> scale_{};
   std::optional<AntiQuant> antiQuant_{};
-  abi::Tensor columnScales_{}, localWorkspace_{};
-  uint64_t userData_ = 0;
+  abi::Tensor bias_{}, columnScales_{}, workspace_{}, localWorkspace_{};
+  uint64_t userInfo_ = 0;
+  std::optional<uint64_t> userData_{};
+  std::optional<uint8_t> subBlock_{};
   /// Counts changes of operands or shape, after which nothing in L1 may be used again.
   uint32_t version_ = 0;
   /// Of C: the tile that Iterate comes to next, and the one that an asynchronous GetTensorC does.
   int64_t nextTile_ = 0, nextCached_ = 0, cachedMatrices_ = 0;
-  uint64_t firstCachedTicket_ = 0, ticketsPerMatrix_ = 1, awaited_[kMostAwaited]{};
+  uint64_t firstCachedTicket_ = 0, ticketsPerMatrix_ = 1;
+  /// How many matrices of the last batch lie between one another's rows.
+  int64_t interleavedMatrices_ = 1;
+  struct {
+    uint64_t ticket;
+    Awaited kind;
+  } awaited_[kMostAwaited]{};
   uint32_t firstAwaited_ = 0, awaitedCount_ = 0;
 
   bool isClient() const { return link_ != nullptr && link_->role == Link::Role::Client; }
   /// Whether operands and results in UB can go through GM.
   bool canStage() const;
+  /// Whether the cube core itself writes a result into the UB of its vector cores.
+  bool drainsToUb() const;
   /// A vector core that has no line to its cube core skips every call.
   bool works(const abi::Site &site);
+  /// For the calls that start a product. A synchronous one keeps the cube core until End.
+  bool starts(const abi::Site &site, IterateMode mode, bool isSync);
+  bool allowsBias() const { return !isTilingGiven_ || tiling.isBias != 0; }
+  void fitConstantTiling(const abi::Site &site);
+  void requireScale(const Job &job) const;
   void restart();
   Job describe(const abi::Site &site) const;
   /// As Iterate and GetTensorC see it.
@@ -214,7 +261,11 @@ private:
   Output outputTo(const Job &job, const abi::Tensor &data, int64_t rows, int64_t columns) const;
   Output wholeOutput(const Job &job, const Destination &c) const;
   uint64_t submit(Request request, int64_t replies);
-  void finish(const abi::Site &site, uint64_t ticket, bool isSync, bool isAwaited);
+  void waitFor(const abi::Site &site, uint64_t ticket);
+  void finish(const abi::Site &site, uint64_t ticket, bool isSync, Awaited awaited);
+  bool multiplyNext(const Job &job, bool accumulates, const abi::Tensor *into);
+  abi::Tensor takeCachedTile(const Job &job);
+  void multiplyBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
   uint64_t multiplyAll(const Job &job, const Output &output);
   uint64_t sumProducts(std::span<const Job> terms, const Output &output, bool accumulates);
 

@@ -39,6 +39,8 @@ struct MatmulConfig {
   uint32_t sharedCO1BufferSize = 64 * 1024;
   BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
   bool enableL1BankConflictOptimise = false, enableRelu = false;
+  /// Whether GetMMConfig made it, which not every chip has.
+  bool aicoreIsComposed = false;
 };
 
 constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchLoop = false, bool isVecND2NZ = false,
@@ -103,8 +105,15 @@ constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool b
 
 constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, bool intrinsicsLimit = false,
                                       bool batchLoop = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1) {
-  return {false, true, false, basicM, basicN, basicK, intrinsicsLimit, batchLoop, false, false, 0,    0,      0,
-          0,     0,    0,     0,      0,      false,  false,           false,     false, false, true, bmmMode};
+  return {.doNorm = false,
+          .doBasicBlock = true,
+          .basicM = basicM,
+          .basicN = basicN,
+          .basicK = basicK,
+          .intrinsicsCheck = intrinsicsLimit,
+          .isNBatch = batchLoop,
+          .enUnitFlag = false,
+          .batchMode = bmmMode};
 }
 
 inline constexpr MatmulConfig CFG_NORM = GetNormalConfig(), CFG_MDL = GetMDLConfig(),
@@ -157,12 +166,13 @@ struct MatmulFuncParams {
   }
 };
 
-template <MatmulConfigMode mode, typename... Parts> constexpr MatmulConfig GetMMConfig(const Parts &...parts) {
+template <MatmulConfigMode mode, typename... Parts> constexpr MatmulConfig GetMMConfig(Parts &&...parts) {
   MatmulConfig config = mode == MatmulConfigMode::CONFIG_NORM         ? CFG_NORM
                         : mode == MatmulConfigMode::CONFIG_MDL        ? CFG_MDL
                         : mode == MatmulConfigMode::CONFIG_SPECIALMDL ? GetSpecialMDLConfig()
                                                                       : CFG_IBSHARE_NORM;
   (parts.applyTo(config), ...);
+  config.aicoreIsComposed = true;
   return config;
 }
 
@@ -206,8 +216,12 @@ struct SparseMatmulType : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LAYOUT, IB
   static constexpr TPosition indexPosition = INDEX_POSITION;
 };
 
+namespace Impl {
+inline constexpr int32_t L1_SIZE = 512 * 1024;
+} // namespace Impl
+
 template <typename A, typename B, typename C, typename Bias>
-constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, int32_t /*l1Size*/ = 0) {
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, int32_t l1Size = Impl::L1_SIZE) {
   const auto stated = [](uint32_t value) { return value != 0 ? static_cast<int32_t>(value) : -1; };
   return {.singleCoreM = stated(config.singleCoreM),
           .singleCoreN = stated(config.singleCoreN),
@@ -215,6 +229,7 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, i
           .baseM = stated(config.basicM),
           .baseN = stated(config.basicN),
           .baseK = stated(config.basicK),
+          .shareL1Size = l1Size,
           .cfg = config};
 }
 

@@ -23,11 +23,6 @@ namespace AscendC {
 using ::CubeFormat, ::ScheduleType, ::TCubeTiling;
 } // namespace AscendC
 
-namespace aicore::sdk::matmul {
-/// The reserved field shareMode takes the host's SetDequantType to the kernel, which must agree with it.
-constexpr int32_t shareModeOf(bool scalesByColumn) { return scalesByColumn ? 0x200 : 0x100; }
-} // namespace aicore::sdk::matmul
-
 namespace optiling {
 using ::TCubeTiling;
 } // namespace optiling

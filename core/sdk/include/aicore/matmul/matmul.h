@@ -32,9 +32,9 @@ class Matmul {
 public:
   Client aicoreClient{kDefinition};
 
-  void Init(sdk::AnyPointer<const TCubeTiling> tiling, TPipe * /*tpipe*/ = nullptr, sdk::Caller at = {}) {
+  void Init(sdk::matmul::TilingPointer tiling, TPipe * /*tpipe*/ = nullptr, sdk::Caller at = {}) {
     sdk::usesCube();
-    aicoreClient.init(at("Init").site, tiling);
+    aicoreClient.init(at("Init").site, tiling, tiling.isInGm);
   }
 
   template <template <typename> class Tensor>
@@ -65,11 +65,11 @@ public:
   template <template <typename> class Tensor> void SetBias(const Tensor<BiasT> &bias, sdk::Caller at = {}) {
     aicoreClient.setBias(at("SetBias").site, bias.view);
   }
-  void DisableBias() { aicoreClient.bias = {}; }
-  void ClearBias() { DisableBias(); }
+  void DisableBias(sdk::Caller at = {}) { aicoreClient.disableBias(at("DisableBias").site); }
+  void ClearBias(sdk::Caller at = {}) { aicoreClient.disableBias(at("ClearBias").site); }
 
   void SetTail(int64_t tailM = -1, int64_t tailN = -1, int64_t tailK = -1, sdk::Caller at = {}) {
-    aicoreClient.setSingleShape(at("SetTail").site, tailM, tailN, tailK);
+    aicoreClient.setTail(at("SetTail").site, tailM, tailN, tailK);
   }
   void SetSingleShape(int64_t singleM, int64_t singleN, int64_t singleK, sdk::Caller at = {}) {
     aicoreClient.setSingleShape(at("SetSingleShape").site, singleM, singleN, singleK);
@@ -98,8 +98,7 @@ public:
     aicoreClient.setAntiQuant(at("SetAntiQuantVector").site, {0, 0, offsetTensor.view, scaleTensor.view});
   }
   void SetUserDefInfo(uint64_t tilingPtr, sdk::Caller at = {}) {
-    aicoreClient.admit(at("SetUserDefInfo").site);
-    aicoreClient.userInfo = tilingPtr;
+    aicoreClient.setUserInfo(at("SetUserDefInfo").site, tilingPtr);
   }
   void SetSelfDefineData(uint64_t dataPtr, sdk::Caller at = {}) {
     aicoreClient.setUserData(at("SetSelfDefineData").site, dataPtr);
@@ -111,8 +110,7 @@ public:
   }
 
   template <typename T> void SetWorkspace(const GlobalTensor<T> &addr, sdk::Caller at = {}) {
-    aicoreClient.admit(at("SetWorkspace").site);
-    aicoreClient.workspace = sdk::viewAs<DstT>(addr.view);
+    aicoreClient.setWorkspace(at("SetWorkspace").site, sdk::viewAs<DstT>(addr.view));
   }
   template <typename T> void SetWorkspace(const __gm__ T *addr, int size, sdk::Caller at = {}) {
     GlobalTensor<const T> tensor;
@@ -125,9 +123,7 @@ public:
   void SetSubBlockIdx(uint8_t subBlockIdx, sdk::Caller at = {}) {
     aicoreClient.setSubBlock(at("SetSubBlockIdx").site, subBlockIdx);
   }
-  uint8_t GetSubBlockIdx(sdk::Caller at = {}) {
-    return aicoreClient.subBlock.value_or(static_cast<uint8_t>(AscendC::GetSubBlockIdx(at)));
-  }
+  uint8_t GetSubBlockIdx(sdk::Caller at = {}) { return aicoreClient.subBlock(at("GetSubBlockIdx").site); }
   void SetHF32(bool enableHF32 = false, int32_t transMode = 0, sdk::Caller at = {}) {
     aicoreClient.setHf32(at("SetHF32").site, enableHF32, transMode);
   }
@@ -142,13 +138,14 @@ public:
 
   template <bool sync = true, bool doPad = false, template <typename> class Tensor>
   void GetTensorC(const Tensor<DstT> &c, uint8_t enAtomic = 0, bool enSequentialWrite = false, sdk::Caller at = {}) {
+    if constexpr (doPad) Client::checkPadding(at("GetTensorC").site, true, false);
     const Client::Destination destination{c.view, enAtomic, enSequentialWrite};
     aicoreClient.getTile(at("GetTensorC").site, sync, &destination, nullptr);
   }
   template <bool sync = true, bool doPad = false>
-  void GetTensorC(const LocalTensor<DstT> &c, uint8_t enAtomic, bool enSequentialWrite, uint32_t /*height*/,
-                  uint32_t /*width*/ = 0, uint32_t /*srcGap*/ = 0, uint32_t /*dstGap*/ = 0, sdk::Caller at = {}) {
-    if (doPad) abi::aicore_unsupported(at("GetTensorC"), "doPad");
+  void GetTensorC(const LocalTensor<DstT> &c, uint8_t enAtomic, bool enSequentialWrite, uint32_t height,
+                  uint32_t width = 0, uint32_t srcGap = 0, uint32_t dstGap = 0, sdk::Caller at = {}) {
+    Client::checkPadding(at("GetTensorC").site, doPad, (height | width | srcGap | dstGap) != 0);
     GetTensorC<sync>(c, enAtomic, enSequentialWrite, at);
   }
   template <bool sync = true>
@@ -158,10 +155,13 @@ public:
     aicoreClient.getTile(at("GetTensorC").site, sync, &global, &local);
   }
   template <bool sync = true>
-  GlobalTensor<DstT> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false, sdk::Caller at = {}) {
-    return global(aicoreClient.getCachedTile(at("GetTensorC").site));
+  GlobalTensor<DstT> GetTensorC(uint8_t enAtomic = 0, bool /*enSequentialWrite*/ = false, sdk::Caller at = {}) {
+    return global(aicoreClient.getCachedTile(at("GetTensorC").site, sync, enAtomic));
   }
-  void AsyncGetTensorC(const LocalTensor<DstT> &c, sdk::Caller at = {}) { GetTensorC<false>(c, 0, true, at); }
+  void AsyncGetTensorC(const LocalTensor<DstT> &c, sdk::Caller at = {}) {
+    const Client::Destination destination{c.view, 0, true};
+    aicoreClient.getTile(at("AsyncGetTensorC").site, false, &destination, nullptr);
+  }
   void WaitGetTensorC(sdk::Caller at = {}) { aicoreClient.waitForTile(at("WaitGetTensorC").site); }
 
   template <bool sync = true, template <typename> class Tensor>
@@ -170,51 +170,58 @@ public:
     aicoreClient.iterateAll(at("IterateAll").site, {c.view, enAtomic, enSequentialWrite}, sync, waitIterateAll,
                             fakeMsg);
   }
-  void WaitIterateAll(sdk::Caller at = {}) { aicoreClient.waitForOldest(at("WaitIterateAll").site); }
+  void WaitIterateAll(sdk::Caller at = {}) {
+    aicoreClient.waitForOldest(at("WaitIterateAll").site, Client::Awaited::Product);
+  }
 
   template <bool sync = true, bool waitIterateBatch = false, template <typename> class Tensor, typename Count>
     requires(!std::is_same_v<Count, bool>)
   void IterateBatch(const Tensor<DstT> &c, Count batchA, int64_t batchB, bool enSequentialWrite,
-                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t matrixStrideC = 0,
                     bool enPartialSum = false, uint8_t enAtomic = 0, sdk::Caller at = {}) {
     aicoreClient.iterateBatch(at("IterateBatch").site, {c.view, enAtomic, enSequentialWrite},
-                              {1, sdk::Wide(batchA), batchB, matrixStrideA, matrixStrideB, enPartialSum}, sync,
-                              waitIterateBatch);
+                              {1, sdk::Wide(batchA), batchB, matrixStrideA, matrixStrideB, enPartialSum, matrixStrideC},
+                              sync, waitIterateBatch);
   }
   template <template <typename> class Tensor, std::same_as<bool> Flag>
   void IterateBatch(const Tensor<DstT> &c, Flag enPartialSum, uint8_t enAtomic, bool enSequentialWrite,
-                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t matrixStrideC = 0,
                     sdk::Caller at = {}) {
     aicoreClient.iterateSetBatch(at("IterateBatch").site, {c.view, enAtomic, enSequentialWrite},
-                                 {1, 0, 0, matrixStrideA, matrixStrideB, enPartialSum});
+                                 {1, 0, 0, matrixStrideA, matrixStrideB, enPartialSum, matrixStrideC});
   }
   template <bool sync = true, bool waitIterateBatch = false>
-  void IterateNBatch(int64_t batchLoop, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/,
-                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+  void IterateNBatch(int64_t batchLoop, int64_t batchA, int64_t batchB, bool enSequentialWrite,
+                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t matrixStrideC = 0,
                      sdk::Caller at = {}) {
     aicoreClient.iterateBatchesAhead(at("IterateNBatch").site,
-                                     {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB}, sync, waitIterateBatch);
+                                     {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB, false, matrixStrideC},
+                                     enSequentialWrite, sync, waitIterateBatch);
   }
   template <bool sync = true>
-  GlobalTensor<DstT> GetBatchTensorC(int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
+  GlobalTensor<DstT> GetBatchTensorC(int64_t batchA, int64_t batchB, bool enSequentialWrite = false,
                                      sdk::Caller at = {}) {
-    return global(aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), nullptr, sync));
+    return global(
+        aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), nullptr, sync, enSequentialWrite));
   }
   template <bool sync = true>
-  void GetBatchTensorC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
+  void GetBatchTensorC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool enSequentialWrite = false,
                        sdk::Caller at = {}) {
-    aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), &c.view, sync);
+    aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), &c.view, sync, enSequentialWrite);
   }
   template <bool sync = true>
-  GlobalTensor<DstT> GetBatchC(int64_t batchA, int64_t batchB, bool enSequentialWrite = false, sdk::Caller at = {}) {
-    return GetBatchTensorC<false>(batchA, batchB, enSequentialWrite, at);
+  GlobalTensor<DstT> GetBatchC(int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
+                               sdk::Caller at = {}) {
+    return GetBatchTensorC<false>(batchA, batchB, false, at);
   }
   template <bool sync = true>
-  void GetBatchC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool enSequentialWrite = false,
+  void GetBatchC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
                  sdk::Caller at = {}) {
-    GetBatchTensorC<false>(c, batchA, batchB, enSequentialWrite, at);
+    GetBatchTensorC<false>(c, batchA, batchB, false, at);
   }
-  void WaitIterateBatch(sdk::Caller at = {}) { aicoreClient.waitForOldest(at("WaitIterateBatch").site); }
+  void WaitIterateBatch(sdk::Caller at = {}) {
+    aicoreClient.waitForOldest(at("WaitIterateBatch").site, Client::Awaited::Batch);
+  }
 
   void End(sdk::Caller at = {}) { aicoreClient.end(at("End").site); }
 

@@ -1,6 +1,8 @@
 // The host side of the Matmul library. The choices are this model's own; what a program fixes is honoured.
 #pragma once
 
+#include <optional>
+
 #include "aicore/matmul/cube_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -31,8 +33,8 @@ enum class DataType : uint8_t {
   DT_FLOAT8_E8M0
 };
 enum class MatrixTraverse : uint8_t { NOSET, FIRSTM, FIRSTN };
-enum class MatrixMadType : uint8_t { NORMAL, HF32, MXMODE };
-enum class DequantType : uint8_t { SCALAR, TENSOR };
+enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
+enum class DequantType { SCALAR, TENSOR };
 
 struct PlatformInfo {
   platform_ascendc::SocVersion socVersion{};
@@ -44,11 +46,16 @@ struct SysTilingTempBufSize {
 };
 
 struct MatmulConfigParams {
-  int32_t mmConfigType = 1;
-  bool enableL1CacheUB = false;
-  ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
-  MatrixTraverse traverse = MatrixTraverse::NOSET;
-  bool enVecND2NZ = false;
+  int32_t mmConfigType;
+  bool enableL1CacheUB;
+  ScheduleType scheduleType;
+  MatrixTraverse traverse;
+  bool enVecND2NZ;
+
+  MatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = {}, MatrixTraverse order = {},
+                     bool usesVector = false)
+      : mmConfigType(type), enableL1CacheUB(cachesUb), scheduleType(schedule), traverse(order), enVecND2NZ(usesVector) {
+  }
 };
 
 } // namespace matmul_tiling
@@ -61,51 +68,66 @@ struct Wishes {
     abi::Position position = abi::Position::GM;
     CubeFormat format = CubeFormat::ND;
     matmul_tiling::DataType type = matmul_tiling::DataType::DT_FLOAT16;
-    bool isTransposed = false;
+    bool isTransposed = false, isStated = false;
   } a, b, c, bias, scaleA, scaleB;
   struct Axis {
     int32_t length = -1, single = -1, most = -1, least = -1, unit = -1, base = -1;
+
+    bool isEmpty() const { return most > 0 && least > most; }
   } m, n, k;
   int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1, biasTableBytes = -1;
-  bool splitsK = false, hasScales = false, isSparse = false;
+  bool splitsK = false, hasScales = false, isSparse = false, hasConfig = false;
+  std::optional<matmul_tiling::DequantType> dequantType{};
   matmul_tiling::MatmulConfigParams config{};
-  /// A size of 0 is the chip's.
-  matmul_tiling::PlatformInfo platform{};
+  /// What these leave out is that of the run's chip.
+  std::optional<platform_ascendc::PlatformAscendC> platform{};
+  std::optional<matmul_tiling::PlatformInfo> sizes{};
   /// Holds the fields that pass through unchanged.
   TCubeTiling tiling{};
 };
 
 /// Whether the manual allows the place, the format and the type of that matrix.
 bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix);
+/// Warns of what its page forbids and the tiler honours. A base block is whole fractals, however few rows are asked
+/// for.
+void fixBase(const abi::Site &site, Wishes &wishes);
+/// Warns of a call or a setting that has no effect yet.
+void warnOfReserved(const abi::Site &site, const char *name);
+void reportTooEarly(const abi::Site &site);
 
 /// Returns 0, or prints the reason and returns -1.
-int64_t chooseTiling(const Wishes &wishes, TCubeTiling &tiling);
+int64_t chooseTiling(const abi::Site &site, const Wishes &wishes, TCubeTiling &tiling);
 
 } // namespace aicore::sdk::matmul
 
 namespace matmul_tiling {
 
 class MatmulApiTilingBase {
+protected:
+  using Caller = aicore::sdk::Caller;
+
 public:
   MatmulApiTilingBase() = default;
-  /// There is one chip in a run, so the platform says nothing new.
-  explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC & /*platform*/) {}
-  explicit MatmulApiTilingBase(const PlatformInfo &platform) { wishes_.platform = platform; }
+  explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC &platform) { wishes_.platform = platform; }
+  explicit MatmulApiTilingBase(const PlatformInfo &platform) { wishes_.sizes = platform; }
 
-#define AICORE_SET_MATRIX(Name, matrix)                                                                                \
-  int32_t Name(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false) {                              \
-    return setMatrix(&Wishes::matrix, {pos, type, dataType, isTrans});                                                 \
+  int32_t SetAType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false) {
+    return setMatrix(&Wishes::a, {pos, type, dataType, isTrans});
   }
-  AICORE_SET_MATRIX(SetAType, a)
-  AICORE_SET_MATRIX(SetBType, b)
-  AICORE_SET_MATRIX(SetCType, c)
-  AICORE_SET_MATRIX(SetBiasType, bias)
-#undef AICORE_SET_MATRIX
+  int32_t SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false) {
+    return setMatrix(&Wishes::b, {pos, type, dataType, isTrans});
+  }
+  int32_t SetCType(TPosition pos, CubeFormat type, DataType dataType) {
+    return setMatrix(&Wishes::c, {pos, type, dataType});
+  }
+  int32_t SetBiasType(TPosition pos, CubeFormat type, DataType dataType) {
+    return setMatrix(&Wishes::bias, {pos, type, dataType});
+  }
 
 #define AICORE_SET_LAYOUT(Name, X, S, D)                                                                               \
   int32_t Name(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {                                                \
     TCubeTiling &t = wishes_.tiling;                                                                                   \
-    return t.X##B = b, t.X##S = s, t.X##N = n, t.X##G = g, t.X##D = d, 0;                                              \
+    return t.X##B = b, t.X##S = s, t.X##N = n, t.X##G = g, t.X##D = d, allPositive({b, s, n, g, d});                   \
   }
   AICORE_SET_LAYOUT(SetALayout, ALayoutInfo, S, D)
   AICORE_SET_LAYOUT(SetBLayout, BLayoutInfo, S, D)
@@ -116,36 +138,44 @@ public:
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) {
     TCubeTiling &t = wishes_.tiling;
-    return t.M = m, t.N = n, t.Ka = ka, t.Kb = kb, 0;
+    return t.M = m, t.N = n, t.Ka = ka, t.Kb = kb, allPositive({m, n, ka, kb});
   }
-  int32_t SetBatchNum(int32_t batch) { return wishes_.tiling.BatchNum = batch, 0; }
+  int32_t SetBatchNum(int32_t batch) { return wishes_.tiling.BatchNum = batch, allPositive({batch}); }
   int32_t SetBatchInfoForNormal(int32_t batchA, int32_t batchB, int32_t m, int32_t n, int32_t k) {
     const int32_t batch = batchA > batchB ? batchA : batchB;
-    return SetALayout(batchA, m, 1, 1, k), SetBLayout(batchB, n, 1, 1, k), SetCLayout(batch, m, 1, 1, n),
-           SetBatchNum(batch);
+    SetALayout(batchA, m, 1, 1, k), SetBLayout(batchB, n, 1, 1, k), SetCLayout(batch, m, 1, 1, n), SetBatchNum(batch);
+    if (wishes_.tiling.M <= 0) SetOrgShape(m, n, k);
+    return allPositive({batchA, batchB, m, n, k});
   }
   int32_t EnableBias(bool isBias = false) { return wishes_.tiling.isBias = isBias ? 1 : 0, 0; }
   int32_t SetBias(bool isBias = false) { return EnableBias(isBias); }
-  int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1) {
-    // A base block is whole fractals, however few rows are asked for.
-    const auto whole = [](int32_t size) { return size > 0 ? (size + 15) / 16 * 16 : size; };
-    return setEach(&Axis::base, whole(baseM), whole(baseN), baseK);
+  int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1, Caller at = {}) {
+    const int32_t status = setEach(&Axis::base, baseM, baseN, baseK);
+    return fixBase(at("SetFixSplit").site, wishes_), status;
   }
   int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t btSize = -1) {
-    return wishes_.l1Bytes = l1Size, wishes_.l0cBytes = l0CSize, wishes_.ubBytes = ubSize,
-           wishes_.biasTableBytes = btSize, 0;
+    wishes_.l1Bytes = l1Size, wishes_.l0cBytes = l0CSize, wishes_.ubBytes = ubSize, wishes_.biasTableBytes = btSize;
+    return allAtLeast(-1, {l1Size, l0CSize, ubSize, btSize});
   }
-  int32_t SetTraverse(MatrixTraverse traverse) { return wishes_.config.traverse = traverse, 0; }
+  int32_t SetTraverse(MatrixTraverse traverse) {
+    wishes_.config.traverse = traverse;
+    return traverse == MatrixTraverse::FIRSTM || traverse == MatrixTraverse::FIRSTN ? 0 : -1;
+  }
   void SetMatmulConfigParams(const MatmulConfigParams &params) {
     const MatrixTraverse earlier = wishes_.config.traverse;
-    wishes_.config = params;
+    wishes_.config = params, wishes_.hasConfig = true;
     if (params.traverse == MatrixTraverse::NOSET) SetTraverse(earlier);
   }
   void SetMatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = {},
                              MatrixTraverse traverse = {}, bool usesVector = false) {
     SetMatmulConfigParams({type, cachesUb, schedule, traverse, usesVector});
   }
-  int32_t SetMadType(MatrixMadType madType) { return wishes_.hasScales = madType == MatrixMadType::MXMODE, 0; }
+  int32_t SetMadType(MatrixMadType madType, Caller at = {}) {
+    if (madType == MatrixMadType::HF32)
+      aicore::sdk::matmul::warnOfReserved(at("SetMadType").site, "MatrixMadType::HF32");
+    wishes_.hasScales = madType == MatrixMadType::MXMODE;
+    return madType >= MatrixMadType::NORMAL && madType <= MatrixMadType::MXMODE ? 0 : -1;
+  }
   int32_t SetSparse(bool isSparse = false) { return wishes_.isSparse = isSparse, 0; }
   int32_t SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = false) {
     return setMatrix(&Wishes::scaleA, {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans});
@@ -153,33 +183,56 @@ public:
   int32_t SetScaleBType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = true) {
     return setMatrix(&Wishes::scaleB, {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans});
   }
-  int32_t SetDequantType(DequantType dequantType) {
-    return wishes_.tiling.shareMode = aicore::sdk::matmul::shareModeOf(dequantType == DequantType::TENSOR), 0;
+  int32_t SetDequantType(DequantType type) {
+    return wishes_.dequantType = type, type == DequantType::SCALAR || type == DequantType::TENSOR ? 0 : -1;
   }
-  // The manual says that these two have no effect yet.
-  template <typename... Flags> int32_t SetDoubleBuffer(Flags... /*flags*/) { return 0; }
-  template <typename... Sizes> int32_t SetSplitRange(Sizes... /*sizes*/) { return 0; }
-  bool EnableL1BankConflictOptimise() { return false; }
+  int32_t SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/, bool /*transND2NZ*/ = true,
+                          bool /*transNZ2ND*/ = true, Caller at = {}) {
+    return aicore::sdk::matmul::warnOfReserved(at("SetDoubleBuffer").site, "SetDoubleBuffer"), 0;
+  }
+  int32_t SetSplitRange(int32_t maxBaseM = -1, int32_t maxBaseN = -1, int32_t maxBaseK = -1, int32_t minBaseM = -1,
+                        int32_t minBaseN = -1, int32_t minBaseK = -1, Caller at = {}) {
+    aicore::sdk::matmul::warnOfReserved(at("SetSplitRange").site, "SetSplitRange");
+    return allAtLeast(-1, {maxBaseM, maxBaseN, maxBaseK, minBaseM, minBaseN, minBaseK});
+  }
 
-  int64_t GetTiling(TCubeTiling &tiling) {
-    const int64_t status = aicore::sdk::matmul::chooseTiling(wishes_, chosen_);
-    return tiling = chosen_, status;
+  int64_t GetTiling(TCubeTiling &tiling, Caller at = {}) {
+    const int64_t status = aicore::sdk::matmul::chooseTiling(at("GetTiling").site, wishes_, chosen_);
+    return tiling = chosen_, hasChosen_ = true, status;
   }
-  int32_t GetBaseM() const { return chosen_.baseM; }
-  int32_t GetBaseN() const { return chosen_.baseN; }
-  int32_t GetBaseK() const { return chosen_.baseK; }
+  int32_t GetBaseM(Caller at = {}) const { return requireChosen(at("GetBaseM").site), chosen_.baseM; }
+  int32_t GetBaseN(Caller at = {}) const { return requireChosen(at("GetBaseN").site), chosen_.baseN; }
+  int32_t GetBaseK(Caller at = {}) const { return requireChosen(at("GetBaseK").site), chosen_.baseK; }
+  bool EnableL1BankConflictOptimise(Caller at = {}) {
+    return requireChosen(at("EnableL1BankConflictOptimise").site), false;
+  }
 
 protected:
   using Wishes = aicore::sdk::matmul::Wishes;
   using Axis = Wishes::Axis;
   Wishes wishes_;
   TCubeTiling chosen_{};
+  bool hasChosen_ = false;
 
-  int32_t setMatrix(Wishes::Matrix Wishes::*matrix, const Wishes::Matrix &wish) {
-    return wishes_.*matrix = wish, isAllowed(wishes_, matrix) ? 0 : -1;
+  /// As a setter's status.
+  static int32_t allAtLeast(int32_t lowest, std::initializer_list<int32_t> values) {
+    for (const int32_t value : values) {
+      if (value < lowest) return -1;
+    }
+    return 0;
   }
-  int32_t setEach(int32_t Axis::*field, int32_t m, int32_t n, int32_t k) {
-    return wishes_.m.*field = m, wishes_.n.*field = n, wishes_.k.*field = k, 0;
+  static int32_t allPositive(std::initializer_list<int32_t> values) { return allAtLeast(1, values); }
+
+  void requireChosen(const aicore::abi::Site &site) const {
+    if (!hasChosen_) aicore::sdk::matmul::reportTooEarly(site);
+  }
+  int32_t setMatrix(Wishes::Matrix Wishes::*matrix, Wishes::Matrix wish) {
+    return wish.isStated = true, wishes_.*matrix = wish, isAllowed(wishes_, matrix) ? 0 : -1;
+  }
+  /// Each is a size, or -1 to leave it open.
+  int32_t setEach(int32_t Axis::*field, int32_t m, int32_t n, int32_t k, bool takesZero = false) {
+    wishes_.m.*field = m, wishes_.n.*field = n, wishes_.k.*field = k;
+    return takesZero || (m != 0 && n != 0 && k != 0) ? allAtLeast(-1, {m, n, k}) : -1;
   }
 };
 
@@ -192,13 +245,14 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
 public:
   using MatmulApiTilingBase::MatmulApiTilingBase;
 
-  int32_t SetDim(int32_t dim) { return wishes_.cores = dim, dim > 0 ? 0 : -1; }
+  int32_t SetDim(int32_t dim) { return wishes_.cores = dim, allPositive({dim}); }
   int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return setEach(&Axis::single, m, n, k); }
   int32_t SetSingleRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1, int32_t minN = -1,
                          int32_t minK = -1) {
-    return setEach(&Axis::most, maxM, maxN, maxK), setEach(&Axis::least, minM, minN, minK);
+    const int32_t status = setEach(&Axis::most, maxM, maxN, maxK) | setEach(&Axis::least, minM, minN, minK, true);
+    return wishes_.m.isEmpty() || wishes_.n.isEmpty() || wishes_.k.isEmpty() ? -1 : status;
   }
-  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return setEach(&Axis::unit, m, n, k); }
+  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return setEach(&Axis::unit, m, n, k, true); }
   void EnableMultiCoreSplitK(bool flag) { wishes_.splitsK = flag; }
   void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
 
@@ -208,7 +262,7 @@ public:
   int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim) const {
     if (chosen_.usedCoreNum == 0) return -1;
     const auto parts = [](const Axis &axis, int32_t whole, int32_t single) {
-      return ((axis.length > 0 ? axis.length : whole) + single - 1) / single;
+      return ((axis.length > 0 ? axis.length : whole) - 1) / single + 1;
     };
     mDim = parts(wishes_.m, chosen_.M, chosen_.singleCoreM), nDim = parts(wishes_.n, chosen_.N, chosen_.singleCoreN);
     return dim = chosen_.usedCoreNum, 0;
@@ -228,7 +282,8 @@ public:
 
 #define AICORE_MATMUL_SPACE(Name)                                                                                      \
   inline int32_t Name(const TCubeTiling &tiling, matmul_tiling::SysTilingTempBufSize &bufSize) {                       \
-    return bufSize = {tiling.shareUbSize, tiling.shareL1Size, tiling.shareL0CSize}, 0;                                 \
+    bufSize = {tiling.shareUbSize, tiling.shareL1Size, tiling.shareL0CSize};                                           \
+    return tiling.usedCoreNum > 0 ? 0 : -1;                                                                            \
   }
 AICORE_MATMUL_SPACE(MatmulGetTmpBufSize)
 AICORE_MATMUL_SPACE(MatmulGetTmpBufSizeV2)

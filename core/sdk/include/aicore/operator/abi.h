@@ -70,17 +70,23 @@ struct OpPort {
   const char *convertedAs;
   /// The first version of the aclnn call that has it.
   uint32_t version;
+  /// Null, or for each of its types and formats the one whose kernel serves it.
+  const graph::DataType *builtTypes;
+  const graph::Format *builtFormats;
 };
 
 /// A key holds the position of a `Listed` value, and any other value itself.
-enum class KeyPartKind : uint8_t { Listed, Plain, NativeType, CoreKind, Struct };
-inline constexpr uint64_t kKeyList = 1, kKeyOfInput = 100000, kKeyOfOutput = 200000;
+enum class KeyPartKind : uint8_t { Listed, Plain, NativeType, CoreKind, Struct, Determinism };
+inline constexpr uint64_t kKeyOfInput = 100000, kKeyOfOutput = 200000;
 
 /// A template parameter of a kernel, or the values that one selection allows it.
 struct OpKeyPart {
+  /// Selection 0 is the declaration.
+  uint32_t selection;
   const char *name;
   KeyPartKind kind;
   uint32_t bits;
+  /// With ranges written out.
   const uint64_t *values;
   uint32_t count;
 };
@@ -165,9 +171,9 @@ void AICORE_ABI(aicore_op_declare_field)(const char *name, const char *structTyp
 /// `owner` is the operator's type, perhaps with an underscore and a tiling key.
 void AICORE_ABI(aicore_op_declare_tiling)(const char *owner, const char *structName);
 
-/// Selection 0 is the declaration.
-void AICORE_ABI(aicore_op_declare_key)(const char *type, uint32_t selection, const OpKeyPart *part);
-uint64_t AICORE_ABI(aicore_op_template_key)(const Site *site, const uint64_t *values, uint32_t count);
+void AICORE_ABI(aicore_op_declare_keys)(const char *type, const OpKeyPart *parts, uint32_t partCount);
+uint64_t AICORE_ABI(aicore_op_template_key)(const Site *site, const OpKeyPart *parts, uint32_t partCount,
+                                            const uint64_t *values, uint32_t count);
 
 /// The host's code asks for an axis of a tensor, or with -1 for how many it has. `site` may be null.
 void AICORE_ABI(aicore_op_read_shape)(const Site *site, uint32_t tensor, int64_t axis);
@@ -194,6 +200,8 @@ const void *AICORE_ABI(aicore_op_input_data)(uint32_t index);
 void AICORE_ABI(aicore_op_attribute)(uint32_t index, OpAttribute *attribute);
 /// Ends the run, because the function that was registered at `site` did `what`.
 void AICORE_ABI(aicore_op_fail)(const Site *site, const char *what);
+/// A survey says nothing, because the run meets the same fault.
+void AICORE_ABI(aicore_op_warn)(const Site *site, const char *what);
 /// One for each output. The sites are where the functions were registered.
 void AICORE_ABI(aicore_op_inferred)(const Site *shapeSite, const Site *typeSite, const OpTensor *outputs);
 /// What the tiling data starts as.

@@ -124,7 +124,10 @@ public:
   const Shape &GetOriginShape() const { return shape.GetOriginShape(); }
   const Shape &GetStorageShape() const { return shape.GetStorageShape(); }
   int64_t GetShapeSize(aicore::sdk::Caller at = {}) const { return GetStorageShape().GetShapeSize(at); }
-  size_t GetSize() const { return GetShapeSize() * ge::GetSizeByDataType(type); }
+  size_t GetSize() const {
+    const int bytes = ge::GetSizeByDataType(type), bits = bytes > 0 ? 8 * bytes : type == ge::DT_UINT1 ? 1 : 4;
+    return (GetShapeSize() * bits + 7) / 8;
+  }
   const void *GetAddr() const {
     aicore::sdk::op::noteUse(this);
     return address != nullptr || index == kOfProgram ? address : aicore::abi::aicore_op_input_data(index);

@@ -38,6 +38,7 @@ private:
 class TilingParseContext : public ExtendedKernelContext {
 public:
   void *compileInfo = nullptr;
+  fe::PlatFormInfos *platform = &fe::thePlatform;
   /// What a program has given to the Inputs and the Outputs of a ContextBuilder.
   std::vector<void *> inputValues, outputValues;
 
@@ -49,7 +50,7 @@ public:
   template <typename T> T *GetOutputPointer(size_t index) {
     return index < outputValues.size() ? reinterpret_cast<T *>(&outputValues[index]) : nullptr;
   }
-  fe::PlatFormInfos *GetPlatformInfo() const { return &fe::thePlatform; }
+  fe::PlatFormInfos *GetPlatformInfo() const { return platform; }
   template <typename T> T *GetCompiledInfo() { return static_cast<T *>(compileInfo); }
 };
 

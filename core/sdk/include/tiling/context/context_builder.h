@@ -3,23 +3,33 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <string_view>
+#include <tuple>
 
 #include "register/op_impl_registry.h"
 
 namespace context_ascendc {
 
-/// What the context points to.
-struct KernelRunContextHolder {
-  gert::TilingContext held;
-  gert::KernelContext *const context = &held;
-  std::deque<std::string> texts;
+using KernelRunContext = gert::KernelContext;
 
-  KernelRunContextHolder() = default;
-  KernelRunContextHolder(const KernelRunContextHolder &) = delete;
-  KernelRunContextHolder &operator=(const KernelRunContextHolder &) = delete;
+/// A context, and what it points to.
+struct ValueHolderImpl {
+  gert::TilingContext context;
+  fe::PlatFormInfos platform{};
+  std::deque<std::string> texts{};
+};
+
+struct KernelRunContextHolder {
+  std::unique_ptr<ValueHolderImpl> valueHolder;
+  /// Here the node is a part of the context, so this does not own it.
+  std::unique_ptr<uint8_t[]> computeNodeExtendHolder;
+  KernelRunContext *context = nullptr;
+
+  ~KernelRunContextHolder() { std::ignore = computeNodeExtendHolder.release(); }
 
   template <typename T> T *GetContext() const { return static_cast<T *>(context); }
-  gert::ComputeNodeInfo *MutableComputeNodeInfo() { return &held; }
+  gert::ComputeNodeInfo *MutableComputeNodeInfo() { return context; }
 };
 
 class ContextBuilder {
@@ -30,14 +40,9 @@ public:
   ContextBuilder &NodeIoNum(size_t inputNum, size_t outputNum);
   ContextBuilder &IrInstanceNum(const std::vector<uint32_t> &instanceNum);
   ContextBuilder &AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat, ge::Format storageFormat,
-                             const gert::StorageShape &shape, const void *constValues = nullptr,
-                             aicore::sdk::Caller at = {});
+                             const gert::StorageShape &shape, void *constValues = nullptr, aicore::sdk::Caller at = {});
   ContextBuilder &AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat, ge::Format storageFormat,
                              const gert::StorageShape &shape, const std::string &filePath, aicore::sdk::Caller at = {});
-  ContextBuilder &AddInputTd(int32_t index, ge::DataType dtype, ge::Format originFormat, ge::Format storageFormat,
-                             const gert::StorageShape &shape, const char *filePath, aicore::sdk::Caller at = {}) {
-    return AddInputTd(index, dtype, originFormat, storageFormat, shape, std::string(filePath), at);
-  }
   ContextBuilder &AddOutputTd(int32_t index, ge::DataType dtype, ge::Format originFormat, ge::Format storageFormat,
                               const gert::StorageShape &shape, aicore::sdk::Caller at = {});
 #define AICORE_ATTRIBUTE(...)                                                                                          \
@@ -70,13 +75,11 @@ public:
   }
   ContextBuilder &Workspace(gert::ContinuousVector *sizes) { return made_.givenWorkspaces = sizes, forTiling(); }
   ContextBuilder &Inputs(const std::vector<void *> &inputs = {}) { return made_.inputValues = inputs, *this; }
-  /// A function that parses fills the first.
-  ContextBuilder &Outputs(const std::vector<void *> &outputs = {}) {
-    return made_.outputValues = outputs, made_.compileInfo = outputs.empty() ? nullptr : outputs[0], *this;
+  ContextBuilder &Outputs(const std::vector<void *> &outputs = {}) { return made_.outputValues = outputs, *this; }
+  ContextBuilder &PlatformInfo(void *platformInfo) {
+    return soc_.reset(), made_.platform = static_cast<fe::PlatFormInfos *>(platformInfo), forTiling();
   }
-  // There is one chip in a run.
-  ContextBuilder &PlatformInfo(void * /*platformInfo*/) { return forTiling(); }
-  ContextBuilder &AddPlatformInfo(const char * /*customSocVersion*/) { return forTiling(); }
+  ContextBuilder &AddPlatformInfo(const char *customSocVersion, aicore::sdk::Caller at = {});
 
   Holder BuildTilingContext(aicore::sdk::Caller at = {}) const { return build(at("BuildTilingContext")); }
   Holder BuildKernelRunContext(aicore::sdk::Caller at = {}) const;
@@ -84,6 +87,8 @@ public:
 private:
   gert::TilingContext made_;
   std::string name_, type_;
+  std::optional<std::string> soc_;
+  size_t inputCount_ = 0;
   /// By the input's index.
   std::map<int32_t, std::string> values_;
   /// The name and the text of each attribute.
@@ -103,7 +108,9 @@ using TilingFunc = uint32_t (*)(gert::TilingContext *);
 /// An operator's host code is compiled with the program, so there is no library to load.
 class OpTilingRegistry {
 public:
-  bool LoadTilingLibrary(const char *tilingSoPath) const { return tilingSoPath != nullptr; }
+  bool LoadTilingLibrary(const char *tilingSoPath) const {
+    return tilingSoPath != nullptr && std::string_view(tilingSoPath).ends_with(".so");
+  }
   TilingFunc GetTilingFunc(const char *opType) const;
 };
 

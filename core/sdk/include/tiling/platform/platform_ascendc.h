@@ -9,8 +9,15 @@
 enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3510 = 3510 };
 
 namespace fe {
-/// Only a handle: there is one chip.
-class PlatFormInfos {};
+class PlatFormInfos {
+public:
+  PlatFormInfos() = default;
+  /// Warns of a name that the model lacks. The text must outlive this.
+  PlatFormInfos(const char *name, const aicore::abi::Site *site);
+
+  /// Empty for the chip of the run.
+  const char *soc = "";
+};
 inline PlatFormInfos thePlatform;
 } // namespace fe
 
@@ -22,7 +29,9 @@ using aicore::abi::SocVersion;
 
 class PlatformAscendC {
 public:
-  explicit PlatformAscendC(fe::PlatFormInfos * /*platformInfo*/) { aicore::abi::aicore_platform(&chip_); }
+  explicit PlatformAscendC(fe::PlatFormInfos *platformInfo) {
+    aicore::abi::aicore_platform(&chip_, platformInfo != nullptr ? platformInfo->soc : "");
+  }
 
   uint32_t GetCoreNum() const { return chip_.vectorCores; }
   uint32_t GetCoreNumAic() const { return chip_.cubeCores; }
@@ -43,9 +52,7 @@ public:
     GetCoreMemSize(memType, wide);
     size = static_cast<Size>(wide);
   }
-  void GetCoreMemBw(const CoreMemType &memType, uint64_t &bwSize) const {
-    bwSize = memType < CoreMemType::RESERVED ? chip_.bytesPerCycle[static_cast<int>(memType)] : 0;
-  }
+  void GetCoreMemBw(const CoreMemType &memType, uint64_t &bwSize, aicore::sdk::Caller at = {}) const;
   void ReserveLocalMemory(ReservedSize size) { reservedUb_ = uint64_t{8192} << static_cast<int>(size); }
 
   /// The number of groups of one cube core and its vector cores that `sliceNum` vector slices need.
@@ -59,10 +66,6 @@ public:
   }
 
 private:
-  friend class PlatformAscendCManager;
-
-  PlatformAscendC(const char *soc, aicore::sdk::Caller at);
-
   aicore::abi::Platform chip_{};
   uint64_t reservedUb_ = 0;
 };
@@ -71,7 +74,8 @@ class PlatformAscendCManager {
 public:
   /// The first call chooses the chip.
   static PlatformAscendC *GetInstance(const char *customSocVersion = nullptr, aicore::sdk::Caller at = {}) {
-    static PlatformAscendC instance(customSocVersion != nullptr ? customSocVersion : "", at);
+    static fe::PlatFormInfos chip(customSocVersion, at("GetInstance"));
+    static PlatformAscendC instance(&chip);
     return &instance;
   }
 };

@@ -1,4 +1,4 @@
-// Tiling keys that choose an instance of a template kernel. The model keeps the lists, and makes the keys.
+// Tiling keys that choose an instance of a template kernel. The model makes the keys from these lists.
 #pragma once
 
 #include <vector>
@@ -20,11 +20,20 @@ struct KeyPart {
 };
 using KeyParts = std::vector<KeyPart>;
 
-bool noteKeys(const char *type, const KeyParts &declared, const std::vector<KeyParts> &selections, Caller at = {});
+struct Keys {
+  const char *type;
+  /// The declaration, and then the selections.
+  std::vector<KeyParts> groups;
+  Caller at;
+};
 
-template <typename... Values> uint64_t templateKey(const abi::Site *site, Values... values) {
-  const uint64_t all[]{static_cast<uint64_t>(values)...};
-  return abi::aicore_op_template_key(site, all, sizeof...(values));
+/// Keeps what the survey then declares.
+const Keys *noteKeys(const char *type, const KeyParts &declared, std::vector<KeyParts> selections, Caller at = {});
+void declareKeys();
+uint64_t keyOf(const Keys &keys, const abi::Site *site, std::initializer_list<uint64_t> values);
+
+template <typename... Values> uint64_t templateKey(const Keys &keys, const abi::Site *site, Values... values) {
+  return keyOf(keys, site, {static_cast<uint64_t>(values)...});
 }
 
 } // namespace aicore::sdk::op
@@ -83,7 +92,7 @@ enum : uint8_t {
 #define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
 #define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_KERNEL_TYPE_DECL
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) AICORE_KEY_PART("", CoreKind, 8, __VA_ARGS__)
-#define ASCENDC_TPL_DETERMINISTIC_SEL(...) AICORE_KEY_PART("", Plain, 1, __VA_ARGS__)
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) AICORE_KEY_PART("", Determinism, 1, __VA_ARGS__)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) AICORE_KEY_PART(#__VA_ARGS__, Struct, 0)
 
 #define ASCENDC_TPL_ARGS_DECL(type, ...)                                                                               \
@@ -93,9 +102,9 @@ enum : uint8_t {
 #define ASCENDC_TPL_ARGS_SEL(...)                                                                                      \
   ::aicore::sdk::op::KeyParts { __VA_ARGS__ }
 #define ASCENDC_TPL_SEL(...)                                                                                           \
-  [[maybe_unused]] static const bool aicoreRegisteredKeys =                                                            \
+  [[maybe_unused]] static const auto *aicoreRegisteredKeys =                                                           \
       ::aicore::sdk::op::noteKeys(aicoreRegisteredKeyParts.first, aicoreRegisteredKeyParts.second, {__VA_ARGS__})
 
 #define GET_TPL_TILING_KEY(...)                                                                                        \
-  ::aicore::sdk::op::templateKey(::aicore::sdk::Caller()("GET_TPL_TILING_KEY"), __VA_ARGS__)
+  ::aicore::sdk::op::templateKey(*aicoreRegisteredKeys, ::aicore::sdk::Caller()("GET_TPL_TILING_KEY"), __VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
