@@ -41,13 +41,14 @@ AICORE_UNIT(int64_t, aicore_allocator_take, takeFromAllocator(call, own, next, *
             Tensor *tensor)
 AICORE_UNIT(void, aicore_pool_create, createPool(call, *pool, bytes, parent, shared), Pool *pool, int64_t bytes,
             Pool *parent, const Pool *shared)
+AICORE_UNIT(void, aicore_watch_ub, watchUb(call, *watch), const UbWatch *watch)
 AICORE_UNIT(void, aicore_pool_reset, resetPool(call, *pool), Pool *pool)
 AICORE_UNIT(void, aicore_pool_take, takeFromPool(call, *pool, queue, buffer, bytes), Pool *pool, uint32_t queue,
             Tensor *buffer, int64_t bytes)
-AICORE_UNIT(void, aicore_buffer_place, placeBuffer(call, queue, index, buffer, address, bytes), uint32_t queue,
-            int64_t index, Tensor *buffer, int64_t address, int64_t bytes)
+AICORE_UNIT(void, aicore_buffer_place, placeBuffer(call, queue, index, buffer, address, bytes, pool), uint32_t queue,
+            int64_t index, Tensor *buffer, int64_t address, int64_t bytes, const Pool *pool)
 AICORE_UNIT(void, aicore_queue_release_events, releaseEvents(call, queue), uint32_t queue)
-AICORE_UNIT(void, aicore_spare_memory, viewSpareMemory(call, *tensor), Tensor *tensor)
+AICORE_UNIT(void, aicore_spare_memory, viewSpareMemory(call, *tensor, isForLibrary), Tensor *tensor, bool isForLibrary)
 AICORE_UNIT(void, aicore_spill_create, createSpill(call, workspace, bytes), const Tensor *workspace, int64_t bytes)
 AICORE_UNIT(void, aicore_spill, spill(call, *local, *bursts, offset, restores), const Tensor *local,
             const Bursts *bursts, int64_t offset, bool restores)
@@ -86,6 +87,13 @@ uint8_t *aicore_system_workspace(const Site *site, uint8_t *workspace) {
   });
 }
 
+void *aicore_pipe_handle(const Site *site, void *handle) {
+  return onDevice(site, [&](const Call &call) {
+    void *&held = call.core.block.pipe.handle;
+    return handle != nullptr ? held = handle : held;
+  });
+}
+
 uint8_t *aicore_user_workspace(const Site *site, uint8_t *workspace) {
   Session &session = Session::current();
   if (!session.scheduler.inLaunch()) return workspace + kSystemWorkspaceBytes;
@@ -120,6 +128,12 @@ int64_t aicore_clock() {
   Session &session = Session::current();
   return session.guard(
       [&] { return session.scheduler.inLaunch() ? session.machine.readClock(session.scheduler.current()) : -1; });
+}
+
+void aicore_count_print(int64_t bytes) {
+  Session &session = Session::current();
+  if (!session.scheduler.inLaunch() || session.machine.level.thread != nullptr) return;
+  session.guard([&] { countPrint(session.machine, session.scheduler.current(), bytes); });
 }
 
 const char *aicore_dump(const Site *site, const Tensor *tensor, const Dump *dump) {

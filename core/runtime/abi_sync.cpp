@@ -64,6 +64,10 @@ uint8_t aicore_mutex(const Site *site, MutexAction action, Pipe pipe, int64_t id
   return onDevice(site, [&](const Call &call) { return useMutex(call, action, pipe, id); });
 }
 
+int64_t aicore_exchange_mark(const Site *site, Mark mark, int64_t id, int64_t value) {
+  return onDevice(site, [&](const Call &call) { return Meetings::of(call).marks.exchange(call, mark, id, value); });
+}
+
 void aicore_cache(const Site *site, CacheAction action, const Tensor *tensor, int64_t amount) {
   onDevice(site, [&](const Call &call) { controlCache(call, action, tensor, amount); });
 }

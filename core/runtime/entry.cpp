@@ -28,6 +28,10 @@ void requireOffered(const Call &call) {
     call.report(Severity::Error, Code::WrongChip, say("the {} has no {}", call.chip().name, call.api()),
                 "Choose a chip that has it.");
   }
+  if (isAmong(call.chip().omits, name)) {
+    call.report(Severity::Warning, Code::WrongChip, say("the manual does not list {} for this chip", call.api()),
+                "Working kernels use it there, so the run goes on.");
+  }
   std::vector<uint8_t> &offered = Session::current().offeredSites;
   offered.resize(std::max<size_t>(offered.size(), call.site + 1));
   offered[call.site] = 1;

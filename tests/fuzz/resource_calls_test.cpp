@@ -85,6 +85,7 @@ TEST_CASE("fuzz: elements, fills and dumps") {
     aicore_shape_load(d.at("GetShapeInfo"), d({stored}), &shape);
     const Dump dump{d.upTo(DumpStyle::Blocks), 0, d({32}), &shape};
     aicore_dump(d.at("DumpTensor"), tensor, &dump);
+    aicore_count_print(d({64}) & INT32_MAX);
     aicore_peek(d.at("Print"), tensor);
   });
 }
@@ -117,10 +118,11 @@ TEST_CASE("fuzz: buffers and pools") {
     Tensor buffer;
     aicore_buffer_create(d.at("InitBuffer"), d.position({VECCALC}), d({0, 64}), &buffer);
     if (d.flag()) aicore_pool_take(d.at("InitBuffer"), &inner, 0, &buffer, d({100}));
-    else aicore_buffer_place(d.at("InitBufHandle"), 0, d({0}), &buffer, d({512}), d({128}));
+    else
+      aicore_buffer_place(d.at("InitBufHandle"), 0, d({0}), &buffer, d({512}), d({128}), d.flag() ? &inner : nullptr);
     aicore_buffer_view(d.at("GetWithOffset"), &buffer, d({0, 32}), d({32}));
     aicore_pool_reset(d.at("Reset"), &inner);
-    aicore_spare_memory(d.at("PopStackBuffer"), d.tensor(d.type()));
+    aicore_spare_memory(d.at("PopStackBuffer"), d.tensor(d.type()), d.flag());
   });
 }
 
@@ -165,6 +167,10 @@ TEST_CASE("fuzz: events and mutexes") {
       aicore_event(d.at("Flag"), action, pipes, d({id}));
     if (d.flag()) aicore_event(d.at("ReleaseEventID"), EventAction::Release, pipes, d({id}));
     aicore_barrier(d.at("PipeBarrier"), pipe(Pipe::V));
+    aicore_exchange_mark(d.at("Mark"), d.upTo(Mark::PreviousTask), d({0}), d({0, 1}));
+    aicore_pipe_handle(d.at("GetTPipePtr"), nullptr);
+    const UbWatch watch{d({0, 3}), d({0, 64}), d({8, 65535}), static_cast<uint8_t>(d({0, 63}))};
+    aicore_watch_ub(d.at("CheckLocalMemoryIA"), &watch);
     if (d.flag()) return;
     const int64_t mutex = aicore_mutex(d.at("AllocMutexID"), MutexAction::Allocate, {}, 0);
     for (const MutexAction action : {MutexAction::Lock, MutexAction::Unlock, MutexAction::Release})

@@ -129,7 +129,8 @@ test("auto-sync follows a tensor's operator() to a later line, but not a pointer
   TBuf<TPosition::VECCALC> buffer;
   pipe.InitBuffer(buffer, 256);
   LocalTensor<int> x = buffer.Get<int>();
-  int &first = x(0), *all = (int *)x.GetPhyAddr();
+  __ubuf__ int &first = x(0);
+  int *all = (int *)x.GetPhyAddr();
   Duplicate(x, 7, 64);
   gm[0] = ${use}; // here
 }`;

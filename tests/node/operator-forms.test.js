@@ -198,7 +198,7 @@ test('settings for the graph compiler leave an operator as it is', async () => {
       GET_TILING_DATA_PTR_WITH_STRUCT(Whole, whole, tiling);
       COPY_TILING_WITH_STRUCT(Whole, whole, copy);
       COPY_TILING_WITH_ARRAY(uint32_t, 1, whole->n, array);
-      if (TILING_KEY_LIST(0, 1)) printf("%u %u\\n", copy->n[0], (*array)[0]);
+      if (TILING_KEY_IS(0)) printf("%u %u\\n", copy->n[0], (*array)[0]);
       ${ADDS_ONE}`,
   });
   files['op_host/stamp.cpp'] = files['op_host/stamp.cpp'].replace('namespace ops {', `${checked}\nnamespace ops {`);

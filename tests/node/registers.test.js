@@ -25,7 +25,7 @@ const inFunction = (body, after = '') => `
     asc_vf_call<work>(row, other);
     SetFlag<HardEvent::V_S>(0);
     WaitFlag<HardEvent::V_S>(0);
-    printf("%g", other[0]);
+    printf("%.0f", other[0]);
     ${after}
   }
   int main() { kernel<<<1>>>(); }`;

@@ -155,7 +155,7 @@ test('a bare kernel runs from its signature, and each guess can be set', async (
     'k.cpp': `#include "kernel_operator.h"
       __global__ __aicore__ void total(__gm__ int32_t *x, __gm__ int32_t *out, uint32_t count, float scale) {
         uint32_t totalLength = 1;
-        AscendC::printf("%u %g\\n", count, scale);
+        AscendC::printf("%u %.2f\\n", count, scale);
         *out = x[count - 1];
       }`,
   };

@@ -51,7 +51,7 @@ test('parameter structs, hints and flexible scalars work together on the 950', a
       auto ones = ub.Alloc<float>(64), sum = ub.Alloc<float>(8);
       Duplicate(ones, 1.0f, 64);
       ReduceSum(sum, ones, ones, 50);
-      printf("%d %d %d %g", gm.GetValue(0), gm.GetValue(2), gm.GetValue(4), GetReduceRepeatSumSpr<float>());
+      printf("%d %d %d %.0f", gm.GetValue(0), gm.GetValue(2), gm.GetValue(4), GetReduceRepeatSumSpr<float>());
     }
     int main() { kernel<<<1>>>((uint8_t *)GmAlloc(32)); }`;
   // The first row becomes 21, 21, 33, 49, 65, and each is then taken from 49.

@@ -35,7 +35,7 @@ function pagePhrases() {
 
 /** Literals that only look like messages: generated code, key words of traps, and a word or two that join others. */
 const NOT_A_MESSAGE =
-  /\\n|^#|;$|^dst = |^(mask|dst)\w* (dst|src|a|mode|round|feature)|ge::|^ (asc_|[A-Z])[\w* ]+ [\w*]+ $|^(else )?if \($|^else \{$|^extern |^(by zero|integer overflow|thread's stack|out of bounds|hSize \* wSize|scale, offset, signMode)$|^[ {}]*(as|or)[ {}]*$|has no \{\}\{\}|^ (byval|sret|dereferenceable|dead_on_return|double|fp128|printf|acos|malloc|and as assert)\b|^ ?(ptr|too|pack|diagnostic) ?$|^ ?void @|^aicore: |^AICORE_|^\}else|^\{\}void|^\{\}_(type ==|count >)|^const (char|acl)|^\{\} aicore_|^ ?(if function|add_executable|op_host op_proto|arch\d|index length)/;
+  /\\n|^#|;$|^dst = |^(mask|dst)\w* (dst|src|a|mode|round|feature)|ge::|^ [\w:() ]+::[\w:()* ]+ $|^ (asc_|[A-Z])[\w* ]+ [\w*]+ $|^(else )?if \($|^else \{$|^extern |^(by zero|integer overflow|thread's stack|out of bounds|hSize \* wSize|scale, offset, signMode)$|^[ {}]*(as|or)[ {}]*$|has no \{\}\{\}|^ (byval|sret|dereferenceable|dead_on_return|double|fp128|printf|acos|malloc|and as assert)\b|^ ?(ptr|too|pack|diagnostic) ?$|^ ?void @|^aicore: |^AICORE_|^\}else|^\{\}void|^\{\}_(type ==|count >)|^const (char|acl)|^\{\} aicore_|^ ?(if function|add_executable|op_host op_proto|arch\d|index length)/;
 
 /** The model's string literals that read as prose, with `{}` for each of fmt's fields. */
 function messageTemplates() {

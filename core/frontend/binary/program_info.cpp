@@ -8,6 +8,10 @@ namespace aicore {
 
 bool ProgramInfo::Finding::holdsOn(const Chip &chip) const {
   if (needs == Needs::LacksThreads) return !chip.has(Feature::VectorFunctions);
+  if (needs == Needs::OmitsName) {
+    return std::ranges::any_of(diagnostic.message.arguments(),
+                               [&](const Text &name) { return isAmong(chip.omits, name.english()); });
+  }
   return needs == Needs::Nothing ||
          (needs == Needs::RefusesDouble ? chip.has(Feature::NoDouble) : chip.has(Feature::NoUnsignedFloatCasts));
 }

@@ -20,7 +20,8 @@ struct ProgramInfo {
 
   /// What the compiler found. One program serves every chip, so some findings wait for the run's.
   struct Finding {
-    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble, LacksThreads };
+    /// OmitsName is about the name in the message.
+    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble, LacksThreads, OmitsName };
 
     Diagnostic diagnostic;
     Needs needs = Needs::Nothing;

@@ -1,8 +1,11 @@
 #include "frontend/dialect/kernels.h"
 
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
+
+#include "frontend/dialect/kernel_keys.h"
 
 namespace aicore {
 namespace {
@@ -18,29 +21,57 @@ std::optional<KernelType> typeOfRatio(std::string_view ratio) {
 }
 
 std::optional<KernelType> typeOfConstant(std::string_view name) {
-  if (name == "KERNEL_TYPE_AIV_ONLY" || name == "KERNEL_TYPE_MIX_AIV_1_0") return KernelType::Vector;
+  if (name == "KERNEL_TYPE_AIV_ONLY" || name == "KERNEL_TYPE_MIX_AIV_1_0" || name == "KERNEL_TYPE_MIX_VECTOR_CORE")
+    return KernelType::Vector;
   if (name == "KERNEL_TYPE_AIC_ONLY" || name == "KERNEL_TYPE_MIX_AIC_1_0") return KernelType::Cube;
   if (name == "KERNEL_TYPE_MIX_AIC_1_1" || name == "KERNEL_TYPE_AICORE") return KernelType::Mix1To1;
   if (name == "KERNEL_TYPE_MIX_AIC_1_2") return KernelType::Mix1To2;
   return std::nullopt;
 }
 
+/// KERNEL_TASK_TYPE has a key before its type.
 std::optional<StatedType> statedAt(const Outline &outline, size_t index) {
   const Token &token = outline.tokens[index];
-  const auto stated = [](KernelType type, bool isUnmixed) { return StatedType{type, expressionOf(type), isUnmixed}; };
+  const auto stated = [](KernelType type, bool isUnmixed, std::string chipChecks = {}) {
+    return StatedType{type, expressionOf(type), isUnmixed ? "true" : "false", std::move(chipChecks)};
+  };
   if (token.is("__vector__")) return stated(KernelType::Vector, true);
   if (token.is("__cube__")) return stated(KernelType::Cube, true);
   const bool isMix = token.is("__mix__");
-  if (!isMix && !token.is("KERNEL_TASK_TYPE_DEFAULT")) return std::nullopt;
+  if (!isMix && !token.text.starts_with("KERNEL_TASK_TYPE")) return std::nullopt;
   const Tokens operands = operandsAfter(outline.tokens, index);
   std::string operand;
   for (const Token &each : operands)
-    operand = each.is("::") ? "" : operand.append(isOneOf(each, {"(", ")"}) ? "" : each.text);
-  if (const auto type = isMix ? typeOfRatio(operand) : typeOfConstant(operand))
-    return stated(*type, operand.ends_with("_ONLY"));
+    operand =
+        each.is("::") || (!isMix && each.is(",")) ? "" : operand.append(isOneOf(each, {"(", ")"}) ? "" : each.text);
+  if (const auto type = isMix ? typeOfRatio(operand) : typeOfConstant(operand)) {
+    return stated(*type, operand.ends_with("_ONLY"),
+                  isMix ? "" : fmt::format(R"( ::aicore::sdk::useName("{}", {{}});)", operand));
+  }
   if (isMix && operand.find_first_not_of("0123456789,") != std::string::npos)
     return StatedType{std::nullopt, fmt::format("(::aicore::sdk::typeOfRatio<{}>())", textOf(operands))};
+  if (operand == "KERNEL_TYPE_VECTORCORE" || operand == "KERNEL_TYPE_MIX_AICORE" || operand == "KERNEL_TYPE_MAX")
+    rejectAt(outline, index, say("the kernel type {} is reserved", operand));
   throw Fatal(unsupported(say("the kernel type {}({})", token.text, operand), {outline.unit.locate(index)}));
+}
+
+std::optional<StatedType> defaultTypeOf(const Outline &outline, const Declaration &kernel) {
+  std::vector<size_t> places = kernel.qualifiers;
+  for (size_t i = kernel.open; i < kernel.close; ++i) {
+    if (outline.tokens[i].is("KERNEL_TASK_TYPE_DEFAULT")) places.push_back(i);
+  }
+  for (const Declaration &each : outline.declarations) {
+    if (!each.isDefinition() && outline.nameOf(each) == outline.nameOf(kernel) && each.scope == kernel.scope)
+      places.insert(places.end(), each.qualifiers.begin(), each.qualifiers.end());
+  }
+  for (const size_t place : places) {
+    if (std::optional<StatedType> stated = statedAt(outline, place)) return stated;
+  }
+  return std::nullopt;
+}
+
+bool lacksOneKindOfCore(const StatedType &stated) {
+  return stated.type == KernelType::Vector || stated.type == KernelType::Cube;
 }
 
 /// The parameter that is marked as the system workspace, or else is called so, or nothing.
@@ -95,25 +126,46 @@ std::string expressionOf(KernelType type) {
 }
 
 std::optional<StatedType> statedTypeOf(const Outline &outline, const Declaration &kernel) {
-  std::vector<size_t> places = kernel.qualifiers;
+  const std::optional<StatedType> byDefault = defaultTypeOf(outline, kernel);
+  std::optional<StatedType> whole = byDefault;
+  std::map<std::optional<uint64_t>, StatedType> byKey;
   for (size_t i = kernel.open; i < kernel.close; ++i) {
-    if (outline.tokens[i].is("KERNEL_TASK_TYPE_DEFAULT")) places.push_back(i);
+    if (!outline.tokens[i].is("KERNEL_TASK_TYPE")) continue;
+    const std::vector<Tokens> operands = splitList(operandsAfter(outline.tokens, i));
+    const std::optional<StatedType> own = statedAt(outline, i);
+    if (!own || operands.size() != 2 || mentions(operands[0].first(operands[0].empty() ? 0 : 1), {"-"}))
+      rejectAt(outline, i, "KERNEL_TASK_TYPE takes a key that is not negative, and a kernel type");
+    byKey.emplace(literalKeyOf(operands[0]), *own);
+    const StatedType others = whole.value_or(*own);
+    const auto choose = [&](const std::string &forKey, const std::string &otherwise) {
+      return forKey == otherwise ? forKey
+                                 : fmt::format("(TILING_KEY_IS({}) ? {} : {})", textOf(operands[0]), forKey, otherwise);
+    };
+    whole = StatedType{own->type == others.type ? own->type : std::nullopt, choose(own->expression, others.expression),
+                       choose(own->isUnmixed, others.isUnmixed), others.chipChecks + own->chipChecks};
   }
-  for (const Declaration &each : outline.declarations) {
-    if (!each.isDefinition() && outline.nameOf(each) == outline.nameOf(kernel) && each.scope == kernel.scope)
-      places.insert(places.end(), each.qualifiers.begin(), each.qualifiers.end());
+  for (const TestedKey &key : testedKeysOf(outline, kernel)) {
+    const auto own = byKey.find(key.value);
+    // A key that is not written as a number may be this one.
+    if (whole && !byDefault && own == byKey.end() && !byKey.contains(std::nullopt))
+      rejectAt(outline, key.token, say("tiling key {} has no kernel type, although other keys have", key.value),
+               "Give it one with KERNEL_TASK_TYPE, or add KERNEL_TASK_TYPE_DEFAULT.");
+    if (key.isInList && (!byDefault || lacksOneKindOfCore(own != byKey.end() ? own->second : *byDefault)))
+      rejectAt(outline, key.token, "TILING_KEY_LIST needs a default kernel type, and both cube and vector cores",
+               "Use KERNEL_TYPE_MIX_AIC_1_1 or KERNEL_TYPE_MIX_AIC_1_2.");
   }
-  for (const size_t place : places) {
-    if (std::optional<StatedType> stated = statedAt(outline, place)) return stated;
-  }
-  return std::nullopt;
+  return whole;
 }
 
 std::string kernelEntry(const Outline &outline, const Declaration &kernel, const std::string &type) {
   std::string entry =
       fmt::format(R"(AICORE_KERNEL_AS("{}", {}{}))", outline.nameOf(kernel), type, launchBoundOf(outline, kernel));
-  if (const std::optional<StatedType> stated = statedTypeOf(outline, kernel); stated && stated->isUnmixed)
-    entry += " AICORE_UNMIXED_KERNEL";
+  if (const std::optional<StatedType> stated = statedTypeOf(outline, kernel)) {
+    entry += stated->chipChecks;
+    if (stated->isUnmixed == "true") entry += " AICORE_UNMIXED_KERNEL";
+    else if (stated->isUnmixed != "false") entry += fmt::format("if{}{{AICORE_UNMIXED_KERNEL}}", stated->isUnmixed);
+  }
+  entry += tilingStructChecks(outline, kernel);
   entry += parameterNames(outline.parametersOf(kernel));
   const std::string_view workspace = workspaceOf(outline.parametersOf(kernel));
   if (!workspace.empty() && outline.mentions("GetSysWorkSpacePtr"))

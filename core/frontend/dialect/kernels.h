@@ -7,14 +7,16 @@
 namespace aicore {
 
 struct StatedType {
-  /// Absent where it takes the compiler to work out a `__mix__`.
+  /// Absent where it takes the compiler to work out a `__mix__`, or where the tiling key decides.
   std::optional<abi::KernelType> type;
   std::string expression;
-  /// It has no core of the other kind to synchronise with.
-  bool isUnmixed = false;
+  /// An expression: it has no core of the other kind to synchronise with.
+  std::string isUnmixed = "false";
+  /// Statements that report a type which the chip's pages do not list.
+  std::string chipChecks{};
 };
 
-/// From the qualifiers of any of its declarations, or KERNEL_TASK_TYPE_DEFAULT in its body.
+/// From the qualifiers of any of its declarations, or KERNEL_TASK_TYPE and KERNEL_TASK_TYPE_DEFAULT in its body.
 std::optional<StatedType> statedTypeOf(const Outline &outline, const Declaration &kernel);
 std::string expressionOf(abi::KernelType type);
 

@@ -1,6 +1,7 @@
 #include "frontend/dialect/outline.h"
 
 #include <map>
+#include <utility>
 
 namespace aicore {
 namespace {

@@ -13,11 +13,12 @@ namespace {
 
 void removeKeywords(Tokens tokens, Edits &edits) {
   for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!isFunctionQualifier(tokens[i]) && !isOneOf(tokens[i], {"KERNEL_TASK_TYPE_DEFAULT", "__kfc_workspace__"}))
+    if (!isFunctionQualifier(tokens[i]) &&
+        !isOneOf(tokens[i], {"KERNEL_TASK_TYPE", "KERNEL_TASK_TYPE_DEFAULT", "__kfc_workspace__"}))
       continue;
-    const bool hasOperands =
-        isOneOf(tokens[i], {"__mix__", "__launch_bounds__", "__maxnreg__", "KERNEL_TASK_TYPE_DEFAULT"}) &&
-        !operandsAfter(tokens, i).empty();
+    const bool hasOperands = isOneOf(tokens[i], {"__mix__", "__launch_bounds__", "__maxnreg__", "KERNEL_TASK_TYPE",
+                                                 "KERNEL_TASK_TYPE_DEFAULT"}) &&
+                             !operandsAfter(tokens, i).empty();
     const size_t last = hasOperands ? std::min(matchingBracket(tokens, i + 1), tokens.size() - 1) : i;
     for (; i <= last; ++i) edits.replace(i, "");
     --i;
@@ -191,7 +192,7 @@ Rendering Rewriter::rewrite(const Outline &outline, const Rewriting &how) const 
   rewriteLoopAddresses(tokens, edits);
   rewriteLaunches(tokens, edits);
   declareLaunchedKernels(outline, edits);
-  if (hasThreads(outline)) prelude += openThreadNames(outline, edits);
+  if (hasThreads(outline) || std::ranges::any_of(isThreadCode, std::identity{})) prelude += openThreadNames(outline, edits);
   for (const size_t assertion : how.ignoredAssertions)
     edits.leaveOut(assertion, matchingBracket(tokens, assertion + 1) + 1);
   for (size_t i = 0; !how.filesDone.empty() && i < tokens.size(); ++i) {

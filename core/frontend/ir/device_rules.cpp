@@ -7,6 +7,7 @@
 #include "base/text/path.h"
 #include "frontend/ir/kernel_instances.h"
 #include "frontend/ir/library_calls.h"
+#include "frontend/ir/utility_calls.h"
 
 namespace aicore::ir {
 namespace {
@@ -183,7 +184,8 @@ private:
   void checkCall(Definition caller, Level level, std::string_view line, bool hasVectorScope) {
     const Module &module = *caller.module;
     const std::string_view symbol = calleeOf(line);
-    if (const std::string_view name = simtFunctionIn(symbol); level == Level::Scalar && !name.empty()) {
+    const bool mayBeScalar = level == Level::Scalar || level == Level::Any;
+    if (const std::string_view name = mayBeScalar ? simtFunctionIn(symbol) : ""; !name.empty()) {
       findings_.push_back({{Code::WrongChip,
                             Severity::Error,
                             say("device code calls {}, which only a chip with SIMT has", name),
@@ -193,6 +195,7 @@ private:
     }
     const Definition callee = code_.resolve(module, symbol);
     if (!callee || !callee.function->place.file.starts_with(origins_.projectRoot)) {
+      checkUtilityCall(module, line, findings_);
       auto refusal = refusalOfLibraryCall(code_, module, symbol, origins_.sdkRoot, level == Level::Scalar);
       if (!refusal) return;
       if (const std::string name = plainNameOf({.symbol = std::string(symbol)});

@@ -58,7 +58,8 @@ size_t calleeAt(std::string_view line) {
   return kNone;
 }
 
-/// The last name of a mangled symbol's first run of them.
+} // namespace
+
 std::string_view nameInSymbol(std::string_view symbol) {
   if (symbol.starts_with("llvm.")) return symbol.substr(5, symbol.find('.', 5) - 5);
   std::string_view name = symbol;
@@ -71,8 +72,6 @@ std::string_view nameInSymbol(std::string_view symbol) {
   }
   return name;
 }
-
-} // namespace
 
 std::string plainNameOf(const Function &function) {
   if (function.name.empty()) return std::string(nameInSymbol(function.symbol));

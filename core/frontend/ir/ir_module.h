@@ -27,6 +27,8 @@ struct Function {
   std::optional<std::string_view> marked(std::string_view word) const;
 };
 
+/// The last name of a mangled symbol's first run of them.
+std::string_view nameInSymbol(std::string_view symbol);
 /// Without its scopes and its template arguments.
 std::string plainNameOf(const Function &function);
 

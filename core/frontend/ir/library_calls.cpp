@@ -90,11 +90,10 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
 std::string_view simtFunctionIn(std::string_view symbol) {
   constexpr std::string_view kNamespace = "_ZN6aicore4simt";
   if (!symbol.starts_with(kNamespace)) return {};
-  size_t at = kNamespace.size(), length = 0;
-  for (; at < symbol.size() && symbol[at] >= '0' && symbol[at] <= '9'; ++at) length = 10 * length + (symbol[at] - '0');
+  const std::string_view name = nameInSymbol(symbol), own = symbol.substr(kNamespace.size());
   // What lies deeper is a member of a type, or has a name of the C library's.
-  if (at + length >= symbol.size() || (symbol[at + length] != 'E' && symbol[at + length] != 'I')) return {};
-  const std::string_view name = symbol.substr(at, length);
+  const std::string mangled = fmt::format("{}{}", name.size(), name);
+  if (!own.starts_with(mangled + 'E') && !own.starts_with(mangled + 'I')) return {};
   // Scalar code has its own min and max, and shares some of the asc_ names, which the run judges.
   return name.starts_with("asc_") || name == "min" || name == "max" ? "" : name;
 }

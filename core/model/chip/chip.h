@@ -104,7 +104,9 @@ struct Chip {
   std::vector<OwnCast> ownCasts{};
   /// Calls that the manual says it lacks. Vector functions have their own.
   std::string_view lacks = " ";
-  /// The same for the library's functions, whose names may be those of other calls.
+  /// Calls whose pages leave it out, although working kernels or other pages use them there.
+  std::string_view omits = " ";
+  /// The same as `lacks` for the library's functions, whose names may be those of other calls.
   std::string_view libraryHas = " * ", libraryLacks = " ";
   /// If the library's functions are composed as on another chip.
   std::shared_ptr<const Chip> composesAs{};

@@ -29,6 +29,9 @@ Features featuresOf(std::initializer_list<Feature> features) {
   " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) DataCopyPad(mode) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
+#define AICORE_USED_ON_EDGE_CHIPS                                                                                      \
+  " printf clock Std::tuple Std::integral_constant GlobalTensor::operator() GlobalTensor::ReinterpretCast TSCM "       \
+  " Layout TensorTrait CeilDivision "
 
 Features since310P() {
   return featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride, MergeRegister, Load3DV2,
@@ -178,7 +181,7 @@ Chip ascend310() {
       .reduceOrders = 0b0001,
       .column = TypeColumn::Of310,
       .lacks = " NdDmaDci asc* MarkStamp Nop GetBroadcastTilingInfo SetL2CacheHint MetricsProf* SetStoreAtomicConfig "
-               "SetMMRowMajor SetMMColumnMajor GetStoreAtomicConfig " AICORE_CALLS_OF_950,
+               "SetMMRowMajor SetMMColumnMajor GetStoreAtomicConfig CheckLocalMemoryIA " AICORE_CALLS_OF_950,
       .times = timesOf310(),
   };
 }
@@ -257,6 +260,7 @@ Chip ascend910B() {
                "asc_set_l0c2gm_quant_post asc_set_l0c2gm_relu_alpha asc_set_l12l0_padding_val asc_set_l3d_rpt_b "
                "asc_set_ndim_* asc_set_store_atomic_config_v2 asc_set_ub2gm_* asc_store_dev asc_sync_intra_arrive "
                "asc_sync_intra_wait asc_unlock " AICORE_CALLS_OF_950 " GetReduceRepeatMaxMinSpr(value) ",
+      .omits = " GlobalTensor::ReinterpretCast KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE ",
       .times = k910BTimes,
   };
 }
@@ -342,7 +346,9 @@ Chip ascend950() {
                "asc_set_ffts_base_addr asc_set_l0c_copy_params asc_set_l13d_size asc_set_mask_count "
                "asc_set_mask_norm asc_set_store_atomic_config_v1 asc_set_vector_mask asc_shiftleft asc_shiftright "
                "asc_shiftright_round asc_sqrt asc_squeeze asc_sub asc_sub_relu asc_sub_scalar asc_uint82half "
-               "asc_dcci_entire_ub asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex ",
+               "asc_dcci_entire_ub asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex "
+               "CheckLocalMemoryIA ",
+      .omits = " ListTensorDesc TensorDesc KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE ",
       .times = k950Times,
   };
 }
@@ -448,8 +454,9 @@ Chip ascend310P() {
       "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
       "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
-      "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx MakeTensorTrait " AICORE_CALLS_OF_950
+      "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx MakeTensorTrait TILING_KEY_LIST " AICORE_CALLS_OF_950
       " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
+  chip.omits = " KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AI* " AICORE_USED_ON_EDGE_CHIPS;
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
       " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 "
@@ -531,8 +538,10 @@ Chip ascend310B() {
                "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "
                "WriteSpmBuffer Async CountBitsCntSameAsSignBit CountLeadingZero GetBitCount GetICachePreloadStatus "
                "GetSFFValue GetTaskRatio InitBufPool LocalMemAllocator Trap Crd2Idx MakeTensorTrait "
-               "ListTensorDesc GetDataBlockSizeInBytes " AICORE_CALLS_OF_950
+               "ListTensorDesc GetDataBlockSizeInBytes TILING_KEY_LIST " AICORE_CALLS_OF_950
                " Cast(bfloat16_t) Cast(scalar) Compare(operator) MulAddDst(widening) " AICORE_CALLS_OF_TWO_CORES;
+  chip.omits = " SetFlag WaitFlag AllocEventID FetchEventID ReleaseEventID GetTPipePtr GetBaseAddr GetSysWorkSpacePtr "
+               "GetUserWorkspace SetSysWorkspace Std::max Std::min TensorDesc KERNEL_TYPE_* " AICORE_USED_ON_EDGE_CHIPS;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

@@ -24,9 +24,16 @@ struct Buffer {
   SiteId lastChange = 0;
   /// Set by the last EnQue or FreeTensor, for the next DeQue or AllocTensor to wait on.
   std::optional<EventToken> pendingEvent{};
-  /// Its address was chosen by a pool, an allocator or the user, so it is not one of the TPipe's 64.
+  /// Its address was chosen by a pool, an allocator or the user.
   bool isPlaced = false;
   int32_t userTag = 0;
+  /// The pool of the user's own that it is in, and whether a Reset of that has ended it.
+  const void *customPool = nullptr;
+  bool isDropped = false;
+  /// It is one of the TPipe's 64.
+  bool isCounted = false;
+  /// It comes from a TPipe or an allocator, and is no static array.
+  bool isHandedOut = false;
   /// Of a TIK tensor.
   std::string name{};
 };
@@ -55,10 +62,14 @@ struct PipeState {
   std::optional<abi::Tensor> spill{};
   /// The latest on-chip array and call of asc_get_phy_buf_addr, or 0.
   SiteId array = 0, bareOffset = 0;
+  void *handle = nullptr; ///< What GetTPipePtr returns.
+  /// The calls that have taken the spare memory: those of PopStackBuffer, and the last of a library.
+  std::vector<SiteId> pops{};
+  std::optional<SiteId> libraryPop{};
 };
 
 struct EventFlags {
-  uint8_t set = 0, allocated = 0; ///< One bit for each id.
+  uint8_t set = 0, allocated = 0, fetched = 0; ///< One bit for each id.
 };
 
 /// One for each 512 bytes of L0C.
@@ -118,11 +129,16 @@ struct BlockState {
   /// From SetShapeInfo. A tensor holds its place here, from 1, so that it stays cheap to copy.
   std::vector<abi::Shape> shapes{};
   References references{};
+  /// From CheckLocalMemoryIA, each with its call.
+  std::vector<std::pair<abi::UbWatch, SiteId>> watches{};
   uint8_t *systemWorkspace = nullptr;
   /// A vector core whose cube core serves its Matmul calls.
   bool isMatmulClient = false;
   /// What GetSystemCycle last gave.
   int64_t ticks = 0;
+  /// The bytes that it has dumped, and those that the register function of that serial has printed or dumped.
+  int64_t dumpedBytes = 0, functionPrintBytes = 0;
+  uint64_t printingFunction = 0;
   /// By site: how often the block has made the call.
   std::vector<uint32_t> turns{};
   /// The call to a library that began last.

@@ -44,6 +44,8 @@ int printOne(const std::string &flags, std::string_view length, char conversion,
 
 int print(const char *format, std::initializer_list<PrintArgument> arguments) {
   const PrintArgument *next = arguments.begin();
+  // The device stores the format, eight bytes for each argument, and the strings. The eight is assumed.
+  auto stored = static_cast<int64_t>(std::strlen(format) + 1 + sizeof(uint64_t) * arguments.size());
   int written = 0;
   while (*format != '\0') {
     if (*format == '%') {
@@ -55,7 +57,9 @@ int print(const char *format, std::initializer_list<PrintArgument> arguments) {
           arguments.end() - next > std::count(flags.begin(), flags.end(), '*')) {
         for (size_t star = 0; (star = flags.find('*')) != std::string::npos;)
           flags.replace(star, 1, std::to_string(static_cast<int>(next++->integer)));
-        written += printOne(flags, length, conversion, *next++);
+        const int printed = printOne(flags, length, conversion, *next++);
+        written += printed;
+        if (conversion == 's') stored += printed + 1;
         format = modifiers + length.size() + 1;
         continue;
       }
@@ -64,6 +68,7 @@ int print(const char *format, std::initializer_list<PrintArgument> arguments) {
     std::putchar(*format++);
     ++written;
   }
+  abi::aicore_count_print(stored);
   return written;
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Slot::Kind;
 
-constexpr int64_t kFlags = 16, kPairMode = 4;
+constexpr int64_t kFlags = 16, kPairMode = 4, kFirstBarrierFlag = 11, kLastBarrierFlag = 14;
 
 void requireHardware(const Call &call) {
   if (call.chip().cubeCores == 0) {
@@ -52,12 +52,14 @@ struct Group {
   }
 };
 
+Text describeWrongMode(const Call &call, int64_t mode) {
+  return say("the mode of {} is {}, but the {} has the modes {}", call.api(), mode, call.chip().name,
+             call.has(Feature::PipeWaits) ? "0, 1, 2 and 4" : "0, 1 and 2");
+}
+
 void checkMode(const Call &call, int64_t mode) {
-  if (mode > 2 && (mode != kPairMode || !call.has(Feature::PipeWaits))) {
-    call.fail(Code::ParameterRange,
-              say("the mode of {} is {}, but the {} has the modes {}", call.api(), mode, call.chip().name,
-                  call.has(Feature::PipeWaits) ? "0, 1, 2 and 4" : "0, 1 and 2"));
-  }
+  if (mode > 2 && (mode != kPairMode || !call.has(Feature::PipeWaits)))
+    call.fail(Code::ParameterRange, describeWrongMode(call, mode));
   const Group group(call);
   if (mode == 1 && !call.core.hasVector)
     call.fail(Code::EventMisuse, "mode 1 joins the vector cores of a block, but is used on a cube core");
@@ -70,6 +72,31 @@ void checkMode(const Call &call, int64_t mode) {
 void checkPairFlag(const Call &call, int64_t flag) {
   call.requireRange("flagId", flag, 0, (call.core.hasVector ? kFlags : 2 * kFlags) - 1,
                     "The cube core adds 16 to reach its second vector core.");
+}
+
+/// In modes 0, 1 and 2 the chip takes the low four bits.
+int64_t lowBitsOf(const Call &call, int64_t flag) {
+  if (flag < 0 || flag >= kFlags) {
+    call.report(Severity::Warning, Code::ParameterRange,
+                say("{} of {} is {}, but must be {}", "flagId", call.api(), flag, say("{} to {}", 0, kFlags - 1)),
+                "The chip takes its low four bits.");
+  }
+  return flag & (kFlags - 1);
+}
+
+void checkSharedFlag(const Call &call, int64_t mode, int64_t flag) {
+  Meetings &meetings = Meetings::of(call);
+  if (flag >= kFirstBarrierFlag && flag <= kLastBarrierFlag) meetings.barrierFlag = call.site;
+  if (flag < 2 && call.core.block.isMatmulClient)
+    call.report(Severity::Warning, Code::EventMisuse, say("this flag may also be one of {}'s own", "Matmul"),
+                "Each Matmul object uses two flags, from 0 on.");
+  FlagUse &use = meetings.flagUses[{call.core.index, flag}];
+  if (use.mode != mode && use.unanswered > 0) {
+    call.report(Severity::Error, Code::EventMisuse,
+                say("flag {} is set in mode {} before the wait for its set in mode {}", flag, mode, use.mode),
+                "Wait first, or use another flag.");
+  }
+  use = {mode, use.unanswered + (mode < 2 ? 1 : 0)};
 }
 
 SignalRoute routeOf(const Call &call, int64_t mode, int64_t flag) {
@@ -105,6 +132,7 @@ bool meetAll(const Call &call, bool vectorCoresOnly, abi::Event pipes) {
   const int64_t coresInBlock = (last.hasVector ? last.ratio : 0) + (vectorCoresOnly ? 0 : 1),
                 id = vectorCoresOnly ? 0 : 1;
   Meetings &meetings = Meetings::of(call);
+  meetings.hasHardwareBarrier = true;
   meetings.signal(
       call, pipes.from,
       {{Kind::Barrier, 0, id}, call.machine.blockCount * coresInBlock, slotsOf(call, Kind::Barrier, id, takesPart)},
@@ -126,8 +154,17 @@ void setCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag) {
               say("{} cannot follow {} in mode {}", call.api(), pipe == Pipe::S ? "PIPE_S" : "PIPE_ALL", mode),
               "Name the pipe whose work the other core needs, such as PIPE_MTE3 or PIPE_FIX.");
   }
-  if (mode == kPairMode) checkPairFlag(call, flag);
-  Meetings::of(call).signal(call, pipe, routeOf(call, mode, mode == kPairMode ? flag : flag % kFlags),
+  if (mode == kPairMode) {
+    checkPairFlag(call, flag);
+    if (flag % kFlags >= kFirstBarrierFlag)
+      call.report(Severity::Warning, Code::ParameterRange,
+                  say("the manual's pages disagree on whether mode 4 has flag {}", flag),
+                  "Use 0 to 10, and 16 to 26 for the second vector core.");
+  } else {
+    flag = lowBitsOf(call, flag);
+    checkSharedFlag(call, mode, flag);
+  }
+  Meetings::of(call).signal(call, pipe, routeOf(call, mode, flag),
                             mode == 0 ? call.core.blockIndex() : call.core.index);
 }
 
@@ -137,10 +174,19 @@ bool waitForCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t fla
     checkMode(call, mode);
     if (pipe == Pipe::All)
       call.fail(Code::ParameterRange, say("{} cannot name PIPE_ALL", call.api()), "Name one pipe.");
+  } else if (mode > 2 || pipe == Pipe::All) {
+    // This chip ignores both.
+    call.report(Severity::Warning, Code::ParameterRange,
+                mode > 2 ? describeWrongMode(call, mode) : say("{} cannot name PIPE_ALL", call.api()));
   }
   const bool isPair = call.has(Feature::PipeWaits) && mode == kPairMode;
-  if (isPair) checkPairFlag(call, flag);
-  else flag &= kFlags - 1;
+  if (isPair) {
+    checkPairFlag(call, flag);
+  } else {
+    flag = lowBitsOf(call, flag);
+    int64_t &unanswered = Meetings::of(call).flagUses[{call.core.index, flag}].unanswered;
+    unanswered = std::max<int64_t>(unanswered - 1, 0);
+  }
   // The scalar pipe issues all the others' instructions.
   Meetings::of(call).beginWait(call, call.has(Feature::PipeWaits) && pipe != Pipe::S ? pipe : Pipe::All,
                                {isPair ? Kind::PairFlag : Kind::Flag, call.core.index, flag},

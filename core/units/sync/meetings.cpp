@@ -122,32 +122,38 @@ void Meetings::describeWaits(const Machine &machine, Diagnostic &diagnostic) con
 }
 
 void Meetings::reportLeftovers(Machine &machine) const {
-  const auto report = [&](SiteId site, Text message, Text help) {
-    machine.diagnostics.add({Code::EventMisuse,
-                             Severity::Warning,
-                             std::move(message),
-                             std::move(help),
-                             {machine.sites.at(site, machine.sites[site].api)}});
-  };
+  marks.reportOpen(machine);
+  if (softwareSync && machine.reusesCores()) {
+    reportAtEnd(machine, *softwareSync,
+                say("{} can hang, because only {} of the {} blocks run at once", machine.sites[*softwareSync].api,
+                    machine.blocksAtOnce, machine.blockCount),
+                "Launch no more blocks than the chip has cores.", Severity::Error);
+  }
+  if (barrierFlag && hasHardwareBarrier)
+    reportAtEnd(machine, *barrierFlag, say("this flag may also be one of {}'s own", "SyncAll"),
+                "It uses the flags 11 to 14.");
   for (const auto &[slot, inbox] : inboxes_) {
-    if (isCounter(slot) && !inbox.rounds.empty()) {
-      report(inbox.rounds.front()->site, say("the cross-core flag {} is still set when the kernel ends", slot.id),
-             "The next kernel can see it. Wait once for each set, the last ones too.");
+    if (inbox.rounds.empty()) continue;
+    if (slot.kind == Slot::Kind::BlockFlag) reportUnpaired(machine, inbox.rounds.front()->site);
+    if (isCounter(slot)) {
+      reportAtEnd(machine, inbox.rounds.front()->site,
+                  say("the cross-core flag {} is still set when the kernel ends", slot.id),
+                  "The next kernel can see it. Wait once for each set, the last ones too.");
     }
   }
   for (const auto &[slot, gathering] : gatherings_) {
     if (gathering.open.empty()) continue;
     const Round &round = gathering.open.front();
-    report(
-        round.site,
+    reportAtEnd(
+        machine, round.site,
         say("only {} of the {} cores that share the cross-core flag {} set it", round.arrived, round.senders, slot.id),
         "The next kernel can see it. Every core of the group must set it equally often.");
   }
   for (const auto &ofCore : mutexes) {
     for (const MutexState &mutex : ofCore) {
       if (mutex.lockedAt)
-        report(*mutex.lockedAt, "a mutex is still locked when the kernel ends",
-               "Give each Lock its Unlock, on the same pipe.");
+        reportAtEnd(machine, *mutex.lockedAt, "a mutex is still locked when the kernel ends",
+                    "Give each Lock its Unlock, on the same pipe.");
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "model/machine/call.h"
+#include "units/sync/marks.h"
 
 namespace aicore {
 
@@ -44,6 +44,11 @@ struct MutexState {
   bool isAllocated = false;
 };
 
+/// A core's last mode for one flag, and its sets in modes 0 and 1 that it has not yet waited for.
+struct FlagUse {
+  int64_t mode = 0, unanswered = 0;
+};
+
 /// What units/service.h keeps for a core.
 struct ServiceState {
   std::deque<std::vector<uint8_t>> mail;
@@ -63,6 +68,12 @@ public:
   std::vector<ServiceState> services;
   std::optional<SiteId> unmixedKernel;
   bool hasBlockOrder = false;
+  Marks marks;
+  /// By core and flag.
+  std::map<std::pair<uint32_t, int64_t>, FlagUse> flagUses;
+  /// A call that polls a workspace, and a set of one of the flags that SyncAll uses in hardware.
+  std::optional<SiteId> softwareSync, barrierFlag;
+  bool hasHardwareBarrier = false;
 
   uint32_t newMeeting() { return ++meetings_; }
 
@@ -75,7 +86,7 @@ public:
 
   /// Adds what each core and pipe waits for, and the signals that lack a partner.
   void describeWaits(const Machine &machine, Diagnostic &diagnostic) const;
-  /// Reports flags that are still set, and mutexes that are still locked.
+  /// Reports what shows only at the launch's end, such as flags that are still set and mutexes that are still locked.
   void reportLeftovers(Machine &machine) const;
 
 private:

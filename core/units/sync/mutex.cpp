@@ -49,6 +49,9 @@ uint8_t useMutex(const Call &call, abi::MutexAction action, Pipe pipe, int64_t i
     if (id >= kUserMutexes)
       call.report(Severity::Warning, Code::EventMisuse, say("mutex {} is reserved for the system", id),
                   "Use the ids 0 to 27.");
+    else if (call.core.block.pipe.created && !mutexes[id].isAllocated)
+      call.report(Severity::Warning, Code::EventMisuse,
+                  say("mutex {} does not come from AllocMutexID, so the TPipe may use it too", id));
     [[fallthrough]];
   case abi::MutexAction::LockAnyId: lock(call, mutexes[id], pipe, id); break;
   case abi::MutexAction::Unlock: unlock(call, mutexes[id], pipe, id); break;
@@ -58,10 +61,12 @@ uint8_t useMutex(const Call &call, abi::MutexAction action, Pipe pipe, int64_t i
       call.fail(Code::EventMisuse, say("all {} mutex ids are allocated", kUserMutexes),
                 "Call ReleaseMutexID when an id has served.");
     mutexes[id].isAllocated = true;
+    Meetings::of(call).marks.exchange(call, abi::Mark::MutexId, id, 1);
     break;
   case abi::MutexAction::Release:
     if (!std::exchange(mutexes[id].isAllocated, false))
       call.fail(Code::EventMisuse, say("mutex {} is released, but is not allocated", id));
+    Meetings::of(call).marks.exchange(call, abi::Mark::MutexId, id, 0);
     break;
   }
   return static_cast<uint8_t>(id);

@@ -24,9 +24,22 @@ void releaseEverything(BlockState &block) {
 
 } // namespace
 
-void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, int64_t bytes) {
+void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, int64_t bytes, bool isHandedOut) {
+  const auto isOfOtherKind = [&](const Buffer &buffer) {
+    return buffer.isHandedOut != isHandedOut && call.chip().spaceOf(buffer.position) == space;
+  };
+  if (space != Space::UB && std::ranges::any_of(call.core.block.pipe.buffers, isOfOtherKind)) {
+    call.report(
+        Severity::Warning, Code::BufferCapacity,
+        say("{} has both static arrays and allocated buffers, which the manual does not support", nameOf(space)));
+  }
   const MemorySpec &memory = call.chip().memory(space);
   const int64_t needed = used + count * bytes;
+  if (const UbVariables &variables = call.machine.ubVariables;
+      space == Space::UB && variables.staticBytes() != 0 && needed > variables.floor()) {
+    call.fail(Code::BufferCapacity, say("{} bytes of static and {} of dynamic UB pass the {} that a kernel{} may use",
+                                        variables.staticBytes(), needed, memory.bytes - memory.reserved, ""));
+  }
   if (needed <= memory.bytes - memory.reserved) return;
   const Text request = used != 0 ? say("{} x {} bytes, after {} already allocated, make {} bytes of {}", count, bytes,
                                        used, needed, nameOf(space))
@@ -56,7 +69,7 @@ void changePipe(const Call &call, abi::PipeAction action) {
   }
   releaseEverything(call.core.block);
   if (action == abi::PipeAction::Reset) resetState(call);
-  else pipe.created.reset();
+  else pipe.created.reset(), pipe.handle = nullptr;
   if (action != abi::PipeAction::DestroyWithoutBarrier) call.issue(operations::kPipeBarrier, {.pipe = Pipe::All});
 }
 
@@ -72,7 +85,7 @@ uint32_t allocateBuffers(const Call &call, Position position, int64_t count, int
   call.requireRange("len", bytes, 0, std::numeric_limits<uint32_t>::max());
   PipeState &pipe = call.core.block.pipe;
   if (const int64_t total =
-          std::ranges::count(std::span(pipe.buffers).subspan(pipe.retiredBuffers), false, &Buffer::isPlaced) + count;
+          std::ranges::count(std::span(pipe.buffers).subspan(pipe.retiredBuffers), true, &Buffer::isCounted) + count;
       total > kMostBuffers) {
     call.fail(Code::BufferCapacity, say("this makes {} buffers, but a kernel may have {}", total, kMostBuffers),
               "Take several tensors from one TBuf with GetWithOffset.");
@@ -80,10 +93,15 @@ uint32_t allocateBuffers(const Call &call, Position position, int64_t count, int
   const Space space = localSpaceOf(call, position);
   const int64_t size = alignUp(bytes, kBlockBytes);
   int64_t &used = pipe.used[static_cast<size_t>(space)];
-  checkCapacity(call, space, used, count, size);
+  checkCapacity(call, space, used, count, size, true);
   const auto first = static_cast<uint32_t>(pipe.buffers.size() + 1);
   for (int64_t i = 0; i < count; ++i, used += size)
-    pipe.buffers.push_back({position, {used, used + size}, call.site, queue});
+    pipe.buffers.push_back({.position = position,
+                            .range = {used, used + size},
+                            .created = call.site,
+                            .queue = queue,
+                            .isCounted = true,
+                            .isHandedOut = true});
   return first;
 }
 
@@ -113,10 +131,18 @@ void releaseEvents(const Call &call, uint32_t queue) {
   }
 }
 
+void checkStillHeld(const Call &call, uint32_t id) {
+  const PipeState &pipe = call.core.block.pipe;
+  if (id > pipe.retiredBuffers && (id > pipe.buffers.size() || !pipe.buffers[id - 1].isDropped)) return;
+  call.report(Severity::Warning, Code::QueueMisuse,
+              say("{} uses a buffer that Reset or Destroy has released", call.api()), "Call InitBuffer again.");
+}
+
 void checkBufferView(const Call &call, const abi::Tensor &buffer, int64_t offset, int64_t bytes) {
   if (buffer.buffer == 0)
     call.fail(Code::QueueMisuse, say("{} is called on a TBuf that has no memory", call.api()),
               "Call InitBuffer on it first.");
+  checkStillHeld(call, buffer.buffer);
   if (offset < 0 || bytes < 0 || offset > buffer.bytes || bytes > buffer.bytes - offset) {
     call.fail(Code::OutOfBounds,
               say("{} asks for {} bytes at offset {} of a TBuf that has {}", call.api(), bytes, offset, buffer.bytes),

@@ -18,9 +18,12 @@ std::span<Buffer> buffersOf(const Call &call, uint32_t queue, const abi::Tensor 
 /// FreeAllEvent: waits for the last use of each free buffer.
 void releaseEvents(const Call &call, uint32_t queue);
 
-/// Checks that `count` buffers of `bytes` fit after the `used` bytes of a memory.
-void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, int64_t bytes);
+/// Checks that `count` buffers of `bytes` fit after the `used` bytes of a memory, and that one of the cube's
+/// memories does not have both static arrays and buffers that are handed out.
+void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, int64_t bytes, bool isHandedOut = false);
 
+/// Warns of a buffer that a Reset has taken back.
+void checkStillHeld(const Call &call, uint32_t id);
 /// Checks a TBuf's Get or GetWithOffset.
 void checkBufferView(const Call &call, const abi::Tensor &buffer, int64_t offset, int64_t bytes);
 

@@ -1,5 +1,6 @@
 #include "units/sync/pool.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -29,7 +30,7 @@ void requireMemory(const Call &call, const abi::Pool &pool) {
               "Call InitBufPool for it first.");
 }
 
-/// Returns the address.
+/// Returns the address. The pool must have room for that many more buffers.
 int64_t take(const Call &call, abi::Pool &pool, int64_t bytes, int64_t buffers) {
   if (pool.buffers + buffers > pool.mostBuffers) {
     call.fail(Code::BufferCapacity,
@@ -42,11 +43,35 @@ int64_t take(const Call &call, abi::Pool &pool, int64_t bytes, int64_t buffers) 
                   pool.end - pool.next, pool.end - pool.begin),
               "Make the pool larger, or Reset it before it is divided again.");
   }
-  pool.buffers += buffers;
   return std::exchange(pool.next, pool.next + bytes);
 }
 
 void waitForAllPipes(const Call &call) { call.issue(operations::kPipeBarrier, {.pipe = Pipe::All}); }
+
+/// Whether the function that has one call has called the function that has the other.
+bool isBelow(const Sites &sites, SiteId inner, SiteId outer) {
+  for (std::optional<SiteId> frame = sites[inner].caller; frame; frame = sites[*frame].caller) {
+    if (sites[*frame].caller == sites[outer].caller) return true;
+  }
+  return false;
+}
+
+void checkSpareMemoryIsUnshared(const Call &call, bool isForLibrary) {
+  PipeState &pipe = call.core.block.pipe;
+  const Sites &sites = call.machine.sites;
+  std::optional<SiteId> other = isForLibrary ? std::nullopt : pipe.libraryPop;
+  for (const SiteId pop : pipe.pops) {
+    if (isForLibrary || isBelow(sites, pop, call.site) || isBelow(sites, call.site, pop)) other = pop;
+  }
+  if (other) {
+    call.report(Severity::Warning, Code::OperandOverlap,
+                say("{} takes the same spare memory as {}", call.api(), sites[*other].api),
+                "PopStackBuffer does not nest, and the library's functions use it too. Use a TBuf.",
+                {sites.at(*other, sites[*other].api)});
+  }
+  if (isForLibrary) pipe.libraryPop = call.site;
+  else if (std::ranges::find(pipe.pops, call.site) == pipe.pops.end()) pipe.pops.push_back(call.site);
+}
 
 } // namespace
 
@@ -67,10 +92,13 @@ int64_t takeFromAllocator(const Call &call, Position own, int64_t next, abi::Ten
   call.requireRange("the size in bytes", tensor.bytes, 0, kMostBytes);
   const Space space = localSpaceOf(call, own);
   const int64_t begin = alignUp(next, call.chip().memory(space).alignment), size = alignUp(tensor.bytes, kBlockBytes);
-  checkCapacity(call, space, begin, 1, size);
+  checkCapacity(call, space, begin, 1, size, true);
   std::vector<Buffer> &buffers = call.core.block.pipe.buffers;
-  buffers.push_back(
-      {.position = tensor.position, .range = {begin, begin + size}, .created = call.site, .isPlaced = true});
+  buffers.push_back({.position = tensor.position,
+                     .range = {begin, begin + size},
+                     .created = call.site,
+                     .isPlaced = true,
+                     .isHandedOut = true});
   tensor.offset = begin;
   tensor.buffer = static_cast<uint32_t>(buffers.size());
   return begin + size;
@@ -99,7 +127,7 @@ void createPool(const Call &call, abi::Pool &pool, int64_t bytes, abi::Pool *par
     pool.begin = take(call, *parent, size, pool.mostBuffers);
   } else {
     int64_t &used = call.core.block.pipe.used[static_cast<size_t>(space)];
-    checkCapacity(call, space, used, 1, size);
+    checkCapacity(call, space, used, 1, size, true);
     pool.begin = std::exchange(used, used + size);
   }
   pool = {pool.position, pool.mostBuffers, true, pool.begin, pool.begin + size, pool.begin};
@@ -108,6 +136,7 @@ void createPool(const Call &call, abi::Pool &pool, int64_t bytes, abi::Pool *par
 void resetPool(const Call &call, abi::Pool &pool) {
   pool.next = pool.begin;
   pool.buffers = 0;
+  for (Buffer &buffer : call.core.block.pipe.buffers) buffer.isDropped |= buffer.customPool == &pool;
   waitForAllPipes(call);
 }
 
@@ -118,10 +147,13 @@ void takeFromPool(const Call &call, abi::Pool &pool, uint32_t queue, abi::Tensor
   requireSameMemory(call, buffers.front().position, pool.position, "the pool");
   const auto count = static_cast<int64_t>(buffers.size());
   const int64_t size = alignUp(bytes, kBlockBytes), begin = take(call, pool, count * size, count);
+  pool.buffers += count;
   for (int64_t i = 0; i < count; ++i) placeBuffer(call, queue, i, buffer, begin + i * size, size);
+  for (Buffer &each : buffers) each.isCounted = false;
 }
 
-void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes) {
+void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes,
+                 const abi::Pool *customPool) {
   const std::span<Buffer> buffers = buffersOf(call, queue, buffer);
   call.requireRange("index", index, 0, static_cast<int64_t>(buffers.size()) - 1);
   call.requireRange("the address", address, 0, kMostBytes);
@@ -131,14 +163,28 @@ void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *b
               say("the address given to {} is {}, which is not a multiple of 32", call.api(), address));
   Buffer &placed = buffers[index];
   const int64_t size = alignUp(bytes, kBlockBytes);
-  checkCapacity(call, localSpaceOf(call, placed.position), address, 1, size);
+  checkCapacity(call, localSpaceOf(call, placed.position), address, 1, size, true);
+  if (customPool != nullptr) {
+    requireMemory(call, *customPool);
+    requireSameMemory(call, placed.position, customPool->position, "the pool");
+    if (address < customPool->begin || address + size > customPool->end) {
+      call.report(Severity::Warning, Code::BufferCapacity,
+                  say("{} places a buffer outside its pool, which has the bytes {} to {}", call.api(),
+                      customPool->begin, customPool->end - 1));
+    }
+  }
+  placed.customPool = customPool;
+  placed.isDropped = false;
   placed.range = {address, address + size};
   placed.isPlaced = true;
+  // Pools and libraries keep their own buffers.
+  placed.isCounted = call.api() == "InitBuffer";
   if (buffer != nullptr) viewBuffer(call, buffer->buffer, *buffer);
 }
 
-void viewSpareMemory(const Call &call, abi::Tensor &tensor) {
+void viewSpareMemory(const Call &call, abi::Tensor &tensor, bool isForLibrary) {
   requirePipe(call);
+  checkSpareMemoryIsUnshared(call, isForLibrary);
   const Space space = localSpaceOf(call, tensor.position);
   const MemorySpec &memory = call.chip().memory(space);
   tensor.offset = call.core.block.pipe.used[static_cast<size_t>(space)];

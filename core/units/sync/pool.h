@@ -13,9 +13,10 @@ void createPool(const Call &call, abi::Pool &pool, int64_t bytes, abi::Pool *par
 void resetPool(const Call &call, abi::Pool &pool);
 /// These two move buffers that were made with no size: those of `queue`, or else that of `buffer`.
 void takeFromPool(const Call &call, abi::Pool &pool, uint32_t queue, abi::Tensor *buffer, int64_t bytes);
-void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes);
+void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes,
+                 const abi::Pool *customPool = nullptr);
 
-void viewSpareMemory(const Call &call, abi::Tensor &tensor);
+void viewSpareMemory(const Call &call, abi::Tensor &tensor, bool isForLibrary);
 
 void createSpill(const Call &call, const abi::Tensor *workspace, int64_t bytes);
 void spill(const Call &call, const abi::Tensor &local, const abi::Bursts &bursts, int64_t offset, bool restores);

@@ -48,6 +48,7 @@ public:
       queue_.nextToAllocate = (queue_.nextToAllocate + 1) % queue_.bufferCount;
       if (buffer(id).state != BufferState::Free) continue;
       checkEventBudget(buffer(id).position);
+      checkStillHeld(call_, id);
       receive(id, BufferState::Allocated, tensor);
       const Footprint claimed{.space = localSpaceOf(call_, tensor.position),
                               .allocation = call_.core.index,

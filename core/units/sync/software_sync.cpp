@@ -16,6 +16,7 @@ using Kind = Slot::Kind;
 /// Checks the sizes, and returns the address of the GM workspace. The model leaves that workspace as it is.
 const uint8_t *useWorkspaces(const Call &call, const abi::Workspaces &workspaces, int64_t gmSlots, int64_t ubSlots) {
   const Operand gm(call, *workspaces.gm, "gmWorkspace"), ub(call, *workspaces.ub, "ubWorkspace");
+  Meetings::of(call).softwareSync = call.site;
   ub.requireSpace(Space::UB);
   ub.requireAlignment();
   gm.write(gm.runs(gmSlots * kBlockBytes));
@@ -51,7 +52,15 @@ bool softwareBarrier(const Call &call, const abi::Workspaces &workspaces, bool v
   call.requireRange("usedCores", cores, 0, vectorCoresOf(call));
   if (cores == 0) cores = vectorCoresOf(call);
   if (call.core.blockIndex() >= cores) return false;
-  meetAtWorkspace(call, useWorkspaces(call, workspaces, cores, cores), cores);
+  const uint8_t *workspace = useWorkspaces(call, workspaces, cores, cores);
+  const int64_t wanted = call.machine.blockCount * kBlockBytes;
+  const Allocation *memory = call.machine.gm.find(workspace);
+  if (cores < call.machine.blockCount &&
+      (workspaces.ub->bytes < wanted || (memory != nullptr && memory->bytes - memory->offsetOf(workspace) < wanted))) {
+    call.report(Severity::Warning, Code::BufferCapacity,
+                say("each workspace of SyncAll must have {} bytes, however few cores take part", wanted));
+  }
+  meetAtWorkspace(call, workspace, cores);
   return true;
 }
 
@@ -93,6 +102,8 @@ bool orderBlocks(const Call &call, const abi::Workspaces &workspaces, abi::Block
     call.fail(Code::EventMisuse, say("{} is called before InitDetermineComputeWorkspace", call.api()),
               "Call that first, on every core.");
   }
+  if (action != abi::BlockOrder::Initialise)
+    meetings.marks.balance(call, abi::Mark::BlockOrder, action == abi::BlockOrder::NotifyNext ? 1 : -1);
   if (action == abi::BlockOrder::NotifyNext && own + 1 < vectorCoresOf(call)) {
     const Slot next{Kind::BlockOrder, workspace, own + 1};
     meetings.signal(call, Pipe::All, {next, 1, {next}}, 0);

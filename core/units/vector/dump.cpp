@@ -1,11 +1,13 @@
 #include "units/vector/dump.h"
 
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/numeric/packed_lanes.h"
+#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 
@@ -44,10 +46,54 @@ std::string heading(const Call &call, Type type, const abi::Dump &dump, int64_t 
                      describeCore(call.machine, call.core).english(), place.file, place.line);
 }
 
+/// The prints and dumps of one register function share a part of UB.
+void takeFunctionRoom(Machine &machine, Core &core, int64_t bytes, std::vector<Location> places) {
+  constexpr int64_t kRoom = 2048;
+  BlockState &block = core.block;
+  if (std::exchange(block.printingFunction, machine.level.registerSerial) != machine.level.registerSerial)
+    block.functionPrintBytes = 0;
+  const int64_t earlier = std::exchange(block.functionPrintBytes, block.functionPrintBytes + bytes);
+  if (earlier > kRoom || block.functionPrintBytes <= kRoom) return;
+  machine.diagnostics.add({Code::Limit, Severity::Warning,
+                           say("a register function prints more than the {} bytes that the device keeps for it", kRoom),
+                           "The device writes on past them. Print less in each call.", std::move(places)});
+}
+
+Text describeDropped(std::string_view api, int64_t bytes) {
+  return say("{} prints {} bytes, but by default the device drops a dump of more than {}", api, bytes,
+             kMostDeviceBytes);
+}
+
+void countDump(const Call &call, int64_t bytes) {
+  constexpr int64_t kFunctionHeaderBytes = 72;
+  const int64_t padded = alignUp(bytes, kBlockBytes);
+  if (call.machine.level.registerDepth > 0) {
+    return takeFunctionRoom(call.machine, call.core, kFunctionHeaderBytes + padded,
+                            {call.machine.sites.at(call.site, call.api())});
+  }
+  if (bytes > kMostDeviceBytes)
+    return call.report(Severity::Warning, Code::Limit, describeDropped(call.api(), bytes), "Dump less.");
+  // Only its page limits the sum.
+  if ((call.core.block.dumpedBytes += padded) > kMostDeviceBytes && call.api().starts_with("asc_dump")) {
+    call.report(
+        Severity::Warning, Code::Limit,
+        say("this core has now dumped more than the {} bytes that the device keeps by default", kMostDeviceBytes),
+        "Dump less.");
+  }
+}
+
 std::string dumpRegister(const Call &call, const abi::Tensor &held, const abi::Dump &dump) {
   call.requireValues();
   call.requireRange("dump_size", dump.count, 0, held.bytes / held.elementBytes);
+  countDump(call, dump.count * held.elementBytes);
   return heading(call, held.type, dump, 0, "REG") + listed(held.type, held.origin, dump.count);
+}
+
+/// The buffer keeps only some bits of a quantisation's eight bytes, and of a ReLU's four.
+std::vector<uint8_t> fixpipeFieldsOf(std::vector<uint8_t> bytes, int64_t elementBytes) {
+  const uint64_t fields = elementBytes == 4 ? 0xffffe000ffffe000 : 0x00007fe0ffffe0ff;
+  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] &= static_cast<uint8_t>(fields >> 8 * (i % 8));
+  return bytes;
 }
 
 /// Nested lists, with a dash for each element that the shape has and the dump has not.
@@ -74,6 +120,35 @@ std::string shaped(const Call &call, Type type, const uint8_t *data, int64_t cou
 }
 
 } // namespace
+
+void countPrint(Machine &machine, Core &core, int64_t bytes) {
+  constexpr int64_t kFunctionHeaderBytes = 32;
+  std::vector<Location> places;
+  if (const abi::Site *caller = machine.sites.top()->call) places.push_back({caller->file, caller->line});
+  if (machine.level.registerDepth > 0)
+    takeFunctionRoom(machine, core, alignUp(kFunctionHeaderBytes + bytes, int64_t{8}), std::move(places));
+  else if (bytes > kMostDeviceBytes)
+    machine.diagnostics.add({Code::Limit, Severity::Warning, describeDropped("printf", bytes), "", std::move(places)});
+}
+
+void watchUb(const Call &call, abi::UbWatch watch) {
+  if (!call.core.hasVector) return;
+  // GetPhyAddr gives an address in the model's own memory, which the program has divided by 32 and cut to 32 bits.
+  const uintptr_t firstBlock =
+      reinterpret_cast<uintptr_t>(call.core.memories->get(call.chip(), Space::UB)) / kBlockBytes;
+  for (int64_t *block : {&watch.after, &watch.last}) {
+    const int64_t inUb = static_cast<uint32_t>(static_cast<uintptr_t>(*block) - firstBlock);
+    if (inUb * kBlockBytes <= call.chip().memory(Space::UB).bytes) *block = inUb;
+  }
+  call.requireRange("enableBit", watch.index, 0, 3);
+  call.requireRange("startAddr", watch.after, 0, 65535);
+  call.requireRange("endAddr", watch.last, 0, 65535);
+  // The accesses so far are judged by the old setting.
+  call.machine.stream.flush();
+  auto &watches = call.core.block.watches;
+  std::erase_if(watches, [&](const auto &each) { return each.first.index == watch.index; });
+  if (watch.accesses != 0) watches.emplace_back(watch, call.site);
+}
 
 const uint8_t *peekTensor(const Call &call, const abi::Tensor &tensor) {
   const Space space = call.chip().spaceOf(tensor.position).value_or(Space::GM);
@@ -104,21 +179,24 @@ std::string dumpTensor(const Call &call, abi::Tensor tensor, const abi::Dump &du
     }
     return text;
   }
-  if (tensor.bytes > kMostDeviceBytes) {
-    call.report(Severity::Warning, Code::Limit,
-                say("{} prints {} bytes, but by default the device drops a dump of more than {}", call.api(),
-                    tensor.bytes, kMostDeviceBytes),
-                "Dump it in parts.");
-  }
+  countDump(call, tensor.bytes);
   const Operand operand(call, tensor, "the tensor");
   const bool isTable = operand.space == Space::Bias || operand.space == Space::Fixpipe;
-  if (operand.space == Space::L0A || operand.space == Space::L0B || (isTable && !call.has(Feature::VectorFunctions)))
+  if (operand.space == Space::L0A || operand.space == Space::L0B ||
+      (isTable && (!call.has(Feature::VectorFunctions) || call.api() == "DumpAccChkPoint")))
     call.report(Severity::Warning, Code::WrongPosition,
                 say("on the {}, {} cannot print a tensor in {}", call.chip().name, call.api(), nameOf(operand.space)));
+  if (call.machine.level.registerDepth > 0 && operand.space != Space::UB)
+    call.report(
+        Severity::Error, Code::WrongPosition,
+        say("{}, but a __simd_vf__ function can reach only UB", say("{} reads {}", call.api(), nameOf(operand.space))));
   if (operand.space != Space::GM && operand.offset % kBlockBytes != 0)
     call.report(Severity::Warning, Code::Misaligned,
                 say("{} starts at byte {} of {}, which is not a multiple of 32", call.api(), operand.offset,
                     nameOf(operand.space)));
+  std::vector<uint8_t> kept;
+  if (operand.space == Space::Fixpipe)
+    data = (kept = fixpipeFieldsOf({data, data + tensor.bytes}, tensor.elementBytes)).data();
   text = heading(call, tensor.type, dump, operand.offset, nameOf(operand.space));
   if (dump.style == abi::DumpStyle::Shaped) return text + shaped(call, tensor.type, data, dump.count, *dump.shape);
   return text + listed(tensor.type, data, dump.count);

@@ -61,6 +61,7 @@ void resetState(const Call &call) {
   block.mask.reset(call.site);
   block.atomic = {.site = call.site};
   block.cube.paddingBits = 0;
+  if (call.chip().cubeCores != 0) block.cube.boundary = 0;
   if (!call.has(Feature::WholeControlRegister)) return;
   writeControl(call, ~bit(ControlState::kRealsOverflow), ControlState::kInitial);
   block.vector.dequantForm = abi::DequantForm::Half;

@@ -63,7 +63,7 @@ TEST_CASE("mode 0 joins all cores of one kind, and mode 1 the vector cores of a 
           return;
         log.push_back(0);
         CrossCoreSetFlag<0, PIPE_MTE3>(3);
-        CrossCoreWaitFlag(3 + 16);
+        CrossCoreWaitFlag(3);
         log.push_back(1);
       },
       "910b", 3, Mix1To2));

@@ -63,7 +63,7 @@ TEST_CASE("a core with both units gives each tile to its vector unit") {
           const auto c = zeros<float>(p.m * p.n);
           withMatmul<Matmul<InGm<half>, InGm<half>, InUb>>(p, p.tiling<half>(16, 16), [&](auto &mm) {
             TQue<Position::VECOUT, 1> queue;
-            GetTPipePtr()->InitBuffer(queue, 1, 512 * sizeof(float));
+            TPipe::borrowed.InitBuffer(queue, 1, 512 * sizeof(float));
             for (int tile = 0; mm.Iterate(); ++tile) {
               auto result = queue.AllocTensor<float>();
               mm.GetTensorC(result);

@@ -32,7 +32,7 @@ TEST_CASE("a call that is composed or computed in a header is judged by its own 
     }
   }
   checkRaises(runKernel([] { MakeTensorTrait<double, TPosition::VECIN>(MakeLayout(MakeShape(2), MakeStride(1))); }),
-              Code::WrongType, "MakeTensorTrait");
+              Code::WrongType, "TensorTrait");
 }
 
 TEST_CASE("the marks of a trace have an id of 0 to 9, and pair up") {

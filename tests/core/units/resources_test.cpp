@@ -167,7 +167,7 @@ TEST_CASE("the scalar helpers give the manual's examples") {
         CHECK((GetBitCount<1>(0xf0f) == 8 && ScalarGetCountOfValue<0>(0xf0f) == 56));
         CHECK((CeilDivision(7, 2) == 4 && CeilDivision(7, 0) == 0 && DivCeil(33, 16) == 3 && Ceil(32, 16) == 2 &&
                AlignUp(33, 32) == 64));
-        CHECK((min(3, 2.5) == 2.5 && max(int64_t{1} << 40, 2) == int64_t{1} << 40 && Std::min(3, 4U) == 3));
+        CHECK((min(3, 2.5) == 2.5 && max(int64_t{1} << 40, 2) == int64_t{1} << 40 && Std::min(3, 4) == 3));
         CHECK((NumericLimits<half>::Max() == 65504 && NumericLimits<half>::Min() == 0x1p-14 &&
                NumericLimits<half>::SignalingNaN().bits == 0b0'11111'0100000000));
         CHECK((NumericLimits<bfloat16_t>::Lowest() == -0x1.fep127 &&

@@ -13,6 +13,7 @@ TEST_CASE("Fetch reserves no event id, and Alloc does") {
     CHECK(pipe.FetchEventID(HardEvent::MTE3_V) == first);
     pipe.ReleaseEventID<HardEvent::V_MTE3>(first);
     CHECK(pipe.AllocEventID<HardEvent::V_MTE3>() == first);
+    pipe.ReleaseEventID<HardEvent::V_MTE3>(first);
   }));
 }
 

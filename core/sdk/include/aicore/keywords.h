@@ -21,6 +21,7 @@
 #define __launch_bounds__ __launch_bounds__
 #define __maxnreg__ __maxnreg__
 #define __kfc_workspace__ __kfc_workspace__
+#define KERNEL_TASK_TYPE KERNEL_TASK_TYPE
 #define KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE_DEFAULT
 #define REGISTER_TILING_DEFAULT REGISTER_TILING_DEFAULT
 #define REGISTER_TILING_FOR_TILINGKEY REGISTER_TILING_FOR_TILINGKEY
@@ -49,6 +50,7 @@
 #define __launch_bounds__(threads)
 #define __maxnreg__(registers)
 #define __kfc_workspace__
+#define KERNEL_TASK_TYPE(key, type)
 #define KERNEL_TASK_TYPE_DEFAULT(type)
 #define REGISTER_TILING_DEFAULT(...)
 #define REGISTER_TILING_FOR_TILINGKEY(...)

@@ -43,6 +43,13 @@ struct Pool {
   int64_t begin = 0, end = 0, next = 0, buffers = 0;
 };
 
+/// The blocks of UB in (after, last] that one of the core's exception registers guards.
+struct UbWatch {
+  int64_t index, after, last;
+  /// Bits for a read and then a write, by the scalar unit, the vector unit and the copies. With none, it is off.
+  uint8_t accesses;
+};
+
 enum class SystemQuery : uint8_t { Cycle, ProgramCounter, Architecture, UbBytes, UbBytesBesideThreads };
 
 /// For a register, the tensor's origin is its bytes.
@@ -83,12 +90,14 @@ void AICORE_ABI(aicore_pool_create)(const Site *site, Pool *pool, int64_t bytes,
 void AICORE_ABI(aicore_pool_reset)(const Site *site, Pool *pool);
 /// Moves a queue's buffers, or else the TBuf's, into a pool.
 void AICORE_ABI(aicore_pool_take)(const Site *site, Pool *pool, uint32_t queue, Tensor *buffer, int64_t bytes);
-/// Moves one of a queue's buffers, or else the TBuf's, to an address.
+/// Moves one of a queue's buffers, or else the TBuf's, to an address, which may be in a pool of the user's own.
 void AICORE_ABI(aicore_buffer_place)(const Site *site, uint32_t queue, int64_t index, Tensor *buffer, int64_t address,
-                                     int64_t bytes);
+                                     int64_t bytes, const Pool *pool = nullptr);
 void AICORE_ABI(aicore_queue_release_events)(const Site *site, uint32_t queue);
 /// Points `tensor` at what the TPipe has not given out at its position.
-void AICORE_ABI(aicore_spare_memory)(const Site *site, Tensor *tensor);
+void AICORE_ABI(aicore_spare_memory)(const Site *site, Tensor *tensor, bool isForLibrary = true);
+/// Sets the core's TPipe object unless `handle` is null, and returns it. It is null while none is alive.
+void *AICORE_ABI(aicore_pipe_handle)(const Site *site, void *handle);
 /// A null `workspace` asks for L1.
 void AICORE_ABI(aicore_spill_create)(const Site *site, const Tensor *workspace, int64_t bytes);
 void AICORE_ABI(aicore_spill)(const Site *site, const Tensor *local, const Bursts *bursts, int64_t offset,
@@ -103,6 +112,7 @@ uint8_t *AICORE_ABI(aicore_user_workspace)(const Site *site, uint8_t *workspace)
 /// For a library that keeps its messages there.
 void AICORE_ABI(aicore_become_client)(const Site *site, const uint8_t *workspace);
 
+void AICORE_ABI(aicore_watch_ub)(const Site *site, const UbWatch *watch);
 int64_t AICORE_ABI(aicore_system_query)(const Site *site, SystemQuery query);
 /// A call that changes no result.
 void AICORE_ABI(aicore_hint)(const Site *site, int64_t cycles);
@@ -112,6 +122,8 @@ void AICORE_ABI(aicore_use_name)(const Site *site);
 void AICORE_ABI(aicore_wrong_chip)(const Site *site);
 /// The cycle counter, or -1 on the host.
 int64_t AICORE_ABI(aicore_clock)();
+/// Counts the bytes of a printf against the device's room for them.
+void AICORE_ABI(aicore_count_print)(int64_t bytes);
 /// Returns text that lasts until the next dump.
 const char *AICORE_ABI(aicore_dump)(const Site *site, const Tensor *tensor, const Dump *dump);
 /// Checks the bounds of a read that only debugging makes. Null on a core that lacks the memory.

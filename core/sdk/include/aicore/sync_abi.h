@@ -9,6 +9,8 @@ enum class BlockOrder : uint8_t { Initialise, WaitForPrevious, NotifyNext };
 /// The C API may lock the ids that the basic API leaves to the system.
 enum class MutexAction : uint8_t { Lock, Unlock, Allocate, Release, LockAnyId };
 enum class CacheAction : uint8_t { FlushLine, FlushAll, FlushUb, Preload, PreloadCode, DataBarrier };
+/// What a core leaves open until a later call closes it. The last two are made once by every core, and stay.
+enum class Mark : uint8_t { Trace, Profile, EventId, MutexId, BlockOrder, NextTask, PreviousTask };
 
 /// The memory through which cores synchronise in software.
 struct Workspaces {
@@ -33,6 +35,8 @@ bool AICORE_ABI(aicore_block_flag)(const Site *site, const Workspaces *workspace
 bool AICORE_ABI(aicore_block_order)(const Site *site, const Workspaces *workspaces, BlockOrder action);
 
 uint8_t AICORE_ABI(aicore_mutex)(const Site *site, MutexAction action, Pipe pipe, int64_t id);
+/// Returns the mark's earlier value. A value of 0 closes it.
+int64_t AICORE_ABI(aicore_exchange_mark)(const Site *site, Mark mark, int64_t id, int64_t value);
 void AICORE_ABI(aicore_cache)(const Site *site, CacheAction action, const Tensor *tensor, int64_t amount);
 
 /// These two return whether the core seems to be polling, and so must pause.

@@ -1,9 +1,11 @@
-// TRACE_START and TRACE_STOP. A mistake in them spoils only a profile, so it is a warning.
-#include <array>
-#include <map>
-#include <optional>
-
+// The marks of traces and profiles. A mistake in them spoils only a profile, so it is a warning.
 #include "aicore/intrinsics/debug.h"
+
+void aicore::sdk::markProfile(const abi::Site *site, bool starts) {
+  if ((abi::aicore_exchange_mark(site, abi::Mark::Profile, 0, starts ? 1 : 0) != 0) == starts)
+    abi::failWith(site, abi::Fault::ParameterRange, "the starts and stops of the profile do not pair up at this {}",
+                  {site->api}, "", abi::Outcome::Warning);
+}
 
 namespace aicore::pointers {
 
@@ -14,12 +16,9 @@ void trace(bool starts, pipe_t pipe, sdk::Wide id, sdk::Caller at) {
     return abi::failWith(site, abi::Fault::ParameterRange, "the id of {} is {}, but must be 0 to 9",
                          {site.site.api, id.value}, "", abi::Outcome::Warning);
   }
-  static std::map<uint32_t, std::array<std::optional<pipe_t>, kIds>> openByCore;
-  std::optional<pipe_t> &open = openByCore[abi::aicore_core_index(site)][id];
   // The older chips ignore the pipe.
-  const bool pairs = starts ? !open : open && (*open == pipe || !takesNewerForms());
-  open = starts ? std::optional(pipe) : std::nullopt;
-  if (pairs) return;
+  const int64_t mark = takesNewerForms() ? 1 + pipe : 1;
+  if (abi::aicore_exchange_mark(site, abi::Mark::Trace, id, starts ? mark : 0) == (starts ? 0 : mark)) return;
   abi::failWith(site, abi::Fault::ParameterRange, "the marks of trace {} do not pair up at this {}",
                 {id.value, site.site.api},
                 "Follow each TRACE_START with one TRACE_STOP that has the same arguments, on the same core.",

@@ -23,6 +23,10 @@ template <typename T> T uncachedAccess(const abi::Site *site, T *address, bool i
   return fromWord<T>(bits);
 }
 
+inline void useCacheTarget(bool isAtomic, Caller at) {
+  useName(isAtomic ? "DataCacheCleanAndInvalid(CACHELINE_ATOMIC)" : "DataCacheCleanAndInvalid(dcciDst)", at);
+}
+
 } // namespace aicore::sdk
 
 namespace AscendC {
@@ -39,22 +43,23 @@ template <typename T, CacheLine lines> void DataCacheCleanAndInvalid(const Globa
 
 template <typename T, CacheLine lines, DcciDst memory>
 void DataCacheCleanAndInvalid(const GlobalTensor<T> &dst, sdk::Caller at = {}) {
-  sdk::useName(memory == DcciDst::CACHELINE_ATOMIC ? "DataCacheCleanAndInvalid(CACHELINE_ATOMIC)"
-                                                   : "DataCacheCleanAndInvalid(dcciDst)",
-               at);
+  sdk::useCacheTarget(memory == DcciDst::CACHELINE_ATOMIC, at);
   if constexpr (memory != DcciDst::CACHELINE_UB) DataCacheCleanAndInvalid<T, lines>(dst, at);
   else abi::aicore_cache(at("DataCacheCleanAndInvalid"), abi::CacheAction::FlushUb, &dst.view, 0);
 }
 
 template <typename T, CacheLine lines, DcciDst memory>
 void DataCacheCleanAndInvalid(const LocalTensor<T> &dst, sdk::Caller at = {}) {
-  sdk::useName("DataCacheCleanAndInvalid(dcciDst)", at);
+  sdk::useCacheTarget(memory == DcciDst::CACHELINE_ATOMIC, at);
   constexpr bool kFlushesGm = lines == CacheLine::ENTIRE_DATA_CACHE && memory != DcciDst::CACHELINE_UB;
   abi::aicore_cache(at("DataCacheCleanAndInvalid"), kFlushesGm ? abi::CacheAction::FlushAll : abi::CacheAction::FlushUb,
                     &dst.view, 0);
 }
 
 template <typename T> void DataCachePreload(const GlobalTensor<uint64_t> &src, T cacheOffset, sdk::Caller at = {}) {
+  if constexpr (sdk::typeOf<T>() != abi::Type::Int16 && sdk::typeOf<T>() != abi::Type::Int64)
+    abi::failWith(at("DataCachePreload"), abi::Fault::WrongType,
+                  "cacheOffset of DataCachePreload must be an int16_t or an int64_t", {}, "", abi::Outcome::Warning);
   abi::aicore_cache(at("DataCachePreload"), abi::CacheAction::Preload, &src.view, cacheOffset);
 }
 

@@ -3,6 +3,17 @@
 
 #include "aicore/ascendc/system.h"
 
+namespace aicore::sdk {
+
+template <typename Launch> Launch withFewParameters(Launch launch) { return launch; }
+template <typename Call, typename... Parameters>
+auto withFewParameters(ConfiguredLaunch<Call, BlockLaunch, Signature<Parameters...>> launch) {
+  static_assert(sizeof...(Parameters) <= 32, "ICPU_RUN_KF passes at most 32 arguments");
+  return launch;
+}
+
+} // namespace aicore::sdk
+
 enum class KernelMode : uint8_t { MIX_MODE, AIC_MODE, AIV_MODE };
 
 namespace AscendC {
@@ -17,4 +28,5 @@ inline void SetKernelMode(KernelMode /*mode*/) {}
 
 } // namespace AscendC
 
-#define ICPU_RUN_KF(func, numBlocks, ...) AICORE_LAUNCH(func).waitingFor(numBlocks)(__VA_ARGS__)
+#define ICPU_RUN_KF(func, numBlocks, ...)                                                                              \
+  ::aicore::sdk::withFewParameters(AICORE_LAUNCH(func).waitingFor(numBlocks))(__VA_ARGS__)

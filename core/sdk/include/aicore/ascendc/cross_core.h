@@ -73,13 +73,17 @@ AICORE_BLOCK_ORDER(NotifyNextBlock, NotifyNext)
 #undef AICORE_BLOCK_ORDER
 
 // These act only among the kernels that a graph compiler fuses into one, and a launch here is never that.
-template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false> void SetNextTaskStart() {
+template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false>
+void SetNextTaskStart(sdk::Caller at = {}) {
   static_assert(vectorPipe <= PIPE_V || vectorPipe == PIPE_MTE2 || vectorPipe == PIPE_MTE3,
                 "AIV_PIPE must be PIPE_S, PIPE_V, PIPE_MTE2 or PIPE_MTE3");
   static_assert(cubePipe >= PIPE_M && cubePipe <= PIPE_FIX,
                 "AIC_PIPE must be PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3 or PIPE_FIX");
+  abi::aicore_exchange_mark(at("SetNextTaskStart"), abi::Mark::NextTask, 0, 1);
 }
-template <bool force = false> void WaitPreTaskEnd() {}
+template <bool force = false> void WaitPreTaskEnd(sdk::Caller at = {}) {
+  abi::aicore_exchange_mark(at("WaitPreTaskEnd"), abi::Mark::PreviousTask, 0, 1);
+}
 
 } // namespace AscendC
 

@@ -36,6 +36,9 @@ struct PrintArgument {
 
 int print(const char *format, std::initializer_list<PrintArgument> arguments);
 
+/// Checks that a profile's start and stop pair up.
+void markProfile(const abi::Site *site, bool starts);
+
 template <typename... Arguments> void printIfGiven(Arguments... arguments) {
   if constexpr (sizeof...(Arguments) > 0)
     [](const char *format, auto... rest) { print(format, {rest...}); }(arguments...);
@@ -65,6 +68,23 @@ template <typename... Arguments> int PRINTF(const char *format, Arguments... arg
 [[noreturn]] inline void Trap(sdk::Caller at = {}) {
   sdk::useName("Trap", at);
   abi::aicore_abort(at("Trap"), "the kernel called Trap");
+}
+
+struct CheckLocalMemoryIAParam {
+  uint8_t enableBit = 0;
+  uint32_t startAddr = 0, endAddr = 0;
+  bool isScalarRead = false, isScalarWrite = false, isVectorRead = false, isVectorWrite = false, isMteRead = false,
+       isMteWrite = false, isEnable = false;
+  uint32_t reserved = 0;
+};
+
+inline void CheckLocalMemoryIA(const CheckLocalMemoryIAParam &checkParams, sdk::Caller at = {}) {
+  const CheckLocalMemoryIAParam &p = checkParams;
+  abi::UbWatch watch{p.enableBit, p.startAddr, p.endAddr, 0};
+  for (const bool isChecked :
+       {p.isMteWrite, p.isMteRead, p.isVectorWrite, p.isVectorRead, p.isScalarWrite, p.isScalarRead})
+    watch.accesses = static_cast<uint8_t>(2 * watch.accesses + (isChecked && p.isEnable ? 1 : 0));
+  abi::aicore_watch_ub(at("CheckLocalMemoryIA"), &watch);
 }
 
 #define AICORE_DUMP(Tensor)                                                                                            \
@@ -102,8 +122,8 @@ inline void aicorePrintTimeStamp(const char *api, uint32_t descId, bool isOn, sd
 template <pipe_t pipe, uint16_t fixedIndex = 0> void MarkStamp(int64_t index = fixedIndex, sdk::Caller at = {}) {
   abi::aicore_require_range(at("MarkStamp"), "index", index, 0, 255, "");
 }
-inline void MetricsProfStart(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStart"), 0); }
-inline void MetricsProfStop(sdk::Caller at = {}) { abi::aicore_hint(at("MetricsProfStop"), 0); }
+inline void MetricsProfStart(sdk::Caller at = {}) { sdk::markProfile(at("MetricsProfStart"), true); }
+inline void MetricsProfStop(sdk::Caller at = {}) { sdk::markProfile(at("MetricsProfStop"), false); }
 
 } // namespace AscendC
 

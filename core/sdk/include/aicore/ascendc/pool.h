@@ -28,9 +28,8 @@ public:
   uint32_t GetCurAddr() const { return static_cast<uint32_t>(next_); }
 
   template <TPosition pos, typename T> LocalTensor<T> Alloc(int64_t tileSize, sdk::Caller at = {}) {
-    LocalTensor<T> tensor(pos, 0, tileSize);
-    next_ = abi::aicore_allocator_take(at("Alloc"), kOwn, next_, &tensor.view);
-    return tensor;
+    static_assert(std::is_same_v<T, PrimT<T>>, "Alloc with a size takes no TensorTrait");
+    return take<pos, T>(tileSize, at);
   }
   template <TPosition pos, typename T, uint32_t tileSize> LocalTensor<T> Alloc(sdk::Caller at = {}) {
     return Alloc<pos, T>(tileSize, at);
@@ -44,12 +43,18 @@ public:
   template <typename T>
     requires requires { T::tPos; }
   LocalTensor<T> Alloc(sdk::Caller at = {}) {
-    return Alloc<T::tPos, T>(T().GetLayout().Size(), at);
+    return take<T::tPos, T>(T().GetLayout().Size(), at);
   }
 
 private:
   static constexpr TPosition kOwn = sdk::positionIn(hard);
   int64_t next_;
+
+  template <TPosition pos, typename T> LocalTensor<T> take(int64_t tileSize, sdk::Caller at) {
+    LocalTensor<T> tensor(pos, 0, tileSize);
+    next_ = abi::aicore_allocator_take(at("Alloc"), kOwn, next_, &tensor.view);
+    return tensor;
+  }
 };
 
 inline constexpr uint32_t defaultBufIDSize = 4;
@@ -58,8 +63,8 @@ template <TPosition pos, uint32_t bufIDSize = defaultBufIDSize> class TBufPool {
 public:
   abi::Pool aicorePool{pos, bufIDSize};
 
-  template <TPosition src, TPosition dst, int32_t depth, auto mask>
-  bool InitBuffer(TQueBind<src, dst, depth, mask> &que, int64_t num, int64_t len, sdk::Caller at = {}) {
+  template <sdk::IsQueue T> bool InitBuffer(T &que, int64_t num, int64_t len, sdk::Caller at = {}) {
+    que.checkConfig(at("InitBuffer"), num, len);
     que.create(at("InitBuffer"), num, 0);
     abi::aicore_pool_take(at("InitBuffer"), &aicorePool, que.id_, nullptr, len);
     return true;
@@ -85,14 +90,18 @@ public:
 };
 
 template <typename T, TPosition pos> bool PopStackBuffer(LocalTensor<T> &popLocal, sdk::Caller at = {}) {
+  abi::aicore_require_among(
+      at("PopStackBuffer"), sdk::typeOf<T>(),
+      sdk::kTypeBits<uint8_t, int8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, float, half>);
   popLocal = LocalTensor<T>(pos, 0, 0);
-  abi::aicore_spare_memory(at("PopStackBuffer"), &popLocal.view);
+  abi::aicore_spare_memory(at("PopStackBuffer"), &popLocal.view, false);
   return popLocal.view.bytes > 0;
 }
 
 } // namespace AscendC
 
 /// The members of a pool whose InitBuffer the user writes. A handle is only a token, as the model keeps the buffers.
+/// GetBufHandle enforces BUFID_SIZE, which may pass the limit of a TBufPool.
 #define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                                         \
 public:                                                                                                                \
   __aicore__ void Init() { aicorePool.next = aicorePool.begin, aicorePool.buffers = 0; }                               \
@@ -106,4 +115,4 @@ public:                                                                         
   __aicore__ uint8_t GetCurBufSize() const { return static_cast<uint8_t>(aicorePool.buffers); }                        \
   __aicore__ void SetCurBufSize(uint8_t curBufSize) { aicorePool.buffers = curBufSize; }                               \
   uint8_t aicoreHandles[BUFID_SIZE]{};                                                                                 \
-  ::aicore::abi::Pool aicorePool{POSITION, BUFID_SIZE};
+  ::aicore::abi::Pool aicorePool{POSITION, 1};

@@ -18,8 +18,26 @@ struct TQueConfig {
   bool enableStaticEvtId = false, enableLoopQueue = false;
 };
 
+} // namespace AscendC
+
+namespace aicore::sdk {
+
+template <typename Pool> const abi::Pool *customPoolOf(const Pool *pool) {
+  static_assert(requires { pool->aicoreHandles; }, "InitBufHandle takes a pool that uses EXTERN_IMPL_BUFPOOL");
+  return &pool->aicorePool;
+}
+
+template <typename T>
+concept IsQueue = requires { T::kRoute; };
+
+} // namespace aicore::sdk
+
+namespace AscendC {
+
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQueBind {
 public:
+  static constexpr abi::Route kRoute{src, dst};
+
   template <typename T> LocalTensor<T> AllocTensor(sdk::Caller at = {}) {
     LocalTensor<T> tensor;
     abi::aicore_queue(styled<false>(at("AllocTensor")), id_, abi::QueueAction::Allocate, nullptr, &tensor.view);
@@ -35,7 +53,7 @@ public:
   }
 
   template <TPosition from, TPosition to, typename T> bool EnQue(LocalTensor<T> tensor, sdk::Caller at = {}) {
-    const abi::Route route{from, to};
+    const abi::Route route = chosenRoute<from, to>(at("EnQue"));
     return abi::aicore_queue(at("EnQue"), id_, abi::QueueAction::Enqueue, &route, &tensor.view);
   }
 
@@ -50,7 +68,7 @@ public:
   }
 
   template <TPosition from, TPosition to, typename T> LocalTensor<T> DeQue(sdk::Caller at = {}) {
-    const abi::Route route{from, to};
+    const abi::Route route = chosenRoute<from, to>(at("DeQue"));
     LocalTensor<T> tensor;
     abi::aicore_queue(styled<false>(at("DeQue")), id_, abi::QueueAction::Dequeue, &route, &tensor.view);
     return tensor;
@@ -79,9 +97,10 @@ public:
   void InitStartBufHandle(TBufHandle /*startBufhandle*/, int64_t num, int64_t /*len*/, sdk::Caller at = {}) {
     create(at("InitStartBufHandle"), num, 0);
   }
-  void InitBufHandle(void * /*bufPool*/, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
+  template <typename Pool>
+  void InitBufHandle(Pool *bufPool, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
                      sdk::Caller at = {}) {
-    abi::aicore_buffer_place(at("InitBufHandle"), id_, index, nullptr, curPoolAddr, len);
+    abi::aicore_buffer_place(at("InitBufHandle"), id_, index, nullptr, curPoolAddr, len, sdk::customPoolOf(bufPool));
   }
 
 private:
@@ -99,9 +118,28 @@ private:
     return site;
   }
 
+  template <TPosition from, TPosition to> static abi::Route chosenRoute([[maybe_unused]] const abi::Site *site) {
+    constexpr TPosition kInUb = from == TPosition::GM ? to : to == TPosition::GM ? from : TPosition::MAX;
+    if constexpr (kInUb != TPosition::VECIN && kInUb != TPosition::VECOUT)
+      abi::failWith(site, abi::Fault::WrongPosition, "the positions of {} must be GM and one of VECIN and VECOUT",
+                    {site->api}, "", abi::Outcome::Warning);
+    return {from, to};
+  }
+
+  static void checkConfig([[maybe_unused]] const abi::Site *site, [[maybe_unused]] int64_t buffers,
+                          [[maybe_unused]] int64_t bytes) {
+    if constexpr (std::is_pointer_v<decltype(mask)>) {
+      if ((mask->bufferNumber != 0 && mask->bufferNumber != buffers) ||
+          (mask->bufferLen != 0 && mask->bufferLen != bytes))
+        abi::failWith(site, abi::Fault::ParameterRange, "num and len of {} differ from those in the queue's TQueConfig",
+                      {site->api}, "", abi::Outcome::Warning);
+    }
+  }
+
   void create(const abi::Site *site, int64_t buffers, int64_t bytes) {
+    if constexpr (dst == TPosition::TSCM) sdk::useName("TSCM", {{}, site->file, site->line});
     sdk::usesPosition(src), sdk::usesPosition(dst);
-    id_ = abi::aicore_queue_create(site, {src, dst}, depth, buffers, bytes);
+    id_ = abi::aicore_queue_create(site, kRoute, depth, buffers, bytes);
   }
 };
 
@@ -154,9 +192,10 @@ public:
     abi::aicore_require_range(at("InitStartBufHandle"), "num", num, 1, 1, "");
     abi::aicore_buffer_create(at("InitStartBufHandle"), pos, 0, &memory_);
   }
-  void InitBufHandle(void * /*bufPool*/, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
+  template <typename Pool>
+  void InitBufHandle(Pool *bufPool, int64_t index, TBufHandle /*bufhandle*/, int64_t curPoolAddr, int64_t len,
                      sdk::Caller at = {}) {
-    abi::aicore_buffer_place(at("InitBufHandle"), 0, index, &memory_, curPoolAddr, len);
+    abi::aicore_buffer_place(at("InitBufHandle"), 0, index, &memory_, curPoolAddr, len, sdk::customPoolOf(bufPool));
   }
 
 private:
@@ -193,6 +232,7 @@ public:
 
   void Init(sdk::Caller at = {}) {
     abi::aicore_pipe(at("TPipe"), abi::PipeAction::Create);
+    abi::aicore_pipe_handle(at("TPipe"), this);
     owner_ = this != &borrowed;
   }
   void Reset(sdk::Caller at = {}) { abi::aicore_pipe(at("Reset"), abi::PipeAction::Reset); }
@@ -201,19 +241,22 @@ public:
     release(at("DestroyWithoutPipeAll"), abi::PipeAction::DestroyWithoutBarrier);
   }
 
-  template <TPosition src, TPosition dst, int32_t depth, auto mask>
-  bool InitBuffer(TQueBind<src, dst, depth, mask> &que, int64_t num, int64_t len, sdk::Caller at = {}) {
+  template <sdk::IsQueue T> bool InitBuffer(T &que, int64_t num, int64_t len, sdk::Caller at = {}) {
+    que.checkConfig(at("InitBuffer"), num, len);
     que.create(at("InitBuffer"), num, len);
     return true;
   }
 
   /// Each tuple is the address and the length of one buffer.
-  template <TPosition src, TPosition dst, int32_t depth, auto mask, typename Address, typename Length, typename... Rest>
-  bool InitBuffer(TQueBind<src, dst, depth, mask> &que, const std::tuple<Address, Length> &first, const Rest &...rest) {
+  template <sdk::IsQueue T, typename Address, typename Length, typename... Rest>
+  bool InitBuffer(T &que, const std::tuple<Address, Length> &first, const Rest &...rest) {
+    static_assert(T::kRoute.to != TPosition::TSCM, "a TSCM takes no addresses");
     // No defaulted parameter can follow a pack, so the TPipe's line stands in.
     que.create(created_("InitBuffer"), 1 + sizeof...(Rest), 0);
     int64_t index = 0;
-    const auto place = [&](const auto &range) {
+    const auto place = [&]<typename Start, typename Size>(const std::tuple<Start, Size> &range) {
+      static_assert(!std::is_floating_point_v<Start> && !std::is_floating_point_v<Size>,
+                    "an address and a length are integers");
       abi::aicore_buffer_place(created_("InitBuffer"), que.id_, index++, nullptr, std::get<0>(range),
                                std::get<1>(range));
     };
@@ -239,9 +282,11 @@ public:
 
   template <typename T> void InitSpmBuffer(const GlobalTensor<T> &workspace, int64_t bufferSize, sdk::Caller at = {}) {
     abi::aicore_spill_create(at("InitSpmBuffer"), &workspace.view, bufferSize);
+    spillsToL1_ = false;
   }
   void InitSpmBuffer(int64_t bufferSize, sdk::Caller at = {}) {
     abi::aicore_spill_create(at("InitSpmBuffer"), nullptr, bufferSize);
+    spillsToL1_ = true;
   }
 
 #define AICORE_SPILL(Name, restores)                                                                                   \
@@ -252,6 +297,9 @@ public:
   }                                                                                                                    \
   template <typename T>                                                                                                \
   void Name(const LocalTensor<T> &buffer, int64_t size, int64_t offset = 0, sdk::Caller at = {}) {                     \
+    if (!(restores) && spillsToL1_ && sdk::bytesOf<T>(size) % ONE_BLK_SIZE != 0)                                       \
+      abi::failWith(at(#Name), abi::Fault::Misaligned, "{} of {} is {} bytes, which is not a multiple of 32",          \
+                    {"writeSize", #Name, sdk::bytesOf<T>(size)}, "", abi::Outcome::Error);                             \
     Name(buffer, {1, (sdk::bytesOf<T>(size) + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE, 0, 0}, offset, at);                    \
   }
   AICORE_SPILL(WriteSpmBuffer, false)
@@ -274,12 +322,12 @@ public:
     eventId(at("ReleaseEventID"), abi::EventAction::Release, event, id);
   }
 
-  /// What GetTPipePtr returns.
+  /// What GetTPipePtr returns while no TPipe is alive, so that a call through it is reported.
   static TPipe borrowed;
 
 private:
   sdk::Caller created_;
-  bool owner_ = true;
+  bool owner_ = true, spillsToL1_ = false;
 
   void release(const abi::Site *site, abi::PipeAction action) {
     abi::aicore_pipe(site, action);
@@ -293,7 +341,10 @@ private:
 
 } // namespace AscendC
 
-inline AscendC::TPipe *GetTPipePtr() { return &AscendC::TPipe::borrowed; }
+inline AscendC::TPipe *GetTPipePtr(aicore::sdk::Caller at = {}) {
+  void *pipe = aicore::abi::aicore_pipe_handle(at("GetTPipePtr"), nullptr);
+  return pipe != nullptr ? static_cast<AscendC::TPipe *>(pipe) : &AscendC::TPipe::borrowed;
+}
 
 namespace AscendC {
 

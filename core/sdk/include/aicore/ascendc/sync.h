@@ -55,10 +55,10 @@ template <HardEvent event> void WaitFlag(int64_t eventID, sdk::Caller at = {}) {
 template <pipe_t from, pipe_t to> class TQueSync {
 public:
   void SetFlag(int64_t id, sdk::Caller at = {}) {
-    abi::aicore_event(at("SetFlag"), abi::EventAction::Set, sdk::pipesOf(from, to), id);
+    abi::aicore_event(at("TQueSync::SetFlag"), abi::EventAction::Set, sdk::pipesOf(from, to), id);
   }
   void WaitFlag(int64_t id, sdk::Caller at = {}) {
-    abi::aicore_event(at("WaitFlag"), abi::EventAction::Wait, sdk::pipesOf(from, to), id);
+    abi::aicore_event(at("TQueSync::WaitFlag"), abi::EventAction::Wait, sdk::pipesOf(from, to), id);
   }
 };
 

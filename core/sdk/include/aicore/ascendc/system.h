@@ -122,7 +122,7 @@ inline GM_ADDR GetUserWorkspace(GM_ADDR workspace, sdk::Caller at = {}) {
 namespace aicore::sdk {
 /// The rewriter calls it with the kernel's own workspace parameter.
 template <typename T> void offerWorkspace(T parameter, Caller at = {}) {
-  if constexpr (std::is_pointer_v<T>) AscendC::SetSysWorkspace((GM_ADDR)parameter, at);
+  if constexpr (std::is_pointer_v<T>) abi::aicore_system_workspace(at("the workspace"), (uint8_t *)parameter);
 }
 } // namespace aicore::sdk
 

@@ -75,15 +75,22 @@ public:
   }
 
   PrimType GetValue(int64_t index, Caller at = {}) const {
-    return *element(at("GetValue"), index, abi::ElementAccess::Read);
+    if constexpr (kIsHalfByte<T>) {
+      const uint8_t pair = element(at("GetValue"), index >> 1, abi::ElementAccess::Read)->bits;
+      return PrimType(static_cast<uint8_t>(pair >> 4 * (index & 1) & 15));
+    } else {
+      return *element(at("GetValue"), index, abi::ElementAccess::Read);
+    }
   }
 
   template <typename Value> void SetValue(int64_t index, Value value, Caller at = {}) const {
-    *element(at("SetValue"), index, abi::ElementAccess::Write) = static_cast<PrimType>(value);
-  }
-
-  PrimType &operator()(int64_t index, Caller at = {}) const {
-    return *element(at("operator()"), index, abi::ElementAccess::Reference);
+    if constexpr (kIsHalfByte<T>) {
+      uint8_t &pair = element(at("SetValue"), index >> 1, abi::ElementAccess::Write)->bits;
+      const int shift = index % 2 == 0 ? 0 : 4;
+      pair = static_cast<uint8_t>((pair & ~(15 << shift)) | (static_cast<PrimType>(value).bits & 15) << shift);
+    } else {
+      *element(at("SetValue"), index, abi::ElementAccess::Write) = static_cast<PrimType>(value);
+    }
   }
 
   void SetShapeInfo(AscendC::ShapeInfo shapeInfo, Caller at = {}) {
@@ -98,7 +105,7 @@ public:
     return shapeInfo;
   }
 
-private:
+protected:
   PrimType *element(const abi::Site *site, int64_t index, abi::ElementAccess access) const {
     if (access == abi::ElementAccess::Write) awaitTurn(site, view);
     if (abi::aicore_element_polls(site, &view, index, access)) abi::aicore_pause();
@@ -129,6 +136,8 @@ template <typename T> struct Located {
 
 namespace AscendC {
 
+template <typename T> using BaseLocalTensor = sdk::TensorBase<LocalTensor, T>;
+
 template <typename T> class GlobalTensor : public sdk::TensorBase<GlobalTensor, T> {
 public:
   void SetGlobalBuffer(__gm__ PrimT<T> *buffer) {
@@ -136,24 +145,53 @@ public:
     this->view.isUnsized = true;
   }
   void SetGlobalBuffer(__gm__ PrimT<T> *buffer, int64_t size) {
-    this->view =
-        sdk::viewAs<T>({.origin = (uint8_t *)buffer, .bytes = sdk::bytesOf<T>(size), .position = TPosition::GM});
+    this->view = sdk::viewAs<T>({.origin = (uint8_t *)buffer,
+                                 .bytes = sdk::bytesOf<T>(size + (sdk::kIsHalfByte<T> ? 1 : 0)),
+                                 .position = TPosition::GM});
+    endsInHalfByte_ = sdk::kIsHalfByte<T> && size % 2 != 0;
   }
 
   uint64_t GetSize(sdk::Caller at = {}) const {
     if (this->view.isUnsized) abi::aicore_unsized_tensor(at("GetSize"), &this->view);
-    return sdk::elementsIn<T>(this->view.bytes);
+    return sdk::elementsIn<T>(this->view.bytes) - (endsInHalfByte_ ? 1 : 0);
+  }
+
+  template <typename Other> GlobalTensor<Other> ReinterpretCast(sdk::Caller at = {}) const {
+    sdk::useName("GlobalTensor::ReinterpretCast", at);
+    GlobalTensor<Other> cast = sdk::TensorBase<GlobalTensor, T>::template ReinterpretCast<Other>();
+    if (endsInHalfByte_) --cast.view.bytes;
+    if (endsInHalfByte_ || cast.view.bytes % cast.view.elementBytes != 0)
+      abi::failWith(at("ReinterpretCast"), abi::Fault::Misaligned,
+                    "the tensor's size is no whole number of the new elements, so GetSize rounds it down", {}, "",
+                    abi::Outcome::Warning);
+    return cast;
+  }
+
+  __gm__ PrimT<T> &operator()(int64_t index, sdk::Caller at = {}) const {
+    return *(__gm__ PrimT<T> *)this->element(at("GlobalTensor::operator()"), index, abi::ElementAccess::Reference);
   }
 
   template <CacheRwMode rwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode, sdk::Caller at = {}) {
     abi::aicore_require_range(at("SetL2CacheHint"), "mode", static_cast<int64_t>(mode), 0, 1,
                               "No chip has CACHE_MODE_PERSISTENT yet.");
+    if constexpr (rwMode != CacheRwMode::RW)
+      abi::failWith(at("SetL2CacheHint"), abi::Fault::ParameterRange,
+                    "rwMode of SetL2CacheHint is reserved, and has no effect", {}, "", abi::Outcome::Warning);
     this->view.bypassesL2 = mode == CacheMode::CACHE_MODE_DISABLE;
   }
 
-  __gm__ PrimT<T> *GetPhyAddr(int64_t offset = 0) const {
-    return (__gm__ PrimT<T> *)(this->view.origin + this->view.offset) + offset;
+  __gm__ PrimT<T> *GetPhyAddr(int64_t offset) const {
+    return (__gm__ PrimT<T> *)(this->view.origin + this->view.offset + sdk::bytesOf<T>(offset));
   }
+  // A native build checks no qualifier of a pointer.
+#if defined(AICORE_PROGRAM)
+  const __gm__ PrimT<T> *GetPhyAddr() const { return GetPhyAddr(0); }
+#else
+  PrimT<T> *GetPhyAddr() const { return GetPhyAddr(0); }
+#endif
+
+private:
+  bool endsInHalfByte_ = false;
 };
 
 template <typename T> class LocalTensor : public sdk::TensorBase<LocalTensor, T> {
@@ -168,6 +206,10 @@ public:
   explicit LocalTensor(int64_t address)
     requires requires { T::tPos; }
       : LocalTensor(T::tPos, address, T().GetLayout().Size()) {}
+
+  __ubuf__ PrimT<T> &operator()(int64_t index, sdk::Caller at = {}) const {
+    return *(__ubuf__ PrimT<T> *)this->element(at("operator()"), index, abi::ElementAccess::Reference);
+  }
 
   uint32_t GetSize() const { return static_cast<uint32_t>(sdk::elementsIn<T>(this->view.bytes)); }
   uint32_t GetLength() const { return static_cast<uint32_t>(this->view.bytes); }

@@ -14,7 +14,14 @@ public:
   void SetShapeAddr(uint64_t *shapePtr) { shape_ = shapePtr; }
   uint64_t GetDim() const { return axes_; }
   uint64_t GetIndex() const { return index_; }
-  uint64_t GetShape(uint32_t offset) const { return shape_[offset]; }
+  uint64_t GetShape(uint32_t offset, sdk::Caller at = {}) const {
+    if (shape_ == nullptr) abi::aicore_op_fail(at("GetShape"), "needs SetShapeAddr first");
+    // The array is the caller's own, so the read does no harm, but GetDesc has not filled it there.
+    if (offset >= axes_)
+      abi::failWith(at("GetShape"), abi::Fault::ParameterRange, "GetShape is asked for axis {} of a tensor that has {}",
+                    {int64_t{offset}, int64_t{axes_}}, "", abi::Outcome::Warning);
+    return shape_[offset];
+  }
   __gm__ T *GetDataPtr() const { return data_; }
   GlobalTensor<T> GetDataObj() const {
     uint64_t elements = 1;
@@ -50,10 +57,14 @@ struct ListTensorDesc {
       abi::aicore_op_fail(at("ListTensorDesc"), "is given a length or a count that the list does not have");
   }
 
-  uint32_t GetSize() const { return size_; }
+  uint32_t GetSize(sdk::Caller at = {}) const {
+    if (words_ == nullptr) abi::aicore_op_fail(at("ListTensorDesc"), "needs Init first");
+    return size_;
+  }
 
   template <typename T> __gm__ T *GetDataPtr(uint32_t index, sdk::Caller at = {}) const {
-    if (index >= size_) abi::aicore_op_fail(at("ListTensorDesc"), "is asked for a tensor past the end of the list");
+    if (index >= GetSize(at))
+      abi::aicore_op_fail(at("ListTensorDesc"), "is asked for a tensor past the end of the list");
     return (__gm__ T *)words_[addressesAt() + index];
   }
 

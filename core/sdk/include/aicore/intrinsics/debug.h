@@ -42,7 +42,9 @@ using aicore::trace_ids::TraceId;
 } // namespace AscendC
 
 #define AICORE_DUMP(name, memory)                                                                                      \
-  template <typename T> void name(T *input, uint32_t desc, int64_t count, aicore::sdk::Caller at = {}) {               \
+  template <typename Element = void, typename T>                                                                       \
+    requires std::is_void_v<Element> || std::is_same_v<aicore::sdk::ValueOf<Element>, aicore::sdk::ValueOf<T>>         \
+  void name(T *input, uint32_t desc, int64_t count, aicore::sdk::Caller at = {}) {                                     \
     using namespace aicore::pointers;                                                                                  \
     dump(at(#name), input, memory, desc, count);                                                                       \
   }
@@ -75,8 +77,8 @@ template <pipe_t pipe = PIPE_S, uint16_t fixedIndex = 0>
 void asc_mark_stamp(int64_t index = fixedIndex, aicore::sdk::Caller at = {}) {
   aicore::abi::aicore_require_range(at("asc_mark_stamp"), "idx", index, 0, 4095, "");
 }
-inline void asc_prof_start(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_start"), 0); }
-inline void asc_prof_stop(aicore::sdk::Caller at = {}) { aicore::abi::aicore_hint(at("asc_prof_stop"), 0); }
+inline void asc_prof_start(aicore::sdk::Caller at = {}) { aicore::sdk::markProfile(at("asc_prof_start"), true); }
+inline void asc_prof_stop(aicore::sdk::Caller at = {}) { aicore::sdk::markProfile(at("asc_prof_stop"), false); }
 
 #define asc_time_stamp(descId)                                                                                         \
   ::AscendC::aicorePrintTimeStamp("asc_time_stamp", descId, AICORE_IS_DEFINED(ASCENDC_TIME_STAMP_ON))

@@ -15,6 +15,12 @@ inline void readTiling(void *copy, AnyPointer<const void> tiling, size_t offset,
   abi::aicore_plain_copy(copy, static_cast<const char *>(tiling.pointer) + offset, bytes);
 }
 
+/// The COPY_TILING macros take a member of the tiling data, or a pointer.
+template <typename T> AICORE_TRANSPARENT inline const void *startOf(T &&source) {
+  if constexpr (std::is_pointer_v<ValueOf<std::remove_reference_t<T>>>) return (const void *)source;
+  else return (const void *)&source;
+}
+
 } // namespace aicore::sdk::op
 
 #define REGISTER_NONE_TILING
@@ -32,9 +38,9 @@ inline void readTiling(void *copy, AnyPointer<const void> tiling, size_t offset,
   __gm__ Struct *pointer = (__gm__ Struct *)(tiling);
 #define COPY_TILING_WITH_STRUCT(Struct, source, pointer)                                                               \
   Struct pointer##Copy;                                                                                                \
-  const Struct *pointer =                                                                                              \
-      static_cast<const Struct *>(__builtin_memcpy(&pointer##Copy, (const void *)(source), sizeof(Struct)));
+  Struct *pointer =                                                                                                    \
+      static_cast<Struct *>(__builtin_memcpy(&pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof(Struct)));
 #define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)                                                        \
   Element pointer##Copy[count];                                                                                        \
-  const Element(*pointer)[count] = &pointer##Copy;                                                                     \
-  __builtin_memcpy(pointer##Copy, (const void *)(source), sizeof pointer##Copy);
+  Element(*pointer)[count] = &pointer##Copy;                                                                           \
+  __builtin_memcpy(pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof pointer##Copy);

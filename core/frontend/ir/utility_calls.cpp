@@ -1,0 +1,84 @@
+#include "frontend/ir/utility_calls.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+namespace aicore::ir {
+namespace {
+
+/// The manual's name for a symbol that the pages of some chips leave out, or nothing.
+std::string_view utilityNameOf(std::string_view symbol) {
+  if (symbol == "printf" || symbol == "clock") return symbol;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kPrefixes{{
+      {"_Z6printfI", "printf"},
+      {"_ZN7AscendC6PRINTFI", "printf"},
+      {"_ZN7AscendC3Std3maxI", "Std::max"},
+      {"_ZN7AscendC3Std3minI", "Std::min"},
+      {"_ZN7AscendC3Std10make_tupleI", "Std::tuple"},
+      {"_ZNSt3__25tupleI", "Std::tuple"},
+      {"_ZNSt3__23get", "Std::tuple"},
+      {"_ZNKSt3__217integral_constantI", "Std::integral_constant"},
+      {"_ZN7AscendC12CeilDivisionE", "CeilDivision"},
+      {"_ZN7AscendC10TensorDescI", "TensorDesc"},
+      {"_ZNK7AscendC10TensorDescI", "TensorDesc"},
+      {"_ZN7AscendC9MakeShapeI", "Layout"},
+      {"_ZN7AscendC10MakeStrideI", "Layout"},
+      {"_ZN7AscendC9MakeCoordI", "Layout"},
+      {"_ZN7AscendC10MakeLayoutI", "Layout"},
+      {"_ZN6aicore3sdk7layouts6LayoutI", "Layout"},
+      {"_ZNK6aicore3sdk7layouts6LayoutI", "Layout"},
+      {"_ZN7AscendC11TensorTraitI", "TensorTrait"},
+      {"_ZNK7AscendC11TensorTraitI", "TensorTrait"},
+  }};
+  for (const auto &[prefix, name] : kPrefixes) {
+    if (symbol.starts_with(prefix) && (name != "Std::tuple" || contains(symbol, "tuple"))) return name;
+  }
+  return {};
+}
+
+/// `arguments` are the call's operands after the format.
+Text faultOfFormat(std::string_view format, std::span<const std::string_view> arguments) {
+  if (std::ranges::any_of(format, [](char each) { return each >= '\a' && each <= '\r' && each != '\n'; }))
+    return "the device's printf takes no escape character but the newline";
+  size_t used = 0;
+  for (size_t at = 0; (at = format.find('%', at)) != kNone; ++at) {
+    at = format.find_first_not_of("-+ #.0123456789hlzjtL", at + 1);
+    if (at == kNone) break;
+    const char conversion = format[at];
+    if (conversion == '%') continue;
+    if (!contains("diuxspfF", format.substr(at, 1)))
+      return say("the device's printf has no conversion %{}", format.substr(at, 1));
+    if (used++ >= arguments.size()) continue;
+    // A class is passed as an integer of 8 or 16 bits, or by its address, so those may be anything.
+    const std::string_view argument = arguments[used - 1], type = argument.substr(0, argument.find(' '));
+    const bool isReal = type == "float" || type == "half" || type == "double",
+               isInteger = type == "i32" || type == "i64";
+    if (conversion == 'f' || conversion == 'F' ? isInteger : isReal || (conversion == 's' && isInteger))
+      return say("value {} of printf does not have a type that %{} prints", used, format.substr(at, 1));
+  }
+  if (used == arguments.size()) return {};
+  return say("the format of printf has {} conversions, but its values number {}", used, arguments.size());
+}
+
+} // namespace
+
+void checkUtilityCall(const Module &module, std::string_view line, Findings &findings) {
+  const std::string_view name = utilityNameOf(calleeOf(line));
+  if (name.empty()) return;
+  findings.push_back({{Code::WrongChip,
+                       Severity::Warning,
+                       say("the manual does not list {} for this chip", name),
+                       "Working kernels use it there, so the run goes on.",
+                       {module.placeOf(line)}},
+                      ProgramInfo::Finding::Needs::OmitsName});
+  if (name != "printf") return;
+  const std::vector<std::string_view> arguments = argumentsOf(line);
+  if (arguments.empty() || !valueOf(arguments[0]).starts_with("@.str")) return;
+  Text fault = faultOfFormat(module.stringAt(valueOf(arguments[0]).substr(1)), std::span(arguments).subspan(1));
+  if (!fault.empty())
+    findings.push_back({{Code::DeviceLanguage, Severity::Warning, std::move(fault), "", {module.placeOf(line)}}});
+}
+
+} // namespace aicore::ir

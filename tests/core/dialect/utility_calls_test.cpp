@@ -1,0 +1,47 @@
+// The warnings that compiled calls of printf and the helpers of AscendC::Std get.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "frontend/ir/utility_calls.h"
+
+using namespace aicore;
+
+namespace {
+
+std::string warningsOn(std::string_view chip, std::string_view call, std::string_view format = "") {
+  const ir::Module module(fmt::format("@.str = private constant [9 x i8] c\"{}\\00\", align 1\n", format));
+  ir::Findings findings;
+  ir::checkUtilityCall(module, fmt::format("  %1 = call i32 @{}", call), findings);
+  std::string text;
+  for (const ProgramInfo::Finding &finding : findings) {
+    if (finding.holdsOn(*chipNamed(chip))) text += finding.diagnostic.message.english();
+  }
+  return text;
+}
+
+} // namespace
+
+TEST_CASE("a printf in device code is held to its format") {
+  const std::array<std::array<std::string_view, 3>, 7> cases{{
+      {"%5.2f %ld %s 9%%\\0A", ", half %2, i64 %3, ptr %4", ""},
+      {"%f %d", ", i16 %2, i8 %3", ""},
+      {"%d %d", ", i32 %2", "the format of printf has 2 conversions, but its values number 1"},
+      {"%d", ", float %2", "value 1 of printf does not have a type that %d prints"},
+      {"%d %f", ", i32 %2, i32 %3", "value 2 of printf does not have a type that %f prints"},
+      {"%g", ", float %2", "the device's printf has no conversion %g"},
+      {"a\\09b", "", "the device's printf takes no escape character but the newline"},
+  }};
+  for (const auto &[format, values, warning] : cases)
+    CHECK(warningsOn("910b", fmt::format("printf(ptr noundef @.str{})", values), format) == warning);
+}
+
+TEST_CASE("a utility gets a warning only on a chip that its page leaves out") {
+  for (const char *call :
+       {"clock()", "_ZN7AscendC3Std3maxIiiEET_S2_T0_(i32 1, i32 2)", "_ZNSt3__25tupleIJiEEC2Ev(ptr %2)",
+        "_ZN7AscendC9MakeShapeIJiEEEDaDpRKT_(ptr %2)", "_ZNK7AscendC10TensorDescIfE6GetDimEv(ptr %2)"}) {
+    CHECK(warningsOn("310b", call).starts_with("the manual does not list"));
+    CHECK(warningsOn("910b", call).empty());
+  }
+  const std::string_view division = "_ZN7AscendC12CeilDivisionEiiN6aicore3sdk6CallerE(i32 1, i32 2, ptr %2)";
+  CHECK((!warningsOn("910b", division).empty() && warningsOn("950", division).empty()));
+}
