@@ -46,17 +46,17 @@ void aicore_kernel_is_unmixed(const Site *site) {
   onDevice(site, [](const Call &call) { Meetings::of(call).unmixedKernel = call.site; });
 }
 
-bool aicore_software_barrier(const Site *site, const Workspaces *workspaces, bool vectorCoresOnly, int64_t cores) {
+bool aicore_software_barrier(const Site *site, const SyncWorkspaces *workspaces, bool vectorCoresOnly, int64_t cores) {
   return onDevice(site, [&](const Call &call) { return softwareBarrier(call, *workspaces, vectorCoresOnly, cores); });
 }
 
-bool aicore_block_flag(const Site *site, const Workspaces *workspaces, bool isSet, bool vectorCoresOnly, int64_t block,
-                       int64_t event) {
+bool aicore_block_flag(const Site *site, const SyncWorkspaces *workspaces, bool isSet, bool vectorCoresOnly,
+                       int64_t block, int64_t event) {
   return onDevice(
       site, [&](const Call &call) { return useBlockFlag(call, *workspaces, isSet, vectorCoresOnly, block, event); });
 }
 
-bool aicore_block_order(const Site *site, const Workspaces *workspaces, BlockOrder action) {
+bool aicore_block_order(const Site *site, const SyncWorkspaces *workspaces, BlockOrder action) {
   return onDevice(site, [&](const Call &call) { return orderBlocks(call, *workspaces, action); });
 }
 

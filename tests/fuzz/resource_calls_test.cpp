@@ -181,7 +181,7 @@ TEST_CASE("fuzz: events and mutexes") {
 TEST_CASE("fuzz: synchronising cores") {
   fuzzKernel(kNewerChips, [](Draw &d) {
     const Site *site = d.at("Sync");
-    const abi::Workspaces workspaces{d.tensor(Int32, {GM}), d.tensor(Int32)};
+    const abi::SyncWorkspaces workspaces{d.tensor(Int32, {GM}), d.tensor(Int32)};
     const int64_t mode = d({0}), flag = d({3});
     switch (d.upTo(3)) {
     case 0:

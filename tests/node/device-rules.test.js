@@ -133,6 +133,20 @@ test("SIMT's functions in scalar code need a chip with SIMT, and those that scal
   );
   const onSimt = await runSource(calling('__rhadd(n, 3)'), { chip: '950' });
   assert.deepEqual([onSimt.status, onSimt.stdout], ['ok', '5\n']);
+  assert.match(onSimt.diagnostics[0].message, /calls __rhadd, which the manual has only for SIMT threads/);
+  const besideThreads = await runSource(`${calling('expf(x) + sqrtf(x)')}\n__simt_vf__ void idle() {}`, {
+    chip: '950',
+  });
+  assert.deepEqual(
+    besideThreads.diagnostics.map(({ message }) => message),
+    ['scalar code calls expf, which the manual has only for SIMT threads'],
+  );
   const shared = await runSource(calling('min(n, 3) + max(n, 3) + abs(-n) + sqrt(x)'), { chip: '910b' });
   assert.deepEqual([shared.status, shared.stdout], ['ok', '19\n']);
+});
+
+test('a kernel of threads has their mathematics, although it never asks which thread it is', async () => {
+  const source = `__global__ void kernel(float x) { printf("%f\\n", cospif(x)); }
+    int main() { kernel<<<1, 1, 0, nullptr>>>(1.0f); }`;
+  assertPrints(await runSource(source, { chip: '950' }), '-1.000000');
 });

@@ -7,7 +7,8 @@
 namespace aicore {
 
 bool ProgramInfo::Finding::holdsOn(const Chip &chip) const {
-  if (needs == Needs::LacksThreads) return !chip.has(Feature::VectorFunctions);
+  if (needs == Needs::HasThreads || needs == Needs::LacksThreads)
+    return chip.has(Feature::VectorFunctions) == (needs == Needs::HasThreads);
   if (needs == Needs::OmitsName) {
     return std::ranges::any_of(diagnostic.message.arguments(),
                                [&](const Text &name) { return isAmong(chip.omits, name.english()); });

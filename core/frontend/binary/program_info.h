@@ -21,7 +21,7 @@ struct ProgramInfo {
   /// What the compiler found. One program serves every chip, so some findings wait for the run's.
   struct Finding {
     /// OmitsName is about the name in the message.
-    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble, LacksThreads, OmitsName };
+    enum class Needs : uint8_t { Nothing, RefusesUnsignedFloats, RefusesDouble, HasThreads, LacksThreads, OmitsName };
 
     Diagnostic diagnostic;
     Needs needs = Needs::Nothing;

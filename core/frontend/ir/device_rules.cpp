@@ -192,6 +192,14 @@ private:
                             "Choose a chip that has it.",
                             {module.placeOf(line)}},
                            Needs::LacksThreads});
+      if (level == Level::Scalar) {
+        findings_.push_back({{Code::DeviceLanguage,
+                              Severity::Warning,
+                              say("scalar code calls {}, which the manual has only for SIMT threads", name),
+                              "Call it from a __simt_vf__ or __simt_callee__ function.",
+                              {module.placeOf(line)}},
+                             Needs::HasThreads});
+      }
     }
     const Definition callee = code_.resolve(module, symbol);
     if (!callee || !callee.function->place.file.starts_with(origins_.projectRoot)) {

@@ -90,12 +90,13 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
 std::string_view simtFunctionIn(std::string_view symbol) {
   constexpr std::string_view kNamespace = "_ZN6aicore4simt";
   if (!symbol.starts_with(kNamespace)) return {};
-  const std::string_view name = nameInSymbol(symbol), own = symbol.substr(kNamespace.size());
-  // What lies deeper is a member of a type, or has a name of the C library's.
-  const std::string mangled = fmt::format("{}{}", name.size(), name);
-  if (!own.starts_with(mangled + 'E') && !own.starts_with(mangled + 'I')) return {};
-  // Scalar code has its own min and max, and shares some of the asc_ names, which the run judges.
-  return name.starts_with("asc_") || name == "min" || name == "max" ? "" : name;
+  const std::string_view name = nameInSymbol(symbol);
+  const auto isIn = [&](std::string_view scope) {
+    return symbol.starts_with(fmt::format("{}{}{}{}", kNamespace, scope, name.size(), name));
+  };
+  // Scalar code has its own min, max and sqrt, and shares some of the asc_ names, which the run judges.
+  const bool isShared = name.starts_with("asc_") || name == "min" || name == "max" || isListed(kOnDevice, name);
+  return !isShared && (isIn("") || isIn("4math")) ? name : "";
 }
 
 } // namespace aicore::ir

@@ -14,7 +14,8 @@ namespace {
 using Kind = Slot::Kind;
 
 /// Checks the sizes, and returns the address of the GM workspace. The model leaves that workspace as it is.
-const uint8_t *useWorkspaces(const Call &call, const abi::Workspaces &workspaces, int64_t gmSlots, int64_t ubSlots) {
+const uint8_t *useWorkspaces(const Call &call, const abi::SyncWorkspaces &workspaces, int64_t gmSlots,
+                             int64_t ubSlots) {
   const Operand gm(call, *workspaces.gm, "gmWorkspace"), ub(call, *workspaces.ub, "ubWorkspace");
   Meetings::of(call).softwareSync = call.site;
   ub.requireSpace(Space::UB);
@@ -43,7 +44,7 @@ int64_t vectorCoresOf(const Call &call) { return call.machine.blockCount * call.
 
 } // namespace
 
-bool softwareBarrier(const Call &call, const abi::Workspaces &workspaces, bool vectorCoresOnly, int64_t cores) {
+bool softwareBarrier(const Call &call, const abi::SyncWorkspaces &workspaces, bool vectorCoresOnly, int64_t cores) {
   if (!vectorCoresOnly) {
     call.fail(Code::ParameterRange, "SyncAll with workspaces joins only vector cores, but isAIVOnly is false",
               "Use SyncAll<false>() with no arguments.");
@@ -75,8 +76,8 @@ void meetAtWorkspace(const Call &call, const uint8_t *workspace, int64_t cores) 
                      say("{} vector cores have reached it", cores));
 }
 
-bool useBlockFlag(const Call &call, const abi::Workspaces &workspaces, bool isSet, bool vectorCoresOnly, int64_t block,
-                  int64_t event) {
+bool useBlockFlag(const Call &call, const abi::SyncWorkspaces &workspaces, bool isSet, bool vectorCoresOnly,
+                  int64_t block, int64_t event) {
   if (!call.core.hasVector) return false;
   const int64_t cores = call.machine.blockCount * (vectorCoresOnly ? 1 : 2);
   call.requireRange("blockIdx", block, 0, cores - 1);
@@ -91,7 +92,7 @@ bool useBlockFlag(const Call &call, const abi::Workspaces &workspaces, bool isSe
   return !isSet;
 }
 
-bool orderBlocks(const Call &call, const abi::Workspaces &workspaces, abi::BlockOrder action) {
+bool orderBlocks(const Call &call, const abi::SyncWorkspaces &workspaces, abi::BlockOrder action) {
   if (!call.has(Feature::BlockOrder)) call.requireType(Type::Int32, types::none);
   if (!call.core.hasVector) return false;
   const int64_t blocks = call.machine.blockCount, own = call.core.blockIndex();

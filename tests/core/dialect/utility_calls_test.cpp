@@ -43,5 +43,5 @@ TEST_CASE("a utility gets a warning only on a chip that its page leaves out") {
     CHECK(warningsOn("910b", call).empty());
   }
   const std::string_view division = "_ZN7AscendC12CeilDivisionEiiN6aicore3sdk6CallerE(i32 1, i32 2, ptr %2)";
-  CHECK((!warningsOn("910b", division).empty() && warningsOn("950", division).empty()));
+  CHECK((!warningsOn("310p", division).empty() && warningsOn("950", division).empty()));
 }

@@ -28,6 +28,7 @@ Report resultOf(Call call, const char *chip = "950", Buffer buffer = local<uint8
 constexpr uint32_t kWhole[]{4, 8}, kRow[]{1, 8};
 
 struct Inner : aicore::sdk::op::TilingDef<Inner> {
+  static constexpr const char *aicoreName = "Inner";
   int32_t number = 0;
 };
 

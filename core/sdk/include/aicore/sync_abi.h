@@ -13,7 +13,7 @@ enum class CacheAction : uint8_t { FlushLine, FlushAll, FlushUb, Preload, Preloa
 enum class Mark : uint8_t { Trace, Profile, EventId, MutexId, BlockOrder, NextTask, PreviousTask };
 
 /// The memory through which cores synchronise in software.
-struct Workspaces {
+struct SyncWorkspaces {
   const Tensor *gm, *ub;
 };
 
@@ -28,11 +28,11 @@ bool AICORE_ABI(aicore_cross_core_wait)(const Site *site, int64_t mode, Pipe pip
 /// The kernel's declared type leaves off the hardware that synchronises cores.
 void AICORE_ABI(aicore_kernel_is_unmixed)(const Site *site);
 
-bool AICORE_ABI(aicore_software_barrier)(const Site *site, const Workspaces *workspaces, bool vectorCoresOnly,
+bool AICORE_ABI(aicore_software_barrier)(const Site *site, const SyncWorkspaces *workspaces, bool vectorCoresOnly,
                                          int64_t cores);
-bool AICORE_ABI(aicore_block_flag)(const Site *site, const Workspaces *workspaces, bool isSet, bool vectorCoresOnly,
+bool AICORE_ABI(aicore_block_flag)(const Site *site, const SyncWorkspaces *workspaces, bool isSet, bool vectorCoresOnly,
                                    int64_t block, int64_t event);
-bool AICORE_ABI(aicore_block_order)(const Site *site, const Workspaces *workspaces, BlockOrder action);
+bool AICORE_ABI(aicore_block_order)(const Site *site, const SyncWorkspaces *workspaces, BlockOrder action);
 
 uint8_t AICORE_ABI(aicore_mutex)(const Site *site, MutexAction action, Pipe pipe, int64_t id);
 /// Returns the mark's earlier value. A value of 0 closes it.

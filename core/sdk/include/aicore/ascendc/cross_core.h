@@ -11,11 +11,11 @@ inline void waitIf(bool hasBegun, const abi::Site *site) {
 }
 
 inline void orderBlocks(const abi::Site *site, const abi::Tensor &gm, const abi::Tensor &ub, abi::BlockOrder action) {
-  const abi::Workspaces workspaces{&gm, &ub};
+  const abi::SyncWorkspaces workspaces{&gm, &ub};
   waitIf(abi::aicore_block_order(site, &workspaces, action), site);
 }
 
-inline void useBlockFlag(const abi::Site *site, const abi::Workspaces &workspaces, bool isSet, bool vectorCoresOnly,
+inline void useBlockFlag(const abi::Site *site, const abi::SyncWorkspaces &workspaces, bool isSet, bool vectorCoresOnly,
                          int64_t block, int64_t event) {
   waitIf(abi::aicore_block_flag(site, &workspaces, isSet, vectorCoresOnly, block, event), site);
 }
@@ -39,7 +39,7 @@ template <bool isAIVOnly = true, SyncAllConfig config = DEFAULT_SYNC_ALL_CONFIG>
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t> &gmWorkspace, const LocalTensor<int32_t> &ubWorkspace, int64_t usedCores = 0,
              sdk::Caller at = {}) {
-  const abi::Workspaces workspaces{&gmWorkspace.view, &ubWorkspace.view};
+  const abi::SyncWorkspaces workspaces{&gmWorkspace.view, &ubWorkspace.view};
   sdk::waitIf(abi::aicore_software_barrier(at("SyncAll"), &workspaces, isAIVOnly, usedCores), at("SyncAll"));
 }
 
