@@ -3,21 +3,9 @@
 #include <fmt/format.h>
 
 namespace aicore {
+namespace {
 
-void failContext(const SiteInfo &site, bool isDeviceCall) {
-  throw Fatal({Code::WrongContext,
-               Severity::Error,
-               say("{} is {} code, but is called from {}", site.api, isDeviceCall ? "device" : "host",
-                   isDeviceCall ? "the host" : "a kernel"),
-               isDeviceCall ? "Start a kernel with kernel<<<blocks, nullptr, stream>>>(...)." : "",
-               {site.location}});
-}
-
-void failInThread(const Call &call) {
-  call.fail(Code::WrongContext, say("{} belongs to the kernel's scalar code, but is used in a SIMT thread", call.api()),
-            "Call it before asc_vf_call, and pass the result as an argument. A thread has blockIdx and gridDim.");
-}
-
+/// Holds a site to the chip's lists of calls, once.
 void requireOffered(const Call &call) {
   constexpr std::string_view kWaits = "_sync";
   std::string_view name = call.api();
@@ -35,6 +23,42 @@ void requireOffered(const Call &call) {
   std::vector<uint8_t> &offered = Session::current().offeredSites;
   offered.resize(std::max<size_t>(offered.size(), call.site + 1));
   offered[call.site] = 1;
+}
+
+} // namespace
+
+void failContext(const SiteInfo &site, bool isDeviceCall) {
+  throw Fatal({Code::WrongContext,
+               Severity::Error,
+               say("{} is {} code, but is called from {}", site.api, isDeviceCall ? "device" : "host",
+                   isDeviceCall ? "the host" : "a kernel"),
+               isDeviceCall ? "Start a kernel with kernel<<<blocks, nullptr, stream>>>(...)." : "",
+               {site.location}});
+}
+
+void failInThread(const Call &call) {
+  call.fail(Code::WrongContext, say("{} belongs to the kernel's scalar code, but is used in a SIMT thread", call.api()),
+            "Call it before asc_vf_call, and pass the result as an argument. A thread has blockIdx and gridDim.");
+}
+
+Call enterOnAnyLevel(Session &session, const abi::Site &site) {
+  const SiteId id = session.machine.sites.intern(site);
+  if (!session.scheduler.inLaunch()) failContext(session.machine.sites[id], true);
+  const Call call(session.machine, session.scheduler.current(), id);
+  if (id >= session.offeredSites.size() || session.offeredSites[id] == 0) requireOffered(call);
+  return call;
+}
+
+Call enterOnDevice(Session &session, const abi::Site &site) {
+  const Call call = enterOnAnyLevel(session, site);
+  if (call.machine.level.thread != nullptr) failInThread(call);
+  return call;
+}
+
+SiteId enterOnHost(Session &session, const abi::Site &site) {
+  const SiteId id = session.machine.sites.intern(site);
+  if (session.scheduler.inLaunch()) failContext(session.machine.sites[id], false);
+  return id;
 }
 
 void beginLaunch(const abi::Site *site, const abi::Launch *launch) {

@@ -8,37 +8,28 @@ namespace aicore {
 
 [[noreturn]] void failContext(const SiteInfo &site, bool isDeviceCall);
 [[noreturn]] void failInThread(const Call &call);
-/// Holds a site to the chip's lists of calls, once.
-void requireOffered(const Call &call);
+
+// Out of line, since each function of the ABI would carry a copy.
+Call enterOnAnyLevel(Session &session, const abi::Site &site);
+Call enterOnDevice(Session &session, const abi::Site &site);
+SiteId enterOnHost(Session &session, const abi::Site &site);
 
 /// Calls `action(call)` for the core that is running, whether or not it is running a SIMT thread.
 template <typename Action> auto onAnyLevel(const abi::Site *site, Action action) {
   Session &session = Session::current();
-  return session.guard([&] {
-    const SiteId id = session.machine.sites.intern(*site);
-    if (!session.scheduler.inLaunch()) failContext(session.machine.sites[id], true);
-    const Call call(session.machine, session.scheduler.current(), id);
-    if (id >= session.offeredSites.size() || session.offeredSites[id] == 0) requireOffered(call);
-    return action(call);
-  });
+  return session.guard([&] { return action(enterOnAnyLevel(session, *site)); });
 }
 
 /// Calls `action(call)` for the core that is running. SIMT threads cannot make these calls.
 template <typename Action> auto onDevice(const abi::Site *site, Action action) {
-  return onAnyLevel(site, [&](const Call &call) {
-    if (call.machine.level.thread != nullptr) failInThread(call);
-    return action(call);
-  });
+  Session &session = Session::current();
+  return session.guard([&] { return action(enterOnDevice(session, *site)); });
 }
 
 /// Calls `action(machine, site)`.
 template <typename Action> auto onHost(const abi::Site *site, Action action) {
   Session &session = Session::current();
-  return session.guard([&] {
-    const SiteId id = session.machine.sites.intern(*site);
-    if (session.scheduler.inLaunch()) failContext(session.machine.sites[id], false);
-    return action(session.machine, id);
-  });
+  return session.guard([&] { return action(session.machine, enterOnHost(session, *site)); });
 }
 
 /// For drivers: starts a launch, and names each stack to run in turn.

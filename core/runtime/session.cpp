@@ -86,6 +86,16 @@ void Session::halt(Diagnostic diagnostic) {
   throw Halt{};
 }
 
+void Session::haltOnException() {
+  try {
+    throw;
+  } catch (const Fatal &fatal) {
+    halt(fatal.diagnostic);
+  } catch (const std::bad_alloc &) {
+    halt({.code = Code::Limit, .message = "the model has run out of memory", .help = "Use smaller tensors."});
+  }
+}
+
 void Session::beginHarness() {
   const std::optional<Reference> &reference = harness.project().manifest.reference;
   if (reference && reference->isPython() && harness.judgesOutputs()) pythonReference.require(harness);

@@ -86,14 +86,14 @@ public:
     if (halted_) return decltype(action())();
     try {
       return action();
-    } catch (const Fatal &fatal) {
-      halt(fatal.diagnostic);
-    } catch (const std::bad_alloc &) {
-      halt({.code = Code::Limit, .message = "the model has run out of memory", .help = "Use smaller tensors."});
+    } catch (const std::exception &) {
+      haltOnException();
     }
   }
 
   [[noreturn]] void halt(Diagnostic diagnostic);
+  /// For the one that is being handled. Any but a fault and a lack of memory passes on.
+  [[noreturn]] void haltOnException();
   void beginHarness();
   /// Whether the C++ reference has to be called.
   bool needsReference() { return !keptReference_.recall(harness, machine, program_.hostCode); }

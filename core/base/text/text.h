@@ -63,9 +63,10 @@ inline const Text *textOf(const Text &argument) { return &argument; }
 
 } // namespace text
 
-/// As fmt::format, with the fields in order.
+/// As fmt::format, with the fields in order. Messages are rare, so those with arguments of the same types share code.
 template <typename... Arguments>
-Text say(fmt::format_string<text::ValueOf<Arguments>...> id, const Arguments &...arguments) {
+[[gnu::cold, gnu::noinline]] Text say(fmt::format_string<text::ValueOf<Arguments>...> id,
+                                      const Arguments &...arguments) {
   return Text::format(id.get(), fmt::make_format_args(text::valueOf(arguments)...), {text::textOf(arguments)...});
 }
 

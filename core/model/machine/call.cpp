@@ -11,6 +11,8 @@ std::string describeIndex(uint32_t linear, abi::Dim3 extents) {
   return extents.y > 1 ? fmt::format("({}, {})", x, y) : fmt::format("{}", linear);
 }
 
+Text textOf(const char *help) { return help != nullptr ? Text(help) : Text(); }
+
 } // namespace
 
 Text describeThread(uint32_t thread, abi::Dim3 blockDim, abi::Dim3 gridDim) {
@@ -36,14 +38,27 @@ Diagnostic Call::describe(Severity severity, Code code, Text message, Text help,
   return {code, severity, std::move(message), std::move(help), std::move(related)};
 }
 
-void Call::fail(Code code, Text message, Text help, std::vector<Location> related) const {
-  throw Fatal(describe(Severity::Error, code, std::move(message), std::move(help), std::move(related)));
+void Call::fail(Code code, const Text &message, const char *help) const { fail(code, message, textOf(help)); }
+
+void Call::fail(Code code, const Text &message, const Text &help) const { fail(code, message, help, {}); }
+
+void Call::fail(Code code, const Text &message, const Text &help, std::vector<Location> related) const {
+  throw Fatal(describe(Severity::Error, code, message, help, std::move(related)));
 }
 
 void Call::refuse(const Text &feature) const { throw Fatal(unsupported(feature, {machine.sites.at(site, api())})); }
 
-void Call::report(Severity severity, Code code, Text message, Text help, std::vector<Location> related) const {
-  machine.diagnostics.add(describe(severity, code, std::move(message), std::move(help), std::move(related)));
+void Call::report(Severity severity, Code code, const Text &message, const char *help) const {
+  report(severity, code, message, textOf(help));
+}
+
+void Call::report(Severity severity, Code code, const Text &message, const Text &help) const {
+  report(severity, code, message, help, {});
+}
+
+void Call::report(Severity severity, Code code, const Text &message, const Text &help,
+                  std::vector<Location> related) const {
+  machine.diagnostics.add(describe(severity, code, message, help, std::move(related)));
 }
 
 void Call::failInRegisterFunction() const {

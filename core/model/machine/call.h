@@ -35,11 +35,16 @@ public:
     machine.stream.issue(instruction);
   }
 
-  /// Ends the run.
-  [[noreturn]] void fail(Code code, Text message, Text help = {}, std::vector<Location> related = {}) const;
+  /// Ends the run. These have overloads, since every caller would make and destroy each default argument.
+  [[noreturn]] void fail(Code code, const Text &message, const char *help = nullptr) const;
+  [[noreturn]] void fail(Code code, const Text &message, const Text &help) const;
+  [[noreturn]] void fail(Code code, const Text &message, const Text &help, std::vector<Location> related) const;
   [[noreturn]] void refuse(const Text &feature) const;
   /// Lets the run go on, as the chip would.
-  void report(Severity severity, Code code, Text message, Text help = {}, std::vector<Location> related = {}) const;
+  [[gnu::cold]] void report(Severity severity, Code code, const Text &message, const char *help = nullptr) const;
+  [[gnu::cold]] void report(Severity severity, Code code, const Text &message, const Text &help) const;
+  [[gnu::cold]] void report(Severity severity, Code code, const Text &message, const Text &help,
+                            std::vector<Location> related) const;
 
   void requireRange(std::string_view name, int64_t value, int64_t lowest, int64_t highest,
                     std::string_view help = {}) const {
