@@ -17,6 +17,7 @@
 #include "aicore/ascendc/basic_api.h"
 #include "aicore/ascendc/cache.h"
 #include "aicore/ascendc/cross_core.h"
+#include "aicore/ascendc/cube_310p.h"
 #include "aicore/ascendc/cube_packed.h"
 #include "aicore/intrinsics/intrinsics.h"
 #include "aicore/library/library.h"

@@ -119,7 +119,7 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
                                                            : registers.batch.value_or(abi::Nz2NdBatch{});
   const bool countsRows = isNewer || (request.batch == nullptr && call.chip().has(Feature::NzL0A));
   const int64_t least = request.form == abi::FixpipeForm::M300 ? 1 : 0;
-  call.requireRange("ndNum", batch.ndNum, least, 65535);
+  call.requireRange("ndNum", batch.ndNum, 0, 65535);
   if (batch.ndNum == 0) call.report(Severity::Warning, Code::ParameterRange, say("ndNum of {} is 0", call.api()));
   call.requireRange("srcNdStride", batch.srcNdStride, batch.ndNum > 1 ? least : 0, countsRows ? 65535 : 512);
   const bool needsStride = batch.ndNum > 1 && (least != 0 || (isNewer && request.layout == OutputLayout::ROW_MAJOR));
@@ -164,7 +164,7 @@ void limitToL1(const Call &call, abi::FixpipeCall &request, const abi::Tensor &d
   if (!countsAsL1(call, dst) || call.chip().has(Feature::NzL0A) || call.isStepOfLibrary()) return;
   if (request.batch != nullptr && call.has(Feature::M300Fixpipe))
     call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), "L0C", "L1"));
-  if (dst.type == src.type) call.requireType(dst.type, s8 | u8 | f16 | bf16);
+  if (dst.type == src.type && !dst.isPointer) call.requireType(dst.type, s8 | u8 | f16 | bf16);
   if (request.layout == OutputLayout::ROW_MAJOR && !dst.isPointer) request.layout = OutputLayout::NZ;
 }
 

@@ -97,16 +97,6 @@ void requireImageRegisters(const Call &call, const abi::Tensor &dst) {
   }
 }
 
-/// The pages allow a stride of 0, but do not say how many positions such a window has.
-void refuseIdleWindow(const Call &call, const abi::Load3DV2 &params) {
-  const abi::FeatureMap &map = featureMapOf(call, params);
-  if ((params.strideW == 0 &&
-       windowCount(map.l1W + map.padList[0] + map.padList[1], params.filterW, params.dilationFilterW, 1) > 1) ||
-      (params.strideH == 0 &&
-       windowCount(map.l1H + map.padList[2] + map.padList[3], params.filterH, params.dilationFilterH, 1) > 1))
-    call.refuse("a window stride of 0");
-}
-
 void checkChannels(const Call &call, int64_t channels, int64_t perByte, int64_t perBlock) {
   const int64_t rest = channels % perBlock, least = 4 * perByte;
   if (rest == 0 || rest == least || rest == 2 * least || rest == 4 * least) return;
@@ -285,7 +275,6 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
         whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
     if (size == 0) return;
   }
-  refuseIdleWindow(call, whole);
   const Image image(call, whole, dstTensor.elementBytes);
   checkExtension(call, "kExtension", params.kStartPt, params.kExtension, perByte * image.columns(), perByte * perBlock);
   if (dstTensor.elementBytes < 4)

@@ -26,10 +26,10 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
                  const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit = 1,
                  Stretches ofRows = {}, Stretches ofColumns = {});
 
-/// Window positions along one axis. A window with no room to move may have any stride.
+/// Window positions along one axis. With a stride of 0, it has more than a load can take before it reaches the edge.
 constexpr int64_t windowCount(int64_t paddedSize, int64_t filter, int64_t dilation, int64_t stride) {
   const int64_t room = paddedSize - dilation * (filter - 1) - 1;
-  return room < 0 ? 0 : room == 0 ? 1 : room / stride + 1;
+  return room < 0 ? 0 : room == 0 ? 1 : stride == 0 ? 1 << 26 : room / stride + 1;
 }
 
 } // namespace aicore

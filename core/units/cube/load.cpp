@@ -163,15 +163,17 @@ template <typename Params> int64_t signedStride(const Params &params) {
 
 void load2D(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor, const abi::Load2D &params) {
   checkRepeatFields(call, params);
-  const Path path = loadPath(call, call.typesOf(kLoadData), dstTensor, srcTensor);
+  // Into L1, the 910b's page takes any type of whole bytes.
+  const bool takesBool = call.typesOf(kLoadData).contains(Type::Int4) && call.chip().hasFixpipe() &&
+                         call.chip().spaceOf(dstTensor.position) == Space::L1;
+  const Path path =
+      loadPath(call, call.typesOf(kLoadData) | (takesBool ? TypeSet(Type::Bool) : none), dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
   if (isSmallFloat(dst.type))
     call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(dst.type)),
               "Use LoadData2DParamsV2.");
   if (dst.type == Type::Int4 && !dstTensor.isPointer) src.requireSpace(Space::L1);
-  if (dst.type == Type::Int4 && params.ifTranspose != 0 && !call.chip().hasFixpipe())
-    call.refuse("ifTranspose with int4b_t");
   if (dst.space != Space::L1) call.requireRange("addrMode, except from GM to L1,", params.addrMode, 0, 0);
   const bool ignoresGap = call.chip().has(Feature::NzL0A) && dst.space != Space::L1;
   if (ignoresGap && params.dstGap != 0) {
@@ -181,6 +183,17 @@ void load2D(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &s
   }
   const Squares to{0, 0, {params.repeatTimes, ignoresGap ? 1 : 1 + params.dstGap}},
       from{params.startIndex, 0, {params.repeatTimes, signedStride(params)}};
+  if (params.ifTranspose != 0 && dst.type == Type::Int4 && dst.space == Space::L0B && !call.chip().hasFixpipe()) {
+    // Each four repeats are one square.
+    if (params.repeatTimes % 4 != 0)
+      call.fail(Code::ParameterRange, say("{} of {} must be a multiple of {} to transpose {}", "repeatTimes",
+                                          call.api(), 4, nameOf(dst.type)));
+    const auto inFours = [](const Squares &each) {
+      return Squares{each.start, each.inner.stride, {each.inner.count / 4, 4 * each.inner.stride}};
+    };
+    transposeSquares(call, path.ends(), inFours(to), inFours(from));
+    return;
+  }
   if (params.ifTranspose != 0) {
     if (dst.elementBytes != 2)
       call.fail(Code::WrongType, say("this form of {} transposes only 16-bit types", call.api()),
@@ -247,13 +260,14 @@ void loadTransposedV2(const Call &call, const abi::Tensor &dstTensor, const abi:
   checkRepeatFields(call, params);
   call.requireRange("dstFracGap", params.dstFracGap, 0, 65535);
   call.requireRange("srcFracGap", params.srcFracGap, 0, 65535);
-  if (dstTensor.elementBytes == 4) call.refuse("LoadData2dTransposeParamsV2 with a 32-bit type");
   const Path path =
       loadPath(call, kTransposable | (dstTensor.isPointer ? s4 | kNarrowReals : none), dstTensor, srcTensor);
   if (!path.runsHere()) return;
   path.ends().dst.requireSpace(Space::L0B);
-  transposeSquares(call, path.ends(), {0, 1 + params.dstFracGap, {params.repeatTimes, 1 + params.dstGap}},
-                   {params.startIndex, 1 + params.srcFracGap, {params.repeatTimes, signedStride(params)}});
+  // A repeat of a 32-bit type has four fractals, which are two squares.
+  const int64_t squares = dstTensor.elementBytes == 4 ? 2 : 1, to = 1 + params.dstFracGap, from = 1 + params.srcFracGap;
+  transposeSquares(call, path.ends(), {0, to, {params.repeatTimes, 1 + params.dstGap}, {squares, 2 * to}},
+                   {params.startIndex, from, {params.repeatTimes, signedStride(params)}, {squares, 2 * from}});
 }
 
 void loadScales(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,

@@ -46,7 +46,7 @@ void checkTypes(const Call &call, abi::Product kind, Type c, Type a, Type b) {
   const Type sum = isFloatingPoint(a) || isSmallFloat(a) ? Type::Float : Type::Int32;
   const bool areKin = (fp4.contains(a) && fp4.contains(b)) || (kFp8Factors.contains(a) && kFp8Factors.contains(b));
   if ((b == a || areKin || (a == Type::UInt8 && b == Type::Int8)) && c == sum) return;
-  if (call.has(Feature::NarrowSums) && a == Type::Half && b == a && c == a) return;
+  if (call.chip().has(Feature::NarrowSums) && a == Type::Half && b == a && c == a) return;
   if (call.chip().column == TypeColumn::Of310 && a == Type::UInt8 && b == a && c == Type::UInt32)
     call.refuse(say("{} into {}", call.api(), nameOf(c)));
   call.fail(Code::WrongType, say("{} cannot multiply {} by {} into {}", call.api(), nameOf(a), nameOf(b), nameOf(c)),
@@ -317,15 +317,15 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     if (!dstTensor.isPointer) call.fail(Code::ParameterRange, message, kHelp);
     call.report(Severity::Warning, Code::ParameterRange, message, kHelp);
   }
-  if (kind == abi::Product::Scaled && params.m == 1 && params.disableGemv == 0)
-    call.refuse(say("{} with a vector as its left matrix", call.api()));
-  if (kind == abi::Product::Sparse && params.m == 1)
+  if (kind == abi::Product::Sparse && params.m == 1 && !dstTensor.isPointer)
     call.requireRange("m, since a sparse product has no GEMV,", params.m, 2, 4095);
   if (kind == abi::Product::Sparse) call.requireRange("kDirectionAlign", params.kDirectionAlign, 0, 0);
   if (!chip.has(Feature::NzL0A)) call.requireRange("disableGemv, on this chip,", params.disableGemv, 0, 0);
+  if (kind == abi::Product::Sparse) params.disableGemv = 1;
   if (!call.has(Feature::KDirectionAlign))
     call.requireRange("kDirectionAlign, on this chip,", params.kDirectionAlign, 0, 0);
-  if (dstTensor.type == Type::Half) warnOfOddFractal(call, "dst", dstTensor.offset, Space::L0C);
+  if (dstTensor.type == Type::Half && !call.isStepOfLibrary())
+    warnOfOddFractal(call, "dst", dstTensor.offset, Space::L0C);
   if (biasTensor != nullptr && aTensor.type == Type::Int4 && !call.isStepOfLibrary())
     call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(aTensor.type)),
               "Set cmatrixSource instead of giving a bias.");

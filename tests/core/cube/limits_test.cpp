@@ -208,6 +208,12 @@ TEST_CASE("the copies into and out of L1 are held to their own pages") {
   const auto mixed = [](const std::function<void()> &kernel) {
     return runKernel(kernel, "950", 1, abi::KernelType::Mix1To2);
   };
+  checkClean(mixed([] { DataCopyL1ToUB(local<fp4x2_e2m1_t>(0, 64), local<fp4x2_e2m1_t>(0, 64, A1), 32); }));
+  checkClean(toGm<uint8_t>("910b", [](const auto &gm) {
+    GlobalTensor<bool> flags;
+    flags.SetGlobalBuffer(reinterpret_cast<bool *>(gm.GetPhyAddr()), 512);
+    LoadData(local<bool>(0, 512, A1), flags, LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+  }));
   checkRaises(mixed([] { DataCopyL1ToUB(local<half>(0, 16), local<half>(32, 16), 16); }), Code::WrongPosition, "L1");
   checkRaises(mixed([] {
                 if (GetSubBlockIdx() == 0)
@@ -320,4 +326,58 @@ TEST_CASE("the 310P's scales agree with isRelu, and with each other") {
   checkRaises(dequantise(DeqScale::DEQ16, 0, true), Code::ParameterRange, "bit 47");
   checkRaises(dequantise(DeqScale::VDEQ16, 1ULL << 47, false), Code::ParameterRange, "bit 47");
   checkRaises(dequantise(DeqScale::VDEQ16, 1ULL << 36, false), Code::ParameterRange, "bit 36");
+}
+
+TEST_CASE("a window with a stride of 0 stays where it is") {
+  checkClean(onCube([] {
+    const auto l0 = local<half>(0, 256, A2);
+    auto params = rowOfPixels<half>(32, 16, 16);
+    params.strideW = 0;
+    LoadData(l0, rising<half>(A1, 512), params);
+    CHECK(numbers(contents(l0)) == table(256, [](int i) { return i % 16; }));
+  }));
+}
+
+TEST_CASE("a transposing load takes four fractals of words, or of the 310P's int4, at a time") {
+  checkClean(onCube(
+      [] {
+        const auto l0 = local<float>(0, 512, B2);
+        LoadDataWithTranspose(l0, rising<float>(B1, 1024), LoadData2dTransposeParamsV2(0, 1, 0, 0, 0, 1, false));
+        CHECK(numbers(contents(l0)) == table(512, [](int i) {
+                const int row = i / 8 % 16, column = i / 128 % 2 * 8 + i % 8;
+                return i / 256 * 512 + row / 8 * 256 + column * 8 + row % 8;
+              }));
+      },
+      "950"));
+  const auto load = [](int repeats) {
+    // Only the element in row 17 and column 2 is set.
+    contents(all<uint8_t>(B1, 2048, 0))[17 * 32 + 1] = 5;
+    const auto l0 = local<uint8_t>(0, 2048, B2);
+    LoadData(l0.ReinterpretCast<int4b_t>(), local<uint8_t>(0, 2048, B1).ReinterpretCast<int4b_t>(),
+             LoadData2DParams(0, repeats, 1, 0, 0, true, 0));
+    CHECK(numbers(contents(l0)) == table(2048, [](int i) { return i == 2 * 32 + 8 ? 0x50 : 0; }));
+  };
+  checkClean(onCube([&] { load(4); }, "310p"));
+  checkRaises(onCube([&] { load(3); }, "310p"), Code::ParameterRange, "multiple of 4");
+}
+
+TEST_CASE("MmadMx takes a vector, whose scales are the first row of their fractals") {
+  checkClean(onCube(
+      [] {
+        constexpr uint8_t kOne = 0x38, kScaleOfOne = 127;
+        const auto bytes = all<uint8_t>(A1, 1056, kOne);
+        std::ranges::fill(contents(bytes).subspan(1024), kScaleOfOne);
+        const auto load = [&](Position position) {
+          const auto l0 = local<fp8_e4m3fn_t>(0, 1024, position);
+          LoadData(l0, bytes.ReinterpretCast<fp8_e4m3fn_t>(), bytes[1024].ReinterpretCast<fp8_e8m0_t>(),
+                   {0, 0, 1, 2, 1, 1, false, 0}, {0, 0, 1, 1, 1, 1});
+          return l0;
+        };
+        const auto b = load(B2);
+        contents(bytes)[1025] = kScaleOfOne + 1;
+        const auto c = local<float>(0, 256, CO1);
+        MmadMx(c, load(A2), b, {1, 16, 64, 0, false, true});
+        CHECK(numbers(contents(c).first(16)) == Numbers(16, 32 + 2 * 32));
+      },
+      "950"));
 }

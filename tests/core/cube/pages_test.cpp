@@ -428,3 +428,18 @@ TEST_CASE("the bias table and the fixpipe buffer take only their own types") {
                         abi::KernelType::Mix1To1),
               Code::ParameterRange, "two vector cores");
 }
+
+TEST_CASE("the C API drains sums to L1 as they are, and takes one row in a sparse product") {
+  checkClean(onCube([] {
+    numbered<int32_t>(CO1, 256);
+    asc_copy_l0c2l1(onChip<int32_t>(0), onChip<int32_t>(0), 16, 16, 32, 16, 0, NoQuant, 0, false, false);
+    CHECK(numbers(contents(local<int32_t>(0, 256, A1))) == table(256, kIndex));
+
+    // Indices of 0 choose the first two of each four, and the row's second block is in the second fractal.
+    numbered<int8_t>(A2, 1024, [](int i) { return i < 32 ? 1 : i >= 512 && i < 544 ? 2 : 0; });
+    const auto l1 = numbered<int8_t>(B1, 640, [](int i) { return i < 512 ? 1 : 0; });
+    LoadDataWithSparse(local<int8_t>(0, 512, B2), l1, l1[512].ReinterpretCast<uint8_t>(), {0, 1, 0, 0, 0, false, 0});
+    asc_mmad_sparse(onChip<int32_t>(0), onChip<int8_t>(0), onChip<int8_t>(0), 1, 64, 16, 0, false, true);
+    CHECK(firstOf(local<int32_t>(0, 256, CO1), 16) == Numbers(16, 16 + 2 * 16));
+  }));
+}

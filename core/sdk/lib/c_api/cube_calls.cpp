@@ -130,12 +130,11 @@ void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Burs
   abi::aicore_copy_nd2nz(site, &dst, &src, &params);
 }
 
-void checkCopyToUb(Site site, const abi::Tensor &dst, const abi::Tensor &src) {
+void prepareCopyToUb(Site site, abi::Tensor &dst, abi::Tensor &src) {
   abi::aicore_require_in_ub(site, "dst", &dst);
   if (!isInL1(src.position) && src.position != abi::Position::MAX)
     pointers::fail(site, Fault::WrongPosition, "src of {} must be in L1");
-  if (dst.type == Int4 || dst.type == Fp4E2M1 || dst.type == Fp4E1M2)
-    pointers::fail(site, Fault::WrongType, "{} does not take a 4-bit type");
+  if (dst.type == Int4 || dst.type == Fp4E2M1 || dst.type == Fp4E1M2) dst.type = src.type = UInt8;
   if (abi::aicore_service_clients(site) != 1) return;
   abi::failWith(site, Fault::ParameterRange, "{} needs two vector cores for each cube core", {site->api},
                 "Declare the kernel __mix__(1, 2).", abi::Outcome::Error);

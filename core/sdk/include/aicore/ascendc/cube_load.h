@@ -21,7 +21,8 @@ namespace cube {
 void copyToSmallC0(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Nd2Nz &params,
                    bool isColumnMajor);
 void requireSmallC0(const abi::Site *site);
-void checkCopyToUb(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src);
+/// Checks both ends. Pairs of 4-bit elements become bytes, since the page takes any type of whole bytes.
+void prepareCopyToUb(const abi::Site *site, abi::Tensor &dst, abi::Tensor &src);
 /// The chip lays the bursts out in GM, and makes fractals of that.
 void copyPaddedToL1(const abi::Site *site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts,
                     abi::Nd2Nz params);
@@ -127,18 +128,18 @@ void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Dat
 }
 
 template <typename T, uint8_t subBlockId = 0>
-void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {
+void DataCopyL1ToUB(LocalTensor<T> dst, LocalTensor<T> src, int64_t count, sdk::Caller at = {}) {
   dst.view.subBlock = subBlockId;
-  sdk::cube::checkCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
+  sdk::cube::prepareCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
   abi::aicore_copy_count(at("DataCopyL1ToUB"), &dst.view, &src.view, count);
 }
 template <typename T, uint8_t subBlockId = 0>
-void DataCopyL1ToUB(LocalTensor<T> dst, const LocalTensor<T> &src, const DataCopyParams &params, sdk::Caller at = {}) {
+void DataCopyL1ToUB(LocalTensor<T> dst, LocalTensor<T> src, const DataCopyParams &params, sdk::Caller at = {}) {
   const abi::Bursts bursts = params.bursts();
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockCount", bursts.count, 1, 4095, "");
   abi::aicore_require_range(at("DataCopyL1ToUB"), "blockLen", bursts.length, 1, 65535, "");
   dst.view.subBlock = subBlockId;
-  sdk::cube::checkCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
+  sdk::cube::prepareCopyToUb(at("DataCopyL1ToUB"), dst.view, src.view);
   abi::aicore_copy_bursts(at("DataCopyL1ToUB"), &dst.view, &src.view, &bursts);
 }
 

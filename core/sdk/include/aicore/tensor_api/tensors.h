@@ -54,7 +54,7 @@ template <typename Hardware, typename Placed> struct HardwareMemPtr {
   }
   T *Get() const { return reinterpret_cast<T *>(address); }
 
-  T &at(int64_t index, sdk::Caller caller) const {
+  std::remove_pointer_t<Placed> &at(int64_t index, sdk::Caller caller) const {
     static_assert(kPosition == TPosition::GM || kPosition == TPosition::VECCALC || kPosition == TPosition::MAX,
                   "only the elements of a tensor in GM or UB can be reached one by one");
     const auto site = caller("operator[]");
@@ -62,9 +62,9 @@ template <typename Hardware, typename Placed> struct HardwareMemPtr {
                                                     : aicore::pointers::memoryAt(site, Get());
     LocalTensor<T> tensor;
     tensor.view = aicore::pointers::tensorAt(site, (*this + index).Get(), memory);
-    return tensor(0, caller);
+    return *reinterpret_cast<Placed>(reinterpret_cast<uintptr_t>(&tensor(0, caller)));
   }
-  T &operator[](sdk::Located<int64_t> index) const { return at(index.value, index.at); }
+  std::remove_pointer_t<Placed> &operator[](sdk::Located<int64_t> index) const { return at(index.value, index.at); }
 };
 
 template <typename Hardware, typename T, typename Address>
@@ -95,7 +95,7 @@ template <typename Iterator> class ViewEngine {
 public:
   using iterator = Iterator;
   using elementType = std::remove_reference_t<decltype(std::declval<Iterator>()[0])>;
-  using valueType = std::remove_cv_t<elementType>;
+  using valueType = sdk::ValueOf<elementType>;
   using reference = elementType &;
 
   constexpr ViewEngine(Iterator storage = {}, sdk::Caller at = {}) : storage_(storage) {
