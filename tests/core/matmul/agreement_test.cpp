@@ -249,52 +249,54 @@ TEST_CASE("the 310P widens a B that is NZ, or in UB") {
   check.operator()<Position::VECOUT, CubeFormat::ND>();
 }
 
-TEST_CASE("a tiler reports what its pages forbid") {
-  using namespace matmul_tiling;
-  const std::pair<const char *, Tell> cases[]{
-      {"a baseK", [](Tiler &t) { t.SetFixSplit(16, 16, 16); }},
-      {"more cores than the chip", [](Tiler &t) { t.SetDim(1000); }},
-      {"larger than the SetOrgShape", [](Tiler &t) { t.SetShape(65, 64, 64); }},
-      {"SetSingleRange", [](Tiler &t) { t.SetSingleRange(-1, -1, 32); }},
-      {"K is split", [](Tiler &t) { t.EnableBias(true), t.SetSplitK(true); }},
-      {"does not list", [](Tiler &t) { t.SetAType(Position::VECIN, CubeFormat::ND, DataType::DT_FLOAT16); }},
-      {"no effect", [](Tiler &t) { t.SetDoubleBuffer(true, true, true, true); }},
-      {"no effect", [](Tiler &t) { t.SetSplitRange(128); }},
-      {"no effect", [](Tiler &t) { t.SetMadType(MatrixMadType::HF32); }},
-      {"before GetTiling", [](Tiler &t) { t.GetBaseK(); }}};
-  for (const auto &each : cases) {
-    checkBreaks(runHost([&] {
-                  Tiler tiler = Problem{64, 64, 64}.tiler<half>();
-                  TCubeTiling t;
-                  each.second(tiler), tiler.GetTiling(t);
-                }),
-                each.first);
+TEST_CASE("a tiling in which the program sets a reserved field is not held to the tiler's settings") {
+  const Problem p = problem({16, 16, 16});
+  for (const auto field :
+       {&TCubeTiling::batchM, &TCubeTiling::batchN, &TCubeTiling::singleBatchM, &TCubeTiling::singleBatchN}) {
+    for (const int32_t value : {-1, 0, 1, 7, 70000}) {
+      checkClean(runChecked([&] {
+        const auto c = zeros<float>(p.m * p.n);
+        TCubeTiling t;
+        REQUIRE(p.tiler<half>().GetTiling(t) == 0);
+        t.*field = value;
+        withMatmul<Plain>(p, t, [&](auto &mm) { mm.IterateAll(c); });
+      }));
+    }
   }
-  const auto withNoPlatform = [] {
-    MatmulApiTiling tiler;
-    TCubeTiling t;
-    tiler.SetShape(16, 16, 16), tiler.GetTiling(t);
-  };
-  checkClean(runHost(withNoPlatform, "910b"));
-  checkRaises(runHost(withNoPlatform, "950"), Code::WrongChip, "no platform");
 }
 
-TEST_CASE("a tiler's setters fail for what is no size, and it plans for the platform that it is given") {
-  checkClean(runHost([] {
-    using namespace matmul_tiling;
-    Tiler bad;
-    for (const int32_t status :
-         {bad.SetShape(0, 1, 1), bad.SetOrgShape(1, -1, 1), bad.SetALayout(1, 1, 0, 1, 1), bad.SetBatchNum(0),
-          bad.SetBatchInfoForNormal(1, 0, 1, 1, 1), bad.SetBufferSpace(-2), bad.SetTraverse(MatrixTraverse::NOSET),
-          bad.SetSingleShape(0), bad.SetSingleRange(16, -1, -1, 32), bad.SetAlignSplit(-2, 0, 0), bad.SetFixSplit(0)})
-      CHECK(status == -1);
-    TCubeTiling t{};
-    SysTilingTempBufSize sizes;
-    CHECK(MatmulGetTmpBufSize(t, sizes) == -1);
-    // A row of int8_t is rounded up to 32 elements.
-    CHECK(Problem{16, 16, 64, false, true}.tiling<int8_t>(16, 32).baseN == 32);
-    MatmulApiTiling roomy(PlatformInfo{{}, 524288, 262144, 0, 65536, 65536});
-    roomy.SetShape(256, 256, 64), roomy.SetFixSplit(256, 256);
-    CHECK(roomy.GetTiling(t) == 0);
-  }));
+TEST_CASE("a preload is reported only if no tiler could have given it two packs of all of K") {
+  const auto run = [](int k, bool isByHand) {
+    return runChecked([&] {
+      const Problem p = problem({16, 256, k});
+      Tiler tiler = p.tiler<half>();
+      TCubeTiling t;
+      REQUIRE(tiler.GetTiling(t) == 0);
+      withMatmul<Configured<GetMDLConfig(false, false, 2)>>(p, isByHand ? tiler.byHand() : t, [](auto &) {});
+    });
+  };
+  checkClean(run(256, false));
+  checkBreaks(run(256, true), "doMTE2Preload");
+  checkBreaks(run(512, false), "doMTE2Preload");
+}
+
+TEST_CASE("the 310P rounds a product of halves to bfloat16") {
+  const Problem p = problem({16, 16, 16});
+  checkClean(runChecked(
+      [&] {
+        const auto c = uploaded<bfloat16_t>(std::vector<float>(256));
+        withMatmul<Configured<CFG_NORM, InGm<half>, InGm<bfloat16_t>>>(p, p.tiling<half>(16, 16),
+                                                                       [&](auto &mm) { mm.IterateAll(c); });
+        CHECK(valuesOf(c) == p.product());
+      },
+      "310p"));
+}
+
+TEST_CASE("a wait for a synchronous batch is a warning") {
+  using In = MatmulType<Position::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
+  const Report report = told<Matmul<In, In, InGm<float>>>(
+      "910b", [](auto &mm, const auto &c) { mm.IterateBatch(c, 1, 1, false), mm.WaitIterateBatch(); },
+      [](Tiler &t) { t.SetBatchInfoForNormal(1, 1, 32, 32, 32); });
+  checkBreaks(report, "nothing to wait for");
+  CHECK(report.status() == Status::Ok);
 }

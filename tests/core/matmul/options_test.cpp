@@ -120,7 +120,7 @@ TEST_CASE("a tiler tells what it chose, within the ranges that it was given") {
            (t.baseM * t.depthA1 + t.baseN * t.depthB1) * t.baseK * 2 <= 16384));
     for (const auto split : {&MultiCoreMatmulTiling::EnableMultiCoreSplitK, &MultiCoreMatmulTiling::SetSplitK}) {
       auto deep = Problem{16, 16, 4096}.tiler<half>(8);
-      (deep.*split)(true);
+      (deep.*split)(true, {});
       REQUIRE(deep.GetTiling(t) == 0);
       CHECK(t.singleCoreK == 512);
     }

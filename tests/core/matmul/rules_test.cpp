@@ -103,9 +103,9 @@ TEST_CASE("a tiler refuses what its pages exclude, and keeps within the memories
     TCubeTiling t;
     auto tiler = Problem{512, 512, 512, false, false, true}.tiler<half>();
     int32_t m = 0, n = 0, k = 0;
-    CHECK(tiler.GetSingleShape(m, n, k) == -1);
     CHECK(tiler.SetBiasType(Position::GM, CubeFormat::NZ, DataType::DT_FLOAT) == -1);
     CHECK(tiler.GetTiling(t) == -1);
+    CHECK(tiler.GetSingleShape(m, n, k) == -1);
     CHECK(tiler.SetBiasType(Position::GM, CubeFormat::ND, DataType::DT_FLOAT) == 0);
     tiler.SetBufferSpace(-1, -1, -1, 256);
     REQUIRE(tiler.GetTiling(t) == 0);

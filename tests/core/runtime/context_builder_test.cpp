@@ -132,6 +132,8 @@ TEST_CASE("a built context holds literal attributes, and a program's own pointer
                             .AddAttr("b", "text")
                             .AddAttr("c", {{1, 2}, {3, 4}})
                             .AddAttr("d", std::vector<std::string>{"up", "down"})
+                            .AddAttr("e", {5})
+                            .AddAttr("f", {0.5F})
                             .Inputs({&first})
                             .Outputs({nullptr, &second})
                             .BuildKernelRunContext();
@@ -141,6 +143,8 @@ TEST_CASE("a built context holds literal attributes, and a program's own pointer
     CHECK(static_cast<const int64_t *>(attributes.GetListListInt(2)->Get(1)->GetData())[0] == 3);
     const auto &texts = *attributes.GetAttrPointer<gert::ContinuousVector>(3);
     CHECK((texts.GetSize() == 2 && static_cast<const char *>(texts.GetData()) + 3 == std::string("down")));
+    CHECK(attributes.GetListInt(4)->GetData()[0] == 5);
+    CHECK(attributes.GetListFloat(5)->GetData()[0] == 0.5F);
     CHECK(*holder->context->GetInputPointer<void *>(0) == &first);
     CHECK(*holder->GetContext<gert::KernelContext>()->GetOutputPointer<void *>(1) == &second);
   }));

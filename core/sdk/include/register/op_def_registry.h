@@ -234,16 +234,20 @@ public:
   OpAICoreDef &SetOpSelectFormat(optiling::OP_CHECK_FUNC func, aicore::sdk::Caller at = {}) {
     return selectFormat_ = {func, at}, *this;
   }
+  OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launchFlag) {
+    return implementation_.launchesForEmptyOutputs = launchFlag, *this;
+  }
+  AICORE_NO_EFFECT(OpAICoreDef, SetParamGeneralize, optiling::PARAM_GENERALIZE_FUNC)
   AICORE_NO_EFFECT(OpAICoreDef, SetOpSupportInfo, optiling::OP_CHECK_FUNC)
   AICORE_NO_EFFECT(OpAICoreDef, SetOpSpecInfo, optiling::OP_CHECK_FUNC)
   // The pages of those two give the function a signed result.
   template <std::same_as<int32_t> Status>
-  AICORE_NO_EFFECT(OpAICoreDef, SetOpSupportInfo, Status (*)(const ge::Operator &, ge::AscendString &))
+  OpAICoreDef &SetOpSupportInfo(Status (* /*func*/)(const ge::Operator &, ge::AscendString &)) {
+    return *this;
+  }
   template <std::same_as<int32_t> Status>
-  AICORE_NO_EFFECT(OpAICoreDef, SetOpSpecInfo, Status (*)(const ge::Operator &, ge::AscendString &))
-  AICORE_NO_EFFECT(OpAICoreDef, SetParamGeneralize,
-                   optiling::PARAM_GENERALIZE_FUNC) OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launchFlag) {
-    return implementation_.launchesForEmptyOutputs = launchFlag, *this;
+  OpAICoreDef &SetOpSpecInfo(Status (* /*func*/)(const ge::Operator &, ge::AscendString &)) {
+    return *this;
   }
 
 private:

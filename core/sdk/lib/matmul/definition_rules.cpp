@@ -40,13 +40,15 @@ bool combines(const Definition &d) {
 void checkTypes(const abi::Site &site, const Definition &d) {
   if (!combines(d)) fail(site, abi::Fault::WrongType, "the Matmul library does not combine these types of A, B and C");
   const Type a = d.a.type, c = d.c.type;
-  requireOfChip(site, {{a == Type::Int4 && (sharesCore() || hasNewerCube()), "int4b_t"},
-                       {!has(Feature::BFloat16Library) && (a == Type::BFloat16 || c == Type::BFloat16), "bfloat16_t"},
-                       {a > Type::Int4 && !hasNewerCube(), "floats of four or eight bits"},
-                       {isAntiQuantised(d) && !lacksFixpipe(), "an A of half with a B of int8_t"},
-                       {(c == Type::Int8 && (isPlain() || (sharesCore() && a != Type::Int8))) ||
-                            (a == Type::Int8 && c == Type::BFloat16 && !hasNewerCube()),
-                        "this type of C for these matrices"}});
+  requireOfChip(site,
+                {{a == Type::Int4 && (sharesCore() || hasNewerCube()), "int4b_t"},
+                 {!has(Feature::BFloat16Library) && (a == Type::BFloat16 || (c == Type::BFloat16 && a != Type::Half)),
+                  "bfloat16_t"},
+                 {a > Type::Int4 && !hasNewerCube(), "floats of four or eight bits"},
+                 {isAntiQuantised(d) && !lacksFixpipe(), "an A of half with a B of int8_t"},
+                 {(c == Type::Int8 && (isPlain() || (sharesCore() && a != Type::Int8))) ||
+                      (a == Type::Int8 && c == Type::BFloat16 && !hasNewerCube()),
+                  "this type of C for these matrices"}});
 }
 
 void checkFormats(const abi::Site &site, const Definition &d) {

@@ -25,21 +25,27 @@ struct Intent {
   uint16_t hasScales : 1, isSparse : 1, hasDequantType : 1, scalesByColumn : 1;
   /// Of SetMatmulConfigParams.
   uint16_t hasConfig : 1, isMdl : 1, cachesUb : 1, convertsByVector : 1, schedule : 8;
-  /// Tells a tiler's work from a tiling that was filled in by hand.
+  /// Tells a tiler's work from a tiling in which the program has set any of the four fields itself.
   uint16_t seal;
 
   void writeTo(TCubeTiling &tiling) {
-    seal = kSeal;
+    seal = checksum();
     const auto words = std::bit_cast<std::array<int32_t, 4>>(*this);
     tiling.batchM = words[0], tiling.batchN = words[1], tiling.singleBatchM = words[2], tiling.singleBatchN = words[3];
   }
   static std::optional<Intent> of(const TCubeTiling &t) {
     const auto intent = std::bit_cast<Intent>(std::array{t.batchM, t.batchN, t.singleBatchM, t.singleBatchN});
-    return intent.seal == kSeal ? std::optional(intent) : std::nullopt;
+    return intent.seal == intent.checksum() ? std::optional(intent) : std::nullopt;
   }
 
 private:
-  static constexpr uint16_t kSeal = 0x544C;
+  /// Its top bits are 01, which neither a small number nor a negative one has.
+  uint16_t checksum() const {
+    const auto halves = std::bit_cast<std::array<uint16_t, 8>>(*this);
+    uint32_t sum = 1;
+    for (const uint16_t half : std::span(halves).first<7>()) sum = (sum + half) * 0x9E3779B1U;
+    return static_cast<uint16_t>(0x4000 | sum >> 18);
+  }
 };
 
 } // namespace aicore::sdk::matmul

@@ -9,6 +9,7 @@
 
 #include "intent.h"
 #include "rules.h"
+#include "utils/log/asc_cpu_log.h"
 
 namespace aicore::sdk::matmul {
 namespace {
@@ -22,6 +23,7 @@ constexpr int64_t kBytesPerColumn = 12;
 /// What the library asks for in UB, where the model only widens a B of int8_t.
 constexpr int32_t kLocalWorkspaceBytes = 1536;
 constexpr int32_t kOneOfEachScale = 0x01010101;
+constexpr int kInfoLevel = 1, kWarningLevel = 2;
 
 int64_t bytesOf(DataType type) {
   using enum DataType;
@@ -95,7 +97,9 @@ Intent intentOf(const Wishes &wishes) {
 void warnOfWishes(const abi::Site &site, const Wishes &w, const TCubeTiling &t) {
   using enum abi::Position;
   const auto isUnlisted = [](const Wishes::Matrix &matrix) { return !isOneOf(matrix.position, {GM, VECOUT, TSCM}); };
-  const auto isBeyond = [](const Wishes::Axis &axis, int32_t single) { return axis.most > 0 && single > axis.most; };
+  const auto isBeyond = [](const Wishes::Axis &axis, int32_t single) {
+    return (axis.most > 0 && single > axis.most) || (axis.single > 0 && single < axis.least);
+  };
   requireOfChip(site,
                 {{!w.platform && !w.sizes && (sharesCore() || hasNewerCube()), "a tiler that is given no platform"}},
                 abi::Outcome::Warning);
@@ -113,6 +117,12 @@ void warnOfWishes(const abi::Site &site, const Wishes &w, const TCubeTiling &t) 
          abi::Outcome::Warning);
 }
 
+void logTiling(const TCubeTiling &tiling) {
+#define AICORE_FIELD(name) std::fprintf(stdout, "[INFO] MatmulTiling: %s = %d\n", #name, tiling.name);
+  AICORE_CUBE_TILING_FIELDS(AICORE_FIELD)
+#undef AICORE_FIELD
+}
+
 /// The lengths that a core's share of the axis may have, for at most `cores` shares, longest first.
 std::vector<int64_t> sharesOf(const Wishes::Axis &axis, int64_t length, int64_t unit, int64_t cores) {
   if (axis.single > 0) return {axis.single};
@@ -126,6 +136,8 @@ std::vector<int64_t> sharesOf(const Wishes::Axis &axis, int64_t length, int64_t 
     share = std::min(share, length);
     if (axis.most > 0 && share > axis.most)
       share = std::max(axis.most / unit * unit, std::min<int64_t>(axis.most, unit));
+    // The range then holds no whole number of units.
+    if (share < std::min<int64_t>(axis.least, length)) share = axis.least;
     if (shares.empty() || shares.back() != share) shares.push_back(share);
   }
   return shares;
@@ -160,8 +172,10 @@ public:
       if (original <= 0) original = axis.length;
       return axis.length > 0 ? axis.length : original;
     };
-    const int64_t m = lengthOf(wishes_.m, t_.M), n = lengthOf(wishes_.n, t_.N), k = lengthOf(wishes_.k, t_.Ka);
-    lengthOf(wishes_.k, t_.Kb);
+    const int64_t m = lengthOf(wishes_.m, t_.M), n = lengthOf(wishes_.n, t_.N), ka = lengthOf(wishes_.k, t_.Ka),
+                  kb = lengthOf(wishes_.k, t_.Kb);
+    // The longer of the two has elements that take no part.
+    const int64_t k = kb > 0 ? std::min(ka, kb) : ka;
     if (m <= 0 || n <= 0 || k <= 0) return "M, N and K must be set, by SetShape or SetOrgShape";
     if (const char *reason = faultOf(wishes_)) return reason;
     divideAmongCores(m, n, k);
@@ -178,6 +192,8 @@ public:
                                                      isInUb(scalesOf(wishes_.scaleB, wishes_.b).position));
     if (!hasFixpipe(wishes_) || hasScalesInUb || wishes_.config.enVecND2NZ)
       t_.transLength = t_.shareUbSize = kLocalWorkspaceBytes;
+    if (wishes_.ubBytes > 0 && wishes_.ubBytes < t_.shareUbSize)
+      return "the library's own buffer does not fit the UB of SetBufferSpace";
     if (const char *reason = chooseBase()) return reason;
     return fillL1();
   }
@@ -202,18 +218,24 @@ private:
     return allowed >= 0 ? std::min<int64_t>(allowed, whole) : whole;
   }
 
-  /// The least work on the busiest core, and then the least loading. A stated share may need several turns of a core.
+  /// Aligned as was asked, then the least work on the busiest core, and then the least loading. A stated share may need
+  /// several turns of a core.
   void divideAmongCores(int64_t m, int64_t n, int64_t k) {
     const int64_t cores = std::min<int64_t>(wishes_.cores, 1024);
-    std::optional<std::tuple<bool, int64_t, int64_t>> best;
+    std::optional<std::tuple<bool, int, int64_t, int64_t>> best;
+    const auto missesUnit = [](const Wishes::Axis &axis, int64_t share) {
+      return axis.unit > 0 && share % axis.unit != 0 ? 1 : 0;
+    };
     const int64_t wholeK = wishes_.k.single > 0 ? wishes_.k.single : k;
     for (const int64_t singleK : wishes_.splitsK ? sharesOf(wishes_.k, k, unitK_, cores) : std::vector{wholeK}) {
       for (const int64_t singleM : sharesOf(wishes_.m, m, unitM_, cores)) {
         for (const int64_t singleN : sharesOf(wishes_.n, n, unitN_, cores)) {
           const int64_t shares =
               ceilDiv(m, singleM) * ceilDiv(n, singleN) * (wishes_.splitsK ? ceilDiv(k, singleK) : 1);
-          const std::tuple cost(shares > cores, ceilDiv(shares, cores) * singleM * singleN * singleK,
-                                (singleM + singleN) * singleK + singleM * singleN);
+          const std::tuple cost(
+              shares > cores,
+              missesUnit(wishes_.m, singleM) + missesUnit(wishes_.n, singleN) + missesUnit(wishes_.k, singleK),
+              ceilDiv(shares, cores) * singleM * singleN * singleK, (singleM + singleN) * singleK + singleM * singleN);
           if (best && cost >= *best) continue;
           best = cost;
           t_.singleCoreM = static_cast<int32_t>(singleM), t_.singleCoreN = static_cast<int32_t>(singleN);
@@ -339,12 +361,27 @@ void reportTooEarly(const abi::Site &site) {
                 abi::Outcome::Error);
 }
 
+// Each half takes one pack of each factor, and the bias or the scales.
+bool fitsHalvesOfL1(const Wishes &wishes, const TCubeTiling &t) {
+  const int64_t elements = (int64_t{t.stepM} * t.stepKa * t.baseM + int64_t{t.stepN} * t.stepKb * t.baseN) * t.baseK;
+  return hasNewerCube() && !wishes.hasScales && t.usedCoreNum > 0 &&
+         elements * kBlockBytes / perBlock(wishes.a.type) + t.baseN * kBytesPerColumn <=
+             roomOn(wishes, CoreMemType::L1) / 2;
+}
+
+LateSetting::~LateSetting() {
+  if (!site) return;
+  abi::failWith(&*site, abi::Fault::ParameterRange, "{} is called after the last GetTiling, so it has no effect",
+                {site->api}, "", abi::Outcome::Warning);
+}
+
 int64_t chooseTiling(const abi::Site &site, const Wishes &wishes, TCubeTiling &tiling) {
   if (const char *reason = Tiler(wishes, tiling).choose()) {
     tiling.usedCoreNum = 0;
-    std::fprintf(stderr, "MatmulApi Tiling fails: %s\n", reason);
+    if (op::isLogged(kWarningLevel)) std::fprintf(stderr, "MatmulApi Tiling fails: %s\n", reason);
     return -1;
   }
+  if (op::isLogged(kInfoLevel)) logTiling(tiling);
   intentOf(wishes).writeTo(tiling);
   warnOfWishes(site, wishes, tiling);
   return 0;

@@ -9,6 +9,17 @@ using platform_ascendc::CoreMemType;
 
 namespace {
 
+bool allowsPreload(const Definition &d, const TCubeTiling &t) {
+  const bool isOfA = d.fixed.cfg.doMTE2Preload == 1;
+  const int64_t along = isOfA ? t.stepKa : t.stepKb, across = isOfA ? t.stepM : t.stepN;
+  if (t.singleCoreK / t.baseK <= along && (isOfA ? t.depthA1 : t.depthB1) != across * along) return true;
+  // No setter tells a tiler of the preload, so it is enough that another tiler could have chosen such packs.
+  const int64_t whole = alignUp(t.singleCoreK, t.baseK);
+  return Intent::of(t) && 2 * (matrixBytes(d.a, t.baseM, isOfA ? whole : t.baseK) +
+                               matrixBytes(d.b, t.baseN, isOfA ? t.baseK : whole)) <=
+                              room(CoreMemType::L1);
+}
+
 // The model can work with any of these, and a sweep of one field breaks them, so they are warnings.
 void checkSteps(const abi::Site &site, const Definition &d, const TCubeTiling &t) {
   if (t.baseM <= 0 || t.baseN <= 0 || t.baseK <= 0) return;
@@ -45,9 +56,7 @@ void checkSteps(const abi::Site &site, const Definition &d, const TCubeTiling &t
        {config.doMultiDataLoad &&
             std::max(packsOfA, packsOfB) % std::max<int64_t>(std::min(packsOfA, packsOfB), 1) != 0,
         "MDL and numbers of packs along K of which neither divides the other"},
-       {config.doMultiDataLoad && config.doMTE2Preload != 0 &&
-            (config.doMTE2Preload == 1 ? whole > t.stepKa || t.depthA1 == int64_t{t.stepM} * t.stepKa
-                                       : whole > t.stepKb || t.depthB1 == int64_t{t.stepN} * t.stepKb),
+       {config.doMultiDataLoad && config.doMTE2Preload != 0 && !allowsPreload(d, t),
         "doMTE2Preload, unless L1 has two packs and each holds all of K"},
        {isOuter && config.doMultiDataLoad && kBlocks > 1, "OUTER_PRODUCT and more than one base block along K"},
        {isOuter && (config.iterateOrder == IterateOrder::ORDER_M ? t.stepN : t.stepM) <= 1,

@@ -217,7 +217,7 @@ private:
   const Definition *definition_;
   Link *link_ = nullptr;
   bool hasTiling_ = false, isTilingGiven_ = false, hasChosenBias_ = false, hasResult_ = false, roundsToHf32_ = false,
-       tiesGoAway_ = false;
+       tiesGoAway_ = false, hasSyncBatch_ = false;
   /// What has been set since the last product.
   bool hasNewMatrix_ = false, hasNewShareOrBias_ = false;
   Factor a_, b_;

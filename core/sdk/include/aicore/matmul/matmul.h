@@ -59,6 +59,9 @@ public:
   void SetTensorB(SrcBT bScalar, sdk::Caller at = {}) {
     aicoreClient.setConstant(at("SetTensorB").site, true, sdk::scalarOperand<SrcBT>(bScalar));
   }
+  // The pages' examples transpose a scalar, which changes nothing.
+  void SetTensorA(SrcAT aScalar, bool /*isTransposeA*/, sdk::Caller at = {}) { SetTensorA(aScalar, at); }
+  void SetTensorB(SrcBT bScalar, bool /*isTransposeB*/, sdk::Caller at = {}) { SetTensorB(bScalar, at); }
   void SetSparseIndex(const GlobalTensor<uint8_t> &indexGlobal, sdk::Caller at = {}) {
     aicoreClient.setIndices(at("SetSparseIndex").site, indexGlobal.view);
   }
@@ -237,6 +240,9 @@ private:
 template <typename A_TYPE, typename B_TYPE, typename C_TYPE, typename BIAS_TYPE = C_TYPE, auto MM_CFG = CFG_NORM,
           typename MM_CB = MatmulCallBackFunc<>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>
 using MatmulImpl = Matmul<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>;
+
+/// The examples of the policies use this name.
+inline int64_t GetSubBlockIdxImpl(sdk::Caller at = {}) { return GetSubBlockIdx(at); }
 
 } // namespace AscendC
 

@@ -88,12 +88,20 @@ struct Wishes {
 
 /// Whether the manual allows the place, the format and the type of that matrix.
 bool isAllowed(const Wishes &wishes, Wishes::Matrix Wishes::*matrix);
-/// Warns of what its page forbids and the tiler honours. A base block is whole fractals, however few rows are asked
-/// for.
+/// Rounds the sizes of SetFixSplit up to whole fractals, and warns of what its page forbids.
 void fixBase(const abi::Site &site, Wishes &wishes);
 /// Warns of a call or a setting that has no effect yet.
 void warnOfReserved(const abi::Site &site, const char *name);
 void reportTooEarly(const abi::Site &site);
+/// Whether the kernel may set enableL1BankConflictOptimise.
+bool fitsHalvesOfL1(const Wishes &wishes, const TCubeTiling &tiling);
+
+/// A setting that comes after GetTiling. That is no slip if another GetTiling follows, so the warning waits to the end.
+struct LateSetting {
+  std::optional<abi::Site> site{};
+
+  ~LateSetting();
+};
 
 /// Returns 0, or prints the reason and returns -1.
 int64_t chooseTiling(const abi::Site &site, const Wishes &wishes, TCubeTiling &tiling);
@@ -161,14 +169,15 @@ public:
     wishes_.config.traverse = traverse;
     return traverse == MatrixTraverse::FIRSTM || traverse == MatrixTraverse::FIRSTN ? 0 : -1;
   }
-  void SetMatmulConfigParams(const MatmulConfigParams &params) {
+  void SetMatmulConfigParams(const MatmulConfigParams &params, Caller at = {}) {
+    noteIfLate(at("SetMatmulConfigParams").site);
     const MatrixTraverse earlier = wishes_.config.traverse;
     wishes_.config = params, wishes_.hasConfig = true;
     if (params.traverse == MatrixTraverse::NOSET) SetTraverse(earlier);
   }
   void SetMatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = {},
-                             MatrixTraverse traverse = {}, bool usesVector = false) {
-    SetMatmulConfigParams({type, cachesUb, schedule, traverse, usesVector});
+                             MatrixTraverse traverse = {}, bool usesVector = false, Caller at = {}) {
+    SetMatmulConfigParams({type, cachesUb, schedule, traverse, usesVector}, at);
   }
   int32_t SetMadType(MatrixMadType madType, Caller at = {}) {
     if (madType == MatrixMadType::HF32)
@@ -176,7 +185,9 @@ public:
     wishes_.hasScales = madType == MatrixMadType::MXMODE;
     return madType >= MatrixMadType::NORMAL && madType <= MatrixMadType::MXMODE ? 0 : -1;
   }
-  int32_t SetSparse(bool isSparse = false) { return wishes_.isSparse = isSparse, 0; }
+  int32_t SetSparse(bool isSparse = false, Caller at = {}) {
+    return noteIfLate(at("SetSparse").site), wishes_.isSparse = isSparse, 0;
+  }
   int32_t SetScaleAType(TPosition scalePos, CubeFormat scaleType, bool isScaleTrans = false) {
     return setMatrix(&Wishes::scaleA, {scalePos, scaleType, DataType::DT_FLOAT8_E8M0, isScaleTrans});
   }
@@ -198,13 +209,13 @@ public:
 
   int64_t GetTiling(TCubeTiling &tiling, Caller at = {}) {
     const int64_t status = aicore::sdk::matmul::chooseTiling(at("GetTiling").site, wishes_, chosen_);
-    return tiling = chosen_, hasChosen_ = true, status;
+    return tiling = chosen_, hasChosen_ = true, late_.site.reset(), status;
   }
   int32_t GetBaseM(Caller at = {}) const { return requireChosen(at("GetBaseM").site), chosen_.baseM; }
   int32_t GetBaseN(Caller at = {}) const { return requireChosen(at("GetBaseN").site), chosen_.baseN; }
   int32_t GetBaseK(Caller at = {}) const { return requireChosen(at("GetBaseK").site), chosen_.baseK; }
   bool EnableL1BankConflictOptimise(Caller at = {}) {
-    return requireChosen(at("EnableL1BankConflictOptimise").site), false;
+    return requireChosen(at("EnableL1BankConflictOptimise").site), fitsHalvesOfL1(wishes_, chosen_);
   }
 
 protected:
@@ -213,6 +224,7 @@ protected:
   Wishes wishes_;
   TCubeTiling chosen_{};
   bool hasChosen_ = false;
+  aicore::sdk::matmul::LateSetting late_{};
 
   /// As a setter's status.
   static int32_t allAtLeast(int32_t lowest, std::initializer_list<int32_t> values) {
@@ -225,6 +237,9 @@ protected:
 
   void requireChosen(const aicore::abi::Site &site) const {
     if (!hasChosen_) aicore::sdk::matmul::reportTooEarly(site);
+  }
+  void noteIfLate(const aicore::abi::Site &site) {
+    if (hasChosen_) late_.site = site;
   }
   int32_t setMatrix(Wishes::Matrix Wishes::*matrix, Wishes::Matrix wish) {
     return wish.isStated = true, wishes_.*matrix = wish, isAllowed(wishes_, matrix) ? 0 : -1;
@@ -253,19 +268,23 @@ public:
     return wishes_.m.isEmpty() || wishes_.n.isEmpty() || wishes_.k.isEmpty() ? -1 : status;
   }
   int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return setEach(&Axis::unit, m, n, k, true); }
-  void EnableMultiCoreSplitK(bool flag) { wishes_.splitsK = flag; }
-  void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
+  void EnableMultiCoreSplitK(bool flag, Caller at = {}) {
+    noteIfLate(at("EnableMultiCoreSplitK").site), wishes_.splitsK = flag;
+  }
+  void SetSplitK(bool flag, Caller at = {}) { noteIfLate(at("SetSplitK").site), wishes_.splitsK = flag; }
 
-  int32_t GetSingleShape(int32_t &m, int32_t &n, int32_t &k) const {
+  int32_t GetSingleShape(int32_t &m, int32_t &n, int32_t &k, Caller at = {}) const {
+    requireChosen(at("GetSingleShape").site);
     return m = chosen_.singleCoreM, n = chosen_.singleCoreN, k = chosen_.singleCoreK, chosen_.usedCoreNum != 0 ? 0 : -1;
   }
-  int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim) const {
+  int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim, Caller at = {}) const {
+    requireChosen(at("GetCoreNum").site);
     if (chosen_.usedCoreNum == 0) return -1;
     const auto parts = [](const Axis &axis, int32_t whole, int32_t single) {
       return ((axis.length > 0 ? axis.length : whole) - 1) / single + 1;
     };
     mDim = parts(wishes_.m, chosen_.M, chosen_.singleCoreM), nDim = parts(wishes_.n, chosen_.N, chosen_.singleCoreN);
-    return dim = chosen_.usedCoreNum, 0;
+    return dim = mDim * nDim, 0;
   }
 };
 
@@ -273,8 +292,9 @@ class BatchMatmulTiling : public MultiCoreMatmulTiling {
 public:
   using MultiCoreMatmulTiling::MultiCoreMatmulTiling;
 
-  int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim, int32_t &batchCoreM, int32_t &batchCoreN) const {
-    return batchCoreM = batchCoreN = 1, MultiCoreMatmulTiling::GetCoreNum(dim, mDim, nDim);
+  int32_t GetCoreNum(int32_t &dim, int32_t &mDim, int32_t &nDim, int32_t &batchCoreM, int32_t &batchCoreN,
+                     Caller at = {}) const {
+    return batchCoreM = batchCoreN = 1, MultiCoreMatmulTiling::GetCoreNum(dim, mDim, nDim, at);
   }
 };
 

@@ -57,12 +57,18 @@ public:
   AICORE_ATTRIBUTE(const std::vector<std::string> &)
   AICORE_ATTRIBUTE(const std::vector<std::vector<int64_t>> &)
 #undef AICORE_ATTRIBUTE
-  // The page's literals, which would otherwise be ambiguous, or become a bool.
+  // The page's literals, which would otherwise be ambiguous, or become a bool, or a list of one become a scalar.
   ContextBuilder &AddAttr(const std::string &name, int value, aicore::sdk::Caller at = {}) {
     return AddAttr(name, int64_t{value}, at);
   }
   ContextBuilder &AddAttr(const std::string &name, const char *value, aicore::sdk::Caller at = {}) {
     return AddAttr(name, std::string(value), at);
+  }
+  template <typename T>
+  ContextBuilder &AddAttr(const std::string &name, std::initializer_list<T> value, aicore::sdk::Caller at = {}) {
+    using Element =
+        std::conditional_t<std::is_same_v<T, int>, int64_t, std::conditional_t<std::is_pointer_v<T>, std::string, T>>;
+    return AddAttr(name, std::vector<Element>(value.begin(), value.end()), at);
   }
   ContextBuilder &AddAttr(const std::string &name, std::initializer_list<std::initializer_list<int64_t>> value,
                           aicore::sdk::Caller at = {}) {
