@@ -30,14 +30,17 @@ void aicore_register_compute(const Site *site, const RegisterCall *request) {
 void aicore_register_move(const Site *site, const RegisterMove *request) {
   inRegisterFunction(site, [&](reg::Step &step) {
     reg::move(step, *request);
-    if (request->unaligned != nullptr) request->unaligned->lastStore = *site;
+    if (request->unaligned == nullptr) return;
+    request->unaligned->lastStore = *site;
+    request->unaligned->isOfCApi = request->isOfCApi;
   });
 }
 
 void aicore_register_address(const Site *site, const AddressAxis *axes, uint32_t axisCount, uint32_t elementBytes,
                              AddressRegister *result) {
-  inRegisterFunction(
-      site, [&](reg::Step &step) { *result = step.unit.createAddress(step.call, {axes, axisCount}, elementBytes); });
+  inRegisterFunction(site, [&](reg::Step &step) {
+    *result = step.unit.createAddress(step.call, {axes, axisCount}, elementBytes, result->isOfCApi);
+  });
 }
 
 void aicore_register_barrier(const Site *site, MemType src, MemType dst) {

@@ -26,11 +26,15 @@ bool startsOperand(const Token &token) {
 /// The variable of `for (T i = 0; ...; ++i)`, or nothing for another kind of loop.
 std::string_view counterOf(Tokens header) {
   const auto equals = std::ranges::find(header, "=", &Token::text);
-  if (equals == header.begin() || header.end() - equals < 7 || !equals[1].is("0") || !equals[2].is(";")) return {};
+  if (equals == header.begin() || header.end() - equals < 7 || !isOneOf(equals[1], {"0", "0U", "0u"}) ||
+      !equals[2].is(";"))
+    return {};
   std::string step;
-  for (const Token &token : header.last(4)) step += token.text;
+  for (const Token &token : header.last(5)) step += token.text;
   const std::string name(equals[-1].text);
-  return step == ";++" + name || step == ';' + name + "++" ? equals[-1].text : "";
+  return step.ends_with(";++" + name) || step.ends_with(';' + name + "++") || step == ';' + name + "+=1"
+             ? equals[-1].text
+             : "";
 }
 
 bool startsLoop(Tokens tokens, size_t i) { return isOneOf(tokens[i], {"for", "while"}) && tokens[i + 1].is("("); }

@@ -20,10 +20,9 @@ void join(std::vector<uint32_t> &clock, const std::vector<uint32_t> &other) {
 
 size_t indexOf(MemType kind) { return static_cast<size_t>(kind); }
 bool isStore(MemType kind) { return kind == MemType::VEC_STORE || kind == MemType::SCALAR_STORE; }
-bool isScalar(MemType kind) { return kind == MemType::SCALAR_LOAD || kind == MemType::SCALAR_STORE; }
 
 bool covers(MemType group, MemType kind) {
-  return group == kind || group == (isScalar(kind) ? MemType::SCALAR_ALL : MemType::VEC_ALL);
+  return group == kind || group == (isScalarAccess(kind) ? MemType::SCALAR_ALL : MemType::VEC_ALL);
 }
 
 std::string_view nameOf(MemType kind) {

@@ -55,13 +55,9 @@ void checkWidth(const Transfer &t, int64_t width, int64_t other) {
                 "The move goes by the distribution's width.");
 }
 
-void refusePair(const Transfer &t) {
-  if (t.request.data.planes == 2) t.call.refuse("this distribution of complex32 in RegTraitNumTwo");
-}
-
 Lanes distribute(const LoadShape &shape, Lanes loaded, int64_t parity) {
+  Lanes lanes{.width = shape.width, .count = loaded.size() / shape.width};
   loaded.width = shape.width;
-  Lanes lanes{.width = shape.width, .count = kRegisterBytes / shape.width};
   const int64_t count = shape.bytes / shape.width, ratio = lanes.count / count;
   for (int64_t lane = 0; lane < lanes.count; ++lane) {
     switch (shape.spread) {
@@ -94,17 +90,19 @@ void storeInterleaved(Transfer &t, int64_t width) {
 
 void loadAligned(Transfer &t) {
   const abi::RegisterMove &request = t.request;
-  const LoadShape &shape = kLoadShapes[request.distribution];
+  LoadShape shape = kLoadShapes[request.distribution];
   const bool isPlain = shape.spread == Spread::Same, splits = shape.spread == Spread::Split;
   checkForm(t, splits);
   if (request.data.elementBytes == 8 && !isPlain && !splits) t.step.failType("of 64-bit elements has only DIST_NORM");
-  if (!isPlain) refusePair(t);
+  if (!isPlain && shape.width != 4) t.requireOneRegister("with a distribution");
   // Unpacking and DIST_BLK name no type, and two registers may take the halves of 64-bit elements.
   if (!isPlain && shape.spread != Spread::Widen &&
       request.distribution != static_cast<uint8_t>(abi::LoadDist::DIST_BLK))
     checkWidth(t, shape.width, 8);
   t.requireAlignment(std::min(shape.bytes, kBlockBytes));
-  t.add(0, 0, isPlain ? Lanes::like(request.data).size() : shape.bytes);
+  // A pair is filled as one register of twice the length.
+  if (shape.spread != Spread::Repeat) shape.bytes *= request.data.planes;
+  t.add(0, 0, shape.bytes);
   if (isPlain) return t.load(true);
   t.load(shape.spread != Spread::Repeat,
          [&](const Lanes &loaded, int64_t parity) { return distribute(shape, loaded, parity); });
@@ -119,7 +117,7 @@ void storeAligned(Transfer &t) {
   checkForm(t, interleaves);
   if (elementBytes == 8 && width != 8 && !interleaves)
     t.step.failType("of 64-bit elements has only DIST_NORM and DIST_PACK_B64");
-  if (width != elementBytes) refusePair(t);
+  if (width != elementBytes) t.requireOneRegister("with a distribution");
   checkWidth(t, width, interleaves ? 8 : kept);
   if (interleaves) return storeInterleaved(t, width);
 

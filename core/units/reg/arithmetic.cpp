@@ -28,6 +28,14 @@ Lanes run(LaneKernel kernel, const Lanes &a, const Lanes &b, bool flushes, bool 
   return result;
 }
 
+/// The page of Div gives the bits of its NaN. The fixed size lets the loop become a few vector instructions.
+void fillNanPayloads(Lanes &floats) {
+  std::array<int32_t, kRegisterBytes / 4> words;
+  std::memcpy(words.data(), floats[0], kRegisterBytes);
+  for (int32_t &word : words) word = (word & INT32_MAX) > 0x7f800000 ? INT32_MAX : word;
+  std::memcpy(floats[0], words.data(), kRegisterBytes);
+}
+
 } // namespace
 
 Lanes Computation::elementwise(std::string_view name, const Lanes &left, const Lanes &right) const {
@@ -40,23 +48,19 @@ Lanes Computation::elementwise(std::string_view name, const Lanes &left, const L
     return run(operation.kernels[static_cast<size_t>(type)], left, right, false, false);
   Lanes result = run(function.kernel, left, right, operation.mayFlushSubnormals && !request.modes.keepsSubnormals,
                      function.saturates);
-  if (request.op == RegisterOp::Div && type == Type::Float) {
-    // The page of Div gives the bits of its NaN.
-    for (int64_t lane = 0; lane < result.count; ++lane) {
-      if ((result.bits(lane) & INT32_MAX) > 0x7f800000) result.set(lane, INT32_MAX);
-    }
-  }
+  if (request.op == RegisterOp::Div && type == Type::Float) fillNanPayloads(result);
   return result;
 }
 
+bool Computation::saturates(Type type) const { return type == Type::Half && call.core.block.control.saturatesReals(); }
+
 void Computation::saturate(Lanes &results) const {
-  if (results.type == Type::Half && call.core.block.control.saturatesReals())
-    saturateLanes(results.type, results[0], results.size());
+  if (saturates(results.type)) saturateLanes(results.type, results[0], results.size());
 }
 
 void rectify(Computation &c) {
   c.dst = c.elementwise("Relu", c.a, c.b);
-  if (!isFloatingPoint(c.a.type) || !isOfCApi(c.call)) return;
+  if (!isFloatingPoint(c.a.type) || !c.request.isOfCApi) return;
   // The formula of asc_relu keeps what is at least 0, and so -0 but not a NaN.
   for (int64_t lane = 0; lane < c.a.count; ++lane) {
     const double value = readDouble(c.a.type, c.a[lane]);

@@ -22,7 +22,8 @@ struct Computation {
   }
   /// Runs the vector unit's element-wise operation of this name, under the core's saturation mode.
   Lanes elementwise(std::string_view name, const Lanes &left, const Lanes &right) const;
-  /// Clamps results of half as the core's saturation mode asks. Other types have no such mode.
+  /// Whether the core's saturation mode clamps results of this type. Only half has such a mode.
+  bool saturates(Type type) const;
   void saturate(Lanes &results) const;
   void requireDstType(Type type) const;
   /// For the operations that the chip cannot do in place.

@@ -81,7 +81,7 @@ Conversion conversionOf(const Computation &c, Rounding rounding) {
 }
 
 /// None of these faults stops the conversion. The C API's names leave no room for them.
-void checkTrait(const Computation &c, bool mayOverflow) {
+void checkTrait(const Computation &c, bool rounds, bool mayOverflow) {
   using enum abi::SatMode;
   const abi::RegisterModes &modes = c.request.modes;
   const auto expect = [&](bool holds, std::string_view field, std::string_view values) {
@@ -92,6 +92,7 @@ void checkTrait(const Computation &c, bool mayOverflow) {
         say("It takes {}.", values));
   };
   expect(c.a.width != c.dst.width || modes.layout == abi::RegLayout::UNKNOWN, "RegLayout", "UNKNOWN");
+  expect(!rounds || c.variant<RoundMode>() != RoundMode::CAST_NONE, "RoundMode", "CAST_RINT");
   // A pair with no choice may still name the mode that it has.
   if (mayOverflow) expect(modes.saturation != UNKNOWN, "SatMode", "NO_SAT / SAT");
   else expect(modes.saturation != (isFloatingPoint(c.a.type) ? SAT : NO_SAT), "SatMode", "UNKNOWN");
@@ -158,10 +159,11 @@ void cast(Computation &c) {
     c.step.failType(say("cannot convert {} to {}", nameOf(c.a.type), nameOf(c.dst.type)),
                     targets.empty() ? "" : say("It converts {} to {}.", nameOf(c.a.type), targets.describe()));
   }
-  Conversion conversion = conversionOf(c, source->rounded.contains(c.dst.type) ? roundingOf(c) : Rounding::NearestEven);
-  const bool mayOverflow = source->overflowing.contains(c.dst.type), ofCApi = isOfCApi(c.call);
+  const bool rounds = source->rounded.contains(c.dst.type);
+  Conversion conversion = conversionOf(c, rounds ? roundingOf(c) : Rounding::NearestEven);
+  const bool mayOverflow = source->overflowing.contains(c.dst.type), ofCApi = c.request.isOfCApi;
   conversion.saturatesReals &= mayOverflow;
-  if (!ofCApi) checkTrait(c, mayOverflow);
+  if (!ofCApi) checkTrait(c, rounds, mayOverflow);
   // A byte of two four-bit values pairs with two 16-bit lanes.
   if (isFourBit(c.a.type) || isFourBit(c.dst.type)) (isFourBit(c.a.type) ? c.dst : c.a).joinPairs();
   const Pairing pairing(c);

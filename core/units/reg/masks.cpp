@@ -39,7 +39,7 @@ void maskFromCount(Computation &c) {
 void maskFromVectorMask(Computation &c) {
   if (c.dst.width != 2 && c.dst.width != 4) c.step.failType("takes 16- and 32-bit types");
   const MaskState &state = c.call.core.block.mask;
-  if ((!state.isSetOnPurpose || state.modeSite == 0) && !isOfCApi(c.call)) {
+  if ((!state.isSetOnPurpose || state.modeSite == 0) && !c.request.isOfCApi) {
     c.call.report(Severity::Warning, Code::Uninitialized,
                   say("{} reads the vector mask before its mode and its value are both set", c.call.api()),
                   "Call SetMaskNorm or SetMaskCount, and then SetVectorMask, before the register function.");

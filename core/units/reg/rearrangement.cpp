@@ -91,9 +91,11 @@ void squeeze(Computation &c) {
   c.call.requireValues();
   RegisterUnit &unit = c.step.unit;
   if (unit.squeezed) {
-    c.call.fail(Code::StateLeak, "two Squeeze calls in STORE_REG mode have no StoreUnAlign between them",
-                "The two must alternate. Use NO_STORE_REG for lanes that stay in a register.",
-                {c.call.machine.sites.at(unit.squeezed->site, "the earlier Squeeze")});
+    // Only the pages of the twins state the rule.
+    c.call.report(c.request.isOfCApi ? Severity::Warning : Severity::Error, Code::StateLeak,
+                  "two Squeeze calls in STORE_REG mode have no StoreUnAlign between them",
+                  "The two must alternate. Use NO_STORE_REG for lanes that stay in a register.",
+                  {c.call.machine.sites.at(unit.squeezed->site, "the earlier Squeeze")});
   }
   if (!unit.hasClearedSqueezedBytes(c.call)) {
     c.call.report(Severity::Warning, Code::Uninitialized, say("{} adds to AR, which was never cleared", c.call.api()),

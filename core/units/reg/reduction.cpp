@@ -33,13 +33,14 @@ Lanes termsOf(const Computation &c, ReduceType kind) {
   return terms;
 }
 
-/// Leaves the sums of groups of `size` in the leading lanes. Each level of the tree saturates.
+/// Leaves the sums of groups of `size` in the leading lanes. To saturate, it takes the tree one level at a time.
 void sumGroups(const Computation &c, Lanes &terms, int64_t size) {
-  for (; size > 1; size /= 2) {
-    terms.count /= 2;
+  const int64_t atOnce = c.saturates(terms.type) ? 2 : size;
+  for (; size > 1; size /= atOnce) {
+    terms.count /= atOnce;
     for (int64_t lane = 0; lane < terms.count; ++lane) {
-      sumPairwise(terms.type, std::span(terms[2 * lane], 2 * terms.width));
-      terms.set(lane, terms.bits(2 * lane));
+      sumPairwise(terms.type, std::span(terms[atOnce * lane], atOnce * terms.width));
+      terms.set(lane, terms.bits(atOnce * lane));
     }
     c.saturate(terms);
   }
@@ -69,7 +70,9 @@ int64_t reduceGroups(Computation &c, int64_t groupSize, ReduceType kind) {
     found = pickExtreme(terms, group * groupSize, groupSize, kind);
     terms.set(group, terms.bits(group * groupSize));
   }
-  c.dst = {terms.type, terms.width, c.dst.size() / terms.width};
+  c.dst.count = c.dst.size() / terms.width;
+  c.dst.type = terms.type;
+  c.dst.width = terms.width;
   std::memcpy(c.dst[0], terms[0], groups * terms.width);
   c.saturate(c.dst);
   return found;

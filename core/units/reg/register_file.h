@@ -7,9 +7,6 @@
 
 namespace aicore::reg {
 
-/// Its pages allow a few things that those of AscendC::Reg do not.
-inline bool isOfCApi(const Call &call) { return call.api().starts_with("asc_"); }
-
 /// A register is needed from when it gets its value to its last use, however long its variable lives.
 class RegisterFile {
 public:

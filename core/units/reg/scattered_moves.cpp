@@ -11,7 +11,7 @@ using namespace types;
 void beginBlocks(Transfer &t) {
   t.requireSameType();
   t.requireOneRegister("with a block stride");
-  if (t.request.data.elementBytes > 4 && !isOfCApi(t.call))
+  if (t.request.data.elementBytes > 4 && !t.request.isOfCApi)
     t.step.failType("with a block stride takes elements of up to 32 bits");
   t.requireAlignment(kBlockBytes);
   if (t.request.post == abi::PostLiteral::POST_MODE_NORMAL) t.start += t.request.repeatStride * kBlockBytes;
@@ -60,7 +60,7 @@ template <typename Visitor> void forEachIndex(Transfer &t, const Predicate &mask
 void loadBlocks(Transfer &t) {
   beginBlocks(t);
   const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / t.request.data.elementBytes);
-  const bool goesByLane = isOfCApi(t.call);
+  const bool goesByLane = t.request.isOfCApi;
   for (int64_t block = 0; block < kBlocksPerRepeat; ++block) {
     const int64_t offset = block * t.request.count * kBlockBytes;
     if (goesByLane) addActiveLanes(t, mask, block, offset);
@@ -97,19 +97,13 @@ void gatherBlocks(Transfer &t) {
   t.requireAlignment(kBlockBytes);
   if (t.request.second.type != Type::UInt32) t.step.failType("takes indices of uint32_t");
   // The C API's mask picks lanes of the result, and its twin's picks indices.
-  const bool goesByLane = isOfCApi(t.call);
+  const bool goesByLane = t.request.isOfCApi;
   const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / (goesByLane ? t.request.data.elementBytes : 4));
   const int64_t indicesUsed = (mask.extent() + kBlockBytes - 1) / kBlockBytes;
   const Lanes offsets =
       t.step.read(t.request.second, goesByLane ? 4 * indicesUsed : std::min(mask.extent(), kBlocksPerRepeat * 4));
   for (int64_t block = 0; block < kBlocksPerRepeat; ++block) {
     if (!(goesByLane ? hasActiveLane(t, mask, block) : mask[block])) continue;
-    if (!mask.forLanes(kRegisterBytes / 4)[block]) {
-      t.call.report(
-          Severity::Warning, Code::ParameterRange,
-          say("the mask of {} has lanes on in block {}, but its bit {} is off", t.call.api(), block, 4 * block),
-          "The page of Reg::GatherB says that this bit turns the block off. Set it too.");
-    }
     const auto offset = static_cast<int64_t>(offsets.bits(block));
     if (offset % kBlockBytes != 0) {
       t.call.fail(Code::Misaligned,

@@ -105,13 +105,15 @@ void primeUnaligned(Transfer &t) {
 void loadUnaligned(Transfer &t) {
   begin(t);
   abi::UnalignedRegister &unaligned = *t.request.unaligned;
-  if (unaligned.id == 0 ||
-      (t.start % kBlockBytes != 0 && alignDown(unaligned.next, kBlockBytes) != alignDown(t.start, kBlockBytes))) {
-    t.call.fail(
-        Code::Uninitialized,
+  // A load that starts at a block takes nothing from the register.
+  const bool needsHeld = t.start % kBlockBytes != 0;
+  if (unaligned.id == 0 || (needsHeld && alignDown(unaligned.next, kBlockBytes) != alignDown(t.start, kBlockBytes))) {
+    t.call.report(
+        needsHeld ? Severity::Error : Severity::Warning, Code::Uninitialized,
         say("{} starts at byte {} of UB, but its UnalignRegForLoad does not hold that block", t.call.api(), t.start),
         "Call LoadUnAlignPre first, and again whenever a load does not start where the last one left off.");
   }
+  if (unaligned.id == 0) unaligned.id = t.step.unit.unalignedLoads.create();
   t.step.unit.unalignedLoads.use(t.call, unaligned.id);
   const int64_t skipped = t.request.offset != nullptr ? t.request.count * t.request.data.elementBytes : 0;
   if (skipped != 0) t.step.unit.skip(*t.request.offset, skipped);
@@ -137,13 +139,16 @@ void storeSqueezed(Transfer &t) {
   begin(t);
   t.requireOneRegister("through AR");
   RegisterUnit &unit = t.step.unit;
-  if (!unit.squeezed) {
-    t.call.fail(Code::StateLeak, say("{} has no count, and no Squeeze in STORE_REG mode before it", t.call.api()),
-                "Alternate it with Squeeze<T, GatherMaskMode::STORE_REG>, or pass a count.");
-  }
-  const int64_t bytes = unit.squeezed->bytes;
-  unit.squeezed.reset();
   int64_t &counted = unit.squeezedBytes(t.call);
+  if (!unit.squeezed) {
+    // The examples of the C API store a register with no Squeeze. The model takes it whole.
+    counted += kRegisterBytes;
+    t.call.report(t.request.isOfCApi ? Severity::Warning : Severity::Error, Code::StateLeak,
+                  say("{} has no count, and no Squeeze in STORE_REG mode before it", t.call.api()),
+                  "Alternate it with Squeeze<T, GatherMaskMode::STORE_REG>, or pass a count.");
+  }
+  const int64_t bytes = unit.squeezed ? unit.squeezed->bytes : kRegisterBytes;
+  unit.squeezed.reset();
   if (t.request.post == abi::PostLiteral::POST_MODE_UPDATE) t.start += counted - bytes;
   else counted = bytes;
   append(t, readLeading(t, bytes), bytes, true);
@@ -171,7 +176,7 @@ void reportAbandoned(const Call &call, const abi::UnalignedRegister &unaligned) 
   if (unaligned.heldBytes == 0) {
     return call.report(
         Severity::Warning, Code::StateLeak,
-        say("{} has no {} after it", call.api(), isOfCApi(call) ? "asc_storeunalign_post" : "StoreUnAlignPost"),
+        say("{} has no {} after it", call.api(), unaligned.isOfCApi ? "asc_storeunalign_post" : "StoreUnAlignPost"),
         "That does no harm only while the stores end at a multiple of 32 bytes.");
   }
   call.report(Severity::Error, Code::StateLeak,

@@ -15,7 +15,7 @@ void RegisterUnit::enter(const Call &call) {
 }
 
 abi::AddressRegister RegisterUnit::createAddress(const Call &call, std::span<const abi::AddressAxis> axes,
-                                                 int64_t elementBytes) {
+                                                 int64_t elementBytes, bool isOfCApi) {
   std::array<uint32_t, 5> key{call.site};
   uint32_t elements = 0;
   for (size_t i = 0; i < axes.size(); ++i) {
@@ -24,14 +24,14 @@ abi::AddressRegister RegisterUnit::createAddress(const Call &call, std::span<con
   }
   // The chip steps the register from one turn of the loop to the next, so it is needed in between.
   Latest &latest = latestAddresses_[key];
-  if (axes.back().index != 0) useAddress(call, latest.id);
+  if (axes.back().index != 0) useAddress(call, latest.id, isOfCApi);
   else latest.skippedBytes = 0;
   return {static_cast<int32_t>(elements * elementBytes + latest.skippedBytes), latest.id = addresses_.create(),
-          static_cast<uint32_t>(axes.back().stride * elementBytes)};
+          static_cast<uint32_t>(axes.back().stride * elementBytes), isOfCApi};
 }
 
-void RegisterUnit::useAddress(const Call &call, uint32_t id) {
-  addresses_.use(call, id, isOfCApi(call) ? Severity::Warning : Severity::Error);
+void RegisterUnit::useAddress(const Call &call, uint32_t id, bool isOfCApi) {
+  addresses_.use(call, id, isOfCApi ? Severity::Warning : Severity::Error);
 }
 
 void RegisterUnit::skip(const abi::AddressRegister &address, int64_t bytes) {
@@ -43,7 +43,7 @@ int64_t RegisterUnit::offsetIn(const Call &call, const abi::AddressRegister &add
     call.fail(Code::Uninitialized, say("the AddrReg of {} has no value", call.api()),
               "Assign it from CreateAddrReg inside the loop.");
   }
-  useAddress(call, address.id);
+  useAddress(call, address.id, address.isOfCApi);
   return address.offset;
 }
 
@@ -60,17 +60,8 @@ int64_t RegisterUnit::accessSqueezedBytes(const Call &call, abi::SqueezedBytesAc
 }
 
 void localMemBar(const Call &call, abi::MemType from, abi::MemType to) {
-  using enum abi::MemType;
-  const auto isScalar = [](abi::MemType kind) {
-    return kind == SCALAR_LOAD || kind == SCALAR_STORE || kind == SCALAR_ALL;
-  };
-  const auto isLoad = [](abi::MemType kind) { return kind == VEC_LOAD || kind == SCALAR_LOAD; };
   // The model keeps scalar accesses in order anyway.
-  if (isScalar(from) && isScalar(to) && isOfCApi(call)) return;
-  if ((isScalar(from) && isScalar(to)) || (isLoad(from) && isLoad(to)) || (from >= VEC_ALL) != (to >= VEC_ALL)) {
-    call.fail(Code::ParameterRange, "the chip has no LocalMemBar between these two kinds of access",
-              "One side must be a vector access and one a store. VEC_ALL and SCALAR_ALL pair only with an _ALL kind.");
-  }
+  if (abi::isScalarAccess(from) && abi::isScalarAccess(to)) return;
   static constexpr Operation kLocalMemBar{.name = "LocalMemBar", .traits = {InstructionKind::Register}};
   const RegisterUse use{.action = RegisterUse::Action::Barrier, .from = from, .to = to};
   call.issue(kLocalMemBar, {.pipe = Pipe::V, .registers = &use});

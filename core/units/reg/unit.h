@@ -13,7 +13,8 @@ public:
   /// Starts each call that belongs in a register function.
   void enter(const Call &call);
 
-  abi::AddressRegister createAddress(const Call &call, std::span<const abi::AddressAxis> axes, int64_t elementBytes);
+  abi::AddressRegister createAddress(const Call &call, std::span<const abi::AddressAxis> axes, int64_t elementBytes,
+                                     bool isOfCApi);
   /// In bytes.
   int64_t offsetIn(const Call &call, const abi::AddressRegister &address);
   /// Adds to the offsets that the register will have in the later turns of its loop.
@@ -54,7 +55,7 @@ private:
   };
   std::map<const LocalMemories *, SpecialRegister> specialRegisters_;
 
-  void useAddress(const Call &call, uint32_t id);
+  void useAddress(const Call &call, uint32_t id, bool isOfCApi);
 };
 
 void localMemBar(const Call &call, abi::MemType from, abi::MemType to);

@@ -59,6 +59,21 @@ TEST_CASE("each form of an unaligned move pairs with its own first or last call"
                asc_storeunalign_post(reinterpret_cast<float *>(s.pointer + 1), s.writer));
 }
 
+TEST_CASE("the unaligned moves run in the ways that the manual's examples use them") {
+  CHECK_WARNS(Uninitialized, "does not hold", float, asc_loadunalign_postupdate(s.data, s.reader, s.pointer, 16));
+  CHECK_FAULTS(Uninitialized, "does not hold", float, asc_loadunalign(s.data, s.reader, s.pointer + 1));
+  CHECK_WARNS(StateLeak, "no Squeeze", float, asc_duplicate_scalar(s.data, 5.0F),
+              asc_storeunalign_postupdate(s.pointer + 2, s.writer, s.data),
+              asc_storeunalign_post(s.pointer + 2, s.writer);
+              CHECK(std::count(s.pointer + 2, s.pointer + 67, 5.0F) == 64));
+  CHECK_WARNS(StateLeak, "two Squeeze", float, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
+              asc_squeeze_with_status(s.data, s.data, s.all));
+  checkClean(runRegisters(IN_SCENE(half, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
+                                   asc_storeunalign_postupdate(s.pointer, s.writer, s.data))));
+  CHECK_FAULTS(StateLeak, "never reach UB", half, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
+               asc_storeunalign_postupdate(s.pointer + 1, s.writer, s.data));
+}
+
 TEST_CASE("the C API's register functions hold their parameters to their pages") {
   CHECK_FAULTS(ParameterRange, "block_stride", float, asc_loadalign(s.data, s.pointer, -1, 0, s.all));
   CHECK_FAULTS(ParameterRange, "repeat_stride", float, asc_storealign_postupdate(s.pointer, s.data, 1, 65536, s.all));

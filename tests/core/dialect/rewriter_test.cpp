@@ -125,6 +125,7 @@ TEST_CASE("an address register is given the loops around it") {
   CHECK(call("for (int i = 0; i < n; ++i) { g(); for (uint16_t j = 0; j < f(1); j++) ", "}") == "16,i,j");
   CHECK(call("for (int k = 0; k < 2; ++k) {} for (int i = 0; i < n; ++i) {", "}") == "16,i");
   CHECK(call("for (int i = 1; i < n; ++i) for (int j = 0; j < n; j += 2) while (n) {", "}") == "16,-1,-1,-1");
+  CHECK(call("for (uint16_t i = 0U; i < n; i += 1) {", "}") == "16,i");
   const auto isIrregular = [](const std::string &rest) {
     return inBody("for (int i = 0; i < n; ++i) { a = asc_update_addr_reg_b8(n);" + rest + "}")
                .find("inIrregularLoop") != std::string::npos;

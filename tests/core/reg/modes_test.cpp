@@ -27,6 +27,19 @@ template <typename To, typename From, Reg::CastTrait trait> Report castWith() {
   });
 }
 
+/// UB holds the words 1, 2, 3 and so on.
+template <Reg::LoadDist dist> void checkPairLoad(int (*wordOfLane)(int)) {
+  checkClean(runRegisters([&](uint8_t *ub) {
+    Scene<complex32> s(ub);
+    auto *words = reinterpret_cast<int32_t *>(ub);
+    for (int i = 0; i < 128; ++i) words[i] = i + 1;
+    Reg::RegTensor<complex32, Reg::RegTraitNumTwo> pair;
+    Reg::LoadAlign<complex32, dist>(pair, s.pointer);
+    Reg::StoreAlign(s.pointer, pair, s.all);
+    for (int i = 0; i < 128; ++i) CHECK(words[i] == wordOfLane(i));
+  }));
+}
+
 } // namespace
 
 #define CHECK_FINDS(code, words, T, ...)                                                                               \
@@ -61,6 +74,9 @@ TEST_CASE("a trait is held to the row of its pair of types") {
   checkRaises(castWith<half, float, Reg::CastTrait{RegLayout::ONE, SatMode::UNKNOWN, ZEROING, kRint}>(),
               Code::ParameterRange, "this SatMode");
   checkRaises(castWith<float, half, Reg::CastTrait{RegLayout::ONE}>(), Code::ParameterRange, "no MaskMergeMode");
+  checkRaises(
+      castWith<int32_t, float, Reg::CastTrait{RegLayout::UNKNOWN, SatMode::SAT, ZEROING, RoundMode::CAST_NONE}>(),
+      Code::ParameterRange, "this RoundMode");
   checkClean(castWith<float, half, Reg::CastTrait{RegLayout::ONE, SatMode::NO_SAT, ZEROING, kRint}>());
 }
 
@@ -111,6 +127,11 @@ TEST_CASE("zeros, NaNs and overflows follow each function's own page") {
       return i == 0 ? INFINITY : i == 2 ? -INFINITY : i == 4 ? 65504 : 0;
     });
 
+    static constexpr Reg::Log2SpecificMode kKeeps{.algo = static_cast<Reg::Log2Algo>(2)};
+    s.x = holding<float>({0x1p-140F});
+    Reg::Log2<float, &kKeeps>(s.y, s.x, s.all);
+    CHECK(valuesOf(s.y)[0] == -140);
+
     auto tiny = holding<complex64>({complex64(1e-39F, 1)}), one = holding<complex64>({complex64(1, 0)});
     Reg::Div(tiny, tiny, one, s.all);
     checkBytes("Div", tiny.reg[0].bytes, std::array{0.0F, 1.0F}.data(), 8);
@@ -118,9 +139,11 @@ TEST_CASE("zeros, NaNs and overflows follow each function's own page") {
 }
 
 TEST_CASE("ReduceDataBlock takes the wider destination of its table of types") {
-  CHECK_FINDS(WrongType, "one type for both", int32_t,
-              Reg::ReduceDataBlock(s.x, holding<int16_t>({30000, 30000}), s.all);
-              CHECK(valuesOf(s.x)[0] == 60000));
+  checkClean(runRegisters([](uint8_t *ub) {
+    Scene<int32_t> s(ub);
+    Reg::ReduceDataBlock(s.x, holding<int16_t>({30000, 30000}), s.all);
+    CHECK(valuesOf(s.x)[0] == 60000);
+  }));
   CHECK_FINDS(WrongType, "dst holds float", float, Reg::ReduceDataBlock(s.x, holding<int16_t>({}), s.all));
 }
 
@@ -128,6 +151,8 @@ TEST_CASE("calls that must come with others") {
   CHECK_FINDS(Uninitialized, "before its mode and its value", half, s.all = Reg::MoveMask<half>());
   CHECK_FINDS(StateLeak, "no StoreUnAlignPost after it", float, Reg::UnalignRegForStore held;
               Reg::StoreUnAlign(s.pointer, s.x, held, 8));
+  CHECK_FINDS(ParameterRange, "no LocalMemBar", float,
+              Reg::LocalMemBar<Reg::MemType::SCALAR_ALL, Reg::MemType::SCALAR_ALL>());
   CHECK_FINDS(Uninitialized, "has no value", float, Reg::AddrReg none; Reg::LoadAlign(s.x, s.pointer, none));
 }
 
@@ -154,8 +179,14 @@ TEST_CASE("distributions and pairs of registers") {
               Reg::StoreAlign<half, Reg::StoreDist::DIST_INTLV_B8>(s.pointer, s.x, s.y, s.all));
   CHECK_FINDS(WrongType, "RegTraitNumTwo", complex32, Pair pair;
               Reg::LoadAlign<complex32, Reg::DataCopyMode::DATA_BLOCK_COPY>(pair, s.pointer, 1, s.all));
-  CHECK_FINDS(Unsupported, "complex32", complex32, Pair pair;
-              Reg::LoadAlign<complex32, Reg::LoadDist::DIST_BLK>(pair, s.pointer));
+  CHECK_FINDS(WrongType, "RegTraitNumTwo", complex32, Pair pair;
+              Reg::LoadAlign<complex32, Reg::LoadDist::DIST_DS_B16>(pair, s.pointer));
+  CHECK_FINDS(WrongType, "RegTraitNumTwo", complex32, Pair pair;
+              Reg::StoreAlign<complex32, Reg::StoreDist::DIST_PACK_B16>(s.pointer, pair, s.all));
+  checkPairLoad<Reg::LoadDist::DIST_BRC_B32>([](int) { return 1; });
+  checkPairLoad<Reg::LoadDist::DIST_BLK>([](int i) { return 1 + i % 8; });
+  checkPairLoad<Reg::LoadDist::DIST_E2B_B32>([](int i) { return 1 + i / 8; });
+  checkPairLoad<Reg::LoadDist::DIST_UNPACK_B32>([](int i) { return i % 2 == 0 ? 1 + i / 2 : 0; });
   checkClean(runRegisters([](uint8_t *ub) {
     Scene<int64_t> s(ub);
     Reg::RegTensor<int64_t, Reg::RegTraitNumTwo> pair;
@@ -177,11 +208,7 @@ TEST_CASE("the masks of the C API's block loads go by lane") {
     checkLanes("asc_loadalign", s.x, [](int i) { return i % 3 == 0 ? -(i / 4 * 8 + i % 4) : 0; });
     asc_gather_datablock(s.x, s.pointer, holding<uint32_t>({64, 32}), asc_create_mask_b32(PAT_VL8));
     checkLanes("asc_gather_datablock", s.x, [](int i) { return i < 4 ? -8 - i : 0; });
+    asc_gather_datablock(s.x, s.pointer, holding<uint32_t>({}), some);
+    checkLanes("asc_gather_datablock", s.x, [](int i) { return i % 3 == 0 ? -(i % 4) : 0; });
   }));
-  CHECK_FINDS(ParameterRange, "its bit 4 is off", float,
-              asc_gather_datablock(s.x, s.pointer, holding<uint32_t>({}), maskOf([] {
-                                     Bits bits{};
-                                     bits[32] = true;
-                                     return bits;
-                                   }())));
 }

@@ -74,6 +74,11 @@ void pairLoads(Site site, const abi::RegisterMove &move) {
 
 } // namespace
 
+void compute(Site site, abi::RegisterCall call) {
+  call.isOfCApi = true;
+  sdk::compute(site, call);
+}
+
 void compute(Site site, Types types, abi::RegisterCall call) {
   const Type type = (call.a.storage != nullptr ? call.a : call.dst).type;
   requireType(site, type, types);
@@ -87,7 +92,7 @@ void compute(Site site, Types types, abi::RegisterCall call) {
     for (abi::RegisterOperand *operand : {&call.dst, &call.a, &call.b, &call.secondDst})
       operand->type = unsignedOf(operand->elementBytes);
   }
-  sdk::compute(site, call);
+  compute(site, call);
 }
 
 void castRegister(Site site, const AnyRegister &dst, const AnyRegister &src, const vector_bool &mask,
@@ -95,7 +100,7 @@ void castRegister(Site site, const AnyRegister &dst, const AnyRegister &src, con
   const abi::RegisterModes modes{.variant = static_cast<int16_t>(rounding),
                                  .layout = static_cast<abi::RegLayout>(slot),
                                  .saturation = saturates ? abi::SatMode::SAT : abi::SatMode::NO_SAT};
-  sdk::compute(site, {abi::RegisterOp::Cast, modes, dst, src, {}, &mask});
+  compute(site, {abi::RegisterOp::Cast, modes, dst, src, {}, &mask});
 }
 
 void moveRegister(Site site, Pointer pointer, const Offset &offset, Distribution distribution, abi::RegisterMove move) {
@@ -112,6 +117,7 @@ void moveRegister(Site site, Pointer pointer, const Offset &offset, Distribution
   const uintptr_t start = abi::aicore_ub_address(pointer.address) + offset.amount * (ofMask ? 1 : pointer.elementBytes);
   move.pointer = {reinterpret_cast<const void *>(start), pointer.type, pointer.elementBytes};
   move.offset = offset.held;
+  move.isOfCApi = true;
   recast(move);
   abi::aicore_register_move(site, &move);
   if (move.kind == abi::RegisterMoveKind::PrimeUnaligned || move.kind == abi::RegisterMoveKind::LoadUnaligned)
@@ -173,6 +179,7 @@ addr_reg LoopAddress::with(const uint32_t *strides, uint32_t count) const {
     axes[i] = {static_cast<uint16_t>(strided[i]), strides[count - 1 - i]};
   }
   addr_reg result;
+  result.isOfCApi = true;
   abi::aicore_register_address(&site_, axes, count, elementBytes_, &result);
   return result;
 }

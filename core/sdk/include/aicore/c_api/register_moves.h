@@ -18,6 +18,11 @@ enum Ending : uint8_t { kEndsPlain = 1, kEndsAtOffset = 2, kEndsAtAddress = 4, k
 struct StoreRun : AscendC::Reg::UnalignRegForStore {
   /// Those that pair with the last store, or 0 if no run is open.
   uint8_t endings = 0;
+
+  /// The manual's examples leave a run of squeezed stores open when it ends at a block.
+  ~StoreRun() {
+    if (endings == kEndsPlain && heldBytes == 0) id = 0;
+  }
 };
 
 /// Elements, but bytes for a mask; or else an address register.

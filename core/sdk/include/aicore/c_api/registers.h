@@ -34,13 +34,14 @@ struct AnyRegister : abi::RegisterOperand {
   template <typename T> AnyRegister(const RegTensor<T> &tensor) : abi::RegisterOperand(sdk::inRegister(tensor)) {}
 };
 
+void compute(Site site, abi::RegisterCall call);
 /// `types` are those of the first source, or else of the destination.
 void compute(Site site, Types types, abi::RegisterCall call);
 
 } // namespace aicore::pointers
 
 // The arguments after the operation are the fields of abi::RegisterCall from `modes` on.
-#define AICORE_COMPUTE(name, op, ...) aicore::sdk::compute(at(#name), {aicore::abi::RegisterOp::op, __VA_ARGS__})
+#define AICORE_COMPUTE(name, op, ...) aicore::pointers::compute(at(#name), {aicore::abi::RegisterOp::op, __VA_ARGS__})
 #define AICORE_COMPUTE_ON(types, name, op, ...)                                                                        \
   using namespace aicore::pointers;                                                                                    \
   aicore::pointers::compute(at(#name), types, {aicore::abi::RegisterOp::op, __VA_ARGS__})
@@ -93,12 +94,15 @@ AICORE_MASKS(32)
 #undef AICORE_MASKS
 #undef AICORE_MASK_SHUFFLE
 
-inline vector_bool asc_get_mask_spr_b16(AICORE_AT) {
-  return aicore::sdk::newMask(at("asc_get_mask_spr_b16"), aicore::abi::RegisterOp::MoveMask, 2, 0);
-}
-inline vector_bool asc_get_mask_spr_b32(AICORE_AT) {
-  return aicore::sdk::newMask(at("asc_get_mask_spr_b32"), aicore::abi::RegisterOp::MoveMask, 4, 0);
-}
+#define AICORE_VECTOR_MASK(bits)                                                                                       \
+  inline vector_bool asc_get_mask_spr_b##bits(AICORE_AT) {                                                             \
+    vector_bool mask;                                                                                                  \
+    AICORE_COMPUTE(asc_get_mask_spr_b##bits, MoveMask, {}, AICORE_IN(mask, bits / 8));                                 \
+    return mask;                                                                                                       \
+  }
+AICORE_VECTOR_MASK(16)
+AICORE_VECTOR_MASK(32)
+#undef AICORE_VECTOR_MASK
 
 // The arguments after the types are the modes.
 #define AICORE_UNARY(name, op, types, ...)                                                                             \

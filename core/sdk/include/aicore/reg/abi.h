@@ -27,7 +27,8 @@ struct MaskRegister {
 struct AddressRegister {
   int32_t offset = 0; ///< Bytes.
   uint32_t id = 0;
-  uint32_t step = 0; ///< The bytes that each turn of the innermost loop adds.
+  uint32_t step = 0;     ///< The bytes that each turn of the innermost loop adds.
+  bool isOfCApi = false; ///< Whoever asks for a value sets this first.
 };
 
 /// Where a run of unaligned loads or stores has got to.
@@ -38,6 +39,7 @@ struct UnalignedRegister {
   int32_t heldBytes = 0;
   uint8_t held[32];
   Site lastStore;
+  bool isOfCApi = false;
   RegisterTag tag;
 };
 
@@ -56,6 +58,10 @@ enum class HighLowPart : uint8_t { LOWEST, HIGHEST };
 
 enum class MaskPattern : uint8_t { ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL64, VL128, M3, M4, H, Q, ALLF = 15 };
 enum class MemType : uint8_t { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SCALAR_ALL };
+constexpr bool isScalarAccess(MemType kind) {
+  return kind == MemType::SCALAR_STORE || kind == MemType::SCALAR_LOAD || kind == MemType::SCALAR_ALL;
+}
+
 enum class PostLiteral : uint8_t { POST_MODE_NORMAL, POST_MODE_UPDATE };
 enum class MaskDist : uint8_t { DIST_NORM, DIST_US, DIST_DS, DIST_PACK };
 
@@ -188,6 +194,8 @@ struct RegisterCall {
   const MaskRegister *mask = nullptr;
   int64_t scalar = 0; ///< Stands for the first source that is absent.
   RegisterOperand secondDst{}, carry{};
+  /// The pages of the C API differ in a few points from those of AscendC::Reg.
+  bool isOfCApi = false;
 };
 
 enum class RegisterMoveKind : uint8_t {
@@ -231,6 +239,7 @@ struct RegisterMove {
   const AddressRegister *offset = nullptr;
   RegisterOperand second{}; ///< The other register of two, or the indices.
   UnalignedRegister *unaligned = nullptr;
+  bool isOfCApi = false;
 };
 
 struct AddressAxis {

@@ -7,9 +7,17 @@
 
 namespace aicore::sdk {
 
-struct RegisterAlgorithm {
+enum class LogarithmAlgorithm : uint8_t { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
+
+consteval Algorithm algorithmOf(Algorithm algo) { return algo; }
+consteval Algorithm algorithmOf(LogarithmAlgorithm algo) {
+  return algo == LogarithmAlgorithm::PRECISION_1ULP_FTZ_FALSE ? Algorithm::PRECISION_1ULP_FTZ_FALSE
+                                                              : Algorithm::INTRINSIC;
+}
+
+template <typename Algo = Algorithm> struct RegisterAlgorithm {
   abi::MaskMergeMode mrgMode = abi::MaskMergeMode::ZEROING;
-  Algorithm algo = Algorithm::INTRINSIC;
+  Algo algo = Algo::INTRINSIC;
 };
 
 struct RegisterPrecision {
@@ -20,7 +28,7 @@ struct RegisterPrecision {
 
 template <typename Mode> consteval auto specificMode(Mode mode) {
   if constexpr (std::is_pointer_v<Mode>) return *mode;
-  else if constexpr (std::is_enum_v<Mode>) return RegisterAlgorithm{mode};
+  else if constexpr (std::is_enum_v<Mode>) return RegisterAlgorithm<>{mode};
   else return mode;
 }
 
@@ -28,13 +36,13 @@ template <typename Mode> consteval auto specificMode(Mode mode) {
 template <abi::RegisterOp op, auto given> consteval abi::RegisterModes modesOf() {
   using enum Algorithm;
   constexpr auto kMode = specificMode(given);
+  constexpr Algorithm kAlgo = algorithmOf(kMode.algo);
   constexpr bool kIsOneStep =
-      kMode.algo == INTRINSIC || kMode.algo == PRECISION_1ULP_FTZ_TRUE || kMode.algo == PRECISION_1ULP_FTZ_FALSE;
-  static_assert(kIsOneStep || (op == abi::RegisterOp::Div && kMode.algo != FAST_INVERSE) ||
-                    (op == abi::RegisterOp::Sqrt && kMode.algo >= FAST_INVERSE),
+      kAlgo == INTRINSIC || kAlgo == PRECISION_1ULP_FTZ_TRUE || kAlgo == PRECISION_1ULP_FTZ_FALSE;
+  static_assert(kIsOneStep || (op == abi::RegisterOp::Div && kAlgo != FAST_INVERSE) ||
+                    (op == abi::RegisterOp::Sqrt && kAlgo >= FAST_INVERSE),
                 "this algorithm belongs to another function");
-  return {
-      .merge = kMode.mrgMode, .keepsSubnormals = Precision{kMode.algo}.keepsSubnormals(), .needsFloat = !kIsOneStep};
+  return {.merge = kMode.mrgMode, .keepsSubnormals = Precision{kAlgo}.keepsSubnormals(), .needsFloat = !kIsOneStep};
 }
 
 template <typename Variant>
@@ -65,16 +73,16 @@ int64_t scalarFor(const abi::Site *site, Value value) {
 namespace AscendC::Reg {
 
 using AscendC::DivAlgo, AscendC::ExpAlgo, AscendC::LnAlgo, AscendC::SqrtAlgo;
-using LogAlgo = sdk::Algorithm;
-using Log2Algo = sdk::Algorithm;
-using Log10Algo = sdk::Algorithm;
+using LogAlgo = sdk::LogarithmAlgorithm;
+using Log2Algo = sdk::LogarithmAlgorithm;
+using Log10Algo = sdk::LogarithmAlgorithm;
 using DivSpecificMode = sdk::RegisterPrecision;
 using SqrtSpecificMode = sdk::RegisterPrecision;
-using ExpSpecificMode = sdk::RegisterAlgorithm;
-using LnSpecificMode = sdk::RegisterAlgorithm;
-using LogSpecificMode = sdk::RegisterAlgorithm;
-using Log2SpecificMode = sdk::RegisterAlgorithm;
-using Log10SpecificMode = sdk::RegisterAlgorithm;
+using ExpSpecificMode = sdk::RegisterAlgorithm<ExpAlgo>;
+using LnSpecificMode = sdk::RegisterAlgorithm<LnAlgo>;
+using LogSpecificMode = sdk::RegisterAlgorithm<LogAlgo>;
+using Log2SpecificMode = sdk::RegisterAlgorithm<Log2Algo>;
+using Log10SpecificMode = sdk::RegisterAlgorithm<Log10Algo>;
 
 using AscendC::GatherMaskMode;
 enum class HistogramsBinType : uint8_t { BIN0, BIN1 };
@@ -307,11 +315,6 @@ template <ReduceType type = ReduceType::SUM, typename T = DefaultType, AICORE_ZE
 void ReduceDataBlock(U &dstReg, const V &srcReg, const MaskReg &mask, sdk::Caller at = {}) {
   AICORE_COMPUTE(ReduceDataBlock, ReduceDataBlock, sdk::modesWith(type, mode), AICORE_IN(dstReg), AICORE_IN(srcReg), {},
                  &mask);
-  if constexpr (!std::is_same_v<U, V>)
-    abi::failWith(at("Reg::ReduceDataBlock"), abi::Fault::WrongType,
-                  "the prototype of Reg::ReduceDataBlock has one type for both registers", {},
-                  "Its table of types allows this pair. Cast the reference to the destination, to suit both.",
-                  abi::Outcome::Warning);
 }
 
 template <PairReduce = PairReduce::SUM, typename T = DefaultType, AICORE_ZEROING, sdk::RegisterOf<T> U>

@@ -64,6 +64,14 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1, uint32
 }
 
 template <MemType src, MemType dst> void LocalMemBar(sdk::Caller at = {}) {
+  using enum MemType;
+  constexpr bool kBothLoad = (src == VEC_LOAD || src == SCALAR_LOAD) && (dst == VEC_LOAD || dst == SCALAR_LOAD);
+  if constexpr (kBothLoad || (abi::isScalarAccess(src) && abi::isScalarAccess(dst)) ||
+                (src >= VEC_ALL) != (dst >= VEC_ALL))
+    abi::failWith(
+        at("Reg::LocalMemBar"), abi::Fault::ParameterRange,
+        "the chip has no LocalMemBar between these two kinds of access", {},
+        "One side must be a vector access and one a store. VEC_ALL and SCALAR_ALL pair only with an _ALL kind.");
   abi::aicore_register_barrier(at("Reg::LocalMemBar"), src, dst);
 }
 
