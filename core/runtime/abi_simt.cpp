@@ -69,6 +69,15 @@ void aicore_require_thread(const Site *site) {
   onThread(site, [](const Call & /*call*/) {});
 }
 
+bool aicore_clear_counter(const Site *site, uint32_t *counter) {
+  return onThread(site, [&](const Call &call) {
+    if (addressSpaceOf(call, counter) == AddressSpace::Other) return false;
+    announceRaw(call, counter, sizeof *counter, RawKind::Store);
+    *counter = 0;
+    return true;
+  });
+}
+
 bool aicore_atomic(const Site *site, Atomic *request) {
   return onThread(site, [&](const Call &call) {
     const std::optional<uintptr_t> polled =

@@ -46,6 +46,8 @@ double cubeRoot(double x) {
 }
 
 double hypotenuse(double x, double y) { return std::isinf(x) || std::isinf(y) ? INFINITY : std::sqrt(x * x + y * y); }
+/// A length that overflows a float gives 0, not a subnormal.
+double reciprocalLength(double length) { return std::isinf(static_cast<float>(length)) ? 0 : 1 / length; }
 double tangent(real::SineAndCosine angle) { return angle.sine / angle.cosine; }
 
 double hyperbolic(Function function, double x) {
@@ -94,7 +96,7 @@ double inDouble(Function function, double x, double y) {
   case Function::cbrt: return cubeRoot(x);
   case Function::rcbrt: return std::isinf(x) ? 0 : 1 / cubeRoot(x);
   case Function::hypot: return hypotenuse(x, y);
-  case Function::rhypot: return 1 / hypotenuse(x, y);
+  case Function::rhypot: return reciprocalLength(hypotenuse(x, y));
   case Function::fdivide: return x / y;
   case Function::fmax: return std::isnan(x) || x < y || (x == y && std::signbit(x)) ? y : x;
   case Function::fmin: return std::isnan(x) || x > y || (x == y && std::signbit(y)) ? y : x;

@@ -106,6 +106,19 @@ TEST_CASE("the threads of a group make the same call") {
   checkRaises(runKernel([] { cg::thread_block::size(); }, "950"), Code::WrongContext, "belongs to SIMT threads");
 }
 
+TEST_CASE("a block_tile_memory needs no first value") {
+  MemoryFiles files;
+  checkClean(runNative(Project(files, {}, {.chip = "950"}), [] {
+    using Scratch = cg::block_tile_memory<64>;
+    void *scratch = nullptr;
+    aclrtMalloc(&scratch, sizeof(Scratch), ACL_MEM_MALLOC_HUGE_FIRST);
+    launchThreads(1, 64,
+                  [&] { cg::tiled_partition<64>(cg::this_thread_block(*static_cast<Scratch *>(scratch))).sync(); });
+    aclrtFree(scratch);
+    return 0;
+  }));
+}
+
 TEST_CASE("the last tile of a size chosen at run time may be short") {
   checkClean(runThreads(1, 38, [](int32_t *) {
     const cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), 4);

@@ -164,11 +164,16 @@ TEST_CASE("math with exact results, and with more than one") {
         const float sides[]{1, 2, 2, 4};
         CHECK(std::array{normf(4, sides), rnormf(4, sides), rnorm4df(1, 2, 2, 4), rnorm3df(0, 3, 4),
                          math::rhypotf(3, 4)} == std::array{5.0F, 0.2F, 0.2F, 0.2F, 0.2F});
+        CHECK(std::array{math::rhypotf(3e38F, 3e38F), rnorm3df(3e38F, 1, 3e38F), math::rhypotf(0x1p127F, 0),
+                         rnorm4df(0, 0, 0, 0x1p127F)} == std::array<float, 4>{0, 0, 0x1p-127F, 0x1p-127F});
         CHECK((isinf(-INFINITY) && !isinf(NAN) && isfinite(1e38F) && !isfinite(NAN)));
         int whole = 0;
         float first = 0, second = 0;
         CHECK((math::frexpf(12, &whole) == 0.75F && whole == 4));
-        CHECK((math::remquof(23, 4, &whole) == -1 && whole == 6));
+        for (const auto [x, y, remainder, quotient] :
+             {std::array<float, 4>{23, 4, -1, 6}, {100, -3, 1, -33}, {-7, 2, 1, -4}, {0x1p30F, 1, 0, 0x1p30F}})
+          CHECK((math::remquof(x, y, &whole) == remainder && whole == static_cast<int>(quotient)));
+        CHECK((math::remquof(0x1p40F, 3, &whole) == 1 && whole == (int64_t{1} << 40) / 3 % 8));
         CHECK((math::modff(-2.25F, &first) == -0.25F && first == -2));
         math::sincosf(1, &first, &second);
         CHECK((isWithinOneStep(first, std::sin(1.0)) && isWithinOneStep(second, std::cos(1.0))));

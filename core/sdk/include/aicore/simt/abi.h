@@ -96,6 +96,8 @@ void AICORE_ABI(aicore_warp_call)(const Site *site, WarpCall *request);
 void AICORE_ABI(aicore_thread_fence)(const Site *site, bool reachesOtherBlocks);
 void AICORE_ABI(aicore_require_thread)(const Site *site);
 
+/// Stores 0, as the thread would. Returns false if the counter lies in neither GM nor UB.
+bool AICORE_ABI(aicore_clear_counter)(const Site *site, uint32_t *counter);
 /// These three return whether the caller seems to be polling, and so must pause.
 bool AICORE_ABI(aicore_atomic)(const Site *site, Atomic *request);
 bool AICORE_ABI(aicore_thread_access)(const Site *site, const void *address, size_t bytes, bool isWrite);

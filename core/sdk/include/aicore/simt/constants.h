@@ -6,7 +6,6 @@
 #define ASCRT_INF_FP16 ::aicore::fromBits16<half>(0x7c00)
 #define ASCRT_MAX_NORMAL_FP16 ::aicore::fromBits16<half>(0x7bff)
 #define ASCRT_MIN_DENORM_FP16 ::aicore::fromBits16<half>(0x0001)
-#define ASCRT_MIN_NORMAL_FP16 ::aicore::fromBits16<half>(0x0400)
 #define ASCRT_NAN_FP16 ::aicore::fromBits16<half>(0x7e00)
 #define ASCRT_NEG_ZERO_FP16 ::aicore::fromBits16<half>(0x8000)
 #define ASCRT_ONE_FP16 ::aicore::fromBits16<half>(0x3c00)
@@ -15,11 +14,14 @@
 #define ASCRT_INF_BF16 ::aicore::BFloat16::fromBits(0x7f80)
 #define ASCRT_MAX_NORMAL_BF16 ::aicore::BFloat16::fromBits(0x7f7f)
 #define ASCRT_MIN_DENORM_BF16 ::aicore::BFloat16::fromBits(0x0001)
-#define ASCRT_MIN_NORMAL_BF16 ::aicore::BFloat16::fromBits(0x0080)
 #define ASCRT_NAN_BF16 ::aicore::BFloat16::fromBits(0x7fc0)
 #define ASCRT_NEG_ZERO_BF16 ::aicore::BFloat16::fromBits(0x8000)
 #define ASCRT_ONE_BF16 ::aicore::BFloat16::fromBits(0x3f80)
 #define ASCRT_ZERO_BF16 ::aicore::BFloat16::fromBits(0x0000)
+
+// The manual defines neither, and uses both for the lowest finite number.
+#define ASCRT_MIN_NORMAL_FP16 ::aicore::fromBits16<half>(0xfbff)
+#define ASCRT_MIN_NORMAL_BF16 ::aicore::BFloat16::fromBits(0xff7f)
 
 #define ASCRT_INF_F __builtin_inff()
 #define ASCRT_NAN_F __builtin_nanf("")

@@ -22,17 +22,20 @@ template <typename From> From asInOwnTable(From x, abi::ThreadRounding rounding,
   return x;
 }
 
+/// Whether the table of a conversion from 64 bits rounds the largest operand up, though its name says down.
+template <typename To, typename From> bool roundsLargestUp(abi::ThreadRounding rounding) {
+  if (std::is_same_v<To, BFloat16>) return std::is_unsigned_v<From>;
+  return std::is_same_v<To, float> &&
+         rounding == (std::is_unsigned_v<From> ? abi::ThreadRounding::rz : abi::ThreadRounding::rd);
+}
+
 template <typename To, typename From>
 To convertedLane(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
   if constexpr (kIsHalf<To>) x = asInOwnTable(x, rounding, saturates, isPaired);
-  // Every table of these gives 2^64 for the largest operand.
-  if constexpr (std::is_same_v<From, unsigned long long> && std::is_same_v<To, BFloat16>)
-    rounding = x == UINT64_MAX ? abi::ThreadRounding::rn : rounding;
-  // The tables of __ll2float_rd and __ull2float_rz round it up too.
-  if constexpr (std::is_same_v<From, long long> && std::is_same_v<To, float>)
-    rounding = x == INT64_MAX && rounding == abi::ThreadRounding::rd ? abi::ThreadRounding::rn : rounding;
-  if constexpr (std::is_same_v<From, unsigned long long> && std::is_same_v<To, float>)
-    rounding = x == UINT64_MAX && rounding == abi::ThreadRounding::rz ? abi::ThreadRounding::rn : rounding;
+  if constexpr (sizeof(From) == sizeof(uint64_t)) {
+    if (x == std::numeric_limits<From>::max() && roundsLargestUp<To, From>(rounding))
+      rounding = abi::ThreadRounding::ru;
+  }
   return fromWord<To>(abi::aicore_thread_convert(typeOf<From>(), typeOf<To>(), rounding, saturates, toWord(x)));
 }
 

@@ -69,9 +69,10 @@ AICORE_TRANSPARENT inline float modff(float x, sdk::AnyPointer<float> whole) {
   return __builtin_isinf(x) ? 0 : fraction;
 }
 AICORE_TRANSPARENT inline float remquof(float x, float y, sdk::AnyPointer<int> quotient) {
-  int own = 0;
-  const float remainder = ::remquof(x, y, &own);
-  *quotient = own % 8;
+  int lowBits = 0;
+  const float remainder = ::remquof(x, y, &lowBits);
+  const double whole = __builtin_rint((double{x} - remainder) / y);
+  *quotient = __builtin_fabs(whole) <= INT32_MAX ? static_cast<int>(whole) : lowBits % 8;
   return remainder;
 }
 
@@ -100,7 +101,8 @@ AICORE_TRANSPARENT inline float normf(int count, sdk::AnyPointer<const float> va
   return static_cast<float>(sdk::norm(count, values));
 }
 AICORE_TRANSPARENT inline float rnormf(int count, sdk::AnyPointer<const float> values) {
-  return static_cast<float>(1 / sdk::norm(count, values));
+  const double norm = sdk::norm(count, values);
+  return __builtin_isinf(static_cast<float>(norm)) ? 0 : static_cast<float>(1 / norm);
 }
 inline float norm4df(float a, float b, float c, float d) {
   const float values[]{a, b, c, d};

@@ -21,12 +21,10 @@ struct WarpSlot {
 
 inline void clearSlots(WarpSlot *slots, Caller at) {
   const abi::Site site = at("this_thread_block").site;
-  if (isInThread(abi::ThreadKind::Kernel) && abi::aicore_address_space(&site, slots) == abi::AddressSpace::Other)
-    abi::aicore_abort(&site, "a block_tile_memory must lie in GM or UB");
   // The first barrier lets the tiles of an earlier call finish.
   simt::asc_syncthreads(at);
-  if (simt::laneid(at) == 0)
-    atomic(&site, abi::AtomicOperation::Exchange, &slots[threadState.linear / abi::kWarpSize].arrivals, 0U);
+  if (simt::laneid(at) == 0 && !abi::aicore_clear_counter(&site, &slots[threadState.linear / abi::kWarpSize].arrivals))
+    abi::aicore_abort(&site, "a block_tile_memory must lie in GM or UB");
   simt::asc_syncthreads(at);
 }
 
