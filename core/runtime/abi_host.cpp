@@ -1,4 +1,6 @@
 // The C ABI for tasks and host memory.
+#include <fmt/format.h>
+
 #include "runtime/entry.h"
 #include "runtime/host_memory.h"
 
@@ -15,16 +17,36 @@ void aicore_kernel_enter(const Site *site, KernelType type) {
   Session &session = Session::current();
   session.guard([&] {
     if (!session.scheduler.inLaunch()) failContext(session.machine.sites[session.machine.sites.intern(*site)], true);
-    session.scheduler.enterKernel(type);
+    session.scheduler.enterKernel(session.buildKind.typeFor(type));
   });
 }
 
 void aicore_kernel_parameter(const char *name, const void *address) {
-  Machine &machine = Session::current().machine;
+  Session &session = Session::current();
+  Machine &machine = session.machine;
+  const Core &core = session.scheduler.current();
+  if (core.block.index != 0) return;
+  if (core.index == 0) session.buildKind.checkArgument(name, address);
   const Allocation *found = machine.gm.find(address);
-  if (found == nullptr || !found->takesParameterName || Session::current().scheduler.current().block.index != 0) return;
+  if (found == nullptr || !found->takesParameterName) return;
   machine.gm[found->id].name =
       found->data == address ? quotedName(name) : say("the memory behind {}", quotedName(name));
+}
+
+void aicore_cpu_debug(DebugUse use) { Session::current().buildKind.note(use); }
+
+void aicore_operator_macro(const Site *site) {
+  Session &session = Session::current();
+  if (!session.scheduler.inLaunch() || !session.buildKind.isDirectOnChip()) return;
+  Sites &sites = session.machine.sites;
+  if (const SiteId id = sites.intern(*site); session.reportedSites.insert(id).second) {
+    session.machine.diagnostics.add(
+        {Code::WrongContext,
+         Severity::Warning,
+         say("the manual has {} only for operator projects, but the host launches this kernel directly", sites[id].api),
+         "Pass the tiling struct by value, and choose a branch with a template parameter.",
+         {sites.at(id, {})}});
+  }
 }
 
 uint32_t aicore_pin_site(const Site *site) { return Session::current().machine.sites.intern(*site) + 1; }
@@ -47,11 +69,18 @@ void aicore_unsupported(const Site *site, const char *feature, bool followsName)
 }
 
 void *aicore_gm_allocate(const Site *site, uint64_t bytes, bool zeroed) {
-  return onHost(site, [&](Machine &machine, SiteId id) { return HostCall(machine, id).allocate(bytes, zeroed); });
+  return onHost(site, [&](Machine &machine, SiteId id) {
+    void *address = HostCall(machine, id).allocate(bytes, zeroed);
+    if (machine.sites[id].api == "GmAlloc") Session::current().buildKind.noteGmAlloc(address, id);
+    return address;
+  });
 }
 
 void aicore_gm_free(const Site *site, void *address) {
-  onHost(site, [&](Machine &machine, SiteId id) { HostCall(machine, id).free(address); });
+  onHost(site, [&](Machine &machine, SiteId id) {
+    Session::current().buildKind.noteFree(address, id);
+    HostCall(machine, id).free(address);
+  });
 }
 
 void aicore_host_copy(const Site *site, const HostCopy *request) {

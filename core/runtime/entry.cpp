@@ -20,6 +20,7 @@ void requireOffered(const Call &call) {
     call.report(Severity::Warning, Code::WrongChip, say("the manual does not list {} for this chip", call.api()),
                 "Working kernels use it there, so the run goes on.");
   }
+  Session::current().buildKind.checkCall(call);
   std::vector<uint8_t> &offered = Session::current().offeredSites;
   offered.resize(std::max<size_t>(offered.size(), call.site + 1));
   offered[call.site] = 1;
@@ -63,7 +64,11 @@ SiteId enterOnHost(Session &session, const abi::Site &site) {
 
 void beginLaunch(const abi::Site *site, const abi::Launch *launch) {
   Session &session = Session::current();
-  session.guard([&] { session.scheduler.begin(session.machine.sites.intern(*site), *launch); });
+  session.guard([&] {
+    const SiteId id = session.machine.sites.intern(*site);
+    session.buildKind.beginLaunch(id, launch->stream.isAsynchronous && !session.operatorRun);
+    session.scheduler.begin(id, *launch);
+  });
 }
 
 std::optional<uint32_t> nextTask() {

@@ -135,6 +135,7 @@ std::vector<Diagnostic> Session::explain(const Ending &ending) {
 
 Report Session::finish(Ending ending) {
   if (!halted_) flushScalars();
+  if (!halted_ && ending.exitCode == 0) buildKind.reportLeaks();
   for (size_t launch = 0; threadMap_ && launch < threadMap_->launches.size(); ++launch)
     launchCounter.launches[launch].touched = std::move(threadMap_->launches[launch]);
   std::vector<Diagnostic> diagnostics = explain(ending);

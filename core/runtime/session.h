@@ -6,6 +6,7 @@
 #include "observers/checks/launch_counter.h"
 #include "observers/checks/thread_map.h"
 #include "observers/timing/timing.h"
+#include "runtime/build_kind.h"
 #include "runtime/harness.h"
 #include "runtime/kept_reference.h"
 #include "runtime/python_reference.h"
@@ -64,6 +65,7 @@ public:
   TilingKey tilingKey{machine, launchCounter};
   UnsetFields unsetFields{machine};
   Workspaces workspaces;
+  BuildKind buildKind{machine};
   /// Where a finding that needs no count has been made.
   std::set<SiteId> reportedSites;
   /// By site: whether its call is known to be on the chip.

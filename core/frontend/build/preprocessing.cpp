@@ -10,6 +10,7 @@
 #include "frontend/build/parameter_macros.h"
 #include "frontend/build/stand_in_headers.h"
 #include "frontend/dialect/names.h"
+#include "frontend/dialect/quiet_calls.h"
 #include "frontend/operator/generate.h"
 #include "frontend/project/operator_folder.h"
 
@@ -131,7 +132,7 @@ private:
       if (variant != Variant::Host && applies && !offer.value.empty())
         text += fmt::format("#define {} {}\n", name, offer.value);
     }
-    return text + plan_.defines + "#line 1 AICORE_UNIT\n" + unit.text;
+    return text + plan_.defines + "#line 1 AICORE_UNIT\n" + unit.text + std::string(kMacroWitnesses);
   }
 
   template <typename Visit> void forEachInput(Visit visit) {

@@ -63,8 +63,9 @@ std::string tilingStructChecks(const Outline &outline, const Declaration &kernel
     for (const TestedKey &key : testedKeysOf(outline, kernel)) {
       for (const auto &[other, name] : earlier) {
         if (name != operands.back().text)
-          checks += fmt::format(R"( static_assert(!(({}) && ({})), "tiling key {} has two tiling structs");)",
-                                conditionOn(other, key.value), conditionOn(condition, key.value), key.value);
+          checks += fmt::format(
+              R"( static_assert(!::aicore::sdk::bothChoose({}, {}), "tiling key {} has two tiling structs");)",
+              conditionOn(other, key.value), conditionOn(condition, key.value), key.value);
       }
     }
     earlier.emplace_back(condition, operands.back().text);

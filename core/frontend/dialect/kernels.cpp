@@ -158,12 +158,15 @@ std::optional<StatedType> statedTypeOf(const Outline &outline, const Declaration
 }
 
 std::string kernelEntry(const Outline &outline, const Declaration &kernel, const std::string &type) {
-  std::string entry =
-      fmt::format(R"(AICORE_KERNEL_AS("{}", {}{}))", outline.nameOf(kernel), type, launchBoundOf(outline, kernel));
+  std::string entry = outline.mentions("aicoreIsCpuDebug") ? "AICORE_CPU_DEBUG_KERNEL " : "";
+  entry += fmt::format(R"(AICORE_KERNEL_AS("{}", {}{}))", outline.nameOf(kernel), type, launchBoundOf(outline, kernel));
   if (const std::optional<StatedType> stated = statedTypeOf(outline, kernel)) {
     entry += stated->chipChecks;
     if (stated->isUnmixed == "true") entry += " AICORE_UNMIXED_KERNEL";
     else if (stated->isUnmixed != "false") entry += fmt::format("if{}{{AICORE_UNMIXED_KERNEL}}", stated->isUnmixed);
+  }
+  for (const char *macro : {"KERNEL_TASK_TYPE", "REGISTER_TILING_DEFAULT", "REGISTER_TILING_FOR_TILINGKEY"}) {
+    if (mentions(outline.bodyOf(kernel), {macro})) entry += fmt::format(R"( AICORE_OPERATOR_MACRO("{}"))", macro);
   }
   entry += tilingStructChecks(outline, kernel);
   entry += parameterNames(outline.parametersOf(kernel));

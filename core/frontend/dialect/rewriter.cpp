@@ -5,6 +5,7 @@
 #include "frontend/dialect/addresses.h"
 #include "frontend/dialect/kernels.h"
 #include "frontend/dialect/launches.h"
+#include "frontend/dialect/quiet_calls.h"
 #include "frontend/dialect/thread_names.h"
 #include "frontend/dialect/ub_declarations.h"
 
@@ -31,6 +32,20 @@ void unplaceStrings(Tokens tokens, Edits &edits) {
     if (!tokens[i].is("__gm__")) continue;
     const bool isConst = tokens[i - 1].is("const") || mentions(tokens.subspan(i + 1, 2), {"const"});
     if (isConst && mentions(tokens.subspan(i + 1, tokens[i + 1].is("const") ? 2 : 1), {"char"})) edits.replace(i, "");
+  }
+}
+
+/// The device's clock gives a uint64_t, and the C library's an int.
+void widenClock(const Outline &outline, const Declaration &function, Edits &edits) {
+  const Tokens tokens = outline.tokens;
+  for (size_t i = function.open + 1; i + 2 < function.close; ++i) {
+    if (!tokens[i].is("clock") || !tokens[i + 1].is("(") || !tokens[i + 2].is(")")) continue;
+    const auto isUsersOwn = [&](const Declaration &each) { return outline.nameOf(each) == "clock"; };
+    if (tokens[i - 1].is("::") || isAfterMemberAccess(tokens, i) ||
+        std::ranges::any_of(outline.declarations, isUsersOwn))
+      continue;
+    edits.replace(i, "static_cast<uint64_t>(clock");
+    edits.replace(i + 2, "))");
   }
 }
 
@@ -141,7 +156,10 @@ void Rewriter::rewriteFunction(const Outline &outline, const Declaration &functi
   } else if (const std::string entry = functionEntry(outline, function); !entry.empty()) {
     edits.insertAfter(function.open, entry);
   }
-  if (function.isDevice) branches_.mark(outline, function, edits);
+  if (!function.isDevice) return;
+  branches_.mark(outline, function, edits);
+  quietenCalls(outline, function, edits);
+  widenClock(outline, function, edits);
 }
 
 // The vendor's build makes a header that declares each kernel, and the one that stands in for it has only the name.
@@ -192,7 +210,8 @@ Rendering Rewriter::rewrite(const Outline &outline, const Rewriting &how) const 
   rewriteLoopAddresses(tokens, edits);
   rewriteLaunches(tokens, edits);
   declareLaunchedKernels(outline, edits);
-  if (hasThreads(outline) || std::ranges::any_of(isThreadCode, std::identity{})) prelude += openThreadNames(outline, edits);
+  if (hasThreads(outline) || std::ranges::any_of(isThreadCode, std::identity{}))
+    prelude += openThreadNames(outline, edits);
   for (const size_t assertion : how.ignoredAssertions)
     edits.leaveOut(assertion, matchingBracket(tokens, assertion + 1) + 1);
   for (size_t i = 0; !how.filesDone.empty() && i < tokens.size(); ++i) {

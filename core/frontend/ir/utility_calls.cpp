@@ -11,7 +11,7 @@ namespace {
 /// The manual's name for a symbol that the pages of some chips leave out, or nothing.
 std::string_view utilityNameOf(std::string_view symbol) {
   if (symbol == "printf" || symbol == "clock") return symbol;
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 19> kPrefixes{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 22> kPrefixes{{
       {"_Z6printfI", "printf"},
       {"_ZN7AscendC6PRINTFI", "printf"},
       {"_ZN7AscendC3Std3maxI", "Std::max"},
@@ -21,6 +21,9 @@ std::string_view utilityNameOf(std::string_view symbol) {
       {"_ZNSt3__23get", "Std::tuple"},
       {"_ZNKSt3__217integral_constantI", "Std::integral_constant"},
       {"_ZN7AscendC12CeilDivisionE", "CeilDivision"},
+      {"_ZN7AscendC18GetSysWorkSpacePtrE", "GetSysWorkSpacePtr()"},
+      {"_ZN7AscendC23OperatorSystemWorkspaceE", "GetSysWorkSpacePtr()"},
+      {"_ZN7AscendC15SetSysWorkspaceE", "SetSysWorkspace()"},
       {"_ZN7AscendC10TensorDescI", "TensorDesc"},
       {"_ZNK7AscendC10TensorDescI", "TensorDesc"},
       {"_ZN7AscendC9MakeShapeI", "Layout"},
@@ -36,6 +39,17 @@ std::string_view utilityNameOf(std::string_view symbol) {
     if (symbol.starts_with(prefix) && (name != "Std::tuple" || contains(symbol, "tuple"))) return name;
   }
   return {};
+}
+
+/// Whether the module has a call that every chip has, and that needs the utility: InitBuffer with addresses, or
+/// REGIST_MATMUL_OBJ.
+bool isNeededByListedCall(const Module &module, std::string_view name) {
+  const bool isTuple = name == "Std::tuple";
+  return (isTuple || name.ends_with("()")) && std::ranges::any_of(module.functions, [&](const Function &each) {
+           return isTuple
+                      ? each.symbol.starts_with("_ZN7AscendC5TPipe10InitBufferI") && contains(each.symbol, "5tupleI")
+                      : each.symbol.starts_with("_ZN6aicore3sdk6matmul4Link");
+         });
 }
 
 /// `arguments` are the call's operands after the format.
@@ -66,14 +80,16 @@ Text faultOfFormat(std::string_view format, std::span<const std::string_view> ar
 
 void checkUtilityCall(const Module &module, std::string_view line, Findings &findings) {
   const std::string_view name = utilityNameOf(calleeOf(line));
-  if (name.empty()) return;
+  if (name.empty() || isNeededByListedCall(module, name)) return;
   findings.push_back({{Code::WrongChip,
                        Severity::Warning,
                        say("the manual does not list {} for this chip", name),
                        "Working kernels use it there, so the run goes on.",
                        {module.placeOf(line)}},
                       ProgramInfo::Finding::Needs::OmitsName});
-  if (name != "printf") return;
+  // A value of an empty class, such as Std::Int, is not among a call's operands.
+  const std::string_view symbol = calleeOf(line);
+  if (name != "printf" || contains(symbol, "integral_constant") || contains(symbol, "RunningCoreType")) return;
   const std::vector<std::string_view> arguments = argumentsOf(line);
   if (arguments.empty() || !valueOf(arguments[0]).starts_with("@.str")) return;
   Text fault = faultOfFormat(module.stringAt(valueOf(arguments[0]).substr(1)), std::span(arguments).subspan(1));

@@ -260,7 +260,7 @@ Chip ascend910B() {
                "asc_set_l0c2gm_quant_post asc_set_l0c2gm_relu_alpha asc_set_l12l0_padding_val asc_set_l3d_rpt_b "
                "asc_set_ndim_* asc_set_store_atomic_config_v2 asc_set_ub2gm_* asc_store_dev asc_sync_intra_arrive "
                "asc_sync_intra_wait asc_unlock " AICORE_CALLS_OF_950 " GetReduceRepeatMaxMinSpr(value) ",
-      .omits = " GlobalTensor::ReinterpretCast KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE ",
+      .omits = " GlobalTensor::ReinterpretCast TSCM KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE ",
       .times = k910BTimes,
   };
 }
@@ -454,9 +454,10 @@ Chip ascend310P() {
       "ReadGmByPassDCache WriteGmByPassDCache GetSubBlockIdx GetSubBlockNum GetReduceRepeatSumSpr "
       "SetStoreAtomicConfig GetStoreAtomicConfig DataSyncBarrier PrintTimeStamp SetMMRowMajor "
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
-      "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx MakeTensorTrait TILING_KEY_LIST " AICORE_CALLS_OF_950
+      "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx TILING_KEY_LIST " AICORE_CALLS_OF_950
       " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
-  chip.omits = " KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AI* " AICORE_USED_ON_EDGE_CHIPS;
+  chip.omits =
+      " KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AI* MakeTensorTrait " AICORE_USED_ON_EDGE_CHIPS;
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
       " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 "
@@ -537,11 +538,13 @@ Chip ascend310B() {
                "GetArchVersion GetProgramCounter IBSet IBWait SyncAll SetDeqScale ICachePreLoad InitSocState "
                "InitSpmBuffer DumpAccChkPoint IterateBatch SetBatchNum SetLoadDataBoundary ReadSpmBuffer "
                "WriteSpmBuffer Async CountBitsCntSameAsSignBit CountLeadingZero GetBitCount GetICachePreloadStatus "
-               "GetSFFValue GetTaskRatio InitBufPool LocalMemAllocator Trap Crd2Idx MakeTensorTrait "
+               "GetSFFValue GetTaskRatio LocalMemAllocator Trap Crd2Idx MakeTensorTrait "
                "ListTensorDesc GetDataBlockSizeInBytes TILING_KEY_LIST " AICORE_CALLS_OF_950
                " Cast(bfloat16_t) Cast(scalar) Compare(operator) MulAddDst(widening) " AICORE_CALLS_OF_TWO_CORES;
-  chip.omits = " SetFlag WaitFlag AllocEventID FetchEventID ReleaseEventID GetTPipePtr GetBaseAddr GetSysWorkSpacePtr "
-               "GetUserWorkspace SetSysWorkspace Std::max Std::min TensorDesc KERNEL_TYPE_* " AICORE_USED_ON_EDGE_CHIPS;
+  chip.omits =
+      " SetFlag WaitFlag AllocEventID FetchEventID ReleaseEventID GetTPipePtr GetBaseAddr GetSysWorkSpacePtr() "
+      "GetUserWorkspace SetSysWorkspace() Std::max Std::min TensorDesc InitBufPool "
+      "KERNEL_TYPE_* " AICORE_USED_ON_EDGE_CHIPS;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

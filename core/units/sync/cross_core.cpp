@@ -57,20 +57,23 @@ Text describeWrongMode(const Call &call, int64_t mode) {
              call.has(Feature::PipeWaits) ? "0, 1, 2 and 4" : "0, 1 and 2");
 }
 
+/// Its pages allow more than those of CrossCoreSetFlag: PIPE_S in every mode, and mode 4 with one vector core.
+bool isOfCApi(const Call &call) { return call.api().starts_with("asc_"); }
+
 void checkMode(const Call &call, int64_t mode) {
   if (mode > 2 && (mode != kPairMode || !call.has(Feature::PipeWaits)))
     call.fail(Code::ParameterRange, describeWrongMode(call, mode));
   const Group group(call);
   if (mode == 1 && !call.core.hasVector)
     call.fail(Code::EventMisuse, "mode 1 joins the vector cores of a block, but is used on a cube core");
-  if ((mode == 2 && !group.isMixed) || (mode == kPairMode && group.vectorCores != 2)) {
+  if (mode >= 2 && (!group.isMixed || (mode == kPairMode && group.vectorCores != 2 && !isOfCApi(call)))) {
     call.fail(Code::EventMisuse, say("mode {} joins a cube core and its vector cores, which this kernel lacks", mode),
               "Declare the kernel __mix__(1, 2).");
   }
 }
 
 void checkPairFlag(const Call &call, int64_t flag) {
-  call.requireRange("flagId", flag, 0, (call.core.hasVector ? kFlags : 2 * kFlags) - 1,
+  call.requireRange("flagId", flag, 0, kFlags * (call.core.hasVector ? 1 : Group(call).vectorCores) - 1,
                     "The cube core adds 16 to reach its second vector core.");
 }
 
@@ -149,7 +152,7 @@ bool meetAll(const Call &call, bool vectorCoresOnly, abi::Event pipes) {
 void setCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag) {
   requireHardware(call);
   checkMode(call, mode);
-  if (pipe == Pipe::All || (pipe == Pipe::S && mode != kPairMode)) {
+  if (pipe == Pipe::All || (pipe == Pipe::S && mode != kPairMode && !isOfCApi(call))) {
     call.fail(Code::ParameterRange,
               say("{} cannot follow {} in mode {}", call.api(), pipe == Pipe::S ? "PIPE_S" : "PIPE_ALL", mode),
               "Name the pipe whose work the other core needs, such as PIPE_MTE3 or PIPE_FIX.");

@@ -33,7 +33,7 @@ TEST_CASE("a tiling key may have its own kernel type and its own struct") {
                                  REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR < 3", B);)";
   const std::vector<std::pair<std::string, std::string>> cases{
       {vector + cubeForOne, "(TILING_KEY_IS(1)?::aicore::abi::KernelType::Cube:::aicore::abi::KernelType::Vector))"},
-      {vector + cubeForOne, "if(TILING_KEY_IS(1)?false:true){AICORE_UNMIXED_KERNEL};;}"},
+      {vector + cubeForOne, "if(TILING_KEY_IS(1)?false:true){AICORE_UNMIXED_KERNEL}AICORE_OPERATOR_MACRO"},
       {cubeForOne + testOf("0x1UL"), R"(("k",::aicore::abi::KernelType::Cube))"},
       {cubeForOne + testOf("1") + testOf("2"), "tiling key 2 has no kernel type"},
       {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE);", R"(useName("KERNEL_TYPE_MIX_VECTOR_CORE")"},
@@ -46,7 +46,8 @@ TEST_CASE("a tiling key may have its own kernel type and its own struct") {
       {vector + listOf("1", "2"), "both cube and vector cores"},
       {mixed + cubeForOne + listOf("1", "2"), "both cube and vector cores"},
       {structs, "needs REGISTER_TILING_DEFAULT"},
-      {"REGISTER_TILING_DEFAULT(A);" + structs + testOf("2"), "static_assert(!((2ULL>1)&&(2ULL<3))"},
+      {"REGISTER_TILING_DEFAULT(A);" + structs + testOf("2"),
+       "static_assert(!::aicore::sdk::bothChoose(2ULL>1,2ULL<3)"},
   };
   for (const auto &[body, words] : cases) {
     const std::string outcome = outcomeOf(body);

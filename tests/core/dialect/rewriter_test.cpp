@@ -180,3 +180,8 @@ TEST_CASE("tests of the tiling key in a function become statements, on the same 
   const std::string outside = "#if TILING_KEY_VAR == 1\n#endif\n";
   CHECK(withKeyBranches(outside) == outside);
 }
+
+TEST_CASE("the clock of device code has 64 bits") {
+  CHECK(squeezed("__aicore__ void f() { t = clock() - a.clock(); } void g() { t = clock(); }") ==
+        "voidf(){t=static_cast<uint64_t>(clock())-a.clock();}voidg(){t=clock();}");
+}

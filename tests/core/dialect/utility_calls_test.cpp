@@ -8,8 +8,10 @@ using namespace aicore;
 
 namespace {
 
-std::string warningsOn(std::string_view chip, std::string_view call, std::string_view format = "") {
-  const ir::Module module(fmt::format("@.str = private constant [9 x i8] c\"{}\\00\", align 1\n", format));
+std::string warningsOn(std::string_view chip, std::string_view call, std::string_view format = "",
+                       std::string_view otherFunction = "other") {
+  const ir::Module module(fmt::format("@.str = private constant [9 x i8] c\"{}\\00\", align 1\ndeclare void @{}(ptr)\n",
+                                      format, otherFunction));
   ir::Findings findings;
   ir::checkUtilityCall(module, fmt::format("  %1 = call i32 @{}", call), findings);
   std::string text;
@@ -44,4 +46,15 @@ TEST_CASE("a utility gets a warning only on a chip that its page leaves out") {
   }
   const std::string_view division = "_ZN7AscendC12CeilDivisionEiiN6aicore3sdk6CallerE(i32 1, i32 2, ptr %2)";
   CHECK((!warningsOn("310p", division).empty() && warningsOn("950", division).empty()));
+}
+
+TEST_CASE("a utility passes beside a call that the chip has and that needs it") {
+  for (const auto &[call, needer] :
+       {std::pair{"_ZNSt3__25tupleIJiiEEC2Ev(ptr %2)",
+                  "_ZN7AscendC5TPipe10InitBufferI1QiiJEEEbRT_RKNSt3__25tupleIJT0_T1_EEE"},
+        {"_ZN7AscendC18GetSysWorkSpacePtrEN6aicore3sdk6CallerE(ptr %2)", "_ZN6aicore3sdk6matmul4LinkD1Ev"}}) {
+    CHECK(!warningsOn("310b", call).empty());
+    CHECK(warningsOn("310b", call, "", needer).empty());
+  }
+  CHECK(warningsOn("910b", "_Z6printfINSt3__217integral_constantImLm3EEEJEEiPKcT_DpT0_(ptr @.str)", "%d").empty());
 }

@@ -45,7 +45,7 @@ TEST_CASE("a Matmul takes A from a vector core's TSCM, which GM or UB has filled
             TPipe pipe;
             Matmul<MatmulType<Position::TSCM, CubeFormat::NZ, half>, InGm<half>, InGm<float>> mm;
             REGIST_MATMUL_OBJ(&pipe, systemWorkspace, mm, &tiling);
-            TSCM<Position::GM, 1> queue;
+            TQue<Position::TSCM, 1> queue;
             pipe.InitBuffer(queue, 1, p.m * p.k * sizeof(half));
             auto left = queue.AllocTensor<half>();
             const Nd2NzParams matrix(1, p.m, p.k, 0, p.k, p.m, 1, 0);

@@ -117,7 +117,7 @@ TEST_CASE("an id that something else may use is reported") {
 TEST_CASE("a call whose page leaves out the chip gets a warning there") {
   const std::pair<const char *, void (*)()> uses[]{
       {"310b", [] { GetTPipePtr(); }},
-      {"310b", [] { GetSysWorkSpacePtr(); }},
+      {"310b", [] { GetUserWorkspace(nullptr); }},
       {"310b", [] { TPipe().FetchEventID<HardEvent::S_V>(); }},
       {"310b", [] { SetFlag<HardEvent::S_V>(0), TQueSync<PIPE_S, PIPE_V>().WaitFlag(0); }},
       {"910b", [] { GlobalTensor<float>().ReinterpretCast<half>(); }},
@@ -129,6 +129,21 @@ TEST_CASE("a call whose page leaves out the chip gets a warning there") {
     CHECK(report.status() == Status::Ok);
     checkClean(runKernel(kernel, "950"));
   }
+}
+
+TEST_CASE("the C API may signal from PIPE_S, and use mode 4 with one vector core") {
+  const auto meet = [](int64_t mode, int64_t flag) {
+    const auto kernel = [=] {
+      const abi::Site site{"asc_sync", __FILE__, __LINE__};
+      if ASCEND_IS_AIC
+        abi::aicore_cross_core_set(&site, mode, abi::Pipe::S, flag);
+      else sdk::waitIf(abi::aicore_cross_core_wait(&site, mode, abi::Pipe::S, flag), &site);
+    };
+    return runKernel(kernel, "950", 2, abi::KernelType::Mix1To1);
+  };
+  checkClean(meet(2, 1));
+  checkClean(meet(4, 10));
+  checkRaises(meet(4, 16), Code::ParameterRange, "flagId");
 }
 
 TEST_CASE("pools and pipes hold their buffers to what they own") {

@@ -77,6 +77,7 @@ TEST_CASE("pools divide, share and start afresh") {
     LocalTensor<float> rest;
     CHECK(PopStackBuffer<float, TPosition::LCM>(rest));
     CHECK(placeOf(rest) == Place{1088, 184 * 1024 - 256 - 1088});
+    AICORE_CPU_DEBUG_KERNEL
     CHECK(reinterpret_cast<uint8_t *>(contents(rest).data()) -
               pipe.GetBaseAddr(static_cast<int8_t>(TPosition::VECIN)) ==
           1088);

@@ -65,6 +65,13 @@ TEST_CASE("a dump of the Fixpipe buffer shows only the bits that it keeps") {
   checkRaises(dump("DumpAccChkPoint", text), Code::WrongPosition, "cannot print");
 }
 
+TEST_CASE("a tuple takes plain numbers for its narrow items, and a TensorTrait gives its layout's parts") {
+  const Std::tuple<int4b_t, fp8_e8m0_t, bool> items = {1, 13, true};
+  CHECK((Std::get<0>(items).bits == 1 && Std::get<1>(items).bits == 13));
+  constexpr auto kTrait = MakeTensorTrait<half, TPosition::VECIN>(MakeLayout(MakeShape(10, 20), MakeStride(1, 100)));
+  static_assert(Std::get<1>(kTrait.GetShape()) == 20 && Std::get<1>(kTrait.GetStride()) == 100);
+}
+
 TEST_CASE("the tiling macros copy members, and test lists of keys") {
   struct Part {
     int32_t length;
@@ -73,10 +80,13 @@ TEST_CASE("the tiling macros copy members, and test lists of keys") {
     int32_t sizes[2];
     Part part;
   } whole{{1, 2}, {3}}, *tiling = &whole;
-  COPY_TILING_WITH_STRUCT(Part, tiling->part, member)
-  COPY_TILING_WITH_STRUCT(Part, &tiling->part, pointed)
-  COPY_TILING_WITH_ARRAY(int32_t, 2, tiling->sizes, sizes)
-  CHECK((member->length == 3 && pointed->length == 3 && (*sizes)[1] == 2));
+  checkClean(runKernel([&] {
+    COPY_TILING_WITH_STRUCT(Part, tiling->part, member)
+    COPY_TILING_WITH_STRUCT(Part, &tiling->part, pointed)
+    COPY_TILING_WITH_ARRAY(int32_t, 2, tiling->sizes, sizes)
+    CHECK((member->length == 3 && pointed->length == 3 && (*sizes)[1] == 2));
+  }));
+  static_assert(sdk::bothChoose(true, true) && !sdk::bothChoose(true, false) && !sdk::bothChoose(true, 11 & 0xff));
   const auto run = [](int key, const char *chip) {
     return runHost(
         [=] {

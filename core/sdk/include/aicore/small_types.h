@@ -54,7 +54,8 @@ template <abi::Type Kind> struct Small {
   uint8_t bits;
 
   Small() = default;
-  constexpr explicit Small(uint8_t bits) : bits(bits) {}
+  /// The manual fills a tuple's items of these two types from plain numbers, which are taken as the bits.
+  constexpr explicit(Kind != abi::Type::Int4 && Kind != abi::Type::Fp8E8M0) Small(uint8_t bits) : bits(bits) {}
   AICORE_IN_ANY_SPACE(Small)
   constexpr uint64_t raw() const { return bits; }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicore/ascendc/system.h"
+#include "aicore/build_abi.h"
 
 namespace aicore::sdk {
 
@@ -23,10 +24,13 @@ using ::KernelMode;
 inline void *GmAlloc(uint64_t size, sdk::Caller at = {}) { return abi::aicore_gm_allocate(at("GmAlloc"), size, true); }
 inline void GmFree(void *ptr, sdk::Caller at = {}) { abi::aicore_gm_free(at("GmFree"), ptr); }
 
-/// Needs to do nothing: the model takes the kernel's type from its source, as the device's compiler does.
-inline void SetKernelMode(KernelMode /*mode*/) {}
+inline void SetKernelMode(KernelMode mode) { abi::aicore_cpu_debug(static_cast<abi::DebugUse>(mode)); }
 
 } // namespace AscendC
 
 #define ICPU_RUN_KF(func, numBlocks, ...)                                                                              \
-  ::aicore::sdk::withFewParameters(AICORE_LAUNCH(func).waitingFor(numBlocks))(__VA_ARGS__)
+  (::aicore::abi::aicore_cpu_debug(::aicore::abi::DebugUse::Launch),                                                   \
+   ::aicore::sdk::withFewParameters(AICORE_LAUNCH(func).waitingFor(numBlocks))(__VA_ARGS__))
+
+/// The dialect rewriter puts this into each kernel of a source that is built with ASCENDC_CPU_DEBUG.
+#define AICORE_CPU_DEBUG_KERNEL ::aicore::abi::aicore_cpu_debug(::aicore::abi::DebugUse::Other);

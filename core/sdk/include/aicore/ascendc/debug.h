@@ -50,7 +50,17 @@ template <typename... Arguments>
   abi::aicore_abort(at("assert"), message);
 }
 
+template <typename... Arguments> void ignoreAssertion(Caller /*at*/, const Arguments &.../*arguments*/) {}
+
 } // namespace aicore::sdk
+
+/// With ASCENDC_DUMP=0, the dialect rewriter puts this in place of each call that prints on the device.
+template <typename... Explicit, typename... Arguments> int aicorePrintNothing(const Arguments &.../*arguments*/) {
+  return 0;
+}
+template <typename Explicit = void, typename Tensor>
+void aicorePrintNothing(const Tensor & /*tensor*/, uint32_t /*desc*/, int64_t /*dumpSize*/,
+                        const AscendC::ShapeInfo & /*shapeInfo*/) {}
 
 /// Preferred to the C library's, in host code too.
 template <typename First, typename... Rest> int printf(const char *format, First first, Rest... rest) {
@@ -59,6 +69,7 @@ template <typename First, typename... Rest> int printf(const char *format, First
 
 namespace AscendC {
 
+using ::aicorePrintNothing;
 using ::printf;
 
 template <typename... Arguments> int PRINTF(const char *format, Arguments... arguments) {
@@ -144,7 +155,10 @@ inline void MetricsProfStop(sdk::Caller at = {}) { sdk::markProfile(at("MetricsP
 #define ascendc_assert(condition, ...)                                                                                 \
   ((condition) ? void() : ::aicore::sdk::failAssertion({}, "assertion failed: " #condition __VA_OPT__(, ) __VA_ARGS__))
 #undef assert
-#define assert ascendc_assert
+#define assert(condition, ...)                                                                                         \
+  (AICORE_IS_DEFINED(NDEBUG) ? void()                                                                                  \
+   : (condition)             ? void()                                                                                  \
+                 : ::aicore::sdk::failAssertion({}, "assertion failed: " #condition __VA_OPT__(, ) __VA_ARGS__))
 #if defined(AICORE_PREPROCESSING)
 #define ASCENDC_ASSERT ASCENDC_ASSERT
 #else

@@ -145,6 +145,7 @@ template <typename... Ts> constexpr Std::tuple<Ts...> MakeCoord(const Ts &...t) 
 }
 
 template <typename T, typename U> constexpr sdk::layouts::Layout<T, U> MakeLayout(const T &shape, const U &stride) {
+  static_assert(Std::is_tuple_v<T> && Std::is_tuple_v<U>, "the shape and the stride of MakeLayout must be tuples");
   return {shape, stride};
 }
 
@@ -178,6 +179,8 @@ public:
   }
   constexpr LayoutType &GetLayout() { return layout_; }
   constexpr const LayoutType &GetLayout() const { return layout_; }
+  constexpr auto GetShape() const { return layout_.GetShape(); }
+  constexpr auto GetStride() const { return layout_.GetStride(); }
   constexpr void SetLayout(const LayoutType &t) { layout_ = t; }
 
 private:

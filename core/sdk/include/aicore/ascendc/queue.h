@@ -106,6 +106,7 @@ public:
 private:
   friend class TPipe;
   template <TPosition, uint32_t> friend class TBufPool;
+  using Bind = TQueBind;
   uint32_t id_ = 0;
 
   /// A depth of 0 marks a queue whose tensors are filled in place, and each form of a call suits only one style.
@@ -137,7 +138,6 @@ private:
   }
 
   void create(const abi::Site *site, int64_t buffers, int64_t bytes) {
-    if constexpr (dst == TPosition::TSCM) sdk::useName("TSCM", {{}, site->file, site->line});
     sdk::usesPosition(src), sdk::usesPosition(dst);
     id_ = abi::aicore_queue_create(site, kRoute, depth, buffers, bytes);
   }
@@ -242,6 +242,8 @@ public:
   }
 
   template <sdk::IsQueue T> bool InitBuffer(T &que, int64_t num, int64_t len, sdk::Caller at = {}) {
+    // Matmul gives the position to more chips than have the class, so a TQue there passes.
+    if constexpr (T::kRoute.to == TPosition::TSCM && std::is_same_v<T, typename T::Bind>) sdk::useName("TSCM", at);
     que.checkConfig(at("InitBuffer"), num, len);
     que.create(at("InitBuffer"), num, len);
     return true;

@@ -11,10 +11,7 @@ namespace AscendC {
 inline GM_ADDR OperatorUserWorkspace(GM_ADDR /*workspace*/, aicore::sdk::Caller at = {}) {
   return (GM_ADDR)aicore::abi::aicore_op_workspace(at("GetUserWorkspace"), false);
 }
-inline GM_ADDR OperatorSystemWorkspace(aicore::sdk::Caller at = {}) {
-  aicore::sdk::useName("GetSysWorkSpacePtr", at);
-  return (GM_ADDR)aicore::abi::aicore_op_workspace(nullptr, true);
-}
+inline GM_ADDR OperatorSystemWorkspace() { return (GM_ADDR)aicore::abi::aicore_op_workspace(nullptr, true); }
 } // namespace AscendC
 using AscendC::OperatorSystemWorkspace;
 #define GetUserWorkspace OperatorUserWorkspace

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "aicore/build_abi.h"
 #include "aicore/operator/abi.h"
 #include "aicore/plain_code.h"
 #include "aicore/support.h"
@@ -10,6 +11,7 @@
 namespace aicore::sdk::op {
 
 inline void readTiling(void *copy, AnyPointer<const void> tiling, size_t offset, size_t bytes, Caller at = {}) {
+  abi::aicore_operator_macro(at("GET_TILING_DATA"));
   abi::aicore_op_check_tiling(at("GET_TILING_DATA"), offset + bytes);
   std::memcpy(copy, static_cast<const char *>(tiling.pointer) + offset, bytes);
   abi::aicore_plain_copy(copy, static_cast<const char *>(tiling.pointer) + offset, bytes);
@@ -34,13 +36,16 @@ template <typename T> AICORE_TRANSPARENT inline const void *startOf(T &&source) 
   decltype(Struct::member) variable;                                                                                   \
   ::aicore::sdk::op::readTiling(&variable, tiling, offsetof(Struct, member), sizeof variable);
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling)                                                       \
+  AICORE_OPERATOR_MACRO("GET_TILING_DATA_PTR_WITH_STRUCT")                                                             \
   ::aicore::abi::aicore_op_check_tiling(::aicore::sdk::Caller()("GET_TILING_DATA_PTR_WITH_STRUCT"), sizeof(Struct));   \
   __gm__ Struct *pointer = (__gm__ Struct *)(tiling);
 #define COPY_TILING_WITH_STRUCT(Struct, source, pointer)                                                               \
+  AICORE_OPERATOR_MACRO("COPY_TILING_WITH_STRUCT")                                                                     \
   Struct pointer##Copy;                                                                                                \
   Struct *pointer =                                                                                                    \
       static_cast<Struct *>(__builtin_memcpy(&pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof(Struct)));
 #define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)                                                        \
+  AICORE_OPERATOR_MACRO("COPY_TILING_WITH_ARRAY")                                                                      \
   Element pointer##Copy[count];                                                                                        \
   Element(*pointer)[count] = &pointer##Copy;                                                                           \
   __builtin_memcpy(pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof pointer##Copy);
