@@ -22,10 +22,19 @@ file(GLOB cold_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER cold_sources EXCLUDE REGEX "^frontend/ir/")
 list(REMOVE_ITEM cold_sources frontend/project/layout.cpp frontend/project/tensor_data.cpp)
 
+set(warm_sources
+  units/vector/arrange.cpp units/vector/compound.cpp units/vector/transpose.cpp units/vector/mask.cpp
+  units/vector/repeat_overlap.cpp units/vector/sort.cpp units/vector/gather.cpp units/reg/scattered_moves.cpp
+  units/reg/unaligned_moves.cpp units/reg/rearrangement.cpp units/simt/special_functions.cpp units/simt/ub_budget.cpp
+  units/simt/polling.cpp observers/checks/thread_order.cpp observers/checks/flag_sharing.cpp
+  observers/checks/result_race.cpp observers/checks/ub_watch.cpp observers/checks/event_misuse.cpp
+  observers/checks/divergent_barrier.cpp observers/checks/thread_map.cpp observers/checks/launch_counter.cpp
+  observers/checks/unused_data.cpp)
+
 foreach(file ${sources})
   if(file IN_LIST cold_sources)
     set(level Oz)
-  elseif(file MATCHES "^(runtime|observers/timing|units/(cube|move|sync|tik))/|/(arrange|compound|transpose|thread_order).cpp" AND NOT file MATCHES
+  elseif((file MATCHES "^(runtime|observers/timing|units/(cube|move|sync|tik))/" OR file IN_LIST warm_sources) AND NOT file MATCHES
          "/(abi_simt|abi_plain_code|abi_reg|abi_thread_math|scheduler|warps|l2_cache|drain|transfer|replay).cpp")
     # It runs once for a call, and leaves the lanes to others.
     set(level Os)

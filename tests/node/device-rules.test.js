@@ -139,14 +139,18 @@ test("SIMT's functions in scalar code need a chip with SIMT, and those that scal
   });
   assert.deepEqual(
     besideThreads.diagnostics.map(({ message }) => message),
-    ['scalar code calls expf, which the manual has only for SIMT threads'],
+    ['code outside threads calls expf, which the manual has only for SIMT threads'],
   );
+  const copied = await runSource(calling('sizeof(n) + [](hifloat8x2_t pair) { return sizeof pair; }(hifloat8x2_t())'), {
+    chip: '950',
+  });
+  assertPrints(copied, '6');
   const shared = await runSource(calling('min(n, 3) + max(n, 3) + abs(-n) + sqrt(x)'), { chip: '910b' });
   assert.deepEqual([shared.status, shared.stdout], ['ok', '19\n']);
 });
 
 test('a kernel of threads has their mathematics, although it never asks which thread it is', async () => {
-  const source = `__global__ void kernel(float x) { printf("%f\\n", cospif(x)); }
+  const source = `__global__ void kernel(float x) { printf("%f\\n", cospif(x) * ::cospif(2 * x)); }
     int main() { kernel<<<1, 1, 0, nullptr>>>(1.0f); }`;
   assertPrints(await runSource(source, { chip: '950' }), '-1.000000');
 });

@@ -11,6 +11,12 @@ const Spellings kBuiltins{"threadIdx", "blockIdx", "blockDim", "gridDim", "warpS
 
 bool isQualified(Tokens tokens, size_t index) { return index > 0 && isOneOf(tokens[index - 1], {".", "->", "::"}); }
 
+/// As in `::name`.
+bool isGlobal(Tokens tokens, size_t index) {
+  return tokens[index - 1].is("::") &&
+         (tokens[index - 2].is("return") || !(tokens[index - 2].isIdentifier() || tokens[index - 2].is(">")));
+}
+
 bool selectsAxis(Tokens tokens, size_t index) {
   return index + 2 < tokens.size() && tokens[index + 1].is(".") && isOneOf(tokens[index + 2], {"x", "y", "z"}) &&
          isOneOf(tokens[index], kBuiltins) && !isQualified(tokens, index);
@@ -32,8 +38,9 @@ void redirectFloatMath(const Outline &outline, Edits &edits) {
   for (const Declaration &each : outline.declarations) own.insert(outline.nameOf(each));
   for (const Declaration &each : outline.declarations) {
     for (size_t i = each.open + 1; each.isDefinition() && each.isDevice && i < each.close; ++i) {
-      if (tokens[i + 1].is("(") && isFloatMath(tokens[i]) && !isQualified(tokens, i) && !own.contains(tokens[i].text))
-        edits.replace(i, fmt::format(" ::aicore::simt::math::{}", tokens[i].text));
+      if (!tokens[i + 1].is("(") || !isFloatMath(tokens[i]) || own.contains(tokens[i].text)) continue;
+      if (!isQualified(tokens, i)) edits.replace(i, fmt::format(" ::aicore::simt::math::{}", tokens[i].text));
+      else if (isGlobal(tokens, i)) edits.replace(i, fmt::format("aicore::simt::math::{}", tokens[i].text));
     }
   }
 }

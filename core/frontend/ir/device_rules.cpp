@@ -184,18 +184,19 @@ private:
   void checkCall(Definition caller, Level level, std::string_view line, bool hasVectorScope) {
     const Module &module = *caller.module;
     const std::string_view symbol = calleeOf(line);
-    const bool mayBeScalar = level == Level::Scalar || level == Level::Any;
-    if (const std::string_view name = mayBeScalar ? simtFunctionIn(symbol) : ""; !name.empty()) {
+    const bool hasNoThreads = level == Level::Scalar || isSimd(level);
+    if (const std::string_view name = hasNoThreads || level == Level::Any ? simtFunctionIn(symbol) : "";
+        !name.empty()) {
       findings_.push_back({{Code::WrongChip,
                             Severity::Error,
                             say("device code calls {}, which only a chip with SIMT has", name),
                             "Choose a chip that has it.",
                             {module.placeOf(line)}},
                            Needs::LacksThreads});
-      if (level == Level::Scalar) {
+      if (hasNoThreads) {
         findings_.push_back({{Code::DeviceLanguage,
                               Severity::Warning,
-                              say("scalar code calls {}, which the manual has only for SIMT threads", name),
+                              say("code outside threads calls {}, which the manual has only for SIMT threads", name),
                               "Call it from a __simt_vf__ or __simt_callee__ function.",
                               {module.placeOf(line)}},
                              Needs::HasThreads});

@@ -92,7 +92,9 @@ std::string_view simtFunctionIn(std::string_view symbol) {
   if (!symbol.starts_with(kNamespace)) return {};
   const std::string_view name = nameInSymbol(symbol);
   const auto isIn = [&](std::string_view scope) {
-    return symbol.starts_with(fmt::format("{}{}{}{}", kNamespace, scope, name.size(), name));
+    // Any other ending is that of a type's constructor.
+    const std::string whole = fmt::format("{}{}{}{}", kNamespace, scope, name.size(), name);
+    return symbol.starts_with(whole + 'E') || symbol.starts_with(whole + 'I');
   };
   // Scalar code has its own min, max and sqrt, and shares some of the asc_ names, which the run judges.
   const bool isShared = name.starts_with("asc_") || name == "min" || name == "max" || isListed(kOnDevice, name);

@@ -1,6 +1,7 @@
 // The 4-bit, 8-bit floating-point and complex types, shared by programs and the model.
 #pragma once
 
+#include <concepts>
 #include <limits>
 
 #include "aicore/abi.h"
@@ -56,6 +57,10 @@ template <abi::Type Kind> struct Small {
   Small() = default;
   /// The manual fills a tuple's items of these two types from plain numbers, which are taken as the bits.
   constexpr explicit(Kind != abi::Type::Int4 && Kind != abi::Type::Fp8E8M0) Small(uint8_t bits) : bits(bits) {}
+  /// It would be cut to a whole number, and taken as the bits.
+  template <std::floating_point Real>
+    requires(Kind != abi::Type::Int4 && Kind != abi::Type::Fp8E8M0)
+  explicit Small(Real) = delete;
   AICORE_IN_ANY_SPACE(Small)
   constexpr uint64_t raw() const { return bits; }
 };
