@@ -313,9 +313,10 @@ std::string offeredDeclarations(const Plan &plan, const Outline &outline, Varian
     if (offer.kind != Kind::Declaration || !outline.mentions(name) || declaresAnywhere(outline, name)) continue;
     text += offer.value + (name == "g_coreType" ? "\n#define g_coreType aicoreCoreType\n" : "\n");
   }
-  for (const char *name : {"Coord", "Layout", "Shape", "Stride"}) {
+  for (const std::string_view name : {"Coord", "Layout", "Shape", "Stride"}) {
     const auto opensTemplate = [&](const Token &token, const Token &next) { return token.is(name) && next.is("<"); };
-    if (std::ranges::adjacent_find(outline.tokens, opensTemplate) != outline.tokens.end())
+    const bool mayBeDeduced = name == "Layout" && outline.mentions("MakeLayout") && !declaresAnywhere(outline, name);
+    if (mayBeDeduced || std::ranges::adjacent_find(outline.tokens, opensTemplate) != outline.tokens.end())
       text += fmt::format("namespace AscendC {{ using ::aicore::sdk::layouts::{}; }}\n", name);
   }
   std::string tiling = plan.tilingStruct;

@@ -54,6 +54,9 @@ TEST_CASE("results and temporary space keep clear of every operand") {
          TopK<float, true>(seenAs<float>(o.words), seenAs<int32_t>(o.y), o.x, o.words, {}, 1, {}, {1, 32, 32}));
   RAISES("950", OperandOverlap, result, Sort<float>(o.y, seenAs<uint32_t>(o.x), o.x, 32));
   RAISES("910b", OperandOverlap, result, AscendDequant(o.y, o.words, o.y, {1, 8, 8}));
+  RAISES("910b", OperandOverlap, space, Floor(o.y[56], o.x, bytesOf(o.y), 64));
+  RAISES("910b", OperandOverlap, space, Sin(o.y[256], o.x, bytesOf(o.y), 512));
+  PASSES("910b", Sin(o.y[512], o.x, bytesOf(o.y), 512));
   RAISES("910b", OperandOverlap, space, RmsNorm(o.y, o.x, o.w, bytesOf(o.w), 0.1F, twoRows<RmsNormTiling>()));
   RAISES("910b", OperandOverlap, space,
          WelfordUpdate<float, float>(o.y, o.z, o.w, o.w, o.x, bytesOf(o.y), {1, 8, 8, 1}));
@@ -189,4 +192,24 @@ TEST_CASE("the helpers of the norms, reductions, sorts and quantisation hold to 
     GetGeGLUMaxMinTmpSize(shapeOf({10}), 2, false, most, least), GetGeGLUTmpBufferFactorSize(2, copies, extra);
     CHECK(most == copies * 10 * 2 + extra);
   }));
+}
+
+TEST_CASE("what the pages' examples do is taken, although their text says otherwise") {
+  checkRaises(runOn("910b",
+                    [](Bench &bench) {
+                      const auto index = [](int64_t i) { return static_cast<double>(i % 64); };
+                      const auto codes = bench.holding<int8_t>(Numbers(128, -1));
+                      AscendQuant(codes, bench.holding<half>(Numbers(128, 2)),
+                                  bench.holding<half>(tabulated(64, index)), half(1), 64, 126);
+                      checkHolds(codes, tabulated(128, [&](int64_t i) { return i < 126 ? 2 * index(i) + 1 : -1; }));
+                    }),
+              Code::ParameterRange, "is 126, which is not a multiple of 64");
+  static_assert(LayerNormPara{2, 64}.rLengthWithPadding == 64);
+  uint32_t copies = 0, extra = 0;
+  GetAscendDequantTmpBufferFactorSize(copies, extra);
+  CHECK(copies == 1);
+}
+
+TEST_CASE("Extract takes no repeats on the 310P too") {
+  PASSES("310p", Extract(o.a, seenAs<uint32_t>(o.words), o.b, 0));
 }

@@ -228,8 +228,8 @@ template <typename T> void checkNormGradients(Bench &bench) {
 }
 
 /// `setOf` says which statistics an element shares, and `weightOf` which gamma and beta.
-template <typename T> void checkGrouped(Bench &bench, bool isBatch) {
-  constexpr int64_t kFirst = 18, kChannels = 6, kPlane = 16, kGroups = 2, kSize = kFirst * kChannels * kPlane;
+template <typename T, int64_t kPlane = 16> void checkGrouped(Bench &bench, bool isBatch) {
+  constexpr int64_t kFirst = 18, kChannels = 6, kGroups = 2, kSize = kFirst * kChannels * kPlane;
   const int64_t sets = isBatch ? kChannels * kPlane : kFirst * kGroups;
   const auto setOf = [&](int64_t i) { return isBatch ? i % sets : i / (kSize / sets); };
   const auto weightOf = [&](int64_t i) { return isBatch ? i / sets : i / kPlane % kChannels; };
@@ -299,6 +299,21 @@ TEST_CASE("GroupNorm and BatchNorm gather over their own axes") {
   for (const bool isBatch : {false, true}) {
     onBothChips([&](Bench &bench) { checkGrouped<float>(bench, isBatch), checkGrouped<half>(bench, isBatch); });
   }
+}
+
+TEST_CASE("GroupNorm takes channels that are not whole blocks to lie without padding") {
+  for (const char *chip : {"910b", "950"}) {
+    checkRaises(runOn(chip, [](Bench &bench) { checkGrouped<float, 6>(bench, false); }), Code::Misaligned,
+                "without padding");
+    checkRaises(runOn(chip, [](Bench &bench) { checkGrouped<half, 26>(bench, false); }), Code::Misaligned,
+                "without padding");
+  }
+  checkRaises(runOn("910b",
+                    [](Bench &bench) {
+                      const auto padded = [&] { return bench.empty<float>(16); };
+                      GroupNorm(padded(), padded(), padded(), padded(), padded(), padded(), 0.125F, {1, 2, 3, 1});
+                    }),
+              Code::Unsupported, "channels that are padded");
 }
 
 TEST_CASE("Welford's steps give the moments of all that they have seen") {

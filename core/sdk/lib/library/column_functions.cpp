@@ -53,7 +53,7 @@ void normaliseBatch(const Site *site, const Norm &call) {
   steps.adviseNd(call.src);
   steps.adviseWholeBlocks("the size of gamma", *call.gamma, rows);
   steps.adviseWholeBlocks("the size of beta", *call.beta, rows);
-  Scratch scratch(site, call.buffer);
+  Scratch scratch(site, call.buffer, std::max(bytesIn(src.type, rows * columns), kLeastBatchBytes));
   scratch.avoid({{call.dst, rows * columns},
                  {call.src, rows * columns},
                  {call.gamma, rows},

@@ -50,32 +50,36 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
   abi::aicore_require_type(site, dst.type, &results);
   if (given.takesAnyType) requireOption(site, "AscendQuant<dstT,srcT>", Offered::WithRegisters);
   const QuantisedCounts counts = withConfig(steps, given, arguments, buffer);
-  Extent extent{1, counts.all.of(*src.tensor)};
-  steps.requireRange("calCount", extent.columns, 0);
-  steps.requireMultiple("calCount", extent.columns, perBlock(dst.type), abi::Outcome::Warning);
+  const int64_t count = counts.all.of(*src.tensor),
+                width = scale.tensor != nullptr ? counts.scales.of(*scale.tensor) : count;
+  steps.requireRange("calCount", count, 0);
+  if (count == 0) return;
   if (scale.tensor == nullptr && std::abs(scale.real) > kOfScales.highest) {
     abi::failWith(site, abi::Fault::ParameterRange, "the scale of {} is beyond the range of half", {site->api}, "",
                   abi::Outcome::Error);
   }
-  if (scale.tensor != nullptr && extent.columns != 0) {
-    const int64_t width = counts.scales.of(*scale.tensor);
+  if (scale.tensor != nullptr) {
     steps.requireRange("scaleCount", width, 1, std::min(Count().of(*scale.tensor), Count().of(dst)));
     if (offset.tensor != nullptr) steps.requireRange("offsetCount", counts.offsets.of(*offset.tensor), width, width);
     abi::aicore_require_values(site, scale.tensor, width, &kOfScales);
     steps.requireMultiple("scaleCount", width, 32);
-    steps.requireMultiple("calCount", extent.columns, width);
-    extent = {extent.columns / width, width};
   }
+  // The page's own examples break this rule.
+  steps.requireMultiple("calCount", count, scale.tensor != nullptr ? width : perBlock(dst.type), abi::Outcome::Warning);
   // The manual's steps round everything to half first.
   const Type work = dst.type == Type::Int8 && src.type != Type::BFloat16 ? Type::Half : Type::Float;
-  Expression expression;
-  Value result = expression.input(src, extent.columns).to(work);
-  result = result * expression.input(scale).to(work);
-  result = result + expression.input(offset).to(work);
-  // Rounding to half first would round twice.
-  if (dst.type == Type::Int8 && work == Type::Float) result = rounded(result, RoundMode::CAST_RINT);
-  Scratch scratch(site, buffer);
-  expression.run(steps, result, {dst, extent.columns}, extent, scratch);
+  const auto scaleRows = [&](int64_t first, Extent extent) {
+    Expression expression;
+    Value result = expression.input(View(*src.tensor, width).from(first)).to(work);
+    result = result * expression.input(scale).to(work);
+    result = result + expression.input(offset).to(work);
+    // Rounding to half first would round twice.
+    if (dst.type == Type::Int8 && work == Type::Float) result = rounded(result, RoundMode::CAST_RINT);
+    Scratch scratch(site, buffer);
+    expression.run(steps, result, View(dst, width).from(first), extent, scratch);
+  };
+  scaleRows(0, {count / width, width});
+  if (count % width != 0) scaleRows(count / width, {1, count % width});
 }
 
 void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Argument &scale, const Tensor *buffer,
@@ -96,7 +100,7 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
   const Value factor = scale.type == Type::UInt64 && scale.tensor != nullptr
                            ? expression.lookUp(as(*scale.tensor, Type::Float), 2 * used, expression.column() * 2)
                            : expression.input(scale).to(Type::Float);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, std::max(bytesIn(src.type, extent.rows * extent.columns), kLeastBufferBytes));
   expression.run(steps, x * factor, {dst, roundUp(extent.columns, perBlock(dst.type))}, {extent.rows, used}, scratch);
 }
 

@@ -139,6 +139,7 @@ void extract(const Site *site, const Tensor &scores, const Tensor &indices, cons
   const Steps steps(site, records.type, onBoth(kReals),
                     {{"dstValue", &scores}, {"dstIndex", &indices}, {"sorted", &records}});
   steps.requireRange("repeatTime", repeats, 0, kMostRepeats);
+  if (repeats == 0) return;
   if (Steps::hasProposals()) {
     if (records.type == Type::Half)
       steps.pack(indices, as(records, indices.type), {1, 4 * kProposalGroup * repeats}, 3);

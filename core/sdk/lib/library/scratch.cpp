@@ -41,7 +41,7 @@ int64_t Scratch::open(int64_t least) {
   }
   if (clear < least) reportOverlap(abi::Outcome::Stop);
   // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
-  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, std::min(largest, mostBytes_))) : clear;
+  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, std::min(largest, mostBytes_ - taken_))) : clear;
   return usable_;
 }
 
@@ -49,14 +49,18 @@ Tensor Scratch::take(Type type, int64_t count) {
   const Tensor taken = as(rest_, type);
   const int64_t bytes = roundUp(bytesIn(type, count), kBlockBytes);
   rest_ = after(as(rest_, Type::UInt8), bytes);
-  usable_ -= bytes, mostBytes_ -= bytes;
+  usable_ -= bytes, taken_ += bytes;
   return taken;
 }
 
 void Scratch::warnIfShared() const {
-  if (isOpen_ || buffer_ == nullptr || buffer_->position == abi::Position::MAX || buffer_->bytes == 0) return;
-  const auto holdsStart = [&](Range range) { return range.begin <= buffer_->offset && buffer_->offset < range.end; };
-  if (std::ranges::any_of(std::span(operands_, operandCount_), holdsStart)) reportOverlap(abi::Outcome::Warning);
+  if (buffer_ == nullptr || buffer_->position == abi::Position::MAX || buffer_->bytes == 0) return;
+  const std::span operands(operands_, operandCount_);
+  int64_t largest = 0;
+  for (const auto [begin, end] : operands) largest = std::max(largest, end - begin);
+  const int64_t reach = buffer_->offset + std::min({buffer_->bytes, largest, mostBytes_});
+  const auto isReached = [&](Range range) { return range.begin < reach && buffer_->offset < range.end; };
+  if (std::ranges::any_of(operands, isReached)) reportOverlap(abi::Outcome::Warning);
 }
 
 void Scratch::reportOverlap(abi::Outcome outcome) const {

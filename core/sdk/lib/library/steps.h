@@ -182,7 +182,7 @@ public:
   /// Returns how many bytes the call may take, which is `least` or more.
   int64_t open(int64_t least);
   Tensor take(Type type, int64_t count);
-  /// After the steps. A buffer that they did not need must still not be an operand.
+  /// The steps may need little of a buffer, but on the chip a call may use as much as its largest operand has.
   void warnIfShared() const;
 
 private:
@@ -200,7 +200,7 @@ private:
   Range operands_[kMostOperands]{};
   int operandCount_ = 0;
   bool isOpen_ = false;
-  int64_t usable_ = 0;
+  int64_t usable_ = 0, taken_ = 0;
 };
 
 } // namespace aicore::sdk::library

@@ -209,6 +209,8 @@ struct Norm {
 };
 /// Only float may be reused.
 void requireReusable(const Site *site, bool reusesSource, Type type);
+/// For GroupNorm of channels that are not whole blocks.
+int64_t leastTightGroupBytes(int64_t groups, int64_t length);
 void normalise(const Site *site, const Norm &call);
 /// `call.dst` gets the gradient by the source, and `normalised` the source without its weights.
 void normGradient(const Site *site, const Norm &call, const Tensor &gradient, const Tensor &normalised);

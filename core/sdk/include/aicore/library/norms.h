@@ -20,7 +20,8 @@ inline constexpr NormalizeConfig NLCFG_NORM{}, NLCFG_NOBETA{.isNoBeta = true}, N
     NLCFG_NOOPT{.isNoBeta = true, .isNoGamma = true};
 
 struct LayerNormPara {
-  uint32_t aLength, rLength, rLengthWithPadding;
+  /// An example in the manual gives only two lengths.
+  uint32_t aLength = 0, rLength = 0, rLengthWithPadding = rLength;
 };
 using NormalizePara = LayerNormPara;
 

@@ -53,18 +53,26 @@ inline bool isSelectable(int32_t rows, int32_t columns, int32_t k, AscendC::TopK
          columns <= (mode == AscendC::TopKMode::TOPK_NSMALL ? 32 : 4096);
 }
 
+/// As laneSizes, for operands whose rows are padded to whole blocks.
+inline Sizes paddedSizes(const ge::Shape &shape, int64_t typeSize, int64_t least) {
+  const int64_t last = lastAxisOf(shape);
+  return {least, std::max(elementsOf(shape) / last * ((last * typeSize + 31) / 32 * 32), kLeastBufferBytes)};
+}
+
 inline Sizes rowSizes(RowFunction function, const ge::Shape &shape, int64_t typeSize) {
-  return laneSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), typeSize));
+  return paddedSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), typeSize));
 }
 
 inline Sizes groupSizes(const ge::Shape &shape, int64_t typeSize, uint32_t groups) {
-  const int64_t parts = shape.GetDim(1) / std::max(groups, 1U), columns = parts * shape.GetDim(2) * shape.GetDim(3);
-  return laneSizes(shape, typeSize, leastRowBytes(RowFunction::Norm, columns, typeSize, parts));
+  const int64_t parts = shape.GetDim(1) / std::max(groups, 1U), plane = shape.GetDim(2) * shape.GetDim(3);
+  return laneSizes(shape, typeSize,
+                   plane * typeSize % 32 != 0 ? leastTightGroupBytes(shape.GetDim(0) * groups, parts * plane)
+                                              : leastRowBytes(RowFunction::Norm, parts * plane, typeSize, parts));
 }
 
 /// The type size that the softmax helpers are given may be that of the sums, so they allow for half data.
 inline Sizes softmaxSizes(RowFunction function, const ge::Shape &shape, int64_t typeSize) {
-  return laneSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), 2));
+  return paddedSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), 2));
 }
 
 /// A shape as rows, whose length is padded to whole blocks unless `typeSize` is 0.
@@ -134,7 +142,7 @@ using TensorDataType = ge::DataType;
 #define AICORE_ROWS(function) AICORE_LIBRARY::rowSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
 #define AICORE_SOFTMAX(function) AICORE_LIBRARY::softmaxSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
 
-#define AICORE_AT aicore::sdk::Caller at = {}
+#define AICORE_SITE aicore::sdk::Caller at = {}
 /// `rules` are calls of HostCall's members.
 #define AICORE_CHECK(name, rules) AICORE_LIBRARY::HostCall{at(name).site}.rules
 #define AICORE_REALS data(shape, typeSize)
@@ -144,29 +152,29 @@ using TensorDataType = ge::DataType;
 #define AICORE_STACK range("stackBufferSize", stackBufferSize, AICORE_LIBRARY::kLeastBufferBytes)
 
 #define AICORE_SIZES(Name, rules, sizes, ...)                                                                          \
-  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__, AICORE_AT) {                                                       \
+  inline void Get##Name##MaxMinTmpSize(__VA_ARGS__, AICORE_SITE) {                                                     \
     AICORE_CHECK("Get" #Name "MaxMinTmpSize", rules);                                                                  \
     (sizes).into(maxValue, minValue);                                                                                  \
   }
 #define AICORE_SIZES_IF(isValid, Name, sizes, ...)                                                                     \
   inline bool Get##Name##MaxMinTmpSize(__VA_ARGS__) { return (sizes).into(maxValue, minValue), (isValid); }
 #define AICORE_EACH_SIZE(Name, rules, sizes, ...)                                                                      \
-  inline uint32_t Get##Name##MaxTmpSize(__VA_ARGS__, AICORE_AT) {                                                      \
+  inline uint32_t Get##Name##MaxTmpSize(__VA_ARGS__, AICORE_SITE) {                                                    \
     return AICORE_CHECK("Get" #Name "MaxTmpSize", rules), (sizes).max();                                               \
   }                                                                                                                    \
-  inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__, AICORE_AT) {                                                      \
+  inline uint32_t Get##Name##MinTmpSize(__VA_ARGS__, AICORE_SITE) {                                                    \
     return AICORE_CHECK("Get" #Name "MinTmpSize", rules), (sizes).min();                                               \
   }
 #define AICORE_FACTOR(Name, rules, ...)                                                                                \
   inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t &maxLiveNodeCount,                    \
-                                             uint32_t &extraBuffer __VA_OPT__(, AICORE_AT)) {                          \
+                                             uint32_t &extraBuffer __VA_OPT__(, AICORE_SITE)) {                        \
     __VA_OPT__(AICORE_CHECK("Get" #Name "TmpBufferFactorSize", rules);)                                                \
     maxLiveNodeCount = 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;                                             \
   }
 /// The arguments after `copies` come before the type's size.
 #define AICORE_TYPED_FACTOR(Name, typeSizes, extra, copies, ...)                                                       \
   inline void Get##Name##TmpBufferFactorSize(__VA_ARGS__ __VA_OPT__(, ) uint32_t typeSize, uint32_t &maxLiveNodeCount, \
-                                             uint32_t &extraBuffer, AICORE_AT) {                                       \
+                                             uint32_t &extraBuffer, AICORE_SITE) {                                     \
     AICORE_CHECK("Get" #Name "TmpBufferFactorSize", typeSize(typeSize, AICORE_LIBRARY::typeSizes));                    \
     maxLiveNodeCount = (copies), extraBuffer = (extra) ? AICORE_LIBRARY::kLeastBufferBytes : 0;                        \
   }
@@ -243,7 +251,7 @@ AICORE_SIZES(Power, extents(shape).extents(exponents).raises(typeIsInt, typeSize
              AICORE_SHAPE, const TensorShape &exponents, bool typeIsInt, uint32_t typeSize, bool isReuseSource,
              AICORE_MAX_MIN)
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,
-                                        uint32_t &maxLiveNodeCount, uint32_t &extraBuffer, AICORE_AT) {
+                                        uint32_t &maxLiveNodeCount, uint32_t &extraBuffer, AICORE_SITE) {
   AICORE_CHECK("GetPowerTmpBufferFactorSize", raises(typeIsInt, typeSize))
       .range("the number of tensors", int{baseIsTensor} + int{expIsTensor}, 1, 2);
   maxLiveNodeCount = 1, extraBuffer = AICORE_LIBRARY::kLeastBufferBytes;
@@ -253,11 +261,11 @@ AICORE_SIZES(SwiGLU, AICORE_REALS.AICORE_UNREUSED, AICORE_BY_FACTORS, AICORE_SHA
 AICORE_TYPED_FACTOR(SwiGLU, kRealSizes, true, 1)
 AICORE_SIZES(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_EACH_SIZE(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize)
-inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_AT) {
+inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_SITE) {
   AICORE_CHECK("GetSiluTmpSize", AICORE_REALS.AICORE_UNREUSED);
   AICORE_LANES.into(maxValue, minValue);
 }
-inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_AT) {
+inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_SITE) {
   AICORE_CHECK("GetSwishTmpSize", AICORE_REALS.AICORE_UNREUSED);
   AICORE_LANES.into(maxValue, minValue);
 }
@@ -277,7 +285,7 @@ AICORE_SIZES(SoftMaxFlashV3, AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed(
 AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize, bool, bool)
 
 #define AICORE_SOFTMAX_TILER(Name, rules, sizes, sumSize, isCompact, ...)                                              \
-  inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__, AICORE_AT) {                              \
+  inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__, AICORE_SITE) {                            \
     AICORE_CHECK(#Name "TilingFunc", rules).range("localWorkSpaceSize", workBytes, (sizes).min());                     \
     const AICORE_LIBRARY::Matrix matrix(shape, typeSize);                                                              \
     tiling = {AICORE_LIBRARY::softmaxTiling(matrix.rows, matrix.columns, sumSize, workBytes, isCompact)};              \
@@ -302,14 +310,14 @@ AICORE_SOFTMAX_TILER(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), typeSize,
 /// `unit` is the bytes that `stackBufferSize` counts.
 #define AICORE_LAYER_NORM(Name, sizes, unit)                                                                           \
   inline void Get##Name##MaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN,            \
-                                       AICORE_AT) {                                                                    \
+                                       AICORE_SITE) {                                                                  \
     if (shape.GetDimNum() == 4)                                                                                        \
       AICORE_CHECK("Get" #Name "MaxMinTmpSize", fixed("originHLength", shape.GetDim(3), shape.GetDim(2)));             \
     AICORE_CHECK("Get" #Name "MaxMinTmpSize", AICORE_LAYERS);                                                          \
     (sizes).into(maxValue, minValue);                                                                                  \
   }                                                                                                                    \
   inline void Get##Name##NDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool isReuseSource,   \
-                                      Name##Tiling &tiling, AICORE_AT) {                                               \
+                                      Name##Tiling &tiling, AICORE_SITE) {                                             \
     AICORE_CHECK("Get" #Name "NDTilingInfo", AICORE_LAYERS)                                                            \
         .range("stackBufferSize", stackBufferSize, (sizes).min() / (unit));                                            \
     if (shape.GetDimNum() == 4)                                                                                        \
@@ -320,7 +328,7 @@ AICORE_LAYER_NORM(LayerNorm, AICORE_STORED(Norm), 1)
 AICORE_LAYER_NORM(LayerNormGrad, AICORE_STORED(NormGradient), 4)
 AICORE_LAYER_NORM(LayerNormGradBeta, AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), 4)
 inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool, bool,
-                                     LayerNormSeparateTiling &tiling, AICORE_AT) {
+                                     LayerNormSeparateTiling &tiling, AICORE_SITE) {
   AICORE_CHECK("GetLayerNormNDTilingInfo", AICORE_REALS.rank(shape, 2))
       .range("stackBufferSize", stackBufferSize, AICORE_ROWS(Norm).min());
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
@@ -328,11 +336,11 @@ inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uin
 }
 /// The manual keeps this spelling too.
 inline void GetLayerNormNDTillingInfo(AICORE_SHAPE, uint32_t stackBytes, uint32_t typeSize, bool isReuseSource,
-                                      LayerNormTiling &tiling, AICORE_AT) {
+                                      LayerNormTiling &tiling, AICORE_SITE) {
   GetLayerNormNDTilingInfo(shape, stackBytes, typeSize, isReuseSource, tiling, at);
 }
 
-inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2, AICORE_AT) {
+inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataTypeSize = 2, AICORE_SITE) {
   AICORE_CHECK("IsBasicBlockInSoftMax", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   return AICORE_LIBRARY::isBasicBlock(tiling.splitM, tiling.srcK, dataTypeSize == 2 ? 128 : 64) &&
          tiling.tailM % 8 == 0;
@@ -385,7 +393,7 @@ AICORE_SIZES(WelfordFinalize,
              AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
 
 inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool isReuseSource,
-                                      AICORE_MAX_MIN, bool isBasicBlock = false, AICORE_AT) {
+                                      AICORE_MAX_MIN, bool isBasicBlock = false, AICORE_SITE) {
   AICORE_CHECK("GetBatchNormMaxMinTmpSize", AICORE_UNREUSED);
   AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastBatchBytes).into(maxValue, minValue);
   const int64_t columns = shape.GetDim(1) * shape.GetDim(2);
@@ -394,7 +402,7 @@ inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original,
 }
 inline bool GetBatchNormNDTilingInfo(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize,
                                      uint32_t typeSize, bool isReuseSource, BatchNormTiling &tiling,
-                                     bool isBasicBlock = false, AICORE_AT) {
+                                     bool isBasicBlock = false, AICORE_SITE) {
   AICORE_CHECK("GetBatchNormNDTilingInfo", AICORE_UNREUSED);
   tiling = {static_cast<uint32_t>(original.GetDim(0)), static_cast<uint32_t>(shape.GetDim(1) * shape.GetDim(2))};
   uint32_t most = 0, least = 0;
@@ -404,12 +412,12 @@ inline bool GetBatchNormNDTilingInfo(AICORE_SHAPE, const TensorShape &original, 
 
 #define AICORE_GROUPS AICORE_LAYERS.range("groupNum", groupNum, 1).multiple("C", shape.GetDim(1), groupNum)
 inline void GetGroupNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, uint32_t groupNum,
-                                      AICORE_MAX_MIN, AICORE_AT) {
+                                      AICORE_MAX_MIN, AICORE_SITE) {
   AICORE_CHECK("GetGroupNormMaxMinTmpSize", AICORE_GROUPS);
   AICORE_LIBRARY::groupSizes(shape, typeSize, groupNum).into(maxValue, minValue);
 }
 inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool isReuseSource,
-                                     uint32_t groupNum, GroupNormTiling &tiling, AICORE_AT) {
+                                     uint32_t groupNum, GroupNormTiling &tiling, AICORE_SITE) {
   AICORE_CHECK("GetGroupNormNDTilingInfo", AICORE_GROUPS)
       .range("stackBufferSize", stackBufferSize, AICORE_LIBRARY::groupSizes(shape, typeSize, groupNum).min());
   const auto extent = [&](size_t axis) { return static_cast<uint32_t>(shape.GetDim(axis)); };
@@ -420,7 +428,7 @@ inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uin
 /// rows too.
 #define AICORE_BY_PATTERN(Name, copiesRows, other, ...)                                                                \
   inline void GetReduce##Name##MaxMinTmpSize(AICORE_SHAPE, TensorDataType type, ReducePattern pattern, bool isPadded,  \
-                                             bool, AICORE_MAX_MIN, AICORE_AT) {                                        \
+                                             bool, AICORE_MAX_MIN, AICORE_SITE) {                                      \
     using enum ge::DataType;                                                                                           \
     AICORE_CHECK("GetReduce" #Name "MaxMinTmpSize", type(type, {DT_FLOAT, other}, {__VA_ARGS__}))                      \
         .reduces(shape, static_cast<int64_t>(pattern), isPadded,                                                       \
@@ -458,12 +466,12 @@ AICORE_SIZES(CumSum, AICORE_REALS.rank(shape, 2),
              AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastCumulativeBytes), AICORE_SHAPE,
              uint32_t typeSize, bool, bool, AICORE_MAX_MIN)
 
-inline uint32_t GetSortTmpSize(AICORE_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize, AICORE_AT) {
+inline uint32_t GetSortTmpSize(AICORE_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize, AICORE_SITE) {
   AICORE_CHECK("GetSortTmpSize", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   return (elemCount + 31) / 32 * 32 * AICORE_LIBRARY::recordBytes(dataTypeSize);
 }
 inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC &platform, uint32_t elemCount,
-                                 uint32_t dataTypeSize, AICORE_AT) {
+                                 uint32_t dataTypeSize, AICORE_SITE) {
   AICORE_CHECK("GetConcatTmpSize", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
   const bool hasProposals = aicore::abi::aicore_chip_has(aicore::abi::Feature::ProposalLibrary);
   return hasProposals ? GetSortTmpSize(platform, elemCount, dataTypeSize, at) : 0;
@@ -504,12 +512,13 @@ AICORE_SIZES(Pad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint3
 AICORE_SIZES(UnPad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_PLATFORM, AICORE_SHAPE, uint32_t typeSize,
              AICORE_MAX_MIN)
 inline void PadTilingFunc(AICORE_SHAPE, const TensorShape &original, uint32_t stackBufferSize, uint32_t typeSize,
-                          PadTiling &tiling, AICORE_AT) {
+                          PadTiling &tiling, AICORE_SITE) {
   AICORE_CHECK("PadTilingFunc", AICORE_REALS.pads(shape, original).AICORE_STACK);
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {matrix.rows, matrix.columns, AICORE_LIBRARY::Matrix(original, 0).columns};
 }
-inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, UnPadTiling &tiling, AICORE_AT) {
+inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, UnPadTiling &tiling,
+                            AICORE_SITE) {
   AICORE_CHECK("UnPadTilingFunc", AICORE_REALS.rank(shape, 2).AICORE_STACK);
   const AICORE_LIBRARY::Matrix matrix(shape, 0);
   tiling = {{matrix.rows, matrix.columns, matrix.columns}};
@@ -518,14 +527,14 @@ inline void UnPadTilingFunc(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typ
   AICORE_SIZES(Name, transposes(shape, typeSize, transposeType), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize,        \
                uint32_t transposeType, AICORE_MAX_MIN)                                                                 \
   inline void Get##Name##TilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, uint32_t transposeType, \
-                                    ConfusionTransposeTiling &tiling, AICORE_AT) {                                     \
+                                    ConfusionTransposeTiling &tiling, AICORE_SITE) {                                   \
     AICORE_CHECK("Get" #Name "TilingInfo", transposes(shape, typeSize, transposeType).AICORE_STACK);                   \
     tiling = AICORE_LIBRARY::transposeTiling(shape);                                                                   \
   }
 AICORE_TRANSPOSE(Transpose)
 AICORE_TRANSPOSE(ConfusionTranspose) // The older name.
 inline void GetConfusionTransposeOnlyTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize,
-                                                ConfusionTransposeTiling &tiling, AICORE_AT) {
+                                                ConfusionTransposeTiling &tiling, AICORE_SITE) {
   AICORE_CHECK("GetConfusionTransposeOnlyTilingInfo", transposes(shape, typeSize, 7).AICORE_STACK);
   tiling = AICORE_LIBRARY::transposeTiling(shape);
 }
@@ -551,6 +560,7 @@ AICORE_FACTOR(Dequantize, AICORE_MATRIX, AICORE_SHAPE)
 AICORE_SIZES(AscendDequant, AICORE_MATRIX.typeSize(typeSize, 4), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize,
              AICORE_MAX_MIN)
 AICORE_FACTOR(AscendDequant, AICORE_MATRIX, AICORE_SHAPE)
+AICORE_FACTOR(AscendDequant, ) // As its example calls it.
 #define AICORE_ANTI_PARAMETERS(...)                                                                                    \
   AICORE_SHAPE, const TensorShape &scales, __VA_ARGS__ __VA_OPT__(, ) TensorDataType from, TensorDataType to
 #define AICORE_ANTI_RULES antiQuantises(shape, scales, from, to)
@@ -562,7 +572,7 @@ AICORE_SIZES(AntiQuantize, AICORE_ANTI_RULES.rank(shape, 1, 2).fixed("isTranspos
              AICORE_ANTI_PARAMETERS(bool isTranspose), AICORE_MAX_MIN)
 AICORE_FACTOR(AntiQuantize, AICORE_ANTI_RULES.rank(shape, 1, 2), AICORE_ANTI_PARAMETERS())
 inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, const TensorShape &dst,
-                                      TensorDataType type, const TransDataConfig &config, AICORE_MAX_MIN, AICORE_AT) {
+                                      TensorDataType type, const TransDataConfig &config, AICORE_MAX_MIN, AICORE_SITE) {
   maxValue = minValue = AICORE_LIBRARY::kLeastBufferBytes;
   return AICORE_CHECK("GetTransDataMaxMinTmpSize", changesFormat(src, dst, type, config));
 }
@@ -584,7 +594,7 @@ inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, c
 #undef AICORE_FACTOR
 #undef AICORE_BY_LANES
 #undef AICORE_TYPED_FACTOR
-#undef AICORE_AT
+#undef AICORE_SITE
 #undef AICORE_CHECK
 #undef AICORE_REALS
 #undef AICORE_DATA
