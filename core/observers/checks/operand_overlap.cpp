@@ -37,21 +37,25 @@ std::vector<int64_t> blocksOf(const Footprint &footprint, int64_t repeat, int64_
   return blocks;
 }
 
-Contact classify(const Footprint &dst, const Footprint &src) {
+Contact classify(const Footprint &dst, const Footprint &src, bool mayCarry) {
   const int64_t widest = std::max(dst.runBytes, src.runBytes);
   const int64_t repeats = dst.maskedLaneBytes != 0 ? dst.axes[1].count : (widest + kRepeatBytes - 1) / kRepeatBytes;
-  // Operands of two widths cannot overlap wholly, so they are in place if they start together.
-  const bool sameWidth = dst.bytes() == src.bytes();
+  // A narrower result is in place if it starts with its source. A wider one overruns lanes that are still to be read.
+  const bool sameWidth = dst.bytes() == src.bytes(), narrowsInPlace = dst.bytes() < src.bytes() && dst.base == src.base;
   std::set<int64_t> written;
+  Contact contact = Contact::Legal;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
     const std::vector<int64_t> to = blocksOf(dst, repeat, kRepeatBytes * dst.runBytes / widest),
                                from = blocksOf(src, repeat, kRepeatBytes * src.runBytes / widest);
-    if (std::ranges::any_of(from, [&](int64_t block) { return written.contains(block); })) return Contact::Carried;
-    if ((sameWidth ? to != from : dst.base != src.base) && std::ranges::find_first_of(to, from) != to.end())
-      return Contact::Partial;
+    if (!mayCarry && std::ranges::any_of(from, [&](int64_t block) { return written.contains(block); }))
+      return Contact::Carried;
+    if ((sameWidth ? to != from : !narrowsInPlace) && std::ranges::find_first_of(to, from) != to.end()) {
+      // A later repeat may still read what this one wrote, which is worse.
+      contact = Contact::Partial;
+    }
     written.insert(to.begin(), to.end());
   }
-  return Contact::Legal;
+  return contact;
 }
 
 /// The manual's exception, which lets a second source gather a result over the repeats.
@@ -78,10 +82,8 @@ void OperandOverlap::onInstruction(const Instruction &instruction) {
     if ((src.maskedLaneBytes == 0) != (dst.maskedLaneBytes == 0) || isInPlace(dst, src) ||
         !src.extent().overlaps(dst.extent()) || src.runBytes < kBlockBytes)
       continue;
-    const Contact overlap = classify(dst, src);
-    if (overlap == Contact::Legal ||
-        (overlap == Contact::Carried && index == 1 && mayAccumulate(instruction, dst, src)))
-      continue;
+    const Contact overlap = classify(dst, src, index == 1 && mayAccumulate(instruction, dst, src));
+    if (overlap == Contact::Legal) continue;
     findings_.report(Code::OperandOverlap, instruction.site, instruction.site, [&]() -> Diagnostic {
       const std::string &api = findings_.api(instruction.site);
       const Text to = findings_.tensorName(instruction.site, 0, "the destination"),

@@ -51,7 +51,9 @@ void widenBias(const Call &call, Pipe pipe, const Operand &dst, const Operand &s
 void checkPathTypes(const Call &call, const Operand &dst, const Operand &src) {
   // From GM, any type of whole bytes will do.
   const bool isFromGm = src.space == Space::GM;
-  if ((dst.space == Space::L1 || src.space == Space::L1) && (isFromGm ? dst.type == Type::Int4 : isFourBit(dst.type)))
+  const bool isUnlisted =
+      isFromGm ? dst.type == Type::Int4 && !call.has(Feature::VectorFunctions) : isFourBit(dst.type);
+  if ((dst.space == Space::L1 || src.space == Space::L1) && isUnlisted)
     call.requireType(dst.type, integers | f16 | bf16 | f32 | f64, isFromGm ? s4 : none);
   // No page of UB lists a four-bit type, but from and to GM a chip with registers takes any type of whole bytes.
   else if (isFourBit(dst.type) && (dst.space == src.space || !call.has(Feature::VectorFunctions)))
@@ -76,7 +78,10 @@ void checkBurstsApart(const Call &call, const Footprint &to, const Footprint &fr
 
 void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
                 const abi::Bursts &blocks) {
-  call.requireType(dstTensor.type, call.typesOf(kDataCopy));
+  // The pages of the loads into L1 take any type of 8 bits.
+  const bool loadsFlags = dstTensor.type == Type::Bool && srcTensor.position == Position::GM &&
+                          call.chip().spaceOf(dstTensor.position) == Space::L1 && call.chip().cubeCores != 0;
+  if (!loadsFlags) call.requireType(dstTensor.type, call.typesOf(kDataCopy));
   const Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();

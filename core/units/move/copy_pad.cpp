@@ -68,7 +68,9 @@ void load(const Call &call, Pipe pipe, const Operand &dst, const Operand &src, c
 
   const bool asksForPadding = padding.left != 0 || padding.right != 0;
   const std::optional<uint64_t> value = padding.usesValue ? padding.value : call.core.block.copy.padValue;
-  const bool usesValue = value && (asksForPadding || padding.compact);
+  // On a chip with the wide fields, isPad alone makes the filler a constant.
+  const bool usesValue =
+      value && (asksForPadding || padding.compact || (padding.usesValue && call.has(Feature::WidePaddedCopies)));
   if (const Type stated = call.core.block.copy.padType; usesValue && !padding.usesValue && paddedBytes != dataBytes &&
                                                         stated != dst.type && !isPointer && !call.isStepOfLibrary())
     call.report(Severity::Warning, Code::WrongType,

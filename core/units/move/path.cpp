@@ -34,7 +34,8 @@ Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int
   // The chip takes a Matmul's TSCM through GM. Here the vector core has an L1 of its own, which the library empties.
   const bool passesTscm = (dst.position == Position::TSCM && (from == Space::GM || from == Space::UB)) ||
                           (src.position == Position::TSCM && to == Space::GM);
-  if (passesTscm && call.core.block.isMatmulClient) {
+  const auto isEmulated = [&] { return from == Space::UB && to == Space::L1 && !call.chip().pipeOf(from, to, false); };
+  if (call.core.block.isMatmulClient && (passesTscm || isEmulated())) {
     ends_.emplace(Ends{{call, dst, "dst"}, {call, src, "src"}, from == Space::GM ? Pipe::MTE2 : Pipe::MTE3});
     return;
   }

@@ -128,7 +128,8 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
   abi::Elementwise sources = request;
   sources.dst = {};
   VectorOperands operands(call, sources, coverageOf(call, request, source->elementBytes));
-  warnIfEmpty(call, request.form == abi::MaskForm::Count ? request.count == 0 : operands.coverage.allRepeats() == 0);
+  if (!hasScalar(request))
+    warnIfEmpty(call, request.form == abi::MaskForm::Count ? request.count == 0 : operands.coverage.allRepeats() == 0);
   if (operands.coverage.allRepeats() == 0) return;
   const std::vector<Footprint> reads = operands.sourceReads();
   uint8_t *bits = nullptr;
@@ -157,9 +158,14 @@ void compare(const Call &call, const abi::Elementwise &request, Relation relatio
     Write write = dst.write(dst.runs(bytes), LaneOrigin::Combined, &table);
     requireScalarApart(call, write.footprint, request);
     warnOfPartialOverlap(call, {&write, 1}, reads);
-    operands.requireRepeatsApart({&write, 1}, operands.lanes, [&](int64_t repeat, int64_t lane) {
+    const bool isApart = operands.requireRepeatsApart({&write, 1}, operands.lanes, [&](int64_t repeat, int64_t lane) {
       return dst.offset + (repeat * operands.lanes + lane) / 8;
     });
+    // The pages say nothing of overlap, which the general rule takes as a ban on the forms with a mask.
+    for (const VectorArgument *argument : {&operands.a, &operands.b}) {
+      if (isApart && request.form != abi::MaskForm::Count && !source->isPointer && argument->isVector())
+        forbidInPlace(call, dst, argument->tensor(), 0);
+    }
     write.isByBit = true;
     firstBit = 8 * dst.offset;
     issueVector(call, operation, type, reads, {&write, 1});
@@ -197,9 +203,10 @@ void moveComparison(const Call &call, const abi::Tensor &tensor, bool loads) {
   requireChip(call, call.has(Feature::CompareRegister));
   if (!loads && tensor.elementBytes == 8 && !tensor.isPointer && !call.isStepOfLibrary())
     call.requireType(tensor.type, s8 | u8 | s16 | u16 | s32 | u32 | kReals | bf16);
+  // The page asks for this much, but the call writes only the register's 16 bytes.
   constexpr int64_t kLeastBytes = 128;
   if (!loads && !tensor.isPointer && !call.isStepOfLibrary() && tensor.bytes < kLeastBytes)
-    call.report(Severity::Error, Code::ParameterRange,
+    call.report(tensor.bytes < int64_t{sizeof(Register)} ? Severity::Error : Severity::Warning, Code::ParameterRange,
                 say("dst of {} has {} bytes, but needs {}", call.api(), tensor.bytes, kLeastBytes));
   const Operand operand = vectorOperand(call, tensor, loads ? "src" : "dst", sizeof(Register));
   const Footprint all = operand.runs(sizeof(Register));

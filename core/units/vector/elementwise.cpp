@@ -12,7 +12,6 @@
 #include "units/vector/complex_lanes.h"
 #include "units/vector/domain.h"
 #include "units/vector/lane_function.h"
-#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -23,9 +22,9 @@ using abi::OperandKind;
 constexpr int64_t kWidestCopyStride = 4095;
 constexpr Operation kCopyRows{.name = "Copy", .traits = kCopying};
 
-/// The page of Sqrt also leaves 0 open, but elsewhere gives it a root.
-void warnOfSourceOutsideDomain(const Call &call, const Operand &src, const Footprint &read) {
-  const bool takesZero = call.api() == "Sqrt", takesNegative = call.api() == "Reciprocal";
+/// The page of Sqrt also leaves 0 open, but elsewhere gives it a root. The range of the fast inverse includes 0.
+void warnOfSourceOutsideDomain(const Call &call, const Operand &src, const Footprint &read, bool isFastInverse) {
+  const bool takesZero = isFastInverse || call.api() == "Sqrt", takesNegative = call.api() == "Reciprocal";
   std::optional<int64_t> found;
   withWidth(src.elementBytes, [&]<typename Bits>(Bits) {
     constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
@@ -36,7 +35,13 @@ void warnOfSourceOutsideDomain(const Call &call, const Operand &src, const Footp
       return magnitude == 0 ? !takesZero : !takesNegative && lane > kSign && magnitude <= kInfinity;
     };
     read.forEachRun([&](int64_t offset, int64_t bytes) {
-      for (int64_t at = offset; at < offset + bytes && !found; at += src.elementBytes) {
+      // A loop with no early end vectorises, and most runs hold only positive numbers.
+      Bits signs = 0;
+      for (size_t i = 0; i < bytes / sizeof(Bits); ++i) {
+        const auto lane = laneAt<Bits>(src.memory + offset, i);
+        signs |= static_cast<Bits>(lane | (lane - (takesZero ? 0 : 1)));
+      }
+      for (int64_t at = offset; signs >= kSign && at < offset + bytes && !found; at += src.elementBytes) {
         if (isOutside(laneAt<Bits>(src.memory + at))) found = at;
       }
     });
@@ -53,13 +58,19 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
          int64_t widestRepeatStride) {
   const Type type = request.dst.tensor->type;
   LaneFunction function(call, operation, type);
-  if (operation.byFastInverse != nullptr && request.keepsSubnormals && type == Type::Float && !call.isStepOfLibrary())
-    function.kernel = (*operation.byFastInverse)[static_cast<size_t>(type)];
+  const bool isFastInverse =
+      operation.byFastInverse != nullptr && request.keepsSubnormals && type == Type::Float && !call.isStepOfLibrary();
+  if (isFastInverse) function.kernel = (*operation.byFastInverse)[static_cast<size_t>(type)];
+  // The C API's formula scales +0 too.
+  if (request.dst.tensor->isPointer && call.api().starts_with("asc_leakyrelu"))
+    function.kernel = findElementwise("Prelu")->kernels[static_cast<size_t>(type)];
   const bool flushes =
       operation.mayFlushSubnormals && call.chip().has(Feature::FlushedSubnormals) && !request.keepsSubnormals;
   VectorOperands operands(call, request, widestRepeatStride);
   const Operand &dst = operands.dst.tensor();
-  warnIfEmpty(call, operands.coverage.allRepeats() == 0 && !isListed(" Neg Prelu Ands Ors Copy ", operation.name));
+  const bool isShift = operation.name.starts_with("Shift");
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0 && !isListed(" Neg Prelu Ands Ors Copy ", operation.name) &&
+                        !(isShift && operands.b.isVector()));
   const bool hasDomain = operation.mayFlushSubnormals && !call.isStepOfLibrary() &&
                          isListed(" Sqrt Rsqrt Reciprocal asc_sqrt asc_sqrt_sync ", call.api());
   operands.forEachPart([&](const VectorPart &part) {
@@ -74,10 +85,10 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
                            .writes = {&write, 1},
                            .scalar = operands.scalar()});
     if (call.machine.skipsExecution) return;
-    if (hasDomain) warnOfSourceOutsideDomain(call, operands.a.tensor(), reads[0]);
+    if (hasDomain) warnOfSourceOutsideDomain(call, operands.a.tensor(), reads[0], isFastInverse);
     VectorLoop{function.kernel, type, flushes, {dst.memory, &write.footprint}, first, second, function.saturates}.run();
   });
-  if (operation.traits.bits == BitFlow::Mixes && !operation.name.starts_with("Shift")) operands.requireSpareUbForMask();
+  if (operation.traits.bits == BitFlow::Mixes && !isShift) operands.requireSpareUbForMask();
 }
 
 /// Copies the first `lanes` of each repeat, which may be more than eight blocks.
@@ -148,10 +159,11 @@ void elementwise(const Call &call, const ElementwiseOperation &operation, const 
 }
 
 void warnOfForeignScalar(const Call &call, Type type) {
-  // The pages of the flexible forms leave the scalar's type open.
-  if (!isListed(" Axpy CreateVecIndex Duplicate LeakyRelu ShiftLeft ShiftRight ", call.api()) &&
-      (call.has(Feature::FlexibleScalars) || !isListed(" Adds Compares Maxs Mins Muls Select ", call.api())))
-    return;
+  // The flexible forms of arithmetic leave the scalar's type open. A chip without them refuses their own calls.
+  const bool isHeld =
+      isListed(call.has(Feature::FlexibleScalars) ? " Ands MulsCast Ors " : " Adds Maxs Mins Muls ", call.api()) ||
+      isListed(" Axpy Compares CreateVecIndex Duplicate LeakyRelu Select ShiftLeft ShiftRight ", call.api());
+  if (!isHeld) return;
   call.report(Severity::Warning, Code::WrongType,
               say("the scalar of {} must be {}, as its tensor is", call.api(), nameOf(type)),
               "The chip's compiler may refuse the call. Convert the scalar with static_cast.");
@@ -193,9 +205,13 @@ void copyLanes(const Call &call, const abi::Elementwise &request) {
       mask.set({request.bits != nullptr ? request.bits[0] : static_cast<uint64_t>(request.count), 0}, call.site);
     return copyRows(call, request, static_cast<int64_t>(mask.value.low), call.chip().memory(Space::UB).bytes);
   } else if (request.dst.tensor->elementBytes == 1) {
-    // The register has a bit for only half of the 256 lanes.
-    if (!request.setsMask || request.bits != nullptr) call.refuse("Copy of an 8-bit type with a mask of bits");
-    return copyRows(call, request, request.count, kRepeatBytes);
+    if (request.setsMask && request.bits == nullptr) return copyRows(call, request, request.count, kRepeatBytes);
+    // The register has a bit for only the first 128 bytes, and a byte of two four-bit values is one lane.
+    std::array tensors{*request.dst.tensor, *request.src0.tensor};
+    for (abi::Tensor &tensor : tensors) tensor.type = isFourBit(tensor.type) ? Type::UInt8 : tensor.type;
+    abi::Elementwise bytes = request;
+    bytes.dst.tensor = tensors.data(), bytes.src0.tensor = &tensors[1];
+    return run(call, copy, bytes, kWidestCopyStride);
   }
   run(call, copy, request, kWidestCopyStride);
 }

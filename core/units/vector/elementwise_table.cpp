@@ -33,7 +33,9 @@ template <typename T> T shiftedLeft(T a, T amount) {
   using Bits = std::make_unsigned_t<T>;
   constexpr Bits kWidth = 8 * sizeof(T), kKept = std::is_signed_v<T> ? Bits{1} << (kWidth - 1) : 0;
   const auto bits = static_cast<Bits>(a), places = static_cast<Bits>(amount);
-  if (places > kWidth) return 0;
+  // The page forbids a negative amount, yet gives this result for one beyond the width.
+  if (places > kWidth)
+    return static_cast<T>((bits & places & kKept) != 0 && static_cast<Bits>(0 - places) > kWidth ? -1 : 0);
   return static_cast<T>((bits & kKept) | ((places < kWidth ? bits << places : 0) & ~kKept));
 }
 

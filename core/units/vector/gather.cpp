@@ -13,7 +13,6 @@
 #include "units/move/path.h"
 #include "units/move/scattered.h"
 #include "units/vector/lane_table.h"
-#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {

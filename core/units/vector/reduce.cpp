@@ -22,7 +22,7 @@ using abi::ReduceGroup;
 using abi::ReduceOrder;
 
 constexpr TypeSet kReals = f16 | f32, kWords = s32 | u32, kShorts = s16 | u16, kLongs = s64 | u64;
-constexpr int64_t kWidestStride = 65535, kMostRepeats = 65536;
+constexpr int64_t kWidestStride = 65535, kMostRepeats = 1 << 17;
 
 const Operation kPairs{"ReducePairElem", "The sum of each two neighbours", {f16, kReals, kReals}};
 const Operation kBlocks{"ReduceDataBlock",
@@ -69,6 +69,9 @@ public:
                   type),
         saturatesResult_(reducer != Reducer::Sum && std::exchange(function_.saturates, false)), bytes_(sizeOf(type)),
         count_(operands.coverage.allRepeats() * operands.lanes) {
+    // The C API's pages of these sums clamp each step, in any mode.
+    function_.saturates |= type == Type::Half && (call.api().starts_with("asc_datablock_reduce_sum") ||
+                                                  call.api().starts_with("asc_repeat_reduce_sum"));
     lanes_.resize(count_ * bytes_ + kLaneBatchBytes);
     odd_.resize(count_ * bytes_ / 2 + kLaneBatchBytes);
     load(operands, identityOf(reducer, type));
@@ -334,7 +337,10 @@ void reduceAll(const Call &call, const abi::Elementwise &request, const abi::Ten
              inOrder = isSum && byCount && call.has(Feature::SequentialSum);
   abi::Elementwise masked = request;
   masked.setsMask = request.setsMask || !inOrder;
-  const Coverage coverage = applyMask(call, masked, bytes, std::numeric_limits<int32_t>::max());
+  Coverage coverage = applyMask(call, masked, bytes, std::numeric_limits<int32_t>::max());
+  // With no work tensor to fill, reading the same lanes again cannot change an extreme.
+  if (isComposed && !isSum && !byCount && request.src0.repeatStride == 0)
+    coverage.repeats = std::min<int64_t>(coverage.repeats, 1);
   const int64_t covered = coverage.repeats * kRepeatBytes + coverage.tailLanes * bytes;
   const bool counts = byCount || call.core.block.mask.counterMode;
   const SumOrder order{inOrder ? kMostRepeats : 1, isSum && isComposed && (bytes == 8 || (counts && covered <= 1024))};

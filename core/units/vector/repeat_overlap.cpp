@@ -1,6 +1,7 @@
 #include "units/vector/repeat_overlap.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,20 @@ bool overlapsInPart(RepeatPieces &pieces) {
          std::ranges::any_of(pieces.read, [&](int64_t at) { return std::ranges::binary_search(pieces.written, at); });
 }
 
+ByteRange extentOf(std::span<const Write> writes, int64_t ubBytes) {
+  ByteRange all{ubBytes, 0};
+  for (const Write &write : writes) {
+    const ByteRange extent = write.footprint.extent();
+    all = {std::min(all.begin, extent.begin), std::max(all.end, extent.end)};
+  }
+  return all;
+}
+
+void reportOverlap(const Call &call, Severity severity) {
+  call.report(severity, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
+              "Use another destination.");
+}
+
 } // namespace
 
 bool reportRepeatOverlap(const Call &call, std::span<const Footprint> reads, std::span<const Write> writes,
@@ -24,11 +39,7 @@ bool reportRepeatOverlap(const Call &call, std::span<const Footprint> reads, std
                          const std::function<void(int64_t, RepeatPieces &)> &piecesOf) {
   if (call.isStepOfLibrary() || (repeats < 2 && !isWholeOrApart)) return false;
   const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
-  ByteRange written{ubBytes, 0};
-  for (const Write &write : writes) {
-    const ByteRange extent = write.footprint.extent();
-    written = {std::min(written.begin, extent.begin), std::max(written.end, extent.end)};
-  }
+  const ByteRange written = extentOf(writes, ubBytes);
   if (std::ranges::none_of(reads, [&](const Footprint &read) { return read.extent().overlaps(written); })) return false;
 
   std::vector<bool> isWritten(ubBytes);
@@ -55,9 +66,45 @@ void reportCarriedOverlap(const Call &call) {
       "Use another destination.");
 }
 
-void reportOverlap(const Call &call, Severity severity) {
-  call.report(severity, Code::OperandOverlap, say("the destination of {} overlaps a source", call.api()),
+void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten) {
+  if (dst.offset != src.offset || call.isStepOfLibrary()) return;
+  call.report(bytesWritten > kRepeatBytes ? Severity::Error : Severity::Warning, Code::OperandOverlap,
+              say("the destination of {} is one of its sources, which the manual forbids", call.api()),
               "Use another destination.");
+}
+
+void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources) {
+  if (!call.isStepOfLibrary() && std::ranges::any_of(sources, [&](const Footprint &src) {
+        return src.bytes() > 0 && src.extent().overlaps(dst.extent());
+      }))
+    reportOverlap(call, Severity::Error);
+}
+
+void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads) {
+  if (call.isStepOfLibrary()) return;
+  const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
+  const ByteRange written = extentOf(writes, ubBytes);
+  std::vector<uint8_t> isRead;
+  for (const Footprint &read : reads) {
+    if (read.base == written.begin || !read.extent().overlaps(written)) continue;
+    isRead.resize(ubBytes);
+    read.forEachSpan([&](ByteRange span) { std::memset(isRead.data() + span.begin, 1, span.end - span.begin); });
+  }
+  if (isRead.empty()) return;
+  bool overlaps = false;
+  for (const Write &write : writes) {
+    write.footprint.forEachSpan([&](ByteRange span) {
+      overlaps |= std::memchr(isRead.data() + span.begin, 1, span.end - span.begin) != nullptr;
+    });
+  }
+  if (overlaps) reportOverlap(call, Severity::Warning);
+}
+
+void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request) {
+  for (const abi::VectorOperand *src : {&request.src0, &request.src1}) {
+    if (src->kind == abi::OperandKind::FirstElement)
+      requireApart(call, dst, std::array{Operand(call, *src->tensor, "src").runs(1)});
+  }
 }
 
 } // namespace aicore

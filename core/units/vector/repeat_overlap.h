@@ -1,9 +1,9 @@
-// The general rule on overlap, for the calls whose pieces may lie anywhere in UB.
+// The rules on overlap, for the calls that do not compute lane for lane.
 #pragma once
 
 #include <functional>
 
-#include "model/machine/call.h"
+#include "model/machine/operand.h"
 
 namespace aicore {
 
@@ -19,6 +19,14 @@ bool reportRepeatOverlap(const Call &call, std::span<const Footprint> reads, std
                          const std::function<void(int64_t, RepeatPieces &)> &piecesOf);
 
 void reportCarriedOverlap(const Call &call);
-void reportOverlap(const Call &call, Severity severity);
+
+/// For a call whose page forbids it to work in place. A repeat reads before it writes, so one alone gets a warning.
+void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
+/// For a call whose page lets its destination share no byte with a source.
+void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
+/// For a call that rearranges or combines lanes, and that may work in place only from the same start.
+void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads);
+/// As requireApart, for a scalar operand that is a tensor's first element.
+void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request);
 
 } // namespace aicore

@@ -215,6 +215,8 @@ void useProposals(const Call &call, abi::ProposalAction action, const abi::Tenso
     };
     const Footprint read = src.read(side(src, action == abi::ProposalAction::Extract));
     const Write write = dst.write(side(dst, action == abi::ProposalAction::Insert));
+    forbidInPlace(call, dst, src, count * bytes);
+    warnOfPartialOverlap(call, {&write, 1}, {&read, 1});
     issueVector(call, action == abi::ProposalAction::Insert ? kConcat : kExtract, dst.type, {&read, 1}, {&write, 1});
     return copyRuns(dst.memory, write.footprint, src.memory, read);
   }

@@ -8,7 +8,6 @@
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/vector/lane_table.h"
-#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {

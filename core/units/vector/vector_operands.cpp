@@ -8,7 +8,6 @@
 
 #include "base/numeric/rounding.h"
 #include "base/text/words.h"
-#include "units/vector/repeat_overlap.h"
 
 namespace aicore {
 namespace {
@@ -16,7 +15,8 @@ namespace {
 using abi::OperandKind;
 
 int64_t widestElement(const abi::Elementwise &request) {
-  int64_t bytes = 1;
+  // A mask has 128 bits, so with one a repeat has no more lanes than that.
+  int64_t bytes = request.form == abi::MaskForm::Count ? 1 : 2;
   for (const abi::VectorOperand *operand : {&request.dst, &request.src0, &request.src1}) {
     if (operand->tensor != nullptr) bytes = std::max<int64_t>(bytes, operand->tensor->elementBytes);
   }
@@ -258,9 +258,9 @@ void VectorOperands::requireSpareUbForMask(std::span<const Write> writes) const 
   for (const Write &write : writes) aicore::requireSpareUb(call_, kScratchBytes, write.footprint.extent().end);
 }
 
-void VectorOperands::requireRepeatsApart(std::span<const Write> writes, int64_t group,
+bool VectorOperands::requireRepeatsApart(std::span<const Write> writes, int64_t group,
                                          const std::function<int64_t(int64_t, int64_t)> &resultOf) const {
-  if (!hasMask_ || coverage.repeats < 2 || writes.empty() || call_.isStepOfLibrary()) return;
+  if (!hasMask_ || coverage.repeats < 2 || writes.empty() || call_.isStepOfLibrary()) return true;
   const int64_t perBlock = lanes / kBlocksPerRepeat;
   group = std::min(group, perBlock);
   for (const VectorArgument *source : {&a, &b}) {
@@ -282,10 +282,13 @@ void VectorOperands::requireRepeatsApart(std::span<const Write> writes, int64_t 
       if (active == 0) continue;
       const int64_t at = resultOf(i / lanes, i % lanes + std::countr_zero(active));
       const auto [repeat, block] = lastRead[at / kBlockBytes];
-      if (repeat > i / lanes && coverage.mask.has(block * perBlock + at % kBlockBytes * perBlock / kBlockBytes))
-        return reportCarriedOverlap(call_);
+      if (repeat > i / lanes && coverage.mask.has(block * perBlock + at % kBlockBytes * perBlock / kBlockBytes)) {
+        reportCarriedOverlap(call_);
+        return false;
+      }
     }
   }
+  return true;
 }
 
 Write VectorOperands::dstWrite(const VectorPart &part, LaneOrigin origin, const LaneMap *map) const {
@@ -327,44 +330,6 @@ void warnOfZeroBlockStride(const Call &call) {
       "Use 1 for a contiguous destination.");
 }
 
-void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten) {
-  if (dst.offset != src.offset || call.isStepOfLibrary()) return;
-  call.report(bytesWritten > kRepeatBytes ? Severity::Error : Severity::Warning, Code::OperandOverlap,
-              say("the destination of {} is one of its sources, which the manual forbids", call.api()),
-              "Use another destination.");
-}
-
-void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources) {
-  if (!call.isStepOfLibrary() && std::ranges::any_of(sources, [&](const Footprint &src) {
-        return src.bytes() > 0 && src.extent().overlaps(dst.extent());
-      }))
-    reportOverlap(call, Severity::Error);
-}
-
-void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads) {
-  if (call.isStepOfLibrary()) return;
-  const int64_t ubBytes = call.chip().memory(Space::UB).bytes;
-  ByteRange written{ubBytes, 0};
-  for (const Write &write : writes) {
-    const ByteRange extent = write.footprint.extent();
-    written = {std::min(written.begin, extent.begin), std::max(written.end, extent.end)};
-  }
-  std::vector<uint8_t> isRead;
-  for (const Footprint &read : reads) {
-    if (read.base == written.begin || !read.extent().overlaps(written)) continue;
-    isRead.resize(ubBytes);
-    read.forEachSpan([&](ByteRange span) { std::memset(isRead.data() + span.begin, 1, span.end - span.begin); });
-  }
-  if (isRead.empty()) return;
-  bool overlaps = false;
-  for (const Write &write : writes) {
-    write.footprint.forEachSpan([&](ByteRange span) {
-      overlaps |= std::memchr(isRead.data() + span.begin, 1, span.end - span.begin) != nullptr;
-    });
-  }
-  if (overlaps) reportOverlap(call, Severity::Warning);
-}
-
 void checkScalarForm(const Call &call, const abi::Elementwise &request) {
   const OperandKind first = request.src0.kind, second = request.src1.kind;
   if (second != OperandKind::None && first != OperandKind::Vector && second != OperandKind::Vector) {
@@ -383,13 +348,6 @@ void checkScalarForm(const Call &call, const abi::Elementwise &request) {
   if (!request.setsMask && statesMask && (isFlexible || isListed(" Subs Divs ", call.api())))
     call.report(Severity::Warning, Code::ParameterRange,
                 say("the mask of {} must be MASK_PLACEHOLDER, since isSetMask is false", call.api()));
-}
-
-void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request) {
-  for (const abi::VectorOperand *src : {&request.src0, &request.src1}) {
-    if (src->kind == OperandKind::FirstElement)
-      requireApart(call, dst, std::array{Operand(call, *src->tensor, "src").runs(1)});
-  }
 }
 
 } // namespace aicore

@@ -6,6 +6,7 @@
 #include "model/machine/operand.h"
 #include "units/move/spare_ub.h"
 #include "units/vector/mask.h"
+#include "units/vector/repeat_overlap.h"
 #include "units/vector/vector_loop.h"
 
 namespace aicore {
@@ -132,7 +133,8 @@ public:
   void requireSpareUbForMask(std::span<const Write> writes = {}) const;
   /// For a call whose result is not lane for lane: no repeat may read what an earlier one wrote. Each `group` lanes of
   /// a source give a result at `resultOf(repeat, lane)` in UB. The bounds must have been checked.
-  void requireRepeatsApart(std::span<const Write> writes, int64_t group,
+  /// Returns whether they are apart.
+  bool requireRepeatsApart(std::span<const Write> writes, int64_t group,
                            const std::function<int64_t(int64_t, int64_t)> &resultOf) const;
   /// These check the bounds, for a call that issues itself.
   Write dstWrite(const VectorPart &part, LaneOrigin origin, const LaneMap *map = nullptr) const;
@@ -165,15 +167,7 @@ private:
 };
 
 void warnOfZeroBlockStride(const Call &call);
-/// For a call whose page forbids it to work in place. A repeat reads before it writes, so one alone gets a warning.
-void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
-/// For a call whose page lets its destination share no byte with a source.
-void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
-/// For a call that rearranges or combines lanes, and that may work in place only from the same start.
-void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads);
 /// Where the scalar of a call may stand, and what the forms that only some chips have ask of the mask.
 void checkScalarForm(const Call &call, const abi::Elementwise &request);
-/// As requireApart, for a scalar operand that is a tensor's first element.
-void requireScalarApart(const Call &call, const Footprint &dst, const abi::Elementwise &request);
 
 } // namespace aicore

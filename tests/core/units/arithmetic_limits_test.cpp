@@ -239,5 +239,64 @@ TEST_CASE("the lists of a merge are sorted, and static tensors hold what a call 
   checkRaises(runKernel([] { SetDeqScale(local<uint64_t>(0, 15), {}); }), Code::OutOfBounds, "needs 128");
 }
 
+TEST_CASE("the flexible forms of logic, comparison and selection hold a scalar on either side to its type") {
+  const auto shorts = local<int16_t>(0, 128);
+  const auto floats = local<float>(256, 64);
+  const auto bits = local<uint8_t>(512, 32);
+  const auto run = [&]<typename Whole, typename Real>(Whole whole, Real real, int which) {
+    const auto kernel = [&] {
+      if (which == 0) Ands(shorts, shorts, whole, 128);
+      if (which == 1) Ors(shorts, whole, shorts, 128);
+      if (which == 2) Compares(bits, real, floats, CMPMODE::LT, 64);
+      if (which == 3) Select(floats, bits, floats, real, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+      if (which == 4) MulsCast(local<half>(1024, 64), floats, real, 64);
+    };
+    return runKernel(kernel, "950");
+  };
+  for (int which = 0; which < 5; ++which) {
+    checkClean(run(int16_t{1}, 1.0F, which));
+    checkRaises(run(1, 1.0, which), Code::WrongType, "as its tensor is");
+  }
+}
+
+TEST_CASE("the edges that the 950's pages give a value") {
+  static constexpr RsqrtConfig kFast{RsqrtAlgo::FAST_INVERSE};
+  const auto kernel = [] {
+    const auto x = holding<float>(0, 64, 0);
+    Rsqrt<float, kFast>(x, x, 64);
+    CHECK(std::isinf(x.GetValue(0)));
+    x.SetValue(0, 1), x.SetValue(1, 7);
+    ReduceMax(x[8], x, x, 2, INT32_MAX, 0, true);
+    CHECK(x.GetValue(8) == 7);
+    CHECK(x.ReinterpretCast<uint32_t>().GetValue(9) == 1);
+  };
+  checkClean(runKernel(kernel, "950"));
+
+  const auto shift = [] {
+    const auto x = holding<int16_t>(0, 16, -5), amounts = holding<int16_t>(32, 16, -17);
+    x.SetValue(1, 5), amounts.SetValue(2, 17);
+    ShiftLeft(x, x, amounts, 3);
+    CHECK(numbers(contents(x).first(3)) == std::vector<double>{-1, 0, 0});
+  };
+  checkRaises(runKernel(shift, "950"), Code::ParameterRange, "is -17");
+}
+
+TEST_CASE("a wider result is never in place, and a later repeat that reads an overlap makes it an error") {
+  const auto x = local<float>(0, 512);
+  const auto severityOf = [&](const std::function<void()> &call) {
+    const Report report = runChecked([&] { launch([&] { Duplicate(x, 0.0F, 512), PipeBarrier<PIPE_V>(), call(); }); });
+    checkRaises(report, Code::OperandOverlap, "");
+    return report.diagnostics[0].severity;
+  };
+  const auto halves = x.ReinterpretCast<half>();
+  CHECK(severityOf([&] { Cast(x, halves, RoundMode::CAST_NONE, 64); }) == Severity::Warning);
+  CHECK(severityOf([&] { Cast(x[8], halves, RoundMode::CAST_NONE, 64); }) == Severity::Warning);
+  CHECK(severityOf([&] { Cast(x, halves, RoundMode::CAST_NONE, 128); }) == Severity::Error);
+  CHECK(severityOf([&] { Abs(x, x[8], 128); }) == Severity::Warning);
+  CHECK(severityOf([&] { Abs(x[8], x, 128); }) == Severity::Error);
+  checkRaises(runKernel([&] { ProposalConcat(x, x, 1, 4); }, "310p"), Code::OperandOverlap, "one of its sources");
+  checkRaises(runKernel([&] { ProposalExtract(x[8], x, 1, 4); }, "310p"), Code::OperandOverlap, "overlaps a source");
+}
+
 } // namespace
 } // namespace aicore::test

@@ -290,5 +290,5 @@ TEST_CASE("reductions keep a NaN, saturate step by step, widen short sums, and l
   checkRaises(runKernel([] { GetAccVal<float>(); }), Code::Uninitialized, "Call ReduceSum with a count first.");
   checkRaises(runKernel([&] { BlockReduceSum(x[4], x, 1, 64, 1, 1, 8); }), Code::Misaligned, "not a multiple of 32");
   checkRaises(runKernel([&] { ReduceSum(x, x, x, 64); }, "310"), Code::WrongType, "It takes half.");
-  checkRaises(runKernel([&] { ReduceMax(x, x, x, 64, 2000000000, 0); }, "950"), Code::Limit, "has 2000000000 repeats");
+  checkRaises(runKernel([&] { ReduceSum(x, x, x, 64, 2000000000, 0); }, "950"), Code::Limit, "has 2000000000 repeats");
 }

@@ -55,7 +55,6 @@ TEST_CASE("a destination may start with its source, but not inside it") {
   using Floats = const LocalTensor<float> &;
   void (*const calls[])(Floats, Floats){
       [](Floats dst, Floats src) { Cast(dst.ReinterpretCast<half>(), src, RoundMode::CAST_NONE, 128); },
-      [](Floats dst, Floats src) { Cast(dst, src.ReinterpretCast<half>(), RoundMode::CAST_NONE, 64); },
       [](Floats dst, Floats src) {
         asc_mul_cast_half2uint8((uint8_t *)dst.GetPhyAddr(), (half *)src.GetPhyAddr(), (half *)src.GetPhyAddr(), 128);
       },

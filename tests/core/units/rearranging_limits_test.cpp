@@ -1,4 +1,6 @@
 // What the pages of masks, fills, transposes, copies, selection and gathering ask of their operands.
+#include <cmath>
+
 #include "c_api/asc_simd.h"
 #include "support/device.h"
 
@@ -130,7 +132,7 @@ TEST_CASE("a repeat of a call that rearranges is in place or apart, and reads no
       {[&] { DataCopy(x, x, 64), DataCopy(x[8], x, {2, 1, 1, 1}); }, ""},
       {[&] { DataCopy(x[8], x, 64); }, kPartial},
       {[&] { DataCopy(x[8], x, {2, 1, 0, 0}); }, kCarried},
-      {[&] { Compare(x.ReinterpretCast<uint8_t>(), x, x, CMPMODE::EQ, 64, 2, {1, 1, 1, 8, 8, 8}); }, ""},
+      {[&] { Compare(x.ReinterpretCast<uint8_t>(), x, x, CMPMODE::EQ, 64, 2, {1, 1, 1, 8, 8, 8}); }, "its sources"},
       {[&] { Compare(x.ReinterpretCast<uint8_t>(), x, x[64], CMPMODE::EQ, 64, 2, {1, 1, 1, 8, 0, 8}); }, kCarried},
   };
   for (const auto &row : rows) {
@@ -178,6 +180,7 @@ TEST_CASE("a copy from GM keeps to the forms, types and order of calls that its 
 
   const SliceInfo slices[]{{0, 15, 0, 1, 16}, {1, 1, 0, 1, 2}};
   checkRaises(copies("910b", [&](Global gm) { DataCopy(x, gm, slices, slices, 3); }), Code::ParameterRange, "dimValue");
+  checkRaises(copies("910b", [&](Global gm) { DataCopy(x, gm, slices, slices, 1); }), Code::ParameterRange, "is 2");
   checkRaises(copies("910b", [&](Global gm) { DataCopy(x, gm, &slices[0], slices, 2); }), Code::ParameterRange,
               "startIndex");
   checkRaises(runKernel([] { DataCopy(local<int4b_t>(0, 64), local<int4b_t>(32, 64), 64); }), Code::WrongType, "int4");
@@ -201,6 +204,97 @@ TEST_CASE("two copies to the same bytes of UB need a barrier in the 950's C API"
   };
   checkClean(run(true));
   checkRaises(run(false), Code::PipeRace, "asc_copy_ub2ub");
+}
+
+TEST_CASE("on the 950, isPad alone fills the rest of a block with the padding value") {
+  for (const auto &[chip, isPad, filler] : {std::tuple{"950", true, -1}, {"950", false, 5}, {"910b", true, 5}}) {
+    const auto host = [&] {
+      const auto gm = global(sequence<int8_t>(40, 5));
+      launch([&] {
+        const auto x = local<int8_t>(0, 64);
+        DataCopyPad(x, gm, DataCopyExtParams{1, 40, 0, 0, 0}, DataCopyPadExtParams<int8_t>{isPad, 0, 0, -1});
+        CHECK(numbers(contents(x).subspan(40)) == std::vector<double>(24, filler));
+      });
+    };
+    checkClean(runHost(host, chip));
+  }
+}
+
+TEST_CASE("the bits of a mask choose among the first 128 bytes of each repeat of Copy") {
+  const auto kernel = [] {
+    const auto src = local<uint8_t>(0, 512), dst = local<uint8_t>(512, 512);
+    std::ranges::copy(sequence<uint8_t>(512, 1), contents(src).begin());
+    std::ranges::fill(contents(dst), 0);
+    const uint64_t bits[]{2, uint64_t{1} << 63};
+    Copy(dst, src, bits, 2, {});
+    SetVectorMask<uint8_t>(0, 8);
+    Copy<fp4x2_e2m1_t, false>(dst.ReinterpretCast<fp4x2_e2m1_t>(), src.ReinterpretCast<fp4x2_e2m1_t>(),
+                              MASK_PLACEHOLDER, 2, {});
+    std::vector<double> expected(512);
+    for (const int lane : {1, 3, 127}) expected[lane] = expected[256 + lane] = lane + 1;
+    CHECK(numbers(contents(dst)) == expected);
+  };
+  checkClean(runKernel(kernel, "950"));
+}
+
+TEST_CASE("the copies between fractals and rows in UB take the 950's forms and types") {
+  const auto host = [] {
+    const auto gm = global(sequence<half>(512, 1));
+    launch([&] {
+      const auto x = local<half>(0, 512);
+      DataCopy<half, true>(x, gm, Nd2NzParams{1, 2, 3, 0, 3, 8, 1, 1});
+      CHECK(numbers(contents(x).first(8)) == std::vector<double>{1, 2, 3, 0, 4, 5, 6, 0});
+      DataCopy(gm.ReinterpretCast<complex64>(), x.ReinterpretCast<complex64>(), Nz2NdParamsFull{1, 2, 16, 1, 2, 16, 1});
+    });
+  };
+  checkClean(runHost(host, "950"));
+}
+
+TEST_CASE("the operator & covers a whole tensor where And counts 16-bit lanes") {
+  const auto kernel = [] {
+    const auto x = local<int32_t>(0, 64), y = local<int32_t>(256, 64);
+    std::ranges::fill(contents(x), 0x60006), std::ranges::fill(contents(y), 0x30003);
+    x = x & y;
+    CHECK(x.GetValue(63) == 0x20002);
+  };
+  checkRaises(runKernel(kernel), Code::WrongType, "16-bit lanes");
+}
+
+TEST_CASE("the C API clamps its sums of half, and scales +0 in asc_leakyrelu") {
+  const auto kernel = [] {
+    half *x = contents(local<half>(0, 256)).data();
+    std::ranges::copy(std::array{half(60000), half(60000), half(-30000), half(100), half(0)}, x);
+    asc_datablock_reduce_sum(x + 128, x, 4), asc_repeat_reduce_sum(x + 144, x, 4), asc_leakyrelu(x, x, half(-1), 5);
+    // The page gives 65504 - 29900. In half that is 65504 - 29904, whose tie goes to the even neighbour.
+    CHECK(numbers(std::array{x[128], x[144]}) == std::vector<double>{35584, 35584});
+    CHECK(std::signbit(static_cast<float>(x[4])));
+  };
+  checkClean(runKernel(kernel));
+}
+
+TEST_CASE("a load into L1 takes the types of 8 bits") {
+  const auto loads = []<typename T>(T, const char *chip) {
+    const auto host = [] {
+      const auto gm = global(std::vector<uint8_t>(32));
+      GlobalTensor<T> from;
+      from.SetGlobalBuffer(reinterpret_cast<T *>(gm.GetPhyAddr()));
+      launch([&] { DataCopy(local<T>(0, 32, Position::A1), from, 32); }, 1, abi::KernelType::Cube);
+    };
+    return runHost(host, chip);
+  };
+  checkClean(loads(bool{}, "910b"));
+  checkClean(loads(int4x2_t{}, "950"));
+}
+
+TEST_CASE("a client of the Matmul library may copy from UB to any position in the 910b's L1") {
+  const auto run = [](bool isClient) {
+    return runKernel([&] {
+      if (isClient) abi::aicore_become_client(sdk::Caller()("REGIST_MATMUL_OBJ"), nullptr);
+      DataCopy(local<half>(0, 16, Position::A1), local<half>(0, 16), 16);
+    });
+  };
+  checkClean(run(true));
+  checkRaises(run(false), Code::WrongPosition, "no path from UB to L1");
 }
 
 } // namespace

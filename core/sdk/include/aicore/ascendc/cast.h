@@ -47,6 +47,7 @@ constexpr bfloat16_t Cast(float fVal, sdk::Caller at = {}) {
 template <typename T, typename U = float>
   requires std::is_same_v<T, bfloat16_t> || (sizeof(T::kType) == sizeof(T))
 constexpr U Cast(T bVal, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<U, float>, "the scalar Cast of this type gives only a float");
   sdk::useName(sizeof(T) == 1 ? "Cast(fp8)" : "Cast(bfloat16_t)", at);
   if constexpr (sizeof(T) == 1) return aicore::decodeSmall(T::kType, bVal.bits);
   else return bVal;

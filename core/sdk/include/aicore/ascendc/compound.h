@@ -3,14 +3,6 @@
 
 #include "aicore/ascendc/elementwise.h"
 
-namespace aicore::sdk {
-
-/// A template argument is the deduced type, or is left out.
-template <typename Stated, typename T>
-concept IsOrOmits = std::is_same_v<Stated, T> || std::is_same_v<Stated, AscendC::BinaryDefaultType>;
-
-} // namespace aicore::sdk
-
 namespace AscendC {
 
 /// `Source` is the sources' type, and the last arguments declare it if it is not T.
@@ -54,7 +46,7 @@ void AddDeqRelu(const LocalTensor<half> &dst, const LocalTensor<int32_t> &src0, 
 // The first two parameters are the page's T and U, which convert the scalar only where a call states them.
 template <typename StatedDst = BinaryDefaultType, typename Stated = BinaryDefaultType, typename T, typename U,
           typename Value>
-  requires sdk::IsOrOmits<StatedDst, T> && sdk::IsOrOmits<Stated, U>
+  requires sdk::Names<StatedDst, T> && sdk::Names<Stated, U>
 void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValue, int64_t count, sdk::Caller at = {}) {
   sdk::checkScalar<Stated, LocalTensor<U>, Value>("Axpy", at);
   abi::aicore_compound(at("Axpy"), sdk::scalarCall(dst, src, scalarValue, true).over(count), abi::Compound::Axpy);
@@ -62,7 +54,7 @@ void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValu
 
 template <typename StatedDst = BinaryDefaultType, typename Stated = BinaryDefaultType, bool isSetMask = true,
           typename T, typename U, typename Value>
-  requires sdk::IsOrOmits<StatedDst, T> && sdk::IsOrOmits<Stated, U>
+  requires sdk::Names<StatedDst, T> && sdk::Names<Stated, U>
 void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValue, sdk::Mask mask, int64_t repeatTime,
           const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {
   sdk::checkScalar<Stated, LocalTensor<U>, Value>("Axpy", at);
@@ -75,6 +67,7 @@ template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConf
           typename Dst, typename First, typename Second>
   requires sdk::kIsTensor<Dst>
 void MulsCast(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {
+  sdk::checkScalar<BinaryDefaultType, First, Second>("MulsCast", at);
   abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>()).over(count),
                        abi::Compound::MulsCast);
 }

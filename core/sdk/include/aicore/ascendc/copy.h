@@ -124,6 +124,12 @@ template <typename Dst, typename Src>
 void copySlices(Caller at, const Dst &dst, const Src &src, Slices dstSlices, Slices srcSlices, int64_t dimensions) {
   abi::aicore_require_range(at("DataCopy"), "dimValue", dimensions, 1,
                             dstSlices.size < srcSlices.size ? dstSlices.size : srcSlices.size, "");
+  // An array with room for every dimension is how a kernel takes its rank at run time.
+  for (const int64_t size : {dstSlices.size, srcSlices.size}) {
+    if (size != dimensions && size != AscendC::K_MAX_DIM)
+      abi::failWith(at("DataCopy"), abi::Fault::ParameterRange, "{} of {} is {}, but {} is {}",
+                    {"dimValue", "DataCopy", dimensions, "std::size(SliceInfo[])", size}, "", abi::Outcome::Warning);
+  }
   abi::Slice to[AscendC::K_MAX_DIM]{}, from[AscendC::K_MAX_DIM]{};
   for (int64_t i = 0; i < dimensions && i < AscendC::K_MAX_DIM; ++i) {
     const auto widened = [&](const auto &tensor, const AscendC::SliceInfo &slice) {

@@ -111,7 +111,9 @@ template <AscendC::BinaryConfig config> constexpr AscendC::BinaryConfig checked(
 /// `Stated` is the template argument that would convert the scalar, if the call gives one.
 template <typename Stated, typename Source, typename Value>
 void checkScalar([[maybe_unused]] const char *api, [[maybe_unused]] Caller at) {
-  if constexpr (std::is_same_v<Stated, AscendC::BinaryDefaultType> && kIsTensor<Source> && !kIsTensor<Value>) {
+  if constexpr (!kIsTensor<Source> && kIsTensor<Value>) {
+    checkScalar<Stated, Value, Source>(api, at);
+  } else if constexpr (std::is_same_v<Stated, AscendC::BinaryDefaultType> && kIsTensor<Source> && !kIsTensor<Value>) {
     using T = Source::PrimType;
     if constexpr (typeOf<T>() != typeOf<Value>()) abi::aicore_foreign_scalar(at(api), typeOf<T>());
   }
