@@ -33,7 +33,7 @@ test('parameter structs, hints and flexible scalars work together on the 950', a
       CreateVecIndex<int16_t>(x, 0, 256);
       Transpose(x, x, ub.Alloc<uint8_t>(32), TransposeParamsExt(1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16));
       Maxs(x, x, 20, 256);
-      Ors(x, x, 1, 256);
+      Ors(x, x, int16_t(1), 256);
       ResetMask();
       Copy<int16_t, false>(y, x, MASK_PLACEHOLDER, 1, CopyRepeatParams());
       Subs<BinaryDefaultType, true, kScalarFirst>(y, x[3], y, 128);
@@ -82,4 +82,13 @@ test('proposals are sorted under their names from 2023', async () => {
     }
     int main() { kernel<<<1>>>(); }`;
   assertPrints(await runSource(`#include "tik.h"\n${source}`, { chip: '310' }), '15 14 13 ');
+});
+
+test('a Layout may leave its arguments to MakeLayout', async () => {
+  const source = `__global__ __vector__ void kernel() {
+      AscendC::Layout layout = MakeLayout(MakeShape(2, 3), MakeStride(3, 1));
+      printf("%d\\n", int(Std::get<1>(layout.GetShape())));
+    }
+    int main() { kernel<<<1>>>(); }`;
+  assertPrints(await runSource(source), '3');
 });

@@ -20,6 +20,7 @@ void DataCache::onInstruction(const Instruction &instruction) {
   const bool isCached =
       instruction.kind() == InstructionKind::Scalar && !instruction.bypassesCache && !instruction.isAtomic;
   if (instruction.kind() == InstructionKind::CacheFlush) flushes_[instruction.core] = {instruction.site, ++time_};
+  if (instruction.kind() == InstructionKind::DataBarrier) barriers_[instruction.core] = ++time_;
   if (lines_.empty() && !isCached) return;
   Party party{races_.now(instruction.core, Pipe::S), instruction.block, instruction.site};
   if (instruction.kind() == InstructionKind::CacheFlush) {
@@ -36,6 +37,7 @@ void DataCache::onInstruction(const Instruction &instruction) {
     if (footprint.space != Space::GM) return;
     if (isCached) scalarAccess(party, footprint.allocation, footprint.extent(), isWrite);
     else uncachedAccess(party, footprint, isWrite);
+    if (isWrite && instruction.bypassesCache && !instruction.isAtomic) warnOfPendingWriteBack(party, footprint);
   };
   for (const Footprint &read : instruction.reads) access(read, false);
   for (const Write &write : instruction.writes) access(write.footprint, true);
@@ -147,6 +149,7 @@ void DataCache::drop(uint32_t core, LineId line, std::optional<Moment> flushedAt
     std::erase_if(copies, [&](const Copy &copy) { return copy.holder.moment.core == core; });
     gone.isGone = true;
     gone.flushedAt = flushedAt;
+    gone.goneAt = ++time_;
     copies.push_back(gone);
   }
   if (copies.empty()) lines_.erase(entry);
@@ -171,6 +174,21 @@ void DataCache::reportDiscarded(const Party &party) {
                 {findings_.at(party.site, ""), findings_.at(copy.holder.site, "")}};
       });
     }
+  }
+}
+
+void DataCache::warnOfPendingWriteBack(const Party &party, const Footprint &store) {
+  const auto entry = lines_.find({store.allocation, store.base / kLineBytes});
+  if (entry == lines_.end()) return;
+  for (const Copy &copy : entry->second) {
+    if (!copy.holder.sharesCacheWith(party) || copy.goneAt <= barriers_[party.moment.core]) continue;
+    findings_.report(Code::CacheLine, party.site, copy.holder.site, [&]() -> Diagnostic {
+      return {Code::CacheLine,
+              Severity::Warning,
+              say("the write-back of a flushed line can overwrite what {} stores", findings_.api(party.site)),
+              "Put DataSyncBarrier or asc_sync_data_barrier after the flush.",
+              {findings_.at(party.site, ""), findings_.at(copy.holder.site, "")}};
+    });
   }
 }
 

@@ -40,7 +40,7 @@ private:
     /// A dirty copy is remembered after it has gone, for those who are not ordered after that.
     bool isGone = false;
     std::optional<Moment> flushedAt{};
-    uint64_t storedAt = 0;
+    uint64_t storedAt = 0, goneAt = 0;
   };
 
   struct Flush {
@@ -58,6 +58,8 @@ private:
   std::map<uint32_t, std::set<LineId>> held_;
   /// By core: its latest, for the cure.
   std::map<uint32_t, Flush> flushes_;
+  /// By core: the time of its latest barrier for GM.
+  std::map<uint32_t, uint64_t> barriers_;
   uint64_t time_ = 0;
 
   void scalarAccess(const Party &party, uint32_t allocation, ByteRange bytes, bool isWrite);
@@ -73,6 +75,8 @@ private:
   void report(Fault fault, LineId line, const Party &party, const Party &other, const Copy *unflushed = nullptr);
   /// For a flush of the whole cache that writes nothing back.
   void reportDiscarded(const Party &party);
+  /// For a store that bypasses the cache.
+  void warnOfPendingWriteBack(const Party &party, const Footprint &store);
   Text cureForStaleRead(const Party &reader) const;
   Text cureForUnflushed(const Copy &copy) const;
 };

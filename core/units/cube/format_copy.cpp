@@ -5,6 +5,7 @@
 #include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/cube/overlap.h"
+#include "units/move/copy.h"
 #include "units/move/path.h"
 #include "units/move/spare_ub.h"
 #include "units/move/transfer.h"
@@ -177,6 +178,10 @@ void copyNz2Nd(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor
   call.requireRange("srcNStride", params.srcNStride, 0, 4096);
   call.requireRange("dstDStride", params.dstDStride, 1, 65535);
   call.requireRange("dstNdMatrixStride", params.dstNdMatrixStride, leastMatrixStride, 65535);
+  if (!call.isStepOfLibrary()) {
+    warnOfZero(call, "srcNdMatrixStride", params.srcNdMatrixStride);
+    warnOfZero(call, "dstNdMatrixStride", params.dstNdMatrixStride);
+  }
   const int64_t bytes = dst.elementBytes, run = 16 * bytes, groups = params.dValue / 16;
   transfer(call, kNz2Nd, pipe, dst,
            dst.runs(run, {groups, run}, {params.nValue, params.dstDStride * bytes},

@@ -60,9 +60,21 @@ TEST_CASE("pointers of a type that a cube copy does not list take its prototype 
     asc_copy_l12bt(0, onChip<void>(0), 0, 1, 2, 0, 0);
     CHECK(first(bytesAt<int16_t>(C2, 32), 32) == table(32, kIndex));
   }));
-  CHECK_ON_CUBE("950", ParameterRange, "multiple of 2", filled(bytesAt<half>(A1, 48), 48, kIndex);
-                asc_copy_l12bt(0, onChip<half>(0), 1, 2, 1, 1, 0);
-                CHECK(first(bytesAt<float>(C2, 32), 32) == table(32, [](int i) { return i / 16 * 32 + i % 16; })));
+}
+
+TEST_CASE("copies into the cube's tables count blocks on the 950, and warn of their unit on the 910b") {
+  using enum abi::Position;
+  const auto everyOther = table(32, [](int i) { return i / 16 * 32 + i % 16; });
+  checkClean(onCubeCore("950", [&](int16_t *) {
+    filled(bytesAt<half>(A1, 48), 48, kIndex);
+    asc_copy_l12bt(0, onChip<half>(0), 1, 2, 1, 1, 0);
+    CHECK(first(bytesAt<float>(C2, 32), 32) == everyOther);
+    asc_copy_l12bt(0, onChip<half>(0), 0, 2, 1, 1, 0);
+    CHECK(first(bytesAt<half>(C2, 32), 32) == everyOther);
+  }));
+  CHECK_ON_CUBE("910b", ParameterRange, "counts it in 128", filled(bytesAt<half>(A1, 64), 64, kIndex);
+                asc_copy_l12fb(onChip<void>(0), onChip<void>(0), 1, 1, 0, 0);
+                CHECK(first(bytesAt<half>(C2PIPE2GM, 64), 64) == table(64, kIndex)));
 }
 
 TEST_CASE("the C API's cube calls report what their pages forbid") {
@@ -115,4 +127,28 @@ TEST_CASE("the C API's configuration unions have their pages' constants and rese
         std::array{ASC_FILL_VALUE_DEFAULT_VALUE, ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE});
   fill.reserved1 = fill.reserved2 = fill.reserved3 = 1, repeat.reserved2 = 1;
   CHECK(std::array{fill.config, repeat.config} == std::array<uint64_t, 2>{0x8000'8000'8000, 0x201'0000});
+}
+
+TEST_CASE("the 910b pads and trims bursts of several blocks, with their gaps") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *gm) {
+    const auto *l1 = filled(bytesAt<int16_t>(A1, 80), 80, kZero);
+    asc_set_l13d_padding(int16_t{-1}), asc_copy_gm2l1_pad5(onChip<void>(0), gm, 2, 2, 1, 1);
+    CHECK(first(l1, 80) == table(80, [](int i) {
+            const int burst = i / 48, block = i % 48 / 16;
+            return block == 2 ? 0 : i % 16 < 8 ? burst * 32 + block * 8 + i % 16 : -1;
+          }));
+    asc_copy_gm2l1_pad8(onChip<void>(0), gm, 2, 2, 1, 1);
+    CHECK(first(l1 + 32, 16) == table(16, [](int i) { return 48 + i / 8 * 16 + i % 8; }));
+  }));
+  CHECK_ON_CUBE("910b", ParameterRange, "src_gap", asc_copy_gm2l1_pad1(onChip<void>(0), gm, 1, 1, 65536, 0));
+}
+
+TEST_CASE("an unset feature map is only a warning, and sparse indices are bytes") {
+  const Report unset = onCubeCore("910b", [](int16_t *) { asc_set_l13d_fmatrix({}); });
+  checkRaises(unset, Code::ParameterRange, "l1_height");
+  CHECK(unset.status() == Status::Ok);
+  CHECK_ON_CUBE("950", ParameterRange, "l1_height", asc_set_l13d_fmatrix_b({}));
+  CHECK_ON_CUBE("910b", WrongType, "half",
+                asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<half>(512), 0, 1));
 }

@@ -266,3 +266,17 @@ TEST_CASE("the C API's copies are held to the rest of their pages") {
   CHECK_COPY("950", WrongType, "set in another type", asc_set_ndim_pad_value(0),
              asc_ndim_copy_gm2ub(x(), gm, 1, 1, 1, 1, 1, 0, 0, true, 0));
 }
+
+TEST_CASE("a copy through untyped pointers takes the type of the atomic mode") {
+  for (const char *chip : {"910b", "950"}) {
+    checkClean(runWithGm(
+        [](uint8_t *gm) {
+          filled(as<float>(gm), 8, kIndex), filled(inUb<float>(0), 8, kIndex);
+          asc_set_atomic_add_float();
+          asc_copy_ub2gm(as<void>(gm), inUb<void>(0), 32), asc_copy_ub2gm(gm, inUb<float>(0), 32);
+          asc_set_atomic_none();
+          CHECK(first(as<float>(gm), 8) == table(8, [](int i) { return 3 * i; }));
+        },
+        chip));
+  }
+}

@@ -62,8 +62,8 @@ TEST_CASE("the 910b's copies count blocks and gaps") {
               Code::TruncatedCopy, "asc_copy_gm2ub moves only 16 of 20 elements");
 }
 
-TEST_CASE("the 910b's padded copies count bytes in GM") {
-  checkClean(runCopy("910b", [](int16_t *in, int16_t *out) {
+TEST_CASE("the 910b's padded copies count bytes in GM, and warn where their page says blocks") {
+  const Report report = runCopy("910b", [](int16_t *in, int16_t *out) {
     auto *ub = inUb<int16_t>(0);
     asc_set_copy_pad_val(int16_t{-1});
     asc_copy_gm2ub_align(ub, in, 2, 6, 1, 2, 4, 0);
@@ -72,7 +72,8 @@ TEST_CASE("the 910b's padded copies count bytes in GM") {
     copy_gm_to_ubuf_align_b16(ub, in + 1, 0, 2, 4, 1, 0, 0, 0);
     copy_ubuf_to_gm_align_b16(out, ub, 0, 2, 6, 0, 0, 0, 2);
     CHECK(first(out, 8) == std::vector<double>{9, 1, 2, 0, 9, 3, 4, 0});
-  }));
+  });
+  checkRaises(report, Code::ParameterRange, "counts the gap in GM in 32 bytes");
 }
 
 TEST_CASE("the 950's copies count bytes from start to start") {

@@ -286,3 +286,21 @@ TEST_CASE("only one pipe at a time uses a cross-core flag of the C API") {
   checkRaises(run([] { asc_sync_intra_arrive(PIPE_FIX, 2), asc_sync_intra_arrive(PIPE_MTE1, 2); }, waitTwice),
               Code::EventMisuse, "at the same time");
 }
+
+TEST_CASE("a store that bypasses the cache waits for the write-back of its line") {
+  const auto run = [](bool isDirty, const std::function<void(int32_t *)> &afterFlush) {
+    return runChecked(
+        [&] {
+          const auto gm = global(std::vector<int32_t>(32));
+          launch([&] {
+            if (isDirty) gm.SetValue(0, 1);
+            asc_dcci_single(gm.GetPhyAddr()), afterFlush(gm.GetPhyAddr());
+          });
+        },
+        "950");
+  };
+  checkRaises(run(true, [](int32_t *gm) { asc_store_dev(gm + 1, 2); }), Code::CacheLine, "write-back of a flushed");
+  checkClean(run(true, [](int32_t *gm) { asc_sync_data_barrier(DSB_DDR), asc_store_dev(gm + 1, 2); }));
+  checkClean(run(true, [](int32_t *gm) { asc_store_dev(gm + 16, 2), asc_atomic_add(gm, 2); }));
+  checkClean(run(false, [](int32_t *gm) { asc_store_dev(gm, 2); }));
+}

@@ -51,6 +51,13 @@ void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts) {
   request.strided(bursts.count, bursts.length, bursts.dstGap, bursts.srcGap);
 }
 
+void warnOfUnit(Site site, const char *parameter, int64_t unitBytes) {
+  abi::failWith(site, abi::Fault::ParameterRange,
+                "the page of {} counts {} in 32 bytes, but that of the same instruction in C++ counts it in {}",
+                {site->api, parameter, unitBytes}, "The model follows the C++ page. Check this call on the chip.",
+                abi::Outcome::Warning);
+}
+
 MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, CacheMode cache) {
   wantListed(site, cache, from == Memory::GM);
   const Types further = takesNewerForms() ? kFp8 | kHiFloat8 : to == Memory::GM ? kLongs | kOf<double> : 0;

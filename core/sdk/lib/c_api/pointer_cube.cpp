@@ -1,4 +1,4 @@
-// What the pages of the C API's cube calls ask for, beyond what their twins do.
+// The cube's calls on pointers, and what their pages ask for beyond what their twins do.
 #include "aicore/ascendc/cube.h"
 #include "aicore/c_api/cube.h"
 #include "checks.h"
@@ -55,9 +55,199 @@ void refuseLaterStages(Site site, bool clips, bool hasScaledRelu, bool usesOther
     abi::aicore_unsupported(site, "clipping, broadcasting, C0 padding or a later stage on the way out of L0C");
 }
 
+void setFeatureMap(Site site, const asc_l13d_fmatrix_config &image, bool isOfRightMatrix) {
+  const abi::FeatureMap map{
+      {image.padding_left_size, image.padding_right_size, image.padding_top_size, image.padding_bottom_size},
+      image.l1_height,
+      image.l1_width};
+  if (image.config != ASC_DEFAULT_L13D_FMATRIX_CONFIG_VALUE)
+    return sdk::cube::setFeatureMap(site, map, isOfRightMatrix);
+  // The pages' examples pass the default, which no load can use.
+  warnOfValue(site, "l1_height", 0, "1..32767");
+  if (isOfRightMatrix) abi::aicore_configure_image(site, &map, nullptr);
+  else abi::aicore_configure_load(site, &map, nullptr, nullptr);
+}
+
 void setRightPadding(Site site, uint64_t config) {
   requireRange(site, "config[33:32]", modeOfPadding(config), Fixed, ByChannel);
   registersOf(site).rightPadding = config;
+}
+
+void MoveRequest::loadColumns(const abi::Load2DV2 &params, int64_t compression) {
+  requireRange(site_, "m_step", params.mStep, 1, 1);
+  if (compression != 0) refuse(site_, "with decomp_mode");
+  // Its page gives the source no stride.
+  if (params.kStartPosition != 0 || params.kStep > 1) refuse(site_, "beyond the first column of fractals");
+  // Any other pointers take the prototype for void.
+  if (dst_.type != src_.type || (kMovable >> static_cast<int>(dst_.type) & 1) == 0 || dst_.type == abi::Type::Fp8E8M0)
+    takeAsUnsigned(1);
+  load(params);
+}
+
+void MoveRequest::takeAsWidened() {
+  if (src_.type != abi::Type::BFloat16) src_.type = abi::Type::Half, src_.elementBytes = 2;
+  dst_ = sdk::viewAs<float>(dst_);
+}
+
+void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
+  if (!widens) return this->bursts(bursts);
+  warnOfZero(site_, {bursts.count, bursts.length});
+  takeAsWidened();
+  abi::aicore_copy_bursts(site_, &dst_, &src_, &bursts);
+}
+
+void MoveRequest::toTable(bool widens, const abi::Bursts &bursts) {
+  constexpr int64_t kBlock = AscendC::ONE_BLK_SIZE;
+  const bool isBias = dst_.position == abi::Position::C2;
+  if (!takesNewerForms()) warnOfUnit(site_, "len_burst", isBias ? 64 : 128);
+  // The 950's twin takes only an even length into the bias table.
+  if (!takesNewerForms() || !isBias || bursts.length % 2 == 0) return toBias(widens, bursts);
+  requireBursts(bursts);
+  const abi::Repeat each{bursts.count, (bursts.length * (widens ? 2 : 1) + bursts.dstGap) * kBlock,
+                         (bursts.length + bursts.srcGap) * kBlock};
+  if (!widens) return wholeBlocks(bursts.length, each);
+  takeAsWidened();
+  for (int64_t i = 0; i < each.count; ++i, dst_.offset += each.dstStride, src_.offset += each.srcStride)
+    abi::aicore_copy_count(site_, &dst_, &src_, bursts.length * kBlock / dst_.elementBytes);
+}
+
+void MoveRequest::toL0C(const abi::Bursts &bursts) {
+  requireBursts(bursts);
+  requireType(site_, src_.type, kReals | kBFloat | kWords);
+  if (src_.type == abi::Type::Float) requireType(site_, dst_.type, kReals | kBFloat);
+  else requireOneType();
+  if (bursts.count != 0 && bursts.length != 0) abi::aicore_copy_to_l0c(site_, &dst_, &src_, &bursts);
+}
+
+void MoveRequest::toFractals(const abi::Nd2Nz &params) {
+  requireOneType();
+  abi::aicore_copy_nd2nz(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
+                             bool isColumnMajor) {
+  const uint64_t layout = registersOf(site_).nzLayout;
+  const int64_t bytes = dst_.elementBytes;
+  if (layout == 0)
+    fail(site_, abi::Fault::ParameterRange, "{} has no layout for its destination",
+         "Call asc_set_gm2l1_nz_para first.");
+  if (rowStride % bytes != 0 || matrixStride % bytes != 0)
+    fail(site_, abi::Fault::Misaligned, "a stride of {} is not a whole number of elements", "They count bytes.");
+  const abi::Nd2Nz p{field(layout, 0),  rows,
+                     columns,           matrixStride / bytes,
+                     rowStride / bytes, field(layout, 2),
+                     field(layout, 1),  field(layout, 3) * AscendC::ONE_BLK_SIZE / bytes};
+  requireOneType();
+  requirePlainType(site_, dst_.type);
+  // It moves 8-bit floats as any other bytes.
+  if (isColumnMajor && dst_.type >= abi::Type::Fp8E4M3 && bytes == 1) takeAsUnsigned(1);
+  const auto byColumns = std::bit_cast<abi::Dn2Nz>(p);
+  if (smallC0) sdk::cube::copyToSmallC0(site_, dst_, src_, p, isColumnMajor);
+  else if (isColumnMajor) abi::aicore_copy_dn2nz(site_, &dst_, &src_, &byColumns);
+  else abi::aicore_copy_nd2nz(site_, &dst_, &src_, &p);
+}
+
+void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
+  const abi::Tensor index = tensorAt(site_, indices, Memory::L1);
+  requireType(site_, index.type, kBytes);
+  abi::aicore_load_indices(site_, &dst_, &index, &params);
+  requireOneType();
+  abi::aicore_load_2d(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::load(const abi::Load2D &params) {
+  using enum abi::Type;
+  warnOfZero(site_, {params.repeatTimes});
+  requireOneType();
+  requireType(site_, dst_.type, {Int4, Int8, UInt8, Half, BFloat16, Int32, UInt32, Float});
+  abi::aicore_load_2d(site_, &dst_, &src_, &params);
+}
+
+#define AICORE_LOAD(Params, entry, ...)                                                                                \
+  void MoveRequest::load(const abi::Params &params) {                                                                  \
+    warnOfZero(site_, {__VA_ARGS__});                                                                                  \
+    requireOneType();                                                                                                  \
+    abi::entry(site_, &dst_, &src_, &params);                                                                          \
+  }
+AICORE_LOAD(LoadTransposed, aicore_load_transposed)
+AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
+#undef AICORE_LOAD
+
+/// A pointer to void has its mode's type. Some prototypes have types for which their page names no mode.
+void MoveRequest::chooseResultType(abi::QuantMode mode) {
+  using enum abi::Type;
+  // For the modes that have a scale, two by two.
+  constexpr abi::Type kScaled[]{Half, Int8, Int8, Fp8E4M3, HiFloat8, HiFloat8, BFloat16, Half, BFloat16, Float};
+  if (isDstVoid_) {
+    dst_.type = mode >= abi::DEQF16    ? kScaled[(mode - abi::DEQF16) / 2]
+                : mode == abi::NoQuant ? src_.type
+                : mode == abi::F322F16 ? Half
+                                       : BFloat16;
+    dst_.elementBytes = dst_.type == Float || dst_.type == Int32     ? 4
+                        : dst_.type == Half || dst_.type == BFloat16 ? 2
+                                                                     : 1;
+  }
+  const bool isFromInteger = src_.type == Int32;
+  if (takesNewerForms() ? dst_.type == Fp8E5M2 || (isFromInteger && (dst_.type == Fp8E4M3 || dst_.type == HiFloat8))
+                        : isFromInteger && dst_.type == Int16)
+    refuse(site_, "between these types");
+}
+
+void MoveRequest::drain(const Drain &drain) {
+  using enum abi::OutputLayout;
+  warnOfZero(site_, {drain.columns, drain.rows});
+  if (drain.quantisation > abi::VQF322F32_PRE) refuse(site_, "in this mode of quantisation");
+  if (drain.relu > 1) refuse(site_, "with a ReLU other than the plain one");
+  const auto mode = static_cast<abi::QuantMode>(drain.quantisation);
+  chooseResultType(mode);
+  if (drain.toRowMajor) requireRange(site_, "m_size", drain.rows, 0, 8192);
+  const abi::Fixpipe params{drain.columns,  drain.rows,           drain.srcStride, drain.dstStride, drain.relu, mode, 0,
+                            drain.unitFlag, drain.splitsChannels, drain.bothCores, drain.subBlock};
+  abi::FixpipeCall call{&params, drain.isNewer ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
+                        drain.toColumnMajor ? COLUMN_MAJOR
+                        : drain.toRowMajor  ? ROW_MAJOR
+                                            : NZ,
+                        nullptr};
+  if (drain.toColumnMajor) call.srcRowStep = field(registersOf(site_).channelLayout, 3);
+  abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
+  if (mode >= abi::VDEQF16 && mode % 2 == 0) {
+    scales.offset = static_cast<int64_t>(registersOf(site_).scaleTable);
+    if (scales.offset % 128 != 0) refuse(site_, "with scales at an address that is not a multiple of 128");
+    call.scales = &scales;
+  }
+  abi::aicore_fixpipe(site_, &dst_, &src_, &call);
+}
+
+void requireFactor(Site site, Pointer a, bool isOfInt4) {
+  if (isOfInt4) requireType(site, a.type, {abi::Type::Int4});
+  else if (a.type == abi::Type::Int4) fail(site, abi::Fault::WrongType, "{} does not take int4b_t", "Use asc_mmad_s4.");
+}
+
+void requireFiniteFactors(Site site, uint64_t bits) {
+  constexpr uint64_t kExponentBits = 0x7f800000;
+  abi::aicore_hint(site, 0);
+  if ((~bits & kExponentBits) == 0 || (~bits >> 32 & kExponentBits) == 0)
+    fail(site, abi::Fault::ParameterRange, "a factor of {} is infinite or NaN");
+}
+
+void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
+  const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
+                    right = tensorAt(site, b, Memory::L0B);
+  // The page's own example does this.
+  if (kind == abi::Product::Scaled && params.disableGemv == 0 && params.m > 1)
+    warnOfValue(site, "left_height, unless disable_gemv is set,", params.m, "1");
+  abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params, kind);
+}
+
+void *inBiasTable(Site site, uint64_t address) {
+  if (address % 64 != 0) refuse(site, "to an address that is not a multiple of 64");
+  return reinterpret_cast<void *>(address);
+}
+
+void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params) {
+  const abi::Tensor matrix = tensorAt(site, reinterpret_cast<Small<abi::Type::Fp8E4M3> *>(address * 16), memory),
+                    scales = tensorAt(site, src, Memory::L1);
+  abi::aicore_load_scales(site, &matrix, &scales, &params);
 }
 
 void MoveRequest::load(const abi::Load2DV2 &params) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "aicore/ascendc/cube.h"
 #include "aicore/simt/abi.h"
 #include "checks.h"
 
@@ -15,13 +14,6 @@ void retype(abi::Tensor &tensor, int64_t elementBytes) {
   using enum abi::Type;
   tensor.type = elementBytes == 1 ? UInt8 : elementBytes == 2 ? UInt16 : UInt32;
   tensor.elementBytes = static_cast<uint16_t>(elementBytes);
-}
-
-void requireBursts(Site site, const abi::Bursts &bursts) {
-  requireRange(site, "n_burst", bursts.count, 0, kMostBursts);
-  requireRange(site, "len_burst", bursts.length, 0, UINT16_MAX);
-  requireRange(site, "src_gap", bursts.srcGap, 0, UINT16_MAX);
-  requireRange(site, "dst_gap", bursts.dstGap, 0, UINT16_MAX);
 }
 
 constexpr int64_t kFirstTrimmingMode = 6;
@@ -75,17 +67,34 @@ MoveRequest::MoveRequest(Site site, Pointer dst, Memory to, Pointer src, Memory 
 
 /// For a function that takes any pointers. They keep their type only where it fits.
 void MoveRequest::takeAsBytes(int64_t bytes) {
-  const bool isPlain = dst_.type <= abi::Type::Double;
+  const bool isPlain = dst_.type <= abi::Type::Double && dst_.type != abi::Type::UInt8;
   const auto isAligned = [](const abi::Tensor &each) {
     return reinterpret_cast<uintptr_t>(each.origin) % each.elementBytes == 0;
   };
   if (isPlain && dst_.type == src_.type && bytes % dst_.elementBytes == 0 && isAligned(dst_) && isAligned(src_)) return;
-  retype(dst_, 1);
-  retype(src_, 1);
+  takeAsUnsigned(1);
+  // An atomic mode says what the bytes are.
+  if (dst_.position != abi::Position::GM) return;
+  const auto [type, size] = atomicTypeOf(site_);
+  if (type == abi::Type::Other || bytes % size != 0) return;
+  dst_.type = src_.type = type, dst_.elementBytes = src_.elementBytes = size;
+}
+
+void MoveRequest::takeAsUnsigned(int64_t elementBytes) {
+  retype(dst_, elementBytes);
+  retype(src_, elementBytes);
 }
 
 void MoveRequest::requireOneType() const {
   if (dst_.type != src_.type) failMixedTypes(site_);
+}
+
+void MoveRequest::requireBursts(const abi::Bursts &bursts) const {
+  warnOfZero(site_, {bursts.count, bursts.length});
+  requireRange(site_, "n_burst", bursts.count, 0, kMostBursts);
+  requireRange(site_, "len_burst", bursts.length, 0, UINT16_MAX);
+  requireRange(site_, "src_gap", bursts.srcGap, 0, UINT16_MAX);
+  requireRange(site_, "dst_gap", bursts.dstGap, 0, UINT16_MAX);
 }
 
 void MoveRequest::blocks(int64_t bytes) {
@@ -106,8 +115,7 @@ void MoveRequest::bursts(const abi::Bursts &bursts) {
 void MoveRequest::padded(const abi::Bursts &bursts, int64_t left, int64_t right, int64_t elementBytes) {
   warnOfZero(site_, {bursts.count, bursts.length});
   if (elementBytes == 0) takeAsBytes(left != 0 || right != 0 ? 0 : bursts.length);
-  else if (dst_.type != src_.type || dst_.elementBytes != elementBytes)
-    retype(dst_, elementBytes), retype(src_, elementBytes);
+  else if (dst_.type != src_.type || dst_.elementBytes != elementBytes) takeAsUnsigned(elementBytes);
   if (dst_.position == abi::Position::GM && (left != 0 || right != 0)) {
     requireRange(site_, "left_padding_num", left, 0, kBlockBytes / dst_.elementBytes);
     requireRange(site_, "right_padding_num", right, 0, kBlockBytes / dst_.elementBytes);
@@ -196,47 +204,58 @@ void MoveRequest::padWithFirst(const abi::Repeat &bursts, int64_t bytes, const a
 }
 
 void MoveRequest::repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride) {
-  using enum abi::Piece::Kind;
   constexpr int64_t kWidest = (1 << 21) - 1;
   requireRange(site_, "pad_func_mode", mode, 0, std::ssize(kDataBytes) - 1);
-  const bool trims = mode >= kFirstTrimmingMode, pads = mode != 0 && !trims, isNewer = takesNewerForms();
+  const bool trims = mode >= kFirstTrimmingMode, pads = mode != 0 && !trims;
   warnOfZero(site_, {count, length});
-  requireRange(site_, "n_burst", count, 0, isNewer ? kWidest : kMostBursts);
-  requireRange(site_, "len_burst", length, 0, pads ? 1 : isNewer ? kWidest : 65535);
-  if (count == 0 || length == 0) return;
-  if (count == 1) srcStride = dstStride = length;
+  requireRange(site_, "n_burst", count, 0, kWidest);
+  requireRange(site_, "len_burst", length, 0, pads ? 1 : kWidest);
+  if (count <= 1) srcStride = dstStride = length;
   if (!pads) requireRange(site_, "src_stride", srcStride, 0, int64_t{1} << 35);
   if (!trims) {
     abi::aicore_require_range(site_, "dst_stride", dstStride, length, kWidest,
                               "It counts blocks, from the start of one burst to the start of the next.");
   }
-  const int64_t data = kDataBytes[mode];
-  if (mode == 0) takeAsBytes(kBlockBytes);
-  else retype(dst_, mode == 1 || trims ? 1 : 2), retype(src_, dst_.elementBytes);
-  const abi::Repeat bursts{count, trims ? length * data : dstStride * kBlockBytes,
-                           pads ? data : srcStride * kBlockBytes};
-  const abi::Piece pieces[]{trims ? abi::Piece{Copied, &src_, 0, data, {{length, data, kBlockBytes}, bursts}}
-                                  : abi::Piece{Copied, &src_, 0, length * data, {bursts}},
-                            {Padding, nullptr, data, kBlockBytes - data, {bursts}}};
-  abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, pads ? 2 : 1);
+  const int64_t data = length * kDataBytes[mode];
+  repad(mode, length, {count, trims ? data : dstStride * kBlockBytes, pads ? data : srcStride * kBlockBytes});
+}
+
+void MoveRequest::repadded(int64_t mode, const abi::Bursts &bursts) {
+  requireBursts(bursts);
+  const int64_t whole = bursts.length * kBlockBytes, data = bursts.length * kDataBytes[mode];
+  const bool trims = mode >= kFirstTrimmingMode;
+  repad(mode, bursts.length,
+        {bursts.count, (trims ? data : whole) + bursts.dstGap * kBlockBytes,
+         (trims ? whole : data) + bursts.srcGap * kBlockBytes});
 }
 
 void MoveRequest::repadded(int64_t mode, int64_t bytes) {
-  const bool trims = mode >= kFirstTrimmingMode;
-  const int64_t unit = trims ? kBlockBytes : kDataBytes[mode];
+  const int64_t unit = mode >= kFirstTrimmingMode ? kBlockBytes : kDataBytes[mode];
   requireMultiple(site_, "size", bytes, unit);
-  repadded(mode, trims ? 1 : bytes / unit, trims ? bytes / unit : 1, 1, 1);
+  repadded(mode, {1, bytes / unit, 0, 0});
 }
 
-void MoveRequest::loadColumns(const abi::Load2DV2 &params, int64_t compression) {
-  requireRange(site_, "m_step", params.mStep, 1, 1);
-  if (compression != 0) refuse(site_, "with decomp_mode");
-  // Its page gives the source no stride.
-  if (params.kStartPosition != 0 || params.kStep > 1) refuse(site_, "beyond the first column of fractals");
-  // Any other pointers take the prototype for void.
-  if (dst_.type != src_.type || (kMovable >> static_cast<int>(dst_.type) & 1) == 0 || dst_.type == abi::Type::Fp8E8M0)
-    retype(dst_, 1), retype(src_, 1);
-  load(params);
+/// Each burst has `blocks` blocks on the side where they are whole.
+void MoveRequest::repad(int64_t mode, int64_t blocks, const abi::Repeat &bursts) {
+  using enum abi::Piece::Kind;
+  if (bursts.count == 0 || blocks == 0) return;
+  if (mode == 0) return wholeBlocks(blocks, bursts);
+  const bool trims = mode >= kFirstTrimmingMode;
+  takeAsUnsigned(mode == 1 || trims ? 1 : 2);
+  const int64_t data = kDataBytes[mode];
+  const abi::Repeat each{blocks, trims ? data : kBlockBytes, trims ? kBlockBytes : data};
+  const abi::Piece pieces[]{{Copied, &src_, 0, data, {each, bursts}},
+                            {Padding, nullptr, data, kBlockBytes - data, {each, bursts}}};
+  abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, trims ? 1 : 2);
+}
+
+void MoveRequest::wholeBlocks(int64_t blocks, const abi::Repeat &bursts) {
+  takeAsBytes(kBlockBytes);
+  // With no bursts, the copy only checks the alignment of its pointers.
+  const abi::Bursts none{0, 0, 0, 0};
+  abi::aicore_copy_bursts(site_, &dst_, &src_, &none);
+  const abi::Piece piece{abi::Piece::Kind::Copied, &src_, 0, blocks * kBlockBytes, {bursts}};
+  abi::aicore_move_pieces(site_, &dst_, dst_.position, &piece, 1);
 }
 
 MoveRequest &MoveRequest::toCore(bool isSecond) {
@@ -246,164 +265,6 @@ MoveRequest &MoveRequest::toCore(bool isSecond) {
 
 void MoveRequest::dimensions(std::span<const abi::Dimension> dimensions, const uint64_t *padding) {
   abi::aicore_copy_dimensions(site_, &dst_, &src_, dimensions.data(), std::ssize(dimensions), padding);
-}
-
-void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
-  warnOfZero(site_, {bursts.count, bursts.length});
-  if (widens) {
-    if (src_.type != abi::Type::BFloat16) src_.type = abi::Type::Half, src_.elementBytes = 2;
-    dst_ = sdk::viewAs<float>(dst_);
-  } else {
-    takeAsBytes(kBlockBytes);
-  }
-  if (!takesNewerForms() || bursts.length % 2 == 0) return abi::aicore_copy_bursts(site_, &dst_, &src_, &bursts);
-  // The twin takes only an even length, but this page's example has an odd one.
-  requireBursts(site_, bursts);
-  requireMultiple(site_, "len_burst", bursts.length, 2, abi::Outcome::Warning);
-  for (int64_t i = 0; i < bursts.count; ++i) {
-    abi::aicore_copy_count(site_, &dst_, &src_, bursts.length * kBlockBytes / dst_.elementBytes);
-    dst_.offset += (bursts.length * (widens ? 2 : 1) + bursts.dstGap) * kBlockBytes;
-    src_.offset += (bursts.length + bursts.srcGap) * kBlockBytes;
-  }
-}
-
-void MoveRequest::toL0C(const abi::Bursts &bursts) {
-  warnOfZero(site_, {bursts.count, bursts.length});
-  requireBursts(site_, bursts);
-  requireType(site_, src_.type, kReals | kBFloat | kWords);
-  if (src_.type == abi::Type::Float) requireType(site_, dst_.type, kReals | kBFloat);
-  else requireOneType();
-  if (bursts.count != 0 && bursts.length != 0) abi::aicore_copy_to_l0c(site_, &dst_, &src_, &bursts);
-}
-
-void MoveRequest::toFractals(const abi::Nd2Nz &params) {
-  requireOneType();
-  abi::aicore_copy_nd2nz(site_, &dst_, &src_, &params);
-}
-
-void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, int64_t matrixStride, bool smallC0,
-                             bool isColumnMajor) {
-  const uint64_t layout = registersOf(site_).nzLayout;
-  const int64_t bytes = dst_.elementBytes;
-  if (layout == 0)
-    fail(site_, abi::Fault::ParameterRange, "{} has no layout for its destination",
-         "Call asc_set_gm2l1_nz_para first.");
-  if (rowStride % bytes != 0 || matrixStride % bytes != 0)
-    fail(site_, abi::Fault::Misaligned, "a stride of {} is not a whole number of elements", "They count bytes.");
-  const abi::Nd2Nz p{field(layout, 0),  rows,
-                     columns,           matrixStride / bytes,
-                     rowStride / bytes, field(layout, 2),
-                     field(layout, 1),  field(layout, 3) * kBlockBytes / bytes};
-  requireOneType();
-  requirePlainType(site_, dst_.type);
-  // It moves 8-bit floats as any other bytes.
-  if (isColumnMajor && dst_.type >= abi::Type::Fp8E4M3 && bytes == 1) retype(dst_, 1), retype(src_, 1);
-  const auto byColumns = std::bit_cast<abi::Dn2Nz>(p);
-  if (smallC0) sdk::cube::copyToSmallC0(site_, dst_, src_, p, isColumnMajor);
-  else if (isColumnMajor) abi::aicore_copy_dn2nz(site_, &dst_, &src_, &byColumns);
-  else abi::aicore_copy_nd2nz(site_, &dst_, &src_, &p);
-}
-
-void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
-  const abi::Tensor index = tensorAt(site_, indices, Memory::L1);
-  abi::aicore_load_indices(site_, &dst_, &index, &params);
-  requireOneType();
-  abi::aicore_load_2d(site_, &dst_, &src_, &params);
-}
-
-void MoveRequest::load(const abi::Load2D &params) {
-  using enum abi::Type;
-  warnOfZero(site_, {params.repeatTimes});
-  requireOneType();
-  requireType(site_, dst_.type, {Int4, Int8, UInt8, Half, BFloat16, Int32, UInt32, Float});
-  abi::aicore_load_2d(site_, &dst_, &src_, &params);
-}
-
-#define AICORE_LOAD(Params, entry, ...)                                                                                \
-  void MoveRequest::load(const abi::Params &params) {                                                                  \
-    warnOfZero(site_, {__VA_ARGS__});                                                                                  \
-    requireOneType();                                                                                                  \
-    abi::entry(site_, &dst_, &src_, &params);                                                                          \
-  }
-AICORE_LOAD(LoadTransposed, aicore_load_transposed)
-AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
-#undef AICORE_LOAD
-
-/// A pointer to void has its mode's type. Some prototypes have types for which their page names no mode.
-void MoveRequest::chooseResultType(abi::QuantMode mode) {
-  using enum abi::Type;
-  // For the modes that have a scale, two by two.
-  constexpr abi::Type kScaled[]{Half, Int8, Int8, Fp8E4M3, HiFloat8, HiFloat8, BFloat16, Half, BFloat16, Float};
-  if (isDstVoid_) {
-    dst_.type = mode >= abi::DEQF16    ? kScaled[(mode - abi::DEQF16) / 2]
-                : mode == abi::NoQuant ? src_.type
-                : mode == abi::F322F16 ? Half
-                                       : BFloat16;
-    dst_.elementBytes = dst_.type == Float || dst_.type == Int32     ? 4
-                        : dst_.type == Half || dst_.type == BFloat16 ? 2
-                                                                     : 1;
-  }
-  const bool isFromInteger = src_.type == Int32;
-  if (takesNewerForms() ? dst_.type == Fp8E5M2 || (isFromInteger && (dst_.type == Fp8E4M3 || dst_.type == HiFloat8))
-                        : isFromInteger && dst_.type == Int16)
-    refuse(site_, "between these types");
-}
-
-void MoveRequest::drain(const Drain &drain) {
-  using enum abi::OutputLayout;
-  warnOfZero(site_, {drain.columns, drain.rows});
-  if (drain.quantisation > abi::VQF322F32_PRE) refuse(site_, "in this mode of quantisation");
-  if (drain.relu > 1) refuse(site_, "with a ReLU other than the plain one");
-  const auto mode = static_cast<abi::QuantMode>(drain.quantisation);
-  chooseResultType(mode);
-  if (drain.toRowMajor) requireRange(site_, "m_size", drain.rows, 0, 8192);
-  const abi::Fixpipe params{drain.columns,  drain.rows,           drain.srcStride, drain.dstStride, drain.relu, mode, 0,
-                            drain.unitFlag, drain.splitsChannels, drain.bothCores, drain.subBlock};
-  abi::FixpipeCall call{&params, drain.isNewer ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
-                        drain.toColumnMajor ? COLUMN_MAJOR
-                        : drain.toRowMajor  ? ROW_MAJOR
-                                            : NZ,
-                        nullptr};
-  if (drain.toColumnMajor) call.srcRowStep = field(registersOf(site_).channelLayout, 3);
-  abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
-  if (mode >= abi::VDEQF16 && mode % 2 == 0) {
-    scales.offset = static_cast<int64_t>(registersOf(site_).scaleTable);
-    if (scales.offset % 128 != 0) refuse(site_, "with scales at an address that is not a multiple of 128");
-    call.scales = &scales;
-  }
-  abi::aicore_fixpipe(site_, &dst_, &src_, &call);
-}
-
-void requireFactor(Site site, Pointer a, bool isOfInt4) {
-  if (isOfInt4) requireType(site, a.type, {abi::Type::Int4});
-  else if (a.type == abi::Type::Int4) fail(site, abi::Fault::WrongType, "{} does not take int4b_t", "Use asc_mmad_s4.");
-}
-
-void requireFiniteFactors(Site site, uint64_t bits) {
-  constexpr uint64_t kExponentBits = 0x7f800000;
-  abi::aicore_hint(site, 0);
-  if ((~bits & kExponentBits) == 0 || (~bits >> 32 & kExponentBits) == 0)
-    fail(site, abi::Fault::ParameterRange, "a factor of {} is infinite or NaN");
-}
-
-void multiply(Site site, Pointer c, Pointer a, Pointer b, const abi::Mmad &params, abi::Product kind) {
-  const abi::Tensor sum = tensorAt(site, c, Memory::L0C), left = tensorAt(site, a, Memory::L0A),
-                    right = tensorAt(site, b, Memory::L0B);
-  // The page's own example does this.
-  if (kind == abi::Product::Scaled && params.disableGemv == 0 && params.m > 1)
-    warnOfValue(site, "left_height, unless disable_gemv is set,", params.m, "1");
-  abi::aicore_mmad(site, &sum, &left, &right, nullptr, &params, kind);
-}
-
-void *inBiasTable(Site site, uint64_t address) {
-  if (address % 64 != 0) refuse(site, "to an address that is not a multiple of 64");
-  return reinterpret_cast<void *>(address);
-}
-
-void loadScales(Site site, uint64_t address, Memory memory, Pointer src, const abi::LoadScales &params) {
-  const abi::Tensor matrix = tensorAt(site, reinterpret_cast<Small<abi::Type::Fp8E4M3> *>(address * 16), memory),
-                    scales = tensorAt(site, src, Memory::L1);
-  abi::aicore_load_scales(site, &matrix, &scales, &params);
 }
 
 } // namespace aicore::pointers

@@ -14,8 +14,8 @@ using abi::AtomicChange;
 using abi::Type;
 
 /// By their code in the control register.
-constexpr Type kAtomicTypes[]{Type::Other, Type::Float, Type::Half,     Type::Int16,
-                              Type::Int32, Type::Int8,  Type::BFloat16, Type::Other};
+constexpr AtomicType kAtomicTypes[]{{Type::Other, 1}, {Type::Float, 4}, {Type::Half, 2},     {Type::Int16, 2},
+                                    {Type::Int32, 4}, {Type::Int8, 1},  {Type::BFloat16, 2}, {Type::Other, 1}};
 constexpr int kFirstAtomicBit = 6, kLastAtomicBit = 10, kCachesUb = 49;
 constexpr int64_t kBlockMode = 2, kPairMode = 4;
 /// That mode has counters of its own, and a core sets others than it waits for.
@@ -80,11 +80,15 @@ CoreRegisters &registersOf(Site site) {
   return byCore[abi::aicore_core_index(site)];
 }
 
+AtomicType atomicTypeOf(Site site) {
+  return kAtomicTypes[abi::aicore_control(site, abi::ControlAccess::ReadAtomicMode, kFirstAtomicBit,
+                                          kFirstAtomicBit + 2, 0)];
+}
+
 void setAtomicOperation(Site site, AtomicChange operation) {
   registersOf(site).atomicOperation = operation == AtomicChange::Off ? AtomicChange::Add : operation;
   if (operation == AtomicChange::Off) return abi::aicore_atomic_mode(site, operation, Type::Other);
-  const Type type =
-      kAtomicTypes[abi::aicore_control(site, abi::ControlAccess::Read, kFirstAtomicBit, kFirstAtomicBit + 2, 0)];
+  const Type type = atomicTypeOf(site).type;
   if (type != Type::Other) abi::aicore_atomic_mode(site, operation, type);
 }
 
@@ -93,7 +97,7 @@ void setAtomicType(Site site, Type type) { abi::aicore_atomic_mode(site, registe
 void setStoreAtomic(Site site, int64_t code, int64_t operation) {
   abi::aicore_require_range(site, "type", code, 0, 6, "");
   abi::aicore_require_range(site, "op", operation, 0, 0, "");
-  abi::aicore_atomic_mode(site, code == 0 ? AtomicChange::Off : AtomicChange::Add, kAtomicTypes[code]);
+  abi::aicore_atomic_mode(site, code == 0 ? AtomicChange::Off : AtomicChange::Add, kAtomicTypes[code].type);
 }
 
 void setNewerStoreAtomic(Site site, int64_t code, int64_t operation) {

@@ -49,6 +49,8 @@ void copyBlocks(Site site, MoveRequest request, int64_t bytes);
 /// The 950's pages ask for that multiple here too, though every chip copies all the bytes.
 void copyBytes(Site site, MoveRequest request, int64_t bytes);
 void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts);
+/// For a parameter that a page of the 910b counts in blocks, although the instruction behind it does not.
+void warnOfUnit(Site site, const char *parameter, int64_t unitBytes);
 /// Holds the pointers to the types of their pages.
 MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory from, CacheMode cache = 0);
 void copyDimensions(Site site, Pointer dst, Pointer src, const int64_t (&sizes)[5], int64_t left, int64_t right,
@@ -89,14 +91,15 @@ inline void asc_copy_ub2l1(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
   AICORE_BETWEEN(asc_copy_ub2l1, L1, UB).bursts({count, length, srcGap, dstGap});
 }
 
-#define AICORE_PADDED(name, to, from)                                                                                  \
+#define AICORE_PADDED(name, to, from, gapInGm)                                                                         \
   inline void name(AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, int64_t srcGap,             \
                    int64_t dstGap, AICORE_AT) {                                                                        \
     aicore::pointers::requireOlderForm(at(#name));                                                                     \
+    if (count > 1 && gapInGm != 0) aicore::pointers::warnOfUnit(at(#name), "the gap in GM", 1);                        \
     AICORE_UNALIGNED(at(#name), to, from).padded({count, bytes, srcGap, dstGap}, left, right);                         \
   }
-AICORE_PADDED(asc_copy_gm2ub_align, UB, GM)
-AICORE_PADDED(asc_copy_ub2gm_align, GM, UB)
+AICORE_PADDED(asc_copy_gm2ub_align, UB, GM, srcGap)
+AICORE_PADDED(asc_copy_ub2gm_align, GM, UB, dstGap)
 #undef AICORE_PADDED
 
 inline void asc_copy_gm2ub_align(AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right,

@@ -59,7 +59,7 @@ AICORE_AND_SYNC(
   AICORE_AND_SYNC(asc_copy_gm2l1_pad##mode, (AICORE_ENDS, int64_t bytes),                                              \
                   AICORE_MOVE_BETWEEN(L1, GM).repadded(mode, bytes))                                                   \
   inline void asc_copy_gm2l1_pad##mode(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {                                        \
-    AICORE_BETWEEN(asc_copy_gm2l1_pad##mode, L1, GM).repadded(mode, count, length, length + srcGap, length + dstGap);  \
+    AICORE_BETWEEN(asc_copy_gm2l1_pad##mode, L1, GM).repadded(mode, {count, length, srcGap, dstGap});                  \
   }
 AICORE_REPADDED(1)
 AICORE_REPADDED(2)
@@ -157,18 +157,14 @@ AICORE_BIT_FIELDS(asc_load3d_v2_config, ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE, uint
                   rpt_mode : 1, reserved2 : 39)
 
 namespace aicore::pointers {
-inline abi::FeatureMap featureMapOf(const asc_l13d_fmatrix_config &image) {
-  return {{image.padding_left_size, image.padding_right_size, image.padding_top_size, image.padding_bottom_size},
-          image.l1_height,
-          image.l1_width};
-}
+void setFeatureMap(Site site, const asc_l13d_fmatrix_config &image, bool isOfRightMatrix);
 } // namespace aicore::pointers
 
 inline void asc_set_l13d_fmatrix(const asc_l13d_fmatrix_config &image, AICORE_AT) {
-  aicore::sdk::cube::setFeatureMap(at("asc_set_l13d_fmatrix"), aicore::pointers::featureMapOf(image), false);
+  aicore::pointers::setFeatureMap(at("asc_set_l13d_fmatrix"), image, false);
 }
 inline void asc_set_l13d_fmatrix_b(const asc_l13d_fmatrix_config &image, AICORE_AT) {
-  aicore::sdk::cube::setFeatureMap(at("asc_set_l13d_fmatrix_b"), aicore::pointers::featureMapOf(image), true);
+  aicore::pointers::setFeatureMap(at("asc_set_l13d_fmatrix_b"), image, true);
 }
 inline void asc_set_l13d_size(int64_t boundary, AICORE_AT) {
   if (boundary != 0) AICORE_ABI_CALL(require_range, asc_set_l13d_size, "the boundary", boundary, 1024, UINT32_MAX, "");
@@ -217,11 +213,11 @@ AICORE_AND_SYNC(asc_copy_l12bt, (uint64_t address, AICORE_POINTER src, int64_t b
                 AICORE_MOVE_BETWEEN(Bias, L1).blocks(bytes))
 inline void asc_copy_l12bt(uint64_t address, AICORE_POINTER src, bool widens, AICORE_BURSTS, AICORE_AT) {
   void *dst = aicore::pointers::inBiasTable(at("asc_copy_l12bt"), address);
-  AICORE_BETWEEN(asc_copy_l12bt, Bias, L1).toBias(widens, {count, length, srcGap, dstGap});
+  AICORE_BETWEEN(asc_copy_l12bt, Bias, L1).toTable(widens, {count, length, srcGap, dstGap});
 }
 AICORE_AND_SYNC(asc_copy_l12fb, (AICORE_ENDS, int64_t bytes), AICORE_MOVE_BETWEEN(Scales, L1).blocks(bytes))
 inline void asc_copy_l12fb(AICORE_ENDS, AICORE_BURSTS, AICORE_AT) {
-  AICORE_BETWEEN(asc_copy_l12fb, Scales, L1).bursts({count, length, srcGap, dstGap});
+  AICORE_BETWEEN(asc_copy_l12fb, Scales, L1).toTable(false, {count, length, srcGap, dstGap});
 }
 
 #define AICORE_FACTORS AICORE_POINTER c, AICORE_POINTER a, AICORE_POINTER b, int64_t m, int64_t k, int64_t n

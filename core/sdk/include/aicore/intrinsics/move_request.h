@@ -46,6 +46,8 @@ public:
   /// Into L1, as pad_func_mode says: modes 1 to 5 pad 1 to 16 bytes to a block, and 6 to 8 keep 4 to 16 of each block.
   /// The strides count blocks, from start to start.
   void repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride);
+  /// The 910b's form of those modes, whose gaps count blocks.
+  void repadded(int64_t mode, const abi::Bursts &bursts);
   /// The same for `bytes` of the source.
   void repadded(int64_t mode, int64_t bytes);
   /// The 950's fractals from GM.
@@ -53,7 +55,10 @@ public:
   /// Into the UB of that vector core.
   MoveRequest &toCore(bool isSecond);
   void dimensions(std::span<const abi::Dimension> dimensions, const uint64_t *padding);
+  /// In the units of DataCopy.
   void toBias(bool widens, const abi::Bursts &bursts);
+  /// Into the bias table or the Fixpipe buffer, as the C API's pages allow.
+  void toTable(bool widens, const abi::Bursts &bursts);
   void toL0C(const abi::Bursts &bursts);
   void toFractals(const abi::Nd2Nz &params);
   /// The 950's form, whose strides count bytes, and whose destination is described by a register.
@@ -73,7 +78,12 @@ private:
   bool isDstVoid_;
 
   void takeAsBytes(int64_t bytes);
+  void takeAsUnsigned(int64_t elementBytes);
+  void takeAsWidened();
   void requireOneType() const;
+  void requireBursts(const abi::Bursts &bursts) const;
+  void wholeBlocks(int64_t blocks, const abi::Repeat &bursts);
+  void repad(int64_t mode, int64_t blocks, const abi::Repeat &bursts);
   void storeOneByOne(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride);
   void padWithFirst(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding, int64_t paddedBytes,
                     const abi::LoopLevel (&loops)[2]);

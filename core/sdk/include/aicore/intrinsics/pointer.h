@@ -94,6 +94,13 @@ struct CoreRegisters {
 };
 CoreRegisters &registersOf(Site site);
 
+struct AtomicType {
+  abi::Type type;
+  uint8_t bytes;
+};
+/// Of the copies into GM. It is Other while they are not atomic.
+AtomicType atomicTypeOf(Site site);
+
 /// For a form of a function that only one chip has.
 void requireOlderForm(Site site);
 void requireNewerForm(Site site);
