@@ -27,7 +27,7 @@ test('tensors print as lists, in a shape or by blocks, and go to files', async (
       PrintTimeStamp(65536);
     }
     int main() { kernel<<<1>>>(); }`;
-  const { report, written } = await runFiles({ 'main.asc': source });
+  const { report, written } = await runFiles({ 'main.asc': source }, { defines: ['ASCENDC_CPU_DEBUG'] });
   const lines = [
     'DumpTensor: desc=5, addr=0x100, data_type=float16, position=UB, dump_size=2, block 0, main.asc:8',
     '[0.500000, 0.500000]',
@@ -75,4 +75,11 @@ test("a program's own min, AlignUp and Ceil are preferred to the device's", asyn
     using namespace std;
     int main() { printf("%d %d %d %d %d", min(7, 8u), Ceil(7, 8), AlignUp(7u, 8), max(4, 2), max(5, 2u)); }`;
   assertPrints(await runSource(source), '1 2 3 4 5');
+});
+
+test('ASCENDC_DUMP=0 silences the device, and not the host', async () => {
+  const source = `__global__ __vector__ void kernel() { printf("device "); }
+    int main() { kernel<<<1>>>(); printf("host"); }`;
+  assertPrints(await runSource(source), 'device host');
+  assertPrints(await runSource(source, { defines: ['ASCENDC_DUMP=0'] }), 'host');
 });

@@ -144,13 +144,13 @@ test("SIMT's functions in scalar code need a chip with SIMT, and those that scal
   const copied = await runSource(calling('sizeof(n) + [](hifloat8x2_t pair) { return sizeof pair; }(hifloat8x2_t())'), {
     chip: '950',
   });
-  assertPrints(copied, '6');
+  assertPrints(copied, '6\n');
   const shared = await runSource(calling('min(n, 3) + max(n, 3) + abs(-n) + sqrt(x)'), { chip: '910b' });
   assert.deepEqual([shared.status, shared.stdout], ['ok', '19\n']);
 });
 
 test('a kernel of threads has their mathematics, although it never asks which thread it is', async () => {
-  const source = `__global__ void kernel(float x) { printf("%f\\n", cospif(x) * ::cospif(2 * x)); }
+  const source = `__global__ void kernel(float x) { printf("%f", cospif(x) * ::cospif(2 * x)); }
     int main() { kernel<<<1, 1, 0, nullptr>>>(1.0f); }`;
   assertPrints(await runSource(source, { chip: '950' }), '-1.000000');
 });

@@ -87,8 +87,22 @@ test('proposals are sorted under their names from 2023', async () => {
 test('a Layout may leave its arguments to MakeLayout', async () => {
   const source = `__global__ __vector__ void kernel() {
       AscendC::Layout layout = MakeLayout(MakeShape(2, 3), MakeStride(3, 1));
-      printf("%d\\n", int(Std::get<1>(layout.GetShape())));
+      printf("%d", int(Std::get<1>(layout.GetShape())));
     }
     int main() { kernel<<<1>>>(); }`;
   assertPrints(await runSource(source), '3');
+});
+
+test('a tensor of the Tensor API is indexed by a coordinate, and through its engine', async () => {
+  const source = `#include "tensor_api/tensor.h"
+    __global__ __cube__ void kernel(__gm__ float *data) {
+      auto tensor = Te::MakeTensor(Te::MakeMemPtr(data), Te::MakeLayout(Te::MakeShape(2, 3), Te::MakeStride(3, 1)));
+      printf("%f %f", tensor[Te::MakeCoord(1, 2)], tensor.Engine().Begin()[1]);
+    }
+    int main() {
+      auto *data = (float *)GmAlloc(32);
+      for (int i = 0; i < 8; ++i) data[i] = i;
+      kernel<<<1>>>(data);
+    }`;
+  assertPrints(await runSource(source, { chip: '950' }), '5.000000 1.000000');
 });

@@ -48,7 +48,10 @@ const SOUND = [
   [`${IN_S} bump<<<1, nullptr, t>>>(other); aclrtSynchronizeDevice(); aclrtFree(gm);`, ''],
   [`${IN_S} bump<<<1, nullptr, t>>>(gm + 32); aclrtDestroyStream(s); aclrtDestroyStream(t); aclrtFree(gm);`, ''],
   [`${SEND} printf("%d", host[7]); ${WAIT}`, '7'],
-  [`ICPU_RUN_KF(bump, 1, gm); ${COPY_BACK} printf("%d", host[0]);`, '1'],
+  [
+    `gm = (int *)AscendC::GmAlloc(256); memset(gm, 0, 256); ICPU_RUN_KF(bump, 1, gm); printf("%d", gm[0]); AscendC::GmFree(gm);`,
+    '1',
+  ],
   [`aclrtMemcpy2dAsync(host, 32, gm, 64, 8, 4, OUT, s); printf("%d", host[2]); ${WAIT}`, '2'],
   [
     `aclrtMemcpy2d(gm, 8, host, 32, 8, 3, IN); ${COPY_BACK} for (int i = 0; i < 7; ++i) printf("%d ", host[i]);`,

@@ -25,6 +25,7 @@ struct Access {
     bool isDoubtful : 1 = false;
     /// An Mmad so small that the next can start before it ends.
     bool isBrief : 1 = false;
+    bool isCopy : 1 = false;
 
     bool operator==(const Traits &) const = default;
   };

@@ -69,6 +69,7 @@ void Races::onInstruction(const Instruction &instruction) {
                 isScalar ? 0 : instruction.turn,
                 {}};
   access.traits.usesPointer = usesPointer(instruction);
+  access.traits.isCopy = instruction.kind() == InstructionKind::Copy;
   access.traits.hasUnitFlag = instruction.hasUnitFlag;
   access.traits.isBrief =
       instruction.kind() == InstructionKind::Matrix && instruction.writes.front().footprint.bytes() < kBriefMmadBytes;
@@ -298,10 +299,9 @@ std::optional<Severity> Races::judgeOnePipe(const Conflict &conflict) const {
   switch (later.moment.pipe) {
   case Pipe::S: return std::nullopt;
   case Pipe::V: {
-    // The page of this call asks for a barrier even where the hardware orders the vector pipe.
-    const auto copiesOver = [&](const Access &access) {
-      return access.traits.usesPointer && access.traits.isWrite &&
-             findings_.api(access.site).starts_with("asc_copy_ub2ub");
+    // The page of asc_copy_ub2ub asks for a barrier even where the hardware orders the vector pipe.
+    const auto copiesOver = [](const Access &access) {
+      return access.traits.usesPointer && access.traits.isWrite && access.traits.isCopy;
     };
     if (chip.has(Feature::VectorFunctions) && copiesOver(earlier) && copiesOver(later)) return Severity::Warning;
     const bool compilerSees = findings_.settings.autoSync && !earlier.traits.usesPointer && !later.traits.usesPointer;
