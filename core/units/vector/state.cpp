@@ -83,7 +83,8 @@ void setAtomicMode(const Call &call, AtomicChange change, Type type) {
 int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit, int lastBit, int64_t value) {
   using enum abi::ControlAccess;
   const bool isWhole = call.has(Feature::WholeControlRegister);
-  requireChip(call, isWhole || access == ReadAtomicMode || (call.has(Feature::ControlRegister) && access != Reset));
+  requireChip(call, isWhole || access == ReadAtomicMode || access == WriteOverflow ||
+                        (call.has(Feature::ControlRegister) && access != Reset));
   call.requireRange("startBit", firstBit, 0, 63);
   call.requireRange("endBit", lastBit, firstBit, 63);
   const uint64_t field = bitsFrom(firstBit, lastBit);

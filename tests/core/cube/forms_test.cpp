@@ -104,6 +104,7 @@ TEST_CASE("the 310B multiplies, and its Fixpipe reaches GM and UB") {
 }
 
 TEST_CASE("the cube unit saturates when CTRL[48] is clear") {
+  for (const char *chip : {"310b", "310p"}) checkClean(runKernel([] { AscendCUtils::SetOverflow(0); }, chip));
   for (const int overflows : {0, 1}) {
     checkClean(runHost([&] {
       const auto c = global(std::vector<half>(256));

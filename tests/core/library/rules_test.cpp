@@ -121,3 +121,24 @@ TEST_CASE("the host's helpers answer as their pages say") {
   CHECK(!GetDeepNormTilingInfo(odd, shape, 65536, 4, false, false, deep));
   CHECK(!GetTopKMaxMinTmpSize(64, 1, 1, false, false, TopKMode::TOPK_NSMALL, true, ge::DT_FLOAT, kRadix, most, least));
 }
+
+TEST_CASE("a buffer below its helper's minimum is reported, even if the call could do with it") {
+  for (const int64_t lacking : {0, 32}) {
+    uint32_t most = 0, least = 0;
+    checkClean(runHost([&] { GetCoshMaxMinTmpSize(ge::Shape({64}), 4, false, most, least); }));
+    const auto report = runOn("910b", [&](Bench &bench) {
+      Cosh(bench.empty<float>(64), bench.holding<float>(Numbers(64, 1)), bench.buffer(least - lacking), 64);
+    });
+    if (lacking == 0) checkClean(report);
+    else checkRaises(report, Code::BufferCapacity, "its size helper asks for");
+  }
+}
+
+TEST_CASE("Broadcast repeats pairs of four-bit integers as bytes") {
+  checkClean(runOn("950", [](Bench &bench) {
+    const uint32_t from[]{1, 32}, to[]{2, 32};
+    const auto src = bench.holding<uint8_t>(Numbers(32, 0x7a)), dst = bench.empty<uint8_t>(64);
+    Broadcast<int4x2_t, 2, 0>(dst.ReinterpretCast<int4x2_t>(), src.ReinterpretCast<int4x2_t>(), to, from);
+    checkHolds(dst, Numbers(64, 0x7a));
+  }));
+}

@@ -14,7 +14,7 @@ enum class AtomicChange : uint8_t { Add, Max, Min, TypeOnly, Off, AddOfAnyType }
 enum class Saturation : uint8_t { FLOAT, CAST };
 /// The atomic mode can be read on a chip that hides the rest of the register. The C API writes more of
 /// its bits than SetCtrlSpr does.
-enum class ControlAccess : uint8_t { Read, Write, Reset, ReadAtomicMode, WriteForCApi };
+enum class ControlAccess : uint8_t { Read, Write, Reset, ReadAtomicMode, WriteOverflow, WriteForCApi };
 
 enum class LoopDirection : uint8_t { UB_TO_OUT, OUT_TO_UB, OUT_TO_L1 };
 struct LoopLevel {

@@ -55,11 +55,11 @@ inline constexpr int32_t DEFAULT_BLK_NUM = 8;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 
-/// Released kernels use it, and the manual has no page for it.
+/// It has no page of its own. That of Mmad shows SetOverflow, for every chip.
 struct AscendCUtils {
   static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * 8; }
   static void SetOverflow(uint64_t overflows, sdk::Caller at = {}) {
-    abi::aicore_control(at("SetOverflow"), abi::ControlAccess::Write, 48, 48, static_cast<int64_t>(overflows));
+    abi::aicore_control(at("SetOverflow"), abi::ControlAccess::WriteOverflow, 48, 48, static_cast<int64_t>(overflows));
   }
 };
 

@@ -4,6 +4,15 @@
 #include "aicore/library/abi.h"
 #include "aicore/library/forms.h"
 
+namespace aicore::sdk::library {
+
+/// The model has one type for int4b_t and for its pairs, which a call that only moves them takes as bytes.
+template <typename T> Tensor inWholeBytes(const Tensor &tensor) {
+  return std::is_same_v<T, int4x2_t> ? viewAs<uint8_t>(tensor) : tensor;
+}
+
+} // namespace aicore::sdk::library
+
 namespace AscendC {
 
 #define AICORE_OPERANDS const LocalTensor<T> &dst, const LocalTensor<T> &src
@@ -34,7 +43,9 @@ AICORE_FILL(InitGlobalMemory) // The older name.
   void Name(AICORE_OPERANDS, AICORE_SHAPES, BUFFER() sdk::Caller at = {}) {                                            \
     static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), "dim must be 1 or 2, and axis 0 or 1");          \
     AICORE_RESERVED(Name, isReuseSource);                                                                              \
-    sdk::library::broadcast(at(#Name), dst.view, src.view, buffer, {dim, dstShape, srcShape}, dim == 2 ? axis : -1);   \
+    sdk::library::broadcast(at(#Name), sdk::library::inWholeBytes<T>(dst.view),                                        \
+                            sdk::library::inWholeBytes<T>(src.view), buffer, {dim, dstShape, srcShape},                \
+                            dim == 2 ? axis : -1);                                                                     \
   }
 AICORE_BOTH_FORMS(AICORE_BROADCAST, Broadcast)
 AICORE_BOTH_FORMS(AICORE_BROADCAST, BroadCast) // The older name.
