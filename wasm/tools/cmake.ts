@@ -40,7 +40,9 @@ export function buildWithCmake(target: Target, goal = 'all'): void {
 /** Pointers keep their 64 bits, but a 32-bit memory is faster, and Node 20 has no other. */
 export function narrowMemory(built: string, output: string): void {
   const features = ['memory64', 'simd', 'exception-handling', 'bulk-memory', 'nontrapping-float-to-int'];
-  const options = [...features.map((name) => `--enable-${name}`), '--memory64-lowering', '--table64-lowering'];
+  // Functions of like names are alike, and compress better side by side.
+  const passes = ['--memory64-lowering', '--table64-lowering', '--reorder-functions-by-name'];
+  const options = [...features.map((name) => `--enable-${name}`), ...passes];
   mkdirSync(dirname(output), { recursive: true });
   command(process.execPath, ['node_modules/binaryen/bin/wasm-opt', ...options, built, '-o', output]);
 }

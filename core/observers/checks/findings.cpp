@@ -11,6 +11,16 @@ std::vector<CheckMaker> &registeredChecks() {
   return makers;
 }
 
+Findings::Known &Findings::find(const Code &code, SiteId first, SiteId second, bool isHarmless) {
+  return known_[{std::min(first, second), std::max(first, second), isHarmless, code}];
+}
+
+void Findings::keep(Known &known, Diagnostic diagnostic) { known.diagnostic = std::move(diagnostic); }
+
+void Findings::count(Known &known) {
+  if (std::exchange(known.step, step_) != step_) machine.diagnostics.add(known.diagnostic);
+}
+
 const SiteInfo &Findings::callOf(SiteId site, SiteId seenFrom) const {
   const Sites &sites = machine.sites;
   for (SiteId own = site;; own = *sites[own].caller) {

@@ -32,11 +32,9 @@ public:
   /// A harmless finding does not hide a later one that is not.
   template <typename Describe>
   void report(const Code &code, SiteId first, SiteId second, Describe describe, bool isHarmless = false) {
-    const auto [entry, isNew] =
-        known_.try_emplace({std::min(first, second), std::max(first, second), isHarmless, code});
-    Known &known = entry->second;
-    if (isNew) known.diagnostic = describe();
-    if (std::exchange(known.step, step_) != step_) machine.diagnostics.add(known.diagnostic);
+    Known &known = find(code, first, second, isHarmless);
+    if (known.step == 0) keep(known, describe());
+    count(known);
   }
 
   const std::string &api(SiteId site) const { return machine.sites[site].api; }
@@ -55,12 +53,17 @@ public:
 private:
   struct Known {
     Diagnostic diagnostic{Code::Trap};
-    uint64_t step = 0;
+    uint64_t step = 0; ///< 0 until it is described.
   };
 
   TensorNames &names_;
   std::map<std::tuple<SiteId, SiteId, bool, Code>, Known> known_;
   uint64_t step_ = 1;
+
+  // Out of line, since each finding of each check would carry a copy.
+  Known &find(const Code &code, SiteId first, SiteId second, bool isHarmless);
+  [[gnu::cold]] static void keep(Known &known, Diagnostic diagnostic);
+  void count(Known &known);
 };
 
 using CheckMaker = std::unique_ptr<Observer> (*)(Findings &);
