@@ -232,7 +232,7 @@ TEST_CASE("Xor and ReduceXorSum work on the bits") {
     Numbers a = bench.uniform(200, -150, 150), b = bench.uniform(200, -150, 150);
     const auto x = bench.holding<int16_t>(a), y = bench.holding<int16_t>(b), z = bench.empty<int16_t>(200);
     const Numbers expected = tabulated(200, [&](int64_t i) { return static_cast<int>(a[i]) ^ static_cast<int>(b[i]); });
-    Xor(z, x, y, bench.buffer(32), 200);
+    Xor(z, x, y, bench.buffer(1024), 200);
     checkHolds(z, expected);
     ReduceXorSum(z, x, y, 200);
     checkHolds(z, {std::accumulate(expected.begin(), expected.end(), 0.0)});

@@ -92,9 +92,9 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
   Scratch scratch(site, buffer, bytesIn(src.type, elements) + kLeastBufferBytes);
   expression.run(steps, body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
   scratch.warnIfShared();
-  if (buffer != nullptr && buffer->bytes > 0 && buffer->bytes < kLeastBufferBytes) {
+  if (buffer != nullptr && buffer->bytes > 0 && buffer->bytes < formula.leastBufferBytes) {
     abi::failWith(site, abi::Fault::BufferCapacity, "the buffer of {} has {} bytes, but its size helper asks for {}",
-                  {site->api, buffer->bytes, kLeastBufferBytes},
+                  {site->api, buffer->bytes, formula.leastBufferBytes},
                   "That is enough here, but may not be on the chip. Take the size from the helper.",
                   abi::Outcome::Warning);
   }

@@ -36,6 +36,8 @@ struct Formula {
   bool takesOnlyNd = false;
   /// The body gets what the destination holds, after the arguments.
   bool readsDst = false;
+  /// The least that either of its helpers on the host can ask for.
+  int64_t leastBufferBytes = kLeastBufferBytes;
 };
 
 constexpr abi::TypesByChip only950(uint32_t types) { return onChips(0, types); }

@@ -319,7 +319,7 @@ const Formula kLgamma{.types = kOfReals, .body = logGamma, .mayReuseSource = tru
     kDigamma{.types = kOfReals, .body = digamma, .mayReuseSource = true};
 const Formula kExp{kOfReals, seriesExp};
 const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType, InPlace::SeenInUse};
-const Formula kLog2{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log2e)};
+const Formula kLog2{.types = kOfReals, .body = AICORE_FORMULA(ln(x) * std::numbers::log2e), .leastBufferBytes = 0};
 const Formula kLog10{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log10e), kKeepsType};
 const Formula kPower{.types = onChips(kReals | setOf(Type::Int32), kReals | kBytes | kShorts | kWords),
                      .body = power,
