@@ -20,10 +20,10 @@ void requireChip(const Call &call) {
             "Choose the 950.");
 }
 
-[[noreturn]] void failCall(const Call &call, std::string_view qualifier, Text help) {
+[[noreturn]] void failCall(const Call &call, std::string_view qualifier, const Text &help) {
   call.fail(Code::WrongContext,
             say("the {} function {} is called from {}", qualifier, call.api(), describeLevel(call.machine.level)),
-            std::move(help));
+            help);
 }
 
 void enterThreadBody(const Call &call, FunctionKind kind) {

@@ -92,11 +92,11 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   }
   const bool hasL1 = dst.space == Space::L1 || src.space == Space::L1;
   if (!call.has(Feature::LocalBursts) && (dst.space == src.space || hasL1)) {
-    Text message =
+    const Text message =
         say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space), nameOf(dst.space));
-    if (src.space != Space::GM) call.fail(Code::WrongChip, std::move(message));
+    if (src.space != Space::GM) call.fail(Code::WrongChip, message);
     // The page leaves the chip out, but the manual's examples for it do this.
-    else call.report(Severity::Warning, Code::WrongChip, std::move(message));
+    else call.report(Severity::Warning, Code::WrongChip, message);
   }
   for (const Operand *side : {&dst, &src}) {
     if (side->space != Space::GM || !hasL1) side->requireAlignment();

@@ -39,12 +39,12 @@ void Step::issue(const Operation &operation, RegisterUse use, Type type, std::sp
              {.pipe = Pipe::V, .type = type, .reads = reads, .writes = writes, .scalar = scalar, .registers = &use});
 }
 
-void Step::failType(const Text &problem, Text help) const {
-  call.fail(Code::WrongType, say("{} {}", call.api(), problem), std::move(help));
+void Step::failType(const Text &problem, const Text &help) const {
+  call.fail(Code::WrongType, say("{} {}", call.api(), problem), help);
 }
 
-void Step::failMode(const Text &problem, Text help) const {
-  call.fail(Code::ParameterRange, say("{} {}", call.api(), problem), std::move(help));
+void Step::failMode(const Text &problem, const Text &help) const {
+  call.fail(Code::ParameterRange, say("{} {}", call.api(), problem), help);
 }
 
 } // namespace aicore::reg

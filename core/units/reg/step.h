@@ -30,8 +30,8 @@ public:
              std::span<const Write> writes = {}, int64_t scalar = 0) const;
 
   /// Raises `wrong-type` with the text after the call's name.
-  [[noreturn]] void failType(const Text &problem, Text help = {}) const;
-  [[noreturn]] void failMode(const Text &problem, Text help = {}) const;
+  [[noreturn]] void failType(const Text &problem, const Text &help = {}) const;
+  [[noreturn]] void failMode(const Text &problem, const Text &help = {}) const;
 
 private:
   std::array<RegisterUse::Source, 8> sources_;

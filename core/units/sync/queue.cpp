@@ -131,8 +131,8 @@ private:
     return call_.machine.sites.at(each.lastChange, std::move(label));
   }
 
-  [[noreturn]] void fail(Text message, Text help, const Buffer &related, Text label) const {
-    call_.fail(Code::QueueMisuse, std::move(message), std::move(help), {at(related, std::move(label))});
+  [[noreturn]] void fail(const Text &message, const Text &help, const Buffer &related, Text label) const {
+    call_.fail(Code::QueueMisuse, message, help, {at(related, std::move(label))});
   }
 
   /// 0 for a tensor that is of no queue.

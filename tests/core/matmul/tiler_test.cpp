@@ -130,7 +130,7 @@ TEST_CASE("a tiler logs its choice at the level of information") {
     runHost([] { chosenAfter([](Tiler &) {}); });
     std::fflush(stdout), dup2(terminal, STDOUT_FILENO), close(terminal);
     std::string text(256, 0);
-    std::rewind(file);
+    REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
     text.resize(std::fread(text.data(), 1, text.size(), file));
     std::fclose(file);
     return text;
