@@ -4,6 +4,8 @@ function(add_module name)
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
   target_link_options(${name} PRIVATE -msimd128 -fwasm-exceptions --no-entry -Wno-version-check -sSTANDALONE_WASM
                       -sSTACK_SIZE=1MB -sINITIAL_MEMORY=16MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB)
+  # Keeps the functions' names, by which the next step sorts them before it drops them.
+  target_link_options(${name} PRIVATE --profiling-funcs)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
