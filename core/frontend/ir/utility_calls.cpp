@@ -79,7 +79,7 @@ Text faultOfFormat(std::string_view format, std::span<const std::string_view> ar
 } // namespace
 
 void checkUtilityCall(const Module &module, std::string_view line, Findings &findings) {
-  const std::string_view name = utilityNameOf(calleeOf(line));
+  const std::string_view symbol = calleeOf(line), name = utilityNameOf(symbol);
   if (name.empty() || isNeededByListedCall(module, name)) return;
   findings.push_back({{Code::WrongChip,
                        Severity::Warning,
@@ -88,7 +88,6 @@ void checkUtilityCall(const Module &module, std::string_view line, Findings &fin
                        {module.placeOf(line)}},
                       ProgramInfo::Finding::Needs::OmitsName});
   // A value of an empty class, such as Std::Int, is not among a call's operands.
-  const std::string_view symbol = calleeOf(line);
   if (name != "printf" || contains(symbol, "integral_constant") || contains(symbol, "RunningCoreType")) return;
   const std::vector<std::string_view> arguments = argumentsOf(line);
   if (arguments.empty() || !valueOf(arguments[0]).starts_with("@.str")) return;

@@ -1,41 +1,24 @@
 // pipe-race, on a register in which a vector call leaves its result for the scalar unit.
-#include "observers/checks/findings.h"
-#include "observers/checks/ordering.h"
+#include "observers/checks/moment_check.h"
 
 namespace aicore {
 namespace {
 
-class ResultRace : public Observer {
+/// Keyed by register.
+class ResultRace : public MomentCheck<size_t> {
 public:
-  explicit ResultRace(Findings &findings) : findings_(findings) {}
+  using MomentCheck::MomentCheck;
 
-  void onLaunch(const LaunchInfo & /*launch*/) override {
-    ordering_.reset();
-    results_.clear();
-  }
-  // Only what follows a result can order it, so most programs pay nothing.
-  void onInstruction(const Instruction &instruction) override {
-    if (!results_.empty()) ordering_.apply(instruction);
-  }
-  void onBlockEnd(uint32_t core) override {
-    if (!results_.empty()) ordering_.endBlock(core);
-  }
   void onResultRegister(uint32_t core, size_t index, SiteId site, bool isRead) override;
-
-private:
-  Findings &findings_;
-  Ordering ordering_;
-  /// By core and register.
-  std::map<std::pair<uint32_t, size_t>, std::pair<Moment, SiteId>> results_;
 };
 
 void ResultRace::onResultRegister(uint32_t core, size_t index, SiteId site, bool isRead) {
   if (!isRead) {
-    results_[{core, index}] = {ordering_.now(core, Pipe::V), site};
+    moments_[{core, index}] = {ordering_.now(core, Pipe::V), site};
     return;
   }
-  const auto found = results_.find({core, index});
-  if (found == results_.end() || ordering_.precedes(found->second.first, ordering_.now(core, Pipe::S))) return;
+  const auto found = moments_.find({core, index});
+  if (found == moments_.end() || ordering_.precedes(found->second.first, ordering_.now(core, Pipe::S))) return;
   const SiteId source = found->second.second;
   findings_.report(Code::PipeRace, site, source, [&]() -> Diagnostic {
     return {
