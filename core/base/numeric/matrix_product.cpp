@@ -6,7 +6,7 @@
 #include <bit>
 #include <vector>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "base/numeric/simd.h"
 
 namespace aicore {

@@ -26,7 +26,6 @@ int64_t sizeOf(Type type);
 
 constexpr bool isFloatingPoint(Type type) { return type >= Type::Half && type <= Type::Double; }
 
-constexpr bool isFourBit(Type type) { return type >= Type::Int4 && type <= Type::Fp4E1M2; }
 /// Rounded up to whole bytes.
 int64_t bytesOfElements(Type type, int64_t count);
 /// Of 4 or 8 bits.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "aicore/abi.h"
+#include "aicore/sizes.h"
 #include "base/numeric/types.h"
 #include "model/chip/timing_parameters.h"
 
@@ -22,13 +23,6 @@ using abi::Pipe;
 using abi::Position;
 
 inline constexpr size_t kPipeCount = static_cast<size_t>(Pipe::All);
-inline constexpr int64_t kBlockBytes = 32;
-inline constexpr int64_t kBlocksPerRepeat = 8;
-inline constexpr int64_t kRepeatBytes = kBlockBytes * kBlocksPerRepeat;
-
-/// A fractal is 16 rows of one block each.
-inline constexpr int64_t kFractalRows = 16;
-inline constexpr int64_t kFractalBytes = kFractalRows * kBlockBytes;
 
 enum class Space : uint8_t { GM, UB, L1, L0A, L0B, L0C, Bias, Fixpipe, BesideL0A, BesideL0B };
 inline constexpr size_t kSpaceCount = 10;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "base/report/diagnostic.h"
 
 namespace aicore {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore {
 

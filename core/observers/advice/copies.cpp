@@ -1,7 +1,7 @@
 // short-copies: copies to and from GM that move too little at a time, or that straddle its lines.
 #include <bit>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "observers/advice/tiles.h"
 
 namespace aicore::advice {

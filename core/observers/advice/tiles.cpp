@@ -1,6 +1,6 @@
 #include "observers/advice/tiles.h"
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore::advice {
 namespace {

@@ -1,6 +1,6 @@
 #include "observers/checks/loaded_lanes.h"
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore {
 

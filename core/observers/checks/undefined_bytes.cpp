@@ -1,6 +1,6 @@
 #include "observers/checks/undefined_bytes.h"
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "observers/checks/findings.h"
 
 namespace aicore {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "model/stream/raw_batch.h"
 
 namespace aicore::timing {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore::timing {
 namespace {

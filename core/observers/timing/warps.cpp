@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "model/stream/raw_batch.h"
 #include "observers/timing/ub_banks.h"
 

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/convert.h"
-#include "base/numeric/rounding.h"
 #include "units/cube/overlap.h"
 #include "units/move/transfer.h"
 #include "units/vector/lane_table.h"

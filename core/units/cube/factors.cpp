@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "aicore/sizes.h"
 #include "aicore/small_types.h"
-#include "base/numeric/rounding.h"
 
 namespace aicore {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "model/operation/operation.h"
 #include "units/cube/overlap.h"
 #include "units/move/copy.h"

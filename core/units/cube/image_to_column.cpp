@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/cube/fractal_index.h"
 #include "units/cube/overlap.h"
 #include "units/move/path.h"

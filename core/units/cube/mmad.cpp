@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/convert.h"
 #include "base/numeric/matrix_product.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/cube/factors.h"
 #include "units/cube/unit_flags.h"

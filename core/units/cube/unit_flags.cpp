@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore {
 namespace {

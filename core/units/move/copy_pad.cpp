@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "model/operation/operation.h"
 #include "units/move/copy.h"
 #include "units/move/path.h"

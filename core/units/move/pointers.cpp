@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "aicore/intrinsics/abi.h"
+#include "aicore/sizes.h"
 #include "base/numeric/convert.h"
-#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"

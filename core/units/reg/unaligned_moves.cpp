@@ -1,7 +1,7 @@
 // Loads and stores at any element. The chip moves whole blocks, and keeps the odd bytes in an unaligned register.
 #include <algorithm>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/reg/transfer.h"
 
 namespace aicore::reg {

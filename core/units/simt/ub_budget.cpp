@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/move/pointers.h"
 
 namespace aicore {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "model/machine/operand.h"
 #include "units/vector/state.h"
 

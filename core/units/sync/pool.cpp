@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/move/copy.h"
 #include "units/move/path.h"
 #include "units/sync/pipe.h"

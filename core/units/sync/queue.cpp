@@ -18,17 +18,13 @@ struct Handover {
 
 Handover handoverOf(const Call &call, abi::Route route) {
   using enum Position;
-  const auto inUb = [](Position position) { return position == VECIN || position == VECOUT || position == VECCALC; };
-  if (route.from == GM && inUb(route.to)) return {route.to, Pipe::MTE2, Pipe::V};
-  if (inUb(route.from) && route.to == GM) return {route.from, Pipe::V, Pipe::MTE3};
+  if (route.from == GM && isInUb(route.to)) return {route.to, Pipe::MTE2, Pipe::V};
+  if (isInUb(route.from) && route.to == GM) return {route.from, Pipe::V, Pipe::MTE3};
   if (route.from == VECIN && route.to == VECOUT) return {VECIN, Pipe::MTE2, Pipe::MTE3};
   // The manual omits this pair. Released kernels use it to pass data through UB.
   if (route.from == VECCALC && route.to == VECCALC) return {VECCALC, Pipe::MTE2, Pipe::MTE3};
-  if (inUb(route.from) && inUb(route.to)) return {route.from, Pipe::V, Pipe::V};
-  const auto inL1 = [](Position position) {
-    return position == A1 || position == B1 || position == C1 || position == TSCM;
-  };
-  if (inL1(route.to) && (route.from == GM || inUb(route.from)))
+  if (isInUb(route.from) && isInUb(route.to)) return {route.from, Pipe::V, Pipe::V};
+  if (isInL1(route.to) && (route.from == GM || isInUb(route.from)))
     return {route.to, route.from == GM ? Pipe::MTE2 : Pipe::MTE3, Pipe::MTE1};
   if (route.to == A2 || route.to == B2 || route.to == C2)
     return {route.to, route.from == GM ? Pipe::MTE2 : Pipe::MTE1, Pipe::M};

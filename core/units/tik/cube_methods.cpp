@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/cube/image_to_column.h"
 #include "units/cube/load.h"
 #include "units/cube/mmad.h"

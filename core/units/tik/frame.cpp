@@ -1,6 +1,6 @@
 #include "units/tik/frame.h"
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore::tik {
 

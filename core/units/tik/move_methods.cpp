@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "units/cube/broadcast.h"
 #include "units/cube/drain.h"
 #include "units/cube/fixpipe.h"

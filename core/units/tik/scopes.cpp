@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 
 namespace aicore::tik {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 #include "units/vector/lane_table.h"

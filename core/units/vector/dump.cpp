@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 #include "base/text/words.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"

@@ -1,7 +1,7 @@
 #include "units/vector/lane_function.h"
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 
 namespace aicore {
 

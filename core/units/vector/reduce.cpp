@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 #include "units/move/path.h"
 #include "units/move/scattered.h"
 #include "units/vector/lane_function.h"

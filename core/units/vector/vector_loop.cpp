@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "aicore/sizes.h"
 #include "base/numeric/packed_lanes.h"
-#include "base/numeric/rounding.h"
 
 namespace aicore {
 namespace {

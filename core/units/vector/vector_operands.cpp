@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "base/numeric/rounding.h"
+#include "aicore/sizes.h"
 #include "base/text/words.h"
 
 namespace aicore {

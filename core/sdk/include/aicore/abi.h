@@ -47,6 +47,8 @@ enum class Type : uint8_t {
   Other
 };
 
+constexpr bool isFourBit(Type type) { return type >= Type::Int4 && type <= Type::Fp4E1M2; }
+
 enum class Position : uint8_t {
   GM,
   A1,
@@ -71,6 +73,11 @@ enum class Position : uint8_t {
   BesideA2,
   BesideB2,
 };
+
+constexpr bool isInUb(Position position) { return position >= Position::VECIN && position <= Position::VECCALC; }
+constexpr bool isInL1(Position position) {
+  return position == Position::A1 || position == Position::B1 || position == Position::C1 || position == Position::TSCM;
+}
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, All };
 
@@ -130,6 +137,7 @@ struct Elementwise {
   int64_t count = 0; ///< Elements in all, or in each repeat for a continuous mask.
   const uint64_t *bits = nullptr;
   int64_t repeats = 1;
+  bool isOfCApi = false; ///< Its pages differ in details from those of the C++ calls.
 };
 
 enum class MaskChange : uint8_t { NormalMode, CounterMode, Reset, Length, Bits, Count };

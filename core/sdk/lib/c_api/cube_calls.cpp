@@ -18,12 +18,7 @@ using enum abi::Type;
 
 namespace {
 
-constexpr int64_t kBlockBytes = 32, kLargestL1 = 1 << 20;
-
-bool isInL1(abi::Position position) {
-  using enum abi::Position;
-  return position == A1 || position == B1 || position == C1 || position == TSCM;
-}
+constexpr int64_t kLargestL1 = 1 << 20;
 
 /// For bursts that are not the matrix's rows. Bytes that would come from between them in GM are left as they are.
 void gatherIntoFractals(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
@@ -81,9 +76,8 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
   const int64_t farthest = isColumnMajor || dst.isPointer ? (int64_t{1} << 40) - 1 : 65535;
   requireRange(site, "srcDValue", params.srcDValue, 1, farthest);
   requireRange(site, "srcNdMatrixStride", params.srcNdMatrixStride, 0, farthest);
-  const bool isToUb = dst.position == abi::Position::VECIN || dst.position == abi::Position::VECCALC ||
-                      dst.position == abi::Position::VECOUT;
-  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, dst.isPointer || isToUb ? farthest : 16384);
+  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0,
+               dst.isPointer || isInUb(dst.position) ? farthest : 16384);
 
   // A stride that is never taken may be longer than any memory.
   const int64_t bytes = dst.elementBytes, all = params.nValue * kChannels * bytes,
@@ -96,7 +90,8 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
                     : abi::Piece{Copied, &src, 0, params.dValue * bytes, {rows, matrices}},
       {Zeros, nullptr, params.dValue * bytes, (kChannels - params.dValue) * bytes, {rows, matrices}},
       {Zeros, nullptr, all, -all & (kBlockBytes - 1), {matrices}}};
-  abi::aicore_move_pieces(site, &dst, isToUb ? dst.position : abi::Position::A1, pieces, std::size(pieces));
+  abi::aicore_move_pieces(site, &dst, isInUb(dst.position) ? dst.position : abi::Position::A1, pieces,
+                          std::size(pieces));
 }
 
 void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts, abi::Nd2Nz params) {

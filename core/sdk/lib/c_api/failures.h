@@ -2,6 +2,7 @@
 
 #include "aicore/intrinsics/pointer.h"
 #include "aicore/library/abi.h"
+#include "aicore/sizes.h"
 
 namespace aicore::pointers {
 

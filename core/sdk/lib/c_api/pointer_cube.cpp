@@ -6,8 +6,6 @@
 namespace aicore::pointers {
 namespace {
 
-constexpr int64_t kFractalBytes = 512;
-
 enum RightPaddingMode : uint8_t { Fixed, ByChannel };
 
 int64_t modeOfPadding(uint64_t config) { return static_cast<int64_t>(config >> 32 & 3); }

@@ -8,7 +8,7 @@
 namespace aicore::pointers {
 namespace {
 
-constexpr int64_t kBlockBytes = 32, kMostBursts = 4095;
+constexpr int64_t kMostBursts = 4095;
 
 void retype(abi::Tensor &tensor, int64_t elementBytes) {
   using enum abi::Type;

@@ -4,8 +4,6 @@
 namespace aicore::sdk::layouts {
 namespace {
 
-constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-
 Matrix transposed(Matrix matrix) {
   using enum Pattern;
   constexpr Pattern kTurned[]{None, DN,   ND,     ZN, NZ, NN, ZZ, ScalesByPairsOfRows, ScalesByPairsOfColumns,

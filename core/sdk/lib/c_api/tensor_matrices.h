@@ -14,8 +14,6 @@ using pointers::requirePlainType;
 using pointers::requireRange;
 using pointers::requireType;
 
-inline constexpr int64_t kBlockBytes = 32, kFractalRows = 16, kFractalBytes = 512;
-
 inline int64_t bytesIn(const Matrix &matrix, int64_t elements) {
   return isFourBit(matrix.start.type) ? elements / 2 : elements * matrix.start.elementBytes;
 }

@@ -17,8 +17,6 @@ constexpr int64_t kSide = 16, kBytesAlongK = 32, kBytesOfFractal = 512, kLongest
 /// A tile of either factor then fills its buffer.
 constexpr int64_t kTileSide = 256, kTileBytesAlongK = 256;
 
-constexpr int64_t partsIn(int64_t length, int64_t part) { return (length + part - 1) / part; }
-
 /// Returns the bytes of an element.
 int64_t checkFactorType(Site site, abi::Type type) {
   requireOlderCube(site);
@@ -122,10 +120,10 @@ GemmTiling tileProduct(Site site, abi::Type type, int64_t m, int64_t k, int64_t 
   requireRange(site, "n", n, 1, kLongestSide);
   GemmTiling t;
   t.mNum = m, t.nNum = n, t.kNum = k, t.dtypeSize = bytes, t.c0Size = kBytesAlongK / bytes;
-  t.mBlockNum = partsIn(m, kSide), t.nBlockNum = partsIn(n, kSide), t.kBlockNum = partsIn(k, kSide);
-  t.roundM = t.mBlockNum * kSide, t.roundN = t.nBlockNum * kSide, t.roundK = partsIn(k, t.c0Size) * t.c0Size;
+  t.mBlockNum = ceilDiv(m, kSide), t.nBlockNum = ceilDiv(n, kSide), t.kBlockNum = ceilDiv(k, kSide);
+  t.roundM = t.mBlockNum * kSide, t.roundN = t.nBlockNum * kSide, t.roundK = ceilDiv(k, t.c0Size) * t.c0Size;
   const auto split = [](int64_t blocks, int64_t most, uint32_t &tile, uint32_t &count, uint32_t &tail) {
-    tile = std::min(blocks, most), count = partsIn(blocks, tile), tail = blocks - int64_t{count - 1} * tile;
+    tile = std::min(blocks, most), count = ceilDiv(blocks, tile), tail = blocks - int64_t{count - 1} * tile;
     return tail != tile;
   };
   t.mHasTail = split(t.mBlockNum, kTileSide / kSide, t.mTileBlock, t.mIterNum, t.mTailBlock);

@@ -195,7 +195,7 @@ void Expression::run(const Steps &steps, Value result, const View &dst, Extent e
   if (isDense) extent = {1, extent.rows * extent.columns};
 
   const int64_t laneBytes = bytesIn(widest, slotCount);
-  Extent part{extent.rows, roundUp(extent.columns, unit)};
+  Extent part{extent.rows, alignUp(extent.columns, unit)};
   if (slotCount > 0) {
     const int64_t lanes = scratch.open(unit * laneBytes) / laneBytes, wholeRepeats = lanes / (8 * unit) * (8 * unit);
     part.columns = part.columns <= lanes ? part.columns : wholeRepeats > 0 ? wholeRepeats : lanes / unit * unit;

@@ -394,7 +394,7 @@ void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Ten
   Scratch scratch(site, buffer, 4 * count + kLeastBufferBytes);
   scratch.avoid(dst, dst.elementBytes);
   for (const Tensor *source : {&src0, &src1}) scratch.avoid(*source, 2 * count);
-  scratch.open(roundUp(4 * count, kBlockBytes) + 5 * kBlockBytes);
+  scratch.open(alignUp(4 * count, kBlockBytes) + 5 * kBlockBytes);
   const Tensor terms = scratch.take(Type::Float, count), sum = scratch.take(Type::Float, 1);
   Expression expression;
   const Value a = expression.input(src0), b = expression.input(src1);

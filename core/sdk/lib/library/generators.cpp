@@ -43,9 +43,9 @@ struct Digit {
 std::vector<Digit> digitsOf(ImageFormat format, const Image &image) {
   const Digit c0{kC, kC0}, c1{kC, ceilDiv(image.c, kC0), kC0}, pixel{kPixel, image.pixels}, d{kD, image.d},
       n{kN, image.n};
-  if (format == ImageFormat::Planar) return {{kPixel, roundUp(image.pixels, kC0)}, d, {kC, image.c}, n};
+  if (format == ImageFormat::Planar) return {{kPixel, alignUp(image.pixels, kC0)}, d, {kC, image.c}, n};
   if (format == ImageFormat::Blocked) return {c0, pixel, c1, d, n};
-  return {c0, {kN, roundUp(image.n, kC0)}, pixel, c1, d};
+  return {c0, {kN, alignUp(image.n, kC0)}, pixel, c1, d};
 }
 
 int64_t rankOf(ImageFormat format) {

@@ -16,7 +16,7 @@ void weigh(const Steps &steps, const Tile &tile, const Norm &call, const char *o
     return parts.onRows(operation, channels, channels, parts.spread(tile.statistics[0]));
   }
   // The weights are padded only to their own next block.
-  const int64_t stored = roundUp(call.rows.used, perBlock(weights->type));
+  const int64_t stored = alignUp(call.rows.used, perBlock(weights->type));
   const bool skipsPadding = stored < call.rows.columns;
   const Tensor row = weights->type == Type::Float ? *weights : tile.matrices[0].tensor;
   steps.move({1, stored}, row, *weights);
@@ -46,7 +46,7 @@ void checkTight(const Steps &steps, const Norm &call) {
   steps.requireRange("the number of rows", groups, 1);
   steps.requireRange("the row length", length, 1);
   const int64_t unit = perBlock(call.src->type), size = Count().of(*call.src);
-  if (size == groups * call.parts * roundUp(length / call.parts, unit) && size != roundUp(groups * length, unit))
+  if (size == groups * call.parts * alignUp(length / call.parts, unit) && size != alignUp(groups * length, unit))
     abi::aicore_unsupported(steps.site, "GroupNorm of channels that are padded to 32 bytes");
   abi::failWith(steps.site, abi::Fault::Misaligned,
                 "the channels of {} are not a multiple of 32 bytes, and are taken to lie without padding",
@@ -128,7 +128,7 @@ void normaliseTight(const Steps &steps, const Norm &call) {
 } // namespace
 
 int64_t leastTightGroupBytes(int64_t groups, int64_t length) {
-  return kLeastBufferBytes + 4 * (2 * roundUp(groups, 8) + roundUp(length, 8));
+  return kLeastBufferBytes + 4 * (2 * alignUp(groups, 8) + alignUp(length, 8));
 }
 
 void normalise(const Site *site, const Norm &call) {

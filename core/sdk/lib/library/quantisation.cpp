@@ -101,7 +101,7 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
                            ? expression.lookUp(as(*scale.tensor, Type::Float), 2 * used, expression.column() * 2)
                            : expression.input(scale).to(Type::Float);
   Scratch scratch(site, buffer, std::max(bytesIn(src.type, extent.rows * extent.columns), kLeastBufferBytes));
-  expression.run(steps, x * factor, {dst, roundUp(extent.columns, perBlock(dst.type))}, {extent.rows, used}, scratch);
+  expression.run(steps, x * factor, {dst, alignUp(extent.columns, perBlock(dst.type))}, {extent.rows, used}, scratch);
 }
 
 void antiQuantise(const Site *site, const AntiQuantisation &call) {

@@ -39,7 +39,7 @@ void divide(const Steps &steps, const Tensor &sums, int64_t count, int64_t divis
 void multiplyRows(const Steps &steps, const Tensor &dst, const View &rows, Extent extent, const Tensor &factors) {
   int64_t columns = extent.columns;
   for (int64_t kept = 0; columns > 8; columns = kept) {
-    kept = roundUp(ceilDiv(columns, 2), 8);
+    kept = alignUp(ceilDiv(columns, 2), 8);
     steps.apply("Mul", {extent.rows, columns - kept}, rows, rows, rows.from(0, kept));
   }
   steps.takeColumn(dst, rows, extent.rows, 0);
@@ -87,7 +87,7 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
   steps.requireAligned("dst", dst, abi::Outcome::Warning);
   const bool multiplies = reduction == Reduction::Product, converts = work != dst.type,
              copies = converts || isUnpadded(src) || (multiplies && !reusesSource), gathers = converts || multiplies;
-  const int64_t width = copies         ? roundUp(extent.columns, perBlock(work))
+  const int64_t width = copies         ? alignUp(extent.columns, perBlock(work))
                         : reusesSource ? 0
                                        : Steps::partialsPerRow(extent.columns, work);
   const int64_t rowBytes = bytesIn(work, width), fixedBytes = gathers ? 2 * kGroupBytes : 0,
@@ -148,7 +148,7 @@ void reduceEachColumn(const Steps &steps, const PatternReduction &call, const Vi
   if (call.dst.type == Type::UInt8 && !Steps::hasVectorFunctions())
     return accumulateAs(Type::Half, steps, operation, call.dst, src, call.extent, scratch);
   if (isUnpadded(src)) {
-    const RowGatherer gatherer(steps, src, call.extent, scratch, roundUp(bytesIn(call.dst.type, columns), kBlockBytes));
+    const RowGatherer gatherer(steps, src, call.extent, scratch, alignUp(bytesIn(call.dst.type, columns), kBlockBytes));
     const Tensor terms = scratch.take(call.dst.type, columns);
     for (int64_t row = 0; row < rows; ++row) {
       gatherer.copy(row == 0 ? call.dst : terms, row, 1);
@@ -220,7 +220,7 @@ void sumAcross(const Steps &steps, const View &dst, const View &src, Extent exte
 
 int64_t reductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows) {
   const int64_t least =
-      copiesRows ? roundUp(columns * elementBytes, kBlockBytes) + 2 * kGroupBytes
+      copiesRows ? alignUp(columns * elementBytes, kBlockBytes) + 2 * kGroupBytes
                  : elementBytes * Steps::partialsPerRow(columns, elementBytes == 2 ? Type::Half : Type::Float);
   return std::max(least, kLeastBufferBytes);
 }
@@ -231,7 +231,7 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
   steps.requireType(accumulator, setOf(src.type, Type::Float));
   steps.adviseNd(&src);
   steps.requireRows(rows, src.type);
-  const int64_t padded = roundUp(rows.used, perBlock(src.type));
+  const int64_t padded = alignUp(rows.used, perBlock(src.type));
   steps.adviseRange("inner", rows.columns, padded, padded);
   if (reduction == Reduction::Sum) steps.adviseWholeBlocks("the size of dst", dst, rows.count);
   steps.forbidInPlace(dst, src, rows.count, rows.count * rows.columns);
@@ -248,7 +248,7 @@ void reduce(const Site *site, const PatternReduction &call) {
   const bool mayBeUnpadded =
       Steps::hasVectorFunctions() &&
       (call.reduction == Reduction::Sum || call.reduction == Reduction::Max || call.reduction == Reduction::Min);
-  const View src(call.src, call.isPadded || rows == 1 ? roundUp(columns, perBlock(type)) : columns);
+  const View src(call.src, call.isPadded || rows == 1 ? alignUp(columns, perBlock(type)) : columns);
   if (!call.isPadded && !mayBeUnpadded) {
     abi::failWith(site, abi::Fault::ParameterRange, "srcInnerPad of {} is false, but must be true", {site->api}, "",
                   isUnpadded(src) ? abi::Outcome::Stop : abi::Outcome::Error);

@@ -70,7 +70,7 @@ void Steps::adviseRange(const char *name, int64_t value, int64_t lowest, int64_t
 }
 
 void Steps::adviseWholeBlocks(const char *name, const Tensor &tensor, int64_t count) const {
-  adviseRange(name, Count().of(tensor), roundUp(count, perBlock(tensor.type)));
+  adviseRange(name, Count().of(tensor), alignUp(count, perBlock(tensor.type)));
 }
 
 void Steps::adviseNd(const Tensor *tensor) const {

@@ -47,7 +47,7 @@ int64_t Scratch::open(int64_t least) {
 
 Tensor Scratch::take(Type type, int64_t count) {
   const Tensor taken = as(rest_, type);
-  const int64_t bytes = roundUp(bytesIn(type, count), kBlockBytes);
+  const int64_t bytes = alignUp(bytesIn(type, count), kBlockBytes);
   rest_ = after(as(rest_, Type::UInt8), bytes);
   usable_ -= bytes, taken_ += bytes;
   return taken;

@@ -16,7 +16,7 @@ struct Axis {
 
 /// Each element of `src` fills a row of whole blocks, or the only row.
 void repeatAcross(const Steps &steps, const Tensor &dst, const Tensor &src, Extent extent, Scratch &scratch) {
-  const int64_t unit = perBlock(src.type), all = roundUp(extent.rows, 8),
+  const int64_t unit = perBlock(src.type), all = alignUp(extent.rows, 8),
                 held = scratch.open(std::min(all, unit) * kBlockBytes) / kBlockBytes;
   const int64_t most = held >= all ? all : held / unit * unit;
   const Tensor blocks = scratch.take(src.type, 0);
@@ -34,7 +34,7 @@ void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const std
   // The 910b cannot gather bytes.
   const bool widens = bitsOf(src.type) == 8 && !Steps::hasVectorFunctions();
   if (widens) {
-    scratch.open(roundUp(2 * srcCount, kBlockBytes) + 16 * kBlockBytes);
+    scratch.open(alignUp(2 * srcCount, kBlockBytes) + 16 * kBlockBytes);
     const Tensor halves = scratch.take(Type::Half, srcCount);
     steps.move({1, srcCount}, halves, src);
     src = halves;
@@ -123,7 +123,7 @@ void selectByElements(const Steps &steps, const Choice &call, View whereSet, Vie
       const abi::Elementwise request{.dst = {kVector, &bits},
                                      .src0 = {kVector, &reals},
                                      .src1 = {abi::OperandKind::Scalar},
-                                     .count = roundUp(count, lanes)};
+                                     .count = alignUp(count, lanes)};
       abi::aicore_compare(steps.site, &request, swaps ? abi::CMPMODE::EQ : abi::CMPMODE::NE);
       steps.barrier();
       selectByBits(steps, dst.from(row, column).tensor, bits, whereSet.from(row, column), whereZero.from(row, column),
@@ -213,7 +213,7 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value) {
   const Steps steps(site, src.type, onBoth(kPaddable), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
-  const int64_t width = roundUp(rows.columns, perBlock(src.type));
+  const int64_t width = alignUp(rows.columns, perBlock(src.type));
   steps.requireRows({rows.count, width, rows.used}, src.type);
   const bool isWhole = width == rows.columns;
   if (isWhole) steps.requireRange("the row length", rows.used, 1, width - 1);
@@ -225,7 +225,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   const View to(dst, width), filler = View::scalar(dst.type, value, value);
   if (isWhole) {
     steps.move({rows.count, kept}, to, {src, width});
-    const int64_t unit = perBlock(dst.type), whole = roundUp(kept, unit);
+    const int64_t unit = perBlock(dst.type), whole = alignUp(kept, unit);
     if (whole < width) steps.apply("Duplicate", {rows.count, width - whole}, to.from(0, whole), filler);
     return steps.fillEnd(to.from(0, whole - unit), rows.count, kept - (whole - unit), filler);
   }

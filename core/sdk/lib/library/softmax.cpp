@@ -143,7 +143,7 @@ void chooseShape(const Site *site, Softmax &call, const SoftmaxShapes &shapes) {
     reportRange(site, "oriSrcK", stated.used, fixedColumns, fixedColumns, abi::Outcome::Warning);
   }
   if (differs || (isFixed && stated.count == 0))
-    stated = {fixedRows, roundUp(fixedColumns, call.isNz ? kNzWidth : perBlock(call.src->type)), fixedColumns};
+    stated = {fixedRows, alignUp(fixedColumns, call.isNz ? kNzWidth : perBlock(call.src->type)), fixedColumns};
   call.rows = rowsOf(site, *call.src, stated, shapes.tiled);
 }
 

@@ -73,7 +73,7 @@ void selectByRanking(const Steps &steps, const Selection &call, Scratch &scratch
   Ranking ranking(steps, most * columns, scratch);
   for (int64_t row = 0; row < count; row += most) {
     const auto rowOf = [&](const Tensor &results) {
-      return after(results, row * roundUp(call.k, call.isSmall ? 1 : perBlock(results.type)));
+      return after(results, row * alignUp(call.k, call.isSmall ? 1 : perBlock(results.type)));
     };
     const Tensor src = after(call.src, row * columns);
     ranking.rank(src, {std::min(most, count - row), columns, used}, call.isLargest);
@@ -85,7 +85,7 @@ void selectByRanking(const Steps &steps, const Selection &call, Scratch &scratch
 }
 
 Elements resultsIn(const Selection &call, const Tensor &results) {
-  return {&results, (call.rows.count - 1) * roundUp(call.k, call.isSmall ? 1 : perBlock(results.type)) + call.k};
+  return {&results, (call.rows.count - 1) * alignUp(call.k, call.isSmall ? 1 : perBlock(results.type)) + call.k};
 }
 
 Elements givenIndices(const Selection &call) {
@@ -103,7 +103,7 @@ void checkSelection(const Steps &steps, const Selection &call) {
   steps.requireMultiple("inner", columns, kSortedGroup);
   steps.requireRange("n", used, 1, columns);
   steps.requireRange("k", call.k, 1, used);
-  steps.adviseRange("inner", columns, roundUp(used, kSortedGroup), roundUp(used, kSortedGroup));
+  steps.adviseRange("inner", columns, alignUp(used, kSortedGroup), alignUp(used, kSortedGroup));
   steps.forbidInPlace({resultsIn(call, call.values), resultsIn(call, call.indices)},
                       {{&call.src, count * columns}, givenIndices(call), {call.finished, count}});
   if (call.reusesSource && !Steps::hasVectorFunctions()) reportReserved(steps.site, "isReuseSrc");
@@ -126,7 +126,7 @@ void adviseSameSize(const Steps &steps, const char *name, const Tensor *tensor, 
   const int64_t own = Count().of(*tensor), size = Count().of(src),
                 unit =
                     tensor->elementBytes == src.elementBytes ? 1 : std::max(perBlock(src.type), perBlock(tensor->type));
-  if (roundUp(own, unit) != roundUp(size, unit)) steps.adviseRange(name, own, size, size);
+  if (alignUp(own, unit) != alignUp(size, unit)) steps.adviseRange(name, own, size, size);
 }
 
 void checkSort(const Steps &steps, const CountedSort &call) {
@@ -203,8 +203,8 @@ void selectTop(const Site *site, const Selection &call) {
   const Tensor records = as(scratch.take(Type::UInt64, most * columns), type),
                scores = as(scratch.take(Type::Float, most * columns), type),
                places = scratch.take(Type::Int32, most * columns);
-  const int64_t valueStride = call.isSmall ? call.k : roundUp(call.k, perBlock(type)),
-                indexStride = call.isSmall ? call.k : roundUp(call.k, 8);
+  const int64_t valueStride = call.isSmall ? call.k : alignUp(call.k, perBlock(type)),
+                indexStride = call.isSmall ? call.k : alignUp(call.k, 8);
   for (int64_t row = 0; row < count; row += most) {
     const int64_t rows = std::min(most, count - row);
     const Tensor src = after(call.src, row * columns), values = after(call.values, row * valueStride),
@@ -236,7 +236,7 @@ void sortByCount(const Site *site, const CountedSort &call) {
       {{"dst", &dst}, {"dstIndexTensor", indices}, {"src", &src}, {"srcIndexTensor", srcIndices}, temporary(buffer)});
   checkSort(steps, call);
   if (count == 0) return;
-  const int64_t padded = roundUp(count, kSortedGroup);
+  const int64_t padded = alignUp(count, kSortedGroup);
   Scratch scratch(site, buffer, leastRankingBytes(1, padded, false));
   scratch.avoid({{&dst, count}, {&src, count}, {indices, count}, {srcIndices, count}});
   if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4)) {

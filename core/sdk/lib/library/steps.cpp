@@ -217,7 +217,7 @@ void Steps::reduceRepeats(ReduceType type, const View &dst, const View &src, Ext
 
 int64_t Steps::partialsPerRow(int64_t columns, Type type) {
   const int64_t lanes = 8 * perBlock(type);
-  return columns <= lanes || isIn(type, kLongs) ? 0 : roundUp(ceilDiv(columns, lanes), perBlock(type));
+  return columns <= lanes || isIn(type, kLongs) ? 0 : alignUp(ceilDiv(columns, lanes), perBlock(type));
 }
 
 void Steps::reduceRows(ReduceType type, const Tensor &dst, View src, Extent extent, const View &partials) const {

@@ -6,6 +6,7 @@
 #include "aicore/library/abi.h"
 #include "aicore/library/calls.h"
 #include "aicore/resource_abi.h"
+#include "aicore/sizes.h"
 #include "aicore/vector_abi.h"
 
 namespace aicore::sdk::library {
@@ -13,7 +14,7 @@ namespace aicore::sdk::library {
 using abi::ReduceType;
 using abi::RoundMode;
 
-inline constexpr int64_t kBlockBytes = 32, kRepeatBytes = 256, kMostRepeats = 255;
+inline constexpr int64_t kMostRepeats = 255;
 /// More than UB holds, and few enough that products cannot overflow.
 inline constexpr int64_t kMostElements = 1 << 20;
 
@@ -28,9 +29,6 @@ constexpr bool isIn(Type type, uint32_t set) { return (setOf(type) & set) != 0; 
 /// The manual gives the 310 none of these functions.
 constexpr abi::TypesByChip onChips(uint32_t on910b, uint32_t on950) { return {{0, on910b, on950}}; }
 constexpr abi::TypesByChip onBoth(uint32_t types) { return onChips(types, types); }
-
-constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-constexpr int64_t roundUp(int64_t value, int64_t unit) { return ceilDiv(value, unit) * unit; }
 
 /// The same place in the program, under the name of an option or an instruction.
 inline Site renamed(const Site *site, const char *name) { return {name, site->file, site->line, site->pinned}; }

@@ -33,7 +33,7 @@ Tile tileOf(const Steps &steps, RowFunction function, Rows rows, Scratch scratch
 int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementBytes, int64_t parts) {
   // The host is not told of the NZ format, in which floats are copied as halves are.
   const int64_t width = function < RowFunction::Norm ? 2 : std::clamp<int64_t>(elementBytes, 2, 4);
-  return needsOf(function, roundUp(columns, kBlockBytes / width), width, parts).bytes(1);
+  return needsOf(function, alignUp(columns, kBlockBytes / width), width, parts).bytes(1);
 }
 
 } // namespace aicore::sdk::library

@@ -15,7 +15,7 @@ struct Needs {
 
   int64_t bytes(int64_t rows) const {
     const int64_t all = rows * parts;
-    return 4 * (matrices * rows * columns + (statistics + 1) * roundUp(all, 8) + 8 * roundUp(all, 8) +
+    return 4 * (matrices * rows * columns + (statistics + 1) * alignUp(all, 8) + 8 * alignUp(all, 8) +
                 all * Steps::partialsPerRow(columns, Type::Float));
   }
 };
@@ -34,7 +34,7 @@ public:
       matrices[i] = {scratch.take(Type::Float, most_ * rows.columns), rows.columns};
     for (int64_t i = 0; i < needs.statistics; ++i) statistics[i] = scratch.take(Type::Float, all);
     narrow_ = scratch.take(Type::Float, all);
-    blocks_ = scratch.take(Type::Float, 8 * roundUp(all, 8));
+    blocks_ = scratch.take(Type::Float, 8 * alignUp(all, 8));
     partials_ = {scratch.take(Type::Float, all * partials), partials};
   }
 

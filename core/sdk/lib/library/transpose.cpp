@@ -35,7 +35,7 @@ struct Places {
   }
   /// The row and the column in a matrix. Padding stands for the last column.
   std::pair<Value, Value> nextMatrix(Extent extent, bool isNz) {
-    Value column = next(isNz ? kSide : roundUp(extent.columns, kSide));
+    Value column = next(isNz ? kSide : alignUp(extent.columns, kSide));
     const Value row = next(extent.rows);
     if (isNz) column = next(ceilDiv(extent.columns, kSide)) * double{kSide} + column;
     return {row, min(column, static_cast<double>(extent.columns - 1))};
@@ -128,8 +128,8 @@ void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tenso
   const Value place = (kind < Kind::Plane ? sourceOfHeads : sourceOfPlanes)(places, kind, shape);
   const bool isJoined = kind == Kind::SplitToNz || kind == Kind::SplitToNd;
   const int64_t width = kind >= Kind::Plane ? shape.heads * shape.columns
-                        : isJoined          ? roundUp(shape.heads * shape.columns, kSide)
-                                            : shape.heads * roundUp(shape.columns, kSide);
+                        : isJoined          ? alignUp(shape.heads * shape.columns, kSide)
+                                            : shape.heads * alignUp(shape.columns, kSide);
   const Type bits = unsignedLike(src.type);
   const int64_t unpadded = shape.batches * shape.heads * shape.rows * shape.columns;
   Scratch scratch(site, buffer, std::max(bytesIn(bits, unpadded), kLeastBufferBytes));

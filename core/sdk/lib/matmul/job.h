@@ -8,31 +8,19 @@
 #include "aicore/matmul/client.h"
 #include "aicore/operator/abi.h"
 #include "aicore/service_abi.h"
+#include "aicore/sizes.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace aicore::sdk::matmul {
 
-inline constexpr int64_t kBlockBytes = 32, kFractalRows = 16, kFractalBytes = 512;
-
 /// Each buffer of L1 holds an event, and the kernel may need some too.
 inline constexpr int64_t kMostPacks = 4;
 
-constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
-constexpr int64_t alignUp(int64_t value, int64_t unit) { return ceilDiv(value, unit) * unit; }
-
 inline bool isSet(const abi::Tensor &tensor) { return tensor.position != abi::Position::MAX; }
-inline bool isInUb(abi::Position position) {
-  return position >= abi::Position::VECIN && position <= abi::Position::VECCALC;
-}
 inline bool isInUb(const abi::Tensor &tensor) { return isInUb(tensor.position); }
-inline bool isInL1(abi::Position position) {
-  using enum abi::Position;
-  return position == TSCM || position == A1 || position == B1 || position == C1;
-}
 inline abi::Tensor atByte(abi::Tensor tensor, int64_t bytes) { return tensor.offset += bytes, tensor; }
 inline int64_t bytesOf(const abi::Tensor &tensor, int64_t elements) {
-  const bool isFourBit = tensor.type >= abi::Type::Int4 && tensor.type <= abi::Type::Fp4E1M2;
-  return isFourBit ? elements / 2 : elements * tensor.elementBytes;
+  return isFourBit(tensor.type) ? elements / 2 : elements * tensor.elementBytes;
 }
 inline int64_t perBlock(const abi::Tensor &tensor) { return 2 * kBlockBytes / bytesOf(tensor, 2); }
 inline abi::Tensor atElement(const abi::Tensor &tensor, int64_t index) {

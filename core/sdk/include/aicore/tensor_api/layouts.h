@@ -196,8 +196,6 @@ constexpr auto unmarked(const Extents &shape, const T &tuple, Caller at) {
   else return kept;
 }
 
-constexpr bool isFourBit(abi::Type type) { return type >= abi::Type::Int4 && type <= abi::Type::Fp4E1M2; }
-
 template <typename Trait> constexpr size_t c0Of() {
   if constexpr (requires { Trait::C0_ELEMENT; }) {
     return Trait::C0_ELEMENT;

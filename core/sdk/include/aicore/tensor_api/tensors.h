@@ -50,7 +50,7 @@ template <typename Hardware, typename Placed> struct HardwareMemPtr {
 
   constexpr bool operator==(const HardwareMemPtr &other) const = default;
   constexpr HardwareMemPtr operator+(int64_t elements) const {
-    return {address + (sdk::layouts::isFourBit(sdk::typeOf<T>()) ? elements / 2 : sdk::toBytes(elements, sizeof(T)))};
+    return {address + (isFourBit(sdk::typeOf<T>()) ? elements / 2 : sdk::toBytes(elements, sizeof(T)))};
   }
   T *Get() const { return reinterpret_cast<T *>(address); }
 
