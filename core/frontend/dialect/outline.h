@@ -2,6 +2,7 @@
 // That is as much syntax as the dialect needs. What they mean is left to the compiler.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -79,6 +80,10 @@ public:
   const std::set<std::string_view> &identifiers() const { return identifiers_; }
   /// Outside all classes and functions, in any namespace.
   bool declares(std::string_view name) const { return declared_.contains(name); }
+  /// As a member too.
+  bool declaresAnywhere(std::string_view name) const {
+    return std::ranges::any_of(declarations, [&](const Declaration &each) { return nameOf(each) == name; });
+  }
 
 private:
   std::set<std::string_view> identifiers_, declared_;

@@ -13,9 +13,7 @@ void quietenCalls(const Outline &outline, const Declaration &function, Edits &ed
     if (tokens[i].is("failAssertion")) edits.replace(i, "ignoreAssertion");
     if (!tokens[i].isIdentifier() || !isListed(kPrinting, tokens[i].text)) continue;
     const bool isOthers = isAfterMemberAccess(tokens, i) || (tokens[i - 1].is("::") && !tokens[i - 2].is("AscendC")) ||
-                          std::ranges::any_of(outline.declarations, [&](const Declaration &each) {
-                            return outline.nameOf(each) == tokens[i].text;
-                          });
+                          outline.declaresAnywhere(tokens[i].text);
     if (!isOthers) edits.replace(i, "aicorePrintNothing");
   }
 }

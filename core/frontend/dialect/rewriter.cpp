@@ -40,10 +40,7 @@ void widenClock(const Outline &outline, const Declaration &function, Edits &edit
   const Tokens tokens = outline.tokens;
   for (size_t i = function.open + 1; i + 2 < function.close; ++i) {
     if (!tokens[i].is("clock") || !tokens[i + 1].is("(") || !tokens[i + 2].is(")")) continue;
-    const auto isUsersOwn = [&](const Declaration &each) { return outline.nameOf(each) == "clock"; };
-    if (tokens[i - 1].is("::") || isAfterMemberAccess(tokens, i) ||
-        std::ranges::any_of(outline.declarations, isUsersOwn))
-      continue;
+    if (tokens[i - 1].is("::") || isAfterMemberAccess(tokens, i) || outline.declaresAnywhere("clock")) continue;
     edits.replace(i, "static_cast<uint64_t>(clock");
     edits.replace(i + 2, "))");
   }
