@@ -42,7 +42,7 @@ foreach(file ${sources})
     set(level O2)
   endif()
   if(level STREQUAL O2 AND file MATCHES "^(base/numeric|units/vector)/")
-    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -O3)
+    set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS "-O3;-funroll-loops")
   endif()
   # An exception ends the run, and each run has a fresh heap. So only code that catches, or that the front end's
   # lasting module runs, needs to clean up on the way out.
@@ -61,6 +61,8 @@ foreach(part ${parts})
   add_model_library(aicore_${part} ${${part}_sources})
   string(SUBSTRING ${part} 0 2 level)
   target_compile_options(aicore_${part} PRIVATE -${level} $<$<STREQUAL:${part},${level}>:-fignore-exceptions>)
+  # Unrolling pays only in the loops over lanes, which ask for it above.
+  target_compile_options(aicore_${part} PRIVATE -fno-unroll-loops)
   list(APPEND objects $<TARGET_OBJECTS:aicore_${part}>)
 endforeach()
 
