@@ -4,7 +4,7 @@
 "AICPU ASCENDC_TPL_MIX_VECTOR_CORE AllGather AllReduce AllocMessage AlltoAll AlltoAllV AlltoAllvWrite Arrive "
 "AssignQueue BatchWrite CheckAlignAndGenPlaceHolder Commit Conv3D Conv3DBackpropFilter Conv3DBackpropFilterTilingData "
 "Conv3DBackpropInput Conv3DBackpropInputTilingData CopyTraitType CopyUB2GM CopyUB2GMTraitDefault CreateCubeResGroup "
-"CubeResGroupHandle DataCopyOutParams Dprofile EnableMakePtrByTrait Finalize FreeMessage GEMV GET_TILING_DATA "
+"CubeResGroupHandle Dprofile EnableMakePtrByTrait Finalize FreeMessage GEMV GET_TILING_DATA "
 "GetHcclContext GetKfcWorkspace GetOffsetC GetQueueNum GetRankDim GetRankId GetResCubeGroupWorkSpaceSize "
 "GetResGroupBarrierWorkSpaceSize GetSsbufBaseAddr GetWindowsInAddr GetWindowsOutAddr GetWorkspaceLen GroupBarrier HCCL "
 "InitV2 InputScalar InterHcclGroupSync IsCopyQuantParamV KERNEL_ERROR KfcWorkspace MC2 Mc2CcTiling Mc2InitTiling "

@@ -309,7 +309,12 @@ OpHostCPUDef &OpHostCPUDef::require(bool isTheOnlyValue, const model::Site *site
   return *this;
 }
 
-OpAttrDef &OpDef::Attr(const char *name, Caller at) { return attributes_.emplace_back(name, at); }
+OpAttrDef &OpDef::Attr(const char *name, Caller at) {
+  for (OpAttrDef &known : attributes_) {
+    if (std::string_view(known.name_.GetString()) == name) return known;
+  }
+  return attributes_.emplace_back(name, at);
+}
 
 OpDef &OpDef::SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext *), Caller at) {
   aiCore_.implementation_.InferShape(function, at);

@@ -95,14 +95,15 @@ std::vector<KeyParts> checkedGroups(const Keys &keys) {
   return groups;
 }
 
-std::vector<abi::OpKeyPart> partsOf(const std::vector<KeyParts> &groups) {
-  std::vector<abi::OpKeyPart> parts;
-  for (uint32_t group = 0; group < groups.size(); ++group) {
-    for (const KeyPart &each : groups[group])
-      parts.push_back(
+const std::vector<abi::OpKeyPart> &partsOf(Keys &keys) {
+  if (!keys.parts.empty()) return keys.parts;
+  keys.groups = checkedGroups(keys);
+  for (uint32_t group = 0; group < keys.groups.size(); ++group) {
+    for (const KeyPart &each : keys.groups[group])
+      keys.parts.push_back(
           {group, each.name, each.kind, each.bits, each.values.data(), static_cast<uint32_t>(each.values.size())});
   }
-  return parts;
+  return keys.parts;
 }
 
 /// One list may serve several chips, so these only warn.
@@ -125,22 +126,20 @@ void checkChip(std::span<const abi::OpKeyPart> parts, Caller at) {
 
 } // namespace
 
-const Keys *noteKeys(const char *type, const KeyParts &declared, std::vector<KeyParts> selections, Caller at) {
+Keys *noteKeys(const char *type, const KeyParts &declared, std::vector<KeyParts> selections, Caller at) {
   selections.insert(selections.begin(), declared);
   return &notedKeys().emplace_back(Keys{type, std::move(selections), at});
 }
 
 void declareKeys() {
-  for (const Keys &keys : notedKeys()) {
-    const std::vector<KeyParts> groups = checkedGroups(keys);
-    const std::vector<abi::OpKeyPart> parts = partsOf(groups);
+  for (Keys &keys : notedKeys()) {
+    const std::vector<abi::OpKeyPart> &parts = partsOf(keys);
     abi::aicore_op_declare_keys(keys.type, parts.data(), static_cast<uint32_t>(parts.size()));
   }
 }
 
-uint64_t keyOf(const Keys &keys, const abi::Site *site, std::initializer_list<uint64_t> values) {
-  const std::vector<KeyParts> groups = checkedGroups(keys);
-  const std::vector<abi::OpKeyPart> parts = partsOf(groups);
+uint64_t keyOf(Keys &keys, const abi::Site *site, std::initializer_list<uint64_t> values) {
+  const std::vector<abi::OpKeyPart> &parts = partsOf(keys);
   checkChip(parts, keys.at);
   return abi::aicore_op_template_key(site, parts.data(), static_cast<uint32_t>(parts.size()), values.begin(),
                                      static_cast<uint32_t>(values.size()));

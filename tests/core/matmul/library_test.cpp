@@ -121,7 +121,9 @@ TEST_CASE("a Matmul takes A from UB, and gives all of C to UB") {
   checkClean(runChecked([&] {
     const auto a = uploaded<half>(p.a);
     const auto c = zeros<float>(p.m * p.n);
-    withMatmul<IntoUb>(p, p.tiling<half>(16, 16), [&](IntoUb &mm) {
+    using Object = Matmul<MatmulType<Position::VECOUT, CubeFormat::ND, half>, InGm<half>,
+                          MatmulType<Position::VECIN, CubeFormat::ND, float>, InGm<float>>;
+    withMatmul<Object>(p, p.tiling<half>(16, 16), [&](Object &mm) {
       const auto left = local<half>(0, p.m * p.k, Position::VECOUT);
       const auto result = local<float>(4096, p.m * p.n, Position::VECIN);
       DataCopy(left, a, p.m * p.k);

@@ -67,7 +67,7 @@ ge::graphStatus takesEightRows(const ge::Operator &op, ge::AscendString &result)
 }
 
 ge::graphStatus widensHalves(const ge::Operator & /*op*/, ge::AscendString &result) {
-  result = R"({"input0": {"name": "x", "dtype": "int8, float16", "format": "ND,ND"},
+  result = R"({"input0": {"name": "format", "dtype": "int8, float16", "format": "ND,ND"},
                "output0": {"name": "y", "dtype": "int32,float32", "format": "ND,ND"}})";
   return ge::GRAPH_SUCCESS;
 }
@@ -102,7 +102,8 @@ Report calling(const Definer &define, std::vector<int64_t> strides, std::array<i
 }
 
 Report keying(const sdk::op::KeyParts &declared, const sdk::op::KeyParts &selected, const char *chip = "910b") {
-  return runHost([&] { sdk::op::keyOf({"Keyed", {declared, selected}, {}}, sdk::Caller()("key"), {1}); }, chip);
+  sdk::op::Keys keys{"Keyed", {declared, selected}, {}};
+  return runHost([&] { sdk::op::keyOf(keys, sdk::Caller()("key"), {1}); }, chip);
 }
 
 } // namespace
@@ -129,6 +130,8 @@ TEST_CASE("a prototype is held to the pages of its settings") {
   checkClean(declaring([](OpDef &op) {
     op.Input("x").DataType({DT_INT16, ge::DT_INT64}).ValueDepend(ops::OPTIONAL, ops::DependScope::TILING);
     op.Output("y").DataType({DT_FLOAT16}).InitValue({ScalarType::INT8, 1}).InitValue({ScalarType::INT8, 2});
+    op.Attr("a").AttrType(ops::OPTIONAL).Int(1);
+    CHECK(!op.Attr("a").Comment("the same attribute").IsRequired());
     op.AICore().SetOpSpecInfo(takesEightRows).SetOpSupportInfo(+[](const ge::Operator &, ge::AscendString &) {
       return 0;
     });
@@ -163,17 +166,20 @@ TEST_CASE("a configuration's flags call the operator's own check and its choice 
   };
   checkClean(checking(true, "8,2")), checkClean(checking(false, "9,2"));
   checkRaises(checking(true, "9,2"), Code::ParameterRange, "rows");
-  const auto selecting = [](const char *type) {
+  const auto selecting = [](const char *type, optiling::OP_CHECK_FUNC select = widensHalves) {
     return runOperator(
-        [](OpDef &op) {
-          op.Input("x"), op.Output("y").Follow("x", ops::FollowType::SHAPE),
-              op.AICore().SetOpSelectFormat(widensHalves);
+        [&](OpDef &op) {
+          op.Input("x"), op.Output("y").Follow("x", ops::FollowType::SHAPE), op.AICore().SetOpSelectFormat(select);
         },
         sdk::op::infer, {{"x_type", type}});
   };
   CHECK(inferredOf(selecting("float16")).starts_with("float32"));
   CHECK(inferredOf(selecting("int8")).starts_with("int32"));
   checkRaises(selecting("int16"), Code::Assertion, "no combination");
+  const auto unclosed = [](const ge::Operator &, ge::AscendString &result) {
+    return result = R"({"output0": {"dtype": "int8"})", ge::GRAPH_SUCCESS;
+  };
+  checkRaises(selecting("int8", unclosed), Code::Assertion, "in JSON");
 }
 
 TEST_CASE("a combination uses another's kernel only if that one is listed") {

@@ -93,6 +93,7 @@ void Client::multiplyBatch(const abi::Site &site, const Destination &c, const Ba
     ticket = isSummed ? sumProducts(terms, output, batch.accumulates) : multiplyAll(terms.front(), output);
     if (matrix == 0) firstCachedTicket_ = ticket;
   }
+  checkStatedSizes(d, first, &c.data);
   cachedMatrices_ = batch.loops * count / group, hasSyncBatch_ = isSync;
   finish(site, ticket, isSync, isAwaited ? Awaited::Batch : Awaited::Nothing);
 }

@@ -10,7 +10,9 @@ using enum abi::Position;
 
 bool Client::canStage() const { return link_ != nullptr && (isClient() || sharesCore()); }
 
-bool Client::drainsToUb() const { return definition_->fixed.cfg.enableMixDualMaster && hasNewerCube(); }
+bool Client::drainsTo(const abi::Tensor &c) const {
+  return c.position == GM || (!isClient() && (!isInUb(c) || hasNewerCube()));
+}
 
 bool Client::works(const abi::Site &site) {
   admit(site);
@@ -73,9 +75,10 @@ Job Client::describe(const abi::Site &site) const {
     // A local tensor holds one core's share, but for the newer MDL template a matrix in L1 has the original shape.
     const bool isShare =
         isLocal && !(isInL1(given.data.position) && definition_->fixed.cfg.doMultiDataLoad && hasNewerCube());
-    const int64_t rows = isShare ? (hasKInRows ? side : t.singleCoreK) : (hasKInRows ? orgSide : orgK);
+    const Extent original = Extent::of(hasKInRows, orgSide, orgK);
+    const int64_t rows = isShare ? Extent::of(hasKInRows, side, t.singleCoreK).rows : original.rows;
     const int64_t pitch = isNz ? alignUp(rows, isLocal && !hasKInRows ? std::max(width, kFractalRows) : kFractalRows)
-                               : alignUp(hasKInRows ? orgK : orgSide, isLocal && kind.hasScales ? width : 1);
+                               : alignUp(original.columns, isLocal && kind.hasScales ? width : 1);
     requireRange(site, "a matrix's original size", pitch, 1);
     if (!isNz && width > kBlockBytes) requireMultiple(site, "the inner axis of a four-bit matrix", pitch, 2);
     if (isNz) requireMultiple(site, hasKInRows ? "baseK" : "a base size", hasKInRows ? t.baseK : base, width);
@@ -124,7 +127,7 @@ Job Client::describe(const abi::Site &site) const {
   // [measured] They are the same on the 910b and the 950.
   constexpr int64_t kNormCycles = 400, kMdlCycles = 210, kConstantSaving = 80;
   job.blockCycles = (job.loadsPacks ? kMdlCycles : kNormCycles) - (d.fixed.baseM > 0 ? kConstantSaving : 0);
-  checkJob(d, job, isSet(localWorkspace_));
+  checkJob(d, job, localWorkspace_);
   return job;
 }
 
@@ -161,6 +164,7 @@ void Client::requireScale(const Job &job) const {
   if (needsScale(*definition_) && !scale_ && !isSet(columnScales_))
     fail(job.site, Fault::ParameterRange, "the Matmul's result needs a scale",
          "Call SetQuantScalar or SetQuantVector.");
+  checkStatedSize(job.site, columnScales_, job.b.side);
 }
 
 Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, int64_t columns) const {
@@ -179,7 +183,7 @@ Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, i
 Output Client::wholeOutput(const Job &job, const Destination &c) const {
   requireRange(job.site, "enAtomic", c.atomic, 0, 3);
   checkDestination(*definition_, job, c);
-  if (isInUb(c.data) && !canStage() && (!drainsToUb() || c.atomic != 0 || c.isSequential))
+  if (isInUb(c.data) && !canStage() && (!drainsTo(c.data) || c.atomic != 0 || (c.isSequential && job.isSplit())))
     abi::aicore_unsupported(&job.site, "a Matmul result in UB, in a cube-only kernel,");
   if (c.atomic != 0 && isInL1(c.data.position) && !isClient())
     abi::aicore_unsupported(&job.site, "an atomic write to TSCM, in a cube-only kernel,");
@@ -187,7 +191,8 @@ Output Client::wholeOutput(const Job &job, const Destination &c) const {
   const int64_t rows = isWhole ? tiling.M : job.policy == Policy::SplitM ? ceilDiv(job.a.side, 2) : job.a.side;
   const int64_t columns = isWhole ? tiling.N : job.policy == Policy::SplitN ? ceilDiv(job.b.side, 2) : job.b.side;
   Output output = outputTo(job, c.data, rows, orgKc_ != 0 ? orgKc_ : columns);
-  output.isSequential = c.isSequential, output.atomic = c.atomic;
+  output.isSequential = c.isSequential, output.atomic = c.atomic, output.subBlock = subBlock_.value_or(0);
+  if (isWhole) output.copy = definition_->copyOut;
   return output;
 }
 
@@ -232,36 +237,63 @@ void Client::waitForOldest(const abi::Site &site, Awaited kind) {
 
 bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const abi::Tensor *into) {
   if (!starts(site, ITERATE_MODE_NORMAL, isSync)) return false;
-  Job job = describeByTile(site);
+  const Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {isSync, accumulates, into});
   requireScale(job);
   refuse(site, {{hasResult_ && !accumulates && definition_->fixed.cfg.isCO1Shared,
                  "keeping several tiles in L0C with isCO1Shared"},
-                {into != nullptr && isClient(), "a Matmul result in CO1, unless the kernel is cube-only,"},
-                {accumulates && !isSync && isClient(), "enPartialSum in an asynchronous Iterate"}});
-  if (isSync || !isClient()) return multiplyNext(job, accumulates, into);
-  // A result for GM, or for the UB of two cores, is made when GetTensorC names its place.
-  nextCached_ = 0, firstCachedTicket_ = 0;
-  if (definition_->sharesBoth()) return true;
-  const bool isCached = definition_->c.position != GM;
-  if (!isSet(workspace_)) {
-    abi::failWith(&site, Fault::ParameterRange, "an asynchronous Iterate needs a workspace", {},
-                  "Call SetWorkspace first.", isCached ? Outcome::Stop : Outcome::Warning);
-  }
-  if (!isCached) return true;
-  stageOperands(job);
-  Output cache = outputTo(job, workspace_, 0, 0);
-  cache.isSequential = true;
-  firstCachedTicket_ = submit({Action::EachTile, job, cache}, job.tiles()) - job.tiles() + 1;
+                {into != nullptr && isClient(), "a Matmul result in CO1, unless the kernel is cube-only,"}});
+  if (accumulates && isClient()) restoreFirstTerm(site);
+  if (isSync || !isClient()) return multiplyNext(job, true, accumulates, into);
+  nextCached_ = 0, firstCachedTicket_ = 0, nextTile_ = 0;
+  if (accumulates) return multiplyNext(job, false, true, nullptr);
+  iterateAhead(job);
   return true;
 }
 
-bool Client::multiplyNext(const Job &job, bool accumulates, const abi::Tensor *into) {
+// A result for GM, or for the UB of two cores, is made when GetTensorC names its place.
+void Client::iterateAhead(Job job) {
+  hasResult_ = false;
+  link_->firstTerm = job.tiles() == 1 ? std::make_unique<Job>(job) : nullptr;
+  if (definition_->sharesBoth()) return;
+  const bool isCached = definition_->c.position != GM;
+  if (!isSet(workspace_)) {
+    abi::failWith(&job.site, Fault::ParameterRange, "an asynchronous Iterate needs a workspace", {},
+                  "Call SetWorkspace first.", isCached ? Outcome::Stop : Outcome::Warning);
+  }
+  if (!isCached) return;
+  stageOperands(job);
+  firstCachedTicket_ = submit({Action::EachTile, job, cacheFor(job)}, job.tiles()) - job.tiles() + 1;
+}
+
+void Client::restoreFirstTerm(const abi::Site &site) {
+  if (hasResult_ || link_->firstTerm == nullptr) return;
+  const Job first = *std::exchange(link_->firstTerm, nullptr);
+  refuse(site, {{first.owner != this || first.hasLocalFactor() || (isSet(first.bias) && first.bias.position != GM),
+                 "enPartialSum in an asynchronous Iterate, after local operands or another object's product,"}});
+  // The sum may go to the place in the workspace that this term is still being written to.
+  waitFor(site, std::exchange(firstCachedTicket_, 0));
+  submit({Action::Multiply, first}, 1);
+}
+
+void Client::forgetFirstTerm() {
+  if (isClient() && link_->firstTerm != nullptr && link_->firstTerm->owner == this) link_->firstTerm.reset();
+}
+
+Output Client::cacheFor(const Job &job) const {
+  Output cache = outputTo(job, workspace_, 0, 0);
+  cache.isSequential = true;
+  // The guide asks only for as many elements as the share has.
+  if (isShort(workspace_, job.tiles() * cache.tileStride)) cache.tileStride = Output::kPacked;
+  return cache;
+}
+
+bool Client::multiplyNext(const Job &job, bool isSync, bool accumulates, const abi::Tensor *into) {
   if (nextTile_ == job.tiles()) return restart(), false;
   Request request{.action = Action::Multiply, .job = job, .tile = nextTile_++, .accumulates = accumulates};
   stageOperands(request.job);
   if (into != nullptr) request.output.data = *into;
-  waitFor(job.site, submit(request, 1));
+  if (const uint64_t ticket = submit(request, 1); isSync) waitFor(job.site, ticket);
   if (nextTile_ == job.tiles()) checkStatedSizes(*definition_, job, nullptr);
   hasResult_ = into == nullptr;
   return true;
@@ -272,7 +304,7 @@ abi::Tensor Client::takeCachedTile(const Job &job) {
     fail(job.site, Fault::ParameterRange, "the Matmul has no tile to give",
          "Call Iterate<false> first, once for all its tiles.");
   waitFor(job.site, firstCachedTicket_ + nextCached_);
-  return atElement(workspace_, nextCached_++ * job.a.base * job.b.base);
+  return cacheFor(job).place(job, nextCached_++).data;
 }
 
 abi::Tensor Client::getCachedTile(const abi::Site &site, bool isSync, uint8_t atomic) {
@@ -281,7 +313,13 @@ abi::Tensor Client::getCachedTile(const abi::Site &site, bool isSync, uint8_t at
   requireOfChip(site, {{sharesCore(), "an asynchronous call"}});
   requireRange(site, "enAtomic", atomic, 0, 3);
   forbid(site, {{isSync, "sync set to true"}});
-  return takeCachedTile(describe(site));
+  const Job job = describe(site);
+  forgetFirstTerm();
+  if (!hasResult_ || !isSet(workspace_) || job.tiles() != 1) return takeCachedTile(job);
+  // A sum of enPartialSum is still in L0C.
+  hasResult_ = false;
+  waitFor(site, drainTile(job, 0, cacheFor(job), false));
+  return workspace_;
 }
 
 void Client::checkPadding(const abi::Site &site, bool doPad, bool hasSizes) {
@@ -295,16 +333,17 @@ void Client::getTile(const abi::Site &site, bool isSync, const Destination *firs
   const Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {.isSync = isSync});
   checkTileDestination(job, *definition_, *first, second, isClient());
+  forgetFirstTerm();
   if (!hasResult_ && !isSync && firstCachedTicket_ != 0) {
     const abi::Tensor cached = takeCachedTile(job);
     if (second == nullptr && isInUb(first->data) && first->atomic == 0)
       return fetchTile(job, nextCached_ - 1, cached, wholeOutput(job, *first), false);
     // Only the cube core combines a tile with what is there, or writes it to GM, so it makes the tile again.
-    refuse(site, {{job.a.data.position != GM || job.b.data.position != GM,
-                   "an asynchronous GetTensorC of local operands, unless it only copies to UB,"}});
+    refuse(site,
+           {{job.hasLocalFactor(), "an asynchronous GetTensorC of local operands, unless it only copies to UB,"}});
     nextTile_ = nextCached_ - 1;
   }
-  if (!hasResult_ && !isSync) multiplyNext(job, false, nullptr);
+  if (!hasResult_ && !isSync) multiplyNext(job, true, false, nullptr);
   if (!std::exchange(hasResult_, false) || nextTile_ == 0)
     fail(site, Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
   const int64_t tile = nextTile_ - 1;
@@ -324,12 +363,12 @@ void Client::waitForTile(const abi::Site &site) {
 
 uint64_t Client::multiplyAll(const Job &job, const Output &output) {
   hasResult_ = false;
-  if (drainsToUb()) return submit({Action::All, job, output}, 1);
-  if (isInUb(output.data) && (job.isTriangular() || definition_->sharesBoth()))
+  const bool isDirect = drainsTo(output.data);
+  if (!isDirect && isInUb(output.data) && (job.isTriangular() || definition_->sharesBoth()))
     return sumProducts({&job, 1}, output, false);
   Job staged = job;
   stageOperands(staged);
-  if (isInUb(output.data) || (output.data.position != GM && isClient())) return multiplyThroughGm(staged, output);
+  if (!isDirect) return multiplyThroughGm(staged, output);
   return submit({.action = Action::All, .job = staged, .output = output, .isJoint = definition_->sharesBoth()}, 1);
 }
 
@@ -375,6 +414,7 @@ void Client::end(const abi::Site &site) {
   const bool holdsBuffers = hasResult_ || nextTile_ != 0;
   hasResult_ = hasNewMatrix_ = hasNewShareOrBias_ = false;
   restart();
+  forgetFirstTerm();
   if (holdsBuffers && works(site)) submit({.action = Action::Release, .job = {.site = site}}, 1);
 }
 

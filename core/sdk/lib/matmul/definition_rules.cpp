@@ -23,6 +23,7 @@ bool combines(const Definition &d) {
   const Type a = d.a.type, b = d.b.type, c = d.c.type;
   const bool isReal = isOneOf(c, {Half, BFloat16, Float});
   if (d.a.hasScales || d.b.hasScales) return isReal && ((isFp4(a) && isFp4(b)) || (isFp8(a) && isFp8(b)));
+  if (d.b.isSparse && b != Int8) return false;
   if (isFp8(a)) return isFp8(b) && (isReal || c == Fp8E4M3);
   if (isAntiQuantised(d)) return c == Float;
   if (a != b) return false;
@@ -72,26 +73,29 @@ void checkFormats(const abi::Site &site, const Definition &d) {
         "a column-major matrix outside GM"},
        {c.position == CO1 && (c.format != NZ || c.elementBytes != 4), "a C in CO1 that is not NZ of float or int32_t"}},
       Outcome::Stop);
-  forbid(site, {{a.hasScales && hasColumnMajor, "a column-major matrix in an MX product"},
-                {a.hasScales && a.format == VECTOR && (a.position != GM || a.scalePosition != GM),
-                 "an MX vector outside GM"}});
+  forbid(site,
+         {{a.hasScales && hasColumnMajor, "a column-major matrix in an MX product"},
+          {a.hasScales && a.format == VECTOR && (a.position != GM || a.scalePosition != GM), "an MX vector outside GM"},
+          {b.isSparse && (b.position != GM || b.indexPosition != GM || b.layout != LayoutMode::NONE || b.isShared),
+           "a sparse B, unless it and its indices are in GM, with no layout and no IBSHARE"},
+          {!isOneOf(a.source, {GM, VECOUT}) || !isOneOf(b.source, {GM, VECOUT}), "a SRCPOS other than GM and VECOUT"}});
+  requireOfChip(site, {{(a.source != GM || b.source != GM) && !hasNewerCube(), "SRCPOS"}}, Outcome::Warning);
 }
 
 void checkConfigOfChip(const abi::Site &site, const Definition &d) {
   const MatmulConfig &config = d.fixed.cfg;
   const bool isShared = sharesCore(), isNewer = hasNewerCube();
-  requireOfChip(site,
-                {{isShared && (d.copyOut != nullptr || d.copyA != nullptr || d.copyB != nullptr), "MatmulCallBackFunc"},
-                 {isPlain() && !config.doNorm, "a template other than Norm"},
-                 {isShared && !isNormOrMdl(config), "a template other than Norm and MDL"},
-                 {isShared && config.enableMixDualMaster, "enableMixDualMaster"},
-                 {isShared && config.isEnableChannelSplit, "isEnableChannelSplit"},
-                 {isShared && config.isPartialOutput, "isPartialOutput"},
-                 {isShared && config.scheduleType != ScheduleType::INNER_PRODUCT, "scheduleType"},
-                 {config.intraBlockPartSum, "intraBlockPartSum"},
-                 {(isShared && d.policy != Policy::Default && d.policy != Policy::UsersOwn) ||
-                      (!isNewer && isOneOf(d.policy, {Policy::Scaled, Policy::SplitM, Policy::SplitN})),
-                  "this MatmulPolicy"}});
+  requireOfChip(site, {{isShared && d.hasCallback(), "MatmulCallBackFunc"},
+                       {isPlain() && !config.doNorm, "a template other than Norm"},
+                       {isShared && !isNormOrMdl(config), "a template other than Norm and MDL"},
+                       {isShared && config.enableMixDualMaster, "enableMixDualMaster"},
+                       {isShared && config.isEnableChannelSplit, "isEnableChannelSplit"},
+                       {isShared && config.isPartialOutput, "isPartialOutput"},
+                       {isShared && config.scheduleType != ScheduleType::INNER_PRODUCT, "scheduleType"},
+                       {config.intraBlockPartSum, "intraBlockPartSum"},
+                       {(isShared && d.policy != Policy::Default && d.policy != Policy::UsersOwn) ||
+                            (!isNewer && isOneOf(d.policy, {Policy::Scaled, Policy::SplitM, Policy::SplitN})),
+                        "this MatmulPolicy"}});
   requireOfChip(site,
                 {{isShared && d.hasConstantTiling, "MatmulApiStaticTiling"},
                  {d.hasConstantTiling && !isNormOrMdl(config) && !(isNewer && config.doIBShareNorm),
@@ -107,7 +111,7 @@ void checkConfigOfChip(const abi::Site &site, const Definition &d) {
                 Outcome::Error);
   requireOfChip(site,
                 {{!isNewer && !lacksFixpipe() && config.enVecND2NZ, "enVecND2NZ"},
-                 {!lacksFixpipe() && !config.enableUBReuse, "enableUBReuse"},
+                 {!lacksFixpipe() && config.doMultiDataLoad && !config.enableUBReuse, "enableUBReuse"},
                  {isShared && config.iterateOrder != IterateOrder::UNDEF, "iterateOrder"},
                  {isPlain() && config.aicoreIsComposed, "GetMMConfig"}},
                 Outcome::Warning);
@@ -183,8 +187,7 @@ void checkDefinition(const abi::Site &site, const Definition &d) {
   checkConfigOfChip(site, d);
   checkConfig(site, d);
   if (d.a.hasScales) checkConfigOfMx(site, d.fixed.cfg);
-  refuse(site, {{d.copyOut != nullptr, "a Matmul's DataCopyOut callback"},
-                {d.policy == Policy::UsersOwn, "a MatmulPolicy of the program's own"}});
+  refuse(site, {{d.policy == Policy::UsersOwn, "a MatmulPolicy of the program's own"}});
 }
 
 void checkKernelType(const abi::Site &site, const Definition &d) {

@@ -101,7 +101,8 @@ public:
 
   /// With the unit flag the hardware orders the uses of L0C, so all the tiles share one turn of its queue.
   void multiplyAll(int64_t first, int64_t end, const Output &output) {
-    hasUnitFlag_ = job_.wantsUnitFlag && hasFixpipe_ && c_.count == 1 && !(output.isNz && output.width < kFractalRows);
+    hasUnitFlag_ = job_.wantsUnitFlag && hasFixpipe_ && c_.count == 1 && output.copy == nullptr &&
+                   !(output.isNz && output.width < kFractalRows);
     if (hasUnitFlag_) claimResult(false);
     for (int64_t tile = first; tile < end; ++tile) {
       multiply(tile, false, nullptr);
@@ -120,7 +121,7 @@ public:
     const int64_t first = job_.isPartial ? index % job_.kBlocks() : 0,
                   end = job_.isPartial ? first + 1 : job_.kBlocks();
     for (int64_t kBlock = first; kBlock < end; ++kBlock) {
-      const int64_t k = std::min(job_.baseK, job_.k - kBlock * job_.baseK);
+      const int64_t k = job_.depthOf(kBlock);
       abi::aicore_hint(&site_, job_.blockCycles);
       // The published times of each pipe show that L1 is filled for both factors, read for both, and only then freed.
       Kept::Pack *aPack = packOf(job_.a, tile.row, kBlock), *bPack = packOf(job_.b, tile.column, kBlock);
@@ -185,7 +186,8 @@ public:
                               .isChannelSplit = dst.isNz && dst.width < kFractalRows,
                               .dualDstCtrl = splitsRows      ? 1
                                              : splitsColumns ? 2
-                                                             : 0};
+                                                             : 0,
+                              .subBlockId = isToUb && !job_.isSplit() ? output.subBlock : 0};
     Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
     Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, tile.column * job_.b.base), n)
                                        : Held{};
@@ -204,7 +206,8 @@ public:
     if (!hasFixpipe_) order(site_, abi::Pipe::V, drainPipe_);
     if (output.atomic != 0)
       abi::aicore_atomic_mode(&site_, static_cast<abi::AtomicChange>(output.atomic - 1), dst.data.type);
-    abi::aicore_fixpipe(&site_, &dst.data, &state_.result.tensor, &call);
+    if (output.copy != nullptr) callBack(output, dst, m, n, scales.tensor);
+    else abi::aicore_fixpipe(&site_, &dst.data, &state_.result.tensor, &call);
     if (output.atomic != 0) abi::aicore_atomic_mode(&site_, abi::AtomicChange::Off, abi::Type::Other);
     if (!hasFixpipe_) order(site_, drainPipe_, abi::Pipe::V);
     if (scales.queue != 0 || bias.queue != 0) order(site_, drainPipe_, abi::Pipe::MTE1);
@@ -236,6 +239,20 @@ private:
     requireRoom(bytes, memory, name, "Lower baseM, baseN or baseK.");
     const int64_t count = wantsTwo && 2 * bytes <= room(memory) ? 2 : 1;
     return {route, 0, room(memory) / count, count};
+  }
+
+  /// Leaves the way out of L0C to the program. A burst is one column of fractals.
+  void callBack(const Output &output, const Stored &dst, int64_t m, int64_t n, const abi::Tensor &scales) const {
+    const AscendC::DataCopyOutParams params{
+        .cBurstNum = static_cast<uint16_t>(ceilDiv(n, kFractalRows)),
+        .burstLen = static_cast<uint16_t>(bytesOf(sums_, m * kFractalRows) / kBlockBytes),
+        .srcStride = static_cast<uint16_t>((a_.paddedSide(m) - m) / kFractalRows),
+        .dstStride =
+            static_cast<uint32_t>(dst.isNz ? bytesOf(dst.data, (dst.pitch - m) * dst.width) / kBlockBytes : dst.pitch),
+        .oriNSize = static_cast<uint16_t>(n),
+        .quantScalar = output.scale.value_or(0),
+        .cbufWorkspaceAddr = static_cast<uint64_t>(scales.offset)};
+    output.copy(addressInGm(dst.data), asBytes(state_.result.tensor), &params, job_.userInfo, job_.userData);
   }
 
   void chooseHf32(bool isOn) const {

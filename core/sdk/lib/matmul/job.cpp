@@ -39,7 +39,15 @@ Stored Output::place(const Job &job, int64_t index) const {
   const auto [row, column] = job.tile(index);
   const int64_t top = row * job.a.base, left = column * job.b.base;
   if (!isSequential) return {isColumnMajor ? atElement(data, left * pitch + top) : at(top, left), isNz, pitch, width};
-  return {atElement(data, index * tileStride), isNz, pitchOf(job.a.sideOf(row), job.b.sideOf(column)), width};
+  const auto alone = [&](Tile tile, int64_t offset) {
+    return Stored{atElement(data, offset), isNz, pitchOf(job.a.sideOf(tile.row), job.b.sideOf(tile.column)), width};
+  };
+  int64_t offset = tileStride == kPacked ? 0 : index * tileStride;
+  for (int64_t earlier = 0; tileStride == kPacked && earlier < index; ++earlier) {
+    const Tile tile = job.tile(earlier);
+    offset += alone(tile, 0).elements(job.a.sideOf(tile.row), job.b.sideOf(tile.column));
+  }
+  return alone({row, column}, offset);
 }
 
 } // namespace aicore::sdk::matmul

@@ -22,9 +22,22 @@ inline abi::Tensor atByte(abi::Tensor tensor, int64_t bytes) { return tensor.off
 inline int64_t bytesOf(const abi::Tensor &tensor, int64_t elements) {
   return isFourBit(tensor.type) ? elements / 2 : elements * tensor.elementBytes;
 }
+/// Whether it states a size, and that is fewer elements.
+inline bool isShort(const abi::Tensor &tensor, int64_t elements) {
+  return isSet(tensor) && tensor.bytes > 0 && tensor.bytes < bytesOf(tensor, elements);
+}
 inline int64_t perBlock(const abi::Tensor &tensor) { return 2 * kBlockBytes / bytesOf(tensor, 2); }
 inline abi::Tensor atElement(const abi::Tensor &tensor, int64_t index) {
   return atByte(tensor, bytesOf(tensor, index));
+}
+/// It goes through a number, since this code goes straight to a back end that has no casts between address spaces.
+inline const __gm__ void *addressInGm(const abi::Tensor &tensor) {
+  return reinterpret_cast<const __gm__ void *>(reinterpret_cast<uintptr_t>(tensor.origin + tensor.offset));
+}
+inline AscendC::LocalTensor<int8_t> asBytes(const abi::Tensor &tensor) {
+  AscendC::LocalTensor<int8_t> bytes;
+  bytes.view = viewAs<int8_t>(tensor);
+  return bytes;
 }
 inline bool hasIntegerSums(const abi::Tensor &factor) {
   return factor.type <= abi::Type::UInt8 || factor.type == abi::Type::Int4;
@@ -34,6 +47,12 @@ inline bool hasIntegerSums(const abi::Tensor &factor) {
 inline constexpr int64_t kElementsPerScalePair = 64;
 /// The elements along K that one block of a sparse B stands for, and the bytes of their indices.
 inline constexpr int64_t kSparseDepth = 64, kIndexBytes = 8;
+
+/// The bytes of the local workspace that a factor's ND scales in UB need.
+inline int64_t workspaceForScales(bool hasKInRows, int64_t side, int64_t k) {
+  const int64_t scales = 2 * ceilDiv(k, kElementsPerScalePair);
+  return hasKInRows ? side * alignUp(scales, kBlockBytes) : scales * alignUp(side, kBlockBytes);
+}
 
 /// A matrix as it is stored, in rows or as columns of fractals.
 struct Stored {
@@ -56,6 +75,9 @@ struct Stored {
 
 struct Extent {
   int64_t rows, columns;
+
+  /// Of a factor, or of its scales, with these lengths along M or N and along K.
+  static Extent of(bool hasKInRows, int64_t side, int64_t k) { return hasKInRows ? Extent{side, k} : Extent{k, side}; }
 };
 
 /// A or B. Both are described by K and their side, which is M or N.
@@ -78,7 +100,7 @@ struct Factor : Stored {
   /// The 910b transposes floats only from pairs of fractals that lie side by side, so L1 gets panels of 16 rows.
   bool needsPanels(bool isNewer) const { return !isNewer && !hasKInRows && data.elementBytes == 4; }
   /// The rows and columns in which `k` elements along K are stored.
-  Extent extent(int64_t k) const { return hasKInRows ? Extent{side, k} : Extent{k, side}; }
+  Extent extent(int64_t k) const { return Extent::of(hasKInRows, side, k); }
 };
 
 struct Tile {
@@ -107,12 +129,18 @@ struct Job {
   bool isPartial = false;
 
   bool isTriangular() const { return policy == Policy::Upper || policy == Policy::Lower; }
+  bool isSplit() const { return policy == Policy::SplitM || policy == Policy::SplitN; }
+  bool hasLocalFactor() const { return a.data.position != abi::Position::GM || b.data.position != abi::Position::GM; }
   int64_t kBlocks() const { return ceilDiv(k, baseK); }
+  int64_t depthOf(int64_t kBlock) const { return std::min(baseK, k - kBlock * baseK); }
   int64_t tiles() const;
   Tile tile(int64_t index) const;
 };
 
 struct Output : Stored {
+  /// As a `tileStride`: a tile at the edge of C takes only its own room.
+  static constexpr int64_t kPacked = -1;
+
   /// Each tile then lies by itself, this many elements after the one before.
   bool isSequential;
   int64_t tileStride;
@@ -124,6 +152,9 @@ struct Output : Stored {
   abi::Tensor scales;
   /// The pitch is then from one column to the next.
   bool isColumnMajor;
+  AscendC::MatmulCopyOut copy = nullptr;
+  /// The vector core whose UB the cube core writes.
+  uint8_t subBlock = 0;
 
   /// Of a matrix of this size that lies by itself.
   int64_t pitchOf(int64_t rows, int64_t columns) const {

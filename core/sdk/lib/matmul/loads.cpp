@@ -9,9 +9,9 @@ BlockLoader::BlockLoader(const Job &job, const Factor &factor, bool isNewer)
       usesPanels_(factor.needsPanels(isNewer)) {}
 
 BlockLoader::Window BlockLoader::windowOf(int64_t block, int64_t kBlock) const {
-  const int64_t start = block * factor_.base, side = factor_.sideOf(block), kStart = kept(kBlock * job_.baseK),
-                k = kept(std::min(job_.baseK, job_.k - kBlock * job_.baseK));
-  return factor_.hasKInRows ? Window{start, kStart, side, k} : Window{kStart, start, k, side};
+  const auto [row, column] = Extent::of(factor_.hasKInRows, block * factor_.base, kept(kBlock * job_.baseK));
+  const auto [rows, columns] = Extent::of(factor_.hasKInRows, factor_.sideOf(block), kept(job_.depthOf(kBlock)));
+  return {row, column, rows, columns};
 }
 
 bool BlockLoader::isPackWhole() const {
@@ -66,13 +66,9 @@ void BlockLoader::blockToL1(const Stored &stored, int64_t block, int64_t kBlock)
     const abi::FillBlocks blocks{1, blockBytes() / kBlockBytes, 0};
     abi::aicore_fill(&job_.site, &l1, &blocks, *factor_.constant);
   } else if (factor_.copy != nullptr) {
-    AscendC::LocalTensor<int8_t> bytes;
-    bytes.view = viewAs<int8_t>(l1);
-    const auto side = static_cast<int>(factor_.sideOf(block)),
-               k = static_cast<int>(factor_.hasKInRows ? window.columns : window.rows);
-    // Through a number, since this file goes straight to a back end that has no casts between address spaces.
-    const auto *gm =
-        reinterpret_cast<const __gm__ void *>(reinterpret_cast<uintptr_t>(factor_.data.origin + factor_.data.offset));
+    const AscendC::LocalTensor<int8_t> bytes = asBytes(l1);
+    const auto side = static_cast<int>(factor_.sideOf(block)), k = static_cast<int>(kept(job_.depthOf(kBlock)));
+    const auto *gm = addressInGm(factor_.data);
     if (&factor_ == &job_.a) factor_.copy(bytes, gm, int(block), int(kBlock), side, k, job_.userInfo, job_.userData);
     else factor_.copy(bytes, gm, int(kBlock), int(block), k, side, job_.userInfo, job_.userData);
   } else if (usesPanels_) {

@@ -29,6 +29,20 @@ void checkOperand(const abi::Site &site, const abi::Tensor &data) {
          Outcome::Warning);
 }
 
+bool isMisplaced(const Factor &factor, const Kind &kind) {
+  return (!factor.constant && placeOf(factor.data.position) != placeOf(kind.position)) ||
+         (isSet(factor.scales.data) && placeOf(factor.scales.data.position) != placeOf(kind.scalePosition));
+}
+
+// In GM the last tile of C may be all that is left of the tensor.
+void checkRoomForTile(const Definition &d, const Job &job, const abi::Tensor &c) {
+  const int64_t smallest = job.a.sideOf(job.a.blocks() - 1) * job.b.sideOf(job.b.blocks() - 1);
+  forbid(job.site,
+         {{!d.sharesBoth() && isShort(c, isInUb(c) ? job.a.base * job.b.base : smallest),
+           "a tensor of fewer than baseM x baseN elements"}},
+         Outcome::Warning);
+}
+
 void checkPitches(const Definition &d, const Job &job) {
   constexpr int64_t kLongestPitch = 65535;
   const auto isLong = [](const Factor &each) { return !each.isNz && !each.constant && each.pitch > kLongestPitch; };
@@ -152,48 +166,59 @@ void checkBias(const abi::Site &site, const Definition &d, const abi::Tensor &da
           {d.c.type == Type::Int8 && d.bias.elementBytes == 2, "a 16-bit bias for a result of int8_t"},
           {hasNewerCube() && isInL1(data.position) && d.bias.elementBytes == 4 && data.offset % (2 * kBlockBytes) != 0,
            "a 32-bit bias in TSCM that is not aligned to 64 bytes"}});
+  // The bias has the type of C unless it is given its own.
+  forbid(site,
+         {{d.bias.format != CubeFormat::ND && d.bias.format != d.c.format, "a bias whose format is not ND"},
+          {type == Type::Half && (isAntiQuantised(d) || (d.a.type == Type::BFloat16 && d.c.type == Type::BFloat16)),
+           "a bias of half for these types of A, B and C"}},
+         Outcome::Warning);
 }
 
-void checkJob(const Definition &d, const Job &job, bool hasLocalWorkspace) {
+void checkJob(const Definition &d, const Job &job, const abi::Tensor &localWorkspace) {
   const auto differs = [](const Kind &kind, bool isTransposed) {
     return kind.scaleFormat != CubeFormat::NZ && kind.mayTransposeScales != isTransposed;
   };
-  const bool isScaled = isSet(job.a.scales.data),
-             hasLocalFactor = job.a.data.position != GM || job.b.data.position != GM;
+  const bool isScaled = isSet(job.a.scales.data);
   const auto hasOddRows = [&](const Factor &each) {
     return each.width > kBlockBytes && each.extent(job.k).columns % 2 != 0;
   };
-  const auto convertsInUb = [](const Stored &scales) { return isInUb(scales.data) && !scales.isNz; };
+  const auto workspaceOf = [&](const Factor &each) {
+    return isInUb(each.scales.data) && !each.scales.isNz ? workspaceForScales(each.scalesHaveKInRows, each.side, job.k)
+                                                         : 0;
+  };
+  const int64_t forScales = workspaceOf(job.a) + workspaceOf(job.b);
   forbid(job.site, {{isScaled && isSet(job.bias) &&
                          (differs(d.a, !job.a.scalesHaveKInRows) || differs(d.b, job.b.scalesHaveKInRows)),
                      "a bias, and scales that are not transposed as SCALE_ISTRANS says"},
-                    {isScaled && hasLocalFactor && ceilDiv(job.k, kElementsPerScalePair / 2) % 2 != 0,
+                    {isScaled && job.hasLocalFactor() && ceilDiv(job.k, kElementsPerScalePair / 2) % 2 != 0,
                      "a matrix outside GM, and an odd number of MX scales along K"},
                     {hasOddRows(job.a) || hasOddRows(job.b), "a four-bit matrix whose share has an odd inner axis"},
                     {d.a.format == CubeFormat::VECTOR && job.a.side != 1, "a vector as A, and an M other than 1"}});
-  forbid(job.site,
-         {{!hasLocalWorkspace && (lacksFixpipe() || (d.fixed.cfg.enVecND2NZ && hasNewerCube()) ||
-                                  convertsInUb(job.a.scales) || convertsInUb(job.b.scales)),
-           "no buffer from SetLocalWorkspace"},
-          {(job.a.constant && job.a.side != 1) || (job.b.constant && job.b.side != 1),
-           "a scalar as a matrix, and an M or N other than 1"}},
-         Outcome::Warning);
+  forbid(
+      job.site,
+      {{!isSet(localWorkspace) && (lacksFixpipe() || (d.fixed.cfg.enVecND2NZ && hasNewerCube()) || forScales != 0),
+        "no buffer from SetLocalWorkspace"},
+       {isMisplaced(job.a, d.a) || isMisplaced(job.b, d.b), "a matrix that is not where its MatmulType says"},
+       {isShort(localWorkspace, forScales), "a buffer from SetLocalWorkspace that is smaller than the ND scales in UB"},
+       {(job.a.constant && job.a.side != 1) || (job.b.constant && job.b.side != 1),
+        "a scalar as a matrix, and an M or N other than 1"}},
+      Outcome::Warning);
   if (d.a.layout == LayoutMode::NONE) checkPitches(d, job);
 }
 
-void checkStatedSizes(const Definition &d, const Job &job, const abi::Tensor *c) {
-  const auto isShort = [](const abi::Tensor &tensor, int64_t elements) {
-    return isSet(tensor) && tensor.bytes > 0 && tensor.bytes < bytesOf(tensor, elements);
-  };
-  const auto isShortFactor = [&](const Factor &each) {
-    return (each.copy == nullptr && isShort(each.data, each.side * job.k / (isSet(each.indices.data) ? 2 : 1))) ||
-           isShort(each.scales.data, each.side * job.k / kElementsPerScalePair);
-  };
-  forbid(job.site,
-         {{isShortFactor(job.a) || isShortFactor(job.b) || isShort(job.bias, job.b.side) ||
-               (c != nullptr && !d.sharesBoth() && isShort(*c, job.a.side * job.b.side)),
-           "a tensor whose stated size is less than the core's share"}},
+void checkStatedSize(const abi::Site &site, const abi::Tensor &tensor, int64_t elements) {
+  forbid(site, {{isShort(tensor, elements), "a tensor whose stated size is less than the core's share"}},
          Outcome::Warning);
+}
+
+void checkStatedSizes(const Definition &d, const Job &job, const abi::Tensor *c) {
+  for (const Factor *each : {&job.a, &job.b}) {
+    if (each->copy == nullptr)
+      checkStatedSize(job.site, each->data, each->side * job.k / (isSet(each->indices.data) ? 2 : 1));
+    checkStatedSize(job.site, each->scales.data, each->side * job.k / kElementsPerScalePair);
+  }
+  checkStatedSize(job.site, job.bias, job.b.side);
+  if (c != nullptr && !d.sharesBoth() && d.copyOut == nullptr) checkStatedSize(job.site, *c, job.a.side * job.b.side);
 }
 
 void checkDestination(const Definition &d, const Job &job, const Client::Destination &c) {
@@ -227,10 +252,8 @@ void checkTileDestination(const Job &job, const Definition &d, const Client::Des
                 Outcome::Warning);
   forbid(site, {{second != nullptr && !isClient && !sharesCore(), "a result in both GM and UB, in a cube-only kernel"}},
          Outcome::Stop);
-  forbid(site,
-         {{isInUb(last) && !d.sharesBoth() && last.bytes < bytesOf(last, job.a.base * job.b.base),
-           "a tensor of fewer than baseM x baseN elements"}},
-         Outcome::Warning);
+  checkRoomForTile(d, job, first.data);
+  if (second != nullptr) checkRoomForTile(d, job, last);
   refuse(site, {{isOuterProduct(d) && first.isSequential, "a sequential write of the two tiles of an outer product"}});
 }
 
@@ -299,7 +322,7 @@ void checkBatch(const Definition &d, const Job &job, const Client::Destination &
                 {!config.isBiasBatch && config.batchMode == BatchMode::SINGLE_LARGE_THAN_L1,
                  "SINGLE_LARGE_THAN_L1 and a bias that the batches share"},
                 {!isSync && isInUb(c.data), "an asynchronous result in UB"}});
-  if (isInUb(c.data)) checkBatchInUb(d, job);
+  if (isInUb(c.data)) checkBatchInUb(d, job), checkRoomForTile(d, job, c.data);
   // Attention multiplies its BNGS1S2 scores by values in another layout.
   forbid(site,
          {{d.a.layout != d.b.layout, "different layouts of A and B"},

@@ -43,6 +43,8 @@ void checkKernelType(const abi::Site &site, const Definition &definition);
 void checkRegistration(const abi::Site &site, const Definition &definition, Link &link);
 
 // In tiling_rules.cpp.
+/// Of the packs that the tiling asks for.
+int64_t bytesInL1(const Definition &definition, const TCubeTiling &tiling);
 void checkTilingInGm(const abi::Site &site, const Definition &definition);
 /// Once, for what the host has chosen.
 void checkGivenTiling(const abi::Site &site, const Definition &definition, const TCubeTiling &tiling, bool isClient);
@@ -60,7 +62,8 @@ void checkFactor(const abi::Site &site, const Kind &kind, bool isB, const abi::T
 void checkScales(const abi::Site &site, const Kind &kind, bool isB, const abi::Tensor &data, bool isTransposed);
 void checkScalarMatrix(const abi::Site &site, const Definition &definition, bool isB);
 void checkBias(const abi::Site &site, const Definition &definition, const abi::Tensor &data);
-void checkJob(const Definition &definition, const Job &job, bool hasLocalWorkspace);
+void checkJob(const Definition &definition, const Job &job, const abi::Tensor &localWorkspace);
+void checkStatedSize(const abi::Site &site, const abi::Tensor &tensor, int64_t elements);
 /// Goes after the product, so that an access beyond the memory itself is reported instead. `c` may be null.
 void checkStatedSizes(const Definition &definition, const Job &job, const abi::Tensor *c);
 void checkDestination(const Definition &definition, const Job &job, const Client::Destination &c);

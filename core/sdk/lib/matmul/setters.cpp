@@ -54,16 +54,13 @@ void Client::init(const abi::Site &site, const TCubeTiling *given, bool isInGm) 
 void Client::fitConstantTiling(const abi::Site &site) {
   const Definition &d = *definition_;
   TCubeTiling &t = tiling;
-  const auto needed = [&] {
-    return (isInL1(d.a.position) ? 0 : t.depthA1 * matrixBytes(d.a, t.baseM, t.baseK)) +
-           (isInL1(d.b.position) ? 0 : t.depthB1 * matrixBytes(d.b, t.baseN, t.baseK));
-  };
   for (const int32_t depth : {2, 1}) {
-    if (needed() > d.fixed.shareL1Size && d.fixed.depthA1 <= 0) t.stepKa = t.stepKb = 1, t.depthA1 = t.depthB1 = depth;
+    if (bytesInL1(d, t) > d.fixed.shareL1Size && d.fixed.depthA1 <= 0)
+      t.stepKa = t.stepKb = 1, t.depthA1 = t.depthB1 = depth;
   }
-  if (needed() <= d.fixed.shareL1Size) return;
+  if (bytesInL1(d, t) <= d.fixed.shareL1Size) return;
   abi::failWith(&site, Fault::BufferCapacity, "the Matmul's constant tiling needs {} bytes of L1, but its l1Size is {}",
-                {needed(), d.fixed.shareL1Size}, "", Outcome::Error);
+                {bytesInL1(d, t), d.fixed.shareL1Size}, "", Outcome::Error);
 }
 
 void Client::setFactor(const abi::Site &site, bool isB, const abi::Tensor &data, bool isTransposed) {
@@ -204,7 +201,7 @@ void Client::setUserData(const abi::Site &site, std::optional<uint64_t> data) {
   forbidDualMaster(site, *definition_);
   requireOfChip(site, {{!data && !hasNewerCube(), "a struct for SetSelfDefineData"}});
   forbid(site, {{hasNewMatrix_, "a matrix that was set before it"}});
-  if (!data && (definition_->copyA != nullptr || definition_->copyB != nullptr))
+  if (!data && definition_->hasCallback())
     abi::aicore_unsupported(&site, "a struct as the data of a Matmul's callback");
   userData_ = data.value_or(0);
 }

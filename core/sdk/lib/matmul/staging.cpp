@@ -99,9 +99,9 @@ void Client::stageOperands(Job &job) {
       abi::aicore_barrier(&job.site, Pipe::All);
     }
     stage(each, forMatrix, rows, columns);
-    const int64_t pairs = ceilDiv(job.k, kElementsPerScalePair);
-    const bool arePairsInRows = each.scalesHaveKInRows && !each.scales.isNz;
-    stage(each.scales, forScales, arePairsInRows ? each.side : pairs, arePairsInRows ? pairs : each.side);
+    const Extent pairs =
+        Extent::of(each.scalesHaveKInRows && !each.scales.isNz, each.side, ceilDiv(job.k, kElementsPerScalePair));
+    stage(each.scales, forScales, pairs.rows, pairs.columns);
   };
   stageFactor(job.a, Link::kForA, Link::kForScalesOfA);
   stageFactor(job.b, Link::kForB, Link::kForScalesOfB);
@@ -124,8 +124,7 @@ void Client::fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, co
   int64_t rows = job.a.sideOf(row), columns = job.b.sideOf(column);
   Output placed = target;
   placed.tileStride = 0;
-  if (job.policy != Policy::SplitM && job.policy != Policy::SplitN)
-    return copyToUb(job.site, placed.place(job, tile), source, rows, columns, isSync);
+  if (!job.isSplit()) return copyToUb(job.site, placed.place(job, tile), source, rows, columns, isSync);
   // Each vector core keeps a half of the tile, where it lies in a matrix of such halves.
   const bool splitsRows = job.policy == Policy::SplitM;
   int64_t &length = splitsRows ? rows : columns;
@@ -142,8 +141,7 @@ void Client::fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, co
 }
 
 uint64_t Client::drainTile(const Job &job, int64_t tile, Output output, bool keepsResult) {
-  if (output.data.position == GM || (!isInUb(output.data) && !isClient()))
-    return submit({Action::Drain, job, output, tile, false, keepsResult}, 1);
+  if (drainsTo(output.data)) return submit({Action::Drain, job, output, tile, false, keepsResult}, 1);
   if (!isInUb(output.data))
     abi::aicore_unsupported(&job.site, "a single tile of a Matmul in TSCM, unless the kernel is cube-only,");
   output.tileStride = 0;

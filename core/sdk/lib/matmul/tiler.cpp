@@ -188,10 +188,7 @@ public:
     if (width_ > kBlockBytes && (hasOddRows(m, n, k) || hasOddRows(t_.singleCoreM, t_.singleCoreN, t_.singleCoreK)))
       return "the inner axis of a four-bit matrix must be even";
     if (wishes_.hasScales) t_.mxTypePara = kOneOfEachScale;
-    const bool hasScalesInUb = wishes_.hasScales && (isInUb(scalesOf(wishes_.scaleA, wishes_.a).position) ||
-                                                     isInUb(scalesOf(wishes_.scaleB, wishes_.b).position));
-    if (!hasFixpipe(wishes_) || hasScalesInUb || wishes_.config.enVecND2NZ)
-      t_.transLength = t_.shareUbSize = kLocalWorkspaceBytes;
+    t_.transLength = t_.shareUbSize = localWorkspaceBytes();
     if (wishes_.ubBytes > 0 && wishes_.ubBytes < t_.shareUbSize)
       return "the library's own buffer does not fit the UB of SetBufferSpace";
     if (const char *reason = chooseBase()) return reason;
@@ -216,6 +213,18 @@ private:
   int64_t room(CoreMemType memory, int32_t allowed = -1) const {
     const int64_t whole = roomOn(wishes_, memory);
     return allowed >= 0 ? std::min<int64_t>(allowed, whole) : whole;
+  }
+
+  int32_t localWorkspaceBytes() const {
+    const auto forScales = [&](const Wishes::Matrix &scales, bool isOfB, int64_t side) {
+      return wishes_.hasScales && isInUb(scales.position) && scales.format != CubeFormat::NZ
+                 ? workspaceForScales(scales.isTransposed == isOfB, side, t_.singleCoreK)
+                 : 0;
+    };
+    const int64_t bytes = forScales(scalesOf(wishes_.scaleA, wishes_.a), false, t_.singleCoreM) +
+                          forScales(scalesOf(wishes_.scaleB, wishes_.b), true, t_.singleCoreN);
+    const int64_t least = !hasFixpipe(wishes_) || wishes_.config.enVecND2NZ ? kLocalWorkspaceBytes : 0;
+    return static_cast<int32_t>(std::clamp<int64_t>(bytes, least, INT32_MAX));
   }
 
   /// Aligned as was asked, then the least work on the busiest core, and then the least loading. A stated share may need
@@ -249,7 +258,7 @@ private:
   const char *chooseBase() {
     const int64_t fixedM = wishes_.m.base, fixedN = wishes_.n.base;
     const int64_t wholeM = alignUp(t_.singleCoreM, unitM_), wholeN = alignUp(t_.singleCoreN, unitN_);
-    if (fixedM > wholeM || fixedN > std::max(wholeN, alignUp(t_.singleCoreN, width_)))
+    if (fixedM > alignUp(t_.singleCoreM, kFractalRows) || fixedN > alignUp(t_.singleCoreN, square_))
       return "a size of SetFixSplit is larger than a core's share";
     int64_t mostCells = room(CoreMemType::L0_C, wishes_.l0cBytes) / 4 / (isOuter_ ? 2 : 1);
     if (isInUb(wishes_.c.position) && wishes_.ubBytes != 0)

@@ -20,6 +20,41 @@ bool allowsPreload(const Definition &d, const TCubeTiling &t) {
                               room(CoreMemType::L1);
 }
 
+/// Its bytes count the packs of scales along K for A and for B, and then along M and along N. Zero is not set.
+bool allowsScaleFactors(const TCubeTiling &t) {
+  const auto [alongKa, alongKb, alongM, alongN] = std::bit_cast<std::array<int8_t, 4>>(t.mxTypePara);
+  const auto allows = [&](int8_t alongK, int8_t alongSide, int64_t step) {
+    return alongK >= 1 && alongSide >= 1 && (alongSide == 1 || t.baseK * step * alongK >= t.singleCoreK);
+  };
+  return t.mxTypePara == 0 || (allows(alongKa, alongM, t.stepKa) && allows(alongKb, alongN, t.stepKb));
+}
+
+void checkSizes(const abi::Site &site, const Definition &d, const TCubeTiling &t, bool isOfTiler) {
+  const auto widthOf = [](const Kind &kind) {
+    return perBlock({.elementBytes = kind.elementBytes, .type = kind.type});
+  };
+  // Where K is the outer axis, one page gives it the width of a fractal and another gives that to M or N.
+  const auto isRagged = [&](const Kind &kind, bool hasKInRows, int64_t side, int64_t k) {
+    const auto fits = [&](int64_t outer, int64_t inner) {
+      return outer % kFractalRows == 0 && inner % widthOf(kind) == 0;
+    };
+    return kind.format == CubeFormat::NZ && !fits(side, k) && (hasKInRows || !fits(k, side));
+  };
+  const auto hasRagged = [&](int64_t m, int64_t n, int64_t ka, int64_t kb) {
+    return isRagged(d.a, !d.a.mayTranspose, m, ka) || isRagged(d.b, d.b.mayTranspose, n, kb);
+  };
+  const int64_t widthOfC = d.fixed.cfg.isEnableChannelSplit ? widthOf(d.c) : std::max(widthOf(d.c), kFractalRows);
+  const int64_t unitK = !d.a.mayTranspose && d.b.mayTranspose ? widthOf(d.a) : kFractalRows;
+  forbid(site,
+         {{hasRagged(t.singleCoreM, t.singleCoreN, t.singleCoreK, t.singleCoreK) || hasRagged(t.M, t.N, t.Ka, t.Kb) ||
+               (d.c.format == CubeFormat::NZ && (t.M % kFractalRows != 0 || t.N % widthOfC != 0)),
+           "an NZ matrix, or a share of one, that is not whole fractals"},
+          {t.baseK % unitK != 0, "a baseK that is not whole fractals"},
+          {!isOfTiler && (t.singleCoreM > t.M || t.singleCoreN > t.N), "a share that is larger than M or N"},
+          {!isOfTiler && t.usedCoreNum > int64_t{platform().vectorCores}, "a tiling for more cores than the chip has"}},
+         Outcome::Warning);
+}
+
 // The model can work with any of these, and a sweep of one field breaks them, so they are warnings.
 void checkSteps(const abi::Site &site, const Definition &d, const TCubeTiling &t) {
   if (t.baseM <= 0 || t.baseN <= 0 || t.baseK <= 0) return;
@@ -31,37 +66,37 @@ void checkSteps(const abi::Site &site, const Definition &d, const TCubeTiling &t
   const auto overflows = [](int64_t bytes, int32_t buffers, CoreMemType memory) {
     return buffers == 2 && bytes <= room(memory) && 2 * bytes > room(memory);
   };
-  const auto isRagged = [&](const Kind &kind, int64_t side) {
-    return kind.format == CubeFormat::NZ &&
-           (side % kFractalRows != 0 || t.singleCoreK % std::min(kFractalRows, kBlockBytes / kind.elementBytes) != 0);
-  };
   const int64_t whole = t.singleCoreK / t.baseK, kBlocks = ceilDiv(t.singleCoreK, t.baseK);
   const int64_t packsOfA = ceilDiv(kBlocks, std::max(t.stepKa, 1)), packsOfB = ceilDiv(kBlocks, std::max(t.stepKb, 1));
   const bool isOuter = config.scheduleType == ScheduleType::OUTER_PRODUCT && d.a.layout == LayoutMode::NONE;
-  forbid(
-      site,
-      {{!isOneOrTwo(int64_t{t.isBias} + 1) || !isOneOrTwo(int64_t{t.iterateOrder} + 1),
-        "an isBias or an iterateOrder other than 0 or 1"},
-       {!isOneOrTwo(t.dbL0A) || !isOneOrTwo(t.dbL0B) || !isOneOrTwo(t.dbL0C),
-        "a dbL0A, dbL0B or dbL0C other than 1 or 2"},
-       {overflows(matrixBytes(d.a, t.baseM, t.baseK), t.dbL0A, CoreMemType::L0_A) ||
-            overflows(matrixBytes(d.b, t.baseN, t.baseK), t.dbL0B, CoreMemType::L0_B) ||
-            overflows(int64_t{4} * t.baseM * t.baseN, t.dbL0C, CoreMemType::L0_C),
-        "two buffers of a base block that fits L0 only once"},
-       {!isWholePacks(t.depthA1, t.stepM, t.stepKa) || !isWholePacks(t.depthB1, t.stepN, t.stepKb),
-        "a depthA1 or depthB1 that is not once or twice the product of its steps"},
-       {isRagged(d.a, t.singleCoreM) || isRagged(d.b, t.singleCoreN), "an NZ matrix whose share is not whole fractals"},
-       {config.doMultiDataLoad && ((whole > t.stepKa && t.stepM > 1) || (whole > t.stepKb && t.stepN > 1)),
-        "MDL and a stepM or stepN above 1, unless one pack holds all of K"},
-       {config.doMultiDataLoad &&
-            std::max(packsOfA, packsOfB) % std::max<int64_t>(std::min(packsOfA, packsOfB), 1) != 0,
-        "MDL and numbers of packs along K of which neither divides the other"},
-       {config.doMultiDataLoad && config.doMTE2Preload != 0 && !allowsPreload(d, t),
-        "doMTE2Preload, unless L1 has two packs and each holds all of K"},
-       {isOuter && config.doMultiDataLoad && kBlocks > 1, "OUTER_PRODUCT and more than one base block along K"},
-       {isOuter && (config.iterateOrder == IterateOrder::ORDER_M ? t.stepN : t.stepM) <= 1,
-        "OUTER_PRODUCT and a step of 1 across its order"}},
-      Outcome::Warning);
+  forbid(site,
+         {{!isOneOrTwo(int64_t{t.isBias} + 1) || !isOneOrTwo(int64_t{t.iterateOrder} + 1),
+           "an isBias or an iterateOrder other than 0 or 1"},
+          {!isOneOrTwo(t.dbL0A) || !isOneOrTwo(t.dbL0B) || !isOneOrTwo(t.dbL0C),
+           "a dbL0A, dbL0B or dbL0C other than 1 or 2"},
+          {overflows(matrixBytes(d.a, t.baseM, t.baseK), t.dbL0A, CoreMemType::L0_A) ||
+               overflows(matrixBytes(d.b, t.baseN, t.baseK), t.dbL0B, CoreMemType::L0_B) ||
+               overflows(int64_t{4} * t.baseM * t.baseN, t.dbL0C, CoreMemType::L0_C),
+           "two buffers of a base block that fits L0 only once"},
+          {!isWholePacks(t.depthA1, t.stepM, t.stepKa) || !isWholePacks(t.depthB1, t.stepN, t.stepKb),
+           "a depthA1 or depthB1 that is not once or twice the product of its steps"},
+          {bytesInL1(d, t) + (t.isBias != 0 ? int64_t{t.baseN} * d.bias.elementBytes : 0) > room(CoreMemType::L1),
+           "a depthA1 and a depthB1 that do not fit L1"},
+          {config.doSpecialMDL && whole > t.stepKb && t.stepN > 2,
+           "SpecialMDL and a stepN above 2, unless one pack holds all of K"},
+          {d.a.hasScales && config.doMultiDataLoad && !allowsScaleFactors(t),
+           "a factor of mxTypePara that is out of its range"},
+          {config.doMultiDataLoad && ((whole > t.stepKa && t.stepM > 1) || (whole > t.stepKb && t.stepN > 1)),
+           "MDL and a stepM or stepN above 1, unless one pack holds all of K"},
+          {config.doMultiDataLoad &&
+               std::max(packsOfA, packsOfB) % std::max<int64_t>(std::min(packsOfA, packsOfB), 1) != 0,
+           "MDL and numbers of packs along K of which neither divides the other"},
+          {config.doMultiDataLoad && config.doMTE2Preload != 0 && !allowsPreload(d, t),
+           "doMTE2Preload, unless L1 has two packs and each holds all of K"},
+          {isOuter && config.doMultiDataLoad && kBlocks > 1, "OUTER_PRODUCT and more than one base block along K"},
+          {isOuter && (config.iterateOrder == IterateOrder::ORDER_M ? t.stepN : t.stepM) <= 1,
+           "OUTER_PRODUCT and a step of 1 across its order"}},
+         Outcome::Warning);
   forbid(site, {{d.policy == Policy::NBuffer33 &&
                      (std::max(t.stepM, t.stepKa) > 3 || t.stepKa != kBlocks || t.stepKb != kBlocks),
                  "NBuffer33MatmulPolicy, unless stepM is at most 3 and one pack of at most 3 blocks holds all of K"}});
@@ -131,6 +166,11 @@ void checkIntent(const abi::Site &site, const Definition &d, const TCubeTiling &
 
 } // namespace
 
+int64_t bytesInL1(const Definition &d, const TCubeTiling &t) {
+  return (isInL1(d.a.position) ? 0 : t.depthA1 * matrixBytes(d.a, t.baseM, t.baseK)) +
+         (isInL1(d.b.position) ? 0 : t.depthB1 * matrixBytes(d.b, t.baseN, t.baseK));
+}
+
 void checkTilingInGm(const abi::Site &site, const Definition &d) {
   requireOfChip(site, {{sharesCore(), "a tiling in GM"}}, Outcome::Error);
   forbid(site,
@@ -142,7 +182,7 @@ void checkTilingInGm(const abi::Site &site, const Definition &d) {
 void checkGivenTiling(const abi::Site &site, const Definition &d, const TCubeTiling &t, bool isClient) {
   const std::optional<Intent> told = Intent::of(t);
   if (told) checkIntent(site, d, t, *told);
-  if (!d.hasConstantTiling) checkSteps(site, d, t);
+  if (!d.hasConstantTiling) checkSizes(site, d, t, told.has_value()), checkSteps(site, d, t);
   const MatmulApiStaticTiling &fixed = d.fixed;
   const auto differs = [](int32_t constant, int32_t given) { return constant > 0 && given > 0 && constant != given; };
   const int64_t launched =

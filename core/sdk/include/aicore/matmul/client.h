@@ -1,6 +1,7 @@
 // A Matmul object without its types. The bodies are precompiled, in core/sdk/lib/matmul.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -16,20 +17,23 @@ struct Kind {
   uint16_t elementBytes;
   bool mayTranspose, isShared;
   LayoutMode layout;
+  /// Where a matrix in TSCM has come from.
+  abi::Position source;
   bool hasScales = false, mayTransposeScales = false;
   CubeFormat scaleFormat = CubeFormat::ND;
   abi::Position scalePosition = abi::Position::GM;
   bool isSparse = false;
+  abi::Position indexPosition = abi::Position::GM;
 };
 
 template <typename Type> consteval Kind kindOf() {
   using T = Type::T;
-  Kind kind{Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout};
+  Kind kind{Type::pos, Type::format, typeOf<T>(), sizeof(T), Type::isTrans, Type::ibShare, Type::layout, Type::srcPos};
   if constexpr (requires { Type::scaleFormat; }) {
     kind.hasScales = true, kind.mayTransposeScales = Type::isScaleTrans;
     kind.scaleFormat = Type::scaleFormat, kind.scalePosition = Type::scalePosition;
   }
-  kind.isSparse = requires { Type::indexPosition; };
+  if constexpr (requires { Type::indexPosition; }) kind.isSparse = true, kind.indexPosition = Type::indexPosition;
   return kind;
 }
 
@@ -54,6 +58,7 @@ struct Definition {
 
   /// The two vector cores of a block then ask for one product together.
   bool sharesBoth() const { return a.isShared && b.isShared; }
+  bool hasCallback() const { return copyOut != nullptr || copyA != nullptr || copyB != nullptr; }
 };
 
 constexpr MatmulApiStaticTiling fixedTiling(const MatmulApiStaticTiling &tiling) { return tiling; }
@@ -113,6 +118,8 @@ public:
   /// The asynchronous calls that have promised a wait and not had it, and the last that promised one.
   int32_t owedWaits = 0;
   abi::Site lastAwaited{};
+  /// The last asynchronous Iterate of a single tile, which enPartialSum may yet add to.
+  std::unique_ptr<Job> firstTerm;
 
 private:
   abi::Site site_;
@@ -244,8 +251,8 @@ private:
   bool isClient() const { return link_ != nullptr && link_->role == Link::Role::Client; }
   /// Whether operands and results in UB can go through GM.
   bool canStage() const;
-  /// Whether the cube core itself writes a result into the UB of its vector cores.
-  bool drainsToUb() const;
+  /// Whether the cube core itself writes a result there.
+  bool drainsTo(const abi::Tensor &c) const;
   /// A vector core that has no line to its cube core skips every call.
   bool works(const abi::Site &site);
   /// For the calls that start a product. A synchronous one keeps the cube core until End.
@@ -263,7 +270,13 @@ private:
   uint64_t submit(Request request, int64_t replies);
   void waitFor(const abi::Site &site, uint64_t ticket);
   void finish(const abi::Site &site, uint64_t ticket, bool isSync, Awaited awaited);
-  bool multiplyNext(const Job &job, bool accumulates, const abi::Tensor *into);
+  bool multiplyNext(const Job &job, bool isSync, bool accumulates, const abi::Tensor *into);
+  void iterateAhead(Job job);
+  /// Puts the product of an asynchronous Iterate in L0C, for enPartialSum to add to.
+  void restoreFirstTerm(const abi::Site &site);
+  void forgetFirstTerm();
+  /// The workspace, as it holds the tiles of an asynchronous Iterate.
+  Output cacheFor(const Job &job) const;
   abi::Tensor takeCachedTile(const Job &job);
   void multiplyBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
   uint64_t multiplyAll(const Job &job, const Output &output);

@@ -233,6 +233,15 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, i
           .cfg = config};
 }
 
+/// What a DataCopyOut callback is told of its tile, in the units of FixpipeParams.
+struct DataCopyOutParams {
+  uint16_t cBurstNum = 0, burstLen = 0, srcStride = 0;
+  uint32_t dstStride = 0;
+  uint16_t oriNSize = 0;
+  bool enUnitFlag = false;
+  uint64_t quantScalar = 0, cbufWorkspaceAddr = 0;
+};
+
 using MatmulCopyOut = void (*)(const __gm__ void *gm, const LocalTensor<int8_t> &co1Local, const void *params,
                                uint64_t tilingPtr, uint64_t dataPtr);
 using MatmulCopyIn = void (*)(const LocalTensor<int8_t> &l1, const __gm__ void *gm, int row, int col, int useRows,

@@ -25,14 +25,16 @@ struct Keys {
   /// The declaration, and then the selections.
   std::vector<KeyParts> groups;
   Caller at;
+  /// Made from the groups at the first use, when their ranges are written out and they are checked.
+  std::vector<abi::OpKeyPart> parts{};
 };
 
 /// Keeps what the survey then declares.
-const Keys *noteKeys(const char *type, const KeyParts &declared, std::vector<KeyParts> selections, Caller at = {});
+Keys *noteKeys(const char *type, const KeyParts &declared, std::vector<KeyParts> selections, Caller at = {});
 void declareKeys();
-uint64_t keyOf(const Keys &keys, const abi::Site *site, std::initializer_list<uint64_t> values);
+uint64_t keyOf(Keys &keys, const abi::Site *site, std::initializer_list<uint64_t> values);
 
-template <typename... Values> uint64_t templateKey(const Keys &keys, const abi::Site *site, Values... values) {
+template <typename... Values> uint64_t templateKey(Keys &keys, const abi::Site *site, Values... values) {
   return keyOf(keys, site, {static_cast<uint64_t>(values)...});
 }
 
@@ -102,7 +104,7 @@ enum : uint8_t {
 #define ASCENDC_TPL_ARGS_SEL(...)                                                                                      \
   ::aicore::sdk::op::KeyParts { __VA_ARGS__ }
 #define ASCENDC_TPL_SEL(...)                                                                                           \
-  [[maybe_unused]] static const auto *aicoreRegisteredKeys =                                                           \
+  [[maybe_unused]] static auto *const aicoreRegisteredKeys =                                                           \
       ::aicore::sdk::op::noteKeys(aicoreRegisteredKeyParts.first, aicoreRegisteredKeyParts.second, {__VA_ARGS__})
 
 #define GET_TPL_TILING_KEY(...)                                                                                        \
