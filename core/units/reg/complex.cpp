@@ -24,8 +24,9 @@ void flushSubnormals(Lanes &parts) {
 
 Lanes complexArithmetic(const Computation &c, std::string_view name) {
   Lanes left = partsOf(c.a), right = partsOf(c.b);
-  if (name != "Div" && name != "Mul") return c.elementwise(name, left, right);
-  const bool divides = name == "Div";
+  const abi::RegisterOp op = c.request.op;
+  const bool divides = op == abi::RegisterOp::Div;
+  if (!divides && op != abi::RegisterOp::Mul && op != abi::RegisterOp::Muls) return c.elementwise(name, left, right);
   if (divides) flushSubnormals(left), flushSubnormals(right);
   Lanes result = left;
   for (int64_t lane = 0; lane < left.count; lane += 2)

@@ -1,6 +1,7 @@
 // Loads and stores whose blocks or elements each have their own address.
 #include <algorithm>
 
+#include "aicore/sizes.h"
 #include "units/reg/transfer.h"
 
 namespace aicore::reg {
@@ -99,11 +100,16 @@ void gatherBlocks(Transfer &t) {
   // The C API's mask picks lanes of the result, and its twin's picks indices.
   const bool goesByLane = t.request.isOfCApi;
   const Predicate mask = t.step.govern(t.request.mask, kRegisterBytes / (goesByLane ? t.request.data.elementBytes : 4));
-  const int64_t indicesUsed = (mask.extent() + kBlockBytes - 1) / kBlockBytes;
+  const int64_t indicesUsed = ceilDiv(mask.extent(), kBlockBytes);
   const Lanes offsets =
       t.step.read(t.request.second, goesByLane ? 4 * indicesUsed : std::min(mask.extent(), kBlocksPerRepeat * 4));
+  // The C API clears what is off, and its twin does not update it.
+  int64_t keptExtent = 0;
   for (int64_t block = 0; block < kBlocksPerRepeat; ++block) {
-    if (!(goesByLane ? hasActiveLane(t, mask, block) : mask[block])) continue;
+    if (!(goesByLane ? hasActiveLane(t, mask, block) : mask[block])) {
+      if (!goesByLane) keptExtent = (block + 1) * kBlockBytes;
+      continue;
+    }
     const auto offset = static_cast<int64_t>(offsets.bits(block));
     if (offset % kBlockBytes != 0) {
       t.call.fail(Code::Misaligned,
@@ -113,7 +119,9 @@ void gatherBlocks(Transfer &t) {
     if (goesByLane) addActiveLanes(t, mask, block, offset);
     else t.add(offset, block * kBlockBytes, kBlockBytes);
   }
-  t.load(false);
+  if (keptExtent == 0) return t.load(false);
+  const Lanes old = t.step.read(t.request.data, keptExtent);
+  t.load(false, nullptr, &old);
 }
 
 void scatterElements(Transfer &t) {

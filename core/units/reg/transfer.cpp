@@ -138,21 +138,25 @@ const Operation &Transfer::operation() const {
                                                                                                          : kContiguous;
 }
 
-void Transfer::load(bool spreads, const Arrange &arrange) {
+void Transfer::load(bool spreads, const Arrange &arrange, const Lanes *old) {
   const uint8_t *ub = checkBounds(false);
   const bool hasTwo = arrange != nullptr && request.second.storage != nullptr;
   step.writes(request.data);
   if (hasTwo) step.writes(request.second);
-  const auto fill = [&](auto takePiece, auto put) {
-    Lanes loaded = Lanes::like(request.data);
+  const auto fill = [&](Lanes loaded, auto takePiece, auto put) {
     for (const Piece &piece : pieces_) takePiece(piece.offset, std::span(&loaded.bytes[piece.at], piece.bytes));
     if (arrange == nullptr) return put(loaded, request.data);
     put(arrange(loaded, 0), request.data);
     if (hasTwo) put(arrange(loaded, 1), request.second);
   };
   const MarkFlowOf flow([&](MarkStore &store) {
-    fill([&](int64_t offset, std::span<uint8_t> marks) { store.load(offset, marks); },
-         [&](const Lanes &marks, const abi::RegisterOperand &target) { marks.markOn(target, store); });
+    fill(
+        old != nullptr ? old->marksIn(store) : Lanes::like(request.data),
+        [&](int64_t offset, std::span<uint8_t> marks) {
+          if (old != nullptr) std::ranges::fill(marks, 0);
+          store.load(offset, marks);
+        },
+        [&](const Lanes &marks, const abi::RegisterOperand &target) { marks.markOn(target, store); });
   });
   std::vector<Footprint> reads;
   reads.reserve(pieces_.size());
@@ -165,8 +169,10 @@ void Transfer::load(bool spreads, const Arrange &arrange) {
   step.issue(operation(),
              {.action = RegisterUse::Action::Load, .flow = &flow, .spreadBytes = spreads ? pieces_.front().bytes : 0},
              request.pointer.type, reads);
-  fill([&](int64_t offset, std::span<uint8_t> bytes) { std::memcpy(bytes.data(), ub + offset, bytes.size()); },
-       [](const Lanes &lanes, const abi::RegisterOperand &target) { lanes.copyTo(target); });
+  fill(
+      old != nullptr ? *old : Lanes::like(request.data),
+      [&](int64_t offset, std::span<uint8_t> bytes) { std::memcpy(bytes.data(), ub + offset, bytes.size()); },
+      [](const Lanes &lanes, const abi::RegisterOperand &target) { lanes.copyTo(target); });
 }
 
 void Transfer::store(const std::function<Lanes(const View &view)> &pack) {

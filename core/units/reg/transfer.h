@@ -35,8 +35,8 @@ public:
 
   /// Turns what was loaded into the first or the second register. Null leaves it as it is.
   using Arrange = std::function<Lanes(Lanes loaded, int64_t which)>;
-  /// `spreads` says that the one piece is spread evenly over the registers.
-  void load(bool spreads, const Arrange &arrange = nullptr);
+  /// `spreads` says that the one piece is spread evenly over the registers. What no piece fills is `old`, or else 0.
+  void load(bool spreads, const Arrange &arrange = nullptr, const Lanes *old = nullptr);
   /// Gives a source's values, or else its marks.
   using View = std::function<Lanes(const Lanes &source)>;
   /// `pack` makes the bytes that the pieces count in.

@@ -90,6 +90,7 @@ int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit,
   const uint64_t field = bitsFrom(firstBit, lastBit);
   if (access == Read || access == ReadAtomicMode)
     return static_cast<int64_t>((wholeControl(call.core.block) & field) >> firstBit);
+  if (call.machine.level.registerDepth > 0) call.failInRegisterFunction();
   constexpr uint64_t kResettable = kAtomicBits | bit(48) | bit(50) | bit(53) | bit(59) | bit(60);
   const uint64_t onWhole = access == Reset ? kResettable : kResettable | bit(kHiFloat8Bit);
   const uint64_t onOthers = access == WriteForCApi ? bit(48) | bit(53) | bit(59) : bit(48);

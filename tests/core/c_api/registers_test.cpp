@@ -145,13 +145,26 @@ TEST_CASE("a register conversion's name chooses its rounding, its lanes and whet
     checkLanes(narrow, [](int i) { return i % 2 == 0 ? std::round(left(i / 2)) : 0; });
     asc_int82int32_v4(whole, lanes<int8_t>([](int i) { return i / 2; }), all);
     checkLanes(whole, [](int i) { return 2 * i + 1; });
-    asc_set_ctrl(asc_clear_nthbit(asc_get_ctrl(), 60));
-    whole = lanes<int32_t>([](int) { return 65537; });
-    asc_int322int16(narrow, whole, all);
-    CHECK(valuesOf(narrow)[0] == 1);
-    asc_int322int16_sat(narrow, whole, all);
-    CHECK(valuesOf(narrow)[0] == 32767);
   }));
+}
+
+TEST_CASE("_sat in a conversion's name counts while bit 60 of the control register is 0") {
+  checkClean(runKernel(
+      [] {
+        const int64_t control = asc_get_ctrl();
+        asc_set_ctrl(asc_clear_nthbit(control, 60));
+        __VEC_SCOPE__ {
+          const vector_bool all = asc_create_mask_b8(PAT_ALL);
+          const vector_int32_t whole = holding<int32_t>({65537});
+          vector_int16_t narrow;
+          asc_int322int16(narrow, whole, all);
+          CHECK(valuesOf(narrow)[0] == 1);
+          asc_int322int16_sat(narrow, whole, all);
+          CHECK(valuesOf(narrow)[0] == 32767);
+        }
+        asc_set_ctrl(control);
+      },
+      "950"));
 }
 
 TEST_CASE("the C API's register loads") {
@@ -175,6 +188,7 @@ TEST_CASE("the C API's register loads") {
     asc_load(z, x + 3), checkLanes(z, [](int i) { return i + 3; });
     asc_loadalign(z, x, AICORE_LOOP_ADDRESS(address, 16, 2, 3)(16, 128)), checkLanes(z, [](int i) { return 304 + i; });
     asc_loadalign(z, x, AICORE_LOOP_ADDRESS(address, 16, -1, 3)(16)), checkLanes(z, [](int i) { return 48 + i; });
+    asc_loadalign(z, x, AICORE_LOOP_ADDRESS(address, 16, 3)(16, 0, 0)), checkLanes(z, [](int i) { return 48 + i; });
     asc_loadalign_postupdate(z, x, 32), checkLanes(z, kIndex);
     vector_load_unalign held;
     asc_loadunalign_pre(held, ++x);

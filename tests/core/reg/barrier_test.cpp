@@ -178,3 +178,17 @@ TEST_CASE("the check agrees with a search of the dependence graph on random prog
   CHECK(racy > 50);
   CHECK(racy < 350);
 }
+
+TEST_CASE("a race stays in the blocks that GatherB does not update") {
+  const auto gatherAndStore = [](uint32_t stored) {
+    return run([&](Scene &s) {
+      Reg::RegTensor<uint32_t> offsets;
+      Reg::MaskReg twoBlocks = Reg::CreateMask<float, Reg::MaskPattern::VL2>(), some = Reg::UpdateMask<float>(stored);
+      Reg::StoreAlign(s.row, s.a, s.all), Reg::LoadAlign(s.b, s.row);
+      Reg::Duplicate(offsets, 0), Reg::GatherB(s.b, s.other, offsets, twoBlocks);
+      Reg::StoreAlign(s.other + 64, s.b, some);
+    });
+  };
+  checkClean(gatherAndStore(16));
+  checkRaises(gatherAndStore(17), Code::PipeRace, "can read UB before");
+}

@@ -70,6 +70,7 @@ TEST_CASE("StoreUnAlign through AR in POST_MODE_NORMAL stores at its pointer") {
 }
 
 TEST_CASE("forms that the pages of registers exclude") {
+  checkFails(Code::WrongContext, "SetCtrlSpr", [](uint8_t *) { AscendC::SetCtrlSpr<60, 60>(0); });
   checkFails(Code::Misaligned, "advances its pointer by 12 bytes", [](uint8_t *ub) {
     Reg::RegTensor<float> x;
     auto *pointer = reinterpret_cast<float *>(ub);

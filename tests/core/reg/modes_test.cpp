@@ -40,6 +40,15 @@ template <Reg::LoadDist dist> void checkPairLoad(int (*wordOfLane)(int)) {
   }));
 }
 
+void fillWith(fp8_e5m2_t small, complex64 pair) {
+  AICORE_SIMD_VF("fillWith")
+  Reg::RegTensor<fp8_e5m2_t> bytes;
+  Reg::RegTensor<complex64> pairs;
+  Reg::Duplicate(bytes, small), Reg::Duplicate(pairs, pair);
+  CHECK(bytes.reg[0].bytes[255] == 0x3c);
+  checkBytes("Duplicate", pairs.reg[0].bytes + 248, std::array{1.0F, 2.0F}.data(), 8);
+}
+
 } // namespace
 
 #define CHECK_FINDS(code, words, T, ...)                                                                               \
@@ -55,11 +64,21 @@ TEST_CASE("a scalar of a type that the page does not give is a warning") {
   CHECK_FINDS(WrongType, "scalar of Reg::ShiftLefts", uint8_t, Reg::ShiftLefts(s.x, s.x, 1, s.all));
   CHECK_FINDS(WrongType, "scalar of Reg::Muls", int32_t, Reg::Muls(s.x, s.x, 0.5F, s.all));
   CHECK_FINDS(WrongType, "scalar of Reg::Duplicate", float, Reg::Duplicate(s.x, 0.5));
+  CHECK_FINDS(WrongType, "scalar of Reg::Duplicate", int16_t, Reg::Duplicate(s.x, 70000));
+  CHECK_FINDS(WrongType, "scalar of Reg::Compares", half, Reg::Compares(s.all, s.x, 0.1F, s.all));
   checkClean(runRegisters([](uint8_t *ub) {
     Scene<half> s(ub);
     Reg::Adds(s.x, s.x, 1, s.all), Reg::Muls(s.x, s.x, 0.5F, s.all);
     Reg::Select<half, Reg::RegTensor<half>>(s.x, s.x, s.y, s.all);
+    auto wide = holding<uint64_t>({});
+    Reg::Compares(s.all, wide, 7, s.all);
+    Reg::RegTensor<int16_t> narrow;
+    Reg::Duplicate(narrow, 0xffff), Reg::Duplicate(narrow, -1), Reg::Duplicate(narrow, ~1U);
   }));
+}
+
+TEST_CASE("asc_vf_call passes a scalar of any built-in type") {
+  checkClean(runKernel([] { asc_vf_call<fillWith>(fp8_e5m2_t{0x3c}, complex64(1, 2)); }, "950"));
 }
 
 TEST_CASE("a trait is held to the row of its pair of types") {

@@ -232,7 +232,7 @@ TEST_CASE("strided blocks, gathers and scatters touch only what their masks choo
     memory.check("Gather");
     Reg::GatherB(o.dst, base, offsets, o.mask);
     checkLanes("GatherB", o.dst,
-               [&](int i) { return o.on(i / 8) ? memory.get<uint32_t>(16 + 8 * index[i / 8] + i % 8) : 0; });
+               [&](int i) { return o.on(i / 8) ? memory.get<uint32_t>(16 + 8 * index[i / 8] + i % 8) : o.old[i]; });
     memory.check("GatherB");
     Reg::Scatter(base, o.b, indices, o.mask);
     for (int i = 0; i < 64; ++i) {

@@ -171,6 +171,8 @@ addr_reg LoopAddress::with(const uint32_t *strides, uint32_t count) const {
     warn(&site_, abi::Fault::ParameterRange, "{} is in no loop of its function, so its offset is 0",
          "Assign the address register in the body of the innermost loop that uses it.");
   }
+  // A stride of 0 needs no loop.
+  while (count > std::max(depth_, 1U) && strides[count - 1] == 0) --count;
   if (depth_ != 0 && depth_ < count) refuse(&site_, "with more strides than its function has loops around it");
   const int32_t *strided = indices_ + (depth_ != 0 ? depth_ - count : 0);
   abi::AddressAxis axes[kMostLoops];

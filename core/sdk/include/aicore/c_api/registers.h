@@ -77,9 +77,7 @@ enum Pat : uint8_t {
                                 pattern);                                                                              \
   }                                                                                                                    \
   inline vector_bool asc_update_mask_b##bits(uint32_t &left, AICORE_AT) {                                              \
-    const uint32_t lanes = left < 2048 / bits ? left : 2048 / bits;                                                    \
-    left -= lanes;                                                                                                     \
-    return aicore::sdk::newMask(at("asc_update_mask_b" #bits), aicore::abi::RegisterOp::UpdateMask, bits / 8, lanes);  \
+    return aicore::sdk::takeLanes(at("asc_update_mask_b" #bits), bits / 8, left);                                      \
   }                                                                                                                    \
   AICORE_MASK_SHUFFLE(asc_intlv_b##bits, MaskInterleave, bits)                                                         \
   AICORE_MASK_SHUFFLE(asc_deintlv_b##bits, MaskDeInterleave, bits)

@@ -50,21 +50,32 @@ consteval abi::RegisterModes modesWith(Variant variant, abi::MaskMergeMode merge
   return {merge, static_cast<int16_t>(variant)};
 }
 
-/// Where a page pairs the scalar's type with the register's, it must be `Wanted`. The others name types for each, and
-/// their examples give whole numbers to registers of any type.
-template <typename Wanted, typename Value, bool isPaired> void checkScalarType([[maybe_unused]] const abi::Site *site) {
-  constexpr abi::Type kWanted = typeOf<Wanted>(), kGiven = typeOf<Value>();
-  if constexpr (kGiven != kWanted &&
-                (isPaired || kGiven == abi::Type::Double ||
-                 (std::is_integral_v<Wanted> && (std::is_floating_point_v<Value> || kIsFloat16<Value>))))
-    abi::failWith(site, abi::Fault::WrongType, "the scalar of {} is not of the type that its page asks for",
-                  {site->api}, "Cast it to the register's type, or to int16_t if it is a shift.",
-                  abi::Outcome::Warning);
+/// Whether a scalar of another type loses more than precision when it becomes a `Lane`. A whole number may have the
+/// lane's bits in either sign.
+template <typename Lane, typename Value> bool isMangledIn([[maybe_unused]] Value value) {
+  if constexpr (std::is_integral_v<Lane> && std::is_integral_v<Value> && sizeof(Lane) < sizeof(Value)) {
+    const Value cut = value >> 8 * sizeof(Lane);
+    return cut != 0 && cut != static_cast<Value>(-1) >> 8 * sizeof(Lane);
+  } else {
+    return typeOf<Value>() == abi::Type::Double ||
+           (std::is_integral_v<Lane> && (std::is_floating_point_v<Value> || kIsFloat16<Value>));
+  }
+}
+
+/// The pages ask for a scalar of the type `Wanted`. Unless it `isPaired`, the manual's own code gives other types too.
+template <typename Wanted, bool isPaired, typename Value>
+void checkScalarType([[maybe_unused]] const abi::Site *site, [[maybe_unused]] Value value) {
+  if constexpr (typeOf<Value>() != typeOf<Wanted>()) {
+    if (isPaired || isMangledIn<Wanted>(value))
+      abi::failWith(site, abi::Fault::WrongType, "the scalar of {} is not of the type that its page asks for",
+                    {site->api}, "Cast it to the register's type, or to int16_t if it is a shift.",
+                    abi::Outcome::Warning);
+  }
 }
 
 template <typename Register, bool isPaired = false, typename Value>
 int64_t scalarFor(const abi::Site *site, Value value) {
-  checkScalarType<typename Register::ActualT, Value, isPaired>(site);
+  checkScalarType<typename Register::ActualT, isPaired>(site, value);
   return scalarOperand<typename Register::ActualT>(value);
 }
 
@@ -131,7 +142,7 @@ struct CastTrait {
   }                                                                                                                    \
   template <typename T = DefaultType, typename U, AICORE_ZEROING, sdk::RegisterOf<T> S>                                \
   void Name##s(S &dstReg, S &srcReg, U scalarValue, MaskReg &mask, sdk::Caller at = {}) {                              \
-    sdk::checkScalarType<int16_t, U, true>(at("Reg::" #Name "s"));                                                     \
+    sdk::checkScalarType<int16_t, true>(at("Reg::" #Name "s"), scalarValue);                                           \
     AICORE_COMPUTE(Name##s, Name##s, {mode}, AICORE_IN(dstReg), AICORE_IN(srcReg), {}, &mask,                          \
                    static_cast<int64_t>(scalarValue));                                                                 \
   }
@@ -249,7 +260,7 @@ void Compare(MaskReg &dst, U &srcReg0, U &srcReg1, MaskReg &mask, sdk::Caller at
 template <typename T = DefaultType, CMPMODE mode = CMPMODE::EQ, sdk::RegisterOf<T> U, typename S>
 void Compares(MaskReg &dst, U &srcReg, S scalarValue, MaskReg &mask, sdk::Caller at = {}) {
   AICORE_COMPUTE(Compares, Compare, sdk::modesWith(mode), AICORE_IN(dst), AICORE_IN(srcReg), {}, &mask,
-                 sdk::scalarFor<U, true>(at("Reg::Compares"), scalarValue));
+                 sdk::scalarFor<U, !std::is_integral_v<typename U::ActualT>>(at("Reg::Compares"), scalarValue));
 }
 
 template <typename T = DefaultType, sdk::RegisterOf<T> U>

@@ -11,6 +11,13 @@ inline AscendC::Reg::MaskReg newMask(const abi::Site *site, abi::RegisterOp op, 
   return mask;
 }
 
+/// Takes the lanes of one register from those that are `left`.
+inline AscendC::Reg::MaskReg takeLanes(const abi::Site *site, uint8_t laneBytes, uint32_t &left) {
+  const uint32_t most = abi::kRegisterBytes / laneBytes, lanes = left < most ? left : most;
+  left -= lanes;
+  return newMask(site, abi::RegisterOp::UpdateMask, laneBytes, lanes);
+}
+
 /// The bits of a mask that each lane has.
 template <typename T, const AscendC::Reg::RegTrait &trait> consteval uint8_t maskBitsOf() {
   static_assert(sizeof(T) <= 8 && sizeof(T) / trait.REG_NUM != 0, "a register has no lanes of this type");
@@ -29,10 +36,7 @@ MaskReg CreateMask(sdk::Caller at = {}) {
 
 template <typename T, const RegTrait &regTrait = RegTraitNumOne>
 MaskReg UpdateMask(uint32_t &scalarValue, sdk::Caller at = {}) {
-  constexpr uint32_t kLanes = VECTOR_REG_WIDTH / sdk::maskBitsOf<T, regTrait>();
-  const uint32_t lanes = scalarValue < kLanes ? scalarValue : kLanes;
-  scalarValue -= lanes;
-  return sdk::newMask(at("Reg::UpdateMask"), abi::RegisterOp::UpdateMask, VECTOR_REG_WIDTH / kLanes, lanes);
+  return sdk::takeLanes(at("Reg::UpdateMask"), sdk::maskBitsOf<T, regTrait>(), scalarValue);
 }
 
 template <typename T> MaskReg MoveMask(sdk::Caller at = {}) {

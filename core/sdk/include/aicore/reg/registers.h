@@ -35,6 +35,7 @@ struct RegTrait {
 inline constexpr RegTrait RegTraitNumOne{1}, RegTraitNumTwo{2};
 
 template <typename T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
+  static_assert(std::has_single_bit(sizeof(T)) && sizeof(T) <= 8, "a register has no lanes of this type");
   static_assert(regTrait.REG_NUM == 1 || sizeof(T) == 8 || sdk::typeOf<T>() == abi::Type::Complex32,
                 "RegTraitNumTwo is for 64-bit and complex elements");
   using ActualT = T;

@@ -49,7 +49,7 @@ template <auto Function, typename Result, typename... Parameters> struct Functio
   }
 
   AICORE_MARK("starts asc_vf_call") void operator()(Parameters... arguments, Caller at = {}) const {
-    static_assert(((!std::is_class_v<Parameters> || kIsFloat16<Parameters>) && ...),
+    static_assert(((!std::is_class_v<Parameters> || typeOf<Parameters>() != abi::Type::Other) && ...),
                   "a __simd_vf__ function takes only built-in types and pointers; a __simt_vf__ one needs a dim3");
     const abi::Site site = at("asc_vf_call").site;
     const uint64_t before = abi::aicore_register_call_begin(&site);
