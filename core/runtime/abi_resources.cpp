@@ -19,7 +19,7 @@ namespace aicore::abi {
     return onDevice(site, [&](const Call &call) { return work; });                                                     \
   }
 
-AICORE_UNIT(void, aicore_reset_state, resetState(call))
+AICORE_UNIT(void, aicore_reset_state, initialiseState(call))
 AICORE_UNIT(void, aicore_atomic_mode, setAtomicMode(call, change, type), AtomicChange change, Type type)
 AICORE_UNIT(int64_t, aicore_control, accessControl(call, access, firstBit, lastBit, value), ControlAccess access,
             int32_t firstBit, int32_t lastBit, int64_t value)
@@ -45,8 +45,9 @@ AICORE_UNIT(void, aicore_watch_ub, watchUb(call, *watch), const UbWatch *watch)
 AICORE_UNIT(void, aicore_pool_reset, resetPool(call, *pool), Pool *pool)
 AICORE_UNIT(void, aicore_pool_take, takeFromPool(call, *pool, queue, buffer, bytes), Pool *pool, uint32_t queue,
             Tensor *buffer, int64_t bytes)
-AICORE_UNIT(void, aicore_buffer_place, placeBuffer(call, queue, index, buffer, address, bytes, pool), uint32_t queue,
-            int64_t index, Tensor *buffer, int64_t address, int64_t bytes, const Pool *pool)
+AICORE_UNIT(void, aicore_buffer_place, placeBuffer(call, queue, index, buffer, address, bytes, pool, isCounted),
+            uint32_t queue, int64_t index, Tensor *buffer, int64_t address, int64_t bytes, const Pool *pool,
+            bool isCounted)
 AICORE_UNIT(void, aicore_queue_release_events, releaseEvents(call, queue), uint32_t queue)
 AICORE_UNIT(void, aicore_spare_memory, viewSpareMemory(call, *tensor, isForLibrary), Tensor *tensor, bool isForLibrary)
 AICORE_UNIT(void, aicore_spill_create, createSpill(call, workspace, bytes), const Tensor *workspace, int64_t bytes)
@@ -137,8 +138,8 @@ void aicore_count_print(int64_t bytes) {
 }
 
 const char *aicore_dump(const Site *site, const Tensor *tensor, const Dump *dump) {
-  static std::string text;
-  return onDevice(site, [&](const Call &call) { return (text = dumpTensor(call, *tensor, *dump)).c_str(); });
+  return onDevice(
+      site, [&](const Call &call) { return (call.core.block.dumpText = dumpTensor(call, *tensor, *dump)).c_str(); });
 }
 
 #undef AICORE_UNIT

@@ -30,16 +30,16 @@ bool aicore_must_wait(const Site *site) {
   return onDevice(site, [](const Call &call) { return Meetings::of(call).mustWait(call); });
 }
 
-bool aicore_sync_pipes(const Site *site, Event pipes) {
-  return onDevice(site, [&](const Call &call) { return syncPipes(call, pipes); });
+bool aicore_sync_pipes(const Site *site, Event pipes, bool vectorCoresOnly) {
+  return onDevice(site, [&](const Call &call) { return syncPipes(call, pipes, vectorCoresOnly); });
 }
 
-void aicore_cross_core_set(const Site *site, int64_t mode, Pipe pipe, int64_t flag) {
-  onDevice(site, [&](const Call &call) { setCrossCoreFlag(call, mode, pipe, flag); });
+void aicore_cross_core_set(const Site *site, const CrossCoreFlag &flag) {
+  onDevice(site, [&](const Call &call) { setCrossCoreFlag(call, flag); });
 }
 
-bool aicore_cross_core_wait(const Site *site, int64_t mode, Pipe pipe, int64_t flag) {
-  return onDevice(site, [&](const Call &call) { return waitForCrossCoreFlag(call, mode, pipe, flag); });
+bool aicore_cross_core_wait(const Site *site, const CrossCoreFlag &flag) {
+  return onDevice(site, [&](const Call &call) { return waitForCrossCoreFlag(call, flag); });
 }
 
 void aicore_kernel_is_unmixed(const Site *site) {

@@ -163,7 +163,7 @@ TEST_CASE("fuzz: events and mutexes") {
     const Event pipes{pipe(Pipe::MTE2), pipe(Pipe::V)};
     const int64_t id =
         aicore_event(d.at("AllocEventID"), d.oneOf({EventAction::Fetch, EventAction::Allocate}), pipes, 0);
-    for (const EventAction action : {EventAction::Set, EventAction::Wait})
+    for (const EventAction action : {EventAction::SetFlag, EventAction::Wait})
       aicore_event(d.at("Flag"), action, pipes, d({id}));
     if (d.flag()) aicore_event(d.at("ReleaseEventID"), EventAction::Release, pipes, d({id}));
     aicore_barrier(d.at("PipeBarrier"), pipe(Pipe::V));
@@ -185,8 +185,8 @@ TEST_CASE("fuzz: synchronising cores") {
     const int64_t mode = d({0}), flag = d({3});
     switch (d.upTo(3)) {
     case 0:
-      aicore_cross_core_set(site, mode, static_cast<Pipe>(d({5}) & 7), flag);
-      return waitIf(aicore_cross_core_wait(site, d({mode}), static_cast<Pipe>(d({0}) & 7), d({flag})), site);
+      aicore_cross_core_set(site, {mode, static_cast<Pipe>(d({5}) & 7), flag, d.flag()});
+      return waitIf(aicore_cross_core_wait(site, {d({mode}), static_cast<Pipe>(d({0}) & 7), d({flag})}), site);
     case 1: return waitIf(aicore_software_barrier(site, &workspaces, d.flag(), d({0, 1})), site);
     case 2: return waitIf(aicore_block_order(site, &workspaces, d.upTo(BlockOrder::NotifyNext)), site);
     default:

@@ -109,9 +109,9 @@ test("compile errors point at the user's line, also from inside a template of ou
 
 test('a documented name that the model lacks is refused by name', async () => {
   const unsupported = { code: 'unsupported', status: 'unsupported' };
-  await assertRaises('int main() {\n  LocalTensor<float> x;\n  AscendC::GetSsbufBaseAddr(x, x); // here\n}', {
+  await assertRaises('int main() {\n  LocalTensor<float> x;\n  AscendC::GetWindowsInAddr(x, x); // here\n}', {
     ...unsupported,
-    message: /^GetSsbufBaseAddr is not modelled/,
+    message: /^GetWindowsInAddr is not modelled/,
   });
   await assertRaises('#include "hccl/hccl.h" // here\nint main() {}', {
     ...unsupported,

@@ -5,22 +5,21 @@
 
 #include <fmt/format.h>
 
+#include "base/text/words.h"
+
 namespace aicore::ir {
 namespace {
 
 /// The manual's name for a symbol that the pages of some chips leave out, or nothing.
 std::string_view utilityNameOf(std::string_view symbol) {
-  if (symbol == "printf" || symbol == "clock") return symbol;
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 22> kPrefixes{{
-      {"_Z6printfI", "printf"},
-      {"_ZN7AscendC6PRINTFI", "printf"},
+  if (symbol == "clock") return symbol;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 20> kPrefixes{{
       {"_ZN7AscendC3Std3maxI", "Std::max"},
       {"_ZN7AscendC3Std3minI", "Std::min"},
       {"_ZN7AscendC3Std10make_tupleI", "Std::tuple"},
       {"_ZNSt3__25tupleI", "Std::tuple"},
       {"_ZNSt3__23get", "Std::tuple"},
       {"_ZNKSt3__217integral_constantI", "Std::integral_constant"},
-      {"_ZN7AscendC12CeilDivisionE", "CeilDivision"},
       {"_ZN7AscendC18GetSysWorkSpacePtrE", "GetSysWorkSpacePtr()"},
       {"_ZN7AscendC23OperatorSystemWorkspaceE", "GetSysWorkSpacePtr()"},
       {"_ZN7AscendC15SetSysWorkspaceE", "SetSysWorkspace()"},
@@ -32,6 +31,7 @@ std::string_view utilityNameOf(std::string_view symbol) {
       {"_ZN7AscendC10MakeLayoutI", "Layout"},
       {"_ZN6aicore3sdk7layouts6LayoutI", "Layout"},
       {"_ZNK6aicore3sdk7layouts6LayoutI", "Layout"},
+      {"_ZN7AscendC15MakeTensorTraitI", "TensorTrait"},
       {"_ZN7AscendC11TensorTraitI", "TensorTrait"},
       {"_ZNK7AscendC11TensorTraitI", "TensorTrait"},
   }};
@@ -41,15 +41,28 @@ std::string_view utilityNameOf(std::string_view symbol) {
   return {};
 }
 
-/// Whether the module has a call that every chip has, and that needs the utility: InitBuffer with addresses, or
-/// REGIST_MATMUL_OBJ.
+/// Whether the module has a call that more chips have, and that needs the utility: InitBuffer with addresses, Alloc of
+/// a TensorTrait, or REGIST_MATMUL_OBJ.
 bool isNeededByListedCall(const Module &module, std::string_view name) {
-  const bool isTuple = name == "Std::tuple";
-  return (isTuple || name.ends_with("()")) && std::ranges::any_of(module.functions, [&](const Function &each) {
-           return isTuple
-                      ? each.symbol.starts_with("_ZN7AscendC5TPipe10InitBufferI") && contains(each.symbol, "5tupleI")
-                      : each.symbol.starts_with("_ZN6aicore3sdk6matmul4Link");
-         });
+  const auto has = [&](std::string_view prefix, std::string_view part) {
+    return std::ranges::any_of(module.functions, [&](const Function &each) {
+      return each.symbol.starts_with(prefix) && contains(each.symbol, part);
+    });
+  };
+  if (name.ends_with("()")) return has("_ZN6aicore3sdk6matmul4Link", "");
+  if (name == "Std::tuple" && has("_ZN7AscendC5TPipe10InitBufferI", "5tupleI")) return true;
+  return isListed(" Std::tuple Std::integral_constant Layout TensorTrait ", name) &&
+         has("_ZN7AscendC17LocalMemAllocatorI", "11TensorTraitI");
+}
+
+/// The place of the format among the operands of a call that prints. An assertion's line and text come before it.
+std::optional<size_t> formatPlaceOf(std::string_view symbol) {
+  // A value of an empty class, such as Std::Int, is not among a call's operands.
+  if (contains(symbol, "integral_constant") || contains(symbol, "RunningCoreType")) return std::nullopt;
+  if (symbol.starts_with("_ZN6aicore3sdk13failAssertionI")) return 2;
+  const bool prints =
+      symbol == "printf" || symbol.starts_with("_Z6printfI") || symbol.starts_with("_ZN7AscendC6PRINTFI");
+  return prints ? std::optional<size_t>(0) : std::nullopt;
 }
 
 /// `arguments` are the call's operands after the format.
@@ -76,10 +89,20 @@ Text faultOfFormat(std::string_view format, std::span<const std::string_view> ar
   return say("the format of printf has {} conversions, but its values number {}", used, arguments.size());
 }
 
+void checkFormat(const Module &module, std::string_view line, size_t place, Findings &findings) {
+  const std::vector<std::string_view> arguments = argumentsOf(line);
+  if (arguments.size() <= place || !valueOf(arguments[place]).starts_with("@.str")) return;
+  Text fault =
+      faultOfFormat(module.stringAt(valueOf(arguments[place]).substr(1)), std::span(arguments).subspan(place + 1));
+  if (!fault.empty())
+    findings.push_back({{Code::DeviceLanguage, Severity::Warning, std::move(fault), "", {module.placeOf(line)}}});
+}
+
 } // namespace
 
 void checkUtilityCall(const Module &module, std::string_view line, Findings &findings) {
   const std::string_view symbol = calleeOf(line), name = utilityNameOf(symbol);
+  if (const std::optional<size_t> place = formatPlaceOf(symbol)) return checkFormat(module, line, *place, findings);
   if (name.empty() || isNeededByListedCall(module, name)) return;
   findings.push_back({{Code::WrongChip,
                        Severity::Warning,
@@ -87,13 +110,6 @@ void checkUtilityCall(const Module &module, std::string_view line, Findings &fin
                        "Working kernels use it there, so the run goes on.",
                        {module.placeOf(line)}},
                       ProgramInfo::Finding::Needs::OmitsName});
-  // A value of an empty class, such as Std::Int, is not among a call's operands.
-  if (name != "printf" || contains(symbol, "integral_constant") || contains(symbol, "RunningCoreType")) return;
-  const std::vector<std::string_view> arguments = argumentsOf(line);
-  if (arguments.empty() || !valueOf(arguments[0]).starts_with("@.str")) return;
-  Text fault = faultOfFormat(module.stringAt(valueOf(arguments[0]).substr(1)), std::span(arguments).subspan(1));
-  if (!fault.empty())
-    findings.push_back({{Code::DeviceLanguage, Severity::Warning, std::move(fault), "", {module.placeOf(line)}}});
 }
 
 } // namespace aicore::ir

@@ -30,8 +30,7 @@ Features featuresOf(std::initializer_list<Feature> features) {
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) DataCopyPad(mode) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950 " NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
 #define AICORE_USED_ON_EDGE_CHIPS                                                                                      \
-  " printf clock Std::tuple Std::integral_constant GlobalTensor::operator() GlobalTensor::ReinterpretCast TSCM "       \
-  " Layout TensorTrait CeilDivision "
+  " clock Std::tuple Std::integral_constant GlobalTensor::ReinterpretCast TSCM Layout TensorTrait "
 
 Features since310P() {
   return featuresOf({CounterMode, SelectModes, ExtendedTranspose, ZeroReductionStride, MergeRegister, Load3DV2,
@@ -456,8 +455,7 @@ Chip ascend310P() {
       "SetMMColumnMajor SetLoadDataRepeat SetFixPipeConfig SetFixpipeNz2ndFlag "
       "SetFixpipePreQuantFlag Async GetICachePreloadStatus Crd2Idx TILING_KEY_LIST " AICORE_CALLS_OF_950
       " Cast(bfloat16_t) DataCacheCleanAndInvalid(dcciDst) GetReduceRepeatMaxMinSpr(index) " AICORE_CALLS_OF_TWO_CORES;
-  chip.omits =
-      " KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AI* MakeTensorTrait " AICORE_USED_ON_EDGE_CHIPS;
+  chip.omits = " KERNEL_TYPE_AIV_ONLY KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AI* " AICORE_USED_ON_EDGE_CHIPS;
   chip.composedPaths = {{L0C, GM, MTE3}, {L0C, L1, MTE3}};
   chip.libraryLacks =
       " Exp GroupNorm ReduceAll ReduceAny ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum SoftmaxFlashV3 "
@@ -541,10 +539,8 @@ Chip ascend310B() {
                "GetSFFValue GetTaskRatio LocalMemAllocator Trap Crd2Idx MakeTensorTrait "
                "ListTensorDesc GetDataBlockSizeInBytes TILING_KEY_LIST " AICORE_CALLS_OF_950
                " Cast(bfloat16_t) Cast(scalar) Compare(operator) MulAddDst(widening) " AICORE_CALLS_OF_TWO_CORES;
-  chip.omits =
-      " SetFlag WaitFlag AllocEventID FetchEventID ReleaseEventID GetTPipePtr GetBaseAddr GetSysWorkSpacePtr() "
-      "GetUserWorkspace SetSysWorkspace() Std::max Std::min TensorDesc InitBufPool "
-      "KERNEL_TYPE_* " AICORE_USED_ON_EDGE_CHIPS;
+  chip.omits = " GetBaseAddr GetSysWorkSpacePtr() GetUserWorkspace SetSysWorkspace() Std::max Std::min TensorDesc "
+               "InitBufPool KERNEL_TYPE_* " AICORE_USED_ON_EDGE_CHIPS;
   chip.libraryHas = " Floor SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxGrad SoftmaxGradFront Xor ";
   chip.times.cyclesPerUs = 1224, chip.times.memory.l2Bytes = 4 * kMiB;
   chip.times.memory.hbmReadBytesPerUs = chip.times.memory.hbmWriteBytesPerUs = 0.05 * kTerabytePerSecond;

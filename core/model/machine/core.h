@@ -139,6 +139,8 @@ struct BlockState {
   /// The bytes that it has dumped, and those that the register function of that serial has printed or dumped.
   int64_t dumpedBytes = 0, functionPrintBytes = 0;
   uint64_t printingFunction = 0;
+  /// The last dump, until the program has printed it.
+  std::string dumpText{};
   /// By site: how often the block has made the call.
   std::vector<uint32_t> turns{};
   /// The call to a library that began last.

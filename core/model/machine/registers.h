@@ -26,6 +26,8 @@ struct AtomicState {
   std::optional<Type> type{};
   abi::AtomicChange operation = abi::AtomicChange::Add;
   SiteId site = 0;
+  /// The data cache has been flushed since the mode was set.
+  bool isFlushed = false;
 };
 
 /// The CTRL register, but for the bits that AtomicState holds.

@@ -26,6 +26,8 @@ struct Allocation {
   bool takesParameterName = false;
   /// The kernel is meant only to read it.
   bool isInput = false;
+  /// It stands in for the on-chip memory that the scalar units of a block share.
+  bool isSsBuffer = false;
 
   Footprint footprint() const { return {.allocation = id, .runBytes = bytes}; }
   int64_t offsetOf(const void *address) const {

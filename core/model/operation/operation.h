@@ -114,6 +114,7 @@ inline constexpr Operation kSetFlag{.name = "SetFlag", .traits = {InstructionKin
     kSignal{.name = "Signal", .traits = {InstructionKind::Signal}},
     kAwait{.name = "Await", .traits = {InstructionKind::Await}},
     kCacheFlush{.name = "CacheFlush", .traits = {InstructionKind::CacheFlush}},
+    kCachePreload{.name = "CachePreload", .traits = {InstructionKind::CacheFlush}},
     kDataBarrier{.name = "DataBarrier", .traits = {InstructionKind::DataBarrier}},
     kScalarAccess{.name = "ScalarAccess", .traits = {InstructionKind::Scalar}};
 } // namespace operations

@@ -92,7 +92,7 @@ struct Instruction {
   const LaneMap *comparison = nullptr;
   EventToken event{};
   Meeting meeting{};
-  /// For a CacheFlush: the bytes of GM whose lines it covers, or null for the whole cache.
+  /// For a flush or a preload: the bytes of GM whose lines it covers, or null for the whole cache.
   const Footprint *flushed = nullptr;
   /// For a Register instruction: the registers that it goes through.
   const RegisterUse *registers = nullptr;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
 #include "model/stream/raw_batch.h"
 #include "observers/checks/byte_marks.h"
 
@@ -17,6 +18,7 @@ void DataCache::onLaunch(const LaunchInfo & /*launch*/) {
 void DataCache::onBlockEnd(uint32_t core) { dropAll(core, std::nullopt); }
 
 void DataCache::onInstruction(const Instruction &instruction) {
+  if (instruction.operation == &operations::kCachePreload) return preload(instruction);
   const bool isCached =
       instruction.kind() == InstructionKind::Scalar && !instruction.bypassesCache && !instruction.isAtomic;
   if (instruction.kind() == InstructionKind::CacheFlush) flushes_[instruction.core] = {instruction.site, ++time_};
@@ -28,6 +30,7 @@ void DataCache::onInstruction(const Instruction &instruction) {
     if (instruction.bypassesCache) reportDiscarded(party);
     if (flushed == nullptr) return dropAll(instruction.core, party.moment);
     const ByteRange bytes = flushed->extent();
+    warnOfStoresBefore(party, *flushed);
     for (int64_t line = bytes.begin / kLineBytes; line * kLineBytes < bytes.end; ++line)
       drop(instruction.core, {flushed->allocation, line}, party.moment);
     return;
@@ -41,6 +44,13 @@ void DataCache::onInstruction(const Instruction &instruction) {
   };
   for (const Footprint &read : instruction.reads) access(read, false);
   for (const Write &write : instruction.writes) access(write.footprint, true);
+}
+
+void DataCache::preload(const Instruction &instruction) {
+  const Footprint &byte = *instruction.flushed;
+  if (isStaticData(Space::GM, byte.allocation)) return;
+  fill({races_.now(instruction.core, Pipe::S), instruction.block, instruction.site},
+       {byte.allocation, byte.base / kLineBytes}, 0);
 }
 
 void DataCache::onRawAccesses(const RawBatch &batch) {
@@ -84,6 +94,7 @@ DataCache::Copy &DataCache::fill(const Party &party, LineId line, uint64_t wante
 
 void DataCache::scalarAccess(const Party &party, uint32_t allocation, ByteRange bytes, bool isWrite) {
   if (isStaticData(Space::GM, allocation)) return;
+  if (findings_.machine.gm[allocation].isSsBuffer) return checkSsBufferAccess(party.site, bytes.begin);
   for (LineId line{allocation, bytes.begin / kLineBytes}; line.second * kLineBytes < bytes.end; ++line.second) {
     const uint64_t wanted = ByteMarks::maskOf(bytes, line.second * kLineBytes);
     Copy &own = fill(party, line, wanted);
@@ -175,6 +186,33 @@ void DataCache::reportDiscarded(const Party &party) {
       });
     }
   }
+}
+
+void DataCache::warnOfStoresBefore(const Party &party, const Footprint &flushed) {
+  const auto entry = lines_.find({flushed.allocation, flushed.base / kLineBytes});
+  if (entry == lines_.end()) return;
+  const uint64_t before = (uint64_t{1} << flushed.base % kLineBytes) - 1;
+  for (const Copy &copy : entry->second) {
+    if (copy.isGone || (copy.dirty & before) == 0 || !copy.holder.sharesCacheWith(party)) continue;
+    findings_.report(Code::CacheLine, party.site, copy.holder.site, [&]() -> Diagnostic {
+      return {Code::CacheLine,
+              Severity::Warning,
+              say("{} may leave out a store that lies before its address in the line", findings_.api(party.site)),
+              "Pass the address of the first byte that was stored.",
+              {findings_.at(party.site, ""), findings_.at(copy.holder.site, "")}};
+    });
+  }
+}
+
+void DataCache::checkSsBufferAccess(SiteId site, int64_t offset) {
+  if (offset % kBlockBytes == 0) return;
+  findings_.report(Code::Misaligned, site, site, [&]() -> Diagnostic {
+    return {Code::Misaligned,
+            Severity::Warning,
+            say("{} starts at byte {} of {}, which is not a multiple of 32", findings_.api(site), offset, "SSBuffer"),
+            "",
+            {findings_.at(site, "")}};
+  });
 }
 
 void DataCache::warnOfPendingWriteBack(const Party &party, const Footprint &store) {

@@ -62,6 +62,9 @@ private:
   std::map<uint32_t, uint64_t> barriers_;
   uint64_t time_ = 0;
 
+  void preload(const Instruction &instruction);
+  /// The scalar unit reaches that memory without its cache.
+  void checkSsBufferAccess(SiteId site, int64_t offset);
   void scalarAccess(const Party &party, uint32_t allocation, ByteRange bytes, bool isWrite);
   void uncachedAccess(const Party &party, const Footprint &footprint, bool isWrite);
   Copy &fill(const Party &party, LineId line, uint64_t wanted);
@@ -75,6 +78,8 @@ private:
   void report(Fault fault, LineId line, const Party &party, const Party &other, const Copy *unflushed = nullptr);
   /// For a flush of the whole cache that writes nothing back.
   void reportDiscarded(const Party &party);
+  /// The manual promises a flush only from its address to the end of the line.
+  void warnOfStoresBefore(const Party &party, const Footprint &flushed);
   /// For a store that bypasses the cache.
   void warnOfPendingWriteBack(const Party &party, const Footprint &store);
   Text cureForStaleRead(const Party &reader) const;

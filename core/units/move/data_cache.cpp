@@ -13,6 +13,7 @@ void requireChip(const Call &call) {
 
 void controlCache(const Call &call, abi::CacheAction action, const abi::Tensor *tensor, int64_t amount) {
   requireChip(call);
+  call.core.block.atomic.isFlushed |= action == abi::CacheAction::FlushLine || action == abi::CacheAction::FlushAll;
   switch (action) {
   case abi::CacheAction::FlushLine: {
     const Footprint line = Operand(call, *tensor, "dst").runs(1);
@@ -24,7 +25,8 @@ void controlCache(const Call &call, abi::CacheAction action, const abi::Tensor *
   case abi::CacheAction::Preload: {
     const Operand source(call, *tensor, "src");
     call.requireRange("cacheOffset", amount, INT32_MIN, INT32_MAX);
-    source.read(source.runs(1).shifted(amount));
+    const Footprint line = source.read(source.runs(1).shifted(amount));
+    call.issue(operations::kCachePreload, {.pipe = Pipe::S, .flushed = &line});
     break;
   }
   // In units of 2 KiB, and below the size of the instruction cache. A core that has both units ignores it.

@@ -57,16 +57,13 @@ Text describeWrongMode(const Call &call, int64_t mode) {
              call.has(Feature::PipeWaits) ? "0, 1, 2 and 4" : "0, 1 and 2");
 }
 
-/// Its pages allow more than those of CrossCoreSetFlag: PIPE_S in every mode, and mode 4 with one vector core.
-bool isOfCApi(const Call &call) { return call.api().starts_with("asc_"); }
-
-void checkMode(const Call &call, int64_t mode) {
+void checkMode(const Call &call, int64_t mode, bool isOfCApi) {
   if (mode > 2 && (mode != kPairMode || !call.has(Feature::PipeWaits)))
     call.fail(Code::ParameterRange, describeWrongMode(call, mode));
   const Group group(call);
   if (mode == 1 && !call.core.hasVector)
     call.fail(Code::EventMisuse, "mode 1 joins the vector cores of a block, but is used on a cube core");
-  if (mode >= 2 && (!group.isMixed || (mode == kPairMode && group.vectorCores != 2 && !isOfCApi(call)))) {
+  if (mode >= 2 && (!group.isMixed || (mode == kPairMode && group.vectorCores != 2 && !isOfCApi))) {
     call.fail(Code::EventMisuse, say("mode {} joins a cube core and its vector cores, which this kernel lacks", mode),
               "Declare the kernel __mix__(1, 2).");
   }
@@ -149,10 +146,11 @@ bool meetAll(const Call &call, bool vectorCoresOnly, abi::Event pipes) {
 
 } // namespace
 
-void setCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag) {
+void setCrossCoreFlag(const Call &call, const abi::CrossCoreFlag &request) {
+  auto [mode, pipe, flag, isOfCApi] = request;
   requireHardware(call);
-  checkMode(call, mode);
-  if (pipe == Pipe::All || (pipe == Pipe::S && mode != kPairMode && !isOfCApi(call))) {
+  checkMode(call, mode, isOfCApi);
+  if (pipe == Pipe::All || (pipe == Pipe::S && mode != kPairMode && !isOfCApi)) {
     call.fail(Code::ParameterRange,
               say("{} cannot follow {} in mode {}", call.api(), pipe == Pipe::S ? "PIPE_S" : "PIPE_ALL", mode),
               "Name the pipe whose work the other core needs, such as PIPE_MTE3 or PIPE_FIX.");
@@ -171,10 +169,11 @@ void setCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag) {
                             mode == 0 ? call.core.blockIndex() : call.core.index);
 }
 
-bool waitForCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag) {
+bool waitForCrossCoreFlag(const Call &call, const abi::CrossCoreFlag &request) {
+  auto [mode, pipe, flag, isOfCApi] = request;
   requireHardware(call);
   if (call.has(Feature::PipeWaits)) {
-    checkMode(call, mode);
+    checkMode(call, mode, isOfCApi);
     if (pipe == Pipe::All)
       call.fail(Code::ParameterRange, say("{} cannot name PIPE_ALL", call.api()), "Name one pipe.");
   } else if (mode > 2 || pipe == Pipe::All) {
@@ -199,10 +198,12 @@ bool waitForCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t fla
 
 bool syncAll(const Call &call, bool vectorCoresOnly) { return meetAll(call, vectorCoresOnly, {Pipe::All, Pipe::All}); }
 
-bool syncPipes(const Call &call, abi::Event pipes) {
+bool syncPipes(const Call &call, abi::Event pipes, bool vectorCoresOnly) {
   if (!call.has(Feature::PipeWaits))
     call.fail(Code::WrongChip, say("the {} has no SyncAll that names pipes", call.chip().name),
               "Leave out the config.");
+  // A barrier that includes the cube cores ignores the pipes.
+  if (!vectorCoresOnly) return syncAll(call, false);
   for (const Pipe pipe : {pipes.from, pipes.to}) {
     if (pipe != Pipe::MTE2 && pipe != Pipe::MTE3 && pipe != Pipe::All)
       call.fail(Code::ParameterRange,

@@ -1,13 +1,14 @@
 // The hardware's flags and barriers between cores. A call that returns true has begun a wait.
 #pragma once
 
+#include "aicore/sync_abi.h"
 #include "model/machine/call.h"
 
 namespace aicore {
 
-void setCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag);
-bool waitForCrossCoreFlag(const Call &call, int64_t mode, Pipe pipe, int64_t flag);
+void setCrossCoreFlag(const Call &call, const abi::CrossCoreFlag &request);
+bool waitForCrossCoreFlag(const Call &call, const abi::CrossCoreFlag &request);
 /// SyncAll among vector cores, from one pipe to another.
-bool syncPipes(const Call &call, abi::Event pipes);
+bool syncPipes(const Call &call, abi::Event pipes, bool vectorCoresOnly);
 
 } // namespace aicore

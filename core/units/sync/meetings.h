@@ -66,6 +66,8 @@ public:
   /// By core.
   std::vector<std::array<MutexState, kMutexes>> mutexes;
   std::vector<ServiceState> services;
+  /// By block. Each frees its memory.
+  std::map<int64_t, std::shared_ptr<uint8_t>> ssBuffers;
   std::optional<SiteId> unmixedKernel;
   bool hasBlockOrder = false;
   Marks marks;

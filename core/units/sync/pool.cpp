@@ -148,12 +148,11 @@ void takeFromPool(const Call &call, abi::Pool &pool, uint32_t queue, abi::Tensor
   const auto count = static_cast<int64_t>(buffers.size());
   const int64_t size = alignUp(bytes, kBlockBytes), begin = take(call, pool, count * size, count);
   pool.buffers += count;
-  for (int64_t i = 0; i < count; ++i) placeBuffer(call, queue, i, buffer, begin + i * size, size);
-  for (Buffer &each : buffers) each.isCounted = false;
+  for (int64_t i = 0; i < count; ++i) placeBuffer(call, queue, i, buffer, begin + i * size, size, nullptr, false);
 }
 
 void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes,
-                 const abi::Pool *customPool) {
+                 const abi::Pool *customPool, bool isCounted) {
   const std::span<Buffer> buffers = buffersOf(call, queue, buffer);
   call.requireRange("index", index, 0, static_cast<int64_t>(buffers.size()) - 1);
   call.requireRange("the address", address, 0, kMostBytes);
@@ -177,8 +176,7 @@ void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *b
   placed.isDropped = false;
   placed.range = {address, address + size};
   placed.isPlaced = true;
-  // Pools and libraries keep their own buffers.
-  placed.isCounted = call.api() == "InitBuffer";
+  placed.isCounted = isCounted;
   if (buffer != nullptr) viewBuffer(call, buffer->buffer, *buffer);
 }
 

@@ -14,7 +14,7 @@ void resetPool(const Call &call, abi::Pool &pool);
 /// These two move buffers that were made with no size: those of `queue`, or else that of `buffer`.
 void takeFromPool(const Call &call, abi::Pool &pool, uint32_t queue, abi::Tensor *buffer, int64_t bytes);
 void placeBuffer(const Call &call, uint32_t queue, int64_t index, abi::Tensor *buffer, int64_t address, int64_t bytes,
-                 const abi::Pool *customPool = nullptr);
+                 const abi::Pool *customPool, bool isCounted);
 
 void viewSpareMemory(const Call &call, abi::Tensor &tensor, bool isForLibrary);
 

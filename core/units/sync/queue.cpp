@@ -31,6 +31,7 @@ Handover handoverOf(const Call &call, abi::Route route) {
   if (route.to == C2PIPE2GM) return {route.to, Pipe::FIX, Pipe::FIX};
   if (route.from == CO1) return {CO1, Pipe::M, call.chip().hasFixpipe() ? Pipe::FIX : Pipe::V};
   if (route.from == CO2 && route.to == GM) return {CO2, Pipe::V, Pipe::MTE3};
+  if (route.from == CO2 && isInUb(route.to)) return {CO2, Pipe::V, Pipe::V};
   call.refuse(say("a queue from {} to {}", nameOf(route.from), nameOf(route.to)));
 }
 
@@ -43,7 +44,7 @@ public:
       const uint32_t id = queue_.firstBuffer + queue_.nextToAllocate;
       queue_.nextToAllocate = (queue_.nextToAllocate + 1) % queue_.bufferCount;
       if (buffer(id).state != BufferState::Free) continue;
-      checkEventBudget(buffer(id).position);
+      checkEventBudget(buffer(id));
       checkStillHeld(call_, id);
       receive(id, BufferState::Allocated, tensor);
       const Footprint claimed{.space = localSpaceOf(call_, tensor.position),
@@ -92,6 +93,8 @@ public:
     if (held.state == BufferState::Queued)
       fail("FreeTensor is called on a tensor that is still in the queue",
            "Take it out with DeQue first, which also waits for its data.", held, "it entered here");
+    if (held.state == BufferState::Allocated && held.position == Position::TSCM)
+      call_.report(Severity::Warning, Code::QueueMisuse, say("{} needs {} first", call_.api(), "EnQue, DeQue"));
     send(tensor.buffer, BufferState::Free, queue_.consumer, queue_.producer);
   }
 
@@ -156,18 +159,28 @@ private:
     return held;
   }
 
-  /// Each tensor in use holds one of its position's event ids.
-  void checkEventBudget(Position position) const {
-    const int limit = call_.chip().eventIds;
+  /// Each tensor in use holds one of its position's event ids, and a freed one keeps it until it is allocated again.
+  void checkEventBudget(const Buffer &next) const {
+    constexpr int kTscmBuffers = 10;
+    const int limit = next.position == Position::TSCM ? kTscmBuffers : call_.chip().eventIds;
     const auto live = std::span(pipe_.buffers).subspan(pipe_.retiredBuffers);
-    if (std::ranges::count_if(live, [&](const Buffer &each) {
-          return each.position == position && each.state != BufferState::Free;
-        }) < limit)
-      return;
-    call_.fail(Code::QueueMisuse,
-               say("{} tensors at {} are already in use, which is all that the {} allows", limit, nameOf(position),
-                   call_.chip().name),
-               "The chip would hang. Free some first, or put several tensors in one buffer.");
+    if (std::ssize(live) <= limit) return;
+    int inUse = 0, freed = 0;
+    for (const Buffer &each : live) {
+      if (each.position != next.position || &each == &next) continue;
+      if (each.state != BufferState::Free) ++inUse;
+      else if (each.pendingEvent && each.isCounted) ++freed;
+    }
+    if (inUse >= limit) {
+      call_.fail(Code::QueueMisuse,
+                 say("{} tensors at {} are already in use, which is all that the {} allows", limit,
+                     nameOf(next.position), call_.chip().name),
+                 "The chip would hang. Free some first, or put several tensors in one buffer.");
+    }
+    if (inUse + freed < limit) return;
+    call_.report(Severity::Warning, Code::QueueMisuse,
+                 say("{} other buffers at {} already hold all of its event ids", inUse + freed, nameOf(next.position)),
+                 "A freed buffer keeps its id. Call FreeAllEvent on a queue that has served, or use fewer buffers.");
   }
 
   void send(uint32_t id, BufferState state, Pipe from, Pipe to) {

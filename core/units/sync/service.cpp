@@ -1,10 +1,25 @@
 #include "units/sync/service.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "units/sync/meetings.h"
 
 namespace aicore {
+namespace {
+
+Allocation &allocateForService(const Call &call, int64_t bytes, Text name) {
+  GlobalMemory &gm = call.machine.gm;
+  Allocation *allocation = gm.allocate(static_cast<uint64_t>(bytes), kPoison, std::move(name));
+  if (allocation == nullptr) {
+    call.fail(Code::Limit, say("{} asks for {} bytes with {} in use, but the model has {} MiB of GM", call.api(), bytes,
+                               gm.bytesInUse(), GlobalMemory::kCapacity >> 20));
+  }
+  return *allocation;
+}
+
+} // namespace
 
 int32_t clientCount(const Call &call) {
   const std::vector<Core> &cores = call.machine.cores;
@@ -35,15 +50,8 @@ void takeMessage(const Call &call, uint8_t *message) {
 }
 
 uint8_t *replaceServiceMemory(const Call &call, const uint8_t *replaced, int64_t bytes) {
-  GlobalMemory &gm = call.machine.gm;
-  gm.free(replaced);
-  if (bytes == 0) return nullptr;
-  const Allocation *allocation = gm.allocate(static_cast<uint64_t>(bytes), kPoison, "the system workspace");
-  if (allocation == nullptr) {
-    call.fail(Code::Limit, say("{} asks for {} bytes with {} in use, but the model has {} MiB of GM", call.api(), bytes,
-                               gm.bytesInUse(), GlobalMemory::kCapacity >> 20));
-  }
-  return allocation->data;
+  call.machine.gm.free(replaced);
+  return bytes == 0 ? nullptr : allocateForService(call, bytes, "the system workspace").data;
 }
 
 void *serviceState(const Call &call, uint32_t bytes) {
@@ -52,6 +60,19 @@ void *serviceState(const Call &call, uint32_t bytes) {
   if (std::exchange(service.blockAndRetiredQueues, now) != now) service.words.clear();
   service.words.resize(bytes / sizeof(uint64_t) + 1);
   return service.words.data();
+}
+
+// It is kept in GM, so that pointers into it are checked for bounds and races.
+uint8_t *ssBufferOf(const Call &call) {
+  constexpr int64_t kOwnBytes = 1024, kSharedBytes = 3 * kOwnBytes;
+  std::shared_ptr<uint8_t> &held = Meetings::of(call).ssBuffers[call.core.block.index];
+  if (!held) {
+    Allocation &made =
+        allocateForService(call, clientCount(call) != 0 ? kSharedBytes : kOwnBytes, std::string("SSBuffer"));
+    made.isSsBuffer = true;
+    held.reset(made.data, [&gm = call.machine.gm](const uint8_t *data) { gm.free(data); });
+  }
+  return held.get();
 }
 
 } // namespace aicore

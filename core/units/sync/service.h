@@ -13,4 +13,7 @@ void takeMessage(const Call &call, uint8_t *message);
 uint8_t *replaceServiceMemory(const Call &call, const uint8_t *replaced, int64_t bytes);
 void *serviceState(const Call &call, uint32_t bytes);
 
+/// The memory through which the scalar units of a block may pass messages of their own.
+uint8_t *ssBufferOf(const Call &call);
+
 } // namespace aicore

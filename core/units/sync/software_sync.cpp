@@ -20,6 +20,12 @@ const uint8_t *useWorkspaces(const Call &call, const abi::SyncWorkspaces &worksp
   Meetings::of(call).softwareSync = call.site;
   ub.requireSpace(Space::UB);
   ub.requireAlignment();
+  // The bounds check speaks for a tensor that has a buffer.
+  if (workspaces.ub->buffer == 0 && workspaces.ub->bytes < ubSlots * kBlockBytes) {
+    call.report(Severity::Warning, Code::BufferCapacity,
+                say("{} of {} has {} bytes, but the call needs {}", "ubWorkspace", call.api(), workspaces.ub->bytes,
+                    ubSlots * kBlockBytes));
+  }
   gm.write(gm.runs(gmSlots * kBlockBytes));
   const Write scratch = ub.write(ub.runs(ubSlots * kBlockBytes), LaneOrigin::Unspecified);
   call.issue(operations::kPipeBarrier, {.pipe = Pipe::All});

@@ -84,6 +84,7 @@ int32_t event(const Call &call, abi::EventAction action, abi::Event pipes, int64
     markId(call, pipes, id, false);
     break;
   case abi::EventAction::Set:
+  case abi::EventAction::SetFlag:
     if ((flags.set & bit) != 0) {
       call.fail(Code::EventMisuse,
                 say("the event {} with id {} is set again before anything has waited for it", eventName(pipes), id),
@@ -96,8 +97,7 @@ int32_t event(const Call &call, abi::EventAction action, abi::Event pipes, int64
                       ? "The hardware keeps scalar instructions in order. Remove the call."
                       : say("Use PipeBarrier<PIPE_{}>() to order a pipe with itself.", nameOf(pipes.to)));
     }
-    // Libraries choose their own events.
-    if (call.api().ends_with("SetFlag")) checkUsersEvent(call, flags, pipes, id);
+    if (action == abi::EventAction::SetFlag) checkUsersEvent(call, flags, pipes, id);
     flags.set |= bit;
     call.issue(operations::kSetFlag, {.pipe = pipes.from, .event = token});
     break;

@@ -64,7 +64,7 @@ Text describeDropped(std::string_view api, int64_t bytes) {
              kMostDeviceBytes);
 }
 
-void countDump(const Call &call, int64_t bytes) {
+void countDump(const Call &call, int64_t bytes, abi::DumpFamily family) {
   constexpr int64_t kFunctionHeaderBytes = 72;
   const int64_t padded = alignUp(bytes, kBlockBytes);
   if (call.machine.level.registerDepth > 0) {
@@ -73,8 +73,7 @@ void countDump(const Call &call, int64_t bytes) {
   }
   if (bytes > kMostDeviceBytes)
     return call.report(Severity::Warning, Code::Limit, describeDropped(call.api(), bytes), "Dump less.");
-  // Only its page limits the sum.
-  if ((call.core.block.dumpedBytes += padded) > kMostDeviceBytes && call.api().starts_with("asc_dump")) {
+  if ((call.core.block.dumpedBytes += padded) > kMostDeviceBytes && family == abi::DumpFamily::CApi) {
     call.report(
         Severity::Warning, Code::Limit,
         say("this core has now dumped more than the {} bytes that the device keeps by default", kMostDeviceBytes),
@@ -85,7 +84,7 @@ void countDump(const Call &call, int64_t bytes) {
 std::string dumpRegister(const Call &call, const abi::Tensor &held, const abi::Dump &dump) {
   call.requireValues();
   call.requireRange("dump_size", dump.count, 0, held.bytes / held.elementBytes);
-  countDump(call, dump.count * held.elementBytes);
+  countDump(call, dump.count * held.elementBytes, dump.family);
   return heading(call, held.type, dump, 0, "REG") + listed(held.type, held.origin, dump.count);
 }
 
@@ -179,21 +178,22 @@ std::string dumpTensor(const Call &call, abi::Tensor tensor, const abi::Dump &du
     }
     return text;
   }
-  countDump(call, tensor.bytes);
+  countDump(call, tensor.bytes, dump.family);
   const Operand operand(call, tensor, "the tensor");
   const bool isTable = operand.space == Space::Bias || operand.space == Space::Fixpipe;
   if (operand.space == Space::L0A || operand.space == Space::L0B ||
-      (isTable && (!call.has(Feature::VectorFunctions) || call.api() == "DumpAccChkPoint")))
+      (isTable && (!call.has(Feature::VectorFunctions) || dump.family == abi::DumpFamily::CheckPoint)))
     call.report(Severity::Warning, Code::WrongPosition,
                 say("on the {}, {} cannot print a tensor in {}", call.chip().name, call.api(), nameOf(operand.space)));
   if (call.machine.level.registerDepth > 0 && operand.space != Space::UB)
     call.report(
         Severity::Error, Code::WrongPosition,
         say("{}, but a __simd_vf__ function can reach only UB", say("{} reads {}", call.api(), nameOf(operand.space))));
-  if (operand.space != Space::GM && operand.offset % kBlockBytes != 0)
+  if (const int64_t alignment = call.chip().memory(operand.space).alignment;
+      operand.space != Space::GM && operand.offset % alignment != 0)
     call.report(Severity::Warning, Code::Misaligned,
-                say("{} starts at byte {} of {}, which is not a multiple of 32", call.api(), operand.offset,
-                    nameOf(operand.space)));
+                say("{} of {} starts at byte {} of {}, which is not a multiple of {}", "the tensor", call.api(),
+                    operand.offset, nameOf(operand.space), alignment));
   std::vector<uint8_t> kept;
   if (operand.space == Space::Fixpipe)
     data = (kept = fixpipeFieldsOf({data, data + tensor.bytes}, tensor.elementBytes)).data();

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "model/operation/operation.h"
+#include "units/sync/service.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
@@ -69,6 +70,11 @@ void resetState(const Call &call) {
   block.copy.loops = {};
 }
 
+void initialiseState(const Call &call) {
+  if (call.chip().cubeCores != 0) resetState(call);
+  else call.core.block.atomic = {.site = call.site};
+}
+
 void setAtomicMode(const Call &call, AtomicChange change, Type type) {
   AtomicState &atomic = call.core.block.atomic;
   if (change == AtomicChange::Off) {
@@ -102,6 +108,11 @@ int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit,
                                        : "It takes bit 48.");
   }
   call.requireRange("value", value, 0, static_cast<int64_t>(field >> firstBit));
+  if (const AtomicState &atomic = call.core.block.atomic;
+      isWhole && field == bit(ControlState::kRealsOverflow) && atomic.type && !atomic.isFlushed) {
+    call.report(Severity::Warning, Code::CacheLine,
+                say("in atomic mode, {} needs DataCacheCleanAndInvalid before it sets CTRL[48]", call.api()));
+  }
   // The manual gives 0 as the default of every bit but 60.
   writeControl(call, field, access == Reset ? bit(ControlState::kIsGlobal) : static_cast<uint64_t>(value) << firstBit);
   return 0;
@@ -146,6 +157,7 @@ int64_t querySystem(const Call &call, abi::SystemQuery query) {
   case abi::SystemQuery::Cycle: return call.machine.readClock(call.core);
   case abi::SystemQuery::ProgramCounter: return 4 * int64_t{call.site};
   case abi::SystemQuery::Architecture: return std::stoi(std::to_string(call.chip().architecture), nullptr, 16);
+  case abi::SystemQuery::SsBuffer: return reinterpret_cast<intptr_t>(ssBufferOf(call));
   case abi::SystemQuery::UbBytes:
   case abi::SystemQuery::UbBytesBesideThreads: break;
   }

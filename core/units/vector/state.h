@@ -5,8 +5,10 @@
 
 namespace aicore {
 
-/// InitSocState, which a TPipe also does when it is made or reset.
+/// What a TPipe does when it is made or reset.
 void resetState(const Call &call);
+/// InitSocState does the same, but only turns atomics off on a chip whose units share a core.
+void initialiseState(const Call &call);
 
 void setAtomicMode(const Call &call, abi::AtomicChange change, Type type);
 int64_t accessControl(const Call &call, abi::ControlAccess access, int firstBit, int lastBit, int64_t value);

@@ -219,12 +219,12 @@ TEST_CASE("a core that polls GM gives way, and is stopped if nothing will come")
 TEST_CASE("scalar atomics return the old value, on the 950") {
   const auto kernel = [](const auto &gm, const auto & /*ub*/) {
     auto *word = reinterpret_cast<uint32_t *>(gm.GetPhyAddr());
-    CHECK(AtomicAdd(word, 5) == 0);
-    CHECK(AtomicMax(word, 9) == 5);
+    CHECK(AtomicAdd(word, 5U) == 0);
+    CHECK(AtomicMax(word, 9U) == 5);
     CHECK(AtomicMin(gm.GetPhyAddr(), -1) == 9);
-    CHECK(AtomicCas(word, 3, 4) == UINT32_MAX);
-    CHECK(AtomicExch(word, 3) == UINT32_MAX);
-    CHECK(AtomicCas(word, 3, 4) == 3);
+    CHECK(AtomicCas(word, 3U, 4U) == UINT32_MAX);
+    CHECK(AtomicExch(word, 3U) == UINT32_MAX);
+    CHECK(AtomicCas(word, 3U, 4U) == 3);
     CHECK(*word == 4);
   };
   checkClean(runWithWorkspaces(kernel, 1, "950"));

@@ -33,25 +33,30 @@ TEST_CASE("a printf in device code is held to its format") {
       {"%g", ", float %2", "the device's printf has no conversion %g"},
       {"a\\09b", "", "the device's printf takes no escape character but the newline"},
   }};
-  for (const auto &[format, values, warning] : cases)
-    CHECK(warningsOn("910b", fmt::format("printf(ptr noundef @.str{})", values), format) == warning);
+  for (const auto &[format, values, warning] : cases) {
+    for (const char *start :
+         {"printf(", "_ZN6aicore3sdk13failAssertionIJPKciEEEv(ptr byval(%Caller) %1, ptr @.str.1, "})
+      CHECK(warningsOn("910b", fmt::format("{}ptr noundef @.str{})", start, values), format) == warning);
+  }
 }
 
 TEST_CASE("a utility gets a warning only on a chip that its page leaves out") {
   for (const char *call :
        {"clock()", "_ZN7AscendC3Std3maxIiiEET_S2_T0_(i32 1, i32 2)", "_ZNSt3__25tupleIJiEEC2Ev(ptr %2)",
-        "_ZN7AscendC9MakeShapeIJiEEEDaDpRKT_(ptr %2)", "_ZNK7AscendC10TensorDescIfE6GetDimEv(ptr %2)"}) {
+        "_ZN7AscendC9MakeShapeIJiEEEDaDpRKT_(ptr %2)", "_ZNK7AscendC10TensorDescIfE6GetDimEv(ptr %2)",
+        "_ZN7AscendC15MakeTensorTraitIfEEv(ptr %2)"}) {
     CHECK(warningsOn("310b", call).starts_with("the manual does not list"));
     CHECK(warningsOn("910b", call).empty());
   }
-  const std::string_view division = "_ZN7AscendC12CeilDivisionEiiN6aicore3sdk6CallerE(i32 1, i32 2, ptr %2)";
-  CHECK((!warningsOn("310p", division).empty() && warningsOn("950", division).empty()));
+  CHECK(warningsOn("310p", "printf(ptr @.str)").empty());
 }
 
 TEST_CASE("a utility passes beside a call that the chip has and that needs it") {
   for (const auto &[call, needer] :
        {std::pair{"_ZNSt3__25tupleIJiiEEC2Ev(ptr %2)",
                   "_ZN7AscendC5TPipe10InitBufferI1QiiJEEEbRT_RKNSt3__25tupleIJT0_T1_EEE"},
+        {"_ZN7AscendC9MakeShapeIJiEEEDaDpRKT_(ptr %2)",
+         "_ZN7AscendC17LocalMemAllocatorILNS_8HardwareE1EE5AllocINS_11TensorTraitIfEEEEv"},
         {"_ZN7AscendC18GetSysWorkSpacePtrEN6aicore3sdk6CallerE(ptr %2)", "_ZN6aicore3sdk6matmul4LinkD1Ev"}}) {
     CHECK(!warningsOn("310b", call).empty());
     CHECK(warningsOn("310b", call, "", needer).empty());

@@ -16,7 +16,7 @@ TEST_CASE("a call that is composed or computed in a header is judged by its own 
   } rows[]{
       {"PrintTimeStamp", "310b 910b 950", [] { PrintTimeStamp(65536); }},
       {"asc_time_stamp", "910b 950", [] { asc_time_stamp(65536); }},
-      {"MakeTensorTrait", "910b 950",
+      {"MakeTensorTrait", "310p 910b 950",
        [] { MakeTensorTrait<float, TPosition::VECIN>(MakeLayout(MakeShape(2), MakeStride(1))); }},
       {"Crd2Idx", "910b 950", [] { Crd2Idx(1, 2, 3); }},
       {"GetVecLen", "950", [] { GetVecLen(); }},

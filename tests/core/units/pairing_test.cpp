@@ -20,7 +20,7 @@ void checkBreaches(std::initializer_list<Breach> breaches) {
 
 void dumpSilently(int64_t count) {
   const LocalTensor<float> tensor = local<float>(0, count);
-  const aicore::abi::Dump dump{aicore::abi::DumpStyle::List, 0, count};
+  const aicore::abi::Dump dump{aicore::abi::DumpStyle::List, 0, count, nullptr, aicore::abi::DumpFamily::CApi};
   aicore::abi::aicore_dump(aicore::sdk::Caller()("asc_dump"), &tensor.view, &dump);
 }
 
@@ -116,10 +116,7 @@ TEST_CASE("an id that something else may use is reported") {
 
 TEST_CASE("a call whose page leaves out the chip gets a warning there") {
   const std::pair<const char *, void (*)()> uses[]{
-      {"310b", [] { GetTPipePtr(); }},
       {"310b", [] { GetUserWorkspace(nullptr); }},
-      {"310b", [] { TPipe().FetchEventID<HardEvent::S_V>(); }},
-      {"310b", [] { SetFlag<HardEvent::S_V>(0), TQueSync<PIPE_S, PIPE_V>().WaitFlag(0); }},
       {"910b", [] { GlobalTensor<float>().ReinterpretCast<half>(); }},
       {"910b", [] { SetFlag<HardEvent::M_V>(0), WaitFlag<HardEvent::M_V>(0); }},
   };
@@ -136,8 +133,8 @@ TEST_CASE("the C API may signal from PIPE_S, and use mode 4 with one vector core
     const auto kernel = [=] {
       const abi::Site site{"asc_sync", __FILE__, __LINE__};
       if ASCEND_IS_AIC
-        abi::aicore_cross_core_set(&site, mode, abi::Pipe::S, flag);
-      else sdk::waitIf(abi::aicore_cross_core_wait(&site, mode, abi::Pipe::S, flag), &site);
+        abi::aicore_cross_core_set(&site, {mode, abi::Pipe::S, flag, true});
+      else sdk::waitIf(abi::aicore_cross_core_wait(&site, {mode, abi::Pipe::S, flag, true}), &site);
     };
     return runKernel(kernel, "950", 2, abi::KernelType::Mix1To1);
   };

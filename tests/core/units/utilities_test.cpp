@@ -49,20 +49,20 @@ TEST_CASE("CheckLocalMemoryIA guards the blocks after its start, up to its end, 
 }
 
 TEST_CASE("a dump of the Fixpipe buffer shows only the bits that it keeps") {
-  const auto dump = [](const char *api, std::string &text) {
+  const auto dump = [](aicore::abi::DumpFamily family, std::string &text) {
     return runKernel(
         [&] {
           const auto words = local<uint64_t>(0, 4, TPosition::C2PIPE2GM);
           contents(words)[0] = ~uint64_t{0};
-          const aicore::abi::Dump one{aicore::abi::DumpStyle::List, 0, 1};
-          text = aicore::abi::aicore_dump(aicore::sdk::Caller()(api), &words.view, &one);
+          const aicore::abi::Dump one{aicore::abi::DumpStyle::List, 0, 1, nullptr, family};
+          text = aicore::abi::aicore_dump(aicore::sdk::Caller()("dump"), &words.view, &one);
         },
         "950", 1, aicore::abi::KernelType::Cube);
   };
   std::string text;
-  checkClean(dump("DumpTensor", text));
+  checkClean(dump(aicore::abi::DumpFamily::Tensor, text));
   CHECK(text.ends_with("[" + std::to_string(0x00007fe0ffffe0ff) + "]\n"));
-  checkRaises(dump("DumpAccChkPoint", text), Code::WrongPosition, "cannot print");
+  checkRaises(dump(aicore::abi::DumpFamily::CheckPoint, text), Code::WrongPosition, "cannot print");
 }
 
 TEST_CASE("a tuple takes plain numbers for its narrow items, and a TensorTrait gives its layout's parts") {

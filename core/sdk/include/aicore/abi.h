@@ -160,7 +160,8 @@ struct Event {
   Pipe from, to;
 };
 
-enum class EventAction : uint8_t { Set, Wait, Fetch, Allocate, Release };
+/// SetFlag's events are held to the basic API's rules. A library, or the compiler's own form, chooses any with Set.
+enum class EventAction : uint8_t { Set, Wait, Fetch, Allocate, Release, SetFlag };
 
 /// The ends of a hand-over through a queue.
 struct Route {

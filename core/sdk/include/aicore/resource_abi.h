@@ -50,15 +50,18 @@ struct UbWatch {
   uint8_t accesses;
 };
 
-enum class SystemQuery : uint8_t { Cycle, ProgramCounter, Architecture, UbBytes, UbBytesBesideThreads };
+enum class SystemQuery : uint8_t { Cycle, ProgramCounter, Architecture, UbBytes, UbBytesBesideThreads, SsBuffer };
 
 /// For a register, the tensor's origin is its bytes.
 enum class DumpStyle : uint8_t { List, Shaped, Blocks, Register };
+/// Only the C API's page limits the sum of a core's dumps. DumpAccChkPoint cannot reach the bias and Fixpipe tables.
+enum class DumpFamily : uint8_t { Tensor, CheckPoint, CApi };
 struct Dump {
   DumpStyle style;
   uint32_t label;
   int64_t count;
   const Shape *shape = nullptr;
+  DumpFamily family = DumpFamily::Tensor;
 };
 
 extern "C" {
@@ -91,8 +94,9 @@ void AICORE_ABI(aicore_pool_reset)(const Site *site, Pool *pool);
 /// Moves a queue's buffers, or else the TBuf's, into a pool.
 void AICORE_ABI(aicore_pool_take)(const Site *site, Pool *pool, uint32_t queue, Tensor *buffer, int64_t bytes);
 /// Moves one of a queue's buffers, or else the TBuf's, to an address, which may be in a pool of the user's own.
+/// Only those of the TPipe itself count towards its limit.
 void AICORE_ABI(aicore_buffer_place)(const Site *site, uint32_t queue, int64_t index, Tensor *buffer, int64_t address,
-                                     int64_t bytes, const Pool *pool = nullptr);
+                                     int64_t bytes, const Pool *pool = nullptr, bool isCounted = false);
 void AICORE_ABI(aicore_queue_release_events)(const Site *site, uint32_t queue);
 /// Points `tensor` at what the TPipe has not given out at its position.
 void AICORE_ABI(aicore_spare_memory)(const Site *site, Tensor *tensor, bool isForLibrary = true);

@@ -12,6 +12,14 @@ enum class CacheAction : uint8_t { FlushLine, FlushAll, FlushUb, Preload, Preloa
 /// What a core leaves open until a later call closes it. The last two are made once by every core, and stay.
 enum class Mark : uint8_t { Trace, Profile, EventId, MutexId, BlockOrder, NextTask, PreviousTask };
 
+struct CrossCoreFlag {
+  int64_t mode;
+  Pipe pipe;
+  int64_t id;
+  /// Its pages allow more than those of CrossCoreSetFlag: PIPE_S in every mode, and mode 4 with one vector core.
+  bool isOfCApi = false;
+};
+
 /// The memory through which cores synchronise in software.
 struct SyncWorkspaces {
   const Tensor *gm, *ub;
@@ -22,9 +30,9 @@ extern "C" {
 /// A call that returns true has begun a wait. The core then yields for as long as this does too.
 bool AICORE_ABI(aicore_must_wait)(const Site *site);
 
-bool AICORE_ABI(aicore_sync_pipes)(const Site *site, Event pipes);
-void AICORE_ABI(aicore_cross_core_set)(const Site *site, int64_t mode, Pipe pipe, int64_t flag);
-bool AICORE_ABI(aicore_cross_core_wait)(const Site *site, int64_t mode, Pipe pipe, int64_t flag);
+bool AICORE_ABI(aicore_sync_pipes)(const Site *site, Event pipes, bool vectorCoresOnly = true);
+void AICORE_ABI(aicore_cross_core_set)(const Site *site, const CrossCoreFlag &flag);
+bool AICORE_ABI(aicore_cross_core_wait)(const Site *site, const CrossCoreFlag &flag);
 /// The kernel's declared type leaves off the hardware that synchronises cores.
 void AICORE_ABI(aicore_kernel_is_unmixed)(const Site *site);
 

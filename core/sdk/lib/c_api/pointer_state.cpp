@@ -207,13 +207,13 @@ void setSyncBase(Site site, uint64_t address) {
 void arrive(Site site, int64_t mode, abi::Pipe pipe, int64_t flag) {
   if (mode == kBlockMode) wantSyncBase(site);
   if (mode == kPairMode) abi::aicore_use_flag(site, kPairSets + (flag & 31), pipe);
-  abi::aicore_cross_core_set(site, mode, pipe, flag);
+  abi::aicore_cross_core_set(site, {mode, pipe, flag, true});
 }
 
 bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag) {
   if (mode == kBlockMode) wantSyncBase(site);
   abi::aicore_use_flag(site, mode == kPairMode ? kPairWaits + (flag & 31) : flag & 15, pipe);
-  return abi::aicore_cross_core_wait(site, mode, pipe, flag);
+  return abi::aicore_cross_core_wait(site, {mode, pipe, flag, true});
 }
 
 } // namespace aicore::pointers

@@ -82,12 +82,12 @@ template <typename T> T ReadGmByPassDCache(const __gm__ T *addr, sdk::Caller at 
   return sdk::uncachedAccess(at("ReadGmByPassDCache"), (T *)addr, false);
 }
 
-template <typename T> void WriteGmByPassDCache(__gm__ T *addr, std::type_identity_t<T> value, sdk::Caller at = {}) {
+template <typename T> void WriteGmByPassDCache(__gm__ T *addr, T value, sdk::Caller at = {}) {
   sdk::uncachedAccess(at("WriteGmByPassDCache"), sdk::unplaced(addr), true, value);
 }
 
 #define AICORE_SCALAR_ATOMIC(name, operation)                                                                          \
-  template <typename T> T name(__gm__ T *address, std::type_identity_t<T> value, sdk::Caller at = {}) {                \
+  template <typename T> T name(__gm__ T *address, T value, sdk::Caller at = {}) {                                      \
     return sdk::scalarAtomic(at(#name), abi::AtomicOperation::operation, sdk::unplaced(address), value);               \
   }
 AICORE_SCALAR_ATOMIC(AtomicAdd, Add)
@@ -96,8 +96,7 @@ AICORE_SCALAR_ATOMIC(AtomicMin, Min)
 AICORE_SCALAR_ATOMIC(AtomicExch, Exchange)
 #undef AICORE_SCALAR_ATOMIC
 
-template <typename T>
-T AtomicCas(__gm__ T *address, std::type_identity_t<T> compare, std::type_identity_t<T> value, sdk::Caller at = {}) {
+template <typename T> T AtomicCas(__gm__ T *address, T compare, T value, sdk::Caller at = {}) {
   return sdk::scalarAtomic(at("AtomicCas"), abi::AtomicOperation::CompareAndSwap, sdk::unplaced(address), value,
                            compare);
 }

@@ -29,11 +29,14 @@ struct SyncAllConfig {
 };
 inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG{PIPE_ALL, PIPE_ALL};
 
-template <bool isAIVOnly = true, SyncAllConfig config = DEFAULT_SYNC_ALL_CONFIG> void SyncAll(sdk::Caller at = {}) {
+template <bool isAIVOnly = true> void SyncAll(sdk::Caller at = {}) {
   const auto site = at("SyncAll");
-  if constexpr (isAIVOnly && (config.triggerPipe != PIPE_ALL || config.waitPipe != PIPE_ALL))
-    sdk::waitIf(abi::aicore_sync_pipes(site, sdk::pipesOf(config.triggerPipe, config.waitPipe)), site);
-  else sdk::waitIf(abi::aicore_sync_all(site, isAIVOnly), site);
+  sdk::waitIf(abi::aicore_sync_all(site, isAIVOnly), site);
+}
+
+template <bool isAIVOnly, SyncAllConfig config> void SyncAll(sdk::Caller at = {}) {
+  const auto site = at("SyncAll");
+  sdk::waitIf(abi::aicore_sync_pipes(site, sdk::pipesOf(config.triggerPipe, config.waitPipe), isAIVOnly), site);
 }
 
 template <bool isAIVOnly = true>
@@ -44,12 +47,12 @@ void SyncAll(const GlobalTensor<int32_t> &gmWorkspace, const LocalTensor<int32_t
 }
 
 template <uint8_t modeId, pipe_t pipe> void CrossCoreSetFlag(uint16_t flagId, sdk::Caller at = {}) {
-  abi::aicore_cross_core_set(at("CrossCoreSetFlag"), modeId, static_cast<abi::Pipe>(pipe), flagId);
+  abi::aicore_cross_core_set(at("CrossCoreSetFlag"), {modeId, static_cast<abi::Pipe>(pipe), flagId});
 }
 
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S> void CrossCoreWaitFlag(uint16_t flagId, sdk::Caller at = {}) {
   const auto site = at("CrossCoreWaitFlag");
-  sdk::waitIf(abi::aicore_cross_core_wait(site, modeId, static_cast<abi::Pipe>(pipe), flagId), site);
+  sdk::waitIf(abi::aicore_cross_core_wait(site, {modeId, static_cast<abi::Pipe>(pipe), flagId}), site);
 }
 
 #define AICORE_BLOCK_FLAG(name, isSet)                                                                                 \
@@ -89,13 +92,14 @@ template <bool force = false> void WaitPreTaskEnd(sdk::Caller at = {}) {
 
 /// The compiler's own form. `config` has the mode in bits 4 and 5, and the flag in bits 8 to 11.
 inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config, aicore::sdk::Caller at = {}) {
-  aicore::abi::aicore_cross_core_set(at("ffts_cross_core_sync"), static_cast<int64_t>(config >> 4 & 3),
-                                     static_cast<aicore::abi::Pipe>(pipe), static_cast<int64_t>(config >> 8 & 15));
+  aicore::abi::aicore_cross_core_set(at("ffts_cross_core_sync"),
+                                     {static_cast<int64_t>(config >> 4 & 3), static_cast<aicore::abi::Pipe>(pipe),
+                                      static_cast<int64_t>(config >> 8 & 15)});
 }
 
 inline void wait_flag_dev(int64_t flag, aicore::sdk::Caller at = {}) {
   const auto site = at("wait_flag_dev");
-  aicore::sdk::waitIf(aicore::abi::aicore_cross_core_wait(site, 0, aicore::abi::Pipe::S, flag), site);
+  aicore::sdk::waitIf(aicore::abi::aicore_cross_core_wait(site, {0, aicore::abi::Pipe::S, flag}), site);
 }
 
 /// The dialect rewriter puts this into a `__vector__` or `__cube__` kernel, if the program synchronises cores.

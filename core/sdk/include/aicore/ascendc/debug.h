@@ -39,14 +39,13 @@ int print(const char *format, std::initializer_list<PrintArgument> arguments);
 /// Checks that a profile's start and stop pair up.
 void markProfile(const abi::Site *site, bool starts);
 
-template <typename... Arguments> void printIfGiven(Arguments... arguments) {
-  if constexpr (sizeof...(Arguments) > 0)
-    [](const char *format, auto... rest) { print(format, {rest...}); }(arguments...);
-}
+/// On the device, an assertion's `%x` shows 64 bits of any integer.
+inline PrintArgument widened(PrintArgument argument) { return argument.bytes = sizeof(uint64_t), argument; }
 
 template <typename... Arguments>
 [[noreturn]] void failAssertion(Caller at, const char *message, Arguments... arguments) {
-  printIfGiven(arguments...);
+  if constexpr (sizeof...(Arguments) > 0)
+    [](const char *format, auto... rest) { print(format, {widened(rest)...}); }(arguments...);
   abi::aicore_abort(at("assert"), message);
 }
 
@@ -111,7 +110,8 @@ inline void CheckLocalMemoryIA(const CheckLocalMemoryIAParam &checkParams, sdk::
   template <typename T>                                                                                                \
   void DumpAccChkPoint(const Tensor<T> &tensor, uint32_t index, int64_t countOff, int64_t dumpSize,                    \
                        sdk::Caller at = {}) {                                                                          \
-    sdk::printDump(at("DumpAccChkPoint"), tensor[countOff].view, {abi::DumpStyle::List, index, dumpSize});             \
+    sdk::printDump(at("DumpAccChkPoint"), tensor[countOff].view,                                                       \
+                   {abi::DumpStyle::List, index, dumpSize, nullptr, abi::DumpFamily::CheckPoint});                     \
   }
 AICORE_DUMP(LocalTensor)
 AICORE_DUMP(GlobalTensor)

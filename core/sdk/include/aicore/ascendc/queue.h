@@ -10,7 +10,7 @@ namespace AscendC {
 
 using TBufHandle = uint8_t *;
 
-/// Hints for the device's compiler, and conversions that only another chip has.
+/// Hints for the device's compiler. The model converts a format only in a copy that asks for it.
 struct TQueConfig {
   bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
   uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
@@ -79,16 +79,16 @@ public:
   }
 
   int32_t GetTensorCountInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(styled<false>(at("GetTensorCountInQue")), id_, abi::QueueQuery::Queued);
+    return abi::aicore_queue_query(queried(at("GetTensorCountInQue")), id_, abi::QueueQuery::Queued);
   }
   bool HasTensorInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(styled<false>(at("HasTensorInQue")), id_, abi::QueueQuery::Queued) > 0;
+    return abi::aicore_queue_query(queried(at("HasTensorInQue")), id_, abi::QueueQuery::Queued) > 0;
   }
   bool VacantInQue(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(styled<false>(at("VacantInQue")), id_, abi::QueueQuery::Vacancies) > 0;
+    return abi::aicore_queue_query(queried(at("VacantInQue")), id_, abi::QueueQuery::Vacancies) > 0;
   }
   bool HasIdleBuffer(sdk::Caller at = {}) {
-    return abi::aicore_queue_query(styled<false>(at("HasIdleBuffer")), id_, abi::QueueQuery::IdleBuffers) > 0;
+    return abi::aicore_queue_query(queried(at("HasIdleBuffer")), id_, abi::QueueQuery::IdleBuffers) > 0;
   }
 
   void FreeAllEvent(sdk::Caller at = {}) { abi::aicore_queue_release_events(styled<false>(at("FreeAllEvent")), id_); }
@@ -117,6 +117,13 @@ private:
                     "With a depth of 0, pass the tensor to AllocTensor and DeQue. With any other, take their result.",
                     abi::Outcome::Warning);
     return site;
+  }
+
+  static const abi::Site *queried(const abi::Site *site) {
+    if constexpr (dst == TPosition::TSCM)
+      abi::failWith(site, abi::Fault::WrongPosition, "the {} does not take {}", {"TSCM", site->api}, "",
+                    abi::Outcome::Warning);
+    return styled<false>(site);
   }
 
   template <TPosition from, TPosition to> static abi::Route chosenRoute([[maybe_unused]] const abi::Site *site) {
@@ -260,7 +267,7 @@ public:
       static_assert(!std::is_floating_point_v<Start> && !std::is_floating_point_v<Size>,
                     "an address and a length are integers");
       abi::aicore_buffer_place(created_("InitBuffer"), que.id_, index++, nullptr, std::get<0>(range),
-                               std::get<1>(range));
+                               std::get<1>(range), nullptr, true);
     };
     place(first), (place(rest), ...);
     return true;

@@ -45,7 +45,7 @@ constexpr abi::Event pipesOf(pipe_t from, pipe_t to) {
 namespace AscendC {
 
 template <HardEvent event> void SetFlag(int64_t eventID, sdk::Caller at = {}) {
-  abi::aicore_event(at("SetFlag"), abi::EventAction::Set, sdk::pipesOf(event), eventID);
+  abi::aicore_event(at("SetFlag"), abi::EventAction::SetFlag, sdk::pipesOf(event), eventID);
 }
 
 template <HardEvent event> void WaitFlag(int64_t eventID, sdk::Caller at = {}) {
@@ -55,7 +55,7 @@ template <HardEvent event> void WaitFlag(int64_t eventID, sdk::Caller at = {}) {
 template <pipe_t from, pipe_t to> class TQueSync {
 public:
   void SetFlag(int64_t id, sdk::Caller at = {}) {
-    abi::aicore_event(at("TQueSync::SetFlag"), abi::EventAction::Set, sdk::pipesOf(from, to), id);
+    abi::aicore_event(at("TQueSync::SetFlag"), abi::EventAction::SetFlag, sdk::pipesOf(from, to), id);
   }
   void WaitFlag(int64_t id, sdk::Caller at = {}) {
     abi::aicore_event(at("TQueSync::WaitFlag"), abi::EventAction::Wait, sdk::pipesOf(from, to), id);

@@ -24,6 +24,9 @@ struct CoreVariable {
 inline constexpr aicore::sdk::CoreVariable block_idx{"block_idx", aicore::abi::CoreQuery::LogicalBlockIndex};
 inline constexpr aicore::sdk::CoreVariable block_num{"block_num", aicore::abi::CoreQuery::BlockCount};
 
+/// The model keeps SSBuffer in GM.
+#define __ssbuf__ __gm__
+
 // In parentheses, because people write `if ASCEND_IS_AIV {`.
 #define AICORE_CORE_IS(kind)                                                                                           \
   (::aicore::abi::aicore_core_query(::aicore::sdk::Caller()("ASCEND_IS_*"), ::aicore::abi::CoreQuery::kind) != 0)
@@ -85,6 +88,10 @@ AICORE_SYSTEM_QUERY(uint32_t, GetRuntimeUBSize, UbBytes)
 inline uint32_t aicoreUbSizeBesideThreads(sdk::Caller at = {}) {
   return static_cast<uint32_t>(
       abi::aicore_system_query(at("GetRuntimeUBSize"), abi::SystemQuery::UbBytesBesideThreads));
+}
+
+inline __ssbuf__ void *GetSsbufBaseAddr(sdk::Caller at = {}) {
+  return (__ssbuf__ void *)abi::aicore_system_query(at("GetSsbufBaseAddr"), abi::SystemQuery::SsBuffer);
 }
 
 inline void GetArchVersion(uint32_t &coreVersion, sdk::Caller at = {}) {

@@ -94,11 +94,13 @@ public:
   }
 
   void SetShapeInfo(AscendC::ShapeInfo shapeInfo, Caller at = {}) {
+    static_assert(std::is_same_v<T, PrimType>, "a tensor of a TensorTrait has no ShapeInfo");
     shapeInfo.format = static_cast<uint8_t>(shapeInfo.dataFormat);
     view.shape = abi::aicore_shape_store(at("SetShapeInfo"), &shapeInfo);
   }
 
   AscendC::ShapeInfo GetShapeInfo(Caller at = {}) const {
+    static_assert(std::is_same_v<T, PrimType>, "a tensor of a TensorTrait has no ShapeInfo");
     AscendC::ShapeInfo shapeInfo;
     abi::aicore_shape_load(at("GetShapeInfo"), view.shape, &shapeInfo);
     shapeInfo.dataFormat = static_cast<AscendC::DataFormat>(shapeInfo.format);

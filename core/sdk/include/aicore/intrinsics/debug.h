@@ -10,7 +10,7 @@ namespace aicore::pointers {
 inline void dump(Site site, Pointer input, Memory memory, uint32_t desc, int64_t count) {
   abi::Tensor tensor = tensorAt(site, input, memory);
   tensor.bytes = sdk::toBytes(count, tensor.elementBytes);
-  sdk::printDump(site, tensor, {abi::DumpStyle::List, desc, count});
+  sdk::printDump(site, tensor, {abi::DumpStyle::List, desc, count, nullptr, abi::DumpFamily::CApi});
 }
 
 template <typename T> void dumpRegister(Site site, abi::VectorRegister held, uint32_t desc, int64_t count) {
