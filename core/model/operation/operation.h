@@ -119,9 +119,25 @@ inline constexpr Operation kSetFlag{.name = "SetFlag", .traits = {InstructionKin
     kScalarAccess{.name = "ScalarAccess", .traits = {InstructionKind::Scalar}};
 } // namespace operations
 
+/// The values for which a page promises a result.
+enum class Signs : uint8_t { Any, NonZero, NonNegative, Positive };
+
+/// Where the page of an element-wise operation differs from those of its kin.
+struct PageRules {
+  Signs source = Signs::Any, sourceInCApi = Signs::Any;
+  /// One of + - * and /, or | for the modulus. It is 0 for an operation that takes no complex numbers.
+  char onComplex = 0;
+  /// Most pages warn that a chip with register functions may write even with no lane to compute.
+  bool mayWriteIfEmpty = true;
+  /// It needs no spare UB, and its page for a tensor of amounts has no such warning.
+  bool isShift = false;
+  const LaneKernels *kernelsInCApi = nullptr;
+};
+
 /// Runs on the vector pipe, lane by lane.
 struct ElementwiseOperation : Operation {
   LaneKernels kernels;
+  PageRules rules{};
   bool mayFlushSubnormals = false;
   /// Replaces the integer kernels while the core saturates.
   const LaneKernels *saturating = nullptr;

@@ -91,13 +91,10 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
               "LoadData fills L0A and L0B, and Fixpipe empties L0C.");
   }
   const bool hasL1 = dst.space == Space::L1 || src.space == Space::L1;
-  if (!call.has(Feature::LocalBursts) && (dst.space == src.space || hasL1)) {
-    const Text message =
-        say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space), nameOf(dst.space));
-    if (src.space != Space::GM) call.fail(Code::WrongChip, message);
-    // The page leaves the chip out, but the manual's examples for it do this.
-    else call.report(Severity::Warning, Code::WrongChip, message);
-  }
+  // The page of the copy from GM to L1 leaves such a chip out too, but the manual's examples for it make that copy.
+  if (!call.has(Feature::LocalBursts) && src.space != Space::GM && (dst.space == src.space || hasL1))
+    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space),
+                                   nameOf(dst.space)));
   for (const Operand *side : {&dst, &src}) {
     if (side->space != Space::GM || !hasL1) side->requireAlignment();
   }

@@ -94,6 +94,7 @@ void requireFit(const Call &call, double bytes) {
 struct Sliced {
   int64_t offset = 0;
   std::vector<Axis> axes;
+  double total = 1;
 
   Sliced(const Call &call, std::string_view name, std::span<const abi::Slice> slices, int64_t elementBytes) {
     constexpr int64_t kMost = std::numeric_limits<uint32_t>::max(), kFarthest = int64_t{1} << 48;
@@ -124,7 +125,15 @@ struct Sliced {
       offset += slice.startIndex * unit;
       axes.push_back({count, count > 1 ? step * unit : 0});
       unit *= slice.shapeValue;
+      total *= static_cast<double>(count);
     }
+  }
+
+  /// Of one slice, in the order of memory.
+  int64_t offsetOf(int64_t index) const {
+    int64_t at = offset;
+    for (const Axis &axis : axes) at += index % axis.count * axis.stride, index /= axis.count;
+    return at;
   }
 };
 
@@ -179,19 +188,22 @@ void copySlices(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
                     "Both sides have bursts of one length.");
   const Sliced &inUb = dst.space == Space::GM ? from : to;
   Box box{srcSlices->burstLen * kBlockBytes, from.offset, to.offset};
-  auto bytes = static_cast<double>(box.runBytes);
-  for (int64_t i = 0; i < dimensions; ++i) {
-    if (to.axes[i].count != from.axes[i].count)
-      call.fail(Code::ParameterRange, say("dimension {} of {} has {} slices in src and {} in dst", i, call.api(),
-                                          from.axes[i].count, to.axes[i].count));
-    if (inUb.offset % kBlockBytes != 0 || inUb.axes[i].stride % kBlockBytes != 0)
-      call.fail(Code::Misaligned, say("a slice of {} starts in UB at a byte that is not a multiple of 32", call.api()),
-                "Check startIndex, stride and shapeValue on the UB side.");
-    requireFit(call, bytes *= static_cast<double>(to.axes[i].count));
-    box.add({to.axes[i].count, from.axes[i].stride, to.axes[i].stride});
-  }
+  if (to.total != from.total)
+    call.fail(Code::ParameterRange,
+              say("{} has {:.0f} slices in src and {:.0f} in dst", call.api(), from.total, to.total));
+  if (inUb.offset % kBlockBytes != 0 ||
+      std::ranges::any_of(inUb.axes, [](const Axis &axis) { return axis.stride % kBlockBytes != 0; }))
+    call.fail(Code::Misaligned, say("a slice of {} starts in UB at a byte that is not a multiple of 32", call.api()),
+              "Check startIndex, stride and shapeValue on the UB side.");
+  requireFit(call, to.total * static_cast<double>(box.runBytes));
   Boxes boxes(call, kSlices, path.ends());
-  boxes.add(box);
+  if (std::ranges::equal(to.axes, from.axes, {}, &Axis::count, &Axis::count)) {
+    for (int64_t i = 0; i < dimensions; ++i) box.add({to.axes[i].count, from.axes[i].stride, to.axes[i].stride});
+    boxes.add(box);
+  } else {
+    for (int64_t i = 0; i < static_cast<int64_t>(to.total); ++i)
+      boxes.add({box.runBytes, from.offsetOf(i), to.offsetOf(i)});
+  }
   boxes.run();
 }
 

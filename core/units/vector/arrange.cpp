@@ -10,6 +10,7 @@
 #include "base/numeric/packed_lanes.h"
 #include "model/operation/operation.h"
 #include "units/move/path.h"
+#include "units/vector/lane_function.h"
 #include "units/vector/lane_table.h"
 #include "units/vector/vector_operands.h"
 
@@ -84,13 +85,19 @@ void createIndex(const Call &call, const abi::Elementwise &request) {
   VectorOperands operands(call, request, ownMask(call, request, sizeOf(type)));
   warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   operands.issue(kIndex, false, LaneOrigin::Constant);
+  // Its special values are those of Adds.
+  const LaneFunction add(call, basicOperations().add, type);
   withType(type, [&]<typename T>(std::type_identity<T>) {
     using Counted = std::conditional_t<std::is_integral_v<T>, uint64_t, double>;
     operands.compute(false, [&](const PackedRepeat &repeat) {
-      const Counted first =
-          static_cast<Counted>(laneAt<T>(repeat.a)) + static_cast<Counted>(repeat.index * operands.lanes);
-      repeat.forEachLane(
-          [&](int64_t i, int64_t lane) { setLane(repeat.dst, i, static_cast<T>(first + static_cast<Counted>(lane))); });
+      const auto first = static_cast<Counted>(laneAt<T>(repeat.a));
+      repeat.forEachLane([&](int64_t i, int64_t lane) {
+        auto step = static_cast<Counted>(repeat.index * operands.lanes + lane);
+        if constexpr (std::is_integral_v<T>)
+          step = add.clamps ? std::min<Counted>(step, std::numeric_limits<T>::max() - first) : step;
+        setLane(repeat.dst, i, static_cast<T>(first + step));
+      });
+      if (add.saturates) saturateLanes(type, repeat.dst, repeat.count * int64_t{sizeof(T)});
     });
   });
 }

@@ -8,6 +8,7 @@
 #include "base/numeric/packed_lanes.h"
 #include "units/move/path.h"
 #include "units/move/scattered.h"
+#include "units/vector/domain.h"
 #include "units/vector/lane_function.h"
 #include "units/vector/lane_table.h"
 #include "units/vector/type_pairs.h"
@@ -130,17 +131,32 @@ void requireWholeBytes(const Call &call, const Coverage &coverage) {
             "Four-bit values lie two to a byte, so a count must be even, and a mask's bits equal in pairs.");
 }
 
+/// The rules of conversion call a negative source an exception for these, unless the table of special values applies.
+bool takesNoNegatives(const Call &call, const Conversion &conversion) {
+  return (u8 | u16).contains(conversion.to) && (s16 | s32 | f16).contains(conversion.from) &&
+         conversion.saturatesIntegers && !call.has(Feature::SaturationFlags) && !call.isStepOfLibrary();
+}
+
 void convertAll(const Call &call, const abi::Elementwise &request, const Conversion &conversion) {
   VectorOperands operands(call, request);
   warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   if (isFourBit(conversion.from) || isFourBit(conversion.to)) requireWholeBytes(call, operands.coverage);
   operands.issue(kCast);
   if (call.machine.skipsExecution) return;
+  if (!request.dst.tensor->isPointer && takesNoNegatives(call, conversion)) {
+    for (const Footprint &read : operands.sourceReads())
+      warnOfOtherSigns(call, operands.a.tensor(), read, Signs::NonNegative);
+  }
   if (conversion.from == conversion.to) {
     const int64_t bytes = sizeOf(conversion.to);
+    // The table of special values says so.
+    const bool dropsSignOfZero =
+        conversion.to == Float && call.has(Feature::SaturationFlags) && !call.isStepOfLibrary();
     return operands.compute(false, [&](const PackedRepeat &repeat) {
-      for (int64_t i = 0; i < repeat.count; ++i)
-        roundToWhole(conversion.to, conversion.rounding, repeat.a + i * bytes, repeat.dst + i * bytes);
+      for (int64_t i = 0; i < repeat.count; ++i) {
+        if (dropsSignOfZero && laneAt<float>(repeat.a, i) == 0) setLane(repeat.dst, i, 0.0F);
+        else roundToWhole(conversion.to, conversion.rounding, repeat.a + i * bytes, repeat.dst + i * bytes);
+      }
     });
   }
   const VectorPart whole{.denseLanes = operands.denseLanes()};

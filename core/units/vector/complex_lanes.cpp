@@ -1,15 +1,14 @@
 #include "units/vector/complex_lanes.h"
 
 #include "base/numeric/complex.h"
-#include "base/text/words.h"
 #include "units/vector/vector_operands.h"
 
 namespace aicore {
 
-bool runOnComplex(const Call &call, const Operation &operation, const abi::Elementwise &request) {
+void runOnComplex(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request) {
   using enum abi::OperandKind;
-  const bool isModulus = operation.name == "Abs";
-  if (!isListed(" Add Adds Sub Subs Mul Muls Div Divs Abs ", operation.name)) return false;
+  const char symbol = operation.rules.onComplex;
+  const bool isModulus = symbol == '|';
   if (request.form != abi::MaskForm::Count)
     call.fail(Code::WrongType, say("{} takes complex numbers only in its form with a count", call.api()));
   call.requireRange("count", request.count, 0, call.chip().memory(Space::UB).bytes);
@@ -44,16 +43,11 @@ bool runOnComplex(const Call &call, const Operation &operation, const abi::Eleme
     if (reads[read].runBytes > sizeOf(type)) warnOfPartialOverlap(call, {&write, 1}, {&reads[read], 1});
   }
   call.issue(operation, {.pipe = Pipe::V, .type = type, .reads = {reads.data(), readCount}, .writes = {&write, 1}});
-  const char symbol = operation.name[0] == 'A'   ? '+'
-                      : operation.name[0] == 'S' ? '-'
-                      : operation.name[0] == 'M' ? '*'
-                                                 : '/';
   for (int64_t i = 0; i < request.count && !call.machine.skipsExecution; ++i) {
     uint8_t *result = dst.data() + i * dst.elementBytes;
     if (isModulus) takeModulus(type, left + i * leftStep, result);
     else combineComplex(symbol, type, left + i * leftStep, right + i * rightStep, result);
   }
-  return true;
 }
 
 } // namespace aicore

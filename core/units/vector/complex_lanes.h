@@ -5,7 +5,7 @@
 
 namespace aicore {
 
-/// Returns false if the operation is not one that takes them.
-bool runOnComplex(const Call &call, const Operation &operation, const abi::Elementwise &request);
+/// The operation must be one that takes them.
+void runOnComplex(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request);
 
 } // namespace aicore

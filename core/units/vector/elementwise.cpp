@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 
 #include "aicore/sizes.h"
-#include "base/numeric/packed_lanes.h"
-#include "base/text/words.h"
 #include "units/move/path.h"
 #include "units/move/transfer.h"
 #include "units/vector/complex_lanes.h"
@@ -22,73 +20,46 @@ using abi::OperandKind;
 constexpr int64_t kWidestCopyStride = 4095;
 constexpr Operation kCopyRows{.name = "Copy", .traits = kCopying};
 
-/// The page of Sqrt also leaves 0 open, but elsewhere gives it a root. The range of the fast inverse includes 0.
-void warnOfSourceOutsideDomain(const Call &call, const Operand &src, const Footprint &read, bool isFastInverse) {
-  const bool takesZero = isFastInverse || call.api() == "Sqrt", takesNegative = call.api() == "Reciprocal";
-  std::optional<int64_t> found;
-  withWidth(src.elementBytes, [&]<typename Bits>(Bits) {
-    constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
-    // A NaN passes, since memory that nothing has written reads as one. Only the integers have 64 bits.
-    constexpr auto kInfinity = static_cast<Bits>(sizeof(Bits) == 2 ? Half::kInfinity : 0x7f800000);
-    const auto isOutside = [&](Bits lane) {
-      const auto magnitude = static_cast<Bits>(sizeof(Bits) == 8 ? lane : lane & ~kSign);
-      return magnitude == 0 ? !takesZero : !takesNegative && lane > kSign && magnitude <= kInfinity;
-    };
-    read.forEachRun([&](int64_t offset, int64_t bytes) {
-      // A loop with no early end vectorises, and most runs hold only positive numbers.
-      Bits signs = 0;
-      for (size_t i = 0; i < bytes / sizeof(Bits); ++i) {
-        const auto lane = laneAt<Bits>(src.memory + offset, i);
-        signs |= static_cast<Bits>(lane | (lane - (takesZero ? 0 : 1)));
-      }
-      for (int64_t at = offset; signs >= kSign && at < offset + bytes && !found; at += src.elementBytes) {
-        if (isOutside(laneAt<Bits>(src.memory + at))) found = at;
-      }
-    });
-  });
-  // The lane may be padding whose result nothing uses, so this is no error.
-  if (found)
-    call.report(Severity::Warning, Code::ParameterRange,
-                say("element {} of {} of {} is {:g}, for which the chip's result is not valid",
-                    (*found - src.offset) / src.elementBytes, "src", call.api(),
-                    readDouble(src.type, src.memory + *found)));
+/// The pages of TIK and of the older intrinsics are not held to it.
+Signs signsOf(const Call &call, const PageRules &rules, const abi::Elementwise &request) {
+  if (rules.source == Signs::Any || call.isStepOfLibrary()) return Signs::Any;
+  return request.isOfCApi ? rules.sourceInCApi : request.dst.tensor->isPointer ? Signs::Any : rules.source;
 }
 
 void run(const Call &call, const ElementwiseOperation &operation, const abi::Elementwise &request,
          int64_t widestRepeatStride) {
   const Type type = request.dst.tensor->type;
+  const PageRules &rules = operation.rules;
   LaneFunction function(call, operation, type);
   const bool isFastInverse =
       operation.byFastInverse != nullptr && request.keepsSubnormals && type == Type::Float && !call.isStepOfLibrary();
   if (isFastInverse) function.kernel = (*operation.byFastInverse)[static_cast<size_t>(type)];
-  // The C API's formula scales +0 too.
-  if (request.dst.tensor->isPointer && call.api().starts_with("asc_leakyrelu"))
-    function.kernel = findElementwise("Prelu")->kernels[static_cast<size_t>(type)];
+  if (request.isOfCApi && rules.kernelsInCApi != nullptr)
+    function.kernel = (*rules.kernelsInCApi)[static_cast<size_t>(type)];
   const bool flushes =
       operation.mayFlushSubnormals && call.chip().has(Feature::FlushedSubnormals) && !request.keepsSubnormals;
   VectorOperands operands(call, request, widestRepeatStride);
   const Operand &dst = operands.dst.tensor();
-  const bool isShift = operation.name.starts_with("Shift");
-  warnIfEmpty(call, operands.coverage.allRepeats() == 0 && !isListed(" Neg Prelu Ands Ors Copy ", operation.name) &&
-                        !(isShift && operands.b.isVector()));
-  const bool hasDomain = operation.mayFlushSubnormals && !call.isStepOfLibrary() &&
-                         isListed(" Sqrt Rsqrt Reciprocal asc_sqrt asc_sqrt_sync ", call.api());
+  warnIfEmpty(call, operands.coverage.allRepeats() == 0 && rules.mayWriteIfEmpty &&
+                        !(rules.isShift && operands.b.isVector()));
+  const Signs signs = isFastInverse ? Signs::NonNegative : signsOf(call, rules, request);
   operands.forEachPart([&](const VectorPart &part) {
     std::array<Footprint, 2> reads;
     Footprint *readsEnd = reads.data();
     const LoopOperand first = operands.a.read(part, readsEnd), second = operands.b.read(part, readsEnd);
     const Write write = operands.dstWrite(part, readsEnd != reads.data() ? LaneOrigin::SameLane : LaneOrigin::Constant);
-    if (operation.name != "Duplicate") requireScalarApart(call, write.footprint, request);
+    // A scalar that is the only source may lie in the destination.
+    if (request.src1.kind != OperandKind::None) requireScalarApart(call, write.footprint, request);
     call.issue(operation, {.pipe = Pipe::V,
                            .type = type,
                            .reads = {reads.data(), readsEnd},
                            .writes = {&write, 1},
                            .scalar = operands.scalar()});
     if (call.machine.skipsExecution) return;
-    if (hasDomain) warnOfSourceOutsideDomain(call, operands.a.tensor(), reads[0], isFastInverse);
+    if (signs != Signs::Any) warnOfOtherSigns(call, operands.a.tensor(), reads[0], signs);
     VectorLoop{function.kernel, type, flushes, {dst.memory, &write.footprint}, first, second, function.saturates}.run();
   });
-  if (operation.traits.bits == BitFlow::Mixes && !isShift) operands.requireSpareUbForMask();
+  if (operation.traits.bits == BitFlow::Mixes && !rules.isShift) operands.requireSpareUbForMask();
 }
 
 /// Copies the first `lanes` of each repeat, which may be more than eight blocks.
@@ -152,18 +123,14 @@ void elementwise(const Call &call, const ElementwiseOperation &operation, const 
   if (countsHalfWords(call, operation, request)) return runOnHalfWords(call, operation, request);
   const TypeSet types = call.typesOf(operation);
   const bool hasComplex = isComplex(type) || (request.src0.tensor != nullptr && isComplex(request.src0.tensor->type));
-  if (hasComplex && call.has(Feature::VectorFunctions) && runOnComplex(call, operation, request)) return;
+  if (hasComplex && operation.rules.onComplex != 0 && call.has(Feature::VectorFunctions))
+    return runOnComplex(call, operation, request);
   call.requireType(type, types, operation.seenInUse);
   requireMaskableType(call, request, isComplex(type) ? 0 : sizeOf(type));
   run(call, operation, request, kWidestRepeatStride);
 }
 
 void warnOfForeignScalar(const Call &call, Type type) {
-  // The flexible forms of arithmetic leave the scalar's type open. A chip without them refuses their own calls.
-  const bool isHeld =
-      isListed(call.has(Feature::FlexibleScalars) ? " Ands MulsCast Ors " : " Adds Maxs Mins Muls ", call.api()) ||
-      isListed(" Axpy Compares CreateVecIndex Duplicate LeakyRelu Select ShiftLeft ShiftRight ", call.api());
-  if (!isHeld) return;
   call.report(Severity::Warning, Code::WrongType,
               say("the scalar of {} must be {}, as its tensor is", call.api(), nameOf(type)),
               "The chip's compiler may refuse the call. Convert the scalar with static_cast.");

@@ -10,7 +10,7 @@ LaneFunction::LaneFunction(const Call &call, const ElementwiseOperation &operati
   const bool isWhole = call.has(Feature::WholeControlRegister);
   // On the older chips, the table of special values also saturates integers with the rest.
   const bool clampsIntegers = control.has(ControlState::kIntegersSaturate) || (!isWhole && control.saturatesReals());
-  const bool clamps = clampsIntegers && operation.saturating != nullptr && !isFloatingPoint(type);
+  clamps = clampsIntegers && operation.saturating != nullptr && !isFloatingPoint(type);
   kernel = (clamps ? *operation.saturating : operation.kernels)[static_cast<size_t>(type)];
   saturates = control.saturatesReals() && operation.traits.bits == BitFlow::Mixes &&
               (type == Type::Half || (type == Type::BFloat16 && !isWhole));

@@ -14,6 +14,8 @@ struct LaneFunction {
   LaneKernel kernel;
   /// The kernel's floating-point results must still be clamped.
   bool saturates;
+  /// The kernel is one that clamps integers.
+  bool clamps;
 
   /// The arrays must be usable up to a multiple of kLaneBatchBytes.
   void operator()(uint8_t *dst, const uint8_t *a, const uint8_t *b, int64_t bytes) const;

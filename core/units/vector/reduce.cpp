@@ -61,7 +61,7 @@ uint64_t identityOf(Reducer reducer, Type type) {
 /// Every repeat of a source in full, with the reducer's identity in the inactive lanes, folded level by level.
 class Tree {
 public:
-  Tree(const Call &call, const VectorOperands &operands, Reducer reducer, Type type)
+  Tree(const Call &call, const VectorOperands &operands, Reducer reducer, Type type, bool clampsSteps = false)
       : function_(call,
                   reducer == Reducer::Sum   ? basicOperations().add
                   : reducer == Reducer::Max ? basicOperations().max
@@ -69,9 +69,7 @@ public:
                   type),
         saturatesResult_(reducer != Reducer::Sum && std::exchange(function_.saturates, false)), bytes_(sizeOf(type)),
         count_(operands.coverage.allRepeats() * operands.lanes) {
-    // The C API's pages of these sums clamp each step, in any mode.
-    function_.saturates |= type == Type::Half && (call.api().starts_with("asc_datablock_reduce_sum") ||
-                                                  call.api().starts_with("asc_repeat_reduce_sum"));
+    function_.saturates |= clampsSteps;
     lanes_.resize(count_ * bytes_ + kLaneBatchBytes);
     odd_.resize(count_ * bytes_ / 2 + kLaneBatchBytes);
     load(operands, identityOf(reducer, type));
@@ -101,6 +99,13 @@ public:
       if ((row + 1) % rows == 0 || row + 1 == total) std::memcpy(&lanes_[row / rows * rowBytes], sum.data(), rowBytes);
     }
     count_ = ((total - 1) / rows + 1) * width;
+  }
+
+  /// While the core saturates, a NaN that one round has stored comes to the next as 0.
+  void storeRound() {
+    for (int64_t i = 0; saturatesResult_ && count_ > 1 && i < count_; ++i) {
+      if (result(i) == 0) std::memset(&lanes_[i * bytes_], 0, bytes_);
+    }
   }
 
   uint64_t lane(int64_t index) const {
@@ -256,6 +261,7 @@ uint64_t reduceToOne(const Call &call, const abi::Elementwise &request, const Co
   if (order.byLanes) tree.accumulate(coverage.allRepeats(), operands.lanes);
   tree.fold(operands.lanes);
   if (isSum) tree.accumulate(order.groupSize);
+  else if (workTensor != nullptr) tree.storeRound();
   tree.foldAll();
   const uint64_t value = tree.result(0), index = wantsIndex ? indexOf(operands, request, tree.lane(0)) : 0;
   if (bytes == 2 && index > 65535) {
@@ -400,7 +406,9 @@ void reduceGroups(const Call &call, const abi::Elementwise &request, ReduceGroup
   operands.requireSpareUbForMask(writes);
   if (!issueVector(call, operationOf(group), dst.type, reads, writes)) return;
 
-  Tree tree(call, operands, reducer, dst.type);
+  // The C API's pages of these sums clamp each step, in any mode.
+  Tree tree(call, operands, reducer, dst.type,
+            request.isOfCApi && reducer == Reducer::Sum && group != ReduceGroup::Pair && dst.type == Type::Half);
   tree.fold(groupLanes);
   std::vector<int64_t> indices;
   if (layout.indexAt >= 0)

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "aicore/sizes.h"
-#include "base/text/words.h"
 
 namespace aicore {
 namespace {
@@ -108,8 +107,12 @@ void warnIfEmpty(const Call &call, bool isEmpty) {
 }
 
 void requireOwnSize(const Call &call, const abi::Tensor &tensor, std::string_view role, int64_t bytes) {
-  if (tensor.buffer != 0 || !statesLessThan(call, tensor, bytes)) return;
-  call.report(Severity::Error, Code::OutOfBounds,
+  if (!statesLessThan(call, tensor, bytes)) return;
+  const std::vector<Buffer> &buffers = call.core.block.pipe.buffers;
+  const bool hasBuffer = tensor.buffer != 0;
+  if (hasBuffer && (tensor.buffer > buffers.size() || tensor.offset + bytes > buffers[tensor.buffer - 1].range.end))
+    return;
+  call.report(hasBuffer ? Severity::Warning : Severity::Error, Code::OutOfBounds,
               say("{} of {} has {} bytes, but the call needs {}", role, call.api(), tensor.bytes, bytes));
 }
 
@@ -343,11 +346,6 @@ void checkScalarForm(const Call &call, const abi::Elementwise &request) {
                   call.api()),
               "GetValue reads a value from a tensor.");
   }
-  const bool statesMask =
-      request.form != abi::MaskForm::Count && (request.bits != nullptr ? request.bits[0] != 0 : request.count != 0);
-  if (!request.setsMask && statesMask && (isFlexible || isListed(" Subs Divs ", call.api())))
-    call.report(Severity::Warning, Code::ParameterRange,
-                say("the mask of {} must be MASK_PLACEHOLDER, since isSetMask is false", call.api()));
 }
 
 } // namespace aicore

@@ -29,7 +29,8 @@ void checkStrides(const Call &call, const abi::Elementwise &request, int64_t wid
 void requireChip(const Call &call, bool hasIt, std::string_view form = {});
 /// A chip that composes the call from register functions does not promise to do nothing for no lanes.
 void warnIfEmpty(const Call &call, bool isEmpty);
-/// A tensor at a fixed address has no buffer whose end an access would be checked against.
+/// An access is checked only against the end of its buffer, and a tensor at a fixed address has none. To go past the
+/// tensor's own size within a buffer is a warning.
 void requireOwnSize(const Call &call, const abi::Tensor &tensor, std::string_view role, int64_t bytes);
 /// The call writes `used` bytes of its work tensor, and its page asks for `asked`.
 void checkWorkSize(const Call &call, const abi::Tensor &work, int64_t used, int64_t asked);
@@ -167,7 +168,7 @@ private:
 };
 
 void warnOfZeroBlockStride(const Call &call);
-/// Where the scalar of a call may stand, and what the forms that only some chips have ask of the mask.
+/// Where the scalar of a call may stand.
 void checkScalarForm(const Call &call, const abi::Elementwise &request);
 
 } // namespace aicore

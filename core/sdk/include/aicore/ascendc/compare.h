@@ -11,18 +11,20 @@ using SELMODE = abi::SelectMode;
 
 namespace aicore::sdk {
 
-inline constexpr AscendC::BinaryConfig kUnstatedConfig{INT8_MIN};
+inline void warnOfReservedMask(const abi::Site *site) {
+  abi::failWith(site, abi::Fault::ParameterRange, "isSetMask of {} is reserved, and must stay true", {site->api}, "",
+                abi::Outcome::Warning);
+}
 
 /// Only a call that states its config takes one of two tensors for a scalar.
 template <AscendC::BinaryConfig config, typename T, typename First, typename Second>
 VectorCall selectCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, abi::SelectMode mode,
-                      bool isSetMask) {
+                      [[maybe_unused]] Caller at) {
   static_assert(OfOneType<T, First, Second>, "the operands of Select must have one type");
   if constexpr (config.scalarTensorIndex != kUnstatedConfig.scalarTensorIndex) {
-    if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE)
-      return scalarCall(dst, src0, src1, isSetMask, checked<config>());
+    if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE) return scalarCall(dst, src0, src1, true, checked<config>(at));
   }
-  return {dst.view, operand<T>(src0), operand<T>(src1), isSetMask};
+  return {dst.view, operand<T>(src0), operand<T>(src1), true};
 }
 
 } // namespace aicore::sdk
@@ -38,6 +40,8 @@ void Compare(const LocalTensor<U> &dst, const LocalTensor<T> &src0, const LocalT
 template <typename T, typename U, bool isSetMask = true>
 void Compare(const LocalTensor<U> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmpMode,
              sdk::Mask mask, int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
+  // It can do no harm on a chip that ignores the mask.
+  if (!isSetMask && abi::aicore_chip_has(abi::Feature::MaskedCompare)) sdk::warnOfReservedMask(at("Compare"));
   abi::aicore_compare(at("Compare"), sdk::binaryCall(dst, src0, src1, isSetMask).over(mask, repeatTime, repeatParams),
                       cmpMode);
 }
@@ -50,28 +54,28 @@ void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmp
                       cmpMode);
 }
 
-#define AICORE_COMPARES(Name)                                                                                          \
+#define AICORE_COMPARES(Name, forms)                                                                                   \
   template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename Dst, typename First, typename Second>                \
+            BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>                 \
     requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
   void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, int64_t count, sdk::Caller at = {}) {            \
-    sdk::checkScalar<Stated, First, Second>(#Name, at);                                                                \
-    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>()).over(count),         \
+    sdk::checkScalar<Stated, First, Second, sdk::ScalarForms::forms>(#Name, at);                                       \
+    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>(at)).over(count),       \
                         cmpMode);                                                                                      \
   }                                                                                                                    \
   template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, typename Dst, typename First, typename Second>                \
+            BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>                 \
     requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
   void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, sdk::Mask mask, int64_t repeatTime,              \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::checkScalar<Stated, First, Second>(#Name, at);                                                                \
+    sdk::checkScalar<Stated, First, Second, sdk::ScalarForms::forms>(#Name, at);                                       \
     abi::aicore_compare(                                                                                               \
         at(#Name),                                                                                                     \
-        sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>()).over(mask, repeatTime, repeatParams),      \
+        sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at)).over(mask, repeatTime, repeatParams),    \
         cmpMode);                                                                                                      \
   }
-AICORE_COMPARES(Compares)
-AICORE_COMPARES(CompareScalar) // The older name.
+AICORE_COMPARES(Compares, Strict)
+AICORE_COMPARES(CompareScalar, Flexible) // The older name, for which no page asks for one type.
 #undef AICORE_COMPARES
 
 template <typename T> void GetCmpMask(const LocalTensor<T> &dst, sdk::Caller at = {}) {
@@ -87,7 +91,7 @@ template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType,
 void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, int64_t count,
             sdk::Caller at = {}) {
   sdk::checkScalar<Stated, First, Second>("Select", at);
-  abi::aicore_select(at("Select"), sdk::selectCall<config>(dst, src0, src1, selMode, true).over(count), &selMask.view,
+  abi::aicore_select(at("Select"), sdk::selectCall<config>(dst, src0, src1, selMode, at).over(count), &selMask.view,
                      selMode);
 }
 
@@ -97,8 +101,9 @@ template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType, b
 void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, sdk::Mask mask,
             int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {
   sdk::checkScalar<Stated, First, Second>("Select", at);
+  if constexpr (!isSetMask) sdk::warnOfReservedMask(at("Select"));
   abi::aicore_select(at("Select"),
-                     sdk::selectCall<config>(dst, src0, src1, selMode, isSetMask).over(mask, repeatTime, repeatParams),
+                     sdk::selectCall<config>(dst, src0, src1, selMode, at).over(mask, repeatTime, repeatParams),
                      &selMask.view, selMode);
 }
 

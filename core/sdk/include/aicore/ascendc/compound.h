@@ -63,12 +63,12 @@ void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, Value scalarValu
                        abi::Compound::Axpy);
 }
 
-template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConfig config = DEFAULT_BINARY_CONFIG,
+template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConfig config = sdk::kUnstatedConfig,
           typename Dst, typename First, typename Second>
   requires sdk::kIsTensor<Dst>
 void MulsCast(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {
   sdk::checkScalar<BinaryDefaultType, First, Second>("MulsCast", at);
-  abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>()).over(count),
+  abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>(at)).over(count),
                        abi::Compound::MulsCast);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicore/ascendc/mask.h"
+#include "aicore/ascendc/precision.h"
 #include "aicore/ascendc/tensor.h"
 
 namespace AscendC {
@@ -16,35 +17,6 @@ inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG{};
 } // namespace AscendC
 
 namespace aicore::sdk {
-
-enum class Algorithm : uint8_t {
-  INTRINSIC,
-  DIFF_COMPENSATION,
-  PRECISION_1ULP_FTZ_TRUE,
-  PRECISION_0ULP_FTZ_TRUE,
-  FAST_INVERSE,
-  PRECISION_0ULP_FTZ_FALSE,
-  PRECISION_1ULP_FTZ_FALSE,
-};
-
-struct Precision {
-  Algorithm algo = Algorithm::INTRINSIC;
-  /// False only where a call names no config.
-  bool isStated = true;
-  constexpr bool keepsSubnormals() const { return algo >= Algorithm::FAST_INVERSE; }
-};
-inline constexpr Precision kDefaultPrecision{.isStated = false};
-
-/// `form` names the call with a config, which only some chips have.
-template <typename T, Precision config, bool isRoot = false> bool keepsSubnormals(const char *form, Caller at) {
-  using enum Algorithm;
-  if constexpr (config.isStated) useName(form, at);
-  constexpr bool kIsOneStep =
-      config.algo == INTRINSIC || config.algo == PRECISION_1ULP_FTZ_TRUE || config.algo == PRECISION_1ULP_FTZ_FALSE;
-  static_assert(kIsOneStep || std::is_same_v<Primitive<T>, float>, "this algorithm takes only float");
-  // In one step, a root keeps the subnormals of half alone.
-  return config.keepsSubnormals() && !(isRoot && kIsOneStep && std::is_same_v<Primitive<T>, float>);
-}
 
 /// Builds the descriptor of one element-wise call.
 struct VectorCall : abi::Elementwise {
@@ -103,20 +75,44 @@ abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
   return {abi::OperandKind::Scalar, nullptr, scalarOperand<T>(value)};
 }
 
-template <AscendC::BinaryConfig config> constexpr AscendC::BinaryConfig checked() {
-  static_assert(config.scalarTensorIndex == 0 || config.scalarTensorIndex == 1, "scalarTensorIndex must be 0 or 1");
-  return config;
+inline constexpr AscendC::BinaryConfig kUnstatedConfig{INT8_MIN};
+
+/// Only some chips have the forms that state one.
+template <AscendC::BinaryConfig config> AscendC::BinaryConfig checked([[maybe_unused]] Caller at) {
+  if constexpr (config.scalarTensorIndex == kUnstatedConfig.scalarTensorIndex) {
+    return {};
+  } else {
+    static_assert(config.scalarTensorIndex == 0 || config.scalarTensorIndex == 1, "scalarTensorIndex must be 0 or 1");
+    useName("BinaryConfig", at);
+    return config;
+  }
 }
 
-/// `Stated` is the template argument that would convert the scalar, if the call gives one.
-template <typename Stated, typename Source, typename Value>
+/// The flexible forms of arithmetic leave the scalar's type open. Some calls have those alone, and some have both.
+enum class ScalarForms : uint8_t { Strict, Both, Flexible };
+
+/// `Stated` is the call's template argument for the tensor's type, which would convert the scalar.
+template <typename Stated, typename Source, typename Value, ScalarForms forms = ScalarForms::Strict>
 void checkScalar([[maybe_unused]] const char *api, [[maybe_unused]] Caller at) {
   if constexpr (!kIsTensor<Source> && kIsTensor<Value>) {
-    checkScalar<Stated, Value, Source>(api, at);
-  } else if constexpr (std::is_same_v<Stated, AscendC::BinaryDefaultType> && kIsTensor<Source> && !kIsTensor<Value>) {
+    checkScalar<Stated, Value, Source, forms>(api, at);
+  } else if constexpr (forms != ScalarForms::Flexible && kIsTensor<Source> && !kIsTensor<Value> &&
+                       !std::is_same_v<AscendC::LocalTensor<Stated>, Source>) {
     using T = Source::PrimType;
-    if constexpr (typeOf<T>() != typeOf<Value>()) abi::aicore_foreign_scalar(at(api), typeOf<T>());
+    if constexpr (typeOf<T>() != typeOf<Value>()) {
+      if (forms == ScalarForms::Strict || !abi::aicore_chip_has(abi::Feature::FlexibleScalars))
+        abi::aicore_foreign_scalar(at(api), typeOf<T>());
+    }
   }
+}
+
+/// A flexible form whose mask is set outside wants none in its arguments.
+template <ScalarForms forms, typename First, typename Second> void wantPlaceholder(const abi::Site *site, Mask mask) {
+  constexpr bool kIsFlexible =
+      forms == ScalarForms::Flexible || (forms == ScalarForms::Both && (!kIsTensor<First> || kIsTensor<Second>));
+  if (kIsFlexible && (mask.bits != nullptr ? mask.bits[0] != 0 : mask.lanes != 0))
+    abi::failWith(site, abi::Fault::ParameterRange, "the mask of {} must be MASK_PLACEHOLDER, since isSetMask is false",
+                  {site->api}, "", abi::Outcome::Warning);
 }
 
 /// `Stated` is a first template argument that may name the type of a tensor of `T`.
@@ -160,52 +156,39 @@ concept ScalarOperands = kIsTensor<Dst> && (FitsWith<Dst, Sources> && ...);
 
 namespace AscendC {
 
-#define AICORE_PRECISION_CONFIG(Name, NAME)                                                                            \
-  using Name##Algo = sdk::Algorithm;                                                                                   \
-  using Name##Config = sdk::Precision;                                                                                 \
-  inline constexpr Name##Config DEFAULT_##NAME##_CONFIG{};
-
-AICORE_PRECISION_CONFIG(Exp, EXP)
-AICORE_PRECISION_CONFIG(Ln, LN)
-AICORE_PRECISION_CONFIG(Sqrt, SQRT)
-AICORE_PRECISION_CONFIG(Rsqrt, RSQRT)
-AICORE_PRECISION_CONFIG(Reciprocal, RECIPROCAL)
-AICORE_PRECISION_CONFIG(Div, DIV)
-
-#define AICORE_UNARY(Name) AICORE_UNARY_OR_ROOT(Name, false)
-#define AICORE_UNARY_OR_ROOT(Name, isRoot)                                                                             \
-  template <typename T, sdk::Precision config = sdk::kDefaultPrecision>                                                \
+/// `keeps` says whether subnormals stay, and any further argument is one more template parameter.
+#define AICORE_OF_ONE_SOURCE(Name, keeps, ...)                                                                         \
+  template <typename T __VA_OPT__(, ) __VA_ARGS__>                                                                     \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, int64_t count, sdk::Caller at = {}) {                \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, true,                                                             \
-                    sdk::keepsSubnormals<T, config, isRoot>(#Name "(config)", at))                                     \
-        .run(at(#Name), count);                                                                                        \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, true, keeps).run(at(#Name), count);                               \
   }                                                                                                                    \
-  template <typename T, bool isSetMask = true, sdk::Precision config = sdk::kDefaultPrecision>                         \
+  template <typename T, bool isSetMask = true __VA_OPT__(, ) __VA_ARGS__>                                              \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, sdk::Mask mask, int64_t repeatTime,                  \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask,                                                        \
-                    sdk::keepsSubnormals<T, config, isRoot>(#Name "(config)", at))                                     \
-        .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
+    sdk::VectorCall(dst.view, sdk::operand(src), {}, isSetMask, keeps).run(at(#Name), mask, repeatTime, repeatParams); \
   }
 
-#define AICORE_BINARY(Name)                                                                                            \
-  template <typename T, sdk::Precision config = sdk::kDefaultPrecision>                                                \
+#define AICORE_OF_TWO_SOURCES(Name, keeps, ...)                                                                        \
+  template <typename T __VA_OPT__(, ) __VA_ARGS__>                                                                     \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, int64_t count,          \
             sdk::Caller at = {}) {                                                                                     \
-    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), true,                                            \
-                    sdk::keepsSubnormals<T, config>(#Name "(config)", at))                                             \
-        .run(at(#Name), count);                                                                                        \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), true, keeps).run(at(#Name), count);              \
   }                                                                                                                    \
-  template <typename T, bool isSetMask = true, sdk::Precision config = sdk::kDefaultPrecision>                         \
+  template <typename T, bool isSetMask = true __VA_OPT__(, ) __VA_ARGS__>                                              \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, sdk::Mask mask,         \
             int64_t repeatTime, const BinaryRepeatParams &repeatParams, sdk::Caller at = {}) {                         \
-    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), isSetMask,                                       \
-                    sdk::keepsSubnormals<T, config>(#Name "(config)", at))                                             \
+    sdk::VectorCall(dst.view, sdk::operand(src0), sdk::operand(src1), isSetMask, keeps)                                \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
+#define AICORE_UNARY(Name) AICORE_OF_ONE_SOURCE(Name, false)
+#define AICORE_BINARY(Name) AICORE_OF_TWO_SOURCES(Name, false)
+#define AICORE_WITH_CONFIG(Name, FORMS)                                                                                \
+  FORMS(Name, (sdk::keepsSubnormals<T, config>(#Name "(config)", at)),                                                 \
+        Name##Config config = sdk::kUnstatedPrecision<Name##Config>)
+
 /// The forms with U are for a TensorTrait, where the scalar's type is stated too.
-#define AICORE_WITH_SCALAR(Name)                                                                                       \
+#define AICORE_WITH_SCALAR(Name, forms)                                                                                \
   template <typename T, typename U, bool isSetMask = true, bool = true>                                                \
     requires std::is_same_v<PrimT<T>, U>                                                                               \
   void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, std::type_identity_t<U> scalar, int64_t count,       \
@@ -218,20 +201,21 @@ AICORE_PRECISION_CONFIG(Div, DIV)
             int64_t repeatTime, const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                          \
     sdk::scalarCall(dst, src, scalar, isSetMask).run(at(#Name), mask, repeatTime, repeatParams);                       \
   }                                                                                                                    \
-  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,        \
+  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig,         \
             typename Dst, typename First, typename Second>                                                             \
     requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
   void Name(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                             \
-    sdk::checkScalar<T, First, Second>(#Name, at);                                                                     \
-    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>()).run(at(#Name), count);                         \
+    sdk::checkScalar<T, First, Second, sdk::ScalarForms::forms>(#Name, at);                                            \
+    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at)).run(at(#Name), count);                       \
   }                                                                                                                    \
-  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG,        \
+  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig,         \
             typename Dst, typename First, typename Second>                                                             \
     requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
   void Name(const Dst &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                               \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
-    sdk::checkScalar<T, First, Second>(#Name, at);                                                                     \
-    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>())                                                \
+    sdk::checkScalar<T, First, Second, sdk::ScalarForms::forms>(#Name, at);                                            \
+    if constexpr (!isSetMask) sdk::wantPlaceholder<sdk::ScalarForms::forms, First, Second>(at(#Name), mask);           \
+    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at))                                              \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
@@ -254,37 +238,39 @@ void Prelu(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTen
 }
 
 AICORE_UNARY(Abs)
-AICORE_UNARY(Exp)
-AICORE_UNARY(Ln)
 AICORE_UNARY(Not)
-AICORE_UNARY(Reciprocal)
 AICORE_UNARY(Relu)
-AICORE_UNARY_OR_ROOT(Rsqrt, true)
-AICORE_UNARY_OR_ROOT(Sqrt, true)
 
 AICORE_BINARY(Add)
 AICORE_BINARY(And)
-AICORE_BINARY(Div)
 AICORE_BINARY(Max)
 AICORE_BINARY(Min)
 AICORE_BINARY(Mul)
 AICORE_BINARY(Or)
 AICORE_BINARY(Sub)
 
-AICORE_WITH_SCALAR(Adds)
-AICORE_WITH_SCALAR(Ands)
-AICORE_WITH_SCALAR(Divs)
-AICORE_WITH_SCALAR(LeakyRelu)
-AICORE_WITH_SCALAR(Maxs)
-AICORE_WITH_SCALAR(Mins)
-AICORE_WITH_SCALAR(Muls)
-AICORE_WITH_SCALAR(Ors)
-AICORE_WITH_SCALAR(Subs)
+AICORE_WITH_CONFIG(Div, AICORE_OF_TWO_SOURCES)
+AICORE_WITH_CONFIG(Exp, AICORE_OF_ONE_SOURCE)
+AICORE_WITH_CONFIG(Ln, AICORE_OF_ONE_SOURCE)
+AICORE_WITH_CONFIG(Reciprocal, AICORE_OF_ONE_SOURCE)
+AICORE_WITH_CONFIG(Rsqrt, AICORE_OF_ONE_SOURCE)
+AICORE_WITH_CONFIG(Sqrt, AICORE_OF_ONE_SOURCE)
 
-#undef AICORE_PRECISION_CONFIG
+AICORE_WITH_SCALAR(Adds, Both)
+AICORE_WITH_SCALAR(Ands, Strict)
+AICORE_WITH_SCALAR(Divs, Flexible)
+AICORE_WITH_SCALAR(LeakyRelu, Strict)
+AICORE_WITH_SCALAR(Maxs, Both)
+AICORE_WITH_SCALAR(Mins, Both)
+AICORE_WITH_SCALAR(Muls, Both)
+AICORE_WITH_SCALAR(Ors, Strict)
+AICORE_WITH_SCALAR(Subs, Flexible)
+
+#undef AICORE_OF_ONE_SOURCE
+#undef AICORE_OF_TWO_SOURCES
 #undef AICORE_UNARY
-#undef AICORE_UNARY_OR_ROOT
 #undef AICORE_BINARY
+#undef AICORE_WITH_CONFIG
 #undef AICORE_WITH_SCALAR
 
 template <typename Stated = BinaryDefaultType, bool isSetMask = true, typename T, typename Value>

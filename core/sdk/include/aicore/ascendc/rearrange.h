@@ -35,7 +35,10 @@ struct BrcbRepeatParams {
       : dstBlkStride(dstBlock), dstRepStride(dstRepeat) {}
   UnaryRepeatParams strides() const { return {dstBlkStride, 1, dstRepStride, 8}; }
 };
-using GatherRepeatParams = BrcbRepeatParams;
+
+struct GatherRepeatParams : BrcbRepeatParams {
+  using BrcbRepeatParams::BrcbRepeatParams;
+};
 
 template <typename T>
 void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint32_t> &offset,

@@ -9,40 +9,31 @@ namespace aicore::sdk {
 
 enum class LogarithmAlgorithm : uint8_t { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 
-consteval Algorithm algorithmOf(Algorithm algo) { return algo; }
-consteval Algorithm algorithmOf(LogarithmAlgorithm algo) {
-  return algo == LogarithmAlgorithm::PRECISION_1ULP_FTZ_FALSE ? Algorithm::PRECISION_1ULP_FTZ_FALSE
-                                                              : Algorithm::INTRINSIC;
-}
-
-template <typename Algo = Algorithm> struct RegisterAlgorithm {
+template <typename Algo> struct RegisterAlgorithm {
   abi::MaskMergeMode mrgMode = abi::MaskMergeMode::ZEROING;
   Algo algo = Algo::INTRINSIC;
 };
 
-struct RegisterPrecision {
+template <typename Algo> struct RegisterPrecision {
   abi::MaskMergeMode mrgMode = abi::MaskMergeMode::ZEROING;
   bool precisionMode = false;
-  Algorithm algo = Algorithm::INTRINSIC;
+  Algo algo = Algo::INTRINSIC;
 };
 
 template <typename Mode> consteval auto specificMode(Mode mode) {
   if constexpr (std::is_pointer_v<Mode>) return *mode;
-  else if constexpr (std::is_enum_v<Mode>) return RegisterAlgorithm<>{mode};
+  else if constexpr (std::is_enum_v<Mode>) return RegisterAlgorithm<LogarithmAlgorithm>{mode};
   else return mode;
 }
 
 /// From a merge mode, or from one of the structs above or its address.
 template <abi::RegisterOp op, auto given> consteval abi::RegisterModes modesOf() {
-  using enum Algorithm;
   constexpr auto kMode = specificMode(given);
-  constexpr Algorithm kAlgo = algorithmOf(kMode.algo);
-  constexpr bool kIsOneStep =
-      kAlgo == INTRINSIC || kAlgo == PRECISION_1ULP_FTZ_TRUE || kAlgo == PRECISION_1ULP_FTZ_FALSE;
-  static_assert(kIsOneStep || (op == abi::RegisterOp::Div && kAlgo != FAST_INVERSE) ||
-                    (op == abi::RegisterOp::Sqrt && kAlgo >= FAST_INVERSE),
+  using Algo = decltype(kMode.algo);
+  static_assert(isOneStep(kMode.algo) || (op == abi::RegisterOp::Div && std::is_same_v<Algo, AscendC::DivAlgo>) ||
+                    (op == abi::RegisterOp::Sqrt && std::is_same_v<Algo, AscendC::SqrtAlgo>),
                 "this algorithm belongs to another function");
-  return {.merge = kMode.mrgMode, .keepsSubnormals = Precision{kAlgo}.keepsSubnormals(), .needsFloat = !kIsOneStep};
+  return {.merge = kMode.mrgMode, .keepsSubnormals = keepsSubnormals(kMode.algo), .needsFloat = !isOneStep(kMode.algo)};
 }
 
 template <typename Variant>
@@ -87,8 +78,8 @@ using AscendC::DivAlgo, AscendC::ExpAlgo, AscendC::LnAlgo, AscendC::SqrtAlgo;
 using LogAlgo = sdk::LogarithmAlgorithm;
 using Log2Algo = sdk::LogarithmAlgorithm;
 using Log10Algo = sdk::LogarithmAlgorithm;
-using DivSpecificMode = sdk::RegisterPrecision;
-using SqrtSpecificMode = sdk::RegisterPrecision;
+using DivSpecificMode = sdk::RegisterPrecision<DivAlgo>;
+using SqrtSpecificMode = sdk::RegisterPrecision<SqrtAlgo>;
 using ExpSpecificMode = sdk::RegisterAlgorithm<ExpAlgo>;
 using LnSpecificMode = sdk::RegisterAlgorithm<LnAlgo>;
 using LogSpecificMode = sdk::RegisterAlgorithm<LogAlgo>;
