@@ -3,11 +3,29 @@
 #include <utility>
 
 #include "aicore/intrinsics/abi.h"
+#include "aicore/sizes.h"
 #include "model/operation/operation.h"
 #include "runtime/entry.h"
 #include "units/sync/meetings.h"
+#include "units/vector/mask.h"
 
 namespace aicore::abi {
+
+bool aicore_core_room(const Site *site, int64_t bytes, void **room) {
+  return onDevice(site, [&](const Call &call) {
+    const bool isNew = call.core.room.empty();
+    if (isNew) call.core.room.resize(ceilDiv(bytes, 8));
+    *room = call.core.room.data();
+    return isNew;
+  });
+}
+
+void aicore_write_mask(const Site *site, uint64_t high, uint64_t low) {
+  onDevice(site, [&](const Call &call) {
+    changeMask(call, MaskChange::Bits, 0, high, low);
+    call.core.block.mask.isSetOnPurpose = false;
+  });
+}
 
 void aicore_read_mask(const Site *site, VectorMask *mask) {
   onDevice(site, [&](const Call &call) {

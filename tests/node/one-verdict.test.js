@@ -131,10 +131,7 @@ test('an operation gets one verdict under each of its names', async () => {
         'asc_add(z, x, x, 64); asc_add(x, z, z, 64);',
       ],
     ],
-    [
-      'warning state-leak',
-      ['SetVectorMask<float>(0, 1);', 'set_vector_mask(0, 1);', 'asc_set_mask_norm(); asc_set_vector_mask(0, 1);'],
-    ],
+    ['warning state-leak', ['SetVectorMask<float>(0, 1);', 'set_vector_mask(0, 1);']],
     [
       'error state-leak',
       ['SetAtomicAdd<float>();', 'set_atomic_f32(); set_atomic_add();', 'asc_set_atomic_add_float();'],

@@ -179,6 +179,8 @@ struct Core {
   int64_t ratio = 1;    ///< Cores of its kind in one block.
   LocalMemories *memories = nullptr;
   BlockState block{};
+  /// The registers that only the calls on pointers have. The SDK lays them out.
+  std::vector<uint64_t> room{};
 
   /// What GetBlockIdx returns.
   int64_t blockIndex() const { return block.index * ratio + subBlock; }

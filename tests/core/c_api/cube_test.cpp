@@ -105,7 +105,34 @@ TEST_CASE("the C API's cube calls report what their pages forbid") {
   checkClean(onCubeCore("950", [](int16_t *) {
     asc_set_gm2l1_loop1_stride(1LL << 40, 1 << 21), asc_set_gm2l1_loop_size(1 << 21, 1), asc_set_gm2l1_loop_size(1, 1);
   }));
-  CHECK_ON_CUBE("950", ParameterRange, "loop1Size", asc_set_gm2l1_loop_size((1 << 21) + 1, 1));
+  CHECK_ON_CUBE("950", ParameterRange, "0 to 2097152", asc_set_gm2l1_loop_size((1 << 21) + 1, 1));
+  CHECK_ON_CUBE("910b", WrongType, "float", asc_set_l13d_padding(1.0F));
+  CHECK_ON_CUBE("910b", WrongType, "int4b_t",
+                asc_copy_l12l0b_trans(onChip<int4b_t>(0), onChip<int4b_t>(0), 0, 1, 1, 0, false, 0));
+}
+
+TEST_CASE("a copy into fractals takes the cache mode of its example") {
+  const auto run = [](int cache) {
+    return onCubeCore("950", [&](int16_t *gm) {
+      asc_set_gm2l1_nz_para(16ULL << 32 | 1 << 16 | 1);
+      asc_copy_gm2l1_nd2nz_sync(onChip<int16_t>(0), gm, 32, cache, 16, 16, 0, false);
+      asc_copy_gm2l1_dn2nz(onChip<int16_t>(0), gm, 32, 1, 16, 16, 0, false);
+    });
+  };
+  checkClean(run(1));
+  checkRaises(run(2), Code::ParameterRange, "0, 1 or 4");
+}
+
+TEST_CASE("the scales of a copy out of L0C start at any multiple of 64 bytes") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *gm) {
+    filled(bytesAt<int32_t>(CO1, 16), 16, [](int) { return 2; });
+    filled(bytesAt<uint64_t>(C2PIPE2GM, 24), 24, [](int i) { return std::bit_cast<uint32_t>(static_cast<float>(i)); });
+    auto *out = reinterpret_cast<half *>(gm);
+    asc_set_l0c2gm_config(0, 64, false);
+    asc_copy_l0c2gm(out, onChip<int32_t>(0), 16, 1, 1, 1, 0, VDEQF16, 0, false, false);
+    CHECK(first(out, 16) == table(16, [](int i) { return 2 * (i + 8); }));
+  }));
 }
 
 TEST_CASE("a 3D load of the right matrix has its own padding and repeats") {
@@ -144,11 +171,11 @@ TEST_CASE("the 910b pads and trims bursts of several blocks, with their gaps") {
   CHECK_ON_CUBE("910b", ParameterRange, "src_gap", asc_copy_gm2l1_pad1(onChip<void>(0), gm, 1, 1, 65536, 0));
 }
 
-TEST_CASE("an unset feature map is only a warning, and sparse indices are bytes") {
+TEST_CASE("an unset feature map is only a warning, and sparse indices are int8_t") {
   const Report unset = onCubeCore("910b", [](int16_t *) { asc_set_l13d_fmatrix({}); });
   checkRaises(unset, Code::ParameterRange, "l1_height");
   CHECK(unset.status() == Status::Ok);
   CHECK_ON_CUBE("950", ParameterRange, "l1_height", asc_set_l13d_fmatrix_b({}));
-  CHECK_ON_CUBE("910b", WrongType, "half",
-                asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<half>(512), 0, 1));
+  CHECK_ON_CUBE("910b", WrongType, "uint8_t",
+                asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<uint8_t>(512), 0, 1));
 }

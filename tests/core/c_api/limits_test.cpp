@@ -184,6 +184,41 @@ TEST_CASE("the C API's mask must fit its mode and the lanes of the call that use
   }));
 }
 
+TEST_CASE("a mask of the C API may outlast its kernel, but one of the intrinsics may not") {
+  checkClean(runChecked([] { launch([] { asc_set_mask_count(), asc_set_vector_mask(0, 64), asc_set_mask_norm(); }); }));
+  checkRaises(runChecked([] { launch([] { intrinsics::set_vector_mask(0, 64); }); }), Code::StateLeak, "partial");
+}
+
+TEST_CASE("a gathering call resets the mask only if it has a count") {
+  using Call = void (*)(uint32_t *);
+  const std::pair<Call, int> lanesAfter[]{{[](uint32_t *x) { asc_reduce(x + 64, x, nullptr, 1, 1, 1, 8, 0); }, 3},
+                                          {[](uint32_t *x) { asc_squeeze(x + 64, x, x, 1, 1, 1, 1, 8, 8, 8); }, 3},
+                                          {[](uint32_t *x) { asc_gather(x + 64, x, x, 8, 1); }, 3},
+                                          {[](uint32_t *x) { asc_reduce(x + 64, x, x, 8); }, 64},
+                                          {[](uint32_t *x) { asc_gather(x + 64, x, x, 8); }, 64}};
+  for (const auto &each : lanesAfter) {
+    checkClean(runKernel([&] {
+      auto *x = filled(inUb<uint32_t>(0), 192, kZero);
+      asc_set_mask_count(), asc_set_vector_mask(0, 3), each.first(x), asc_duplicate(x + 128, 1U, 1, 1, 8);
+      CHECK(std::count(x + 128, x + 192, 1U) == each.second);
+    }));
+  }
+}
+
+TEST_CASE("asc_bitsort takes no repeats at all") {
+  checkClean(runKernel([] { asc_bitsort(inUb<float>(256), inUb<float>(0), inUb<uint32_t>(128), 0); }, "950"));
+}
+
+TEST_CASE("asc_duplicate keeps the bits of a NaN") {
+  checkClean(runKernel([] {
+    asc_duplicate(inUb<half>(0), std::bit_cast<half>(uint16_t{0xffff}), 1);
+    asc_duplicate(inUb<bfloat16_t>(32), std::bit_cast<bfloat16_t>(uint16_t{0xffff}), 1);
+    asc_duplicate(inUb<float>(64), std::bit_cast<float>(0x7f800001U), 1);
+    CHECK(std::array<uint32_t, 3>{*inUb<uint16_t>(0), *inUb<uint16_t>(32), *inUb<uint32_t>(64)} ==
+          std::array<uint32_t, 3>{0xffff, 0xffff, 0x7f800001});
+  }));
+}
+
 TEST_CASE("asc_gather with strides obeys the mask register") {
   checkClean(runKernel([] {
     auto *x = filled(inUb<int32_t>(0), 128, kIndex), *z = filled(inUb<int32_t>(1024), 192, kZero);
@@ -259,7 +294,7 @@ TEST_CASE("the C API's copies are held to the rest of their pages") {
   CHECK_COPY("910b", ParameterRange, "0 to 32", asc_copy_ub2gm_align(gm, x(), 1, 32, 33, 0, 0, 0));
   CHECK_COPY("950", ParameterRange, "must not interleave", asc_set_ndim_loop0_stride(1, 1),
              asc_set_ndim_loop1_stride(3, 4), asc_ndim_copy_gm2ub(x(), gm, 4, 2, 1, 1, 1, 0, 0, false, 0));
-  CHECK_COPY("950", ParameterRange, "more than 2^40", asc_set_ndim_loop0_stride(1, int64_t{1} << 39),
+  CHECK_COPY("950", ParameterRange, "more than 1 TiB", asc_set_ndim_loop0_stride(1, int64_t{1} << 39),
              asc_ndim_copy_gm2ub(x(), gm, 1, 1, 1, 1, 1, 2, 1, false, 0));
   CHECK_COPY("950", ParameterRange, "has not set one", asc_set_ndim_loop0_stride(1, 1),
              asc_ndim_copy_gm2ub(x(), gm, 4, 1, 1, 1, 1, 1, 0, true, 0));

@@ -263,9 +263,17 @@ TEST_CASE("the C API's scalar calls have their own pages' limits") {
   }
   checkRaises(runKernel([] { asc_sync_data_barrier(DSB_SEQ); }), Code::ParameterRange, "DSB_UB");
   checkRaises(runKernel([] { asc_set_store_atomic_config_v2(2, 2); }, "950"), Code::ParameterRange, "9 or 10");
-  checkRaises(runKernel([] { asc_init(), asc_lock(PIPE_V, 0, ASC_LOCK_NON_BLOCK); }, "950"), Code::EventMisuse,
-              "still locked");
-  checkClean(runKernel([] { asc_init(); }, "950"));
+  checkRaises(runKernel([] { asc_lock(PIPE_V, 0, ASC_LOCK_NON_BLOCK); }, "950"), Code::EventMisuse, "still locked");
+}
+
+TEST_CASE("the C API's registers start afresh with each launch") {
+  checkClean(runHost([] {
+    launch([] {
+      asc_set_ffts_base_addr(64);
+      CHECK(asc_get_ffts_base_addr() == 64);
+    });
+    launch([] { CHECK(asc_get_ffts_base_addr() == 0); });
+  }));
 }
 
 TEST_CASE("only one pipe at a time uses a cross-core flag of the C API") {

@@ -11,6 +11,17 @@ inline void fail(Site site, abi::Fault fault, const char *message, const char *h
   abi::failWith(site, fault, message, {site->api}, help);
 }
 
+/// As `fail`, but the run goes on.
+inline void warn(Site site, abi::Fault fault, const char *message, const char *help = "") {
+  abi::failWith(site, fault, message, {site->api}, help, abi::Outcome::Warning);
+}
+
+inline void reportMissingCall(Site site, const char *name, const char *help,
+                              abi::Outcome outcome = abi::Outcome::Warning) {
+  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} asks for {} before it", {site->api, name}, help,
+                outcome);
+}
+
 /// For a form of the function that the model lacks, which `form` describes after its name.
 [[noreturn]] inline void refuse(Site site, const char *form) { abi::aicore_unsupported(site, form, true); }
 

@@ -1,10 +1,9 @@
 // What the pages of the C API's copies between GM and UB ask for, beyond what their twins do.
 #include <algorithm>
-#include <span>
 #include <vector>
 
 #include "aicore/c_api/copies.h"
-#include "failures.h"
+#include "checks.h"
 
 namespace aicore::pointers {
 namespace {
@@ -13,18 +12,6 @@ void wantListed(Site site, CacheMode cache, bool loads) {
   if (cache.number >= 0 && cache.number != 3 && cache.number <= (loads ? 6 : 4)) return;
   abi::failWith(site, abi::Fault::ParameterRange, "l2_cache_mode of {} is {}, which is none of its modes",
                 {site->api, cache.number}, "", abi::Outcome::Warning);
-}
-
-/// The page counts the padding too, although nothing is read for it.
-void requireShortSpan(Site site, std::span<const abi::Dimension> dimensions) {
-  double elements = 0;
-  for (const abi::Dimension &each : dimensions)
-    elements +=
-        (static_cast<double>(each.left) + static_cast<double>(each.size) + static_cast<double>(each.right) - 1) *
-        static_cast<double>(each.srcStride);
-  if (elements > 0x1p40)
-    fail(site, abi::Fault::ParameterRange,
-         "the dimensions of {} span more than 2^40 elements of GM, with their padding");
 }
 
 } // namespace
@@ -36,7 +23,7 @@ void copyBlocks(Site site, MoveRequest request, int64_t bytes) {
 
 void copyBytes(Site site, MoveRequest request, int64_t bytes) {
   request.exactly(bytes);
-  if (bytes % AscendC::ONE_BLK_SIZE == 0 || !takesNewerForms()) return;
+  if (bytes % kBlockBytes == 0 || !takesNewerForms()) return;
   abi::failWith(
       site, abi::Fault::Misaligned, "the size of {} is {} bytes, which is not a multiple of 32", {site->api, bytes},
       "For any other size, use the form with bursts of the function whose name ends in _align.", abi::Outcome::Warning);
@@ -45,9 +32,9 @@ void copyBytes(Site site, MoveRequest request, int64_t bytes) {
 void copyBursts(Site site, MoveRequest request, const abi::Bursts &bursts) {
   if (!takesNewerForms()) return request.bursts(bursts);
   constexpr const char *kHelp = "The parameter has 16 bits. Those of the function whose name ends in _align are wider.";
-  abi::aicore_require_range(site, "len_burst", bursts.length, 0, UINT16_MAX, kHelp);
-  abi::aicore_require_range(site, "src_stride", bursts.srcGap, 0, UINT16_MAX, kHelp);
-  abi::aicore_require_range(site, "dst_stride", bursts.dstGap, 0, UINT16_MAX, kHelp);
+  requireRange(site, "len_burst", bursts.length, 0, UINT16_MAX, kHelp);
+  requireRange(site, "src_stride", bursts.srcGap, 0, UINT16_MAX, kHelp);
+  requireRange(site, "dst_stride", bursts.dstGap, 0, UINT16_MAX, kHelp);
   request.strided(bursts.count, bursts.length, bursts.dstGap, bursts.srcGap);
 }
 
@@ -68,8 +55,8 @@ MoveRequest unalignedCopy(Site site, Pointer dst, Memory to, Pointer src, Memory
 
 void setDimension(Site site, int index, int64_t dstStride, int64_t srcStride) {
   constexpr const char *kHelp = "It counts elements.";
-  abi::aicore_require_range(site, "dst_stride", dstStride, 0, (1 << 20) - 1, kHelp);
-  abi::aicore_require_range(site, "src_stride", srcStride, 0, (int64_t{1} << 40) - 1, kHelp);
+  requireRange(site, "dst_stride", dstStride, 0, (1 << 20) - 1, kHelp);
+  requireRange(site, "src_stride", srcStride, 0, (int64_t{1} << 40) - 1, kHelp);
   abi::Dimension &dimension = registersOf(site).dimensions[index];
   dimension.dstStride = dstStride, dimension.srcStride = srcStride;
 }
@@ -91,16 +78,13 @@ void copyDimensions(Site site, Pointer dst, Pointer src, const int64_t (&sizes)[
     dimension.size = sizes[i];
     if (sizes[i] != 1 || isPadded(dimension) || (i == 4 && used.empty())) used.push_back(dimension);
   }
-  requireShortSpan(site, used);
   const bool isUnset = registers.dimensionPaddingType == abi::Type::Other;
   if (padsWithConstant && registers.dimensionPaddingType != dst.type &&
       (!isUnset || std::ranges::any_of(used, isPadded))) {
-    abi::failWith(site, isUnset ? abi::Fault::ParameterRange : abi::Fault::WrongType,
-                  isUnset ? "{} pads with a constant, but asc_set_ndim_pad_value has not set one"
-                          : "the padding of {} was set in another type than that of its pointers",
-                  {site->api},
-                  "Give asc_set_ndim_pad_value a value of the pointers' type. For a small float, use int8_t.",
-                  abi::Outcome::Warning);
+    warn(site, isUnset ? abi::Fault::ParameterRange : abi::Fault::WrongType,
+         isUnset ? "{} pads with a constant, but asc_set_ndim_pad_value has not set one"
+                 : "the padding of {} was set in another type than that of its pointers",
+         "Give asc_set_ndim_pad_value a value of the pointers' type. For a small float, use int8_t.");
   }
   MoveRequest(site, dst, Memory::UB, src, Memory::GM, cache.bypassesL2)
       .dimensions(used, padsWithConstant ? &registers.dimensionPadding : nullptr);

@@ -16,16 +16,16 @@ abi::LoadRepeat repeatOf(uint64_t config) {
 
 } // namespace
 
-bool bypassesL2(Site site, CacheMode cache) {
-  // Only the page of the copy into L1 does not say that these two are unfinished.
-  const bool isToL1 = std::string_view(site->api).starts_with("asc_copy_l0c2l1");
-  if (cache.number != 0 && cache.number != 4 && !(isToL1 && (cache.number == 1 || cache.number == 2)))
-    warnOfValue(site, "l2_cache_ctl", cache.number, isToL1 ? "0, 1, 2 or 4" : "0 or 4");
+bool bypassesL2(Site site, CacheMode cache, asc_load_l2_cache_mode highest) {
+  constexpr const char *kAllowed[]{"0 or 4", "0, 1 or 4", "0, 1, 2 or 4"};
+  const auto last = static_cast<int64_t>(highest);
+  if (cache.number != 4 && (cache.number < 0 || cache.number > last))
+    warnOfValue(site, "l2_cache_ctl", cache.number, kAllowed[last]);
   return cache.bypassesL2;
 }
 
 bool hasFractalForm(Pointer dst, Pointer src) {
-  return dst.type == src.type && ((kBytes | kWords | kReals | kBFloat) >> static_cast<int>(dst.type) & 1) != 0;
+  return dst.type == src.type && (kOlderFractals >> static_cast<int>(dst.type) & 1) != 0;
 }
 
 void checkPaddedToL1(Site site, Pointer dst, Pointer src, int64_t bytes, bool padsWithConstant) {
@@ -95,18 +95,17 @@ void MoveRequest::toBias(bool widens, const abi::Bursts &bursts) {
 }
 
 void MoveRequest::toTable(bool widens, const abi::Bursts &bursts) {
-  constexpr int64_t kBlock = AscendC::ONE_BLK_SIZE;
   const bool isBias = dst_.position == abi::Position::C2;
   if (!takesNewerForms()) warnOfUnit(site_, "len_burst", isBias ? 64 : 128);
   // The 950's twin takes only an even length into the bias table.
   if (!takesNewerForms() || !isBias || bursts.length % 2 == 0) return toBias(widens, bursts);
   requireBursts(bursts);
-  const abi::Repeat each{bursts.count, (bursts.length * (widens ? 2 : 1) + bursts.dstGap) * kBlock,
-                         (bursts.length + bursts.srcGap) * kBlock};
+  const abi::Repeat each{bursts.count, (bursts.length * (widens ? 2 : 1) + bursts.dstGap) * kBlockBytes,
+                         (bursts.length + bursts.srcGap) * kBlockBytes};
   if (!widens) return wholeBlocks(bursts.length, each);
   takeAsWidened();
   for (int64_t i = 0; i < each.count; ++i, dst_.offset += each.dstStride, src_.offset += each.srcStride)
-    abi::aicore_copy_count(site_, &dst_, &src_, bursts.length * kBlock / dst_.elementBytes);
+    abi::aicore_copy_count(site_, &dst_, &src_, bursts.length * kBlockBytes / dst_.elementBytes);
 }
 
 void MoveRequest::toL0C(const abi::Bursts &bursts) {
@@ -134,7 +133,7 @@ void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, i
   const abi::Nd2Nz p{field(layout, 0),  rows,
                      columns,           matrixStride / bytes,
                      rowStride / bytes, field(layout, 2),
-                     field(layout, 1),  field(layout, 3) * AscendC::ONE_BLK_SIZE / bytes};
+                     field(layout, 1),  field(layout, 3) * kBlockBytes / bytes};
   requireOneType();
   requirePlainType(site_, dst_.type);
   // It moves 8-bit floats as any other bytes.
@@ -147,7 +146,7 @@ void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, i
 
 void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
   const abi::Tensor index = tensorAt(site_, indices, Memory::L1);
-  requireType(site_, index.type, kBytes);
+  requireType(site_, index.type, {abi::Type::Int8});
   abi::aicore_load_indices(site_, &dst_, &index, &params);
   requireOneType();
   abi::aicore_load_2d(site_, &dst_, &src_, &params);
@@ -210,7 +209,7 @@ void MoveRequest::drain(const Drain &drain) {
   abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
   if (mode >= abi::VDEQF16 && mode % 2 == 0) {
     scales.offset = static_cast<int64_t>(registersOf(site_).scaleTable);
-    if (scales.offset % 128 != 0) refuse(site_, "with scales at an address that is not a multiple of 128");
+    if (scales.offset % 64 != 0) refuse(site_, "with scales at an address that is not a multiple of 64");
     call.scales = &scales;
   }
   abi::aicore_fixpipe(site_, &dst_, &src_, &call);
@@ -263,17 +262,15 @@ void MoveRequest::load(const abi::Load3DV2 &params) {
   if (params.channelSize > 63) warnOfValue(site_, "channel_size", params.channelSize, "1..63");
   if (params.fMatrixCtrl != 0) warnOfValue(site_, "f_matrix_ctrl", 1, "0");
   if (params.enTranspose != 0 && dst_.type != abi::Type::Half) {
-    abi::failWith(site_, abi::Fault::WrongType, "the page of {} promises to transpose only half", {site_->api}, "",
-                  abi::Outcome::Warning);
+    warn(site_, abi::Fault::WrongType, "the page of {} promises to transpose only half");
   }
   abi::LoadSettings settings{};
   abi::aicore_read_load_settings(site_, &settings);
   if (params.fMatrixCtrl != 0) loadWithRightSettings(params, settings);
   else sdk::cube::loadWholeWindows(site_, dst_, src_, params);
   if (settings.hasFeatureMap[params.fMatrixCtrl]) return;
-  abi::failWith(site_, abi::Fault::ParameterRange, "the page of {} asks for {} before it",
-                {site_->api, params.fMatrixCtrl != 0 ? "asc_set_l13d_fmatrix_b" : "asc_set_l13d_fmatrix"}, "",
-                abi::Outcome::Error);
+  reportMissingCall(site_, params.fMatrixCtrl != 0 ? "asc_set_l13d_fmatrix_b" : "asc_set_l13d_fmatrix", "",
+                    abi::Outcome::Error);
 }
 
 /// The unit has one set of registers, so the second set stands in for it during the load.

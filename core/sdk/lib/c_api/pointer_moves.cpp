@@ -24,14 +24,14 @@ constexpr int64_t kDataBytes[]{kBlockBytes, 1, 2, 4, 8, 16, 4, 8, 16};
 
 void warnOfZero(Site site, std::initializer_list<int64_t> sizes) {
   if (std::ranges::count(sizes, 0) == 0) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "a size of {} is 0, but its page allows nothing below 1", {site->api},
-                "Skip the call when there is nothing to move.", abi::Outcome::Warning);
+  warn(site, abi::Fault::ParameterRange, "a size of {} is 0, but its page allows nothing below 1",
+       "Skip the call when there is nothing to move.");
 }
 
 void warnOfZeroStride(Site site, int64_t stride) {
   if (stride != 0) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "a stride of {} is 0, but its page allows nothing below 1",
-                {site->api}, "A single matrix does not use its strides, so 1 will do.", abi::Outcome::Warning);
+  warn(site, abi::Fault::ParameterRange, "a stride of {} is 0, but its page allows nothing below 1",
+       "A single matrix does not use its strides, so 1 will do.");
 }
 
 abi::Tensor tensorAt(Site site, Pointer pointer, Memory memory) {
@@ -130,7 +130,7 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
   warnOfZero(site_, {count, bytes});
   const bool loads = src_.position == abi::Position::GM, pads = left != 0 || right != 0;
   takeAsBytes(pads ? 0 : bytes);
-  abi::aicore_require_range(site_, "len_burst", bytes, 0, (1 << 21) - 1, "It counts bytes.");
+  requireRange(site_, "len_burst", bytes, 0, (1 << 21) - 1, "It counts bytes.");
   const int64_t inUb = loads ? dstStride : srcStride, inGm = loads ? srcStride : dstStride,
                 paddedBytes = (bytes + ((left + right) & 0xff) * dst_.elementBytes + kBlockBytes - 1) & -kBlockBytes;
   abi::Padding padding{
@@ -145,12 +145,10 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
   }
   int64_t ubGap = 0, gmGap = 0;
   if (count > 1) {
-    abi::aicore_require_range(site_, loads ? "src_stride" : "dst_stride", inGm, loads ? 0 : bytes,
-                              (int64_t{1} << 40) - 1, kHelp);
+    requireRange(site_, loads ? "src_stride" : "dst_stride", inGm, loads ? 0 : bytes, (int64_t{1} << 40) - 1, kHelp);
     gmGap = inGm - bytes;
     if (!padding.compact) {
-      abi::aicore_require_range(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0,
-                                (1 << 21) - 1, kHelp);
+      requireRange(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0, (1 << 21) - 1, kHelp);
       if (inUb < paddedBytes) return storeOneByOne(count, bytes, inGm, inUb);
       ubGap = (inUb - paddedBytes) / kBlockBytes;
     }
@@ -213,8 +211,8 @@ void MoveRequest::repadded(int64_t mode, int64_t count, int64_t length, int64_t 
   if (count <= 1) srcStride = dstStride = length;
   if (!pads) requireRange(site_, "src_stride", srcStride, 0, int64_t{1} << 35);
   if (!trims) {
-    abi::aicore_require_range(site_, "dst_stride", dstStride, length, kWidest,
-                              "It counts blocks, from the start of one burst to the start of the next.");
+    requireRange(site_, "dst_stride", dstStride, length, kWidest,
+                 "It counts blocks, from the start of one burst to the start of the next.");
   }
   const int64_t data = length * kDataBytes[mode];
   repad(mode, length, {count, trims ? data : dstStride * kBlockBytes, pads ? data : srcStride * kBlockBytes});

@@ -49,10 +49,6 @@ void recast(abi::RegisterMove &move) {
   }
 }
 
-void warn(Site site, abi::Fault fault, const char *message, const char *help) {
-  abi::failWith(site, fault, message, {site->api}, help, abi::Outcome::Warning);
-}
-
 void checkParameters(Site site, const abi::RegisterMove &move) {
   using enum abi::RegisterMoveKind;
   if (move.kind == StoreAnywhere)

@@ -1,11 +1,10 @@
 // What every call on pointers needs, and the registers that such calls set.
 #include <algorithm>
-#include <cstring>
-#include <map>
+#include <new>
 #include <utility>
 
 #include "aicore/c_api/scalar.h"
-#include "failures.h"
+#include "checks.h"
 
 namespace aicore::pointers {
 namespace {
@@ -33,7 +32,7 @@ uint8_t holderOf(abi::Pipe pipe) { return static_cast<uint8_t>(static_cast<int>(
 
 uint8_t &unblockedHolder(Site site, int64_t id) {
   auto &holders = registersOf(site).unblockedHolders;
-  abi::aicore_require_range(site, "the id", id, 0, std::ssize(holders) - 1, "");
+  requireRange(site, "the id", id, 0, std::ssize(holders) - 1);
   return holders[id];
 }
 
@@ -42,32 +41,27 @@ void failUnpaired(Site site, int64_t id) {
                 "Follow each asc_lock with an asc_unlock of the same pipe, id and mode, before the next asc_lock.");
 }
 
-void warnOfMissingCall(Site site, const char *name, const char *help) {
-  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} asks for {} before it", {site->api, name}, help,
-                abi::Outcome::Warning);
-}
-
 void wantSyncBase(Site site) {
   if (takesNewerForms() || registersOf(site).syncBase) return;
-  warnOfMissingCall(site, "asc_set_ffts_base_addr", "Pass the kernel the address from aclrtGetHardwareSyncAddr.");
+  reportMissingCall(site, "asc_set_ffts_base_addr", "Pass the kernel the address from aclrtGetHardwareSyncAddr.");
 }
 
 void setCachingOfUb(Site site, bool isOn) {
   registersOf(site).cachesUb = isOn;
   if (!isOn) return;
-  abi::failWith(site, abi::Fault::ParameterRange, "{} turns on the caching of UB, which the checks do not follow",
-                {site->api}, "Call asc_ub_dcci_single before scalar code reads what another unit has written.",
-                abi::Outcome::Warning);
+  warn(site, abi::Fault::ParameterRange, "{} turns on the caching of UB, which the checks do not follow",
+       "Call asc_ub_dcci_single before scalar code reads what another unit has written.");
 }
 
 } // namespace
 
 int64_t Scalar::as(Type type) const {
+  if (type == realType) return bits;
   switch (type) {
   case Type::Half: return sdk::scalarOperand<Half>(real);
   case Type::BFloat16: return sdk::scalarOperand<BFloat16>(real);
   case Type::Float: return sdk::scalarOperand<float>(real);
-  default: return isInteger ? integer : real == real ? static_cast<int64_t>(std::clamp(real, -0x1p62, 0x1p62)) : 0;
+  default: return isInteger ? bits : real == real ? static_cast<int64_t>(std::clamp(real, -0x1p62, 0x1p62)) : 0;
   }
 }
 
@@ -76,8 +70,10 @@ void requireOlderForm(Site site) { requireForm(site, false); }
 void requireNewerForm(Site site) { requireForm(site, true); }
 
 CoreRegisters &registersOf(Site site) {
-  static std::map<uint32_t, CoreRegisters> byCore;
-  return byCore[abi::aicore_core_index(site)];
+  static_assert(std::is_trivially_destructible_v<CoreRegisters> && alignof(CoreRegisters) <= 8);
+  void *room = nullptr;
+  const bool isNew = abi::aicore_core_room(site, sizeof(CoreRegisters), &room);
+  return isNew ? *new (room) CoreRegisters : *static_cast<CoreRegisters *>(room);
 }
 
 AtomicType atomicTypeOf(Site site) {
@@ -95,8 +91,8 @@ void setAtomicOperation(Site site, AtomicChange operation) {
 void setAtomicType(Site site, Type type) { abi::aicore_atomic_mode(site, registersOf(site).atomicOperation, type); }
 
 void setStoreAtomic(Site site, int64_t code, int64_t operation) {
-  abi::aicore_require_range(site, "type", code, 0, 6, "");
-  abi::aicore_require_range(site, "op", operation, 0, 0, "");
+  requireRange(site, "type", code, 0, 6);
+  requireRange(site, "op", operation, 0, 0);
   abi::aicore_atomic_mode(site, code == 0 ? AtomicChange::Off : AtomicChange::Add, kAtomicTypes[code].type);
 }
 
@@ -109,7 +105,7 @@ void setNewerStoreAtomic(Site site, int64_t code, int64_t operation) {
     if (code != 0) warnOfValue(site, "type", code, "0, 1, 4, 5, 7, 9 or 10");
     return abi::aicore_atomic_mode(site, AtomicChange::Off, Type::Other);
   }
-  abi::aicore_require_range(site, "op", operation, kSum, kSum, "");
+  requireRange(site, "op", operation, kSum, kSum);
   abi::aicore_atomic_mode(site, AtomicChange::Add, found->second);
 }
 
@@ -149,13 +145,13 @@ void awaitMemory(Site site, mem_dsb_t memory) {
 
 void flushUb(Site site) {
   useCache(site, abi::CacheAction::FlushUb);
-  if (!registersOf(site).cachesUb) warnOfMissingCall(site, "asc_set_ctrl", "Set bit 49, or UB is not cached.");
+  if (!registersOf(site).cachesUb) reportMissingCall(site, "asc_set_ctrl", "Set bit 49, or UB is not cached.");
 }
 
 void discardCache(Site site) {
   abi::aicore_discard_cache(site);
   if (!std::exchange(registersOf(site).isAfterBarrier, false))
-    warnOfMissingCall(site, "asc_sync_data_barrier", "Pass it DSB_ALL.");
+    reportMissingCall(site, "asc_sync_data_barrier", "Pass it DSB_ALL.");
 }
 
 void applyLoops(Site site, abi::LoopDirection direction) {
@@ -164,10 +160,14 @@ void applyLoops(Site site, abi::LoopDirection direction) {
   if (direction == abi::LoopDirection::OUT_TO_L1) {
     // Only these pages include the top of each range. No copy that uses it fits L1, nor does one that uses a little
     // less.
+    const auto fit = [&](const char *name, int64_t &value, int64_t top, int64_t step) {
+      requireRange(site, name, value, 0, top);
+      if (value == top) value -= step;
+    };
     for (abi::LoopLevel &level : levels) {
-      if (level.count == 1 << 21) --level.count;
-      if (level.srcStride == int64_t{1} << 40) --level.srcStride;
-      if (level.dstStride == 1 << 21) level.dstStride -= AscendC::ONE_BLK_SIZE;
+      fit("loop_size", level.count, 1 << 21, 1);
+      fit("src_stride", level.srcStride, int64_t{1} << 40, 1);
+      fit("dst_stride", level.dstStride, 1 << 21, kBlockBytes);
     }
   }
   abi::aicore_loop_mode(site, direction, levels);
@@ -200,7 +200,7 @@ void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
 }
 
 void setSyncBase(Site site, uint64_t address) {
-  abi::aicore_require_range(site, "config", static_cast<int64_t>(address), 0, (int64_t{1} << 48) - 1, "");
+  requireRange(site, "config", static_cast<int64_t>(address), 0, (int64_t{1} << 48) - 1);
   registersOf(site).syncBase = address;
 }
 

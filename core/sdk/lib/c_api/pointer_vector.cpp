@@ -9,14 +9,10 @@ namespace {
 using abi::OperandKind;
 
 /// For a page that asks for more than its twin's does.
-void wantAligned(Site site, const char *name, const abi::Tensor &tensor, int64_t bytes = AscendC::ONE_BLK_SIZE) {
+void wantAligned(Site site, const char *name, const abi::Tensor &tensor, int64_t bytes = kBlockBytes) {
   if (tensor.offset % bytes == 0) return;
   abi::failWith(site, abi::Fault::Misaligned, "the page of {} asks for {} at a multiple of {} bytes",
                 {site->api, name, bytes}, "", abi::Outcome::Warning);
-}
-
-void warnOfMask(Site site, const char *message, const char *help) {
-  abi::failWith(site, abi::Fault::ParameterRange, message, {site->api}, help, abi::Outcome::Warning);
 }
 
 /// Kernels reset the register with all ones, whatever the mode and the type.
@@ -28,23 +24,26 @@ void setMask(Site site, uint64_t high, uint64_t low) {
   abi::VectorMask before{};
   abi::aicore_read_mask(site, &before);
   if (!before.hasMode)
-    warnOfMask(site, "the page of {} asks for the mask's mode to be set before it",
-               "Call asc_set_mask_norm or asc_set_mask_count first.");
+    warn(site, abi::Fault::ParameterRange, "the page of {} asks for the mask's mode to be set before it",
+         "Call asc_set_mask_norm or asc_set_mask_count first.");
   if (before.counts && high != 0 && !isFull(high, low))
-    warnOfMask(site, "mask1 of {} must be 0 in counter mode", "The count is the second argument.");
+    warn(site, abi::Fault::ParameterRange, "mask1 of {} must be 0 in counter mode",
+         "The count is the second argument.");
   registersOf(site).isMaskACount = before.counts;
-  abi::aicore_mask(site, abi::MaskChange::Bits, 0, high, low);
+  abi::aicore_write_mask(site, high, low);
 }
 
-VectorRequest::VectorRequest(Site site, bool isCount, int64_t amount, const VectorArgument &dst,
+VectorRequest::VectorRequest(Site site, VectorForm form, int64_t amount, const VectorArgument &dst,
                              const VectorArgument &src0, const VectorArgument &src1)
-    : site_(site), request_{.dst = {},
-                            .src0 = {},
-                            .src1 = {},
-                            .form = isCount ? abi::MaskForm::Count : abi::MaskForm::Continuous,
-                            .setsMask = isCount,
-                            .count = isCount ? amount : 0,
-                            .repeats = isCount ? 1 : amount} {
+    : site_(site), isCounted_(form == VectorForm::Counted),
+      request_{.dst = {},
+               .src0 = {},
+               .src1 = {},
+               .form = isCounted_ ? abi::MaskForm::Count : abi::MaskForm::Continuous,
+               .setsMask = isCounted_,
+               .count = isCounted_ ? amount : 0,
+               .repeats = isCounted_ ? 1 : amount,
+               .isOfCApi = form != VectorForm::Intrinsic} {
   abi::aicore_read_mask(site, &mask_);
   const VectorArgument *arguments[]{&dst, &src0, &src1};
   abi::VectorOperand *operands[]{&request_.dst, &request_.src0, &request_.src1};
@@ -62,15 +61,20 @@ VectorRequest::VectorRequest(Site site, bool isCount, int64_t amount, const Vect
 // Only the call that uses a mask tells how wide its lanes are.
 void VectorRequest::checkMask() const {
   const auto [low, high] = mask_.bits;
-  if (request_.form == abi::MaskForm::Count || !mask_.isFromCApi || isFull(high, low)) return;
+  if (isCounted_ || !mask_.isFromCApi || isFull(high, low)) return;
   const int64_t bytes = std::max(tensors_[0].elementBytes, tensors_[1].elementBytes);
   if (mask_.counts != registersOf(site_).isMaskACount)
-    warnOfMask(site_, "{} uses a mask that was set in the other mode",
-               "Call asc_set_vector_mask after each change of the mode.");
+    warn(site_, abi::Fault::ParameterRange, "{} uses a mask that was set in the other mode",
+         "Call asc_set_vector_mask after each change of the mode.");
   else if (!mask_.counts && bytes > 2 && (high != 0 || (bytes == 8 && low > UINT32_MAX)))
-    warnOfMask(site_, "the mask of {} has bits beyond the lanes of a repeat",
-               "A repeat has 64 lanes of 32 bits, or 32 of 64 bits. Their bits are in the second argument of "
-               "asc_set_vector_mask.");
+    warn(site_, abi::Fault::ParameterRange, "the mask of {} has bits beyond the lanes of a repeat",
+         "A repeat has 64 lanes of 32 bits, or 32 of 64 bits. Their bits are in the second argument of "
+         "asc_set_vector_mask.");
+}
+
+void VectorRequest::leaveMask(bool counts, uint64_t high, uint64_t low) const {
+  abi::aicore_mask(site_, counts ? abi::MaskChange::CounterMode : abi::MaskChange::NormalMode, 0, 0, 0);
+  abi::aicore_write_mask(site_, high, low);
 }
 
 void VectorRequest::requireOneType(int first, int last) const {
@@ -125,7 +129,7 @@ void VectorRequest::compound(abi::Compound operation) {
 }
 
 void VectorRequest::copy() {
-  if (request_.form == abi::MaskForm::Count) return elementwise("Copy");
+  if (isCounted_) return elementwise("Copy");
   requireOneType(0, 1);
   checkMask();
   abi::aicore_copy_lanes(site_, &request_);
@@ -159,7 +163,7 @@ void VectorRequest::select() {
 }
 
 VectorRequest &VectorRequest::reduce(abi::ReduceGroup group, abi::ReduceType type, abi::ReduceOrder order) {
-  if (request_.form == abi::MaskForm::Count) request_.dst.repeatStride = 1;
+  if (isCounted_) request_.dst.repeatStride = 1;
   checkMask();
   abi::aicore_reduce_groups(site_, &request_, group, type, order);
   if (group == abi::ReduceGroup::Repeat && type != abi::ReduceType::SUM)
@@ -183,18 +187,18 @@ void VectorRequest::gather(bool ofBlocks) {
   if (ofBlocks) return abi::aicore_gather_blocks(site_, &request_);
   checkMask();
   // The twin always takes its mask as an argument.
-  if (request_.form != abi::MaskForm::Count) {
+  if (!isCounted_) {
     request_.form = mask_.counts ? abi::MaskForm::Count : abi::MaskForm::Bits;
     request_.count = static_cast<int64_t>(mask_.bits[0]), request_.bits = mask_.bits, request_.setsMask = true;
   }
   abi::aicore_gather(site_, &request_, 0);
+  if (isCounted_) leaveMask(false, UINT64_MAX, UINT64_MAX);
 }
 
 void VectorRequest::gatherByMask(int64_t pattern) {
   requireOneType(0, 1);
   // The twin takes no count of 0.
-  if (request_.form == abi::MaskForm::Count && request_.count == 0)
-    request_.form = abi::MaskForm::Bits, request_.repeats = 0;
+  if (isCounted_ && request_.count == 0) request_.form = abi::MaskForm::Bits, request_.repeats = 0;
   const abi::GatherMaskCall call{&tensors_[0],
                                  &tensors_[1],
                                  pattern == 0 ? &tensors_[2] : nullptr,
@@ -207,6 +211,8 @@ void VectorRequest::gatherByMask(int64_t pattern) {
                                  request_.src1.repeatStride};
   abi::aicore_leave_result(site_, abi::HeldResult::Gathered,
                            static_cast<int64_t>(abi::aicore_gather_mask(site_, &call)));
+  // The twin resets the mask, which only a call with a count may do.
+  if (!isCounted_) leaveMask(mask_.counts, mask_.bits[1], mask_.bits[0]);
 }
 
 // Its page does not say what these strides do to results that are packed, or to a mask of bits.
@@ -228,6 +234,8 @@ void VectorRequest::transpose() {
 void VectorRequest::sort() {
   requireOneType(0, 1);
   if (tensors_[2].type != abi::Type::UInt32) fail(site_, abi::Fault::WrongType, "the indices of {} must be uint32_t");
+  // On the 950 the twin may write its destination even so.
+  if (request_.repeats == 0) return requireType(site_, tensors_[0].type, kReals);
   abi::aicore_sort32(site_, &tensors_[0], &tensors_[1], &tensors_[2], request_.repeats);
 }
 
@@ -266,8 +274,8 @@ void setScales(Site site, Pointer table, const uint64_t *words) {
 
 void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCall call) {
   constexpr const char *kHelp = "It takes the sixteen addresses of that register and the next.";
-  abi::aicore_require_range(site, "dst", dst, 0, 6, kHelp);
-  abi::aicore_require_range(site, "src", src, 0, 6, kHelp);
+  requireRange(site, "dst", dst, 0, 6, kHelp);
+  requireRange(site, "src", src, 0, 6, kHelp);
   const auto &addresses = registersOf(site).blockAddresses;
   abi::Tensor blocks[2][16];
   for (int i = 0; i < 32; ++i) {

@@ -22,8 +22,11 @@ enum QuantMode_post : uint8_t {
 
 namespace aicore::pointers {
 
-/// Checks an l2_cache_ctl.
-bool bypassesL2(Site site, CacheMode cache);
+/// What the 910b's 2D copies into L1 and its transposing loads take.
+inline constexpr Types kOlderFractals = kBytes | kWords | kReals | kBFloat;
+
+/// Checks an l2_cache_ctl. `highest` is the last of the modes that use L2 which the manual shows for the function.
+bool bypassesL2(Site site, CacheMode cache, asc_load_l2_cache_mode highest);
 /// Whether the 910b's asc_copy_gm2l1 has a 2D prototype for these pointers. Others take the one with bursts.
 bool hasFractalForm(Pointer dst, Pointer src);
 void checkPaddedToL1(Site site, Pointer dst, Pointer src, int64_t bytes, bool padsWithConstant);
@@ -34,7 +37,7 @@ void setRightPadding(Site site, uint64_t config);
 
 } // namespace aicore::pointers
 
-#define AICORE_CACHING aicore::pointers::bypassesL2(site, cache)
+#define AICORE_CACHING(highest) aicore::pointers::bypassesL2(site, cache, asc_load_l2_cache_mode::NORMAL_##highest)
 #define AICORE_LOAD_2D int64_t start, int64_t repeat, int64_t srcStride, int64_t dstGap
 #define AICORE_AS_2D load(aicore::abi::Load2D{start, repeat, srcStride, 0, dstGap})
 
@@ -49,12 +52,12 @@ AICORE_AND_SYNC(asc_copy_gm2l1,
                 (AICORE_ENDS, int64_t count, int64_t length, int64_t padding, int64_t srcStride, int64_t dstStride),
                 aicore::pointers::requireNewerForm(site);
                 AICORE_MOVE_BETWEEN(L1, GM).repadded(padding, count, length, srcStride, dstStride))
-AICORE_AND_SYNC(
-    asc_copy_gm2l1,
-    (AICORE_ENDS, int64_t mStart, int64_t kStart, int64_t dstStride, int64_t mStep, int64_t kStep, int64_t compression,
-     aicore::pointers::CacheMode cache),
-    aicore::pointers::requireNewerForm(site);
-    AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
+AICORE_AND_SYNC(asc_copy_gm2l1,
+                (AICORE_ENDS, int64_t mStart, int64_t kStart, int64_t dstStride, int64_t mStep, int64_t kStep,
+                 int64_t compression, aicore::pointers::CacheMode cache),
+                aicore::pointers::requireNewerForm(site);
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING(FIRST_VICTIM))
+                    .loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
 #define AICORE_REPADDED(mode)                                                                                          \
   AICORE_AND_SYNC(asc_copy_gm2l1_pad##mode, (AICORE_ENDS, int64_t bytes),                                              \
                   AICORE_MOVE_BETWEEN(L1, GM).repadded(mode, bytes))                                                   \
@@ -80,7 +83,7 @@ AICORE_AND_SYNC(asc_copy_gm2l1_align,
                 (AICORE_ENDS, int64_t count, int64_t bytes, int64_t left, int64_t right, bool padsWithConstant,
                  aicore::pointers::CacheMode cache, int64_t srcStride, int64_t dstStride),
                 aicore::pointers::checkPaddedToL1(site, dst, src, bytes, padsWithConstant);
-                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING)
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING(FIRST_VICTIM))
                     .strided(count, bytes, dstStride, srcStride, left, right, padsWithConstant))
 AICORE_AND_SYNC(asc_copy_l12gm, (AICORE_ENDS, AICORE_BURSTS),
                 AICORE_MOVE_BETWEEN(GM, L1).bursts({count, length, srcGap, dstGap}))
@@ -98,13 +101,14 @@ AICORE_AND_SYNC(asc_copy_gm2l1_nd2nz,
                 (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
                  int64_t matrixStride, bool smallC0),
                 aicore::pointers::requireNewerForm(site);
-                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).toFractals(rowStride, rows, columns, matrixStride, smallC0))
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING(LAST_VICTIM))
+                    .toFractals(rowStride, rows, columns, matrixStride, smallC0))
 
-AICORE_AND_SYNC(
-    asc_copy_gm2l1_dn2nz,
-    (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
-     int64_t matrixStride, bool smallC0),
-    AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING).toFractals(rowStride, rows, columns, matrixStride, smallC0, true))
+AICORE_AND_SYNC(asc_copy_gm2l1_dn2nz,
+                (AICORE_ENDS, int64_t rowStride, aicore::pointers::CacheMode cache, int64_t rows, int64_t columns,
+                 int64_t matrixStride, bool smallC0),
+                AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING(LAST_VICTIM))
+                    .toFractals(rowStride, rows, columns, matrixStride, smallC0, true))
 
 #define AICORE_LOAD_SCALES(name, to)                                                                                   \
   AICORE_AND_SYNC(name,                                                                                                \
@@ -137,6 +141,8 @@ AICORE_AND_SYNC(asc_copy_l12l0b_sparse, (AICORE_ENDS, AICORE_POINTER index, int6
                       dilationH, transposes, false, isWide, isTall, ofRightMatrix}))                                   \
   /* The last two are a direction and the destination's gap, or on the 950 the gaps of both sides. */                  \
   AICORE_AND_SYNC(name##_trans, (AICORE_ENDS, AICORE_LOAD_2D, int64_t first, int64_t second),                          \
+                  if (!aicore::pointers::takesNewerForms())                                                            \
+                      aicore::pointers::requireType(site, dst.type, aicore::pointers::kOlderFractals);                 \
                   aicore::pointers::takesNewerForms()                                                                  \
                       ? AICORE_MOVE_BETWEEN(to, L1).load(                                                              \
                             aicore::abi::LoadTransposedV2{start, repeat, srcStride, dstGap, first, second})            \
@@ -171,6 +177,8 @@ inline void asc_set_l13d_size(int64_t boundary, AICORE_AT) {
   AICORE_ABI_CALL(configure_image, asc_set_l13d_size, nullptr, &boundary);
 }
 template <typename T> void asc_set_l13d_padding(T value, AICORE_AT) {
+  aicore::pointers::requireType(at("asc_set_l13d_padding"), aicore::sdk::typeOf<T>(),
+                                aicore::pointers::kOf<uint64_t, half, int16_t, uint16_t>);
   const uint64_t bits = aicore::pointers::bitsOf(value);
   AICORE_ABI_CALL(configure_load, asc_set_l13d_padding, nullptr, &bits, nullptr);
 }
@@ -316,7 +324,7 @@ inline uint64_t asc_get_l0c2gm_unitflag(AICORE_AT) { return AICORE_REGISTERS(asc
                                       postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 ||       \
                                           padsC0 || usesMore);                                                         \
   __VA_ARGS__
-#define AICORE_FROM_L0C(name, to)                                                                                      \
+#define AICORE_FROM_L0C(name, to, highestMode)                                                                         \
   AICORE_AND_SYNC(name, (AICORE_ENDS, AICORE_DRAIN_SHAPE, AICORE_DRAIN_MODES),                                         \
                   aicore::pointers::requireOlderForm(site);                                                            \
                   AICORE_MOVE_BETWEEN(to, L0C).AICORE_DRAIN())                                                         \
@@ -324,9 +332,10 @@ inline uint64_t asc_get_l0c2gm_unitflag(AICORE_AT) { return AICORE_REGISTERS(asc
       name,                                                                                                            \
       (AICORE_ENDS, AICORE_DRAIN_SHAPE, aicore::pointers::CacheMode cache, bool clips, AICORE_DRAIN_MODES,             \
        AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),                                                      \
-      AICORE_NEWER_DRAIN(broadcasts, AICORE_MOVE_BETWEEN(to, L0C, AICORE_CACHING).AICORE_DRAIN(true, toColumnMajor)))
-AICORE_FROM_L0C(asc_copy_l0c2gm, GM)
-AICORE_FROM_L0C(asc_copy_l0c2l1, L1)
+      AICORE_NEWER_DRAIN(broadcasts,                                                                                   \
+                         AICORE_MOVE_BETWEEN(to, L0C, AICORE_CACHING(highestMode)).AICORE_DRAIN(true, toColumnMajor)))
+AICORE_FROM_L0C(asc_copy_l0c2gm, GM, LAST_VICTIM)
+AICORE_FROM_L0C(asc_copy_l0c2l1, L1, PERSISTENT)
 AICORE_AND_SYNC(asc_copy_l0c2l1, (AICORE_ENDS, AICORE_DRAIN_SHAPE, bool clips, AICORE_DRAIN_MODES, AICORE_LATER_STAGES),
                 AICORE_NEWER_DRAIN(false, AICORE_MOVE_BETWEEN(L1, L0C).AICORE_DRAIN(true)))
 AICORE_AND_SYNC(asc_copy_l0c2ub,

@@ -14,8 +14,11 @@ void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCal
 
 } // namespace aicore::pointers
 
-#define AICORE_COUNTED(...) aicore::pointers::VectorRequest(site, true, count, __VA_ARGS__)
-#define AICORE_REPEATED(...) aicore::pointers::VectorRequest(site, false, repeat, __VA_ARGS__)
+#undef AICORE_FORM
+#define AICORE_FORM aicore::pointers::VectorForm::Strided
+#define AICORE_COUNTED(...)                                                                                            \
+  aicore::pointers::VectorRequest(site, aicore::pointers::VectorForm::Counted, count, __VA_ARGS__)
+#define AICORE_REPEATED(...) aicore::pointers::VectorRequest(site, AICORE_FORM, repeat, __VA_ARGS__)
 #define AICORE_INTO(...) into(aicore::pointers::__VA_ARGS__)
 #define AICORE_THREE AICORE_POINTER dst, AICORE_POINTER src0, AICORE_POINTER src1
 
@@ -231,7 +234,7 @@ inline int64_t asc_get_rsvd_count(AICORE_AT) {
 AICORE_STRIDED_BINARY(asc_squeeze, AICORE_INTO(kUnsignedLanes).squeeze())
 
 AICORE_AND_SYNC(asc_transpose, (AICORE_ENDS),
-                aicore::pointers::VectorRequest(site, false, 1, {&dst}, {&src}).AICORE_INTO(kShorts).transpose())
+                aicore::pointers::VectorRequest(site, AICORE_FORM, 1, {&dst}, {&src}).AICORE_INTO(kShorts).transpose())
 
 enum ub_addr8_t : uint8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
 

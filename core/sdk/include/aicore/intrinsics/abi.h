@@ -43,6 +43,10 @@ void AICORE_ABI(aicore_use_offset)(const Site *site, int64_t offset);
 void AICORE_ABI(aicore_copy_to_l0c)(const Site *site, const Tensor *dst, const Tensor *src, const Bursts *bursts);
 /// The core's place among those of the launch.
 uint32_t AICORE_ABI(aicore_core_index)(const Site *site);
+/// Room for the SDK's own registers, which lasts to the end of the launch. Returns whether this call has made it.
+bool AICORE_ABI(aicore_core_room)(const Site *site, int64_t bytes, void **room);
+/// The C API asks nobody to restore this mask, so it may outlast the kernel.
+void AICORE_ABI(aicore_write_mask)(const Site *site, uint64_t high, uint64_t low);
 /// A register function has no such mask, so there this ends the run.
 void AICORE_ABI(aicore_read_mask)(const Site *site, VectorMask *mask);
 /// Returns whether copies in that direction are in loop mode, and if so sets the two `levels`.

@@ -59,18 +59,22 @@ struct Pointer {
 /// A number that takes the type of the elements that it is used with.
 struct Scalar {
   double real;
-  int64_t integer = 0;
+  /// An integer, or the bits of a real of `realType`, since a NaN's would not come back from a double.
+  int64_t bits = 0;
   bool isInteger = false;
+  abi::Type realType = abi::Type::Other;
 
   template <typename T>
     requires std::is_convertible_v<T, double>
   Scalar(T value) : real(static_cast<double>(value)) {
-    if constexpr (std::is_integral_v<T>) integer = static_cast<int64_t>(value), isInteger = true;
+    if constexpr (std::is_integral_v<T>) bits = static_cast<int64_t>(value), isInteger = true;
+    else if constexpr (kIsFloat16<T> || std::is_same_v<T, float>)
+      bits = sdk::scalarOperand<T>(value), realType = sdk::typeOf<T>();
   }
   int64_t as(abi::Type type) const;
 };
 
-/// The registers that only these functions have. Like the chip's, they outlive a block, until asc_init resets them.
+/// The registers that only these functions have. They outlive a block, until asc_init or the launch's end.
 struct CoreRegisters {
   /// By abi::LoopDirection.
   abi::LoopLevel loops[3][2]{{{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}, {{1, 0, 0}, {1, 0, 0}}};

@@ -49,7 +49,7 @@ inline void vector_dup(AICORE_POINTER dst, AICORE_SCALAR value, int64_t repeat, 
 }
 
 inline void vtranspose(AICORE_POINTER dst, AICORE_POINTER src, AICORE_AT) {
-  pointers::VectorRequest(at("vtranspose"), false, 1, {&dst}, {&src}).transpose();
+  pointers::VectorRequest(at("vtranspose"), AICORE_FORM, 1, {&dst}, {&src}).transpose();
 }
 
 /// In the order of abi::ReduceOrder.

@@ -13,11 +13,14 @@ struct VectorArgument {
   int64_t blockStride = 1, repeatStride = 8;
 };
 
+/// All but the first are the C API's.
+enum class VectorForm : uint8_t { Intrinsic, Strided, Counted };
+
 /// Lives for one full expression. Each method runs it on one of the units.
 class VectorRequest {
 public:
   /// `amount` is a count of elements, or else of repeats under the mask register.
-  VectorRequest(Site site, bool isCount, int64_t amount, const VectorArgument &dst, const VectorArgument &src0,
+  VectorRequest(Site site, VectorForm form, int64_t amount, const VectorArgument &dst, const VectorArgument &src0,
                 const VectorArgument &src1 = {});
   VectorRequest(const VectorRequest &) = delete;
   VectorRequest &operator=(const VectorRequest &) = delete;
@@ -48,11 +51,13 @@ public:
 
 private:
   Site site_;
+  bool isCounted_;
   abi::Tensor tensors_[3];
   abi::Elementwise request_;
   abi::VectorMask mask_{};
 
   void checkMask() const;
+  void leaveMask(bool counts, uint64_t high, uint64_t low) const;
   void requireOneType(int first, int last) const;
   void requireShortRepeatStrides() const;
 };
@@ -65,12 +70,13 @@ void moveComparison(Site site, Pointer pointer, bool loads);
 #define AICORE_POINTER aicore::pointers::Pointer
 #define AICORE_SCALAR aicore::pointers::Scalar
 
-// The intrinsics are in the precompiled header, so they are inline. The C API defines these two anew.
+// The intrinsics are in the precompiled header, so they are inline. The C API defines these three anew.
 #define AICORE_LINKAGE inline
 #define AICORE_BODY(...) {__VA_ARGS__}
+#define AICORE_FORM aicore::pointers::VectorForm::Intrinsic
 
 // Each form takes a name, and the method of VectorRequest that carries it out.
-#define AICORE_STRIDED(name, ...) aicore::pointers::VectorRequest(at(#name), false, repeat, __VA_ARGS__)
+#define AICORE_STRIDED(name, ...) aicore::pointers::VectorRequest(at(#name), AICORE_FORM, repeat, __VA_ARGS__)
 
 #define AICORE_STRIDED_UNARY(name, method)                                                                             \
   AICORE_LINKAGE void name(AICORE_POINTER dst, AICORE_POINTER src, int64_t repeat, int64_t dstBlock, int64_t srcBlock, \
