@@ -1,4 +1,6 @@
 // The C ABI for vector functions, SIMT threads and raw pointers.
+#include <bit>
+
 #include <fmt/format.h>
 
 #include "model/machine/vector_function.h"
@@ -90,6 +92,9 @@ bool aicore_thread_access(const Site *site, const void *address, size_t bytes, b
   return onThread(site, [&](const Call &call) {
     if (addressSpaceOf(call, address) == AddressSpace::Ub)
       call.fail(Code::WrongPosition, say("{} takes an address in GM, but is given one in UB", call.api()));
+    if (std::has_single_bit(bytes) && (reinterpret_cast<uintptr_t>(address) & (bytes - 1)) != 0)
+      call.report(Severity::Warning, Code::Misaligned,
+                  say("the address of {} is not a multiple of {} bytes", call.api(), bytes));
     announceRaw(call, address, bytes, kindOf(isWrite));
     return pausesBefore(call, address, isWrite);
   });

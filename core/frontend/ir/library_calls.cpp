@@ -1,7 +1,5 @@
 #include "frontend/ir/library_calls.h"
 
-#include <fmt/format.h>
-
 #include "base/text/path.h"
 #include "base/text/words.h"
 
@@ -21,7 +19,7 @@ constexpr std::array kHelpers{"llvm.",      "__cxa_guard", "__cxa_atexit",   "__
                               "__cxa_free", "__cxa_pure",  "__dynamic_cast", "_ZNSt3__222__libcpp_verbose_abort"};
 
 bool isMathematics(std::string_view symbol) {
-  if (symbol.starts_with("llvm.")) symbol = symbol.substr(5, symbol.find('.', 5) - 5);
+  if (symbol.starts_with("llvm.")) symbol = nameInSymbol(symbol);
   return isListed(kMathematics, symbol) ||
          (symbol.ends_with('f') && isListed(kMathematics, symbol.substr(0, symbol.size() - 1)));
 }
@@ -88,17 +86,14 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
 }
 
 std::string_view simtFunctionIn(std::string_view symbol) {
-  constexpr std::string_view kNamespace = "_ZN6aicore4simt";
-  if (!symbol.starts_with(kNamespace)) return {};
+  if (!symbol.starts_with("_ZN6aicore4simt")) return {};
   const std::string_view name = nameInSymbol(symbol);
-  const auto isIn = [&](std::string_view scope) {
-    // Any other ending is that of a type's constructor.
-    const std::string whole = fmt::format("{}{}{}{}", kNamespace, scope, name.size(), name);
-    return symbol.starts_with(whole + 'E') || symbol.starts_with(whole + 'I');
-  };
+  // A function's name or its template arguments end the scope. A type's name goes on to a constructor or an operator.
+  const std::string_view rest = symbol.substr(static_cast<size_t>(name.data() - symbol.data()) + name.size());
+  const bool isFunction = rest.starts_with('E') || rest.starts_with('I');
   // Scalar code has its own min, max and sqrt, and shares some of the asc_ names, which the run judges.
   const bool isShared = name.starts_with("asc_") || name == "min" || name == "max" || isListed(kOnDevice, name);
-  return !isShared && (isIn("") || isIn("4math")) ? name : "";
+  return isFunction && !isShared ? name : "";
 }
 
 } // namespace aicore::ir

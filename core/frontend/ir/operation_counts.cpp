@@ -30,6 +30,27 @@ bool isUsed(std::span<const std::string> body, std::string_view value, bool isVa
   return false;
 }
 
+/// A struct comes back in a variable: a pair through the first argument, and a bfloat16_t through its one field.
+bool isResultUsed(std::span<const std::string> body, size_t call) {
+  const std::string_view result = resultOf(body[call]);
+  const auto isFieldStore = [&] {
+    return opcodeOf(body[call + 1]) == "getelementptr" && opcodeOf(body[call + 2]) == "store" &&
+           valueOf(operandOf(body[call + 2], 0)) == result &&
+           valueOf(operandOf(body[call + 2], 1)) == resultOf(body[call + 1]);
+  };
+  std::string_view variable;
+  if (contains(body[call], " sret(")) variable = valueOf(argumentsOf(body[call]).front());
+  else if (result.empty()) return true;
+  else if (isFieldStore()) variable = valueOf(operandOf(body[call + 1], 1));
+  else return isUsed(body, result);
+  const size_t end = call + (result.empty() ? 1 : 2);
+  const auto declares = [&](const std::string &line) {
+    return resultOf(line) == variable && opcodeOf(line) == "alloca";
+  };
+  return std::ranges::none_of(body, declares) || isUsed(body.first(call), variable, true) ||
+         isUsed(body.subspan(end), variable, true) || (!result.empty() && isUsed(body.subspan(call + 3), result));
+}
+
 int operationsOf(std::string_view line) {
   const std::string_view opcode = opcodeOf(line);
   if (isListed(" add sub mul shl lshr ashr and or xor icmp select switch fadd fsub fmul fneg fcmp fptosi fptoui sitofp "
@@ -132,9 +153,7 @@ std::set<size_t> atomicsWithoutResult(Definition function) {
   std::set<size_t> lines;
   for (size_t i = 0; i < body.size(); ++i) {
     const std::string_view callee = contains(body[i], "tomic") ? calleeOf(body[i]) : "";
-    if (contains(callee, "tomic") && contains(callee, "6Caller") && !resultOf(body[i]).empty() &&
-        !isUsed(body, resultOf(body[i])))
-      lines.insert(i);
+    if (contains(callee, "tomic") && contains(callee, "6Caller") && !isResultUsed(body, i)) lines.insert(i);
   }
   return lines;
 }

@@ -26,7 +26,9 @@ struct RawAccess {
   /// A store of the value that was already there.
   bool keepsValue = false;
   /// An atomic whose result the program does not use.
-  bool dropsOldValue = false;
+  bool dropsOldValue : 1 = false;
+  /// Such an atomic, if it is an exchange: nothing depends on what was there.
+  bool isBlind : 1 = false;
 
   bool byThread() const { return thread != kNoThread; }
   bool reads() const { return !isWrite || isAtomic; }

@@ -68,7 +68,7 @@ void Uninitialized::onRawAccesses(const RawBatch &batch) {
                             [&](const RawAccess &run) { bytes_.define(run, run.range()); });
   }
   for (const RawAccess &raw : batch) {
-    if (raw.reads()) checkScalarRead(raw, raw.range(), raw.site, raw.core);
+    if (raw.reads() && !raw.isBlind) checkScalarRead(raw, raw.range(), raw.site, raw.core);
     if (raw.isWrite) bytes_.define(raw, raw.range());
   }
 }

@@ -1,6 +1,7 @@
 #include "units/simt/atomic.h"
 
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -22,7 +23,15 @@ void checkAddress(const Call &call, const abi::Atomic &request, size_t bytes) {
   }
   if (reinterpret_cast<uintptr_t>(request.address) % bytes != 0)
     call.fail(Code::Misaligned, say("the address of {} is not a multiple of {} bytes", call.api(), bytes));
-  announceRaw(call, request.address, bytes, RawKind::Atomic);
+}
+
+void checkUseOfResult(const Call &call, const abi::Atomic &request) {
+  // Native code keeps no tally, so its use is not known.
+  if (call.machine.tally == &call.machine.ownTally) return;
+  call.report(Severity::Warning, Code::WrongType,
+              say("the result of {} on {} is used, but the chip does not return the old value", call.api(),
+                  nameOf(request.type)),
+              "Leave the result unused, or use a float or a pair of 16-bit floats.");
 }
 
 bool update(abi::Atomic &request, size_t bytes) {
@@ -43,6 +52,11 @@ bool update(abi::Atomic &request, size_t bytes) {
 bool executeAtomic(const Call &call, abi::Atomic &request) {
   const auto bytes = static_cast<size_t>(sizeOf(request.type) * request.lanes);
   checkAddress(call, request, bytes);
+  RawKind kind = RawKind::Atomic;
+  if (std::exchange(call.machine.tally->dropsOldValue, false))
+    kind = request.operation == AtomicOperation::Exchange ? RawKind::Replacement : RawKind::Update;
+  else if (bytes == sizeof(uint16_t)) checkUseOfResult(call, request);
+  announceRaw(call, request.address, bytes, kind);
   return update(request, bytes);
 }
 
@@ -53,6 +67,8 @@ bool executeScalarAtomic(const Call &call, abi::Atomic &request) {
   call.requireType(request.type, !call.has(Feature::ScalarAtomics) ? none
                                  : replaces && !request.isOfCApi   ? u32 | u64
                                                                    : s32 | u32 | f32 | s64 | u64);
+  // Left set, it would pass to a thread's next atomic.
+  call.machine.tally->dropsOldValue = false;
   issueUncached(call, request.type, request.address, true, true);
   return update(request, static_cast<size_t>(sizeOf(request.type)));
 }

@@ -82,9 +82,10 @@ RawRegion announceRaw(const Call &call, const void *address, size_t bytes, RawKi
        .space = region.space,
        .isWrite = isWrite,
        .thread = call.machine.level.threadInGrid(),
-       .isAtomic = kind == RawKind::Atomic,
+       .isAtomic = kind >= RawKind::Atomic,
        .isReference = isReference,
-       .dropsOldValue = kind == RawKind::Atomic && std::exchange(call.machine.tally->dropsOldValue, false)},
+       .dropsOldValue = kind > RawKind::Atomic,
+       .isBlind = kind == RawKind::Replacement},
       address);
   return isReference ? RawRegion{} : region;
 }

@@ -15,7 +15,8 @@ struct RawRegion {
   Space space = Space::GM;
 };
 
-enum class RawKind : uint8_t { Load, Store, Atomic };
+/// The last two are atomics whose results are not used.
+enum class RawKind : uint8_t { Load, Store, Atomic, Update, Replacement };
 
 /// Checks and records an access that is about to happen, which must be to GM or to this core's UB. Returns the region
 /// in which others like it need no check, which may be empty.

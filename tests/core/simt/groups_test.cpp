@@ -129,6 +129,29 @@ TEST_CASE("the last tile of a size chosen at run time may be short") {
   }));
 }
 
+TEST_CASE("a tile of a size chosen at run time may lie across two warps") {
+  constexpr unsigned kThreads = 70;
+  for (const unsigned size : {3U, 7U, 31U}) {
+    checkClean(runThreads(2, kThreads, [&](int32_t *gm) {
+      const unsigned own = threadIdx.x, rank = own % size, first = own - rank, count = min(size, kThreads - first);
+      const cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), size);
+      CHECK(numbers(std::array{tile.thread_rank(), tile.size(), tile.meta_group_rank(), tile.meta_group_size()}) ==
+            numbers(std::array{rank, count, own / size, (kThreads + size - 1) / size}));
+      int32_t *shared = gm + blockIdx.x * kThreads + first;
+      asc_stcg(shared + rank, 1);
+      tile.sync();
+      CHECK(asc_ldcg(shared + count - 1 - rank) == 1);
+      CHECK(tile.ballot(rank != 1) == (((1U << count) - 1) & ~2U));
+      CHECK(tile.shfl(own, static_cast<int>(count - 1 - rank)) == first + count - 1 - rank);
+      const cg::thread_group pair = cg::tiled_partition(tile, 2);
+      CHECK(pair.shfl_up(own, 1) == own - rank % 2);
+    }));
+  }
+  checkRaises(
+      runThreads(1, 64, [](int32_t *) { cg::binary_partition(cg::tiled_partition(cg::this_thread_block(), 3), true); }),
+      Code::Assertion, "one warp");
+}
+
 TEST_CASE("a lane's masks") {
   checkClean(runThreads(dim3(1), dim3(40), [](int32_t *) {
     const uint32_t lane = threadIdx.x % 32;

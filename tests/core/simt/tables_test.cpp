@@ -70,6 +70,35 @@ TEST_CASE("a conversion overflows as its own table says") {
       "950"));
 }
 
+TEST_CASE("just beyond the largest number, a result overflows unless its table says otherwise") {
+  checkClean(runKernel(
+      [] {
+        const float beyond = std::nextafter(65504.0F, INFINITY), beyondBrain = std::nextafter(0x1.fep127F, INFINITY);
+        const half largest(65504), one(1);
+        for (const float sign : {1.0F, -1.0F}) {
+          const float2 pair{sign * beyond, sign * beyond};
+          const int whole = static_cast<int>(sign) * 65505;
+          for (const float infinity : std::initializer_list<float>{
+                   __float2half(pair.x), __float2half_rz(pair.x), __float2half_rna(pair.x), __float22half2_rd(pair).y,
+                   __float22half2_ro(pair).x, __floats2half2_rn(0, pair.y).y, __float2bfloat16(sign * beyondBrain),
+                   __float2bfloat16_rna(sign * beyondBrain), __int2half_rn(whole), __int2half_rna(whole),
+                   __hfma(largest, half(sign), half(sign)), __hif822float2(__float22hif82_rna({sign * 32769, 0})).x})
+            CHECK(infinity == sign * INFINITY);
+          for (const float clamped :
+               std::initializer_list<float>{__float2half(sign * 65504), __float2half_ro(pair.x), __ll2half_rz(whole),
+                                            __ll2half_rna(whole), __hfma(largest, half(sign), half(-sign))})
+            CHECK(clamped == sign * 65504);
+          CHECK(float{__float2bfloat16_rz(sign * beyondBrain)} == sign * 0x1.fep127F);
+        }
+        CHECK(std::array<float, 5>{__ull2half_rn(65505), __ull2half_rz(65505), __uint2half_rn(65505),
+                                   __float22half2_ru({-beyond, 0}).x, __hfma_relu(largest, one, one)} ==
+              std::array<float, 5>{INFINITY, 65504, 65504, -65504, INFINITY});
+        CHECK(__asc_cvt_float2_to_fp8x2({448, 449}, __ASC_NOSAT, __ASC_E4M3) == 0x7f7e);
+        CHECK(__asc_cvt_float2_to_fp8x2({57344, 57345}, __ASC_NOSAT, __ASC_E5M2) == 0x7c7b);
+      },
+      "950"));
+}
+
 TEST_CASE("math on half saturates as its own table says") {
   checkClean(runKernel(
       [] {
@@ -143,6 +172,14 @@ TEST_CASE("math on float keeps to its domain") {
   checkClean(runThreads(1, 1, [](int32_t *) { math::jnf(128, 1), math::ynf(-1, 1); }));
   checkRaises(runThreads(1, 1, [](int32_t *) { math::jnf(129, 1); }), Code::ParameterRange, "n of jnf is 129");
   checkRaises(runThreads(1, 1, [](int32_t *) { math::ynf(129, 1); }), Code::ParameterRange, "n of ynf is 129");
+}
+
+TEST_CASE("a norm keeps to its local array, and a load with a hint to its type's alignment") {
+  float sides[]{3, 4};
+  checkClean(runThreads(1, 1, [&](int32_t *) { CHECK(normf(2, sides) == 5); }));
+  checkRaises(runThreads(1, 1, [&](int32_t *) { rnormf(3, sides); }), Code::ParameterRange, "n of rnormf is 3");
+  checkRaises(runThreads(1, 1, [](int32_t *gm) { __ldg(reinterpret_cast<std::array<int, 2> *>(gm + 1)); }),
+              Code::Misaligned, "8 bytes");
 }
 
 template <typename T> constexpr bool kLoads = requires(T *address) { asc_ldcg(address); };

@@ -42,7 +42,7 @@ class coalesced_group;
 inline coalesced_group binary_partition(const coalesced_group &parent, bool label, aicore::sdk::Caller at = {});
 inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, aicore::sdk::Caller at = {});
 
-/// Some lanes of one warp.
+/// Some lanes of one warp. A tile of a size chosen at run time may go on in the warp below or above.
 class coalesced_group {
 public:
   using Caller = aicore::sdk::Caller;
@@ -50,26 +50,39 @@ public:
   explicit coalesced_group(uint32_t lanes, unsigned metaRank = 0, unsigned metaSize = 1)
       : lanes_(lanes), metaRank_(metaRank), metaSize_(metaSize) {}
 
-  unsigned long long num_threads() const { return std::popcount(lanes_); }
+  /// A block or a wide tile, as the parent of small tiles.
+  template <typename Parent> static coalesced_group aicoreOfWarps(const Parent &warps, aicore::sdk::WarpSlot *seams) {
+    constexpr unsigned kWarpSize = aicore::abi::kWarpSize;
+    const auto below = static_cast<unsigned>(warps.thread_rank() / kWarpSize * kWarpSize);
+    const unsigned rest = static_cast<unsigned>(warps.size()) - below, here = min(kWarpSize, rest);
+    coalesced_group group(~0U >> (kWarpSize - here));
+    group.below_ = below, group.above_ = rest - here, group.seams_ = seams;
+    return group;
+  }
+
+  unsigned long long num_threads() const { return endOfWarp() + above_; }
   unsigned long long size() const { return num_threads(); }
-  unsigned long long thread_rank() const { return __popc(lanes_ & lanemask_lt()); }
+  unsigned long long thread_rank() const { return below_ + __popc(lanes_ & lanemask_lt()); }
   unsigned long long meta_group_rank() const { return metaRank_; }
   unsigned long long meta_group_size() const { return metaSize_; }
 
   void sync(Caller at = {}) const {
     if ((lanes_ & ~asc_activemask(at)) != 0) aicore::sdk::failUnmetSync(at);
+    if (seams_ != nullptr) fromOtherWarp(0, at);
   }
   int any(int predicate, Caller at = {}) const { return ballot(predicate, at) != 0; }
   int all(int predicate, Caller at = {}) const { return ballot(predicate == 0, at) == 0; }
   unsigned ballot(int predicate, Caller at = {}) const {
     const uint32_t byLane = asc_ballot(predicate, at);
     unsigned byRank = 0;
-    for (unsigned rank = 0; rank < size(); ++rank) byRank |= (byLane >> laneOf(rank) & 1) << rank;
-    return byRank;
+    for (unsigned rank = below_; rank < endOfWarp(); ++rank) byRank |= (byLane >> laneOf(rank) & 1) << rank;
+    return seams_ == nullptr ? byRank : byRank | static_cast<unsigned>(fromOtherWarp(byRank, at));
   }
 
   template <aicore::sdk::Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
-    return asc_shfl(value, laneOf(static_cast<unsigned>(rank) % size()), aicore::abi::kWarpSize, at);
+    const auto source = static_cast<unsigned>(static_cast<unsigned>(rank) % size());
+    if (seams_ == nullptr) return asc_shfl(value, laneOf(source), aicore::abi::kWarpSize, at);
+    return aicore::sdk::fromWord<T>(shuffleAcrossWarps(aicore::sdk::toWord(value), source, at));
   }
   template <aicore::sdk::Shuffleable T> T shfl_up(T value, unsigned delta, Caller at = {}) const {
     return fromRank(value, thread_rank() - delta, at);
@@ -77,9 +90,6 @@ public:
   template <aicore::sdk::Shuffleable T> T shfl_down(T value, unsigned delta, Caller at = {}) const {
     return fromRank(value, thread_rank() + delta, at);
   }
-
-  /// The same lanes, as one of `count` parts of a larger parent.
-  coalesced_group aicoreAmong(unsigned rank, unsigned count) const { return coalesced_group(lanes_, rank, count); }
 
   friend coalesced_group binary_partition(const coalesced_group &parent, bool label, Caller at);
   friend coalesced_group tiled_partition(const coalesced_group &parent, unsigned size, Caller at);
@@ -92,11 +102,37 @@ protected:
 private:
   uint32_t lanes_;
   unsigned metaRank_, metaSize_;
+  /// Its threads in lower and in higher warps.
+  unsigned below_ = 0, above_ = 0;
+  /// Null unless some tile of its partition lies in two warps. All those tiles make the same warp calls.
+  aicore::sdk::WarpSlot *seams_ = nullptr;
 
-  int laneOf(unsigned long long rank) const {
+  unsigned endOfWarp() const { return below_ + __popc(lanes_); }
+  bool isSplit() const { return below_ + above_ != 0; }
+
+  /// For a rank in this warp.
+  int laneOf(unsigned rank) const {
     uint32_t rest = lanes_;
-    for (; rank > 0; --rank) rest &= rest - 1;
+    for (; rank > below_; --rank) rest &= rest - 1;
     return std::countr_zero(rest);
+  }
+
+  /// The word of its first thread in the other warp, or 0 if it has none there.
+  [[gnu::noinline]] uint64_t fromOtherWarp(uint64_t word, Caller at) const {
+    const bool swaps = isSplit() && thread_rank() == below_;
+    return asc_shfl(swaps ? aicore::sdk::swapAcross(seams_, below_ != 0, word, at) : 0, laneOf(below_),
+                    aicore::abi::kWarpSize, at);
+  }
+
+  [[gnu::noinline]] uint64_t shuffleAcrossWarps(uint64_t word, unsigned source, Caller at) const {
+    uint64_t result = 0;
+    for (unsigned rank = 0; rank < aicore::abi::kWarpSize; ++rank) {
+      const bool isHere = rank >= below_ && rank < endOfWarp();
+      const uint64_t own = asc_shfl(word, laneOf(isHere ? rank : below_), aicore::abi::kWarpSize, at);
+      const uint64_t other = fromOtherWarp(own, at);
+      if (rank == source) result = isHere ? own : other;
+    }
+    return result;
   }
 };
 
@@ -138,13 +174,14 @@ thread_block this_thread_block(Scratch &scratch, aicore::sdk::Caller at = {}) {
   aicore::sdk::requireThread("this_thread_block", at);
   if (thread_block::size() > sizeof slots / sizeof *slots * aicore::abi::kWarpSize)
     aicore::abi::aicore_abort(at("this_thread_block"), "the block has more threads than MaxBlockSize");
-  aicore::sdk::clearSlots(slots, at);
+  aicore::sdk::clearSlots(slots, "this_thread_block", at);
   return thread_block(slots);
 }
 
 inline coalesced_group coalesced_threads(aicore::sdk::Caller at = {}) { return coalesced_group(asc_activemask(at)); }
 
 inline coalesced_group binary_partition(const coalesced_group &parent, bool label, aicore::sdk::Caller at) {
+  if (parent.isSplit()) aicore::abi::aicore_abort(at("binary_partition"), "the parent must lie in one warp");
   const uint32_t labelled = asc_ballot(label, at);
   return coalesced_group(parent.lanes_ & (label ? labelled : ~labelled), label, 2);
 }
@@ -161,21 +198,20 @@ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned s
     aicore::abi::aicore_abort(at("tiled_partition"), "only the template makes a tile of more than 32 threads");
   if (size == 0) aicore::abi::aicore_abort(at("tiled_partition"), "a tile must have at least one thread");
   const auto tile = static_cast<unsigned>(parent.thread_rank() / size), threads = static_cast<unsigned>(parent.size());
-  uint32_t lanes = 0;
-  for (unsigned rank = tile * size; rank < min(threads, (tile + 1) * size); ++rank) lanes |= 1U << parent.laneOf(rank);
-  return coalesced_group(lanes, tile, (threads + size - 1) / size);
+  const unsigned first = tile * size, end = min(threads, first + size);
+  const unsigned firstHere = max(first, parent.below_), endHere = min(end, parent.endOfWarp());
+  coalesced_group part(0, tile, (threads + size - 1) / size);
+  for (unsigned rank = firstHere; rank < endHere; ++rank) part.lanes_ |= 1U << parent.laneOf(rank);
+  part.below_ = firstHere - first, part.above_ = end - endHere, part.seams_ = parent.seams_;
+  return part;
 }
 
 template <typename Parent>
   requires requires(Parent parent) { parent.aicoreSlots; }
 coalesced_group tiled_partition(const Parent &parent, unsigned size, aicore::sdk::Caller at = {}) {
-  constexpr unsigned kWarpSize = aicore::abi::kWarpSize;
-  const auto rank = static_cast<unsigned>(parent.thread_rank()), threads = static_cast<unsigned>(parent.size());
-  const coalesced_group warp(~0U >> (kWarpSize - min(kWarpSize, threads - rank + rank % kWarpSize)));
-  const coalesced_group tile = tiled_partition(warp, size, at);
-  if (kWarpSize % size != 0 && threads > kWarpSize)
-    aicore::abi::aicore_unsupported(at("tiled_partition"), "a tile that lies across two warps");
-  return tile.aicoreAmong(rank / size, (threads + size - 1) / size);
+  const bool crossesWarps = !std::has_single_bit(size) && parent.size() > aicore::abi::kWarpSize;
+  return tiled_partition(coalesced_group::aicoreOfWarps(parent, crossesWarps ? aicore::sdk::openSeams(at) : nullptr),
+                         size, at);
 }
 
 template <unsigned Size, typename Parent>

@@ -6,18 +6,34 @@
 
 namespace aicore::sdk {
 
-/// Where the table of one conversion to half departs from those of its sisters, the operand that gives its result.
-template <typename From> From asInOwnTable(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
+/// Of the real types that are narrower than float.
+template <typename T> constexpr float largestOf() {
+  if constexpr (kIsFloat16<T>) return kIsHalf<T> ? 65504 : 0x1.fep127F;
+  else return T::kType == abi::Type::Fp8E4M3 ? 448 : T::kType == abi::Type::Fp8E5M2 ? 57344 : 32768;
+}
+
+/// The tables have a real beyond the largest number overflow, even if it would round to that number. These are the
+/// exceptions.
+template <typename To> float asInOwnTable(float x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
   using enum abi::ThreadRounding;
-  constexpr int kLargest = 65504;
-  if constexpr (std::is_same_v<From, float>) {
-    if (rounding == ro && !isPaired && x == 0) return 0;
-    if (rounding == ru && saturates != isPaired && x < -kLargest && !__builtin_isinf(x)) return -kLargest;
-  } else if constexpr (std::is_same_v<From, int>) {
-    if (rounding == rd && !saturates) return x > kLargest ? kLargest : x < -kLargest ? -kLargest : x;
-  } else if constexpr (std::is_unsigned_v<From>) {
-    if (rounding == rd && x == UINT16_MAX) return x + 1;
-    if (rounding == ru && !saturates && std::is_same_v<From, unsigned> && x > kLargest) return kLargest;
+  if (rounding == ro && !isPaired) return x == 0 ? 0 : x;
+  if (!(__builtin_fabsf(x) > largestOf<To>()) || __builtin_isinf(x)) return x;
+  if (std::is_same_v<To, BFloat16> && rounding != rn && rounding != rna) return x;
+  return rounding == ru && saturates != isPaired && x < 0 ? -largestOf<To>() : x * __builtin_inff();
+}
+
+/// An integer is rounded to a half before it overflows. For the exceptions, this is an operand that gives their result.
+template <typename Integer> Integer asInOwnTable(Integer x, abi::ThreadRounding rounding, bool saturates) {
+  using enum abi::ThreadRounding;
+  constexpr Integer kLargest = 65504, kOverflowing = 65536;
+  const bool isNearest = rounding == rn || rounding == rna;
+  if constexpr (std::is_same_v<Integer, int>) {
+    const int limit = isNearest ? kOverflowing : kLargest;
+    if (isNearest || (rounding == rd && !saturates)) return x > kLargest ? limit : x < -kLargest ? -limit : x;
+  } else if constexpr (std::is_unsigned_v<Integer>) {
+    constexpr bool kIsWide = sizeof(Integer) == sizeof(uint64_t);
+    if (x > kLargest && rounding == ru && !saturates && !kIsWide) return kLargest;
+    if ((x > kLargest && isNearest && kIsWide) || (x == UINT16_MAX && rounding == rd)) return kOverflowing;
   }
   return x;
 }
@@ -31,7 +47,11 @@ template <typename To, typename From> bool roundsLargestUp(abi::ThreadRounding r
 
 template <typename To, typename From>
 To convertedLane(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
-  if constexpr (kIsHalf<To>) x = asInOwnTable(x, rounding, saturates, isPaired);
+  if constexpr (std::is_integral_v<From>) {
+    if constexpr (kIsHalf<To>) x = asInOwnTable(x, rounding, saturates);
+  } else if constexpr (sizeof(To) < sizeof(From)) {
+    x = asInOwnTable<To>(x, rounding, saturates, isPaired);
+  }
   if constexpr (sizeof(From) == sizeof(uint64_t)) {
     if (x == std::numeric_limits<From>::max() && roundsLargestUp<To, From>(rounding))
       rounding = abi::ThreadRounding::ru;
@@ -95,7 +115,9 @@ namespace aicore::simt {
 #define AICORE_FLOAT16_CONVERSIONS(name, T)                                                                            \
   AICORE_ROUNDINGS(AICORE_SATURATING, __float2##name, float, T)                                                        \
   AICORE_ROUNDINGS(AICORE_SATURATING, __float22##name##2, float2, sdk::Pair<T>)                                        \
-  inline T __float2##name(float x) { return sdk::saturated<T>(x); }                                                    \
+  inline T __float2##name(float x) {                                                                                   \
+    return __builtin_fabsf(x) <= sdk::largestOf<T>() ? T(x) : __float2##name##_rn(x);                                  \
+  }                                                                                                                    \
   inline float __##name##2float(T x) { return x; }                                                                     \
   inline float2 __##name##22float2(sdk::Pair<T> v) { return {v.x, v.y}; }                                              \
   inline T __ushort_as_##name(unsigned short bits) { return fromBits16<T>(bits); }                                     \

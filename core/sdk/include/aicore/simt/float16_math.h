@@ -118,7 +118,10 @@ AICORE_EXTREMES(__hmin, fminf, sdk::kNoForm)
 
 template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) {
   const uint16_t bits = abi::aicore_thread_multiply_add(sdk::typeOf<T>(), bitsOf16(x), bitsOf16(y), bitsOf16(z));
-  return sdk::saturated(fromBits16<T>(bits), kIsHalf<T>);
+  // Its tables have a sum beyond the largest number overflow, even if it would round to that number.
+  const bool overflows = (bits & ~FormatOf<T>::kSign) == FormatOf<T>::kInfinity - 1 &&
+                         __builtin_fabs(double{float{x}} * float{y} + float{z}) > sdk::largestOf<T>();
+  return sdk::saturated(fromBits16<T>(overflows ? bits + 1 : bits), kIsHalf<T>);
 }
 template <sdk::Float16Type T> T __hfma_relu(T x, sdk::Like<T> y, sdk::Like<T> z) {
   return __hmax_nan(__hfma(x, y, z), 0);

@@ -104,6 +104,15 @@ AICORE_TRANSPARENT inline float rnormf(int count, sdk::AnyPointer<const float> v
   const double norm = sdk::norm(count, values);
   return __builtin_isinf(static_cast<float>(norm)) ? 0 : static_cast<float>(1 / norm);
 }
+// The checks of pointers do not see where a local array ends.
+#define AICORE_OF_ARRAY(name)                                                                                          \
+  template <int Length> AICORE_TRANSPARENT float name(int count, float (&values)[Length], sdk::Caller at = {}) {       \
+    if (count > Length) abi::aicore_fail_above(at(#name), "n", count, Length);                                         \
+    return name(count, &values[0]);                                                                                    \
+  }
+AICORE_OF_ARRAY(normf)
+AICORE_OF_ARRAY(rnormf)
+#undef AICORE_OF_ARRAY
 inline float norm4df(float a, float b, float c, float d) {
   const float values[]{a, b, c, d};
   return normf(4, values);

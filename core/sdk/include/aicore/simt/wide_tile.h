@@ -1,4 +1,4 @@
-// A cooperative group of several warps, which meet through the user's block_tile_memory.
+// Cooperative groups that lie in several warps, which meet through memory.
 #pragma once
 
 #include "aicore/simt/memory.h"
@@ -10,7 +10,7 @@ struct WarpSlot {
   uint32_t arrivals;
   /// Where the last thread to arrive waits, for even and for odd rounds.
   uint16_t lines[2];
-  /// Only the slot's own warp writes these two, since another may be ahead of it in a smaller tile.
+  /// In a wide tile only the slot's own warp writes these two, since another may be ahead of it in a smaller tile.
   uint64_t word;
   uint32_t source;
 };
@@ -19,13 +19,54 @@ struct WarpSlot {
   abi::aicore_abort(at("sync"), "every thread of a group must reach the same call");
 }
 
-inline void clearSlots(WarpSlot *slots, Caller at) {
-  const abi::Site site = at("this_thread_block").site;
+/// Every thread of the block calls it.
+inline void clearSlots(WarpSlot *slots, const char *api, Caller at) {
+  const abi::Site site = at(api).site;
   // The first barrier lets the tiles of an earlier call finish.
   simt::asc_syncthreads(at);
   if (simt::laneid(at) == 0 && !abi::aicore_clear_counter(&site, &slots[threadState.linear / abi::kWarpSize].arrivals))
     abi::aicore_abort(&site, "a block_tile_memory must lie in GM or UB");
   simt::asc_syncthreads(at);
+}
+
+inline void meetAt(WarpSlot &slot, unsigned threads, Caller at) {
+  const auto add = [&](uint32_t amount) {
+    return atomic(at("sync"), abi::AtomicOperation::Add, &slot.arrivals, amount);
+  };
+  simt::asc_threadfence_block(at);
+  // The round cannot end before this thread has arrived.
+  const uint32_t round = slot.arrivals / threads;
+  const auto line = static_cast<uint16_t>(at.line);
+  slot.lines[round % 2] = line;
+  add(1);
+  while (add(0) / threads == round) {
+  }
+  if (slot.lines[round % 2] != line) failUnmetSync(at);
+  simt::asc_threadfence_block(at);
+}
+
+/// A small tile whose size does not divide 32 may lie across the seam of two warps. Its user gives no memory for that,
+/// so each seam has a slot in static UB. Every thread of the block calls it.
+inline WarpSlot *openSeams(Caller at) {
+  constexpr unsigned kMostWarps = 64;
+  static constexpr abi::UbVariable kSeams{"tiled_partition", kMostWarps * sizeof(WarpSlot), alignof(WarpSlot)};
+  auto *seams = static_cast<WarpSlot *>(abi::aicore_ub_variable(at(kSeams.name), &kSeams));
+  clearSlots(seams, kSeams.name, at);
+  return seams;
+}
+
+/// One thread on each side of a seam calls it, and gets the other's word.
+inline uint64_t swapAcross(WarpSlot *seams, bool isAboveSeam, uint64_t word, Caller at) {
+  WarpSlot &slot = seams[threadState.linear / abi::kWarpSize + (isAboveSeam ? 0 : 1)];
+  if (!isAboveSeam) slot.word = word;
+  meetAt(slot, 2, at);
+  if (isAboveSeam) {
+    const uint64_t own = word;
+    word = slot.word;
+    slot.word = own;
+  }
+  meetAt(slot, 2, at);
+  return isAboveSeam ? word : slot.word;
 }
 
 class WideTile {
@@ -41,22 +82,7 @@ public:
   unsigned long long meta_group_rank() const { return threadState.linear % parentSize_ / size_; }
   unsigned long long meta_group_size() const { return parentSize_ / size_; }
 
-  void sync(Caller at = {}) const {
-    WarpSlot &slot = slotOf(size_ / 2);
-    const auto add = [&](uint32_t amount) {
-      return atomic(at("sync"), abi::AtomicOperation::Add, &slot.arrivals, amount);
-    };
-    simt::asc_threadfence_block(at);
-    // The round cannot end before this thread has arrived.
-    const uint32_t round = slot.arrivals / size_;
-    const auto line = static_cast<uint16_t>(at.line);
-    slot.lines[round % 2] = line;
-    add(1);
-    while (add(0) / size_ == round) {
-    }
-    if (slot.lines[round % 2] != line) failUnmetSync(at);
-    simt::asc_threadfence_block(at);
-  }
+  void sync(Caller at = {}) const { meetAt(slotOf(size_ / 2), size_, at); }
 
   template <Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
     const unsigned source = static_cast<unsigned>(rank) % size_;
