@@ -39,6 +39,18 @@ test('a cast between a float and an unsigned variable is refused, an implicit co
 
 test('the 950 takes those casts', () => assertRefuses(CONVERSIONS.replaceAll('// refused', ''), '950'));
 
+test("the host's utilities are refused in a kernel", () =>
+  assertRefuses(
+    `#include "tiling/platform/platform_ascendc.h"
+    #include "utils/log/asc_cpu_log.h"
+    __global__ __vector__ void kernel(int n) {
+      if (n < 0) platform_ascendc::PlatformAscendCManager::GetInstance(); // refused
+      if (n < 0) ASC_CPU_LOG_ERROR("negative"); // refused
+    }
+    int main() { kernel<<<1>>>(platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNum()); }`,
+    '910b',
+  ));
+
 test('doubles are refused once constants are folded', () =>
   assertRefuses(
     `__global__ __vector__ void kernel(float x, int n) {

@@ -106,3 +106,25 @@ test('a tensor of the Tensor API is indexed by a coordinate, and through its eng
     }`;
   assertPrints(await runSource(source, { chip: '950' }), '5.000000 1.000000');
 });
+
+test("the sizes of the memories are those in the guides to the chips' architectures", async () => {
+  const source = `__global__ __vector__ void kernel() { printf("%lu %lu %lu", ASC_UB_SIZE, ASC_L1_SIZE, ASC_L0C_SIZE); }
+    int main() { kernel<<<1>>>(); }`;
+  assertPrints(await runSource(source), `${192 * 1024 - 256} ${512 * 1024 - 256} ${128 * 1024}`);
+  assertPrints(await runSource(source, { chip: '950' }), `${248 * 1024} ${512 * 1024} ${256 * 1024}`);
+});
+
+test('a kernel can read from the address for synchronising cores', async () => {
+  const source = `#include "acl/acl.h"
+    #include "c_api/asc_simd.h"
+    __global__ __vector__ void kernel(GM_ADDR base) {
+      asc_set_ffts_base_addr(*(__gm__ uint64_t *)base);
+      printf("%d", asc_get_ffts_base_addr() == *(__gm__ uint64_t *)base);
+    }
+    int main() {
+      void *base = nullptr;
+      aclrtGetHardwareSyncAddr(&base);
+      kernel<<<1>>>((uint8_t *)base);
+    }`;
+  assertPrints(await runSource(source), '1');
+});

@@ -17,6 +17,9 @@ constexpr std::array kAllocators{"_Znw", "_Zna", "_Zdl", "_Zda"};
 /// The C++ library's way to fail, and the compiler's own helpers.
 constexpr std::array kHelpers{"llvm.",      "__cxa_guard", "__cxa_atexit",   "__cxa_allocate",
                               "__cxa_free", "__cxa_pure",  "__dynamic_cast", "_ZNSt3__222__libcpp_verbose_abort"};
+/// The platform's description, the tilers, the builder of contexts, and the host's log.
+constexpr std::array kHostUtilities{"_ZN16platform_ascendc", "_ZNK16platform_ascendc", "_ZN13matmul_tiling",
+                                    "_ZNK13matmul_tiling",   "_ZN15context_ascendc",   "_ZN6aicore3sdk2op7logLine"};
 
 bool isMathematics(std::string_view symbol) {
   if (symbol.starts_with("llvm.")) symbol = nameInSymbol(symbol);
@@ -46,8 +49,10 @@ bool isAlgorithm(const Function &function) {
          !hasPrefix(function.name, std::array{"min", "max", "clamp", "gcd", "lcm"});
 }
 
+Text describeHostCall(std::string_view name) { return say("device code calls {}, which only the host has", name); }
+
 Refusal ofHostFunction(std::string_view name, bool isMath) {
-  return {say("device code calls {}, which only the host has", name),
+  return {describeHostCall(name),
           isMath
               ? "Scalar code has only sqrt and abs. Use the vector call, or work the value out on the host."
               : "The device has no standard library, files or runtime calls. Do it on the host, and pass the result."};
@@ -62,6 +67,9 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
                    "The device has no heap. Use a local array, a TBuf or a workspace."};
   if (symbol == "__cxa_throw")
     return Refusal{"device code throws an exception", "Use assert or Trap to stop a kernel."};
+  if (hasPrefix(symbol, kHostUtilities))
+    return Refusal{describeHostCall(plainNameOf({.symbol = std::string(symbol)})),
+                   "Call it in the tiling function or in main, and pass the result."};
   const Definition callee = code.resolve(from, symbol);
   if (!callee)
     return isLacking(symbol, isScalar)

@@ -59,8 +59,8 @@ void offerChip(const Chip &chip, Plan &plan) {
                                       {"L0C", Space::L0C},
                                       {"BT", Space::Bias}}) {
     const std::string name = fmt::format("ASC_{}_SIZE", memory);
-    plan.offers[name] = {Declaration,
-                         fmt::format("inline constexpr uint64_t {} = {};", name, chip.memory(space).bytes)};
+    const int64_t bytes = chip.memory(space).bytes - chip.memory(space).unlisted;
+    plan.offers[name] = {Declaration, fmt::format("inline constexpr uint64_t {} = {};", name, bytes)};
   }
   plan.offers["g_coreType"] = {
       Declaration, fmt::format("AICORE_CONSTANT_CORE_TYPE({})", chip.cubeCores == 0 ? "MIX" : "AICORE_CORE_KIND")};

@@ -41,6 +41,8 @@ struct MemorySpec {
   int64_t alignment = kBlockBytes;
   /// At the top, kept back for the framework under the default compiler options.
   int64_t reserved = 0;
+  /// What the compiler's constant for its size, such as ASC_UB_SIZE, leaves out.
+  int64_t unlisted = 0;
 };
 
 struct DataPath {

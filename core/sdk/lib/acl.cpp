@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "aicore/sizes.h"
+
 using aicore::sdk::Caller;
 namespace model = aicore::abi;
 
@@ -73,6 +75,10 @@ aclError aclrtSetCurrentContext(aclrtContext /*context*/) { return ACL_SUCCESS; 
 aclError aclrtMalloc(void **devPtr, uint64_t size, aclrtMemMallocPolicy /*policy*/, Caller at) {
   if (devPtr == nullptr || size == 0) return ACL_ERROR_INVALID_PARAM;
   return store(devPtr, model::aicore_gm_allocate(at("aclrtMalloc"), size, false));
+}
+
+aclError aclrtGetHardwareSyncAddr(void **address, Caller at) {
+  return store(address, model::aicore_gm_allocate(at("aclrtGetHardwareSyncAddr"), aicore::kBlockBytes, true));
 }
 
 aclError aclrtFree(void *devPtr, Caller at) {

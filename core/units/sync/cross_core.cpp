@@ -157,7 +157,7 @@ void setCrossCoreFlag(const Call &call, const abi::CrossCoreFlag &request) {
   }
   if (mode == kPairMode) {
     checkPairFlag(call, flag);
-    if (flag % kFlags >= kFirstBarrierFlag)
+    if (flag % kFlags >= kFirstBarrierFlag && !isOfCApi)
       call.report(Severity::Warning, Code::ParameterRange,
                   say("the manual's pages disagree on whether mode 4 has flag {}", flag),
                   "Use 0 to 10, and 16 to 26 for the second vector core.");

@@ -276,6 +276,14 @@ TEST_CASE("the C API's registers start afresh with each launch") {
   }));
 }
 
+TEST_CASE("the C API joins a cube core and one vector core by any id up to 15") {
+  const auto kernel = [] {
+    if (ASC_IS_AIC) asc_sync_intra_arrive(PIPE_FIX, 15);
+    else if (asc_get_sub_block_id() == 0) asc_sync_intra_wait(PIPE_V, 15);
+  };
+  checkClean(runChecked([&] { launch(kernel, 1, abi::KernelType::Mix1To2); }, "950"));
+}
+
 TEST_CASE("only one pipe at a time uses a cross-core flag of the C API") {
   const auto run = [](const std::function<void()> &onCube, const std::function<void()> &onVector) {
     return runChecked([&] { launch([&] { ASC_IS_AIC ? onCube() : onVector(); }, 1, abi::KernelType::Mix1To2); }, "950");

@@ -156,6 +156,45 @@ TEST_CASE("a Matmul is held to the pages of its types and of TCubeTiling") {
       defining<Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, MatmulConfig{.enableUBReuse = false}>>());
 }
 
+TEST_CASE("the steps of SpecialMDL and the factors of mxTypePara are held to their ranges") {
+  using Special = Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, GetSpecialMDLConfig()>;
+  const auto stepping = [](int32_t step) {
+    return defining<Special>(
+        [=](TCubeTiling &t) { t.stepM = t.stepKa = t.stepKb = t.depthA1 = 1, t.stepN = t.depthB1 = step; });
+  };
+  checkClean(stepping(2)), checkBreaks(stepping(3), "SpecialMDL");
+
+  using Scaled = MatmulTypeWithScale<Position::GM, Position::GM, CubeFormat::ND, fp8_e5m2_t>;
+  const auto packing = [](int32_t factors) {
+    return defining<Matmul<Scaled, Scaled, InGm<float>, InGm<float>, CFG_MDL>>(
+        [=](TCubeTiling &t) { t.baseK = 64, t.stepKa = t.stepKb = t.depthA1 = t.depthB1 = 1, t.mxTypePara = factors; },
+        "950");
+  };
+  checkClean(packing(0x01010101)), checkBreaks(packing(0x01010001), "mxTypePara");
+}
+
+TEST_CASE("a Matmul's bias and column scales are held to their pages") {
+  const Problem p = problem({32, 32, 32});
+  using FractalBias = Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float, false, CubeFormat::NZ>>;
+  checkBreaks(runChecked([&] {
+                const auto bias = zeros<float>(32);
+                TCubeTiling t = p.tiling<half>(16, 16);
+                t.isBias = 1;
+                withMatmul<FractalBias>(p, t, [&](auto &mm) { mm.SetBias(bias); });
+              }),
+              "not ND");
+  const auto scaling = [&](int columns) {
+    return runChecked([&] {
+      auto scales = zeros<uint64_t>(32);
+      scales.SetGlobalBuffer(scales.GetPhyAddr(), columns);
+      const auto c = zeros<half>(32 * 32);
+      withMatmul<Matmul<InGm<int8_t>, InGm<int8_t>, InGm<half>, InGm<int32_t>>, int8_t>(
+          p, p.tiling<int8_t>(32, 32), [&](auto &mm) { mm.SetQuantVector(scales), mm.IterateAll(c); });
+    });
+  };
+  checkClean(scaling(32)), checkBreaks(scaling(31), "stated size");
+}
+
 TEST_CASE("ND scales in UB need a local workspace that is as large as they are") {
   checkClean(runHost(
       [] {

@@ -260,6 +260,14 @@ TEST_CASE("the operator & covers a whole tensor where And counts 16-bit lanes") 
   checkRaises(runKernel(kernel), Code::WrongType, "16-bit lanes");
 }
 
+TEST_CASE("both sides of a comparison of whole tensors are whole repeats") {
+  const auto comparing = [](int rightCount) {
+    return runKernel([=] { local<uint8_t>(1024, 32) = local<float>(0, 64) < local<float>(256, rightCount); });
+  };
+  checkClean(comparing(128));
+  checkRaises(comparing(72), Code::ParameterRange, "multiple of 256");
+}
+
 TEST_CASE("the C API clamps its sums of half, and scales +0 in asc_leakyrelu") {
   const auto kernel = [] {
     half *x = contents(local<half>(0, 256)).data();

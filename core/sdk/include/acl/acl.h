@@ -82,8 +82,8 @@ aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus *status, aicore::sdk
 /// The estimated time of the launches between the two.
 aclError aclrtEventElapsedTime(float *ms, aclrtEvent startEvent, aclrtEvent endEvent);
 
-/// The model's cores synchronise without this address, so it is null.
-inline aclError aclrtGetHardwareSyncAddr(void **address) { return *address = nullptr, 0; }
+/// The model's cores synchronise without it, but kernels read from it, so it is a block of zeros in GM.
+aclError aclrtGetHardwareSyncAddr(void **address, aicore::sdk::Caller at = {});
 
 aclError aclrtMalloc(void **devPtr, uint64_t size, aclrtMemMallocPolicy policy, aicore::sdk::Caller at = {});
 aclError aclrtFree(void *devPtr, aicore::sdk::Caller at = {});

@@ -16,7 +16,8 @@ struct CrossCoreFlag {
   int64_t mode;
   Pipe pipe;
   int64_t id;
-  /// Its pages allow more than those of CrossCoreSetFlag: PIPE_S in every mode, and mode 4 with one vector core.
+  /// Its pages allow more than those of CrossCoreSetFlag: PIPE_S in every mode, and in mode 4 every id and one
+  /// vector core.
   bool isOfCApi = false;
 };
 

@@ -253,6 +253,11 @@ public:
                                 .count = left.bytes / left.elementBytes};
     sdk::useName("Compare(operator)", expression.at);
     abi::aicore_compare(expression.at("Compare"), &call, mode);
+    // The call itself speaks of the left one.
+    if (right.bytes % 256 != 0 && right.bytes != left.bytes)
+      abi::failWith(expression.at("Compare"), abi::Fault::ParameterRange,
+                    "{} of {} is {}, but must be a multiple of {}", {"the size of src1", "Compare", right.bytes, 256},
+                    "", abi::Outcome::Warning);
     return *this;
   }
 

@@ -6,14 +6,10 @@
 
 namespace aicore::sdk {
 
-/// Of the real types that are narrower than float.
-template <typename T> constexpr float largestOf() {
-  if constexpr (kIsFloat16<T>) return kIsHalf<T> ? 65504 : 0x1.fep127F;
-  else return T::kType == abi::Type::Fp8E4M3 ? 448 : T::kType == abi::Type::Fp8E5M2 ? 57344 : 32768;
-}
+template <typename T> constexpr float largestOf() { return kIsHalf<T> ? 65504 : 0x1.fep127F; }
 
-/// The tables have a real beyond the largest number overflow, even if it would round to that number. These are the
-/// exceptions.
+/// The tables have a float beyond the largest 16-bit number overflow, even if it would round to that number. These are
+/// the exceptions.
 template <typename To> float asInOwnTable(float x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
   using enum abi::ThreadRounding;
   if (rounding == ro && !isPaired) return x == 0 ? 0 : x;
@@ -49,7 +45,7 @@ template <typename To, typename From>
 To convertedLane(From x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
   if constexpr (std::is_integral_v<From>) {
     if constexpr (kIsHalf<To>) x = asInOwnTable(x, rounding, saturates);
-  } else if constexpr (sizeof(To) < sizeof(From)) {
+  } else if constexpr (kIsFloat16<To> && std::is_same_v<From, float>) {
     x = asInOwnTable<To>(x, rounding, saturates, isPaired);
   }
   if constexpr (sizeof(From) == sizeof(uint64_t)) {
