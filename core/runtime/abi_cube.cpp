@@ -35,7 +35,7 @@ void aicore_fill(const Site *site, const Tensor *dst, const FillBlocks *params, 
 
 void aicore_mmad(const Site *site, const Tensor *dst, const Tensor *a, const Tensor *b, const Tensor *bias,
                  const Mmad *params, Product kind) {
-  onDevice(site, [&](const Call &call) { mmad(call, *dst, *a, *b, bias, *params, kind); });
+  onDevice(site, [&](const Call &call) { mmad(call, *dst, *a, *b, bias, *params, kind, Session::current().checks); });
 }
 
 void aicore_configure_product(const Site *site, ProductSetting setting, int64_t value) {

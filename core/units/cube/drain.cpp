@@ -88,7 +88,10 @@ class Converter {
 public:
   Converter(const Call &call, const Drain &request, Type to, Type from)
       : request_(request), to_(to), from_(from), control_(call.core.block.control),
-        canShift_(from == Type::Int32 && !call.chip().has(Feature::NzL0A)) {}
+        canShift_(from == Type::Int32 && !call.chip().has(Feature::NzL0A)),
+        rectifies_(request.relu || (request.isOfVectorUnit && Scale{request.scale}.asksForRelu())) {}
+
+  bool rectifies() const { return rectifies_; }
 
   Scale scaleOf(int64_t column) const {
     Scale scale{request_.scale};
@@ -110,9 +113,9 @@ public:
     const bool scaled = isScaled(request_.quantisation), onlyShifts = to_ == Type::Int16;
     if (scaled && canShift_ && (scale.shiftsFirst() || onlyShifts))
       value = std::clamp(static_cast<int32_t>(value) >> scale.shift(), -32768, 32767);
-    if (request_.relu && !request_.isOfVectorUnit && value <= 0) value = 0;
+    if (rectifies_ && !request_.isOfVectorUnit && value <= 0) value = 0;
     if (scaled && !onlyShifts) value = static_cast<float>(value) * scale.factor(request_.isOfVectorUnit);
-    if (request_.relu && request_.isOfVectorUnit && value <= 0) value = 0;
+    if (rectifies_ && request_.isOfVectorUnit && value <= 0) value = 0;
     if (to_ == Type::Int8 || to_ == Type::UInt8) {
       int32_t rounded = 0;
       convert({Type::Double, Type::Int32}, &value, &rounded);
@@ -132,7 +135,7 @@ private:
   const Drain &request_;
   Type to_, from_;
   const ControlState &control_;
-  bool canShift_;
+  bool canShift_, rectifies_;
 
   Rounding rounding() const {
     const abi::QuantMode mode = request_.quantisation;
@@ -151,12 +154,13 @@ private:
 };
 
 void checkDequantisation(const Call &call, const Drain &request, const Converter &converter, Type to) {
-  const bool hasWords = request.scales != nullptr && request.scales->type != Type::Half;
+  if (request.scales != nullptr && request.scales->type == Type::Half) return;
   const int64_t lowest = to == Type::Int8 ? -128 : 0;
-  for (int64_t column = 0; column < (hasWords ? request.columns : 1); ++column) {
+  for (int64_t column = 0; column < (request.scales != nullptr ? request.columns : 1); ++column) {
     const Scale scale = converter.scaleOf(column);
-    if (sizeOf(to) == 1 && request.relu) call.requireRange("the offset, with ReLU,", scale.offset(), lowest, lowest);
-    if (hasWords && scale.asksForRelu() != request.relu) {
+    if (sizeOf(to) == 1 && converter.rectifies())
+      call.requireRange("the offset, with ReLU,", scale.offset(), lowest, lowest);
+    if (scale.asksForRelu() != request.relu) {
       return call.report(Severity::Warning, Code::ParameterRange,
                          say("bit 47 of a scale of {} and isRelu disagree about ReLU", call.api()));
     }

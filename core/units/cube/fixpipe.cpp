@@ -46,6 +46,8 @@ void dropIdleFields(const Call &call, const abi::FixpipeCall &request, const abi
   if (!isOnItsPath || (request.form == abi::FixpipeForm::V220 && !isOfNzFloat))
     drop("channelSplit", params.isChannelSplit);
   if (call.chip().spaceOf(dst.position) != Space::UB) drop("dualDstCtrl", params.dualDstCtrl);
+  // The 310B's drains have the field, but its Mmad sets no flags.
+  if (!call.has(Feature::UnitFlags)) drop("unitFlag", params.unitFlag);
 }
 
 /// DataCopy has fewer destinations and modes than Fixpipe, and other calls must have set its registers.
@@ -170,7 +172,8 @@ void limitToL1(const Call &call, abi::FixpipeCall &request, const abi::Tensor &d
 
 void checkWayToUb(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
   const Chip &chip = call.chip();
-  if (chip.spaceOf(dst.position) != Space::UB || !chip.pipeOf(Space::L0C, Space::UB)) return;
+  if (chip.spaceOf(dst.position) != Space::UB || !chip.pipeOf(Space::L0C, Space::UB) || isDataCopy(request, dst))
+    return;
   if (request.deniesUb)
     call.fail(Code::WrongPosition, say("dst of {} is in UB, but its FixpipeConfig does not say so", call.api()),
               "Give it a config of your own, such as FixpipeConfig{CO2Layout::ROW_MAJOR, true}.");

@@ -152,7 +152,8 @@ bool holdsNan(const BlockedRows &factor, int64_t row, int64_t depth) {
 /// A NaN in a factor spoils a whole row or column of the result, so only the first of each is searched.
 void warnOfNan(const Call &call, const MatrixProduct &product, const abi::Mmad &params, const Operand &dst) {
   const auto isNan = [&](int64_t lane) {
-    return std::isnan(readDouble(dst.type, product.c + lane * dst.elementBytes));
+    return dst.type == Type::Float ? std::isnan(laneAt<float>(product.c, lane))
+                                   : (laneAt<uint16_t>(product.c, lane) & 0x7fff) > 0x7c00;
   };
   bool isFound = false;
   for (int64_t row = 0; row < params.m && !isFound; ++row)
@@ -164,20 +165,14 @@ void warnOfNan(const Call &call, const MatrixProduct &product, const abi::Mmad &
                 say("a factor of {} is NaN, which can stop the chip", call.api()));
 }
 
-/// The page asks for the bias table. Others let the bias be the result itself, or leave it in L1 on the 310B.
+/// Null for the result itself, which the guide gives as a bias. The 310B's examples leave theirs in L1.
 const abi::Tensor *checkBias(const Call &call, const abi::Tensor &dst, const abi::Tensor &biasTensor) {
   const Chip &chip = call.chip();
   if (chip.memory(Space::Bias).bytes == 0) call.fail(Code::WrongChip, say("the {} has no bias table", chip.name));
   const Operand bias(call, biasTensor, "the bias");
-  const bool isResult = bias.space == Space::L0C && bias.offset == dst.offset && bias.type == dst.type;
-  if (!isResult && (bias.space != Space::L1 || !chip.has(Feature::M300Fixpipe))) {
-    bias.requireSpace(Space::Bias);
-    return &biasTensor;
-  }
-  call.report(
-      Severity::Warning, Code::WrongPosition,
-      say("{} of {} is in {}, but must be in {}", "the bias", call.api(), nameOf(bias.space), nameOf(Space::Bias)));
-  return isResult ? nullptr : &biasTensor;
+  if (bias.space == Space::L0C && bias.offset == dst.offset && bias.type == dst.type) return nullptr;
+  if (bias.space != Space::L1 || !chip.has(Feature::M300Fixpipe)) bias.requireSpace(Space::Bias);
+  return &biasTensor;
 }
 
 void saturate(uint8_t *sums, int64_t count) {
@@ -205,7 +200,7 @@ void configureProduct(const Call &call, abi::ProductSetting setting, int64_t val
 
 void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor,
                     const abi::Tensor &bTensor, const abi::Tensor *biasTensor, const abi::Mmad &params,
-                    abi::Product kind) {
+                    abi::Product kind, bool looksForNan) {
   checkTypes(call, kind, dstTensor.type, aTensor.type, bTensor.type);
   const Operand dst(call, dstTensor, "dst"), a(call, aTensor, "the left matrix"), b(call, bTensor, "the right matrix");
   dst.requireSpace(Space::L0C);
@@ -296,12 +291,12 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
   else if (isHf32 || kind != abi::Product::Dense || a.type >= Type::Int4)
     multiplyWidened(call, product, params, kind, beside);
   else multiply(product);
-  if (dst.type != Type::Int32 && !isFourBit(a.type) && !call.isStepOfLibrary()) warnOfNan(call, product, params, dst);
+  if (looksForNan && dst.type != Type::Int32 && !isFourBit(a.type)) warnOfNan(call, product, params, dst);
   if (dst.type == Type::Float && saturates) saturate(dst.data(), m * n);
 }
 
 void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTensor, const abi::Tensor &bTensor,
-          const abi::Tensor *biasTensor, abi::Mmad params, abi::Product kind) {
+          const abi::Tensor *biasTensor, abi::Mmad params, abi::Product kind, bool hasChecks) {
   if (!runsHere(call, Unit::Cube)) return;
   for (const auto &[name, value] : {std::pair{"m", params.m}, {"n", params.n}, {"k", params.k}})
     call.requireRange(name, value, 0, 4095, "Split the product.");
@@ -335,7 +330,7 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     biasTensor = checkBias(call, dstTensor, *biasTensor);
     params.cmatrixInitVal = 0;
   }
-  multiplyInCube(call, dstTensor, aTensor, bTensor, biasTensor, params, kind);
+  multiplyInCube(call, dstTensor, aTensor, bTensor, biasTensor, params, kind, hasChecks && !call.isStepOfLibrary());
 }
 
 } // namespace aicore

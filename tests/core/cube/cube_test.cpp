@@ -177,6 +177,9 @@ TEST_CASE("the first form of FixpipeParams counts columns of fractals, in blocks
   const auto at = [](int row, int column) { return 100.0 * row + column - 500; };
   withOutput<float>([](const auto &out) { Fixpipe(out, numberedResult<float>(), FixpipeParams<float>(2, 64, 0, 0)); },
                     [&](int i) { return at(i / 16 % 32, i / 512 * 16 + i % 16); }, 1024);
+  // 20 rows take two fractals in L0C.
+  withOutput<float>([](const auto &out) { Fixpipe(out, numberedResult<float>(), FixpipeParams<float>(2, 40, 0, 0)); },
+                    [&](int i) { return at(i / 16 % 20, i / 320 * 16 + i % 16); }, 640);
   withOutput<float>(
       [](const auto &out) {
         FixpipeParams<float> params(2, 64, 0, 32);

@@ -40,6 +40,16 @@ template <typename T> Report toGm(const char *chip, const std::function<void(con
       chip);
 }
 
+template <typename Sum> void multiplyFilled(double left, double right) {
+  launch(
+      [&] {
+        const auto a = local<half>(0, 256, A2), b = local<half>(0, 256, B2);
+        AscendC::Fill(a, {1, 1, 0, left}), AscendC::Fill(b, {1, 1, 0, right}), PipeBarrier<PIPE_ALL>();
+        Mmad(local<Sum>(0, 256, CO1), a, b, kOneFractal);
+      },
+      1, abi::KernelType::Cube);
+}
+
 } // namespace
 
 TEST_CASE("unit flags pass L0C between products and drains") {
@@ -61,7 +71,7 @@ TEST_CASE("unit flags pass L0C between products and drains") {
         if (steps[i] == 'M')
           Mmad(c, all<half>(A2, 512, 1), all<half>(B2, 512, 1), {17, 32, 16, params.unitFlag, false, true});
         else if (steps[i] == 'L') multiplyInLibrary(c);
-        else if (steps[i] == 'C') SetFixPipeConfig(c, true);
+        else if (steps[i] == 'C') SetFixPipeConfig(c.ReinterpretCast<uint64_t>(), true);
         else Fixpipe(gm, c, params);
       }
     });
@@ -75,25 +85,21 @@ TEST_CASE("unit flags pass L0C between products and drains") {
 
 TEST_CASE("a product is held to its page's factors, bias and order of settings") {
   for (const Position position : {A2, B2}) {
-    const Report report = onCube([&] {
-      const auto a = all<half>(A2, 256, 1), b = all<half>(B2, 256, 1);
-      contents(position == A2 ? a : b)[37] = half(NAN);
-      Mmad(local<float>(0, 256, CO1), a, b, kOneFractal);
-    });
-    checkRaises(report, Code::ParameterRange, "is NaN");
+    const double a = position == A2 ? NAN : 1, b = position == B2 ? NAN : 1;
+    checkRaises(runChecked([&] { multiplyFilled<float>(a, b); }), Code::ParameterRange, "is NaN");
+    checkRaises(runChecked([&] { multiplyFilled<half>(a, b); }, "310p"), Code::ParameterRange, "is NaN");
+    checkClean(runHost([&] { multiplyFilled<float>(a, b); }));
   }
-  checkClean(onCube(
-      [] { Mmad(local<float>(0, 256, CO1), all<half>(A2, 256, INFINITY), all<half>(B2, 256, 0), kOneFractal); }));
+  checkClean(runChecked([] { multiplyFilled<float>(INFINITY, 0); }));
   for (const auto &[chip, place] : {std::pair{"950", CO1}, {"310b", A1}}) {
     const Position position = place;
-    checkRaises(onCube(
-                    [&] {
-                      const auto c = local<float>(0, 256, CO1);
-                      Mmad(c, all<half>(A2, 256, 1), all<half>(B2, 256, 2), all<float>(position, 256, 5), kOneFractal);
-                      CHECK(numbers(contents(c)) == Numbers(256, 37));
-                    },
-                    chip),
-                Code::WrongPosition, "the bias");
+    const auto multiply = [&] {
+      const auto c = local<float>(0, 256, CO1);
+      Mmad(c, all<half>(A2, 256, 1), all<half>(B2, 256, 2), all<float>(position, 256, 5), kOneFractal);
+      CHECK(numbers(contents(c)) == Numbers(256, 37));
+    };
+    checkClean(onCube(multiply, chip));
+    if (position == A1) checkRaises(onCube(multiply), Code::WrongPosition, "the bias");
   }
   checkRaises(onCube([] {
                 Mmad(local<int32_t>(0, 256, CO1), local<int4b_t>(0, 1024, A2), local<int4b_t>(0, 1024, B2),
@@ -252,7 +258,9 @@ TEST_CASE("DataCopy out of L0C needs its registers, and has fewer modes than Fix
                   },
                   "310b"),
               Code::WrongPosition, "L1");
-  checkRaises(onCube([] { SetFixpipeNz2ndFlag(1, 0, 0); }), Code::ParameterRange, "below 1");
+  checkClean(onCube([] { SetFixpipeNz2ndFlag(1, 0, 0); }));
+  checkRaises(onCube([] { SetFixpipeNz2ndFlag(2, 1, 0); }), Code::ParameterRange, "dstNdStride");
+  checkRaises(onCube([] { SetFixPipeConfig(local<float>(0, 256, CO1), true); }), Code::WrongType, "uint64_t");
   checkRaises(onCube([] { SetFixPipeConfig(local<float>(0, 32, C2PIPE2GM)); }), Code::WrongType, "float");
   checkRaises(onCube([] { SetFixPipeConfig(local<uint64_t>(0, 16, CO1)); }), Code::WrongPosition, "quantPre");
   checkRaises(onCube([] { SetFixPipeConfig(local<uint64_t>(0, 16, A1), local<uint64_t>(0, 16, C2PIPE2GM)); }),
@@ -309,6 +317,79 @@ TEST_CASE("the 310B takes its scales and its addend from C1, for any result") {
       Code::WrongPosition, "does not say so");
 }
 
+TEST_CASE("the 310B drains to C1, and has no product to set its unit flags") {
+  checkClean(onCube(
+      [] {
+        const auto l1 = local<half>(0, 256, C1);
+        DataCopy(l1, numberedResult<float>(), DataCopyCO12DstParams(16, 16, 16, 32, F322F16, 0, false, false));
+        CHECK(float(contents(l1)[17]) == -399);
+      },
+      "310b"));
+  checkRaises(toGm<float>("310b",
+                          [](const auto &gm) {
+                            FixpipeParamsM300 params(16, 16, 32, 16, false);
+                            params.unitFlag = 3;
+                            Fixpipe(gm, numberedResult<float>(), params);
+                          }),
+              Code::ParameterRange, "unitFlag");
+}
+
+TEST_CASE("a FixpipeConfig with isToUB does not reach L1") {
+  static constexpr FixpipeConfig kToUb{CO2Layout::NZ, true};
+  const auto drain = [] {
+    Fixpipe<float, float, kToUb>(local<float>(0, 256, A1), numberedResult<float>(),
+                                 FixpipeParamsArch3510<CO2Layout::NZ>(16, 16, 32, 256));
+  };
+  checkRaises(onCube(drain, "950"), Code::WrongPosition, "isToUB");
+}
+
+TEST_CASE("a packed srcStride has 16 bits, with a sign or without") {
+  for (const int stride : {-32768, -2, 32767, 65535}) {
+    checkClean(onCube([&] {
+      Load2DBitModeParam params;
+      params.SetSrcStride(stride);
+      CHECK(params.GetSrcStride() == stride);
+      CHECK(params.GetConfig1() == static_cast<uint16_t>(stride));
+    }));
+  }
+  for (const int stride : {-32769, 65536})
+    checkRaises(onCube([&] { Load2DBitModeParam().SetSrcStride(stride); }), Code::ParameterRange, "does not fit");
+}
+
+TEST_CASE("LoadDataWithStride asks for its own setter, and SetFmatrix takes a load's padList") {
+  const auto load = [](bool hasOwnSetter) {
+    return onCube(
+        [&] {
+          static constexpr IsResetLoad3dConfig kKeepsMap{false, true};
+          const auto params = rowOfPixels<half>(16, 16, 16);
+          SetFmatrix(1, 16, params.padList, FmatrixMode::FMATRIX_LEFT);
+          if (hasOwnSetter) SetLoadDataRepeatWithStride({0, 1, 0, 1});
+          else SetLoadDataRepeat({0, 1, 0, 1});
+          LoadDataWithStride<half, kKeepsMap>(local<half>(0, 256, A2), rising<half>(A1, 256), params);
+        },
+        "950");
+  };
+  checkRaises(load(false), Code::ParameterRange, "SetLoadDataRepeatWithStride");
+  checkClean(load(true));
+}
+
+TEST_CASE("DataCopyPad into L1 needs no spare UB, and takes any srcDValue for one row") {
+  checkClean(runKernel(
+      [] {
+        const auto l1 = local<int64_t>(0, 12, A1);
+        if (ASC_IS_AIC) {
+          CrossCoreWaitFlag(0);
+          CHECK(numbers(contents(l1).first(4)) == Numbers(4, 7));
+          CHECK(numbers(contents(l1).last(4)) == Numbers{7, 0, 0, 0});
+          return;
+        }
+        const auto last = all<int64_t>(VECCALC, 8, 7, 248 * 1024 - 64);
+        if (GetSubBlockIdx() == 0) DataCopyPad(l1, last, {1, 40, 0, 0, 0}, Nd2NzParams(1, 1, 5, 0, 65535, 2, 1, 0));
+        CrossCoreSetFlag<2, PIPE_MTE3>(0);
+      },
+      "950", 1, abi::KernelType::Mix1To2));
+}
+
 TEST_CASE("the 310P's scales agree with isRelu, and with each other") {
   const auto dequantise = [](DeqScale mode, uint64_t lastBits, bool relu) {
     return onCube(
@@ -323,7 +404,9 @@ TEST_CASE("the 310P's scales agree with isRelu, and with each other") {
         "310p");
   };
   checkClean(dequantise(DeqScale::DEQ16, 1ULL << 47, true));
+  checkClean(dequantise(DeqScale::DEQ, 0, true));
   checkRaises(dequantise(DeqScale::DEQ16, 0, true), Code::ParameterRange, "bit 47");
+  checkRaises(dequantise(DeqScale::DEQ16, 1ULL << 47, false), Code::ParameterRange, "bit 47");
   checkRaises(dequantise(DeqScale::VDEQ16, 1ULL << 47, false), Code::ParameterRange, "bit 47");
   checkRaises(dequantise(DeqScale::VDEQ16, 1ULL << 36, false), Code::ParameterRange, "bit 36");
 }

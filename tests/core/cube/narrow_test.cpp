@@ -154,7 +154,7 @@ TEST_CASE("a sparse product puts two elements of B back among each four") {
         contents(indices)[place / 4] |= (first | (second - 1) << 2) << place % 4 * 2;
       }
       if (usesPointers) {
-        asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<uint8_t>(8192), 0, 6);
+        asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<int8_t>(8192), 0, 6);
         asc_mmad_sparse(onChip<int32_t>(0), onChip<int8_t>(0), onChip<int8_t>(0), kM, kK, kN, 0, false, true);
       } else {
         LoadDataWithSparse(local<int8_t>(0, 8192, B2), b1, indices, LoadData2DParams(0, 6, 0, 0, 0, false, 0));

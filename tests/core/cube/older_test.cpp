@@ -125,6 +125,12 @@ TEST_CASE("compressed weights are refused once their calls are in order") {
   };
   checkRaises(on310P([] { LoadDataUnzip(local<int8_t>(0, 512, B1), GlobalTensor<int8_t>()); }), Code::ParameterRange,
               "LoadUnzipIndex");
+  const auto inTwoLaunches = [] {
+    const auto table = global(std::vector<int8_t>(512));
+    launch([&] { LoadUnzipIndex(table, 1); });
+    launch([&] { LoadDataUnzip(local<int8_t>(0, 512, B1), table); });
+  };
+  checkRaises(runHost(inTwoLaunches, "310p"), Code::ParameterRange, "LoadUnzipIndex");
   checkRaises(run(512, 0, B1), Code::ParameterRange, "numOfIndexTabEntry");
   checkRaises(run(600, 1, B1), Code::ParameterRange, "multiple of 512");
   checkRaises(run(512, 1, A2), Code::WrongPosition, "B2");

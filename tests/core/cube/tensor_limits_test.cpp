@@ -182,3 +182,43 @@ TEST_CASE("Copy splits channels, or rows between two cores, on the way to UB") {
       ToUb<false, DUAL_DST_SPLIT_M>{}, [] { return placed<Location::UB, ND, float>(0, 10, 32); }, 320,
       [](int core, int i) { return (core * 10 + i / 32) * 100 + i % 32; });
 }
+
+TEST_CASE("Size's indices lead down into a nested axis, and Squeeze's pattern is nested as its shape") {
+  checkClean(on950([] {
+    const auto nested = MakeLayout(MakeShape(MakeShape(2, 3), MakeShape(5, 7)));
+    CHECK(std::array{Size(nested), Size<1>(nested), Size<0, 1>(nested), Size<1, 0>(nested)} ==
+          std::array<int64_t, 4>{210, 35, 3, 5});
+    CHECK(Size<0, 2>(MakeLayout(MakeShape(2, 3, 5))) == 10);
+    CHECK(Rank(Squeeze(MakeFrameLayout<NDLayoutPtn>(1, 4, 8), MakeCoord(_1{}, MakeCoord(_, _)))) == 2);
+  }));
+  checkRaises(on950([] { Squeeze(MakeFrameLayout<NDLayoutPtn>(1, 4, 8), MakeCoord(_1{}, _)); }), Code::ParameterRange,
+              "nested");
+}
+
+TEST_CASE("only the patterns of scales go to ZZ, and they go nowhere else") {
+  checkRaises(withGm<uint8_t>([](uint8_t *gm) {
+                Copy(MakeCopy(CopyGM2L1{}), placed<Location::L1, ZZLayoutPtn, fp8_e8m0_t>(0, 16, 2),
+                     placed<Location::GM, ND, fp8_e8m0_t>(gm, 16, 2));
+              }),
+              Code::ParameterRange, "layouts");
+  checkRaises(withGm<half>([](half *gm) {
+                Copy(MakeCopy(CopyGM2L1{}), placed<Location::L1, NZ, half>(0, 16, 16),
+                     MakeTensor(MakeMemPtr<Location::GM>(gm), MakeFrameLayout<ScaleANDLayoutPtn>(16, 16)));
+              }),
+              Code::ParameterRange, "layouts");
+}
+
+TEST_CASE("a batch of biases needs whole blocks in each, and whole units of the table in all") {
+  const auto copy = [](int batch, int columns) {
+    return on950([&] {
+      const std::vector<float> biases = sequence<float>(batch * columns);
+      std::ranges::copy(biases, inMemory<float>(aicore::Position::A1, batch * columns));
+      Copy(MakeCopy(CopyL12BT{}), placed<Location::BIAS, ND, float>(0, batch, 1, columns),
+           placed<Location::L1, ND, float>(0, batch, 1, columns));
+      CHECK(std::equal(biases.begin(), biases.end(), inMemory<float>(aicore::Position::C2, batch * columns)));
+    });
+  };
+  checkClean(copy(2, 24));
+  checkRaises(copy(4, 4), Code::ParameterRange, "multiple of 32");
+  checkRaises(copy(3, 8), Code::ParameterRange, "multiple of 64");
+}

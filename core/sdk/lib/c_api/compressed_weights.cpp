@@ -1,22 +1,12 @@
 // LoadUnzipIndex and LoadDataUnzip, as far as their pages go: they do not give the format of the data.
-#include <set>
-
 #include "aicore/ascendc/cube_310p.h"
 #include "checks.h"
 
 namespace aicore::sdk::cube {
-namespace {
 
 using abi::Fault;
 using pointers::requireRange;
 using pointers::Site;
-
-std::set<uint32_t> &coresWithUnzipIndex() {
-  static std::set<uint32_t> cores;
-  return cores;
-}
-
-} // namespace
 
 void loadUnzipIndex(Site site, const abi::Tensor &table, int64_t entries) {
   requireOlderCube(site);
@@ -27,7 +17,7 @@ void loadUnzipIndex(Site site, const abi::Tensor &table, int64_t entries) {
     requireRange(site, "the size of src in bytes", table.bytes, 512, 32768);
     pointers::requireMultiple(site, "the size of src in bytes", table.bytes, 512);
   }
-  coresWithUnzipIndex().insert(abi::aicore_core_index(site));
+  pointers::registersOf(site).loads.hasUnzipIndex = true;
 }
 
 void loadCompressed(Site site, const abi::Tensor &dst) {
@@ -38,7 +28,7 @@ void loadCompressed(Site site, const abi::Tensor &dst) {
     pointers::fail(site, Fault::WrongPosition, "dst of {} must be in A1, B1 or B2");
   if (dst.offset % (dst.position == B2 ? 512 : 32) != 0)
     pointers::fail(site, Fault::Misaligned, "dst of {} must start at a multiple of 32 bytes in L1, and of 512 in L0B");
-  if (!coresWithUnzipIndex().contains(abi::aicore_core_index(site)))
+  if (!pointers::registersOf(site).loads.hasUnzipIndex)
     pointers::fail(site, Fault::ParameterRange, "{} has no index", "Call LoadUnzipIndex first.");
   pointers::refuse(site, "of a format that the manual does not give");
 }

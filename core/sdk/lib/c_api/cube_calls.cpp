@@ -1,5 +1,6 @@
 // The checks and the arithmetic of those of Ascend C's cube calls that are more than one entry of the ABI.
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "aicore/ascendc/cube_packed.h"
@@ -20,38 +21,40 @@ namespace {
 
 constexpr int64_t kLargestL1 = 1 << 20;
 
+int64_t placeInRow(const abi::Nd2Nz &params, int64_t byte) {
+  return byte / kBlockBytes * params.dstNzC0Stride * kBlockBytes + byte % kBlockBytes;
+}
+
 /// For bursts that are not the matrix's rows. Bytes that would come from between them in GM are left as they are.
-void gatherIntoFractals(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
-                        const abi::Nd2Nz &params) {
-  requireRange(site, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
-  requireRange(site, "dstNzNStride", params.dstNzNStride, 1, 16384);
-  abi::aicore_require_in_ub(site, "src", &src);
-  if (src.offset % kBlockBytes != 0)
-    pointers::fail(site, Fault::Misaligned, "src of {} must start at a multiple of 32 bytes");
-  const int64_t rowBytes = params.dValue * dst.elementBytes, gmPitch = bursts.length + bursts.dstGap,
-                ubPitch = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes;
-  if (params.nValue * rowBytes > kLargestL1)
-    pointers::fail(site, Fault::BufferCapacity, "the matrix of {} is larger than L1");
-  const abi::Repeat rows{params.nValue, params.dstNzNStride * kBlockBytes};
-  const auto placeOf = [&](int64_t byte) {
-    return byte / kBlockBytes * params.dstNzC0Stride * kBlockBytes + byte % kBlockBytes;
-  };
-  std::deque<abi::Tensor> sources;
+std::vector<abi::Piece> gatherRows(const abi::Tensor &src, const abi::Bursts &bursts, const abi::Nd2Nz &params,
+                                   std::deque<abi::Tensor> &sources) {
+  const int64_t rowBytes = params.dValue * src.elementBytes, gmPitch = bursts.length + bursts.dstGap,
+                ubPitch = alignUp(bursts.length, kBlockBytes) + bursts.srcGap * kBlockBytes;
   std::vector<abi::Piece> pieces;
   for (int64_t row = 0; row < params.nValue; ++row) {
     for (int64_t byte = 0, length = 0; byte < rowBytes; byte += length) {
-      const int64_t inGm = row * params.srcDValue * dst.elementBytes + byte, burst = inGm / gmPitch,
+      const int64_t inGm = row * params.srcDValue * src.elementBytes + byte, burst = inGm / gmPitch,
                     inBurst = inGm % gmPitch;
       if (burst >= bursts.count) break;
       length = gmPitch - inBurst;
       if (inBurst >= bursts.length) continue;
       length = std::min({bursts.length - inBurst, rowBytes - byte, kBlockBytes - byte % kBlockBytes});
       sources.emplace_back(src).offset += burst * ubPitch + inBurst;
-      pieces.push_back({abi::Piece::Kind::Copied, &sources.back(), row * rows.dstStride + placeOf(byte), length});
+      pieces.push_back({abi::Piece::Kind::Copied, &sources.back(),
+                        row * params.dstNzNStride * kBlockBytes + placeInRow(params, byte), length});
     }
   }
-  pieces.push_back({abi::Piece::Kind::Zeros, nullptr, placeOf(rowBytes), -rowBytes & (kBlockBytes - 1), {rows}});
-  abi::aicore_move_pieces(site, &dst, abi::Position::A1, pieces.data(), static_cast<uint32_t>(pieces.size()));
+  return pieces;
+}
+
+/// The bytes from one row of the matrix to the next in UB, if its rows lie whole and evenly there.
+std::optional<int64_t> pitchOfRows(const abi::Bursts &bursts, const abi::Nd2Nz &params, int64_t elementBytes) {
+  const int64_t rowBytes = params.dValue * elementBytes, pitch = params.srcDValue * elementBytes;
+  const bool isDense =
+      bursts.count == 1 || (bursts.length % kBlockBytes == 0 && bursts.srcGap == 0 && bursts.dstGap == 0);
+  if (isDense && bursts.count * bursts.length >= (params.nValue - 1) * pitch + rowBytes) return pitch;
+  if (bursts.count < params.nValue || bursts.length < rowBytes || bursts.length + bursts.dstGap != pitch) return {};
+  return alignUp(bursts.length, kBlockBytes) + bursts.srcGap * kBlockBytes;
 }
 
 } // namespace
@@ -94,7 +97,8 @@ void copyToSmallC0(Site site, const abi::Tensor &dst, const abi::Tensor &src, co
                           std::size(pieces));
 }
 
-void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts, abi::Nd2Nz params) {
+void copyPaddedToL1(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
+                    const abi::Nd2Nz &params) {
   const bool isNewer = abi::aicore_chip_has(Feature::WidePaddedCopies);
   if (!abi::aicore_chip_has(Feature::LocalBursts) || abi::aicore_chip_has(Feature::SpillToL1))
     pointers::fail(site, Fault::WrongChip, "{} cannot move from UB to L1 on this chip");
@@ -110,19 +114,32 @@ void copyPaddedToL1(Site site, abi::Tensor dst, abi::Tensor src, const abi::Burs
   requireRange(site, "nValue", params.nValue, 1, 16384);
   requireRange(site, "dValue", params.dValue, 1, 65535);
   requireRange(site, "srcDValue", params.srcDValue, 1, 65535);
-  const int64_t rowBytes = params.dValue * dst.elementBytes, pitch = params.srcDValue * dst.elementBytes;
-  const bool isDense =
-      bursts.count == 1 || (bursts.length % kBlockBytes == 0 && bursts.srcGap == 0 && bursts.dstGap == 0);
-  if (!isDense || bursts.count * bursts.length < (params.nValue - 1) * pitch + rowBytes) {
-    if (bursts.count < params.nValue || bursts.length < rowBytes || bursts.length + bursts.dstGap != pitch)
-      return gatherIntoFractals(site, dst, src, bursts, params);
-    params.srcDValue = ((bursts.length - 1) / kBlockBytes + 1 + bursts.srcGap) * kBlockBytes / dst.elementBytes;
+  requireRange(site, "srcNdMatrixStride", params.srcNdMatrixStride, 0, 65535);
+  requireRange(site, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
+  requireRange(site, "dstNzNStride", params.dstNzNStride, 1, 16384);
+  requireRange(site, "dstNzMatrixStride", params.dstNzMatrixStride, 0, 16384);
+  abi::aicore_require_in_ub(site, "src", &src);
+  if (src.offset % kBlockBytes != 0)
+    pointers::fail(site, Fault::Misaligned, "src of {} must start at a multiple of 32 bytes");
+  const int64_t rowBytes = params.dValue * dst.elementBytes, whole = alignDown(rowBytes, kBlockBytes);
+  if (params.nValue * rowBytes > kLargestL1)
+    pointers::fail(site, Fault::BufferCapacity, "the matrix of {} is larger than L1");
+
+  using enum abi::Piece::Kind;
+  const std::optional<int64_t> pitch = pitchOfRows(bursts, params, dst.elementBytes);
+  const abi::Repeat rows{params.nValue, params.dstNzNStride * kBlockBytes, pitch.value_or(0)},
+      blocks{whole / kBlockBytes, params.dstNzC0Stride * kBlockBytes, kBlockBytes};
+  std::deque<abi::Tensor> sources;
+  std::vector<abi::Piece> pieces;
+  if (pitch) {
+    sources.emplace_back(src).offset += whole;
+    pieces = {{Copied, &src, 0, kBlockBytes, {blocks, rows}},
+              {Copied, &sources.back(), placeInRow(params, whole), rowBytes - whole, {rows}}};
+  } else {
+    pieces = gatherRows(src, bursts, params, sources);
   }
-  if (dst.elementBytes == 8) {
-    dst = viewAs<uint32_t>(dst), src = viewAs<uint32_t>(src);
-    params.dValue *= 2, params.srcDValue *= 2;
-  }
-  abi::aicore_copy_nd2nz(site, &dst, &src, &params);
+  pieces.push_back({Zeros, nullptr, placeInRow(params, rowBytes), -rowBytes & (kBlockBytes - 1), {rows}});
+  abi::aicore_move_pieces(site, &dst, abi::Position::A1, pieces.data(), static_cast<uint32_t>(pieces.size()));
 }
 
 void prepareCopyToUb(Site site, abi::Tensor &dst, abi::Tensor &src) {
@@ -157,10 +174,7 @@ void requirePositions(Site site, const abi::Tensor &dst, abi::Position to, const
 
 void loadPackedWindows(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params) {
   // The page also lists greater sizes, and the field has room for them.
-  if (params.channelSize > 63) {
-    abi::failWith(site, Fault::ParameterRange, "{} of {} is {}, but must be {}",
-                  {"sizeChannel", site->api, params.channelSize, "1..63"}, "", abi::Outcome::Warning);
-  }
+  if (params.channelSize > 63) pointers::warnOfValue(site, "sizeChannel", params.channelSize, "1..63");
   loadWholeWindows(site, dst, src, params);
 }
 
@@ -195,7 +209,16 @@ void loadWholeWindows(Site site, const abi::Tensor &dst, const abi::Tensor &src,
   abi::aicore_load_3d_v2(site, &dst, &src, &params);
 }
 
+void setRepeatWithStride(Site site, const abi::LoadRepeat &repeat) {
+  abi::aicore_configure_load(site, nullptr, nullptr, &repeat);
+  pointers::registersOf(site).loads.hasRepeatWithStride = true;
+}
+
 void loadWithStride(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params) {
+  if (!pointers::registersOf(site).loads.hasRepeatWithStride) {
+    abi::failWith(site, Fault::ParameterRange, "{} has no dstStride of its own", {site->api},
+                  "Call SetLoadDataRepeatWithStride first.", abi::Outcome::Warning);
+  }
   if (dst.position == abi::Position::B2) requireType(site, dst.type, {Half, BFloat16, Int32, UInt32, Float});
   abi::aicore_load_3d_v2(site, &dst, &src, &params);
 }
@@ -208,17 +231,21 @@ void setBatch(Site site, const abi::Nz2NdBatch &batch) {
   abi::aicore_configure_fixpipe(site, &batch, nullptr);
 }
 
-void setMatrixBatch(Site site, const abi::Nz2NdBatch &batch) {
-  setBatch(site, batch);
-  pointers::warnOfZeroStride(site, batch.dstNdStride);
-}
-
 void setScales(Site site, const abi::Tensor *relu, const abi::Tensor &scales, bool clearsUnitFlags) {
   using enum abi::Position;
   if (relu != nullptr && relu->position != MAX && relu->position != C2PIPE2GM)
     pointers::fail(site, Fault::WrongPosition, "reluPre of {} must be empty, or in the fixpipe buffer");
   const bool onlyClears = clearsUnitFlags && relu == nullptr && (scales.position == CO1 || scales.position == MAX);
+  if (onlyClears && scales.type != UInt64) {
+    abi::failWith(site, Fault::WrongType, "{} takes only tensors of uint64_t", {site->api},
+                  "Use ReinterpretCast<uint64_t>().", abi::Outcome::Warning);
+  }
   abi::aicore_configure_fixpipe(site, nullptr, nullptr, onlyClears ? nullptr : &scales, clearsUnitFlags);
+}
+
+void requireOutsideL1(Site site, const abi::Tensor &dst) {
+  if (isInL1(dst.position))
+    pointers::fail(site, Fault::WrongPosition, "dst of {} is in L1, but its FixpipeConfig has isToUB");
 }
 
 void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
@@ -239,9 +266,9 @@ void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, con
   if (enhanced.isRelu && mode == DEQ_NONE) requireType(site, src.type, {Half, Float, Int32});
 
   abi::Dequantisation how{.isOfVectors = isOfVectors, .storeMode = enhanced.sidStoreMode};
-  const uint64_t scale =
-      isOfHalf ? std::bit_cast<uint32_t>(float(std::bit_cast<half>(static_cast<uint16_t>(enhanced.deqValue))))
-               : enhanced.deqValue;
+  // A half has no bit for ReLU, so its packed form takes that from isRelu.
+  const auto factor = std::bit_cast<uint32_t>(float(std::bit_cast<half>(static_cast<uint16_t>(enhanced.deqValue))));
+  const uint64_t scale = isOfHalf ? factor | uint64_t{enhanced.isRelu} << 47 : enhanced.deqValue;
   abi::Tensor scales;
   if (mode == DEQ || mode == DEQ8 || mode == DEQ16) {
     how.scale = &scale;
@@ -250,12 +277,7 @@ void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, con
     if (isOfHalf) scales = viewAs<half>(scales);
     how.scales = &scales;
   }
-  const bool asksForRelu = how.scale != nullptr && (scale >> 47 & 1) != 0;
-  if ((mode == DEQ8 || mode == DEQ16) && asksForRelu != enhanced.isRelu) {
-    abi::failWith(site, Fault::ParameterRange, "bit 47 of a scale of {} and isRelu disagree about ReLU", {site->api},
-                  "", abi::Outcome::Warning);
-  }
-  abi::aicore_copy_fractals(site, &dst, &src, &bursts, enhanced.isRelu || asksForRelu, &how);
+  abi::aicore_copy_fractals(site, &dst, &src, &bursts, enhanced.isRelu, &how);
 }
 
 } // namespace aicore::sdk::cube

@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <map>
 
 #include "aicore/ascendc/cube_image.h"
-#include "aicore/intrinsics/abi.h"
 #include "checks.h"
 
 namespace aicore::sdk::cube {
@@ -23,22 +21,6 @@ using pointers::Site;
 using enum AippInputFormat;
 
 enum PaddingMode : uint8_t { Constant, Edge, Block, Mirror };
-
-struct Picture {
-  /// The second has the U and V of YUV420SP.
-  abi::Tensor planes[2];
-  AippInputFormat format = YUV400_U8;
-  Type type = Type::Other;
-  AscendC::AippParams<int64_t> params;
-
-  int64_t pixelBytes() const { return format == XRGB8888_U8 ? 4 : format == RGB888_U8 ? 3 : 1; }
-  int64_t channels() const { return format == YUV400_U8 ? 1 : 3; }
-};
-
-Picture &pictureOf(Site site) {
-  static std::map<uint32_t, Picture> byCore;
-  return byCore[abi::aicore_core_index(site)];
-}
 
 /// One axis of the crop, with the padding on its two sides.
 struct Side {
@@ -129,13 +111,13 @@ void describePicture(Site site, const abi::Tensor &first, const abi::Tensor &sec
     fail(site, Fault::Misaligned,
          "the picture of {} must start at a multiple of 2 bytes for YUV420SP, and of 4 for XRGB8888");
   if (params.cscParams.isEnableCsc) pointers::refuse(site, "with isEnableCsc");
-  pictureOf(site) = {{first, second}, format, type, params};
+  pointers::registersOf(site).loads.picture = {{first, second}, format, type, params};
 }
 
 void loadPicture(Site site, const abi::Tensor &dst, const AscendC::LoadImageToLocalParams &params) {
   if (dst.type != Type::UInt8 || !abi::aicore_chip_has(Feature::UnsignedImages))
     requireType(site, dst.type, {Type::Int8, Type::Half});
-  const Picture &picture = pictureOf(site);
+  const Picture &picture = pointers::registersOf(site).loads.picture;
   if (picture.type == Type::Other)
     fail(site, Fault::ParameterRange, "{} has no picture", "Call SetAippFunctions first.");
   requireType(site, dst.type, {picture.type});

@@ -1,4 +1,6 @@
 // Chooses the instruction for each pair of layouts of the Tensor API.
+#include <utility>
+
 #include "tensor_matrices.h"
 
 namespace aicore::sdk::layouts {
@@ -51,6 +53,9 @@ public:
     const bool isOfPairs = type == Type::Fp4E2M1 || type == Type::Fp4E1M2;
     if (dst_.pattern == ZZ) requireType(site_, type, {Type::Fp8E8M0});
     else if (!(isLong && keepsLayout) && !(isOfPairs && src_.pattern != DN)) requirePlainType(site_, type);
+    // Two of the patterns of scales lie as ND and DN do, so the other's tensor is still copied.
+    if (src_.pattern == ND || src_.pattern == DN)
+      layouts::requirePatterns(site_, src_.isOfScales == (dst_.pattern == ZZ), Outcome::Warning);
     if (dst_.pattern == NZ || dst_.pattern == ZZ) expectC0(site_, "C0 of dst", dst_, usualC0(dst_));
     if (src_.pattern == ND && (isOfPairs || dst_.pattern == ZZ)) {
       requireMultiple(site_, "the length of a line", src_.columns, 2);
@@ -242,6 +247,12 @@ private:
   }
 };
 
+/// A batch of single rows, as the rows of one matrix.
+Matrix stacked(Matrix rows) {
+  rows.rows = std::exchange(rows.batch, 1), rows.rowStride = rows.batchStride;
+  return rows;
+}
+
 void checkBatch(const abi::Site *site, Position to, const Matrix &dst, Position from, const Matrix &src,
                 const CopyOptions &options) {
   // Out of L0C, the source decides how many matrices move.
@@ -250,6 +261,10 @@ void checkBatch(const abi::Site *site, Position to, const Matrix &dst, Position 
     expectValue(site, "the batch of the scales", options.scales->batch, src.batch, Outcome::Stop);
   if (to == Position::A2 || to == Position::B2)
     expectDenseBatch(site, dst, Outcome::Error), expectDenseBatch(site, src, Outcome::Error);
+  if (to == Position::C2 && src.batch > 1) {
+    for (const Matrix *each : {&dst, &src})
+      requireMultiple(site, "the length in bytes", bytesIn(*each, each->columns), kBlockBytes, Outcome::Warning);
+  }
   if (to != Position::A1) return;
   requireRange(site, "the batch", dst.batch, 0, 4095);
   expectDenseBatch(site, dst, Outcome::Warning);
@@ -267,6 +282,11 @@ void reportSqueezed(const abi::Site *site, int64_t extent) {
   expectValue(site, "a dropped axis", extent, 1, Outcome::Error);
 }
 
+void reportNesting(const abi::Site *site) {
+  abi::failWith(site, abi::Fault::ParameterRange, "the pattern of {} is not nested as the shape is", {site->api}, "",
+                Outcome::Warning);
+}
+
 Pattern patternOfNumbers(const Matrix &matrix) {
   if (matrix.innerRows == 1 && matrix.innerColumns == 1)
     return matrix.columnStride == 1 ? Pattern::ND : matrix.rowStride == 1 ? Pattern::DN : Pattern::None;
@@ -282,6 +302,8 @@ void copy(const abi::Site *site, Position to, Matrix dst, Position from, Matrix 
   if (options.window) return unfoldToL0A(site, dst, src, *options.window);
   if (to == Position::A1 && isImage(dst.pattern)) return copyImageToL1(site, dst, src);
   if (to == Position::GM && isImage(dst.pattern)) dst = resultAsMatrix(site, dst, src, options);
+  // The bias table's rules on sizes are for the whole batch.
+  if (to == Position::C2 && src.batch > 1 && src.rows == 1 && dst.rows == 1) dst = stacked(dst), src = stacked(src);
   const bool isTurned = to == Position::B2 || to == Position::BesideB2 ||
                         (to == Position::A1 && (dst.pattern == Pattern::ZN || dst.pattern == Pattern::NN));
   if (isTurned) dst = transposed(dst), src = transposed(src);

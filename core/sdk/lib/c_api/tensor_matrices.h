@@ -24,8 +24,10 @@ inline abi::Tensor tensorOf(const abi::Site *site, const Matrix &matrix, Positio
   return tensor;
 }
 
-inline void requirePatterns(const abi::Site *site, bool areAllowed) {
-  if (!areAllowed) pointers::fail(site, abi::Fault::ParameterRange, "{} does not take tensors with these layouts");
+inline void requirePatterns(const abi::Site *site, bool areAllowed, Outcome outcome = Outcome::Stop) {
+  if (areAllowed) return;
+  abi::failWith(site, abi::Fault::ParameterRange, "{} does not take tensors with these layouts", {site->api}, "",
+                outcome);
 }
 
 inline void expectValue(const abi::Site *site, const char *name, int64_t value, int64_t wanted, Outcome outcome,

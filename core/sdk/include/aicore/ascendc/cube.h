@@ -20,7 +20,8 @@ namespace aicore::sdk::cube {
 void setBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
 /// `relu` is null for the form with one tensor.
 void setScales(const abi::Site *site, const abi::Tensor *relu, const abi::Tensor &scales, bool clearsUnitFlags);
-void setMatrixBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
+/// For a FixpipeConfig with isToUB, which would send the result to that address in UB.
+void requireOutsideL1(const abi::Site *site, const abi::Tensor &dst);
 void copyEnhanced(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                   const AscendC::DataCopyEnhancedParams &enhanced);
 
@@ -145,7 +146,7 @@ template <typename Source = int32_t> struct FixpipeParams {
     const bool byRows = nz2ndParams.nz2ndEn;
     const int64_t rows = burstLen * ONE_BLK_SIZE / (BLOCK_CUBE * src.elementBytes);
     FixpipeParamsV220 params(byRows ? nz2ndParams.originalNSize : cburstNum * BLOCK_CUBE, rows,
-                             rows + srcStride * BLOCK_CUBE,
+                             ((rows + BLOCK_CUBE - 1) / BLOCK_CUBE + srcStride) * BLOCK_CUBE,
                              dstStride + (byRows ? 0 : rows * BLOCK_CUBE * dst.elementBytes / ONE_BLK_SIZE), reluEn);
     params.quantPre = quantParams.quantPre, params.deqScalar = quantParams.deqScalar, params.unitFlag = unitFlag;
     static_cast<abi::Nz2NdBatch &>(params) = nz2ndParams;
@@ -188,6 +189,7 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
 template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, template <typename> class Destination,
           typename Parameters = FixpipeParamsV220>
 void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const Parameters &params, sdk::Caller at = {}) {
+  if constexpr (config.isToUB) sdk::cube::requireOutsideL1(at("Fixpipe"), dst.view);
   params.template run<config>(at("Fixpipe"), dst.view, src.view, nullptr);
 }
 
@@ -196,6 +198,7 @@ template <typename T, typename U, FixpipeConfig config = CFG_ROW_MAJOR, typename
 void Fixpipe(const Destination<T> &dst, const LocalTensor<U> &src, const LocalTensor<S> &cbufWorkspace,
              const Parameters &params, sdk::Caller at = {}) {
   static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe must be uint64_t");
+  if constexpr (config.isToUB) sdk::cube::requireOutsideL1(at("Fixpipe"), dst.view);
   params.template run<config>(at("Fixpipe"), dst.view, src.view, &cbufWorkspace.view);
 }
 
@@ -228,7 +231,7 @@ void DataCopy(const Destination<T> &dst, const LocalTensor<U> &src, const DataCo
 }
 
 inline void SetFixpipeNz2ndFlag(int64_t ndNum, int64_t srcNdStride, int64_t dstNdStride, sdk::Caller at = {}) {
-  sdk::cube::setMatrixBatch(at("SetFixpipeNz2ndFlag"), {ndNum, srcNdStride, dstNdStride});
+  sdk::cube::setBatch(at("SetFixpipeNz2ndFlag"), {ndNum, srcNdStride, dstNdStride});
 }
 
 inline void SetFixPipeClipRelu(uint64_t config, sdk::Caller at = {}) {

@@ -51,6 +51,25 @@ struct LoadImageToLocalParams {
 
 namespace aicore::sdk::cube {
 
+struct Picture {
+  using Format = AscendC::AippInputFormat;
+
+  /// The second has the U and V of YUV420SP.
+  abi::Tensor planes[2]{};
+  Format format = Format::YUV400_U8;
+  abi::Type type = abi::Type::Other;
+  AscendC::AippParams<int64_t> params;
+
+  int64_t pixelBytes() const { return format == Format::XRGB8888_U8 ? 4 : format == Format::RGB888_U8 ? 3 : 1; }
+  int64_t channels() const { return format == Format::YUV400_U8 ? 1 : 3; }
+};
+
+/// What a core's earlier calls have set for those loads that the SDK composes.
+struct LoadRegisters {
+  Picture picture;
+  bool hasUnzipIndex = false, hasRepeatWithStride = false;
+};
+
 /// The padding values of `params` are the bits of `type`.
 void describePicture(const abi::Site *site, const abi::Tensor &first, const abi::Tensor &second,
                      AscendC::AippInputFormat format, abi::Type type, const AscendC::AippParams<int64_t> &params);

@@ -24,8 +24,8 @@ void requireSmallC0(const abi::Site *site);
 /// Checks both ends. Pairs of 4-bit elements become bytes, since the page takes any type of whole bytes.
 void prepareCopyToUb(const abi::Site *site, abi::Tensor &dst, abi::Tensor &src);
 /// The chip lays the bursts out in GM, and makes fractals of that.
-void copyPaddedToL1(const abi::Site *site, abi::Tensor dst, abi::Tensor src, const abi::Bursts &bursts,
-                    abi::Nd2Nz params);
+void copyPaddedToL1(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
+                    const abi::Nd2Nz &params);
 void loadSparse(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor &indices,
                 const abi::Load2D &params);
 void setFeatureMap(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
@@ -35,6 +35,7 @@ void setImagePadding(const abi::Site *site, abi::Type type, uint64_t bits);
 /// For the 3D forms whose pages allow no size of 0.
 void loadWholeWindows(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src,
                       const abi::Load3DV2 &params);
+void setRepeatWithStride(const abi::Site *site, const abi::LoadRepeat &repeat);
 void loadWithStride(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Load3DV2 &params);
 
 } // namespace cube
@@ -201,7 +202,9 @@ AICORE_LOAD_3D(LoadDataWithStride, LoadData3DParamsV2,
                sdk::cube::loadWithStride(at("LoadDataWithStride"), dst.view, src.view, params))
 #undef AICORE_LOAD_3D
 
-inline void SetFmatrix(int64_t l1H, int64_t l1W, const uint8_t *padList, FmatrixMode mode, sdk::Caller at = {}) {
+/// `padList` may be that of a LoadData3DParamsV2, which is wider here.
+template <std::integral Pad>
+void SetFmatrix(int64_t l1H, int64_t l1W, const Pad *padList, FmatrixMode mode, sdk::Caller at = {}) {
   sdk::cube::setFmatrix(at("SetFmatrix"), {{padList[0], padList[1], padList[2], padList[3]}, l1H, l1W},
                         mode != FmatrixMode::FMATRIX_LEFT);
 }
@@ -216,7 +219,7 @@ inline void SetLoadDataRepeat(const LoadDataRepeatParam &params, sdk::Caller at 
 }
 
 inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &params, sdk::Caller at = {}) {
-  abi::aicore_configure_load(at("SetLoadDataRepeatWithStride"), nullptr, nullptr, &params);
+  sdk::cube::setRepeatWithStride(at("SetLoadDataRepeatWithStride"), params);
 }
 
 inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {

@@ -70,20 +70,25 @@ struct Load2DBitModeConfig0 {
   uint64_t mStartPosition : 16, kStartPosition : 16, mStep : 8, kStep : 8;
 };
 struct Load2DBitModeConfig1 {
-  int64_t srcStride : 16;
-  uint64_t dstStride : 16;
+  uint64_t srcStride : 16, dstStride : 16;
 };
 
 struct Load2DBitModeParam {
   AICORE_WORD(Load2DBitModeConfig, 0)
   AICORE_WORD(Load2DBitModeConfig, 1)
   bool ifTranspose = false;
+  /// The page does not say whether the 16 bits of srcStride have a sign, so either reading is taken.
+  bool stepsBack = false;
   AICORE_FIELD(0, uint32_t, MStartPosition, mStartPosition)
   AICORE_FIELD(0, uint32_t, KStartPosition, kStartPosition)
   AICORE_FIELD(0, uint16_t, MStep, mStep)
   AICORE_FIELD(0, uint16_t, KStep, kStep)
-  AICORE_FIELD(1, int32_t, SrcStride, srcStride)
   AICORE_FIELD(1, uint16_t, DstStride, dstStride)
+  void SetSrcStride(sdk::Wide value, sdk::Caller at = {}) {
+    config1BitMode.srcStride = static_cast<uint16_t>(value.value), stepsBack = value.value < 0;
+    if (value.value < INT16_MIN || value.value > UINT16_MAX) sdk::cube::reportUnpacked(at("SetSrcStride"), value);
+  }
+  int32_t GetSrcStride() const { return static_cast<int32_t>(config1BitMode.srcStride) - (stepsBack ? 1 << 16 : 0); }
   void SetIfTranspose(bool transposes) { ifTranspose = transposes; }
   bool GetIfTranspose() const { return ifTranspose; }
 

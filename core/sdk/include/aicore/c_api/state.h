@@ -63,7 +63,7 @@ bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
 inline void asc_init(AICORE_AT) {
   AICORE_ABI_CALL(reset_state, asc_init);
   aicore::pointers::CoreRegisters &registers = AICORE_REGISTERS(asc_init);
-  registers = {.syncBase = registers.syncBase};
+  registers = {.syncBase = registers.syncBase, .loads = registers.loads};
 }
 
 inline void asc_sync(AICORE_AT) { AICORE_ABI_CALL(barrier, asc_sync, aicore::abi::Pipe::All); }

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <optional>
 
+#include "aicore/ascendc/cube_image.h"
 #include "aicore/ascendc/sync.h"
 #include "aicore/intrinsics/addresses.h"
 
@@ -95,6 +96,7 @@ struct CoreRegisters {
   abi::Type dimensionPaddingType = abi::Type::Other;
   /// By mutex: 1 more than the pipe that has locked it without blocking, or 0.
   uint8_t unblockedHolders[32]{};
+  sdk::cube::LoadRegisters loads{};
 };
 CoreRegisters &registersOf(Site site);
 

@@ -19,7 +19,7 @@ template <typename T> constexpr int64_t innerPart(const T &axis) {
 template <typename Tensor> Matrix matrixOf(const Tensor &tensor) {
   using Found = AscendC::Te::GetLayoutPattern<typename Tensor::layoutType>;
   Matrix matrix{tensor.Data().Get(), tensor.bypassesL2, Pattern::None, 0, 0, 0, 0};
-  if constexpr (requires { Found::kPattern; }) matrix.pattern = Found::kPattern;
+  if constexpr (requires { Found::kPattern; }) matrix.pattern = Found::kPattern, matrix.isOfScales = Found::kIsOfScales;
   const auto describe = [&](const auto &shape, const auto &stride) {
     matrix.rows = product(std::get<0>(shape)), matrix.columns = product(std::get<1>(shape));
     matrix.rowStride = outerStride(std::get<0>(stride)), matrix.columnStride = outerStride(std::get<1>(stride));

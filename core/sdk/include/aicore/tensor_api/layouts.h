@@ -1,6 +1,8 @@
 // The Tensor API's functions on layouts, and the patterns of matrices.
 #pragma once
 
+#include <array>
+
 #include "kernel_operator.h"
 
 namespace AscendC {
@@ -42,6 +44,7 @@ template <typename T, typename Unit> constexpr auto packedStrides(const T &shape
 /// A negative number is an error. An extent of 0 is a warning, since an empty tail need not be used.
 void reportItem(const abi::Site *site, int64_t value, int64_t least);
 void reportSqueezed(const abi::Site *site, int64_t extent);
+void reportNesting(const abi::Site *site);
 
 template <typename T> constexpr void checkItem(const char *api, Caller at, const T &item, int64_t least) {
   static_assert(is_tuple_v<T> || std::is_empty_v<T> ||
@@ -61,6 +64,13 @@ template <typename... Ts> constexpr auto checkedTuple(const char *api, Caller at
 template <typename Info = AscendC::Std::ignore_t, typename T, typename U>
 constexpr Layout<T, U, Info> layoutOf(const T &shape, const U &stride) {
   return {shape, stride};
+}
+
+/// Several indices lead down into a nested axis. Where the first names a plain one, they choose axes.
+template <size_t... I, typename T> constexpr int64_t sizeAt(const T &shape) {
+  if constexpr (sizeof...(I) == 0) return product(shape);
+  else if constexpr (is_tuple_v<std::tuple_element_t<std::array{I...}[0], T>>) return product(itemAt<I...>(shape));
+  else return product(chosen<I...>(shape));
 }
 
 /// A single axis becomes a tuple of one.
@@ -130,7 +140,7 @@ AICORE_OF_LAYOUT(GetShape, chosen<I...>(layout.GetShape()))
 AICORE_OF_LAYOUT(GetStride, chosen<I...>(layout.GetStride()))
 AICORE_OF_LAYOUT(Get, layoutOf(asTuple(itemAt<I...>(layout.GetShape())), asTuple(itemAt<I...>(layout.GetStride()))))
 AICORE_OF_LAYOUT(Rank, layout.template Rank<I...>())
-AICORE_OF_LAYOUT(Size, layout.template Size<I...>())
+AICORE_OF_LAYOUT(Size, sizeAt<I...>(layout.GetShape()))
 AICORE_OF_LAYOUT(Capacity, layout.template Capacity<I...>())
 AICORE_OF_LAYOUT(Select, layoutOf(std::make_tuple(std::get<I>(layout.GetShape())...),
                                   std::make_tuple(std::get<I>(layout.GetStride())...)))
@@ -169,6 +179,13 @@ constexpr bool isImage(Pattern pattern) { return pattern >= Pattern::NCHW; }
 template <typename Extent> constexpr bool mayBeOne() {
   if constexpr (requires { Extent::value; }) return Extent::value == 1;
   else return !is_tuple_v<Extent>;
+}
+
+template <typename A, typename B> constexpr bool areNestedAlike() {
+  if constexpr (is_tuple_v<A> && is_tuple_v<B> && rankOf<A>() == rankOf<B>())
+    return withIndices<A>(
+        [](auto... i) { return (areNestedAlike<std::tuple_element_t<i, A>, std::tuple_element_t<i, B>>() && ...); });
+  else return !is_tuple_v<A> && !is_tuple_v<B>;
 }
 
 /// `tuple` without the axes of `Extents` that are marked and may be 1. A level left with only a tuple becomes that.
@@ -224,9 +241,10 @@ template <typename T = uint16_t, typename C0 = Std::Int<C0_ELEMENT<T>>> struct L
 template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
 
 // Each axis is an inner and an outer extent. `C0` is the elements in a block.
-#define AICORE_PATTERN(Name, pattern, shape, stride)                                                                   \
+#define AICORE_PATTERN(Name, pattern, isOfScales, shape, stride)                                                       \
   struct Name##LayoutPtn {                                                                                             \
     static constexpr auto kPattern = sdk::layouts::Pattern::pattern;                                                   \
+    static constexpr bool kIsOfScales = isOfScales;                                                                    \
     template <typename C0> static constexpr auto of([[maybe_unused]] C0 c0, int64_t r, int64_t c) {                    \
       [[maybe_unused]] constexpr auto pair = [](auto inner, auto outer) { return std::make_tuple(inner, outer); };     \
       [[maybe_unused]] constexpr auto parts = [](int64_t extent, int64_t unit) { return (extent + unit - 1) / unit; }; \
@@ -234,27 +252,29 @@ template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
       return std::pair(std::make_tuple shape, std::make_tuple stride);                                                 \
     }                                                                                                                  \
   };
-AICORE_PATTERN(ND, ND, (r, c), (c, _1{}))
-AICORE_PATTERN(DN, DN, (r, c), (_1{}, r))
-AICORE_PATTERN(NDExt, ND, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
-AICORE_PATTERN(DNExt, DN, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
-AICORE_PATTERN(NZ, NZ, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
+AICORE_PATTERN(ND, ND, false, (r, c), (c, _1{}))
+AICORE_PATTERN(DN, DN, false, (r, c), (_1{}, r))
+AICORE_PATTERN(NDExt, ND, false, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
+AICORE_PATTERN(DNExt, DN, false, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
+AICORE_PATTERN(NZ, NZ, false, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
                (pair(c0, 16 * w), pair(_1{}, 16 * w * parts(r, 16))))
-AICORE_PATTERN(ZN, ZN, (pair(c0, parts(r, w)), pair(_16{}, parts(c, 16))),
+AICORE_PATTERN(ZN, ZN, false, (pair(c0, parts(r, w)), pair(_16{}, parts(c, 16))),
                (pair(_1{}, 16 * w * parts(c, 16)), pair(c0, 16 * w)))
-AICORE_PATTERN(ZZ, ZZ, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
+AICORE_PATTERN(ZZ, ZZ, false, (pair(_16{}, parts(r, 16)), pair(c0, parts(c, w))),
                (pair(c0, 16 * w * parts(c, w)), pair(_1{}, 16 * w)))
-AICORE_PATTERN(NN, NN, (pair(_2{}, r / 2), pair(_16{}, parts(c, 16))), (pair(_1{}, _32{}), pair(_2{}, 16 * r)))
-AICORE_PATTERN(ScaleAND, ND, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
-AICORE_PATTERN(ScaleBDN, DN, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
-AICORE_PATTERN(ScaleADN, ScalesByPairsOfColumns, (pair(_1{}, r), pair(_2{}, c / 2)),
+AICORE_PATTERN(NN, NN, true, (pair(_2{}, r / 2), pair(_16{}, parts(c, 16))), (pair(_1{}, _32{}), pair(_2{}, 16 * r)))
+AICORE_PATTERN(ScaleAND, ND, true, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, c), pair(_0{}, _1{})))
+AICORE_PATTERN(ScaleBDN, DN, true, (pair(_1{}, r), pair(_1{}, c)), (pair(_0{}, _1{}), pair(_0{}, r)))
+AICORE_PATTERN(ScaleADN, ScalesByPairsOfColumns, true, (pair(_1{}, r), pair(_2{}, c / 2)),
                (pair(_0{}, _2{}), pair(_1{}, 2 * r)))
-AICORE_PATTERN(ScaleBND, ScalesByPairsOfRows, (pair(_2{}, r / 2), pair(_1{}, c)), (pair(_1{}, 2 * c), pair(_0{}, _2{})))
+AICORE_PATTERN(ScaleBND, ScalesByPairsOfRows, true, (pair(_2{}, r / 2), pair(_1{}, c)),
+               (pair(_1{}, 2 * c), pair(_0{}, _2{})))
 #undef AICORE_PATTERN
 
 #define AICORE_IMAGE_PATTERN(Name)                                                                                     \
   struct Name##LayoutPtn {                                                                                             \
     static constexpr auto kPattern = sdk::layouts::Pattern::Name;                                                      \
+    static constexpr bool kIsOfScales = false;                                                                         \
   };
 AICORE_IMAGE_PATTERN(NCHW)
 AICORE_IMAGE_PATTERN(NHWC)
@@ -270,11 +290,14 @@ constexpr auto MakePatternLayout(const T &shape, const U &stride, sdk::Caller at
 }
 
 /// A batch comes first, and has the matrix's two axes as its second.
-template <typename LayoutPattern, typename TraitType = LayoutTraitDefault<>, typename... Extents>
+template <typename LayoutPattern,
+          typename TraitType = std::conditional_t<LayoutPattern::kIsOfScales, _2, LayoutTraitDefault<>>,
+          typename... Extents>
 constexpr auto MakeFrameLayout(const Extents &...extents) {
   using namespace sdk::layouts;
   using Info = std::tuple<LayoutPattern, TraitType>;
   using C0 = Std::Int<c0Of<TraitType>()>;
+  static_assert(!LayoutPattern::kIsOfScales || C0::value == 2, "a layout of scales has a C0 of 2");
   sdk::useName("Te::MakeFrameLayout", {});
   const std::tuple<Extents...> all(extents...);
   if constexpr (isImage(LayoutPattern::kPattern)) {

@@ -18,6 +18,8 @@ struct Matrix {
   /// Of one fractal.
   int64_t innerRows = 1, innerColumns = 1;
   bool hasRowsInFractals = false;
+  /// Its pattern is one that only MX scales may have.
+  bool isOfScales = false;
   int64_t batch = 1, batchStride = 0;
   /// An image has these instead, in the order of its pattern's name.
   std::array<int64_t, 5> extents{}, strides{};

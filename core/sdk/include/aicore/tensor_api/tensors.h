@@ -180,6 +180,11 @@ constexpr auto tensorOf(const Iterator &pointer, const L &layout, bool bypassesL
   return tensor;
 }
 
+template <typename Marks, typename Attribute>
+constexpr auto squeezed(const AscendC::Te::BaseTensor<Attribute> &tensor, Caller at) {
+  return tensorOf(tensor.Data(), squeezed<Marks>(tensor.Layout(), at), tensor.bypassesL2);
+}
+
 } // namespace aicore::sdk::layouts
 
 namespace AscendC::Te {
@@ -262,8 +267,9 @@ private:
   layoutType layout_;
 };
 
-template <typename Attribute, typename C, typename Extents>
-constexpr auto Slice(const BaseTensor<Attribute> &tensor, const C &coord, const Extents &extents) {
+template <typename Tensor, typename C, typename Extents>
+  requires requires { typename std::remove_cvref_t<Tensor>::layoutType; }
+constexpr auto Slice(Tensor &&tensor, const C &coord, const Extents &extents) {
   return tensor.Slice(coord, extents);
 }
 
@@ -271,9 +277,11 @@ constexpr auto Slice(const BaseTensor<Attribute> &tensor, const C &coord, const 
 template <typename Pattern, typename T>
   requires Std::is_tuple_v<Pattern>
 constexpr auto Squeeze(const T &x, const Pattern & /*pattern*/, sdk::Caller at = {}) {
+  using namespace sdk::layouts;
   sdk::useName("Te::Squeeze", at);
-  if constexpr (is_layout<T>::value) return sdk::layouts::squeezed<Pattern>(x, at);
-  else return sdk::layouts::tensorOf(x.Data(), sdk::layouts::squeezed<Pattern>(x.Layout(), at), x.bypassesL2);
+  if (!areNestedAlike<Pattern, std::remove_cvref_t<decltype(x.Shape())>>() && !std::is_constant_evaluated())
+    reportNesting(at("Te::Squeeze"));
+  return squeezed<Pattern>(x, at);
 }
 template <size_t... Axes, typename T> constexpr auto Squeeze(const T &x, sdk::Caller at = {}) {
   using Extents = std::remove_cvref_t<decltype(x.Shape())>;
@@ -281,7 +289,9 @@ template <size_t... Axes, typename T> constexpr auto Squeeze(const T &x, sdk::Ca
   constexpr auto markOf = [](auto i) {
     return std::conditional_t<((decltype(i)::value == Axes) || ...), _1, Underscore>{};
   };
-  return Squeeze(x, sdk::layouts::withIndices<Extents>([&](auto... i) { return std::make_tuple(markOf(i)...); }), at);
+  const auto marks = sdk::layouts::withIndices<Extents>([&](auto... i) { return std::make_tuple(markOf(i)...); });
+  sdk::useName("Te::Squeeze", at);
+  return sdk::layouts::squeezed<std::remove_const_t<decltype(marks)>>(x, at);
 }
 
 } // namespace AscendC::Te
