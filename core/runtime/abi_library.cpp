@@ -13,6 +13,8 @@ bool isInLibrary(const Call &call) {
   return isAmong(call.chip().libraryHas, call.api()) && !isAmong(call.chip().libraryLacks, call.api());
 }
 
+int64_t bufferedBytes(const Call &call) { return call.core.block.pipe.used[static_cast<size_t>(Space::UB)]; }
+
 } // namespace
 
 void aicore_elementwise_as(const Site *site, const char *operation, const Elementwise *request) {
@@ -59,7 +61,11 @@ bool aicore_require_values(const Site *site, const Tensor *tensor, int64_t count
 }
 
 int64_t aicore_buffered_bytes(const Site *site) {
-  return onDevice(site, [](const Call &call) { return call.core.block.pipe.used[static_cast<size_t>(Space::UB)]; });
+  return onDevice(site, [](const Call &call) { return bufferedBytes(call); });
+}
+
+int64_t aicore_unbuffered_bytes(const Site *site) {
+  return onDevice(site, [](const Call &call) { return call.chip().ubBudget(false) - bufferedBytes(call); });
 }
 
 void aicore_fail(const Site *site, Fault fault, const char *message, const MessageArgument *arguments, uint32_t count,

@@ -147,3 +147,48 @@ TEST_CASE("a call leaves alone what lies beyond the most that its helper gives")
     checkHolds(buffer[most], Numbers(32, 7));
   });
 }
+
+TEST_CASE_TEMPLATE("a clamp keeps a zero that equals its bound, and otherwise gives the bound's", T, half, float,
+                   bfloat16_t) {
+  for (const double bound : {0.0, -0.0}) {
+    checkClean(runOn("950", [&](Bench &bench) {
+      Numbers held{0.0, -0.0, -1e-7, 1e-7, -3, 3, -HUGE_VAL, HUGE_VAL, NAN};
+      const auto x = bench.holding<T>(held), bounds = bench.holding<T>(Numbers(9, bound)), y = bench.empty<T>(9);
+      const auto check = [&](double lowest, double highest) {
+        const Numbers expected = mapped(held, [&](double v) {
+          return v < lowest ? lowest : v > highest ? highest : v;
+        });
+        checkHolds(y, expected);
+        for (int i = 0; i < 8; ++i) CHECK(std::signbit(double(contents(y)[i])) == std::signbit(expected[i]));
+      };
+      if constexpr (!std::is_same_v<T, bfloat16_t>) {
+        ClampMin(y, x, T(bound), 9), check(bound, HUGE_VAL);
+        ClampMax(y, x, T(bound), 9), check(-HUGE_VAL, bound);
+      }
+      Clamp(y, x, T(bound), T(1), 9), check(bound, 1);
+      Clamp(y, x, T(-1), T(bound), 9), check(-1, bound);
+      Clamp(y, x, bounds, bounds, 9), check(bound, bound);
+    }));
+  }
+}
+
+TEST_CASE("Broadcast counts four-bit floats in pairs") {
+  static constexpr uint32_t kFrom[]{1, 32}, kTo[]{2, 32};
+  PASSES("950", Broadcast<fp4x2_e2m1_t, 2, 0>(seenAs<fp4x2_e2m1_t>(o.y), seenAs<fp4x2_e2m1_t>(o.x), kTo, kFrom));
+}
+
+TEST_CASE("a buffer may not end inside an operand, and a helper's isReuseSource is reserved as its function's is") {
+  RAISES("910b", OperandOverlap, "the temporary space of SoftMax", auto buffer = bytesOf(o.x); buffer.SetSize(4000);
+         SoftMax<float>(o.y, o.x[992], buffer, {}, {1, 32, 1, 32}));
+  uint32_t most = 0, least = 0;
+  const ge::Shape plane = shapeOf({8, 64});
+  HELPER("310p", ParameterRange, "isReuseSource",
+         GetWelfordUpdateMaxMinTmpSize(shapeOf({1, 8}), 4, 4, true, false, most, least));
+  HELPER("910b", ParameterRange, "isReuseSource",
+         GetTopKMaxMinTmpSize(platform_ascendc::PlatformAscendC(nullptr), 32, 1, true, false, TopKMode::TOPK_NORMAL,
+                              true, 4, most, least));
+  HELPER("910b", ParameterRange, "isReuseSource", GetSoftMaxMinTmpSize(plane, 2, true));
+  HELPER("910b", ParameterRange, "isReuseSource", GetSoftMaxGradMaxTmpSize(plane, 2, false, true));
+  HELPER("950", ParameterRange, "isReuseSource",
+         GetNormalizeMaxMinTmpSize(plane, 4, 4, true, true, false, most, least));
+}

@@ -13,7 +13,7 @@ struct Strip {
   Tensor a, b, term;
 
   Strip(const Steps &steps, int64_t columns, Scratch &scratch)
-      : steps(steps), stride(columns), most(std::min(columns, scratch.open(16 * 12) / (16 * 12) * 16)),
+      : steps(steps), stride(columns), most(std::min(columns, scratch.open(kLeastStripBytes) / kLeastStripBytes * 16)),
         a(scratch.take(Type::Float, most)), b(scratch.take(Type::Float, most)), term(scratch.take(Type::Float, most)) {}
 
   bool next() {
@@ -53,7 +53,7 @@ void normaliseBatch(const Site *site, const Norm &call) {
   steps.adviseNd(call.src);
   steps.adviseWholeBlocks("the size of gamma", *call.gamma, rows);
   steps.adviseWholeBlocks("the size of beta", *call.beta, rows);
-  Scratch scratch(site, call.buffer, std::max(bytesIn(src.type, rows * columns), kLeastBatchBytes));
+  Scratch scratch(site, call.buffer, kLeastBatchBytes, std::max(bytesIn(src.type, rows * columns), kLeastBatchBytes));
   scratch.avoid({{call.dst, rows * columns},
                  {call.src, rows * columns},
                  {call.gamma, rows},
@@ -106,7 +106,7 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
   steps.adviseNd(&gradient);
   steps.adviseZeroPadding(gradient, rows);
   const int64_t all = rows.count * rows.columns;
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, kLeastStripBytes);
   scratch.avoid({{&normalised, all}, {&gradient, all}, {&ofGamma, rows.columns}, {&ofBeta, rows.columns}});
   for (Strip strip(steps, rows.columns, scratch); strip.next();) {
     for (const Tensor *sum : {&strip.a, &strip.b}) {
@@ -142,7 +142,7 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
   const int64_t written = keepsRest ? call.columns : used;
   steps.forbidInPlace({{&call.mean, written}}, {{&src, used}, {&call.inVariance, written}});
   steps.forbidInPlace({{&call.variance, written}}, {{&src, used}, {&call.inMean, written}});
-  Scratch whole(site, call.buffer);
+  Scratch whole(site, call.buffer, kLeastBufferBytes);
   whole.avoid({{&call.mean, written},
                {&call.variance, written},
                {&call.inMean, written},
@@ -176,7 +176,7 @@ void joinMoments(const Site *site, const Moments &call, const Weights &weights, 
       sources{{&call.inMean, call.columns}, {&call.inVariance, call.columns}, {weights.counts, call.columns}};
   steps.forbidInPlace(results, sources);
   for (const bool ofSquares : {false, true}) {
-    Scratch scratch(site, call.buffer, 4 * call.columns + kLeastBufferBytes);
+    Scratch scratch(site, call.buffer, leastTermBytes(call.columns), leastTermBytes(call.columns));
     scratch.avoid(results), scratch.avoid(sources);
     scratch.open(4 * call.columns + kRepeatBytes);
     const Tensor terms = scratch.take(Type::Float, call.columns), &dst = ofSquares ? call.variance : call.mean;

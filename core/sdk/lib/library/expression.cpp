@@ -7,8 +7,8 @@ namespace {
 
 using OperationKind = Operation::Kind;
 
-/// The types that both chips take a scalar for.
-constexpr uint32_t kWithScalars = kReals | setOf(Type::Int16, Type::Int32);
+/// The types that both chips take a scalar for, and bfloat16, in which only the 950 computes.
+constexpr uint32_t kWithScalars = kAllReals | setOf(Type::Int16, Type::Int32);
 
 Expression &ownerOf(const Value &a, const Value &b) { return a.owner != nullptr ? *a.owner : *b.owner; }
 Type typeOf(const Value &a, const Value &b) { return a.isConstant() && b.owner != nullptr ? b.type : a.type; }
@@ -196,8 +196,8 @@ void Expression::run(const Steps &steps, Value result, const View &dst, Extent e
 
   const int64_t laneBytes = bytesIn(widest, slotCount);
   Extent part{extent.rows, alignUp(extent.columns, unit)};
-  if (slotCount > 0) {
-    const int64_t lanes = scratch.open(unit * laneBytes) / laneBytes, wholeRepeats = lanes / (8 * unit) * (8 * unit);
+  if (const int64_t bytes = scratch.open(unit * laneBytes); slotCount > 0) {
+    const int64_t lanes = bytes / laneBytes, wholeRepeats = lanes / (8 * unit) * (8 * unit);
     part.columns = part.columns <= lanes ? part.columns : wholeRepeats > 0 ? wholeRepeats : lanes / unit * unit;
     part.rows = std::min(extent.rows, lanes / part.columns);
   }

@@ -89,15 +89,9 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
   };
   for (const Argument &argument : arguments) add(expression.input(argument));
   if (formula.readsDst) add(expression.input(View(dst)));
-  Scratch scratch(site, buffer, bytesIn(src.type, elements) + kLeastBufferBytes);
+  Scratch scratch(site, buffer, formula.leastBufferBytes, bytesIn(src.type, elements) + kLeastBufferBytes,
+                  Scratch::Reach::Operand);
   expression.run(steps, body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
-  scratch.warnIfShared();
-  if (buffer != nullptr && buffer->bytes > 0 && buffer->bytes < formula.leastBufferBytes) {
-    abi::failWith(site, abi::Fault::BufferCapacity, "the buffer of {} has {} bytes, but its size helper asks for {}",
-                  {site->api, buffer->bytes, formula.leastBufferBytes},
-                  "That is enough here, but may not be on the chip. Take the size from the helper.",
-                  abi::Outcome::Warning);
-  }
   const auto isDst = [&](const Argument &each) {
     return each.tensor != nullptr && overlaps(dst, bytesIn(dst.type, elements), *each.tensor, 1);
   };

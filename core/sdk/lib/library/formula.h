@@ -36,7 +36,7 @@ struct Formula {
   bool takesOnlyNd = false;
   /// The body gets what the destination holds, after the arguments.
   bool readsDst = false;
-  /// The least that either of its helpers on the host can ask for.
+  /// What its size helper asks for, or 0 if a call needs all that the helper asks for.
   int64_t leastBufferBytes = kLeastBufferBytes;
 };
 

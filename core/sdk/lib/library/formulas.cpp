@@ -11,7 +11,6 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr bool kKeepsType = true;
 constexpr abi::TypesByChip kOfReals = onBoth(kReals);
 constexpr uint32_t kNumbers = kIntegers | kAllReals, kTruths = kNumbers | setOf(Type::Bool);
 constexpr double kSmallest = std::numeric_limits<float>::denorm_min(), kLargest = std::numeric_limits<float>::max();
@@ -216,6 +215,23 @@ Value sign(Value x, Value, Value) {
   return (isNegative - below(0, x).as(Type::Int32)).to(Type::Float);
 }
 
+/// -0 where `x` is below zero, and +0 elsewhere.
+Value zeroLike(Value x) { return (clamp(x, -1, 0) + 0) * 0; }
+
+/// Whether a bound may be the zero of this sign.
+bool mayBeZero(Value bound, bool isNegative) {
+  return isIn(bound.type, kAllReals) &&
+         (!bound.isConstant() || (bound.real == 0 && std::signbit(bound.real) == isNegative));
+}
+
+// Max and Min put -0 below +0, but a clamp keeps an element that equals its bound. So a bound of zero gets the sign
+// that loses, where the element is not beyond it.
+Value atLeast(Value x, Value lowest) {
+  if (!mayBeZero(lowest, false)) return max(x, lowest);
+  return max(x, -(lowest.isConstant() ? zeroLike(x) : zeroLike(x) - lowest));
+}
+Value atMost(Value x, Value highest) { return min(x, mayBeZero(highest, true) ? zeroLike(-x) + highest : highest); }
+
 Value swish(Value x, double slope) { return x / (exp(x * -slope) + 1); }
 
 Value gelu(Value x, Value = {}, Value = {}) {
@@ -245,6 +261,21 @@ Value truthOf(Value x) {
                      .to(Type::Float)),
              1)
       .to(Type::Half);
+}
+
+/// For one that is a single step.
+constexpr Formula bitwise(Formula::Body body) {
+  return {.types = only950(kIntegers), .body = body, .leastBufferBytes = 0};
+}
+
+/// Takes no buffer, and so works in the destination.
+constexpr Formula inDestination(Formula::Body body) {
+  return {.types = kOfReals, .body = body, .keepsType = true, .takesOnlyNd = true, .leastBufferBytes = 0};
+}
+
+/// One bound needs no space, and two need a block at most.
+constexpr Formula bounding(abi::TypesByChip types, Formula::Body body) {
+  return {.types = types, .body = body, .keepsType = true, .leastBufferBytes = kIdleBufferBytes};
 }
 
 constexpr Formula logical(Formula::Body body) {
@@ -318,9 +349,14 @@ const Formula kPiecewiseErf{
 const Formula kLgamma{.types = kOfReals, .body = logGamma, .mayReuseSource = true},
     kDigamma{.types = kOfReals, .body = digamma, .mayReuseSource = true};
 const Formula kExp{kOfReals, seriesExp};
-const Formula kLog{kOfReals, AICORE_FORMULA(ln(x)), kKeepsType, InPlace::SeenInUse};
+const Formula kLog{.types = kOfReals,
+                   .body = AICORE_FORMULA(ln(x)),
+                   .keepsType = true,
+                   .inPlace = InPlace::SeenInUse,
+                   .leastBufferBytes = 0};
 const Formula kLog2{.types = kOfReals, .body = AICORE_FORMULA(ln(x) * std::numbers::log2e), .leastBufferBytes = 0};
-const Formula kLog10{kOfReals, AICORE_FORMULA(ln(x) * std::numbers::log10e), kKeepsType};
+const Formula kLog10{
+    .types = kOfReals, .body = AICORE_FORMULA(ln(x) * std::numbers::log10e), .keepsType = true, .leastBufferBytes = 0};
 const Formula kPower{.types = onChips(kReals | setOf(Type::Int32), kReals | kBytes | kShorts | kWords),
                      .body = power,
                      .bounded = Bounded::Exponent};
@@ -343,18 +379,18 @@ const Formula kSign{onChips(kReals, kReals | setOf(Type::Int64)), sign};
 const Formula kAxpy{
     .types = kOfReals, .body = AICORE_FORMULA(x * y + z), .result = Result::SameOrFloat, .readsDst = true},
     kFma{only950(kReals), AICORE_FORMULA(x *y + z)};
-const Formula kClampMax{kOfReals, AICORE_FORMULA(min(x, y)), kKeepsType};
-const Formula kClampMin{kOfReals, AICORE_FORMULA(max(x, y)), kKeepsType};
-const Formula kClamp{only950(kNumbers), clamp, kKeepsType};
+const Formula kClampMax = bounding(kOfReals, AICORE_FORMULA(atMost(x, y)));
+const Formula kClampMin = bounding(kOfReals, AICORE_FORMULA(atLeast(x, y)));
+const Formula kClamp = bounding(only950(kNumbers), AICORE_FORMULA(atMost(atLeast(x, y), z)));
 
 const Formula kXor{.types = onBoth(kShorts),
                    .body = AICORE_FORMULA(exclusiveOr(x, y)),
                    .sizes = EqualSizes::WithoutCount,
                    .takesOnlyNd = true};
 const Formula kBitwiseXor{only950(kIntegers), AICORE_FORMULA(exclusiveOr(x, y))};
-const Formula kBitwiseAnd{only950(kIntegers), AICORE_FORMULA(x &y)};
-const Formula kBitwiseOr{only950(kIntegers), AICORE_FORMULA(x | y)};
-const Formula kBitwiseNot{only950(kIntegers), AICORE_FORMULA(~x)};
+const Formula kBitwiseAnd = bitwise(AICORE_FORMULA(x & y));
+const Formula kBitwiseOr = bitwise(AICORE_FORMULA(x | y));
+const Formula kBitwiseNot = bitwise(AICORE_FORMULA(~x));
 
 const Formula kLogicalAnd = logical(AICORE_FORMULA(min(truthOf(x), truthOf(y))));
 const Formula kLogicalOr = logical(AICORE_FORMULA(max(truthOf(x), truthOf(y))));
@@ -362,7 +398,8 @@ const Formula kLogicalXor = logical(AICORE_FORMULA(abs(truthOf(x) - truthOf(y)))
 const Formula kLogicalNot = logical(AICORE_FORMULA(1 - truthOf(x)));
 const Formula kIsFinite{.types = only950(kAllReals),
                         .body = AICORE_FORMULA(flagOf(below(magnitudeBits(x), kInfinityBits)).to(Type::Float)),
-                        .result = Result::SameOrTruth};
+                        .result = Result::SameOrTruth,
+                        .leastBufferBytes = 0};
 const Formula kIsNan{.types = only950(kReals),
                      .body = AICORE_FORMULA(flagOf(below(kInfinityBits, magnitudeBits(x))).to(Type::Float)),
                      .result = Result::SameOrTruth};
@@ -371,10 +408,8 @@ const Formula kIsInf{.types = only950(kReals),
                      .result = Result::SameOrTruth};
 
 const Formula kSigmoid{kOfReals, AICORE_FORMULA(1 / (exp(-x) + 1))};
-// These two take no buffer, and so work in the destination.
-const Formula kSilu{.types = kOfReals, .body = AICORE_FORMULA(swish(x, 1)), .keepsType = true, .takesOnlyNd = true};
-const Formula kSwish{
-    .types = kOfReals, .body = AICORE_FORMULA(swish(x, y.real)), .keepsType = true, .takesOnlyNd = true};
+const Formula kSilu = inDestination(AICORE_FORMULA(swish(x, 1))),
+              kSwish = inDestination(AICORE_FORMULA(swish(x, y.real)));
 const Formula kGelu{.types = kOfReals, .body = gelu, .inPlace = InPlace::Allowed, .takesOnlyNd = true},
     kFasterGelu{
         .types = kOfReals, .body = AICORE_FORMULA(swish(x, 1.702)), .inPlace = InPlace::Allowed, .takesOnlyNd = true};
@@ -391,7 +426,7 @@ void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Ten
                     {{"dst", &dst}, {"src0", &src0}, {"src1", &src1}, temporary(buffer)});
   steps.requireRange("count", count, 1, std::min(Count().of(src0), Count().of(src1)));
   for (const Tensor *source : {&src0, &src1}) steps.forbidInPlace(dst, *source, 1, count);
-  Scratch scratch(site, buffer, 4 * count + kLeastBufferBytes);
+  Scratch scratch(site, buffer, leastTermBytes(count), leastTermBytes(count));
   scratch.avoid(dst, dst.elementBytes);
   for (const Tensor *source : {&src0, &src1}) scratch.avoid(*source, 2 * count);
   scratch.open(alignUp(4 * count, kBlockBytes) + 5 * kBlockBytes);

@@ -133,7 +133,7 @@ void changeFormat(const Site *site, const Tensor &dst, const ImageShape &to, con
     stride *= digit.extent;
   }
   const Value found = expression.lookUp(as(src, Type::Int16), elementsOf(srcDigits), index * isInside);
-  Scratch scratch(site, buffer, kLeastBufferBytes);
+  Scratch scratch(site, buffer, kLeastBufferBytes, kLeastBufferBytes);
   expression.run(steps, found * isInside.to(Type::Int16), as(dst, Type::Int16), {1, elementsOf(dstDigits)}, scratch);
 }
 

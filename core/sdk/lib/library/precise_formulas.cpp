@@ -121,12 +121,15 @@ void sineAndCosine(const Site *site, const Tensor &sines, const Tensor &cosines,
     if (buffer != nullptr && result->offset - room.offset >= kLeastBufferBytes)
       room.bytes = std::min(room.bytes, result->offset - room.offset);
   }
+  Scratch whole(site, buffer, 0, INT64_MAX, Scratch::Reach::Operand);
+  whole.avoid({{&sines, count.of(src)}, {&cosines, count.of(src)}});
   if (buffer != nullptr) buffer = &room;
   // Whichever result replaces the angles must come last.
   const bool sinesLast = sines.offset == src.offset;
   if (!sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
   compute(site, kCosOfAny, cosines, {angles}, buffer, count);
   if (sinesLast) compute(site, kSinOfAny, sines, {angles}, buffer, count);
+  whole.advise();
 }
 
 } // namespace aicore::sdk::library

@@ -75,7 +75,7 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
     result = result + expression.input(offset).to(work);
     // Rounding to half first would round twice.
     if (dst.type == Type::Int8 && work == Type::Float) result = rounded(result, RoundMode::CAST_RINT);
-    Scratch scratch(site, buffer);
+    Scratch scratch(site, buffer, kLeastBufferBytes);
     expression.run(steps, result, View(dst, width).from(first), extent, scratch);
   };
   scaleRows(0, {count / width, width});
@@ -100,7 +100,7 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
   const Value factor = scale.type == Type::UInt64 && scale.tensor != nullptr
                            ? expression.lookUp(as(*scale.tensor, Type::Float), 2 * used, expression.column() * 2)
                            : expression.input(scale).to(Type::Float);
-  Scratch scratch(site, buffer, std::max(bytesIn(src.type, extent.rows * extent.columns), kLeastBufferBytes));
+  Scratch scratch = laneScratch(site, buffer, bytesIn(src.type, extent.rows * extent.columns));
   expression.run(steps, x * factor, {dst, alignUp(extent.columns, perBlock(dst.type))}, {extent.rows, used}, scratch);
 }
 
@@ -151,7 +151,7 @@ void antiQuantise(const Site *site, const AntiQuantisation &call) {
     Value result = expression.input(View(call.src, extent.columns).from(first)).to(work);
     result = result + parameter(call.offset);
     result = result * parameter(call.scale);
-    Scratch scratch(site, call.buffer);
+    Scratch scratch(site, call.buffer, kLeastBufferBytes);
     expression.run(steps, result, View(call.dst, extent.columns).from(first), extent, scratch);
   }
 }

@@ -7,12 +7,18 @@ using abi::ProposalAction;
 
 constexpr int64_t kProposalGroup = 16, kProposalFields = 8, kScoreField = 4, kLongestList = 4095;
 
+int64_t groupOf(bool ofProposals) { return ofProposals ? kProposalGroup : kSortedGroup; }
+/// What a sorted score takes, with its index.
+int64_t recordBytes(bool ofProposals, int64_t elementBytes) {
+  return ofProposals ? kProposalFields * elementBytes : kRecordBytes;
+}
+
 /// Sorted lists of either format.
 struct Lists {
   const Steps &steps;
   bool ofProposals;
 
-  int64_t bytesOf(const Tensor &list) const { return ofProposals ? kProposalFields * list.elementBytes : kRecordBytes; }
+  int64_t bytesOf(const Tensor &list) const { return recordBytes(ofProposals, list.elementBytes); }
   Tensor at(const Tensor &list, int64_t index) const { return after(list, index * bytesOf(list) / list.elementBytes); }
   void copy(const Tensor &dst, const Tensor &src, int64_t count) const {
     steps.move({1, count * bytesOf(src) / 2}, as(dst, Type::UInt16), as(src, Type::UInt16));
@@ -69,7 +75,7 @@ void sortGroups(const Steps &steps, const Tensor &dst, const Tensor &scores, con
 
 Tensor mergeGroups(const Steps &steps, Tensor from, Tensor to, int64_t count, bool ofProposals) {
   const Lists lists{steps, ofProposals};
-  for (int64_t run = ofProposals ? kProposalGroup : kSortedGroup; run < count; run *= 4, std::swap(from, to)) {
+  for (int64_t run = groupOf(ofProposals); run < count; run *= 4, std::swap(from, to)) {
     const int64_t whole = count / (4 * run), rest = count % (4 * run);
     const Tensor restTo = lists.at(to, count - rest), restFrom = lists.at(from, count - rest);
     if (whole > 0) lists.merge(to, from, 4 * run, run, whole);
@@ -89,14 +95,14 @@ void unpackIndices(const Steps &steps, const Tensor &indices, const Tensor &reco
   steps.pack(indices, {as(records, indices.type), 2 * stride}, {extent.rows, 2 * extent.columns}, 2);
 }
 
-uint32_t recordBytes(uint32_t elementBytes) {
-  return static_cast<uint32_t>(Steps::hasProposals() ? kProposalFields * elementBytes : kRecordBytes);
+int64_t sortedBytes(int64_t count, int64_t elementBytes) {
+  return alignUp(count, groupOf(Steps::hasProposals())) * recordBytes(Steps::hasProposals(), elementBytes);
 }
 
 uint32_t recordElements(const Site *site, Type type) {
   if (!isIn(type, kReals)) reportForeignType(site);
-  const auto elementBytes = static_cast<uint32_t>(bytesIn(type, 1));
-  return recordBytes(elementBytes) / elementBytes;
+  const int64_t elementBytes = bytesIn(type, 1);
+  return static_cast<uint32_t>(recordBytes(Steps::hasProposals(), elementBytes) / elementBytes);
 }
 
 void requireMergeable(const Site *site, Type type, int64_t repeats) {
@@ -113,6 +119,7 @@ Tensor concat(const Site *site, const Tensor &dst, const Tensor &src, const Tens
     return src;
   }
   onProposals(steps, ProposalAction::Insert, buffer, src, repeats, kScoreField);
+  Scratch(site, &buffer, sortedBytes(repeats * kProposalGroup, src.elementBytes)).advise();
   return buffer;
 }
 
@@ -123,10 +130,9 @@ void sort(const Site *site, const Tensor &dst, const Tensor &scores, const Tenso
   steps.requireRange("repeatTime", repeats, 0, kMostRepeats);
   if (repeats == 0) return;
   const Lists lists{steps, Steps::hasProposals()};
-  const int64_t count = repeats * (lists.ofProposals ? kProposalGroup : kSortedGroup),
-                bytes = count * lists.bytesOf(dst);
+  const int64_t count = repeats * groupOf(lists.ofProposals), bytes = count * lists.bytesOf(dst);
   const bool merges = isFull && repeats > 1;
-  Scratch scratch(site, &buffer);
+  Scratch scratch(site, &buffer, bytes);
   scratch.avoid(dst, bytes);
   scratch.open(merges || lists.ofProposals ? bytes : 0);
   const Tensor spare = scratch.take(dst.type, 0);

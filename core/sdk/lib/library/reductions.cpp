@@ -75,30 +75,45 @@ private:
   Extent extent_;
 };
 
-bool isUnpadded(const View &src) { return src.stride % perBlock(src.tensor.type) != 0; }
+bool isUnpadded(const ReducedShape &shape) {
+  return !shape.isPadded && shape.extent.rows > 1 && shape.extent.columns * shape.elementBytes % kBlockBytes != 0;
+}
 
-Scratch scratchFor(const Steps &steps, const Tensor *buffer, const View &src) {
-  return {steps.site, buffer, (isUnpadded(src) ? 2 : 1) * kLeastBufferBytes};
+/// The temporary space of a reduction along rows.
+struct RowSpace {
+  bool copies, gathers;
+  int64_t width, rowBytes, fixedBytes;
+
+  explicit RowSpace(const ReducedShape &shape)
+      : copies(shape.widens || isUnpadded(shape) || (shape.multiplies && !shape.reusesSource)),
+        gathers(shape.widens || shape.multiplies), fixedBytes(gathers ? 2 * kGroupBytes : 0) {
+    const int64_t workBytes = shape.elementBytes * (shape.widens ? 2 : 1);
+    const Type work = workBytes == 2 ? Type::Half : workBytes == 8 ? Type::Int64 : Type::Float;
+    width = copies               ? alignUp(shape.extent.columns, perBlock(work))
+            : shape.reusesSource ? 0
+                                 : Steps::partialsPerRow(shape.extent.columns, work);
+    rowBytes = bytesIn(work, width);
+  }
+};
+
+Scratch scratchFor(const Steps &steps, const Tensor *buffer, const ReducedShape &shape) {
+  const int64_t bytes = reductionBytes(shape);
+  return {steps.site, buffer, bytes, std::max(bytes, kLeastBufferBytes), Scratch::Reach::Operand};
 }
 
 /// Leaves one element for each row, computed in `work`.
-void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, const View &src, Extent extent,
-                   Type work, bool reusesSource, const Tensor *buffer) {
+void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, const View &src,
+                   const ReducedShape &shape, Type work, const Tensor *buffer) {
   steps.requireAligned("dst", dst, abi::Outcome::Warning);
-  const bool multiplies = reduction == Reduction::Product, converts = work != dst.type,
-             copies = converts || isUnpadded(src) || (multiplies && !reusesSource), gathers = converts || multiplies;
-  const int64_t width = copies         ? alignUp(extent.columns, perBlock(work))
-                        : reusesSource ? 0
-                                       : Steps::partialsPerRow(extent.columns, work);
-  const int64_t rowBytes = bytesIn(work, width), fixedBytes = gathers ? 2 * kGroupBytes : 0,
-                group = gathers ? kGroupRows : extent.rows;
-  Scratch scratch = scratchFor(steps, buffer, src);
+  const Extent extent = shape.extent;
+  const auto [copies, gathers, width, rowBytes, fixedBytes] = RowSpace(shape);
+  const int64_t group = gathers ? kGroupRows : extent.rows;
+  Scratch scratch = scratchFor(steps, buffer, shape);
   scratch.avoid(src.tensor, src.bytes(extent));
   scratch.avoid(dst, bytesIn(dst.type, extent.rows));
   std::optional<RowGatherer> gatherer;
-  if (isUnpadded(src)) gatherer.emplace(steps, src, extent, scratch, rowBytes + fixedBytes);
+  if (isUnpadded(shape)) gatherer.emplace(steps, src, extent, scratch, rowBytes + fixedBytes);
   const int64_t bytes = scratch.open(rowBytes + fixedBytes) - fixedBytes;
-  scratch.warnIfShared();
   const int64_t most = rowBytes > 0 ? std::min(group, bytes / rowBytes) : group;
   const Tensor gathered = gathers ? scratch.take(work, kGroupRows) : dst,
                factors = scratch.take(work, gathers ? kGroupRows : 0);
@@ -107,10 +122,10 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
     const int64_t rows = std::min(group, extent.rows - first);
     for (int64_t row = 0; row < rows; row += most) {
       const Extent part{std::min(most, rows - row), extent.columns};
-      const View from = src.from(first + row), spare = copies || !reusesSource ? own : from;
+      const View from = src.from(first + row), spare = copies || !shape.reusesSource ? own : from;
       if (gatherer) gatherer->copy(own, first + row, part.rows);
       else if (copies) steps.move(part, own, from);
-      if (multiplies) {
+      if (shape.multiplies) {
         multiplyRows(steps, gathered, spare, part, factors);
         steps.moveElements(after(dst, first + row), gathered, part.rows);
       } else {
@@ -118,7 +133,7 @@ void reduceEachRow(const Steps &steps, Reduction reduction, const Tensor &dst, c
       }
     }
     if (reduction == Reduction::Mean) divide(steps, gathered, rows, extent.columns);
-    if (converts) steps.move({1, rows}, after(dst, first), gathered);
+    if (shape.widens) steps.move({1, rows}, after(dst, first), gathered);
   }
 }
 
@@ -138,16 +153,16 @@ void accumulateAs(Type work, const Steps &steps, const char *operation, const Vi
   }
 }
 
-void reduceEachColumn(const Steps &steps, const PatternReduction &call, const View &src) {
+void reduceEachColumn(const Steps &steps, const PatternReduction &call, const View &src, const ReducedShape &shape) {
   auto [rows, columns] = call.extent;
   const char *operation = operationOf(call.reduction);
-  Scratch scratch = scratchFor(steps, call.buffer, src);
+  Scratch scratch = scratchFor(steps, call.buffer, shape);
   scratch.avoid(src.tensor, src.bytes(call.extent));
   scratch.avoid(call.dst, bytesIn(call.dst.type, columns));
   // The 910b has no arithmetic on bytes.
   if (call.dst.type == Type::UInt8 && !Steps::hasVectorFunctions())
     return accumulateAs(Type::Half, steps, operation, call.dst, src, call.extent, scratch);
-  if (isUnpadded(src)) {
+  if (isUnpadded(shape)) {
     const RowGatherer gatherer(steps, src, call.extent, scratch, alignUp(bytesIn(call.dst.type, columns), kBlockBytes));
     const Tensor terms = scratch.take(call.dst.type, columns);
     for (int64_t row = 0; row < rows; ++row) {
@@ -156,7 +171,7 @@ void reduceEachColumn(const Steps &steps, const PatternReduction &call, const Vi
     }
     return;
   }
-  scratch.warnIfShared();
+  scratch.advise();
   for (int64_t kept = 0; call.reusesSource && rows > 2; rows = kept) {
     kept = ceilDiv(rows, 2);
     steps.apply(operation, {rows - kept, columns}, src, src, src.from(kept));
@@ -191,11 +206,15 @@ void transpose(const Steps &steps, const View &rows, const Tensor &columns, Exte
   steps.barrier();
 }
 
+constexpr int64_t kColumnBytes = 16 * 4;
+/// For one block of each of 16 rows. Halves need their floats twice, as rows and as columns.
+constexpr int64_t turnedBytes(bool ofHalves) { return ofHalves ? 2 * 16 * kColumnBytes : 8 * kColumnBytes; }
+
 /// Turns 16 rows at a time, so that one addition serves them all.
 void sumAcross(const Steps &steps, const View &dst, const View &src, Extent extent, Scratch &scratch) {
-  constexpr int64_t kColumnBytes = 16 * 4, kMostColumns = 254 * 8;
+  constexpr int64_t kMostColumns = 254 * 8;
   const bool converts = dst.tensor.type != Type::Float;
-  const int64_t unit = perBlock(dst.tensor.type), unitBytes = unit * kColumnBytes * (converts ? 2 : 1);
+  const int64_t unit = perBlock(dst.tensor.type), unitBytes = turnedBytes(converts);
   const int64_t most = std::min(
       {extent.columns, kMostColumns, (scratch.open(unitBytes + kColumnBytes) - kColumnBytes) / unitBytes * unit});
   const Tensor carried = scratch.take(Type::Float, 16), columns = scratch.take(Type::Float, 16 * most);
@@ -218,11 +237,20 @@ void sumAcross(const Steps &steps, const View &dst, const View &src, Extent exte
 
 } // namespace
 
-int64_t reductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows) {
-  const int64_t least =
-      copiesRows ? alignUp(columns * elementBytes, kBlockBytes) + 2 * kGroupBytes
-                 : elementBytes * Steps::partialsPerRow(columns, elementBytes == 2 ? Type::Half : Type::Float);
-  return std::max(least, kLeastBufferBytes);
+int64_t reductionBytes(const ReducedShape &shape) {
+  const int64_t toGather = isUnpadded(shape) ? kLeastBufferBytes : 0;
+  if (shape.alongRows) {
+    const RowSpace space(shape);
+    const int64_t bytes = space.rowBytes + space.fixedBytes;
+    return bytes > 0 ? toGather + std::max(bytes, kLeastBufferBytes) : kIdleBufferBytes;
+  }
+  if (toGather > 0) return toGather + alignUp(shape.extent.columns * shape.elementBytes, kBlockBytes);
+  return shape.elementBytes == 1 ? kLeastBufferBytes : kIdleBufferBytes;
+}
+
+int64_t leastCumulativeBytes(int64_t elementBytes, bool alongRows) {
+  if (alongRows) return turnedBytes(elementBytes != 4) + kColumnBytes;
+  return elementBytes == 4 ? kIdleBufferBytes : kLeastBufferBytes;
 }
 
 void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Tensor &src, const Tensor *buffer,
@@ -235,7 +263,8 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
   steps.adviseRange("inner", rows.columns, padded, padded);
   if (reduction == Reduction::Sum) steps.adviseWholeBlocks("the size of dst", dst, rows.count);
   steps.forbidInPlace(dst, src, rows.count, rows.count * rows.columns);
-  reduceEachRow(steps, reduction, dst, {src, rows.columns}, {rows.count, rows.used}, accumulator, false, buffer);
+  const ReducedShape shape{{rows.count, rows.used}, src.elementBytes, accumulator != src.type};
+  reduceEachRow(steps, reduction, dst, {src, rows.columns}, shape, accumulator, buffer);
 }
 
 void reduce(const Site *site, const PatternReduction &call) {
@@ -248,10 +277,14 @@ void reduce(const Site *site, const PatternReduction &call) {
   const bool mayBeUnpadded =
       Steps::hasVectorFunctions() &&
       (call.reduction == Reduction::Sum || call.reduction == Reduction::Max || call.reduction == Reduction::Min);
-  const View src(call.src, call.isPadded || rows == 1 ? alignUp(columns, perBlock(type)) : columns);
+  const Type work = isIn(type, kBytes) ? Type::Half : type == Type::BFloat16 ? Type::Float : type;
+  const ReducedShape shape{
+      call.extent,    call.src.elementBytes, work != type,     call.reduction == Reduction::Product,
+      call.alongRows, call.isPadded,         call.reusesSource};
+  const View src(call.src, isUnpadded(shape) ? columns : alignUp(columns, perBlock(type)));
   if (!call.isPadded && !mayBeUnpadded) {
     abi::failWith(site, abi::Fault::ParameterRange, "srcInnerPad of {} is false, but must be true", {site->api}, "",
-                  isUnpadded(src) ? abi::Outcome::Stop : abi::Outcome::Error);
+                  isUnpadded(shape) ? abi::Outcome::Stop : abi::Outcome::Error);
   }
   if (call.reduction == Reduction::Any || call.reduction == Reduction::All) {
     const abi::Domain truths{.lowest = 0, .highest = 1, .leastMagnitude = 1, .columns = src.stride, .used = columns};
@@ -259,9 +292,8 @@ void reduce(const Site *site, const PatternReduction &call) {
   }
   if (overlaps(call.dst, bytesIn(type, call.alongRows ? rows : columns), call.src, src.bytes(call.extent)))
     abi::reportInPlace(site);
-  if (!call.alongRows) return reduceEachColumn(steps, call, src);
-  const Type work = isIn(type, kBytes) ? Type::Half : type == Type::BFloat16 ? Type::Float : type;
-  reduceEachRow(steps, call.reduction, call.dst, src, call.extent, work, call.reusesSource, call.buffer);
+  if (!call.alongRows) return reduceEachColumn(steps, call, src, shape);
+  reduceEachRow(steps, call.reduction, call.dst, src, shape, work, call.buffer);
 }
 
 void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, const Tensor &src, const Tensor *buffer,
@@ -272,9 +304,10 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
   steps.adviseRange("the size of dst", Count().of(dst), extent.rows * extent.columns);
   steps.adviseRange("the size of src", Count().of(src), extent.rows * extent.columns);
   const View to(dst, extent.columns), from(src, extent.columns);
-  Scratch scratch(site, buffer);
+  Scratch scratch(site, buffer, leastCumulativeBytes(src.elementBytes, alongRows));
   for (const Tensor *operand : {&dst, &src}) scratch.avoid(*operand, to.bytes(extent));
   (alongRows ? sumAcross : sumDown)(steps, to, from, extent, scratch);
+  scratch.advise();
   if (totals == nullptr) return;
   steps.adviseRange("the size of lastRowTensor", Count().of(*totals), extent.columns);
   const int64_t unit = perBlock(dst.type);

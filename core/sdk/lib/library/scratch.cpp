@@ -1,5 +1,5 @@
 // The temporary space of a call.
-#include <span>
+#include <utility>
 
 #include "steps.h"
 
@@ -16,8 +16,13 @@ void Scratch::avoid(std::initializer_list<Elements> operands) {
   }
 }
 
-int64_t Scratch::open(int64_t least) {
-  if (least == 0) return usable_;
+int64_t Scratch::open(int64_t needed) {
+  if (needed > 0) usable_ = claim(needed);
+  advise();
+  return usable_;
+}
+
+int64_t Scratch::claim(int64_t needed) {
   if (!isOpen_ && buffer_ != nullptr) rest_ = as(*buffer_, Type::UInt8);
   if (!isOpen_ && buffer_ == nullptr) {
     rest_.position = abi::Position::VECCALC;
@@ -25,24 +30,22 @@ int64_t Scratch::open(int64_t least) {
   }
   isOpen_ = true;
   const int64_t had = rest_.bytes;
-  if (had < least && buffer_ != nullptr) {
+  if (had < needed && buffer_ != nullptr) {
     abi::failWith(site_, abi::Fault::BufferCapacity, "{} needs {} bytes of temporary space, but its buffer has {}",
-                  {site_->api, least, had}, "The function's size helper on the host gives a size that is enough.");
-  } else if (had < least) {
+                  {site_->api, needed, had}, "The function's size helper on the host gives a size that is enough.");
+  } else if (had < needed) {
     abi::failWith(site_, abi::Fault::BufferCapacity,
-                  "{} needs {} bytes of temporary space, but the TPipe has {} left in UB", {site_->api, least, had},
+                  "{} needs {} bytes of temporary space, but the TPipe has {} left in UB", {site_->api, needed, had},
                   "Leave more of UB free, or pass a temporary buffer.");
   }
-  int64_t clear = rest_.bytes, largest = kLeastBufferBytes;
-  for (int i = 0; i < operandCount_; ++i) {
-    const auto [begin, end] = operands_[i];
+  int64_t clear = rest_.bytes;
+  for (const auto [begin, end] : operands()) {
     if (end > rest_.offset) clear = std::min(clear, begin - rest_.offset);
-    largest = std::max(largest, end - begin);
   }
-  if (clear < least) reportOverlap(abi::Outcome::Stop);
+  if (clear < needed) reportOverlap(abi::Outcome::Stop);
+  if (buffer_ == nullptr) return clear;
   // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
-  usable_ = buffer_ != nullptr ? std::min(clear, std::max(least, std::min(largest, mostBytes_ - taken_))) : clear;
-  return usable_;
+  return std::clamp(std::min(std::max(largestOperand(), kLeastBufferBytes), mostBytes_ - taken_), needed, clear);
 }
 
 Tensor Scratch::take(Type type, int64_t count) {
@@ -53,14 +56,41 @@ Tensor Scratch::take(Type type, int64_t count) {
   return taken;
 }
 
-void Scratch::warnIfShared() const {
-  if (buffer_ == nullptr || buffer_->position == abi::Position::MAX || buffer_->bytes == 0) return;
-  const std::span operands(operands_, operandCount_);
+void Scratch::advise() {
+  if (std::exchange(isAdvised_, true)) return;
+  if (buffer_ == nullptr) return adviseOfSpareMemory();
+  // Programs pass a tensor without memory where the vendor's steps need none.
+  if (buffer_->position == abi::Position::MAX) return;
+  if (buffer_->bytes < leastBytes_) {
+    abi::failWith(site_, abi::Fault::BufferCapacity, "the buffer of {} has {} bytes, but its size helper asks for {}",
+                  {site_->api, buffer_->bytes, leastBytes_},
+                  "That is enough here, but may not be on the chip. Take the size from the helper.",
+                  abi::Outcome::Warning);
+  }
+  const int64_t first = buffer_->offset, last = first + buffer_->bytes,
+                reach = std::max(leastBytes_, reach_ == Reach::Operand ? std::min(largestOperand(), mostBytes_) : 0);
+  // An operand that goes on beyond the buffer's end was not cut from the same tensor.
+  const auto isShared = [&](Range operand) {
+    return std::max(operand.begin, first) < std::min(operand.end, last) &&
+           (operand.begin < first + reach || operand.end > last);
+  };
+  if (std::ranges::any_of(operands(), isShared)) reportOverlap(abi::Outcome::Warning);
+}
+
+void Scratch::adviseOfSpareMemory() const {
+  const int64_t left = abi::aicore_unbuffered_bytes(site_);
+  if (leastBytes_ <= kIdleBufferBytes || left >= leastBytes_) return;
+  // Kernels that fill UB call functions that need no space on the chip either.
+  abi::failWith(site_, abi::Fault::BufferCapacity,
+                "the TPipe has {} bytes left in UB, but the size helper of {} asks for {}",
+                {left, site_->api, leastBytes_}, "Leave more of UB free, or pass a temporary buffer.",
+                isOpen_ ? abi::Outcome::Warning : abi::Outcome::Note);
+}
+
+int64_t Scratch::largestOperand() const {
   int64_t largest = 0;
-  for (const auto [begin, end] : operands) largest = std::max(largest, end - begin);
-  const int64_t reach = buffer_->offset + std::min({buffer_->bytes, largest, mostBytes_});
-  const auto isReached = [&](Range range) { return range.begin < reach && buffer_->offset < range.end; };
-  if (std::ranges::any_of(operands, isReached)) reportOverlap(abi::Outcome::Warning);
+  for (const auto [begin, end] : operands()) largest = std::max(largest, end - begin);
+  return largest;
 }
 
 void Scratch::reportOverlap(abi::Outcome outcome) const {

@@ -14,10 +14,46 @@ struct Axis {
   bool isRepeated;
 };
 
+/// What a broadcast does, and in which way.
+struct Repetition {
+  enum class Way : uint8_t { Copy, Across, ByPlaces };
+
+  std::vector<Axis> axes;
+  int64_t srcCount = 1, dstCount = 1, leastBytes = kIdleBufferBytes;
+  /// The last axis, and all before it.
+  Extent extent{};
+  Way way = Way::Copy;
+  /// The 910b cannot gather bytes.
+  bool widens = false;
+
+  Repetition(const BroadcastShapes &shapes, int64_t elementBytes) {
+    const auto multiply = [](int64_t &count, int64_t factor) { count = std::min<int64_t>(count * factor, INT32_MAX); };
+    for (int64_t i = 0; i < shapes.rank; ++i) {
+      multiply(srcCount, shapes.src[i]), multiply(dstCount, shapes.dst[i]);
+      if (shapes.dst[i] <= 1) continue;
+      if (axes.empty() || axes.back().isRepeated != (shapes.src[i] == 1)) axes.push_back({1, shapes.src[i] == 1});
+      multiply(axes.back().length, shapes.dst[i]);
+    }
+    if (axes.empty()) axes.push_back({1, true});
+    const Axis last = axes.back();
+    extent = {dstCount / last.length, last.length};
+    const bool isSimple = axes.size() == 1 || (axes.size() == 2 && last.length * elementBytes % kBlockBytes == 0);
+    if (isSimple && !last.isRepeated && dstCount * elementBytes % 2 == 0) return;
+    if (isSimple && last.isRepeated && (elementBytes == 2 || elementBytes == 4)) {
+      way = Way::Across;
+      leastBytes = std::clamp<int64_t>(alignUp(extent.rows, 8), 8, kBlockBytes / elementBytes) * kBlockBytes;
+      return;
+    }
+    way = Way::ByPlaces, widens = elementBytes == 1 && !Steps::hasVectorFunctions();
+    leastBytes = kLeastBufferBytes + (widens ? alignUp(2 * srcCount, kBlockBytes) : 0);
+  }
+};
+
 /// Each element of `src` fills a row of whole blocks, or the only row.
-void repeatAcross(const Steps &steps, const Tensor &dst, const Tensor &src, Extent extent, Scratch &scratch) {
+void repeatAcross(const Steps &steps, const Tensor &dst, const Tensor &src, const Repetition &plan, Scratch &scratch) {
+  const Extent extent = plan.extent;
   const int64_t unit = perBlock(src.type), all = alignUp(extent.rows, 8),
-                held = scratch.open(std::min(all, unit) * kBlockBytes) / kBlockBytes;
+                held = scratch.open(plan.leastBytes) / kBlockBytes;
   const int64_t most = held >= all ? all : held / unit * unit;
   const Tensor blocks = scratch.take(src.type, 0);
   for (int64_t row = 0; row < extent.rows; row += most) {
@@ -28,12 +64,10 @@ void repeatAcross(const Steps &steps, const Tensor &dst, const Tensor &src, Exte
 }
 
 /// Works out each element's place in `src`, so it serves any shape.
-void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const std::vector<Axis> &axes, Extent counts,
-                    Scratch &scratch) {
-  const auto [srcCount, dstCount] = counts;
-  // The 910b cannot gather bytes.
-  const bool widens = bitsOf(src.type) == 8 && !Steps::hasVectorFunctions();
-  if (widens) {
+void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const Repetition &plan, Scratch &scratch) {
+  const std::vector<Axis> &axes = plan.axes;
+  const int64_t srcCount = plan.srcCount;
+  if (plan.widens) {
     scratch.open(alignUp(2 * srcCount, kBlockBytes) + 16 * kBlockBytes);
     const Tensor halves = scratch.take(Type::Half, srcCount);
     steps.move({1, srcCount}, halves, src);
@@ -49,7 +83,7 @@ void repeatByPlaces(const Steps &steps, const Tensor &dst, Tensor src, const std
     rest = outer;
   }
   place = place + rest * (axes[0].isRepeated ? 0 : stride);
-  expression.run(steps, expression.lookUp(src, srcCount, place), dst, {1, dstCount}, scratch);
+  expression.run(steps, expression.lookUp(src, srcCount, place), dst, {1, plan.dstCount}, scratch);
 }
 
 void checkExtents(const Site *site, const BroadcastShapes &shapes) {
@@ -70,6 +104,14 @@ void checkAxis(const Steps &steps, Type type, const BroadcastShapes &shapes, int
   if (axis == 0)
     steps.requireMultiple("srcShape[1]", kept, perBlock(type),
                           Steps::hasVectorFunctions() ? abi::Outcome::Warning : outcome);
+}
+
+/// For a call whose steps need none of the space that its helper asks for.
+void adviseOfUnused(const Site *site, const Tensor *buffer, int64_t leastBytes,
+                    std::initializer_list<Elements> operands) {
+  Scratch scratch(site, buffer, leastBytes);
+  scratch.avoid(operands);
+  scratch.advise();
 }
 
 abi::VectorOperand choiceOf(const View &view) {
@@ -107,13 +149,13 @@ void selectByElements(const Steps &steps, const Choice &call, View whereSet, Vie
     steps.apply("Duplicate", extent, dst, whereSet);
     whereSet = dst;
   }
-  Scratch scratch(steps.site, call.buffer, std::max(dst.bytes(extent), kLeastBufferBytes));
+  Scratch scratch(steps.site, call.buffer, kLeastChoiceBytes, std::max(dst.bytes(extent), kLeastBufferBytes));
   for (const View &operand : {dst, mask, whereSet, whereZero}) scratch.avoid(operand.tensor, operand.bytes(extent));
   // Compare takes whole repeats. This many lanes are also whole blocks of any operand.
   const Type real = maskBits == 32 ? Type::Float : Type::Half;
   const int64_t lanes = 8 * perBlock(real);
-  const int64_t most = lanes * std::min(ceilDiv(extent.columns, lanes),
-                                        scratch.open(kRepeatBytes + kBlockBytes) / (kRepeatBytes + kBlockBytes));
+  const int64_t most =
+      lanes * std::min(ceilDiv(extent.columns, lanes), scratch.open(kLeastChoiceBytes) / kLeastChoiceBytes);
   const Tensor reals = scratch.take(real, most), bits = scratch.take(Type::UInt8, most / 8);
   steps.apply("Duplicate", {1, most}, reals, View::ofBits(0));
   for (int64_t row = 0; row < extent.rows; ++row) {
@@ -176,38 +218,30 @@ void checkTiledBroadcast(const Site *site, Type type, const BroadcastShapes &sha
   if (options.fixesInnerPad) reportReserved(site, "constSrcInnerPad");
 }
 
+int64_t leastBroadcastBytes(const BroadcastShapes &shapes, int64_t elementBytes) {
+  return Repetition(shapes, elementBytes).leastBytes;
+}
+
 void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer,
                const BroadcastShapes &shapes, int64_t axis) {
   const Steps steps(site, src.type, {{0, kReals | kBytes, ~setOf(Type::Int4, Type::Other)}, kShorts | kWords},
                     {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   checkExtents(site, shapes);
   steps.adviseNd(&src);
-  const auto [rank, dstShape, srcShape] = shapes;
-  std::vector<Axis> axes;
-  int64_t srcCount = 1, dstCount = 1;
-  for (int64_t i = 0; i < rank; ++i) {
-    srcCount *= srcShape[i];
-    steps.requireRange("count", dstCount *= dstShape[i], 0);
-    if (dstCount == 0) return;
-    if (dstShape[i] == 1) continue;
-    if (axes.empty() || axes.back().isRepeated != (srcShape[i] == 1)) axes.push_back({1, srcShape[i] == 1});
-    axes.back().length *= dstShape[i];
-  }
-  if (axis >= 0) checkAxis(steps, src.type, shapes, axis, srcCount == 1 || dstCount == srcCount);
-  const int64_t dstBytes = dstCount * dst.elementBytes, srcBytes = srcCount * dst.elementBytes;
+  const Repetition plan(shapes, dst.elementBytes);
+  steps.requireRange("count", plan.dstCount, 0);
+  if (plan.dstCount == 0) return;
+  const Tensor to = as(dst, unsignedLike(dst.type)), from = as(src, to.type);
+  if (axis >= 0) checkAxis(steps, to.type, shapes, axis, plan.srcCount == 1 || plan.dstCount == plan.srcCount);
+  const int64_t dstBytes = plan.dstCount * dst.elementBytes, srcBytes = plan.srcCount * dst.elementBytes;
   steps.requireApart(dst, dstBytes, src, srcBytes);
-  Scratch scratch(site, buffer, std::max(dstBytes, kLeastBufferBytes));
+  Scratch scratch(site, buffer, plan.leastBytes, std::max(dstBytes, kLeastBufferBytes));
   scratch.avoid(dst, dstBytes);
   scratch.avoid(src, srcBytes);
-  const Tensor to = as(dst, unsignedLike(dst.type)), from = as(src, to.type);
-  if (axes.empty()) axes.push_back({1, true});
-  const Axis last = axes.back();
-  const Extent extent{dstCount / last.length, last.length};
-  const bool isSimple = axes.size() == 1 || (axes.size() == 2 && last.length % perBlock(to.type) == 0);
-  if (isSimple && !last.isRepeated && dstBytes % 2 == 0) return steps.move(extent, {to, last.length}, from);
-  if (isSimple && last.isRepeated && isIn(to.type, kShorts | kWords))
-    return repeatAcross(steps, to, from, extent, scratch);
-  repeatByPlaces(steps, to, from, axes, {srcCount, dstCount}, scratch);
+  if (plan.way == Repetition::Way::Across) return repeatAcross(steps, to, from, plan, scratch);
+  if (plan.way == Repetition::Way::ByPlaces) return repeatByPlaces(steps, to, from, plan, scratch);
+  steps.move(plan.extent, {to, plan.extent.columns}, from);
+  scratch.advise();
 }
 
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
@@ -224,6 +258,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   const int64_t kept = isWhole ? std::min(rows.used, width - right) : rows.columns;
   const View to(dst, width), filler = View::scalar(dst.type, value, value);
   if (isWhole) {
+    adviseOfUnused(site, buffer, kLeastBufferBytes, {{&dst, rows.count * width}, {&src, rows.count * width}});
     steps.move({rows.count, kept}, to, {src, width});
     const int64_t unit = perBlock(dst.type), whole = alignUp(kept, unit);
     if (whole < width) steps.apply("Duplicate", {rows.count, width - whole}, to.from(0, whole), filler);
@@ -236,7 +271,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
   Value isPadding = below(0, abs(column - nearest));
   if (dst.elementBytes == 2) isPadding = isPadding.as(Type::Int32).to(Type::Int16);
   const Value element = expression.lookUp(src, rows.count * kept, row * static_cast<double>(kept) + nearest);
-  Scratch scratch(site, buffer, std::max(bytesIn(src.type, rows.count * kept), kLeastBufferBytes));
+  Scratch scratch = laneScratch(site, buffer, bytesIn(src.type, rows.count * kept));
   expression.run(steps, where(isPadding.as(dst.type), value, element), dst, {1, rows.count * width}, scratch);
 }
 
@@ -247,6 +282,8 @@ void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor 
   steps.requireRange("leftPad", left, 0, perBlock(src.type) - 1);
   steps.requireRange("rightPad", right, 1, perBlock(src.type) - 1);
   steps.pack(dst, {src, extent.columns}, {extent.rows, extent.columns - right}, 7);
+  adviseOfUnused(site, buffer, kLeastBufferBytes,
+                 {{&dst, extent.rows * (extent.columns - right)}, {&src, extent.rows * extent.columns}});
 }
 
 void choose(const Site *site, const Choice &call, const Argument &whereSet, const Argument &whereZero, bool isWhere) {
@@ -305,7 +342,9 @@ void dropOut(const Site *site, const Choice &call, const Tensor &src, float kept
   const Choice choice{call.dst, call.mask, call.buffer, isDense ? Extent{1, rows * columns} : call.extent,
                       isDense ? rows * needed : call.maskColumns};
   const View from(src, columns), zero = View::ofBits(0);
-  if (!isBits) selectByElements(steps, choice, from, zero);
+  if (isBits)
+    adviseOfUnused(site, call.buffer, kLeastChoiceBytes, {{&call.dst, rows * columns}, {&src, rows * columns}});
+  else selectByElements(steps, choice, from, zero);
   const Extent extent = joined(choice, 8);
   for (int64_t row = 0; isBits && row < extent.rows; ++row)
     selectByBits(steps, after(call.dst, row * columns), after(call.mask, row * call.maskColumns), from.from(row), zero,

@@ -134,7 +134,7 @@ void applyScales(const Site *site, SharedScales call) {
   result = result * shared(call.scale);
   if (call.hasOffset && call.direction == Scaling::Quantise) result = result + shared(call.offset);
   if (call.direction == Scaling::Quantise) result = narrowed(result, call.dst.type, call.mode);
-  Scratch scratch(site, call.buffer,
+  Scratch scratch(site, call.buffer, isAscendQuant ? 0 : kLeastBufferBytes,
                   std::max({bytesIn(call.src.type, m * n), bytesIn(call.dst.type, m * n), kLeastBufferBytes}));
   expression.run(steps, result, call.dst, {1, m * n}, scratch);
 }

@@ -72,9 +72,13 @@ bool takesConfig(const Site *site, RowFunction function) {
   return function == FlashV2 || (!Steps::hasVectorFunctions() && (function == SimpleSoftmax || !Steps::hasProposals()));
 }
 
+Scratch spaceOf(const Site *site, const Softmax &call) {
+  return {site, call.buffer, leastRowBytes(call.function, call.rows.columns, call.src->elementBytes)};
+}
+
 /// An operand that this call does not touch is only warned of.
 Scratch scratchOf(const Site *site, const Softmax &call) {
-  Scratch used(site, call.buffer), idle = used;
+  Scratch used = spaceOf(site, call), idle(site, call.buffer, 0, INT64_MAX, Scratch::Reach::Operand);
   const auto avoid = [&](std::initializer_list<const Tensor *> statistics, bool isUsed) {
     for (const Tensor *statistic : statistics) {
       if (statistic == nullptr) continue;
@@ -85,7 +89,7 @@ Scratch scratchOf(const Site *site, const Softmax &call) {
   avoid({call.sum, call.max, call.mean}, true);
   avoid({call.inSum, call.inMax}, call.updates || call.function == RowFunction::SimpleSoftmax);
   avoid({call.expMax, call.ownMax, call.inMean}, call.updates);
-  idle.warnIfShared();
+  idle.advise();
   return used;
 }
 
@@ -192,7 +196,7 @@ void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradie
   const Steps steps(site, call.src->type, onBoth(kReals),
                     {{"dst", call.dst}, {"src", call.src}, {"gradTensor", &gradient}, temporary(call.buffer)});
   checkSoftmax(steps, call);
-  Scratch scratch(site, call.buffer);
+  Scratch scratch = spaceOf(site, call);
   scratch.avoid(gradient, bytesIn(gradient.type, std::min(call.rows.count, kMostElements) * call.rows.columns));
   if (isFront) scratch.avoid(*call.dst, call.rows.count * kBlockBytes);
   Tile tile =

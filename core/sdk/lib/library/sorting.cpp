@@ -190,7 +190,7 @@ void selectTop(const Site *site, const Selection &call) {
   if (!steps.hasVectorUnit()) return;
   if (call.finished != nullptr) steps.handOver(abi::Pipe::V, abi::Pipe::S);
 
-  Scratch scratch(site, call.buffer, leastRankingBytes(count, columns, call.isSmall));
+  Scratch scratch(site, call.buffer, 0, leastRankingBytes(count, columns, call.isSmall));
   scratch.avoid({{&call.src, count * columns},
                  resultsIn(call, call.values),
                  resultsIn(call, call.indices),
@@ -237,7 +237,7 @@ void sortByCount(const Site *site, const CountedSort &call) {
   checkSort(steps, call);
   if (count == 0) return;
   const int64_t padded = alignUp(count, kSortedGroup);
-  Scratch scratch(site, buffer, leastRankingBytes(1, padded, false));
+  Scratch scratch(site, buffer, 0, leastRankingBytes(1, padded, false));
   scratch.avoid({{&dst, count}, {&src, count}, {indices, count}, {srcIndices, count}});
   if (!isIn(src.type, kReals) || (indices != nullptr && indices->elementBytes != 4)) {
     scratch.open(leastRankingBytes(1, padded, false));

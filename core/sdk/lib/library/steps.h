@@ -170,35 +170,49 @@ private:
 /// The temporary space of one call.
 class Scratch {
 public:
-  /// Unless it needs more, the call takes no more than `mostBytes` of a buffer, which is what its size helper promises.
-  Scratch(const Site *site, const Tensor *buffer, int64_t mostBytes = INT64_MAX)
-      : site_(site), buffer_(buffer), mostBytes_(mostBytes) {}
+  /// How far into its buffer a call may work on the chip: its helper's least, or the size of its largest operand too.
+  enum class Reach : uint8_t { Least, Operand };
+
+  /// `leastBytes` and `mostBytes` are what the call's size helper gives. It takes more only if it needs more.
+  Scratch(const Site *site, const Tensor *buffer, int64_t leastBytes = 0, int64_t mostBytes = INT64_MAX,
+          Reach reach = Reach::Least)
+      : site_(site), buffer_(buffer), leastBytes_(leastBytes), mostBytes_(mostBytes), reach_(reach) {}
 
   /// Names an operand that the space must not reach.
   void avoid(const Tensor &operand, int64_t bytes);
   void avoid(std::initializer_list<Elements> operands);
-  /// Returns how many bytes the call may take, which is `least` or more.
-  int64_t open(int64_t least);
+  /// Returns how many bytes the call may take, which is `needed` or more. The first call also advises.
+  int64_t open(int64_t needed);
   Tensor take(Type type, int64_t count);
-  /// The steps may need little of a buffer, but on the chip a call may use as much as its largest operand has.
-  void warnIfShared() const;
+  /// Reports, once, a space that is enough for these steps but that the chip's may overrun.
+  void advise();
 
 private:
-  static constexpr int kMostOperands = 12;
+  static constexpr size_t kMostOperands = 12;
   struct Range {
     int64_t begin, end;
   };
 
+  int64_t claim(int64_t needed);
+  void adviseOfSpareMemory() const;
+  int64_t largestOperand() const;
   void reportOverlap(abi::Outcome outcome) const;
+  std::span<const Range> operands() const { return {operands_, operandCount_}; }
 
   const Site *site_;
   const Tensor *buffer_;
-  int64_t mostBytes_;
+  int64_t leastBytes_, mostBytes_;
+  Reach reach_;
   Tensor rest_;
   Range operands_[kMostOperands]{};
-  int operandCount_ = 0;
-  bool isOpen_ = false;
+  size_t operandCount_ = 0;
+  bool isOpen_ = false, isAdvised_ = false;
   int64_t usable_ = 0, taken_ = 0;
 };
+
+/// For a call whose helper asks for the usual least, and at most the size of one operand.
+inline Scratch laneScratch(const Site *site, const Tensor *buffer, int64_t operandBytes) {
+  return {site, buffer, kLeastBufferBytes, std::max(operandBytes, kLeastBufferBytes)};
+}
 
 } // namespace aicore::sdk::library

@@ -31,7 +31,7 @@ Tile tileOf(const Steps &steps, RowFunction function, Rows rows, Scratch scratch
 }
 
 int64_t leastRowBytes(RowFunction function, int64_t columns, int64_t elementBytes, int64_t parts) {
-  // The host is not told of the NZ format, in which floats are copied as halves are.
+  // A softmax helper may be given the size of the sums, and is not told of the NZ format, so it allows for a copy.
   const int64_t width = function < RowFunction::Norm ? 2 : std::clamp<int64_t>(elementBytes, 2, 4);
   return needsOf(function, alignUp(columns, kBlockBytes / width), width, parts).bytes(1);
 }

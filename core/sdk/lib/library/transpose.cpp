@@ -132,7 +132,7 @@ void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tenso
                                             : shape.heads * alignUp(shape.columns, kSide);
   const Type bits = unsignedLike(src.type);
   const int64_t unpadded = shape.batches * shape.heads * shape.rows * shape.columns;
-  Scratch scratch(site, buffer, std::max(bytesIn(bits, unpadded), kLeastBufferBytes));
+  Scratch scratch = laneScratch(site, buffer, bytesIn(bits, unpadded));
   expression.run(steps, expression.lookUp(as(src, bits), shape.batches * shape.rows * width, place), as(dst, bits),
                  {1, shape.batches * places.count}, scratch);
 }

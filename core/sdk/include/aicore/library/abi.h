@@ -60,6 +60,8 @@ void AICORE_ABI(aicore_begin_steps)(const Site *site);
 bool AICORE_ABI(aicore_require_values)(const Site *site, const Tensor *tensor, int64_t count, const Domain *domain);
 /// The bytes of UB that the TPipe has given out.
 int64_t AICORE_ABI(aicore_buffered_bytes)(const Site *site);
+/// The rest of UB. Unlike aicore_spare_memory, it takes none and needs no TPipe.
+int64_t AICORE_ABI(aicore_unbuffered_bytes)(const Site *site);
 /// `message` has `{}` for each of the `count` arguments. Host code may call it too, for outcomes that do not stop.
 void AICORE_ABI(aicore_fail)(const Site *site, Fault fault, const char *message, const MessageArgument *arguments,
                              uint32_t count, const char *help, Outcome outcome = Outcome::Stop);

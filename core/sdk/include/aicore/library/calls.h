@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "aicore/sizes.h"
 #include "aicore/support.h"
 #include "aicore/vector_abi.h"
 
@@ -55,6 +56,10 @@ constexpr bool isBasicBlock(int64_t rows, int64_t columns, int64_t leastColumns 
 
 /// Enough temporary bytes for any function that works element by element.
 inline constexpr int64_t kLeastBufferBytes = 1024;
+/// What a helper asks for a buffer that the call will not use, since programs allocate whatever it says.
+inline constexpr int64_t kIdleBufferBytes = kBlockBytes;
+/// For a function that keeps `count` floats, and then sums them.
+constexpr int64_t leastTermBytes(int64_t count) { return alignUp(4 * count, kBlockBytes) + kLeastBufferBytes; }
 
 struct Formula;
 /// For a call that sets `isReuseSource`.
@@ -216,6 +221,8 @@ void normalise(const Site *site, const Norm &call);
 void normGradient(const Site *site, const Norm &call, const Tensor &gradient, const Tensor &normalised);
 inline constexpr int64_t kLeastBatchBytes = 1280;
 void normaliseBatch(const Site *site, const Norm &call);
+/// For three rows of 16 floats.
+inline constexpr int64_t kLeastStripBytes = 192;
 void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &ofBeta, const Tensor &normalised,
                         const Tensor &gradient, const Tensor *buffer, Rows rows);
 
@@ -236,8 +243,15 @@ void updateMoments(const Site *site, const Moments &call, const Tensor &src, int
 void joinMoments(const Site *site, const Moments &call, const Weights &weights, float ofMean, float ofVariance);
 
 enum class Reduction : uint8_t { Sum, Mean, Max, Min, Product, Any, All };
+struct ReducedShape {
+  Extent extent;
+  int64_t elementBytes;
+  /// It is computed in a type of twice the size.
+  bool widens = false;
+  bool multiplies = false, alongRows = true, isPadded = true, reusesSource = false;
+};
 /// The least and the most are the same.
-int64_t reductionBytes(int64_t columns, int64_t elementBytes, bool copiesRows);
+int64_t reductionBytes(const ReducedShape &shape);
 void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Tensor &src, const Tensor *buffer,
              Rows rows, Type accumulator);
 struct PatternReduction {
@@ -250,13 +264,13 @@ struct PatternReduction {
 void reduce(const Site *site, const PatternReduction &call);
 void sumOfXor(const Site *site, const Tensor &dst, const Tensor &src0, const Tensor &src1, const Tensor *buffer,
               int64_t count);
-inline constexpr int64_t kLeastCumulativeBytes = 2176;
+int64_t leastCumulativeBytes(int64_t elementBytes, bool alongRows);
 void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, const Tensor &src, const Tensor *buffer,
                    Extent extent, bool alongRows);
 
-/// What a sorted score takes, with its index.
-uint32_t recordBytes(uint32_t elementBytes);
-/// As recordBytes, in elements of `type`.
+/// What `count` sorted scores take with their indices, in whole groups.
+int64_t sortedBytes(int64_t count, int64_t elementBytes);
+/// What one takes, in elements of `type`.
 uint32_t recordElements(const Site *site, Type type);
 /// Ends the run if the chip's library cannot merge records of `type`.
 void requireMergeable(const Site *site, Type type, int64_t repeats);
@@ -297,6 +311,7 @@ struct BroadcastOptions {
 };
 /// Holds that form, and the function that makes its tiling, to their page.
 void checkTiledBroadcast(const Site *site, Type type, const BroadcastShapes &shapes, const BroadcastOptions &options);
+int64_t leastBroadcastBytes(const BroadcastShapes &shapes, int64_t elementBytes);
 /// `axis` is the one of two that is repeated, or -1 if the shapes alone say which are.
 void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer,
                const BroadcastShapes &shapes, int64_t axis);
@@ -305,6 +320,8 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
 void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Extent extent, int64_t left,
            int64_t right);
 
+/// For one repeat of a mask, and a block of its bits.
+inline constexpr int64_t kLeastChoiceBytes = kRepeatBytes + kBlockBytes;
 struct Choice {
   const Tensor &dst, &mask;
   const Tensor *buffer;

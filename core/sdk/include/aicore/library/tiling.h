@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "aicore/library/calls.h"
 #include "aicore/library/host_call.h"
@@ -15,7 +16,7 @@ namespace aicore::sdk::library {
 struct Sizes {
   int64_t least, most = 0;
 
-  uint32_t min() const { return static_cast<uint32_t>((least + 31) / 32 * 32); }
+  uint32_t min() const { return static_cast<uint32_t>(alignUp(least, kBlockBytes)); }
   uint32_t max() const { return std::max(min(), static_cast<uint32_t>(most)); }
   void into(uint32_t &maxValue, uint32_t &minValue) const { maxValue = max(), minValue = min(); }
 };
@@ -25,12 +26,24 @@ inline int64_t lastAxisOf(const ge::Shape &shape) { return std::max<int64_t>(sha
 
 /// A call uses no more of its buffer than the size of an operand, unless it needs more.
 inline Sizes laneSizes(const ge::Shape &shape, int64_t typeSize, int64_t least = kLeastBufferBytes) {
-  return {least, std::max((elementsOf(shape) * typeSize + 31) / 32 * 32, kLeastBufferBytes)};
+  return {least, std::max(alignUp(elementsOf(shape) * typeSize, kBlockBytes), kLeastBufferBytes)};
 }
 
 /// The largest is what the factors of such a function give.
-inline Sizes factorSizes(const ge::Shape &shape, int64_t typeSize) {
-  return {kLeastBufferBytes, elementsOf(shape) * typeSize + kLeastBufferBytes};
+inline Sizes factorSizes(const ge::Shape &shape, int64_t typeSize, int64_t least = kLeastBufferBytes) {
+  return {least, elementsOf(shape) * typeSize + kLeastBufferBytes};
+}
+
+/// For `copies` of an operand of halves, or of one block of it at least.
+inline Sizes widenedSizes(const ge::Shape &shape, int64_t copies) {
+  return {copies * kBlockBytes, copies * alignUp(2 * elementsOf(shape), kBlockBytes)};
+}
+
+inline Sizes broadcastSizes(const ge::Shape &src, const ge::Shape &dst, int64_t typeSize) {
+  std::vector<uint32_t> from, to;
+  for (size_t axis = 0; axis < dst.GetDimNum(); ++axis)
+    from.push_back(static_cast<uint32_t>(src.GetDim(axis))), to.push_back(static_cast<uint32_t>(dst.GetDim(axis)));
+  return laneSizes(dst, typeSize, leastBroadcastBytes({std::ssize(to), to.data(), from.data()}, typeSize));
 }
 
 /// The helpers of LayerNorm and its gradients take {B, S, stored H, original H}. This drops the last.
@@ -40,7 +53,7 @@ inline ge::Shape storedShapeOf(const ge::Shape &shape) {
 
 inline int64_t sortBytes(int64_t count, ge::DataType type, ge::DataType indexType) {
   const bool isDirect = (type == ge::DT_FLOAT16 || type == ge::DT_FLOAT) && ge::GetSizeByDataType(indexType) != 8;
-  return isDirect ? leastSelectionBytes(1, count + 31, false) : leastRankingBytes(1, count + 31, false);
+  return (isDirect ? leastSelectionBytes : leastRankingBytes)(1, alignUp(count, 32), false);
 }
 
 inline int64_t topBytes(int64_t rows, int64_t columns, AscendC::TopKMode mode, bool isHalfOrFloat) {
@@ -56,7 +69,7 @@ inline bool isSelectable(int32_t rows, int32_t columns, int32_t k, AscendC::TopK
 /// As laneSizes, for operands whose rows are padded to whole blocks.
 inline Sizes paddedSizes(const ge::Shape &shape, int64_t typeSize, int64_t least) {
   const int64_t last = lastAxisOf(shape);
-  return {least, std::max(elementsOf(shape) / last * ((last * typeSize + 31) / 32 * 32), kLeastBufferBytes)};
+  return {least, std::max(elementsOf(shape) / last * alignUp(last * typeSize, kBlockBytes), kLeastBufferBytes)};
 }
 
 inline Sizes rowSizes(RowFunction function, const ge::Shape &shape, int64_t typeSize) {
@@ -70,11 +83,6 @@ inline Sizes groupSizes(const ge::Shape &shape, int64_t typeSize, uint32_t group
                                               : leastRowBytes(RowFunction::Norm, parts * plane, typeSize, parts));
 }
 
-/// The type size that the softmax helpers are given may be that of the sums, so they allow for half data.
-inline Sizes softmaxSizes(RowFunction function, const ge::Shape &shape, int64_t typeSize) {
-  return paddedSizes(shape, typeSize, leastRowBytes(function, lastAxisOf(shape), 2));
-}
-
 /// A shape as rows, whose length is padded to whole blocks unless `typeSize` is 0.
 struct Matrix {
   uint32_t rows, columns;
@@ -82,7 +90,7 @@ struct Matrix {
   Matrix(const ge::Shape &shape, uint32_t typeSize) {
     const int64_t last = lastAxisOf(shape), unit = typeSize > 0 && typeSize <= 32 ? 32 / typeSize : 1;
     rows = static_cast<uint32_t>(elementsOf(shape) / last);
-    columns = static_cast<uint32_t>((last + unit - 1) / unit * unit);
+    columns = static_cast<uint32_t>(alignUp(last, unit));
   }
 };
 
@@ -136,11 +144,11 @@ using TensorDataType = ge::DataType;
 #define AICORE_SHAPE const TensorShape &shape
 #define AICORE_MAX_MIN uint32_t &maxValue, uint32_t &minValue
 #define AICORE_LANES AICORE_LIBRARY::laneSizes(shape, typeSize)
+#define AICORE_AT_LEAST(...) (AICORE_LIBRARY::Sizes{__VA_ARGS__})
 #define AICORE_BY_FACTORS AICORE_LIBRARY::factorSizes(shape, typeSize)
 #define AICORE_STORED(function)                                                                                        \
   AICORE_LIBRARY::rowSizes(AICORE_LIBRARY::RowFunction::function, AICORE_LIBRARY::storedShapeOf(shape), typeSize)
 #define AICORE_ROWS(function) AICORE_LIBRARY::rowSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
-#define AICORE_SOFTMAX(function) AICORE_LIBRARY::softmaxSizes(AICORE_LIBRARY::RowFunction::function, shape, typeSize)
 
 #define AICORE_SITE aicore::sdk::Caller at = {}
 /// `rules` are calls of HostCall's members.
@@ -179,11 +187,12 @@ using TensorDataType = ge::DataType;
     maxLiveNodeCount = (copies), extraBuffer = (extra) ? AICORE_LIBRARY::kLeastBufferBytes : 0;                        \
   }
 
-#define AICORE_BY_LANES(Name, typeSizes, reuseRule, ...)                                                               \
+#define AICORE_FROM_LEAST(least, Name, typeSizes, reuseRule, ...)                                                      \
   AICORE_SIZES(Name, AICORE_DATA(typeSizes).reuse(isReuseSource, typeSize, AICORE_LIBRARY::Reuse::reuseRule),          \
-               AICORE_BY_FACTORS, __VA_ARGS__ __VA_OPT__(, ) AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,      \
-               AICORE_MAX_MIN)                                                                                         \
+               AICORE_LIBRARY::factorSizes(shape, typeSize, least), __VA_ARGS__ __VA_OPT__(, ) AICORE_SHAPE,           \
+               uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN)                                                  \
   AICORE_TYPED_FACTOR(Name, typeSizes, true, 1 __VA_OPT__(, ) __VA_ARGS__)
+#define AICORE_BY_LANES(...) AICORE_FROM_LEAST(AICORE_LIBRARY::kLeastBufferBytes, __VA_ARGS__)
 
 AICORE_BY_LANES(Acos, kRealSizes, Reserved)
 AICORE_BY_LANES(Acosh, kRealSizes, Reserved)
@@ -193,11 +202,11 @@ AICORE_BY_LANES(Atan, kRealSizes, Reserved)
 AICORE_BY_LANES(Atanh, kRealSizes, Reserved)
 AICORE_BY_LANES(Axpy, kRealSizes, Reserved)
 AICORE_BY_LANES(Ceil, kRealSizes, Reserved)
-AICORE_BY_LANES(Clamp, sizesByChip(2 | 4, 1 | 2 | 4 | 8), Reserved)
+AICORE_FROM_LEAST(AICORE_LIBRARY::kIdleBufferBytes, Clamp, sizesByChip(2 | 4, 1 | 2 | 4 | 8), Reserved)
 AICORE_BY_LANES(Cos, kRealSizes, OfFloat)
 AICORE_BY_LANES(Cosh, kRealSizes, Free)
 AICORE_BY_LANES(Digamma, kRealSizes, Free)
-AICORE_BY_LANES(DropOut, kRealSizes, Reserved)
+AICORE_FROM_LEAST(AICORE_LIBRARY::kLeastChoiceBytes, DropOut, kRealSizes, Reserved)
 AICORE_BY_LANES(Erf, kRealSizes, Free)
 AICORE_BY_LANES(Erfc, kRealSizes, Reserved)
 AICORE_BY_LANES(Floor, kRealSizes, Reserved)
@@ -217,9 +226,9 @@ AICORE_BY_LANES(Trunc, kRealSizes, Reserved)
 AICORE_BY_LANES(Xor, kShortSize, Reserved)
 AICORE_BY_LANES(Cos, kRealSizes, OfFloat, const CosConfig &)
 AICORE_BY_LANES(Sin, kRealSizes, OfFloat, const SinConfig &)
-AICORE_BY_LANES(BitwiseAnd, kAnySizes, Reserved, AICORE_PLATFORM)
-AICORE_BY_LANES(BitwiseNot, kAnySizes, Reserved, AICORE_PLATFORM)
-AICORE_BY_LANES(BitwiseOr, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_FROM_LEAST(0, BitwiseAnd, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_FROM_LEAST(0, BitwiseNot, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_FROM_LEAST(0, BitwiseOr, kAnySizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(BitwiseXor, kAnySizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(Fma, kRealSizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(IsInf, kRealSizes, Reserved, AICORE_PLATFORM)
@@ -233,11 +242,13 @@ AICORE_BY_LANES(LogicalXor, kAnySizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(Rint, kRealSizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(Round, kRealSizes, Reserved, AICORE_PLATFORM)
 AICORE_BY_LANES(SinCos, kRealSizes, OfFloat, AICORE_PLATFORM)
-AICORE_BY_LANES(Where, kAnySizes, Reserved, AICORE_PLATFORM)
+AICORE_FROM_LEAST(AICORE_LIBRARY::kLeastChoiceBytes, Where, kAnySizes, Reserved, AICORE_PLATFORM)
 
+// Only Log2 of half needs any space, for its floats.
 #define AICORE_LOGARITHM(Name, copiesOfHalf)                                                                           \
-  AICORE_SIZES(Name, AICORE_REALS.AICORE_UNREUSED, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,  \
-               AICORE_MAX_MIN)                                                                                         \
+  AICORE_SIZES(Name, AICORE_REALS.AICORE_UNREUSED,                                                                     \
+               AICORE_LIBRARY::widenedSizes(shape, typeSize == 2 ? (copiesOfHalf) : 0), AICORE_SHAPE,                  \
+               uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN)                                                  \
   AICORE_TYPED_FACTOR(Name, kRealSizes, false, typeSize == 2 ? (copiesOfHalf) : 0)
 AICORE_LOGARITHM(Log, 0)
 AICORE_LOGARITHM(Log10, 0)
@@ -263,16 +274,19 @@ AICORE_SIZES(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, 
 AICORE_EACH_SIZE(Gelu, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize)
 inline void GetSiluTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_SITE) {
   AICORE_CHECK("GetSiluTmpSize", AICORE_REALS.AICORE_UNREUSED);
-  AICORE_LANES.into(maxValue, minValue);
+  maxValue = minValue = 0;
 }
 inline void GetSwishTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN, AICORE_SITE) {
   AICORE_CHECK("GetSwishTmpSize", AICORE_REALS.AICORE_UNREUSED);
-  AICORE_LANES.into(maxValue, minValue);
+  maxValue = minValue = 0;
 }
 
-AICORE_EACH_SIZE(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), AICORE_SHAPE, uint32_t typeSize, bool)
-AICORE_EACH_SIZE(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), AICORE_SHAPE, uint32_t typeSize, bool)
-AICORE_EACH_SIZE(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), AICORE_SHAPE, uint32_t typeSize, bool, bool)
+AICORE_EACH_SIZE(SoftMax, AICORE_REALS.AICORE_UNREUSED, AICORE_ROWS(Softmax), AICORE_SHAPE, uint32_t typeSize,
+                 bool isReuseSource)
+AICORE_EACH_SIZE(LogSoftMax, AICORE_REALS.AICORE_UNREUSED, AICORE_ROWS(LogSoftmax), AICORE_SHAPE, uint32_t typeSize,
+                 bool isReuseSource)
+AICORE_EACH_SIZE(SoftMaxFlash, AICORE_REALS.AICORE_UNREUSED, AICORE_ROWS(Flash), AICORE_SHAPE, uint32_t typeSize, bool,
+                 bool isReuseSource)
 #define AICORE_FLASH_V2                                                                                                \
   AICORE_REALS.typeSize(sumSize, typeSize | 4)                                                                         \
       .basicBlock(isBasicBlock, AICORE_LIBRARY::Matrix(shape, typeSize).rows,                                          \
@@ -282,7 +296,8 @@ AICORE_EACH_SIZE(SoftMaxFlashV2, AICORE_FLASH_V2, AICORE_ROWS(FlashV2), AICORE_S
 AICORE_SIZES(SoftMaxFlashV3, AICORE_DATA(kShortSize).typeSize(sumSize, 4).fixed("isBasicBlock", isBasicBlock, 0),
              AICORE_ROWS(FlashV3), AICORE_SHAPE, uint32_t typeSize, uint32_t sumSize, AICORE_MAX_MIN, bool,
              bool isBasicBlock = false)
-AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize, bool, bool)
+AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS.AICORE_UNREUSED, AICORE_ROWS(Gradient), AICORE_SHAPE, uint32_t typeSize,
+                 bool, bool isReuseSource)
 
 #define AICORE_SOFTMAX_TILER(Name, rules, sizes, sumSize, isCompact, ...)                                              \
   inline void Name##TilingFunc(AICORE_SHAPE, uint32_t typeSize, __VA_ARGS__, AICORE_SITE) {                            \
@@ -290,11 +305,11 @@ AICORE_EACH_SIZE(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), AICORE_SHAPE,
     const AICORE_LIBRARY::Matrix matrix(shape, typeSize);                                                              \
     tiling = {AICORE_LIBRARY::softmaxTiling(matrix.rows, matrix.columns, sumSize, workBytes, isCompact)};              \
   }
-AICORE_SOFTMAX_TILER(SoftMax, AICORE_REALS, AICORE_SOFTMAX(Softmax), typeSize, false, uint32_t workBytes,
+AICORE_SOFTMAX_TILER(SoftMax, AICORE_REALS, AICORE_ROWS(Softmax), typeSize, false, uint32_t workBytes,
                      SoftMaxTiling &tiling)
 AICORE_SOFTMAX_TILER(LogSoftMax, AICORE_REALS, AICORE_ROWS(LogSoftmax), typeSize, false, uint32_t workBytes,
                      LogSoftMaxTiling &tiling)
-AICORE_SOFTMAX_TILER(SoftMaxFlash, AICORE_REALS, AICORE_SOFTMAX(Flash), typeSize, false, uint32_t workBytes,
+AICORE_SOFTMAX_TILER(SoftMaxFlash, AICORE_REALS, AICORE_ROWS(Flash), typeSize, false, uint32_t workBytes,
                      SoftMaxTiling &tiling, bool = false)
 AICORE_SOFTMAX_TILER(SoftMaxFlashV2, AICORE_FLASH_V2, AICORE_ROWS(FlashV2), sumSize, isFlashOutputBrc, uint32_t sumSize,
                      uint32_t workBytes, SoftMaxTiling &tiling, bool, bool isBasicBlock = false,
@@ -326,7 +341,10 @@ AICORE_SOFTMAX_TILER(SoftMaxGrad, AICORE_REALS, AICORE_ROWS(Gradient), typeSize,
   }
 AICORE_LAYER_NORM(LayerNorm, AICORE_STORED(Norm), 1)
 AICORE_LAYER_NORM(LayerNormGrad, AICORE_STORED(NormGradient), 4)
-AICORE_LAYER_NORM(LayerNormGradBeta, AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize), 4)
+AICORE_LAYER_NORM(LayerNormGradBeta,
+                  AICORE_LIBRARY::laneSizes(AICORE_LIBRARY::storedShapeOf(shape), typeSize,
+                                            AICORE_LIBRARY::kLeastStripBytes),
+                  4)
 inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool, bool,
                                      LayerNormSeparateTiling &tiling, AICORE_SITE) {
   AICORE_CHECK("GetLayerNormNDTilingInfo", AICORE_REALS.rank(shape, 2))
@@ -346,15 +364,17 @@ inline bool IsBasicBlockInSoftMax(const SoftMaxTiling &tiling, uint32_t dataType
          tiling.tailM % 8 == 0;
 }
 
-AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 2).fixed("isOnlyOutput", isOnlyOutput, 0), AICORE_ROWS(Norm),
-             AICORE_SHAPE, uint32_t typeSize, bool, bool, bool isOnlyOutput, AICORE_MAX_MIN)
+AICORE_SIZES(LayerNorm, AICORE_REALS.rank(shape, 2).fixed("isOnlyOutput", isOnlyOutput, 0).AICORE_UNREUSED,
+             AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, bool, bool isOnlyOutput,
+             AICORE_MAX_MIN)
 AICORE_SIZES(Normalize,
              AICORE_REALS.rank(shape, 2)
                  .typeSize(weightSize, typeSize | 4)
                  .fixed("isComputeRstd", isComputeRstd, 1)
-                 .fixed("isOnlyOutput", isOnlyOutput, 0),
-             AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t weightSize, uint32_t typeSize, bool, bool isComputeRstd,
-             bool isOnlyOutput, AICORE_MAX_MIN)
+                 .fixed("isOnlyOutput", isOnlyOutput, 0)
+                 .AICORE_UNREUSED,
+             AICORE_ROWS(Norm), AICORE_SHAPE, uint32_t weightSize, uint32_t typeSize, bool isReuseSource,
+             bool isComputeRstd, bool isOnlyOutput, AICORE_MAX_MIN)
 AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock), RmsNorm, AICORE_ROWS(Norm),
                 AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN, bool isBasicBlock = false)
 AICORE_SIZES_IF(AICORE_LIBRARY::fitsNorm(shape, shape, typeSize, isBasicBlock) && shape.GetDimNum() == 3 &&
@@ -384,13 +404,16 @@ AICORE_SIZES(WelfordUpdate,
              AICORE_REALS.typeSize(meanSize, 4)
                  .rank(shape, 2)
                  .fixed("rnLength", shape.GetDim(0), 1)
-                 .multiple("abLength", shape.GetDim(1), typeSize == 2 ? 16 : 8),
-             AICORE_LIBRARY::laneSizes(shape, 4), AICORE_SHAPE, uint32_t typeSize, uint32_t meanSize, bool, bool,
-             AICORE_MAX_MIN)
-AICORE_SIZES(WelfordFinalize,
-             data(shape, typeSize, 4).rank(shape, 1).multiple("abLength", AICORE_LIBRARY::lastAxisOf(shape), 8),
-             (AICORE_LIBRARY::Sizes{4 * AICORE_LIBRARY::lastAxisOf(shape) + AICORE_LIBRARY::kLeastBufferBytes}),
-             AICORE_SHAPE, uint32_t typeSize, bool, AICORE_MAX_MIN)
+                 .multiple("abLength", shape.GetDim(1), typeSize == 2 ? 16 : 8)
+                 .reserved("isReuseSource",
+                           isReuseSource &&aicore::abi::aicore_chip_has(aicore::abi::Feature::ProposalLibrary)),
+             AICORE_LIBRARY::laneSizes(shape, 4), AICORE_SHAPE, uint32_t typeSize, uint32_t meanSize,
+             bool isReuseSource, bool, AICORE_MAX_MIN)
+AICORE_SIZES(
+    WelfordFinalize,
+    data(shape, typeSize, 4).rank(shape, 1).multiple("abLength", AICORE_LIBRARY::lastAxisOf(shape), 8).AICORE_UNREUSED,
+    AICORE_AT_LEAST(AICORE_LIBRARY::leastTermBytes(AICORE_LIBRARY::lastAxisOf(shape))), AICORE_SHAPE, uint32_t typeSize,
+    bool isReuseSource, AICORE_MAX_MIN)
 
 inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool isReuseSource,
                                       AICORE_MAX_MIN, bool isBasicBlock = false, AICORE_SITE) {
@@ -426,18 +449,23 @@ inline void GetGroupNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uin
 
 /// `other` is the type beside float that every chip takes. A function that takes more with registers takes unpadded
 /// rows too.
-#define AICORE_BY_PATTERN(Name, copiesRows, other, ...)                                                                \
+#define AICORE_BY_PATTERN(Name, multiplies, other, ...)                                                                \
   inline void GetReduce##Name##MaxMinTmpSize(AICORE_SHAPE, TensorDataType type, ReducePattern pattern, bool isPadded,  \
-                                             bool, AICORE_MAX_MIN, AICORE_SITE) {                                      \
+                                             bool isReuseSource, AICORE_MAX_MIN, AICORE_SITE) {                        \
     using enum ge::DataType;                                                                                           \
     AICORE_CHECK("GetReduce" #Name "MaxMinTmpSize", type(type, {DT_FLOAT, other}, {__VA_ARGS__}))                      \
         .reduces(shape, static_cast<int64_t>(pattern), isPadded,                                                       \
                  std::initializer_list<ge::DataType>{__VA_ARGS__}.size() != 0);                                        \
+    const AICORE_LIBRARY::Matrix matrix(shape, 0);                                                                     \
     const int64_t bytes = ge::GetSizeByDataType(type);                                                                 \
-    const bool widens = bytes == 1 || type == ge::DT_BF16;                                                             \
-    const int64_t least = AICORE_LIBRARY::reductionBytes(                                                              \
-        AICORE_LIBRARY::lastAxisOf(shape), widens ? 2 * bytes : bytes, widens || !isPadded || copiesRows);             \
-    AICORE_LIBRARY::Sizes{least + (isPadded ? 0 : AICORE_LIBRARY::kLeastBufferBytes)}.into(maxValue, minValue);        \
+    AICORE_LIBRARY::Sizes{AICORE_LIBRARY::reductionBytes({{matrix.rows, matrix.columns},                               \
+                                                          bytes,                                                       \
+                                                          bytes == 1 || type == DT_BF16,                               \
+                                                          multiplies,                                                  \
+                                                          pattern == ReducePattern::AR,                                \
+                                                          isPadded,                                                    \
+                                                          isReuseSource})}                                             \
+        .into(maxValue, minValue);                                                                                     \
   }
 AICORE_BY_PATTERN(Sum, false, DT_FLOAT, DT_INT32, DT_UINT32, DT_INT64, DT_UINT64)
 AICORE_BY_PATTERN(Mean, false, DT_FLOAT)
@@ -449,26 +477,25 @@ AICORE_BY_PATTERN(Any, false, DT_UINT8)
 AICORE_BY_PATTERN(All, false, DT_UINT8)
 AICORE_BY_PATTERN(Prod, true, DT_FLOAT)
 
-#define AICORE_AT_LEAST(bytes) (AICORE_LIBRARY::Sizes{bytes})
 AICORE_SIZES(Sum, typeSize(typeSize, AICORE_LIBRARY::kRealSizes).range("n", n, 1).AICORE_UNREUSED,
-             AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes(n, typeSize, false)), uint32_t n, uint32_t typeSize,
+             AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes({{1, n}, typeSize})), uint32_t n, uint32_t typeSize,
              bool isReuseSource, AICORE_MAX_MIN)
 AICORE_SIZES(
     Mean,
     typeSize(typeSize, AICORE_LIBRARY::kRealSizes).typeSize(accTypeSize, typeSize | 4).range("n", n, 1).AICORE_UNREUSED,
-    AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes(n, accTypeSize, accTypeSize != typeSize)), uint32_t n,
+    AICORE_AT_LEAST(AICORE_LIBRARY::reductionBytes({{1, n}, typeSize, accTypeSize != typeSize})), uint32_t n,
     uint32_t typeSize, uint32_t accTypeSize, bool isReuseSource, AICORE_MAX_MIN)
 AICORE_TYPED_FACTOR(Mean, kRealSizes, true, typeSize == 2 ? 2 : 1)
 AICORE_SIZES(ReduceXorSum, AICORE_DATA(kShortSize),
-             AICORE_AT_LEAST(4 * AICORE_LIBRARY::elementsOf(shape) + AICORE_LIBRARY::kLeastBufferBytes), AICORE_SHAPE,
+             AICORE_AT_LEAST(AICORE_LIBRARY::leastTermBytes(AICORE_LIBRARY::elementsOf(shape))), AICORE_SHAPE,
              uint32_t typeSize, bool, AICORE_MAX_MIN)
 AICORE_SIZES(CumSum, AICORE_REALS.rank(shape, 2),
-             AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastCumulativeBytes), AICORE_SHAPE,
-             uint32_t typeSize, bool, bool, AICORE_MAX_MIN)
+             AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::leastCumulativeBytes(typeSize, isLastAxis)),
+             AICORE_SHAPE, uint32_t typeSize, bool isLastAxis, bool, AICORE_MAX_MIN)
 
 inline uint32_t GetSortTmpSize(AICORE_PLATFORM, uint32_t elemCount, uint32_t dataTypeSize, AICORE_SITE) {
   AICORE_CHECK("GetSortTmpSize", typeSize(dataTypeSize, AICORE_LIBRARY::kRealSizes));
-  return (elemCount + 31) / 32 * 32 * AICORE_LIBRARY::recordBytes(dataTypeSize);
+  return static_cast<uint32_t>(AICORE_LIBRARY::sortedBytes(elemCount, dataTypeSize));
 }
 inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC &platform, uint32_t elemCount,
                                  uint32_t dataTypeSize, AICORE_SITE) {
@@ -476,9 +503,13 @@ inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC &platfo
   const bool hasProposals = aicore::abi::aicore_chip_has(aicore::abi::Feature::ProposalLibrary);
   return hasProposals ? GetSortTmpSize(platform, elemCount, dataTypeSize, at) : 0;
 }
-AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, 1, mode) && AICORE_LIBRARY::isRealSize(typeSize), TopK,
-                AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode, true)), AICORE_PLATFORM, int32_t inner,
-                int32_t outter, bool, bool, TopKMode mode, bool, uint32_t typeSize, AICORE_MAX_MIN)
+inline bool GetTopKMaxMinTmpSize(AICORE_PLATFORM, int32_t inner, int32_t outter, bool isReuseSource, bool,
+                                 TopKMode mode, bool, uint32_t typeSize, AICORE_MAX_MIN, AICORE_SITE) {
+  if (!aicore::abi::aicore_chip_has(aicore::abi::Feature::VectorFunctions))
+    AICORE_CHECK("GetTopKMaxMinTmpSize", AICORE_UNREUSED);
+  AICORE_AT_LEAST(AICORE_LIBRARY::topBytes(outter, inner, mode, true)).into(maxValue, minValue);
+  return AICORE_LIBRARY::isSelectable(outter, inner, 1, mode) && AICORE_LIBRARY::isRealSize(typeSize);
+}
 AICORE_SIZES_IF(AICORE_LIBRARY::isSelectable(outter, inner, k, mode) && config.algo == TopKAlgo::RADIX_SELECT &&
                     AICORE_LIBRARY::isSortable(type),
                 TopK,
@@ -501,13 +532,9 @@ inline bool TopKTilingFunc(AICORE_PLATFORM, int32_t inner, int32_t outter, int32
 
 inline void GetArangeMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
 inline void GetArithProgressionMaxMinTmpSize(AICORE_MAX_MIN) { maxValue = minValue = 0; }
-// Bytes are widened first.
 AICORE_SIZES(BroadCast, AICORE_DATA(sizesByChip(1 | 2 | 4, 1 | 2 | 4 | 8)).broadcasts(srcShape, shape).AICORE_UNREUSED,
-             AICORE_LIBRARY::laneSizes(shape, typeSize,
-                                       AICORE_LIBRARY::kLeastBufferBytes +
-                                           (typeSize == 1 ? 2 * AICORE_LIBRARY::elementsOf(srcShape) : 0)),
-             AICORE_PLATFORM, const TensorShape &srcShape, AICORE_SHAPE, uint32_t typeSize, bool isReuseSource,
-             AICORE_MAX_MIN)
+             AICORE_LIBRARY::broadcastSizes(srcShape, shape, typeSize), AICORE_PLATFORM, const TensorShape &srcShape,
+             AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_MAX_MIN)
 AICORE_SIZES(Pad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_SIZES(UnPad, AICORE_REALS.rank(shape, 2), AICORE_LANES, AICORE_PLATFORM, AICORE_SHAPE, uint32_t typeSize,
              AICORE_MAX_MIN)
@@ -538,16 +565,18 @@ inline void GetConfusionTransposeOnlyTilingInfo(AICORE_SHAPE, uint32_t stackBuff
   AICORE_CHECK("GetConfusionTransposeOnlyTilingInfo", transposes(shape, typeSize, 7).AICORE_STACK);
   tiling = AICORE_LIBRARY::transposeTiling(shape);
 }
-AICORE_EACH_SIZE(DropOut, AICORE_REALS.AICORE_UNREUSED, AICORE_BY_FACTORS, AICORE_SHAPE, uint32_t typeSize,
-                 bool isReuseSource)
+AICORE_EACH_SIZE(DropOut, AICORE_REALS.AICORE_UNREUSED,
+                 AICORE_LIBRARY::factorSizes(shape, typeSize, AICORE_LIBRARY::kLeastChoiceBytes), AICORE_SHAPE,
+                 uint32_t typeSize, bool isReuseSource)
 
 #define AICORE_SELECT_PARAMETERS                                                                                       \
   const TensorShape &src0, const TensorShape &src1, uint32_t typeSize, AICORE_SHAPE, uint32_t maskTypeSize, bool
+#define AICORE_CHOICES AICORE_LIBRARY::laneSizes(shape, typeSize, AICORE_LIBRARY::kLeastChoiceBytes)
 #define AICORE_SELECTS AICORE_REALS.selects(src0, src1, shape, maskTypeSize)
-AICORE_SIZES(Select, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(Select, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
-AICORE_SIZES(SelectWithBytesMask, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
-AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_SELECTS, AICORE_LANES, AICORE_SELECT_PARAMETERS)
+AICORE_SIZES(Select, AICORE_SELECTS, AICORE_CHOICES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(Select, AICORE_SELECTS, AICORE_CHOICES, AICORE_SELECT_PARAMETERS)
+AICORE_SIZES(SelectWithBytesMask, AICORE_SELECTS, AICORE_CHOICES, AICORE_SELECT_PARAMETERS, AICORE_MAX_MIN)
+AICORE_EACH_SIZE(SelectWithBytesMask, AICORE_SELECTS, AICORE_CHOICES, AICORE_SELECT_PARAMETERS)
 
 AICORE_SIZES(AscendQuant, AICORE_REALS, AICORE_LANES, AICORE_SHAPE, uint32_t typeSize, AICORE_MAX_MIN)
 AICORE_FACTOR(AscendQuant, )
@@ -583,7 +612,6 @@ inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, c
 #undef AICORE_MAX_MIN
 #undef AICORE_LANES
 #undef AICORE_ROWS
-#undef AICORE_SOFTMAX
 #undef AICORE_SIZES
 #undef AICORE_SIZES_IF
 #undef AICORE_BY_FACTORS
@@ -592,6 +620,7 @@ inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, c
 #undef AICORE_TRANSPOSE
 #undef AICORE_EACH_SIZE
 #undef AICORE_FACTOR
+#undef AICORE_FROM_LEAST
 #undef AICORE_BY_LANES
 #undef AICORE_TYPED_FACTOR
 #undef AICORE_SITE
@@ -601,6 +630,7 @@ inline bool GetTransDataMaxMinTmpSize(AICORE_PLATFORM, const TensorShape &src, c
 #undef AICORE_UNREUSED
 #undef AICORE_STACK
 #undef AICORE_SELECTS
+#undef AICORE_CHOICES
 #undef AICORE_GROUPS
 #undef AICORE_SOFTMAX_TILER
 #undef AICORE_FLASH_V2
