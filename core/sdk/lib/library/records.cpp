@@ -118,8 +118,8 @@ Tensor concat(const Site *site, const Tensor &dst, const Tensor &src, const Tens
     steps.adviseRange("repeatTime", repeats, 0, kMostRepeats);
     return src;
   }
+  Scratch(site, &buffer).open(sortedBytes(repeats * kProposalGroup, src.elementBytes));
   onProposals(steps, ProposalAction::Insert, buffer, src, repeats, kScoreField);
-  Scratch(site, &buffer, sortedBytes(repeats * kProposalGroup, src.elementBytes)).advise();
   return buffer;
 }
 
