@@ -36,6 +36,13 @@ void fillNanPayloads(Lanes &floats) {
   std::memcpy(floats[0], words.data(), kRegisterBytes);
 }
 
+template <typename Test> bool hasActiveLane(const Computation &c, const Lanes &lanes, Test test) {
+  for (int64_t lane = 0; lane < lanes.count; ++lane) {
+    if (c.mask[lane] && test(lanes.bits(lane))) return true;
+  }
+  return false;
+}
+
 } // namespace
 
 Lanes Computation::elementwise(std::string_view name, const Lanes &left, const Lanes &right) const {
@@ -43,8 +50,11 @@ Lanes Computation::elementwise(std::string_view name, const Lanes &left, const L
   // A mask register has no type.
   const Type type = left.type == Type::Other ? Type::UInt8 : left.type;
   const LaneFunction function(call, operation, type);
-  // The manual says that Mul on registers does not saturate.
-  if (request.op == RegisterOp::Mul)
+  // Only the page of Reg::Mul says that it does not saturate, and only that of asc_div warns of a zero divisor.
+  if (request.op == RegisterOp::Div && request.isOfCApi && !isFloatingPoint(type) &&
+      hasActiveLane(*this, right, [](uint64_t divisor) { return divisor == 0; }))
+    warnOfValues(say("{} divides an integer by zero", call.api()));
+  if (request.op == RegisterOp::Mul && !request.isOfCApi)
     return run(operation.kernels[static_cast<size_t>(type)], left, right, false, false);
   Lanes result = run(function.kernel, left, right, operation.mayFlushSubnormals && !request.modes.keepsSubnormals,
                      function.saturates);
@@ -89,12 +99,8 @@ void shift(Computation &c) {
     c.step.failType(
         say("of {} needs shifts that are signed integers of that width, not {}", nameOf(c.a.type), nameOf(c.b.type)));
   }
-  for (int64_t lane = 0; lane < c.b.count && !c.call.machine.skipsExecution; ++lane) {
-    if (!c.mask[lane] || c.b.bits(lane) >> (8 * c.b.width - 1) == 0) continue;
-    c.call.report(Severity::Warning, Code::ParameterRange,
-                  say("{} shifts by a negative amount, so its result is undefined", c.call.api()));
-    break;
-  }
+  if (hasActiveLane(c, c.b, [&](uint64_t places) { return places >> (8 * c.b.width - 1) != 0; }))
+    c.warnOfValues(say("{} shifts by a negative amount, so its result is undefined", c.call.api()));
   c.dst =
       c.elementwise(op == RegisterOp::ShiftLeft || op == RegisterOp::ShiftLefts ? "ShiftLeft" : "ShiftRight", c.a, c.b);
 }

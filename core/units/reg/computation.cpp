@@ -197,6 +197,10 @@ void carryMarks(const Row &row, const Computation &c, abi::RegisterTag governor,
 
 } // namespace
 
+void Computation::warnOfValues(const Text &message, const Text &help) const {
+  if (!call.machine.skipsExecution) call.report(Severity::Warning, Code::ParameterRange, message, help);
+}
+
 void Computation::requireDstType(Type type) const {
   if (dst.type != type)
     step.failType(say("of {} gives {}, but dst holds {}", nameOf(a.type), nameOf(type), nameOf(dst.type)));

@@ -25,6 +25,8 @@ struct Computation {
   /// Whether the core's saturation mode clamps results of this type. Only half has such a mode.
   bool saturates(Type type) const;
   void saturate(Lanes &results) const;
+  /// For a fault in the data, which a run that computes nothing cannot judge.
+  void warnOfValues(const Text &message, const Text &help = {}) const;
   void requireDstType(Type type) const;
   /// For the operations that the chip cannot do in place.
   void requireApart(const abi::RegisterOperand &first, const abi::RegisterOperand &second) const;

@@ -19,6 +19,7 @@ struct CastSource {
   TypeSet overflowing = none;
 };
 
+constexpr TypeSet kWhole = integers | s4;
 constexpr TypeSet kFromFloat = s16 | s32 | s64 | f16 | bf16 | Type::HiFloat8 | Type::Fp8E4M3 | Type::Fp8E5M2;
 constexpr CastSource kCasts[] = {
     {Type::Int4, s16 | f16 | bf16, none},
@@ -95,7 +96,7 @@ void checkTrait(const Computation &c, bool rounds, bool mayOverflow) {
   expect(!rounds || c.variant<RoundMode>() != RoundMode::CAST_NONE, "RoundMode", "CAST_RINT");
   // A pair with no choice may still name the mode that it has.
   if (mayOverflow) expect(modes.saturation != UNKNOWN, "SatMode", "NO_SAT / SAT");
-  else expect(modes.saturation != (isFloatingPoint(c.a.type) ? SAT : NO_SAT), "SatMode", "UNKNOWN");
+  else expect(modes.saturation != (kWhole.contains(c.a.type) ? NO_SAT : SAT), "SatMode", "UNKNOWN");
 }
 
 /// In the C API, what is out of range when rounded to nearest is infinite in every rounding mode.
@@ -168,11 +169,27 @@ void cast(Computation &c) {
   if (isFourBit(c.a.type) || isFourBit(c.dst.type)) (isFourBit(c.a.type) ? c.dst : c.a).joinPairs();
   const Pairing pairing(c);
   const Lanes picked = pairing.pick(c.a);
-  Lanes results = c.dst.type == Type::Fp8E8M0 ? exponentsOf(picked) : pairing.convert(conversion, picked);
-  if (ofCApi && mayOverflow && (f16 | bf16).contains(c.dst.type) && conversion.rounding != Rounding::NearestEven &&
-      !conversion.saturatesReals)
-    keepOverflows(pairing.convert({c.a.type, c.dst.type}, picked), results);
-  pairing.place(results, c.dst);
+  const auto convertInto = [&](Lanes &dst) {
+    Lanes results = dst.type == Type::Fp8E8M0 ? exponentsOf(picked) : pairing.convert(conversion, picked);
+    if (ofCApi && mayOverflow && (f16 | bf16).contains(dst.type) && conversion.rounding != Rounding::NearestEven &&
+        !conversion.saturatesReals)
+      keepOverflows(pairing.convert({c.a.type, dst.type}, picked), results);
+    pairing.place(results, dst);
+  };
+  convertInto(c.dst);
+
+  // The C API's pages ask for CTRL to be set, because a name's mode does not count before that.
+  const bool asksToSaturate = c.request.modes.saturation == abi::SatMode::SAT;
+  bool &saturates = kWhole.contains(c.dst.type) ? conversion.saturatesIntegers : conversion.saturatesReals;
+  const bool hasSetControl = c.call.core.block.control.bits != ControlState::kInitial;
+  if (!ofCApi || !mayOverflow || hasSetControl || saturates == asksToSaturate) return;
+  saturates = asksToSaturate;
+  Lanes asNamed = c.dst;
+  convertInto(asNamed);
+  if (asNamed.bytes != c.dst.bytes) {
+    c.warnOfValues(say("{} ignores the saturation mode in its name, which changes a result", c.call.api()),
+                   "Clear bit 60 with asc_set_ctrl first. Until then, only integers saturate.");
+  }
 }
 
 void truncate(Computation &c) {

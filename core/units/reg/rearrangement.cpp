@@ -106,7 +106,7 @@ void squeeze(Computation &c) {
 }
 
 void gather(Computation &c) {
-  if (c.a.width > 4 || c.b.type != integerOf(c.a.width, false))
+  if (c.a.width > 4 || c.b.count != c.a.count || c.b.type != integerOf(c.a.width, false))
     c.step.failType("between registers takes elements of up to 32 bits, and unsigned indices of the same width");
   for (int64_t lane = 0; lane < c.a.count; ++lane)
     c.dst.set(lane, c.a.bits(static_cast<int64_t>(c.b.bits(lane) % c.a.count)));

@@ -102,8 +102,14 @@ void histogram(Computation &c) {
   if (const bool accumulates = c.variant<bool>(); accumulates) {
     for (size_t value = 1; value < counts.size(); ++value) counts[value] += counts[value - 1];
   }
-  for (int64_t bin = 0; bin < c.dst.count; ++bin)
-    c.dst.set(bin, c.old.bits(bin) + counts[c.request.scalar * c.dst.count + bin]);
+  bool wraps = false;
+  for (int64_t bin = 0; bin < c.dst.count; ++bin) {
+    const uint64_t total = c.old.bits(bin) + counts[c.request.scalar * c.dst.count + bin];
+    c.dst.set(bin, total);
+    wraps |= total > UINT16_MAX;
+  }
+  // The poison of a register that was never written would wrap at the first count.
+  if (wraps && c.old.tags[0].name != 0) c.warnOfValues(say("a count of {} passes 65535, and wraps", c.call.api()));
 }
 
 void countEarlierLanes(Computation &c) {

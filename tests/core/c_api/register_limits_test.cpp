@@ -116,3 +116,70 @@ TEST_CASE("rounding to a whole number saturates 16-bit types in the core's satur
       },
       "950"));
 }
+
+TEST_CASE("a conversion warns if its name's saturation mode would give another result, until CTRL is set") {
+  const auto large = holding<float>({70000});
+  const auto convertWith = [&](const std::function<void(const vector_bool &)> &body, bool setsControl = false) {
+    return runKernel(
+        [&] {
+          asc_init();
+          const int64_t control = asc_get_ctrl();
+          if (setsControl) asc_set_ctrl(asc_clear_nthbit(control, 48));
+          __VEC_SCOPE__ { body(asc_create_mask_b32(PAT_ALL)); }
+          asc_set_ctrl(control);
+        },
+        "950");
+  };
+  vector_half real;
+  vector_int16_t whole;
+  vector_fp8_e5m2_t tiny;
+  const auto checkWarns = [](const Report &report) {
+    checkRaises(report, Code::ParameterRange, "ignores the saturation mode");
+    CHECK(report.status() == Status::Ok);
+  };
+  checkWarns(convertWith([&](const vector_bool &all) { asc_float2half_rn_sat(real, large, all); }));
+  CHECK(std::isinf(static_cast<float>(valuesOf(real)[0])));
+  checkWarns(convertWith([&](const vector_bool &all) { asc_float2e5m2_rn_sat(tiny, large, all); }));
+  checkWarns(convertWith([&](const vector_bool &all) { asc_float2int16_rn(whole, large, all); }));
+  CHECK(valuesOf(whole)[0] == 32767);
+  checkClean(convertWith([&](const vector_bool &all) {
+    asc_float2half_rn(real, large, all), asc_float2e5m2_rn(tiny, large, all), asc_float2int16_rn_sat(whole, large, all);
+    asc_float2half_rn_sat(real, holding<float>({65504}), all), asc_float2int16_rn(whole, holding<float>({-5}), all);
+    asc_float2int16_rn(whole, large, asc_create_mask_b32(PAT_ALLF));
+  }));
+  checkClean(convertWith([&](const vector_bool &all) { asc_float2half_rn(real, large, all); }, true));
+  CHECK(static_cast<float>(valuesOf(real)[0]) == 65504);
+}
+
+TEST_CASE("asc_div warns of an integer divisor of zero in a lane that is on") {
+  CHECK_WARNS(ParameterRange, "by zero", int16_t, asc_div(s.data, s.data, s.data, s.all));
+  checkClean(runRegisters(IN_SCENE(float, asc_div(s.data, s.data, s.data, s.all))));
+  checkClean(
+      runRegisters(IN_SCENE(int32_t, asc_div(s.data, s.data, holding<int32_t>({7}), asc_create_mask_b32(PAT_VL1)))));
+}
+
+TEST_CASE("a histogram warns when a count passes 65535") {
+  CHECK_WARNS(ParameterRange, "passes 65535", uint8_t, auto counts = holding<uint16_t>({65280});
+              asc_frequency_histogram_bin0(counts, s.data, s.all); CHECK(valuesOf(counts)[0] == 0));
+  checkClean(
+      runRegisters(IN_SCENE(uint8_t, auto counts = holding<uint16_t>({65279});
+                            asc_frequency_histogram_bin0(counts, s.data, s.all); CHECK(valuesOf(counts)[0] == 65535))));
+}
+
+TEST_CASE("asc_mul follows the core's saturation modes") {
+  checkClean(runKernel(
+      [] {
+        const int64_t control = asc_get_ctrl();
+        asc_set_ctrl(asc_clear_nthbit(control, 48) | int64_t{1} << 53);
+        __VEC_SCOPE__ {
+          vector_half real = holding<half>({half(300)});
+          vector_int16_t whole = holding<int16_t>({300});
+          const vector_bool all = asc_create_mask_b16(PAT_ALL);
+          asc_mul(real, real, real, all), asc_mul(whole, whole, whole, all);
+          CHECK(static_cast<float>(valuesOf(real)[0]) == 65504);
+          CHECK(valuesOf(whole)[0] == 32767);
+        }
+        asc_set_ctrl(control);
+      },
+      "950"));
+}

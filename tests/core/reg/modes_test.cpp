@@ -97,6 +97,14 @@ TEST_CASE("a trait is held to the row of its pair of types") {
       castWith<int32_t, float, Reg::CastTrait{RegLayout::UNKNOWN, SatMode::SAT, ZEROING, RoundMode::CAST_NONE}>(),
       Code::ParameterRange, "this RoundMode");
   checkClean(castWith<float, half, Reg::CastTrait{RegLayout::ONE, SatMode::NO_SAT, ZEROING, kRint}>());
+  checkClean(castWith<float, fp8_e5m2_t, Reg::CastTrait{RegLayout::ONE, SatMode::NO_SAT, ZEROING}>());
+  checkRaises(castWith<float, hifloat8_t, Reg::CastTrait{RegLayout::ONE, SatMode::SAT, ZEROING}>(),
+              Code::ParameterRange, "this SatMode");
+}
+
+TEST_CASE("Gather between registers needs an index for each lane") {
+  using Pair = Reg::RegTensor<complex32, Reg::RegTraitNumTwo>;
+  CHECK_FINDS(WrongType, "between registers", uint32_t, Pair pair; Reg::Gather(pair, pair, s.x));
 }
 
 TEST_CASE("the core's saturation mode reaches sums, extremes and Arange, but not a cast with no SatMode") {

@@ -78,6 +78,8 @@ TEST_CASE("Pack keeps low halves, UnPack extends by the type's sign, and Histogr
       for (int i = 0; i < 256; ++i) count += bytes.on(i) && bytes.x[i] >= lowest && bytes.x[i] <= highest;
       return count;
     };
+    for (int i = 0; i < 128; ++i) counts.old[i] /= 2, counts.x[i] /= 2;
+    counts.dst = holding<uint16_t>(counts.old), counts.a = holding<uint16_t>(counts.x);
     using Reg::HistogramsBinType, Reg::HistogramsType;
     Reg::Histograms<uint8_t, uint16_t, HistogramsBinType::BIN0, HistogramsType::FREQUENCY>(counts.dst, bytes.a,
                                                                                            bytes.mask);
