@@ -70,7 +70,7 @@ TEST_CASE("a conversion overflows as its own table says") {
       "950"));
 }
 
-TEST_CASE("just beyond the largest number, a result overflows unless its table says otherwise") {
+TEST_CASE("just beyond the largest number, a result overflows if its table says so") {
   checkClean(runKernel(
       [] {
         const float beyond = std::nextafter(65504.0F, INFINITY), beyondBrain = std::nextafter(0x1.fep127F, INFINITY);
@@ -98,6 +98,35 @@ TEST_CASE("just beyond the largest number, a result overflows unless its table s
         CHECK(__asc_cvt_float2_to_fp8x2({61439, 61440}, __ASC_NOSAT, __ASC_E5M2) == 0x7c7b);
       },
       "950"));
+}
+
+TEST_CASE("a function whose table has no row beyond the largest number rounds first") {
+  checkClean(runKernel(
+      [] {
+        const float beyondBrain = std::nextafter(0x1.fep127F, INFINITY);
+        const bfloat16x2_t largest{ASCRT_MAX_NORMAL_BF16, ASCRT_MAX_NORMAL_BF16}, ones{1, 1};
+        for (const float rounded : std::initializer_list<float>{
+                 __float2half_rn(65519), -__float2half_rn_sat(-65519), __float2half_rna_sat(65519),
+                 __float2half_rd(65535), __float2half_rd_sat(65535), -__float2half_ru(-65535),
+                 __float22half2_rd_sat({0, 65535}).y, __hfmax2_relu(half2{65504, 0}, half2{1, 1}, half2{15, 0}).x})
+          CHECK(rounded == 65504);
+        for (const float rounded : std::initializer_list<float>{
+                 __float2bfloat16_rn(beyondBrain), __float2bfloat16_rn_sat(beyondBrain),
+                 __float2bfloat16_rna_sat(beyondBrain), __hfmax2(largest, ones, bfloat16x2_t{0, 0x1p118F}).y,
+                 __hfmax2_relu(largest, ones, bfloat16x2_t{0x1p118F, 0}).x})
+          CHECK(rounded == 0x1.fep127F);
+        for (const float infinity :
+             std::initializer_list<float>{__float2half_rn(65520), __float2half_ru(65505), -__float2half_rd(-65505),
+                                          __hfmax2(half2{65504, 0}, half2{1, 1}, half2{1, 0}).x})
+          CHECK(infinity == INFINITY);
+      },
+      "950"));
+}
+
+TEST_CASE("a norm of fewer than one element is the size of the first, even of a subnormal") {
+  float tiny[]{-0x1p-127F};
+  CHECK(std::array{normf(0, tiny), normf(-3, tiny), rnormf(0, tiny)} == std::array{0x1p-127F, 0x1p-127F, 0x1p127F});
+  CHECK(std::isnan(normf(1, tiny)));
 }
 
 TEST_CASE("math on half saturates as its own table says") {

@@ -8,14 +8,20 @@ namespace aicore::sdk {
 
 template <typename T> constexpr float largestOf() { return kIsHalf<T> ? 65504 : 0x1.fep127F; }
 
-/// The tables have a float beyond the largest 16-bit number overflow, even if it would round to that number. These are
-/// the exceptions.
+/// Whether a conversion's table has a float beyond the largest number overflow, even if it would round to that number.
+template <typename To> bool overflowsUnrounded(abi::ThreadRounding rounding, bool saturates, bool isPaired) {
+  using enum abi::ThreadRounding;
+  if (!isPaired) return (rounding == rna && !saturates) || (rounding == rz && kIsHalf<To>);
+  return kIsHalf<To> ? rounding != rd || !saturates : rounding == rn || rounding == rna;
+}
+
+/// An operand that gives the result of the conversion's own table.
 template <typename To> float asInOwnTable(float x, abi::ThreadRounding rounding, bool saturates, bool isPaired) {
   using enum abi::ThreadRounding;
-  if (rounding == ro && !isPaired) return x == 0 ? 0 : x;
+  if (rounding == ro && !isPaired && x == 0) return 0;
   if (!(__builtin_fabsf(x) > largestOf<To>()) || __builtin_isinf(x)) return x;
-  if (std::is_same_v<To, BFloat16> && rounding != rn && rounding != rna) return x;
-  return rounding == ru && saturates != isPaired && x < 0 ? -largestOf<To>() : x * __builtin_inff();
+  if (rounding == ru && saturates != isPaired && x < 0) return -largestOf<To>();
+  return overflowsUnrounded<To>(rounding, saturates, isPaired) ? x * __builtin_inff() : x;
 }
 
 /// An integer is rounded to a half before it overflows. For the exceptions, this is an operand that gives their result.
@@ -112,7 +118,7 @@ namespace aicore::simt {
   AICORE_ROUNDINGS(AICORE_SATURATING, __float2##name, float, T)                                                        \
   AICORE_ROUNDINGS(AICORE_SATURATING, __float22##name##2, float2, sdk::Pair<T>)                                        \
   inline T __float2##name(float x) {                                                                                   \
-    return __builtin_fabsf(x) <= sdk::largestOf<T>() ? T(x) : __float2##name##_rn(x);                                  \
+    return __builtin_fabsf(x) <= sdk::largestOf<T>() ? T(x) : __float22##name##2_rn({x, x}).x;                         \
   }                                                                                                                    \
   inline float __##name##2float(T x) { return x; }                                                                     \
   inline float2 __##name##22float2(sdk::Pair<T> v) { return {v.x, v.y}; }                                              \

@@ -32,6 +32,14 @@ template <typename T> T reciprocalRoot(T x, bool isPaired) {
   return saturated<T>(simt::math::rsqrtf(x));
 }
 
+/// Some tables have a sum beyond the largest number overflow, even if it would round to that number.
+template <typename T> T multiplyAdd(T x, T y, T z, bool overflowsUnrounded) {
+  const uint16_t bits = abi::aicore_thread_multiply_add(typeOf<T>(), bitsOf16(x), bitsOf16(y), bitsOf16(z));
+  const bool overflows = overflowsUnrounded && (bits & ~FormatOf<T>::kSign) == FormatOf<T>::kInfinity - 1 &&
+                         __builtin_fabs(double{float{x}} * float{y} + float{z}) > largestOf<T>();
+  return saturated(fromBits16<T>(overflows ? bits + 1 : bits), kIsHalf<T>);
+}
+
 } // namespace aicore::sdk
 
 namespace aicore::simt {
@@ -116,21 +124,15 @@ AICORE_EXTREMES(__hmax, fmaxf, sdk::kOfHalfPair)
 AICORE_EXTREMES(__hmin, fminf, sdk::kNoForm)
 #undef AICORE_EXTREMES
 
-template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) {
-  const uint16_t bits = abi::aicore_thread_multiply_add(sdk::typeOf<T>(), bitsOf16(x), bitsOf16(y), bitsOf16(z));
-  // Its tables have a sum beyond the largest number overflow, even if it would round to that number.
-  const bool overflows = (bits & ~FormatOf<T>::kSign) == FormatOf<T>::kInfinity - 1 &&
-                         __builtin_fabs(double{float{x}} * float{y} + float{z}) > sdk::largestOf<T>();
-  return sdk::saturated(fromBits16<T>(overflows ? bits + 1 : bits), kIsHalf<T>);
-}
+template <sdk::Float16Type T> T __hfma(T x, sdk::Like<T> y, sdk::Like<T> z) { return sdk::multiplyAdd(x, y, z, true); }
 template <sdk::Float16Type T> T __hfma_relu(T x, sdk::Like<T> y, sdk::Like<T> z) {
   return __hmax_nan(__hfma(x, y, z), 0);
 }
 template <typename T> sdk::Pair<T> __hfmax2(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
-  return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
+  return {sdk::multiplyAdd(a.x, b.x, c.x, kIsHalf<T>), sdk::multiplyAdd(a.y, b.y, c.y, kIsHalf<T>)};
 }
 template <typename T> sdk::Pair<T> __hfmax2_relu(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
-  return {__hfma_relu(a.x, b.x, c.x), __hfma_relu(a.y, b.y, c.y)};
+  return {__hmax_nan(sdk::multiplyAdd(a.x, b.x, c.x, false), 0), __hmax_nan(sdk::multiplyAdd(a.y, b.y, c.y, false), 0)};
 }
 template <typename T> sdk::Pair<T> __hcmadd(sdk::Pair<T> a, sdk::Pair<T> b, sdk::Pair<T> c) {
   return {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};

@@ -82,9 +82,10 @@ namespace aicore::sdk {
 
 /// An infinite element decides it, even beside a NaN. Subnormals alone give NaN.
 AICORE_TRANSPARENT inline double norm(int count, const float *values) {
+  if (count < 1) return __builtin_fabsf(values[0]);
   double sum = 0;
   bool areAllSubnormal = true;
-  for (int i = 0; i < count || i == 0; ++i) {
+  for (int i = 0; i < count; ++i) {
     const double value = values[i];
     if (__builtin_isinf(value)) return __builtin_inf();
     sum += value * value;
