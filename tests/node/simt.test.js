@@ -186,3 +186,13 @@ for (const code of ['thread-race', 'divergent-barrier']) {
     assertPrints(await runSource(repaired, options), code === 'thread-race' ? `${(63 * 64) / 2} ` : '50 ');
   });
 }
+
+test('a pointer far past the end of its array is still one into GM', async () => {
+  const kernels = `
+__global__ void k(int *gm) {
+  int own[4], *far = gm + 4000000;
+  gm[0] = __isGlobal(far), gm[1] = __isLocal(far), gm[2] = __isLocal(own + 3), gm[3] = __isGlobal(own);
+  gm[4] = __cvta_generic_to_global(far) - __cvta_generic_to_global(gm);
+}`;
+  assertPrints(await runSource(program(kernels, 'k<<<1, 1, 0, nullptr>>>(gm)', 5), options), '1 0 1 0 16000000 ');
+});

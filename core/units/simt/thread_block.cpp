@@ -195,7 +195,10 @@ void ThreadBlock::runWarpCall(Machine &machine, uint32_t warpIndex) {
     warp.calling &= ~(1U << lane);
     wake(warpIndex * kWarpSize + lane);
   }
-  executeWarpCall(calls);
+  if (executeWarpCall(calls)) {
+    machine.diagnostics.add(unchecked("a shuffle reads a lane that is not active, so its result must not be used",
+                                      {machine.sites.at(last->site, {})}));
+  }
   machine.tellThreadObservers(
       [&](ThreadObserver &observer) { observer.onWarpCall(core_, warpIndex, waiting ^ warp.calling); });
 }

@@ -25,16 +25,19 @@ int64_t sourceLane(const abi::WarpCall &request, int64_t lane) {
   }
 }
 
-void shuffle(const WarpCalls &lanes) {
+bool shuffle(const WarpCalls &lanes) {
   std::array<uint64_t, kWarpSize> operands{};
   // An inactive lane gives an unspecified value, which should not pass for a plausible one.
   constexpr uint64_t kUnspecified = ~uint64_t{0};
   for (size_t lane = 0; lane < kWarpSize; ++lane) operands[lane] = lanes[lane] ? lanes[lane]->bits : kUnspecified;
+  bool readsInactive = false;
   for (int lane = 0; lane < kWarpSize; ++lane) {
     if (lanes[lane] == nullptr) continue;
     const int64_t source = sourceLane(*lanes[lane], lane);
     lanes[lane]->bits = source < kWarpSize ? operands[source] : kUnspecified;
+    readsInactive |= source >= kWarpSize || lanes[source] == nullptr;
   }
+  return readsInactive;
 }
 
 uint64_t vote(const WarpCalls &lanes, WarpOperation operation) {
@@ -78,7 +81,7 @@ void checkWarpCall(const Call &call, const abi::WarpCall &request) {
                   say("{} to {}", 0, request.width - 1)));
 }
 
-void executeWarpCall(const WarpCalls &lanes) {
+bool executeWarpCall(const WarpCalls &lanes) {
   const abi::WarpCall &first = **std::ranges::find_if(lanes, [](const abi::WarpCall *lane) { return lane; });
   uint64_t result = 0;
   switch (first.operation) {
@@ -88,11 +91,12 @@ void executeWarpCall(const WarpCalls &lanes) {
   case WarpOperation::Add: result = reduce(lanes, abi::AtomicOperation::Add, first.type); break;
   case WarpOperation::Max: result = reduce(lanes, abi::AtomicOperation::Max, first.type); break;
   case WarpOperation::Min: result = reduce(lanes, abi::AtomicOperation::Min, first.type); break;
-  default: shuffle(lanes); return;
+  default: return shuffle(lanes);
   }
   for (abi::WarpCall *lane : lanes) {
     if (lane != nullptr) lane->bits = result;
   }
+  return false;
 }
 
 } // namespace aicore

@@ -184,3 +184,32 @@ TEST_CASE("a thread tells the address spaces apart, and its cache hints change n
       &memory));
   CHECK(memory[1] == 8);
 }
+
+TEST_CASE("a block passes for a thread_group, which can wait and be cut") {
+  checkClean(runThreads(dim3(1), dim3(64), [](int32_t *gm) {
+    const cg::thread_group &group = cg::this_thread_block();
+    const int rank = static_cast<int>(threadIdx.x);
+    asc_stcg(gm + rank, rank);
+    group.sync();
+    CHECK(asc_ldcg(gm + 63 - rank) == 63 - rank);
+    static_assert(std::is_same_v<decltype(cg::tiled_partition(group, 8)), cg::thread_group>);
+    const cg::thread_group eight = cg::tiled_partition(group, 8), five = cg::tiled_partition(group, 5);
+    CHECK(numbers(std::array{group.size(), group.thread_rank(), eight.thread_rank(), five.meta_group_rank(),
+                             cg::tiled_partition(eight, 2).meta_group_rank()}) ==
+          numbers(std::array{64, rank, rank % 8, rank / 5, rank % 8 / 2}));
+    CHECK(five.shfl(rank, 3) == rank - rank % 5 + 3);
+  }));
+  checkRaises(runThreads(1, 64, [](int32_t *) { cg::thread_group(cg::this_thread_block()).any(1); }), Code::Assertion,
+              "at most 32 threads");
+}
+
+TEST_CASE("a shuffle from a lane that is not active gets a note") {
+  checkClean(runThreads(1, 8, [](int32_t *) { asc_shfl_up(1, 4), asc_shfl_down(1, 4, 8), asc_shfl_xor(1, 7); }));
+  const std::function<void(int32_t *)> shuffles[]{
+      [](int32_t *) { asc_shfl(1, 8); }, [](int32_t *) { asc_shfl_down(1, 1); }, [](int32_t *) { asc_shfl_xor(1, 8); }};
+  for (const auto &shuffle : shuffles) {
+    const Report report = runThreads(1, 8, shuffle);
+    checkRaises(report, Code::Unchecked, "not active");
+    CHECK(report.status() == Status::Ok);
+  }
+}

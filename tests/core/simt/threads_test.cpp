@@ -34,7 +34,7 @@ TEST_CASE("no thread passes a barrier before all have reached it") {
 }
 
 TEST_CASE("shuffles follow the manual for every width and selector") {
-  checkClean(runThreads(1, 32, [](int32_t *) {
+  const Report report = runThreads(1, 32, [](int32_t *) {
     const int lane = laneid();
     int wrong = 0;
     for (int width = 2; width <= 32; width += 2) {
@@ -50,7 +50,9 @@ TEST_CASE("shuffles follow the manual for every width and selector") {
       }
     }
     CHECK(wrong == 0);
-  }));
+  });
+  // A short last group lacks some of the lanes that asc_shfl names.
+  checkRaises(report, Code::Unchecked, "not active");
   checkRaises(runThreads(1, 32, [](int32_t *) { asc_shfl(1, 0, 33); }), Code::ParameterRange,
               "width of asc_shfl is 33");
   const Report beyond = runThreads(1, 32, [](int32_t *) { CHECK(asc_shfl_xor(laneid(), 16, 16) == laneid() % 16); });

@@ -51,12 +51,12 @@ public:
       : lanes_(lanes), metaRank_(metaRank), metaSize_(metaSize) {}
 
   /// A block or a wide tile, as the parent of small tiles.
-  template <typename Parent> static coalesced_group aicoreOfWarps(const Parent &warps, aicore::sdk::WarpSlot *seams) {
+  template <typename Parent> static coalesced_group aicoreOfWarps(const Parent &warps) {
     constexpr unsigned kWarpSize = aicore::abi::kWarpSize;
     const auto below = static_cast<unsigned>(warps.thread_rank() / kWarpSize * kWarpSize);
     const unsigned rest = static_cast<unsigned>(warps.size()) - below, here = min(kWarpSize, rest);
     coalesced_group group(~0U >> (kWarpSize - here));
-    group.below_ = below, group.above_ = rest - here, group.seams_ = seams;
+    group.below_ = below, group.above_ = rest - here;
     return group;
   }
 
@@ -67,12 +67,14 @@ public:
   unsigned long long meta_group_size() const { return metaSize_; }
 
   void sync(Caller at = {}) const {
+    if (isWide()) return asc_syncthreads(at);
     if ((lanes_ & ~asc_activemask(at)) != 0) aicore::sdk::failUnmetSync(at);
     if (seams_ != nullptr) fromOtherWarp(0, at);
   }
   int any(int predicate, Caller at = {}) const { return ballot(predicate, at) != 0; }
   int all(int predicate, Caller at = {}) const { return ballot(predicate == 0, at) == 0; }
   unsigned ballot(int predicate, Caller at = {}) const {
+    requireSmall("ballot", at);
     const uint32_t byLane = asc_ballot(predicate, at);
     unsigned byRank = 0;
     for (unsigned rank = below_; rank < endOfWarp(); ++rank) byRank |= (byLane >> laneOf(rank) & 1) << rank;
@@ -80,6 +82,7 @@ public:
   }
 
   template <aicore::sdk::Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
+    requireSmall("shfl", at);
     const auto source = static_cast<unsigned>(static_cast<unsigned>(rank) % size());
     if (seams_ == nullptr) return asc_shfl(value, laneOf(source), aicore::abi::kWarpSize, at);
     return aicore::sdk::fromWord<T>(shuffleAcrossWarps(aicore::sdk::toWord(value), source, at));
@@ -109,6 +112,11 @@ private:
 
   unsigned endOfWarp() const { return below_ + __popc(lanes_); }
   bool isSplit() const { return below_ + above_ != 0; }
+  /// What aicoreOfWarps makes of more than one warp.
+  bool isWide() const { return isSplit() && seams_ == nullptr; }
+  void requireSmall(const char *api, Caller at) const {
+    if (isWide()) aicore::abi::aicore_abort(at(api), "the group must have at most 32 threads");
+  }
 
   /// For a rank in this warp.
   int laneOf(unsigned rank) const {
@@ -136,7 +144,12 @@ private:
   }
 };
 
-using thread_group = coalesced_group;
+/// A block, or some lanes.
+class thread_group : public coalesced_group {
+public:
+  thread_group(const coalesced_group &lanes) : coalesced_group(lanes) {}
+  thread_group(const thread_block &block) : coalesced_group(aicoreOfWarps(block)) {}
+};
 
 template <unsigned Size, typename Parent = void> class thread_block_tile : public coalesced_group {
 public:
@@ -197,21 +210,25 @@ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned s
   if (size > aicore::abi::kWarpSize)
     aicore::abi::aicore_abort(at("tiled_partition"), "only the template makes a tile of more than 32 threads");
   if (size == 0) aicore::abi::aicore_abort(at("tiled_partition"), "a tile must have at least one thread");
+  const bool crossesWarps = parent.isWide() && !std::has_single_bit(size);
   const auto tile = static_cast<unsigned>(parent.thread_rank() / size), threads = static_cast<unsigned>(parent.size());
   const unsigned first = tile * size, end = min(threads, first + size);
   const unsigned firstHere = max(first, parent.below_), endHere = min(end, parent.endOfWarp());
   coalesced_group part(0, tile, (threads + size - 1) / size);
   for (unsigned rank = firstHere; rank < endHere; ++rank) part.lanes_ |= 1U << parent.laneOf(rank);
-  part.below_ = firstHere - first, part.above_ = end - endHere, part.seams_ = parent.seams_;
+  part.below_ = firstHere - first, part.above_ = end - endHere;
+  part.seams_ = crossesWarps ? aicore::sdk::openSeams(at) : parent.seams_;
   return part;
+}
+
+inline thread_group tiled_partition(const thread_group &parent, unsigned size, aicore::sdk::Caller at = {}) {
+  return tiled_partition(static_cast<const coalesced_group &>(parent), size, at);
 }
 
 template <typename Parent>
   requires requires(Parent parent) { parent.aicoreSlots; }
-coalesced_group tiled_partition(const Parent &parent, unsigned size, aicore::sdk::Caller at = {}) {
-  const bool crossesWarps = !std::has_single_bit(size) && parent.size() > aicore::abi::kWarpSize;
-  return tiled_partition(coalesced_group::aicoreOfWarps(parent, crossesWarps ? aicore::sdk::openSeams(at) : nullptr),
-                         size, at);
+thread_group tiled_partition(const Parent &parent, unsigned size, aicore::sdk::Caller at = {}) {
+  return tiled_partition(coalesced_group::aicoreOfWarps(parent), size, at);
 }
 
 template <unsigned Size, typename Parent>

@@ -9,12 +9,24 @@ namespace aicore::sdk {
 /// The chip sorts a pointer by its bits alone. Where the windows of UB and of the stack start:
 inline constexpr size_t kUbWindow = 0x80000, kStackWindow = 0x100000;
 
+/// Whether an address that the model does not know is one of GM, such as that of an element far past an array's end.
+inline bool isAboveStacks(uintptr_t bits) {
+#if defined(AICORE_PROGRAM)
+  // The heap lies above the stacks, and a thread's variables lie near this one.
+  constexpr uintptr_t kReach = 1 << 20;
+  const char here = 0;
+  return bits > reinterpret_cast<uintptr_t>(&here) + kReach;
+#else
+  return bits == UINTPTR_MAX;
+#endif
+}
+
 /// A pointer into the model's GM or UB is sorted as such, and any other as on the chip.
 inline bool isInWindow(abi::AddressSpace space, const void *pointer, const abi::Site *site) {
   using enum abi::AddressSpace;
   if (const abi::AddressSpace real = abi::aicore_address_space(site, pointer); real != Other) return real == space;
   const auto bits = reinterpret_cast<uintptr_t>(pointer);
-  return bits >= kUbWindow && space == (bits < kStackWindow ? Ub : bits == UINTPTR_MAX ? Global : Other);
+  return bits >= kUbWindow && space == (bits < kStackWindow ? Ub : isAboveStacks(bits) ? Global : Other);
 }
 
 inline size_t addressIn(abi::AddressSpace space, const void *pointer, const abi::Site *site) {
