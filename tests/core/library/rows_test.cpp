@@ -403,6 +403,49 @@ TEST_CASE("SoftmaxFlashV3 recovers the softmax of rows from which a share of eac
   });
 }
 
+TEST_CASE("SoftmaxFlashV3 shares the elements beyond the first 512 among its means, eight to each") {
+  onBothChips([](Bench &bench) {
+    constexpr Grid kGrid{8, 2048, 2048};
+    Numbers x = tabulated(kGrid.size(), [](int64_t i) { return 20.0 * i / 16383; }), means(64);
+    const auto rows = bench.holding<half>(x);
+    for (int64_t i = 0; i < kGrid.size(); ++i)
+      means[i / 2048 * 8 + (i % 2048 < 512 ? i % 512 / 64 : i % 64 / 8)] += x[i] / 256;
+    const Numbers shifted = kGrid.each([&](int64_t, int64_t i) { return x[i] + 15 * means[i / 256]; });
+    const auto mean = bench.empty<float>(64), sum = bench.empty<float>(64), max = bench.empty<float>(64);
+    SoftmaxFlashV3<half, float>(rows, mean, sum, max, rows, bench.empty<half>(128), mean, sum, max, {},
+                                {8, 2048, 8, 2048, 1, 8, 0.9375F});
+    checkHolds(rows, kGrid.exponentials(shifted, kGrid.maxima(shifted)), 0.75);
+    checkHolds(rows, {0.0049}, 1);
+  });
+}
+
+TEST_CASE_TEMPLATE("DeepNorm may replace its residual", T, half, float) {
+  onBothChips([](Bench &bench) {
+    constexpr Grid kGrid{3, 32, 32};
+    Numbers x = kGrid.random(bench, -2, 2), residual = kGrid.random(bench, -2, 2);
+    const auto src = bench.holding<T>(x), dst = bench.holding<T>(residual);
+    const Numbers sums = kGrid.each([&](int64_t, int64_t i) { return 2 * x[i] + residual[i]; }),
+                  means = kGrid.means(sums);
+    const Numbers gaps = kGrid.each([&](int64_t row, int64_t i) { return sums[i] - means[row]; });
+    const Numbers variances = kGrid.means(mapped(gaps, [](double gap) { return gap * gap; }));
+    DeepNorm(dst, bench.empty<T>(3), bench.empty<T>(3), src, dst, bench.holding<T>(Numbers(32, 0)),
+             bench.holding<T>(Numbers(32, 1)), T(2), T(0), DeepNormTiling{1, 3, 32, 32});
+    checkHolds(dst, kGrid.each([&](int64_t row, int64_t i) { return gaps[i] / std::sqrt(variances[row]); }), kSteps<T>,
+               1);
+  });
+}
+
+TEST_CASE("a shape that is a basic block stays one in any space that the helper allows") {
+  for (const uint32_t size : {2, 4}) {
+    const ge::Shape shape = shapeOf({16, 256 / size});
+    for (const uint32_t bytes : {GetSoftMaxMinTmpSize(shape, size, false), GetSoftMaxMaxTmpSize(shape, size, false)}) {
+      SoftMaxTiling tiling;
+      SoftMaxTilingFunc(shape, size, bytes, tiling);
+      CHECK(IsBasicBlockInSoftMax(tiling, size));
+    }
+  }
+}
+
 TEST_CASE("the softmax tiling covers every row, in splits that fit its space") {
   SoftMaxTiling tiling;
   SoftMaxFlashV2TilingFunc(shapeOf({4, 25, 128}), 2, 4, 12000, tiling, true);

@@ -35,6 +35,14 @@ public:
     for (T &value : contents(tensor)) value = T(value > T(0.25) ? 1 : 0);
     return tensor;
   }
+  /// One value for each row, which fills a block.
+  template <typename T> LocalTensor<T> blocks() {
+    constexpr size_t kWidth = kBlockBytes / sizeof(T);
+    const auto tensor = in<T>(m * kWidth);
+    const auto values = contents(tensor);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = values[i - i % kWidth];
+    return tensor;
+  }
   template <typename T> LocalTensor<T> out(int64_t size) {
     return results_.emplace_back(zeros(size * sizeof(T))).template ReinterpretCast<T>();
   }
@@ -227,7 +235,7 @@ TEST_CASE("the sizes of the functions that work element by element") {
 }
 
 #define EACH_SIZE(Name, ...) t.most = Get##Name##MaxTmpSize(__VA_ARGS__), t.least = Get##Name##MinTmpSize(__VA_ARGS__)
-#define BLOCKS_IN(Type) t.in<Type>(t.m * kBlockBytes / sizeof(Type))
+#define BLOCKS_IN(Type) t.blocks<Type>()
 #define BLOCKS_OUT(Type) t.out<Type>(t.m * kBlockBytes / sizeof(Type))
 
 TEST_CASE("the sizes of the softmax family") {

@@ -49,6 +49,7 @@ TEST_CASE("Transpose swaps, splits and joins heads") {
   const auto joined = AT(inNz(b, rows, heads * columns, s, n * columns + d));
   check<half>("910b", 2, {1, heads, rows, columns}, 4, ofHeads, AT(inNz(b * rows + s, heads, columns, n, d)));
   heads = 3, rows = 32;
+  check<half>("950", 2, {2, heads, rows, columns}, 4, ofHeads, AT(inNz(b * rows + s, heads, columns, n, d)));
   check<half>("310p", 1, {2, heads, rows, columns}, 4, ofHeads, AT(((b * rows + s) * heads + n) * columns + d));
   columns = 20;
   const Extents shape{2, heads, rows, columns};

@@ -103,7 +103,7 @@ void sumWeightGradients(const Site *site, const Tensor &ofGamma, const Tensor &o
                      {"inputDy", &gradient},
                      temporary(buffer)});
   steps.requireRows(rows, gradient.type);
-  steps.adviseNd(&gradient);
+  steps.adviseNd(&gradient), steps.adviseNd(&normalised);
   steps.adviseZeroPadding(gradient, rows);
   const int64_t all = rows.count * rows.columns;
   Scratch scratch(site, buffer, kLeastStripBytes);

@@ -139,8 +139,9 @@ Value logGamma(Value x, Value, Value) {
   Value product = a;
   for (int i = 1; i < 4; ++i) product = product * (a + i);
   sum = sum - (ln(product) & isSmall);
-  const Value ofSine = ln(abs(smallSine((a - nearest(a)) * pi)));
-  const Value reflected = 1.1447298858494 - (ofSine + ln(a)) - sum;
+  // All beyond these bounds are poles, where the infinity of the sine must not meet another.
+  const Value bounded = min(a, 0x1p25), ofSine = ln(abs(smallSine((bounded - nearest(bounded)) * pi)));
+  const Value reflected = 1.1447298858494 - (ofSine + ln(bounded)) - min(sum, kLargest);
   return where(below(x, 0), reflected, sum);
 }
 
@@ -152,7 +153,8 @@ Value digamma(Value x, Value, Value) {
   for (int i = 3; i >= 0; --i) sum = sum - 1 / (i > 0 ? a + i : a);
   const Value r = x - nearest(x), ofCosine = smallSine((0.5 - abs(r)) * pi);
   const Value cotangent = ofCosine / smallSine(r * pi);
-  return sum - ((cotangent * pi) & isNegative);
+  // The two sides of a negative pole differ in sign, so the last product makes it a NaN.
+  return sum - ((cotangent * pi + cotangent * 0) & isNegative);
 }
 
 /// By squaring. A negative exponent gives the quotient's whole part, and 0 for a base of 0.
@@ -399,6 +401,7 @@ const Formula kLogicalNot = logical(AICORE_FORMULA(1 - truthOf(x)));
 const Formula kIsFinite{.types = only950(kAllReals),
                         .body = AICORE_FORMULA(flagOf(below(magnitudeBits(x), kInfinityBits)).to(Type::Float)),
                         .result = Result::SameOrTruth,
+                        .hasSizeHelper = false,
                         .leastBufferBytes = 0};
 const Formula kIsNan{.types = only950(kReals),
                      .body = AICORE_FORMULA(flagOf(below(kInfinityBits, magnitudeBits(x))).to(Type::Float)),

@@ -60,8 +60,10 @@ void checkNorm(const Steps &steps, const Norm &call) {
   if (isTight(call)) checkTight(steps, call);
   else steps.requireRows(call.rows, call.src->type);
   const int64_t rows = call.rows.count, all = rows * call.rows.columns, width = weightCount(call);
-  if (call.mostRows != 0) steps.adviseRange("aLength", rows, 1, call.mostRows);
-  steps.adviseNd(call.src);
+  if (call.tiled.rows != 0) steps.adviseRange("aLength", rows, 1, call.tiled.rows);
+  if (call.tiled.columns != 0)
+    steps.adviseRange("tiling.rLength", call.tiled.columns, call.rows.used, call.rows.columns);
+  steps.adviseNd(call.src), steps.adviseNd(call.residual);
   // The pages of the forms that take parameters, and of RmsNorm, allow any padding.
   if (call.mean != nullptr && !call.takesBFloat16) steps.adviseZeroPadding(*call.src, call.rows);
   if (call.residual != nullptr) steps.adviseZeroPadding(*call.residual, call.rows);
@@ -153,8 +155,9 @@ void normalise(const Site *site, const Norm &call) {
     const View y = tile.workspace(*call.dst, 1);
     View x = tile.asFloat(tile.of(*call.src), y);
     if (call.residual != nullptr) {
-      tile.onRows("Muls", y, x, constant(call.alpha));
-      tile.onRows("Add", y, y, tile.asFloat(tile.of(*call.residual), spare));
+      // The destination may be the residual.
+      tile.onRows("Muls", spare, x, constant(call.alpha));
+      tile.onRows("Add", y, spare, tile.asFloat(tile.of(*call.residual), y));
       x = y;
     }
     if (call.inMean != nullptr) tile.load(statistic, *call.inMean, true);

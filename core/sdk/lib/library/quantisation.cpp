@@ -60,7 +60,10 @@ void quantise(const Site *site, const Tensor &dst, std::initializer_list<Argumen
   }
   if (scale.tensor != nullptr) {
     steps.requireRange("scaleCount", width, 1, std::min(Count().of(*scale.tensor), Count().of(dst)));
-    if (offset.tensor != nullptr) steps.requireRange("offsetCount", counts.offsets.of(*offset.tensor), width, width);
+    if (offset.tensor != nullptr) {
+      steps.requireRange("offsetCount", counts.offsets.of(*offset.tensor), width, width);
+      steps.adviseRange("offsetCount", width, 0, Count().of(*offset.tensor));
+    }
     abi::aicore_require_values(site, scale.tensor, width, &kOfScales);
     steps.requireMultiple("scaleCount", width, 32);
   }
@@ -90,6 +93,7 @@ void dequantise(const Site *site, const Tensor &dst, const Tensor &src, const Ar
   const abi::TypesByChip scales =
       onBoth(dst.type == Type::Half ? setOf(Type::UInt64) : setOf(Type::Float, Type::BFloat16));
   abi::aicore_require_type(site, scale.type, &scales);
+  steps.adviseMatrix(src);
   steps.requireRows({extent.rows, extent.columns, used}, src.type);
   if (scale.tensor != nullptr) steps.requireRange("calCount", used, 1, Count().of(*scale.tensor));
   if (foldsOneRow && extent.rows == 1 && used % perBlock(dst.type) == 0 && extent.columns % used == 0)

@@ -257,7 +257,7 @@ void sumRows(const Site *site, Reduction reduction, const Tensor &dst, const Ten
              Rows rows, Type accumulator) {
   const Steps steps(site, src.type, onBoth(kReals), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   steps.requireType(accumulator, setOf(src.type, Type::Float));
-  steps.adviseNd(&src);
+  steps.adviseNd(&src), steps.adviseMatrix(src);
   steps.requireRows(rows, src.type);
   const int64_t padded = alignUp(rows.used, perBlock(src.type));
   steps.adviseRange("inner", rows.columns, padded, padded);
@@ -300,6 +300,7 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
                    Extent extent, bool alongRows) {
   const Steps steps(site, src.type, onBoth(kReals),
                     {{"dst", &dst}, {"lastRowTensor", totals}, {"src", &src}, temporary(buffer)});
+  steps.adviseMatrix(src);
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
   steps.adviseRange("the size of dst", Count().of(dst), extent.rows * extent.columns);
   steps.adviseRange("the size of src", Count().of(src), extent.rows * extent.columns);

@@ -82,6 +82,13 @@ void Steps::adviseNd(const Tensor *tensor) const {
                 {site->api}, "", abi::Outcome::Warning);
 }
 
+void Steps::adviseMatrix(const Tensor &tensor) const {
+  if (tensor.shape == 0) return;
+  abi::Shape shape;
+  abi::aicore_shape_load(site, tensor.shape, &shape);
+  adviseRange("the rank of the source's ShapeInfo", shape.shapeDim, 0, 2);
+}
+
 void Steps::adviseZeroPadding(const Tensor &matrix, Rows rows) const {
   if (rows.used == rows.columns) return;
   const abi::Domain zero{0, 0, 0, rows.columns, rows.columns - rows.used, "the padding"};

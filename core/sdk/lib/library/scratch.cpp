@@ -27,6 +27,7 @@ int64_t Scratch::claim(int64_t needed) {
   if (!isOpen_ && buffer_ == nullptr) {
     rest_.position = abi::Position::VECCALC;
     abi::aicore_spare_memory(site_, &rest_);
+    if (mayUseReserved_) rest_.bytes = std::max(rest_.bytes, kLeastBufferBytes);
   }
   isOpen_ = true;
   const int64_t had = rest_.bytes;

@@ -1,4 +1,6 @@
 // The functions that fill, repeat, pad and filter.
+#include <bit>
+
 #include "expression.h"
 
 namespace aicore::sdk::library {
@@ -174,6 +176,8 @@ void selectByElements(const Steps &steps, const Choice &call, View whereSet, Vie
   }
 }
 
+double halfOf(int64_t bits) { return static_cast<float>(std::bit_cast<Half>(static_cast<uint16_t>(bits))); }
+
 View viewOf(const Argument &argument, const Tensor &dst, int64_t stride) {
   if (argument.tensor != nullptr) return {as(*argument.tensor, dst.type), stride};
   return View::scalar(dst.type, argument.real, argument.integer);
@@ -201,9 +205,15 @@ void arange(const Site *site, const Tensor &dst, int64_t firstBits, int64_t step
     abi::failWith(site, abi::Fault::ParameterRange, "diffValue of {} must not be negative", {site->api}, "",
                   abi::Outcome::Warning);
   if (stepBits == View::scalar(dst.type, 1, 1).bits) return steps.countFrom(dst, firstBits, count);
-  steps.countFrom(dst, 0, count);
-  steps.apply("Muls", {1, count}, dst, dst, View::ofBits(stepBits));
-  steps.apply("Adds", {1, count}, dst, dst, View::ofBits(firstBits));
+  // Half counts exactly only to 2,048, so each repeat is the first one, moved to its own start.
+  const int64_t run = dst.type == Type::Half ? std::min(count, kRepeatBytes / dst.elementBytes) : count;
+  steps.countFrom(dst, 0, run);
+  steps.apply("Muls", {1, run}, dst, dst, View::ofBits(stepBits));
+  for (int64_t done = run; done < count; done += run) {
+    const double start = halfOf(firstBits) + halfOf(stepBits) * static_cast<double>(done);
+    steps.apply("Adds", {1, std::min(run, count - done)}, after(dst, done), dst, View::scalar(dst.type, start));
+  }
+  steps.apply("Adds", {1, run}, dst, dst, View::ofBits(firstBits));
 }
 
 void checkTiledBroadcast(const Site *site, Type type, const BroadcastShapes &shapes, const BroadcastOptions &options) {
@@ -247,6 +257,7 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
 void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Rows rows, int64_t left,
          int64_t right, int32_t value) {
   const Steps steps(site, src.type, onBoth(kPaddable), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
+  steps.adviseMatrix(src);
   const int64_t width = alignUp(rows.columns, perBlock(src.type));
   steps.requireRows({rows.count, width, rows.used}, src.type);
   const bool isWhole = width == rows.columns;
@@ -278,6 +289,7 @@ void pad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *b
 void unpad(const Site *site, const Tensor &dst, const Tensor &src, const Tensor *buffer, Extent extent, int64_t left,
            int64_t right) {
   const Steps steps(site, src.type, onBoth(kPaddable), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
+  steps.adviseMatrix(src);
   steps.requireRows({extent.rows, extent.columns, extent.columns}, src.type);
   steps.requireRange("leftPad", left, 0, perBlock(src.type) - 1);
   steps.requireRange("rightPad", right, 1, perBlock(src.type) - 1);
@@ -335,6 +347,9 @@ void dropOut(const Site *site, const Choice &call, const Tensor &src, float kept
   const bool isBits = mode == 0 ? call.maskColumns < columns : mode >= 3, isDense = mode == 2 || mode == 3;
   const int64_t needed = isBits ? ceilDiv(columns, 8) : columns;
   if (!isDense) steps.requireRange("maskLastAxis", call.maskColumns, needed);
+  // A dense mask may be padded at its end only.
+  if (isDense && rows > 1 && (!isBits || columns % 8 == 0))
+    steps.adviseRange("maskLastAxis", call.maskColumns, needed, needed);
   if (!isDense && call.maskColumns > needed) {
     steps.requireMultiple("srcLastAxis", columns, perBlock(src.type));
     steps.requireMultiple("the number of valid bytes in a row of the mask", needed, 2, abi::Outcome::Error);

@@ -104,12 +104,14 @@ void applyScales(const Site *site, SharedScales call) {
   if (isFourBit || call.direction == Scaling::Dequantise) steps.requireRange("hasOffset", call.hasOffset ? 1 : 0, 0, 0);
   checkTypes(steps, call);
   if (!isAscendQuant) steps.forbidInPlace(call.dst, call.src);
+  if (!isOlder || call.direction == Scaling::Dequantise) steps.adviseMatrix(call.src);
   auto &[m, n] = call.extent;
   steps.requireRange("m", m, 0);
   steps.requireRange("n", n, 1, kMostElements / std::max<int64_t>(m, 1));
   steps.requireMultiple("n", n, std::max(perBlock(call.dst.type), perBlock(call.src.type)));
   if (isOlder) {
     steps.requireMultiple("calCount", call.count.value, n);
+    steps.adviseRange("calCount", call.count.value, 0, m * n);
     m = std::min(m, call.count.value / n);
   }
   if (call.policy == PER_GROUP) {
@@ -136,6 +138,7 @@ void applyScales(const Site *site, SharedScales call) {
   if (call.direction == Scaling::Quantise) result = narrowed(result, call.dst.type, call.mode);
   Scratch scratch(site, call.buffer, isAscendQuant ? 0 : kLeastBufferBytes,
                   std::max({bytesIn(call.src.type, m * n), bytesIn(call.dst.type, m * n), kLeastBufferBytes}));
+  if (isAscendQuant) scratch.allowReserved();
   expression.run(steps, result, call.dst, {1, m * n}, scratch);
 }
 

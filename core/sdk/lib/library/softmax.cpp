@@ -11,13 +11,54 @@ struct Shifts {
   Tensor current, previous;
 };
 
+/// The first 512 elements of a row give each part 64. Each further 64 give each part 8.
+void averageParts(const Tile &tile, const Softmax &call, const Tensor &means, const View &rows) {
+  const Steps &steps = tile.steps();
+  constexpr int64_t kRun = 64, kShare = 8;
+  const int64_t count = tile.rowCount(), all = count * call.parts;
+  for (int64_t row = 0; row < count; ++row)
+    steps.reduceRows(ReduceType::SUM, after(means, row * call.parts), {rows.from(row).tensor, kRun}, {call.parts, kRun},
+                     {});
+  if (call.rows.columns > call.parts * kRun) {
+    steps.apply("Muls", {1, all}, means, means, constant(1.0 / kShare));
+    const View sums(tile.inParts(call.parts).spread(means).tensor, kRun);
+    for (int64_t column = call.parts * kRun; column < call.rows.columns; column += kRun)
+      steps.apply("Add", {count, kRun}, sums, sums, rows.from(0, column));
+    steps.reduceRows(ReduceType::SUM, means, {sums.tensor, kShare}, {all, kShare}, {});
+  }
+  steps.apply("Muls", {1, all}, means, means,
+              constant(static_cast<double>(call.parts) / static_cast<double>(call.rows.columns)));
+}
+
+/// Loads one value of each row, and warns of a block that holds several, since the chip uses them all.
+void loadEarlier(const Tile &tile, const Softmax &call, const Tensor &statistic, const NamedOperand &given) {
+  const Steps &steps = tile.steps();
+  tile.load(statistic, *given.tensor, call.isCompact);
+  const int64_t width = perBlock(given.tensor->type),
+                rows = std::min(tile.rowCount(), call.originalRows - tile.firstRow());
+  Tensor blocks = after(*given.tensor, tile.firstRow() * width);
+  blocks.bytes = rows * kBlockBytes;
+  if (call.isCompact || !steps.holdsNumbers(blocks)) return;
+  const uint8_t *first = abi::aicore_peek(steps.site, &blocks);
+  for (int64_t row = 0; row < rows; ++row, first += kBlockBytes) {
+    if (std::equal(first + blocks.elementBytes, first + kBlockBytes, first)) continue;
+    const double value = realAt(first, blocks.type);
+    const abi::Domain same{.lowest = value, .highest = value, .operand = nullptr};
+    const Tensor block = after(blocks, row * width);
+    if (abi::aicore_require_values(steps.site, &block, width, &same)) continue;
+    return abi::failWith(steps.site, abi::Fault::ParameterRange,
+                         "row {} of {} of {} must hold one value in all of its 32 bytes",
+                         {tile.firstRow() + row, given.name, steps.site->api}, "", abi::Outcome::Warning);
+  }
+}
+
 Shifts shiftByMeans(const Steps &steps, const Tile &tile, const Softmax &call, const View &rows) {
   const Tensor &local = tile.statistics[3], &own = tile.statistics[4], &earlier = tile.statistics[5],
                &mean = tile.statistics[0];
   const View gain = constant(call.alpha / (1.0 - call.alpha));
   const Tile parts = tile.inParts(call.parts);
   const View inParts(rows.tensor, call.rows.columns / call.parts);
-  parts.average(local, inParts);
+  averageParts(tile, call, local, rows);
   tile.average(own, rows);
   parts.onStatistic("Sub", local, tile.spread(own).tensor, local);
   parts.onStatistic("Muls", local, local, gain);
@@ -28,7 +69,7 @@ Shifts shiftByMeans(const Steps &steps, const Tile &tile, const Softmax &call, c
   }
   steps.requireRange("loopCnt", call.loopCount, 1, UINT32_MAX);
   const auto loops = static_cast<double>(call.loopCount);
-  tile.load(earlier, *call.inMean, false);
+  loadEarlier(tile, call, earlier, {"inMeanTensor", call.inMean});
   tile.onStatistic("Muls", mean, earlier, constant(loops - 1));
   tile.onStatistic("Add", mean, mean, own);
   tile.onStatistic("Muls", mean, mean, constant(1 / loops));
@@ -43,7 +84,7 @@ Shifts shiftByMeans(const Steps &steps, const Tile &tile, const Softmax &call, c
 /// Joins `max` with the earlier one, and leaves in `decay` how much the earlier exponentials shrink.
 void updateMax(const Tile &tile, const Softmax &call, const Tensor &max, const Tensor &decay, const Shifts &shifts) {
   tile.store(call.ownMax, max, call.isCompact);
-  tile.load(decay, *call.inMax, call.isCompact);
+  loadEarlier(tile, call, decay, {"inMaxTensor", call.inMax});
   if (call.function == RowFunction::FlashV3) {
     tile.onStatistic("Add", max, max, shifts.current);
     tile.onStatistic("Add", decay, decay, shifts.previous);
@@ -54,7 +95,7 @@ void updateMax(const Tile &tile, const Softmax &call, const Tensor &max, const T
 }
 
 void updateSum(const Tile &tile, const Softmax &call, const Tensor &sum, const Tensor &decay, const Tensor &earlier) {
-  tile.load(earlier, *call.inSum, call.isCompact);
+  loadEarlier(tile, call, earlier, {"inSumTensor", call.inSum});
   tile.onStatistic("Mul", earlier, earlier, decay);
   tile.onStatistic("Add", sum, sum, earlier);
   if (call.function == RowFunction::Flash) tile.onStatistic("Div", decay, earlier, sum);
@@ -149,6 +190,11 @@ void chooseShape(const Site *site, Softmax &call, const SoftmaxShapes &shapes) {
   if (differs || (isFixed && stated.count == 0))
     stated = {fixedRows, alignUp(fixedColumns, call.isNz ? kNzWidth : perBlock(call.src->type)), fixedColumns};
   call.rows = rowsOf(site, *call.src, stated, shapes.tiled);
+  call.originalRows = shapes.originalRows != 0 ? shapes.originalRows : call.rows.count;
+  if (heedsConfig && !shapes.checksTiling && !isFixed && shapes.tiled.count != 0) {
+    reportRange(site, "tiling.srcM", shapes.tiled.count, call.rows.count, call.rows.count, abi::Outcome::Warning);
+    reportRange(site, "tiling.srcK", shapes.tiled.columns, call.rows.columns, call.rows.columns, abi::Outcome::Warning);
+  }
 }
 
 void softmax(const Site *site, const Softmax &call) {
@@ -171,7 +217,7 @@ void softmax(const Site *site, const Softmax &call) {
   while (tile.next()) {
     const View y = tile.workspace(*call.dst, 0), x = tile.fetch(*call.src, y);
     const Shifts shifts = call.function == FlashV3 ? shiftByMeans(steps, tile, call, x) : Shifts{};
-    if (call.function == SimpleSoftmax) tile.load(max, *call.inMax, false);
+    if (call.function == SimpleSoftmax) loadEarlier(tile, call, max, {"inMaxTensor", call.inMax});
     else tile.reduce(ReduceType::MAX, max, x);
     if (call.updates) updateMax(tile, call, max, decay, shifts);
     tile.store(call.max, max, call.isCompact);
@@ -179,7 +225,7 @@ void softmax(const Site *site, const Softmax &call) {
     tile.onRows("Sub", y, x, tile.spread(max));
     tile.onRows("Exp", y, y);
 
-    if (call.function == SimpleSoftmax) tile.load(sum, *call.inSum, false);
+    if (call.function == SimpleSoftmax) loadEarlier(tile, call, sum, {"inSumTensor", call.inSum});
     else tile.reduce(ReduceType::SUM, sum, y);
     if (call.updates) updateSum(tile, call, sum, decay, max);
     tile.store(call.sum, sum, call.isCompact);
@@ -197,8 +243,10 @@ void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradie
                     {{"dst", call.dst}, {"src", call.src}, {"gradTensor", &gradient}, temporary(call.buffer)});
   checkSoftmax(steps, call);
   Scratch scratch = spaceOf(site, call);
-  scratch.avoid(gradient, bytesIn(gradient.type, std::min(call.rows.count, kMostElements) * call.rows.columns));
+  const int64_t bytes = bytesIn(gradient.type, std::min(call.rows.count, kMostElements) * call.rows.columns);
+  scratch.avoid(gradient, bytes);
   if (isFront) scratch.avoid(*call.dst, call.rows.count * kBlockBytes);
+  else if (call.dst->offset != gradient.offset) steps.requireApart(*call.dst, bytes, gradient, bytes);
   Tile tile =
       tileOf(steps, RowFunction::Gradient, call.rows, scratch, *call.src, isFront ? nullptr : call.dst, 1, call.isNz);
   const View &work = tile.matrices[0];

@@ -95,6 +95,7 @@ Elements givenIndices(const Selection &call) {
 void checkSelection(const Steps &steps, const Selection &call) {
   const auto [count, columns, used] = call.rows;
   const bool hasHalfIndices = Steps::hasProposals() && call.src.type == Type::Half;
+  steps.adviseMatrix(call.src);
   steps.requireRange("outter", count, 1);
   steps.requireRange("inner", columns, kSortedGroup,
                      call.isSmall                                   ? kSortedGroup
@@ -147,9 +148,7 @@ void checkSort(const Steps &steps, const CountedSort &call) {
 void checkPadding(const Steps &steps, const Selection &call, int64_t row, Tensor last) {
   const int64_t columns = call.rows.columns, used = call.rows.used;
   last.bytes = last.elementBytes;
-  const uint8_t *bytes = abi::aicore_peek(steps.site, &last);
-  const double bound = last.type == Type::Half ? static_cast<float>(*reinterpret_cast<const Half *>(bytes))
-                                               : *reinterpret_cast<const float *>(bytes);
+  const double bound = realAt(abi::aicore_peek(steps.site, &last), last.type);
   const abi::Domain behind{.lowest = call.isLargest ? -HUGE_VAL : bound,
                            .highest = call.isLargest ? bound : HUGE_VAL,
                            .operand = "the padding"};

@@ -49,6 +49,11 @@ Tensor after(Tensor tensor, int64_t elements) {
   return tensor;
 }
 
+double realAt(const void *bytes, Type type) {
+  return type == Type::Half ? static_cast<float>(*static_cast<const Half *>(bytes))
+                            : *static_cast<const float *>(bytes);
+}
+
 bool overlaps(const Tensor &a, int64_t aBytes, const Tensor &b, int64_t bBytes) {
   return a.position != abi::Position::MAX && b.position != abi::Position::MAX && a.offset < b.offset + bBytes &&
          b.offset < a.offset + aBytes;
@@ -301,6 +306,11 @@ void Steps::handOver(abi::Pipe from, abi::Pipe to) const {
 bool Steps::hasVectorFunctions() { return abi::aicore_chip_has(abi::Feature::VectorFunctions); }
 
 bool Steps::hasProposals() { return abi::aicore_chip_has(abi::Feature::ProposalLibrary); }
+
+bool Steps::holdsNumbers(const Tensor &tensor) const {
+  constexpr abi::Domain kEmpty{.lowest = 1, .highest = 0, .operand = nullptr};
+  return !abi::aicore_require_values(site, &tensor, Count().of(tensor), &kEmpty);
+}
 
 bool Steps::hasVectorUnit() const { return abi::aicore_core_query(site, abi::CoreQuery::IsVector) != 0; }
 

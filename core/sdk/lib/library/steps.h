@@ -35,9 +35,7 @@ inline Site renamed(const Site *site, const char *name) { return {name, site->fi
 void requireOption(const Site *site, const char *name, Type type, const abi::TypesByChip &types);
 /// Warns of a type that the function does not take. Host code may call it.
 void reportForeignType(const Site *site);
-/// These two do nothing for a value that keeps the rule. Host code may call them.
-void reportRange(const Site *site, const char *name, int64_t value, int64_t lowest, int64_t highest,
-                 abi::Outcome outcome);
+/// As reportRange.
 void reportMultiple(const Site *site, const char *name, int64_t value, int64_t unit, abi::Outcome outcome);
 
 /// The first of `stated`, the tensor's ShapeInfo and `tiled` that is set.
@@ -49,6 +47,8 @@ inline int64_t perBlock(Type type) { return 8 * kBlockBytes / bitsOf(type); }
 Type unsignedLike(Type type);
 Tensor as(Tensor tensor, Type type);
 Tensor after(Tensor tensor, int64_t elements);
+/// The half or float that starts there.
+double realAt(const void *bytes, Type type);
 inline bool isAligned(const Tensor &tensor) { return tensor.offset % kBlockBytes == 0; }
 
 /// An operand of a step, in rows.
@@ -140,6 +140,8 @@ public:
   static bool hasVectorFunctions();
   static bool hasProposals();
   bool hasVectorUnit() const;
+  /// False too if the run computes no values, or this core has no vector unit.
+  bool holdsNumbers(const Tensor &tensor) const;
 
   void requireRange(const char *name, int64_t value, int64_t lowest, int64_t highest = kMostElements) const;
   void requireMultiple(const char *name, int64_t value, int64_t unit, abi::Outcome outcome = abi::Outcome::Stop) const;
@@ -149,6 +151,8 @@ public:
   void adviseWholeBlocks(const char *name, const Tensor &tensor, int64_t count) const;
   /// Warns if a tensor's ShapeInfo has another format.
   void adviseNd(const Tensor *tensor) const;
+  /// Warns if a tensor's ShapeInfo has more than two axes.
+  void adviseMatrix(const Tensor &tensor) const;
   void adviseZeroPadding(const Tensor &matrix, Rows rows) const;
   void requireRows(Rows rows, Type type) const;
   void requireType(Type type, uint32_t types) const;
@@ -181,6 +185,8 @@ public:
   /// Names an operand that the space must not reach.
   void avoid(const Tensor &operand, int64_t bytes);
   void avoid(std::initializer_list<Elements> operands);
+  /// For a call that needs no space on the chip. If UB is full, it works in the part that the framework reserves.
+  void allowReserved() { mayUseReserved_ = true; }
   /// Returns how many bytes the call may take, which is `needed` or more. The first call also advises.
   int64_t open(int64_t needed);
   Tensor take(Type type, int64_t count);
@@ -206,7 +212,7 @@ private:
   Tensor rest_;
   Range operands_[kMostOperands]{};
   size_t operandCount_ = 0;
-  bool isOpen_ = false, isAdvised_ = false;
+  bool isOpen_ = false, isAdvised_ = false, mayUseReserved_ = false;
   int64_t usable_ = 0, taken_ = 0;
 };
 

@@ -48,6 +48,10 @@ public:
     return rows_ > 0;
   }
 
+  const Steps &steps() const { return steps_; }
+  int64_t firstRow() const { return first_; }
+  int64_t rowCount() const { return rows_; }
+
   Tile inParts(int64_t parts) const {
     Tile finer = *this;
     finer.first_ *= parts;

@@ -86,8 +86,7 @@ void checkShape(const Steps &steps, Kind kind, const Heads &shape) {
   for (const int64_t extent : {shape.batches, shape.heads, shape.rows, shape.columns})
     steps.requireRange("the size of src", count *= extent, 1);
   // The manual describes padding only for the columns of heads that are split or joined.
-  if (kind < Kind::Plane && (shape.rows % kSide != 0 || (kind <= Kind::SwapToNz && shape.columns % kSide != 0) ||
-                             (kind == Kind::SwapToNz && shape.heads % kSide != 0)))
+  if (kind < Kind::Plane && (shape.rows % kSide != 0 || (kind <= Kind::SwapToNz && shape.columns % kSide != 0)))
     abi::aicore_unsupported(steps.site, "Transpose of this shape, which is not made of whole fractals,");
 }
 

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "aicore/library/abi.h"
 #include "aicore/sizes.h"
 #include "aicore/support.h"
 #include "aicore/vector_abi.h"
@@ -48,6 +49,9 @@ enum class Offered : uint8_t { Generally, WithRegisters };
 void requireOption(const Site *site, const char *name, Offered offered);
 /// Warns of an option that its page reserves, and that the call has set.
 void reportReserved(const Site *site, const char *name);
+/// Does nothing for a value that keeps the rule. Host code may call it.
+void reportRange(const Site *site, const char *name, int64_t value, int64_t lowest, int64_t highest,
+                 abi::Outcome outcome);
 /// Reports a shape that breaks what `isBasicBlock` promises.
 void requireBasicBlock(const Site *site, int64_t rows, int64_t columns, int64_t leastColumns = 64);
 constexpr bool isBasicBlock(int64_t rows, int64_t columns, int64_t leastColumns = 64) {
@@ -177,6 +181,8 @@ struct Softmax {
   const Tensor *ownMax = nullptr, *mean = nullptr, *inMean = nullptr;
   int64_t loopCount = 1, parts = 8;
   float alpha = 0;
+  /// The rows after these are padding.
+  int64_t originalRows = 0;
 };
 /// All that a softmax call is told of its shape.
 struct SoftmaxShapes {
@@ -186,7 +192,7 @@ struct SoftmaxShapes {
   Extent fixed;
   bool checksTiling, isTiledCompact;
 };
-/// Sets `rows`, and clears `isBasicBlock` where it has no effect.
+/// Sets `rows` and `originalRows`, and clears `isBasicBlock` where it has no effect.
 void chooseShape(const Site *site, Softmax &call, const SoftmaxShapes &shapes);
 void softmax(const Site *site, const Softmax &call);
 void softmaxGradient(const Site *site, const Softmax &call, const Tensor &gradient, bool isFront);
@@ -210,7 +216,7 @@ struct Norm {
   /// Normalize's, from its config.
   int64_t fixedRows = -1;
   /// LayerNorm's, from a tiling that has been filled.
-  int64_t mostRows = 0;
+  Extent tiled{};
 };
 /// Only float may be reused.
 void requireReusable(const Site *site, bool reusesSource, Type type);

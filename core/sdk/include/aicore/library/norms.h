@@ -57,6 +57,16 @@ inline float varianceShare(const Site *site, AscendC::WelfordFinalizeConfig conf
   return config.isCorrection ? para.rRecWithCorrection : para.rRec;
 }
 
+/// A call with counts does not use the head and the tail, so it may leave them 0.
+inline void checkHeadAndTail(const Site *site, const AscendC::WelfordFinalizePara &para, bool hasCounts) {
+  const int64_t length = int64_t{para.headCountLength} + para.tailCountLength;
+  if (hasCounts && length == 0) return;
+  const abi::Outcome outcome = hasCounts ? abi::Outcome::Warning : abi::Outcome::Stop;
+  reportRange(site, "headCountLength + tailCountLength", length, para.abLength, para.abLength, outcome);
+  if (para.tailCount == 0 && !abi::aicore_chip_has(abi::Feature::VectorFunctions))
+    reportRange(site, "para.tailCountLength", para.tailCountLength, 0, 0, outcome);
+}
+
 } // namespace aicore::sdk::library
 
 namespace AscendC {
@@ -94,7 +104,7 @@ namespace AscendC {
     AICORE_ONLY(LayerNorm, config.isOnlyOutput, 0), AICORE_RESERVED(LayerNorm, isReuseSource);                         \
     if (!config.isOutputRstd)                                                                                          \
       sdk::library::requireOption(at("LayerNorm"), "isOutputRstd=false", sdk::library::Offered::WithRegisters);        \
-    call.mean = &mean.view, call.mostRows = tiling.aLength;                                                            \
+    call.mean = &mean.view, call.tiled = {tiling.aLength, tiling.rLength};                                             \
     (config.isOutputRstd ? call.inverseDeviation : call.variance) = &rstd.view;                                        \
     sdk::library::normalise(at("LayerNorm"), call);                                                                    \
   }                                                                                                                    \
@@ -197,10 +207,7 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
   template <bool isReuseSource = false, WelfordFinalizeConfig config = WFFINALIZE_DEFAULT_CFG>                         \
   void WelfordFinalize(AICORE_RUNNING(float), BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {         \
     AICORE_RESERVED(WelfordFinalize, isReuseSource);                                                                   \
-    abi::aicore_require_range(at("WelfordFinalize"), "headCountLength + tailCountLength",                              \
-                              int64_t{para.headCountLength} + para.tailCountLength, para.abLength, para.abLength, ""); \
-    if (para.tailCount == 0 && !abi::aicore_chip_has(abi::Feature::VectorFunctions))                                   \
-      AICORE_ONLY(WelfordFinalize, para.tailCountLength, 0);                                                           \
+    sdk::library::checkHeadAndTail(at("WelfordFinalize"), para, false);                                                \
     const bool hasTail = para.tailCount != 0 && para.tailCountLength != 0;                                             \
     const double head = hasTail ? para.headCount : para.rnLength, tail = para.tailCount;                               \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer),                                           \
@@ -212,6 +219,7 @@ AICORE_BOTH_FORMS(AICORE_GRADIENTS)
   void WelfordFinalize(AICORE_RUNNING(float), const LocalTensor<int32_t> &counts,                                      \
                        BUFFER() const WelfordFinalizePara &para, sdk::Caller at = {}) {                                \
     AICORE_RESERVED(WelfordFinalize, isReuseSource);                                                                   \
+    sdk::library::checkHeadAndTail(at("WelfordFinalize"), para, true);                                                 \
     sdk::library::joinMoments(at("WelfordFinalize"), AICORE_MOMENTS(buffer), {&counts.view}, para.rRec,                \
                               sdk::library::varianceShare(at("WelfordFinalize"), config, para));                       \
   }

@@ -415,6 +415,31 @@ AICORE_SIZES(
     AICORE_AT_LEAST(AICORE_LIBRARY::leastTermBytes(AICORE_LIBRARY::lastAxisOf(shape))), AICORE_SHAPE, uint32_t typeSize,
     bool isReuseSource, AICORE_MAX_MIN)
 
+// Only the examples of these pages show the forms that take a platform.
+inline void GetLayerNormMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, bool isComputeRstd,
+                                      bool isOnlyOutput, AICORE_PLATFORM, AICORE_MAX_MIN, AICORE_SITE) {
+  GetLayerNormMaxMinTmpSize(shape, typeSize, isReuseSource, isComputeRstd, isOnlyOutput, maxValue, minValue, at);
+}
+inline void GetLayerNormNDTilingInfo(AICORE_SHAPE, uint32_t stackBufferSize, uint32_t typeSize, bool isReuseSource,
+                                     bool isComputeRstd, AICORE_PLATFORM, LayerNormSeparateTiling &tiling,
+                                     AICORE_SITE) {
+  GetLayerNormNDTilingInfo(shape, stackBufferSize, typeSize, isReuseSource, isComputeRstd, tiling, at);
+}
+inline void GetNormalizeMaxMinTmpSize(AICORE_SHAPE, uint32_t weightSize, uint32_t typeSize, bool isReuseSource,
+                                      bool isComputeRstd, bool isOnlyOutput, AICORE_PLATFORM, AICORE_MAX_MIN,
+                                      AICORE_SITE) {
+  GetNormalizeMaxMinTmpSize(shape, weightSize, typeSize, isReuseSource, isComputeRstd, isOnlyOutput, maxValue, minValue,
+                            at);
+}
+inline void GetWelfordUpdateMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, uint32_t meanSize, bool isReuseSource,
+                                          bool isInplace, AICORE_PLATFORM, AICORE_MAX_MIN, AICORE_SITE) {
+  GetWelfordUpdateMaxMinTmpSize(shape, typeSize, meanSize, isReuseSource, isInplace, maxValue, minValue, at);
+}
+inline void GetWelfordFinalizeMaxMinTmpSize(AICORE_SHAPE, uint32_t typeSize, bool isReuseSource, AICORE_PLATFORM,
+                                            AICORE_MAX_MIN, AICORE_SITE) {
+  GetWelfordFinalizeMaxMinTmpSize(shape, typeSize, isReuseSource, maxValue, minValue, at);
+}
+
 inline bool GetBatchNormMaxMinTmpSize(AICORE_SHAPE, const TensorShape &original, uint32_t typeSize, bool isReuseSource,
                                       AICORE_MAX_MIN, bool isBasicBlock = false, AICORE_SITE) {
   AICORE_CHECK("GetBatchNormMaxMinTmpSize", AICORE_UNREUSED);

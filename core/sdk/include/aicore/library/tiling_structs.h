@@ -129,14 +129,15 @@ struct ConfusionTransposeTiling {
 
 namespace aicore::sdk::library {
 
-/// Splits the rows by how many fit `workBytes` as floats, in eights where it can.
+/// Splits the rows by how many fit `workBytes` as floats, in eights. A call works in any space that its helper allows,
+/// so the least split is eight too, and a basic block stays one.
 constexpr tilings::SoftMaxTiling softmaxTiling(uint32_t rows, uint32_t columns, uint32_t sumBytes, uint32_t workBytes,
                                                bool isCompact) {
   const uint32_t width = isCompact       ? 1
                          : sumBytes == 2 ? 16
                                          : 8,
                  fitting = static_cast<uint32_t>(workBytes / (4 * (uint64_t{columns} + 16)));
-  const uint32_t split = fitting >= rows ? rows : fitting >= 8 ? fitting / 8 * 8 : fitting > 0 ? fitting : 1;
+  const uint32_t split = fitting >= rows || rows < 8 ? rows : fitting >= 8 ? fitting / 8 * 8 : 8;
   const uint32_t whole = split > 0 ? rows / split : 0, tail = rows - whole * split;
   return {rows,  columns, rows * columns, rows,  width, rows * width,   split,       columns, split * columns,
           split, width,   split * width,  whole, tail,  tail * columns, tail * width};
