@@ -26,10 +26,10 @@ Features featuresOf(std::initializer_list<Feature> features) {
 
 /// A name with parentheses is one form of a call.
 #define AICORE_FORMS_OF_950                                                                                            \
-  " Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "                       \
+  " Abs(complex) Div(config) Exp(config) Ln(config) Reciprocal(config) Rsqrt(config) Sqrt(config) Cast(fp8) "          \
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) DataCopyPad(mode) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950                                                                                            \
-  " BinaryConfig NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
+  " BinaryConfig BinaryDefaultType NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
 #define AICORE_USED_ON_EDGE_CHIPS                                                                                      \
   " clock Std::tuple Std::integral_constant GlobalTensor::ReinterpretCast TSCM Layout TensorTrait "
 
