@@ -198,6 +198,9 @@ private:
 
 template <typename T> class LocalTensor : public sdk::TensorBase<LocalTensor, T> {
 public:
+  /// It came from operator[] with an index that is no constant, so it may not stand for a scalar. Only clang can tell.
+  bool hasVariableIndex = false;
+
   LocalTensor() = default;
 
   AICORE_MARK("uses position") LocalTensor(TPosition position, int64_t address, int64_t size) {
@@ -208,6 +211,17 @@ public:
   explicit LocalTensor(int64_t address)
     requires requires { T::tPos; }
       : LocalTensor(T::tPos, address, T().GetLayout().Size()) {}
+
+#if __has_attribute(enable_if)
+  LocalTensor operator[](int64_t offset) const __attribute__((enable_if(__builtin_constant_p(offset), ""))) {
+    return BaseLocalTensor<T>::operator[](offset);
+  }
+  LocalTensor operator[](int64_t offset) const {
+    LocalTensor rest = BaseLocalTensor<T>::operator[](offset);
+    rest.hasVariableIndex = true;
+    return rest;
+  }
+#endif
 
   __ubuf__ PrimT<T> &operator()(int64_t index, sdk::Caller at = {}) const {
     return *(__ubuf__ PrimT<T> *)this->element(at("operator()"), index, abi::ElementAccess::Reference);
