@@ -179,7 +179,7 @@ TEST_CASE("the rarer constraints of the basic calls are checked") {
         },
         "950");
   };
-  const auto looped = [&](int64_t first, int64_t dstStride) {
+  const auto looped = [&](int64_t first, uint64_t dstStride) {
     return copies([&](const GlobalTensor<half> &gm) {
       SetLoopModePara({2, 1, 32, dstStride, 0, 0}, DataCopyMVType::OUT_TO_UB);
       DataCopy(h, gm[first], {2, 1, 0, 1});

@@ -55,18 +55,13 @@ template <typename T, TPosition pos = TPosition::MAX> void SetPadValue(T padding
 using DataCopyMVType = abi::LoopDirection;
 
 struct LoopModeParams {
-  int64_t loop1Size = 0, loop2Size = 0, loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
-
-  constexpr LoopModeParams() = default;
-  constexpr LoopModeParams(sdk::Wide size1, sdk::Wide size2, sdk::Wide src1, sdk::Wide dst1, sdk::Wide src2,
-                           sdk::Wide dst2)
-      : loop1Size(size1), loop2Size(size2), loop1SrcStride(src1), loop1DstStride(dst1), loop2SrcStride(src2),
-        loop2DstStride(dst2) {}
+  uint32_t loop1Size = 0, loop2Size = 0;
+  uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
 };
 
 inline void SetLoopModePara(const LoopModeParams &loopParams, DataCopyMVType type, sdk::Caller at = {}) {
   const auto &[size1, size2, src1, dst1, src2, dst2] = loopParams;
-  const abi::LoopLevel levels[]{{size1, src1, dst1}, {size2, src2, dst2}};
+  const abi::LoopLevel levels[]{{size1, sdk::Wide(src1), sdk::Wide(dst1)}, {size2, sdk::Wide(src2), sdk::Wide(dst2)}};
   abi::aicore_loop_mode(at("SetLoopModePara"), type, levels);
 }
 inline void ResetLoopModePara(DataCopyMVType type, sdk::Caller at = {}) {
