@@ -1,7 +1,7 @@
 // The constants, macros and helpers that kernels take for granted, compiled as a user's program is.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { assertPrints, assertRaises, runSource } from './support.js';
+import { assertPrints, assertRaises, codesOf, runSource } from './support.js';
 
 test('constants, traits and system queries have their documented values', async () => {
   const source = `static_assert(IsSameType<Conditional<true, float32_t, half>::type, float>::value);
@@ -56,6 +56,22 @@ test('parameter structs, hints and flexible scalars work together on the 950', a
     int main() { kernel<<<1>>>((uint8_t *)GmAlloc(32)); }`;
   // The first row becomes 21, 21, 33, 49, 65, and each is then taken from 49.
   assertPrints(await runSource(source, { chip: '950' }), '28 16 -16 50');
+});
+
+test('an element that stands for a scalar gets a warning unless its index is a constant', async () => {
+  const source = (declaration) => `__global__ __vector__ void kernel(int given) {
+      ${declaration};
+      LocalMemAllocator ub;
+      auto x = ub.Alloc<int32_t>(64), y = ub.Alloc<int32_t>(64);
+      CreateVecIndex(x, 0, 64);
+      Muls(y, x[8 * given], x[index], 8);
+      PipeBarrier<PIPE_ALL>();
+      printf("%d", y.GetValue(1));
+    }
+    int main() { kernel<<<1>>>(3); }`;
+  assertPrints(await runSource(source('constexpr int index = 3'), { chip: '950' }), '75');
+  const report = await runSource(source('const int index = given'), { chip: '950' });
+  assert.deepEqual([codesOf(report), report.stdout], [['warning parameter-range'], '75']);
 });
 
 test('ASCENDC_ASSERT logs before it fails', async () => {

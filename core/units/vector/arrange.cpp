@@ -82,7 +82,7 @@ void createIndex(const Call &call, const abi::Elementwise &request) {
   call.requireType(type, call.typesOf(kIndex));
   requireMaskableType(call, request, sizeOf(type));
   if (!call.isStepOfLibrary()) checkFirstValue(call, type, request.src0.scalar);
-  VectorOperands operands(call, request, ownMask(call, request, sizeOf(type)));
+  VectorOperands operands(call, request, ownMask(call, request, sizeOf(type), call.core.block.mask.counterMode));
   warnIfEmpty(call, operands.coverage.allRepeats() == 0);
   operands.issue(kIndex, false, LaneOrigin::Constant);
   // Its special values are those of Adds.
@@ -125,6 +125,7 @@ void interleave(const Call &call, const abi::Elementwise &request, const abi::Te
   requireOwnSize(call, *request.dst.tensor, "dst0", bytes);
   requireOwnSize(call, secondTensor, "dst1", bytes);
   for (const Operand &dst : {first, second}) requireApart(call, dst.runs(bytes), reads);
+  requireResultsApart(call, first.runs(bytes), second.runs(bytes));
   const LaneTable table(reads, [&](const LaneTable::Add &add) {
     for (int64_t i = 0; i < 2 * pairs; ++i) {
       const int64_t dealt = i % 2 * pairs + i / 2, to = undoes ? dealt : i, from = undoes ? i : dealt;

@@ -104,10 +104,13 @@ Modes modesOf(const Chip &chip, Type from, Type to) {
 }
 
 Rounding requireMode(const Call &call, RoundMode mode, Modes allowed, Type from, Type to) {
-  if ((allowed & bitOf(mode)) == 0 && mode == RoundMode::CAST_NONE && from == Int32 && to == Float) {
+  // The page's example gives a result for half to int32_t in this mode, which its tables leave out.
+  const bool isSeenInUse = from == Int32 && to == Float, isInExample = from == Type::Half && to == Int32;
+  if ((allowed & bitOf(mode)) == 0 && mode == RoundMode::CAST_NONE && (isSeenInUse || isInExample)) {
     call.report(Severity::Warning, Code::ParameterRange,
                 say("the manual does not list {} for {} on the {}", "CAST_NONE", call.api(), call.chip().name),
-                say("Released kernels use it, so the run goes on. The manual lists {}.", "CAST_RINT"));
+                isSeenInUse ? say("Released kernels use it, so the run goes on. The manual lists {}.", "CAST_RINT")
+                            : say("It takes {}.", "CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC"));
   } else if ((allowed & bitOf(mode)) == 0) {
     std::string names;
     for (size_t i = 0; i < kModeNames.size(); ++i) {

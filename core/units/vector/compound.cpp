@@ -214,8 +214,7 @@ void multiplyWide(const Call &call, const abi::Elementwise &request, const abi::
   const std::vector<Footprint> reads = operands.sourceReads();
   const std::array writes{low.write(low.runs(4 * request.count)), high.write(high.runs(4 * request.count))};
   for (const Write &write : writes) warnOfPartialOverlap(call, {&write, 1}, reads);
-  if (writes[0].footprint.extent().overlaps(writes[1].footprint.extent()))
-    call.report(Severity::Error, Code::OperandOverlap, say("two parts of the result of {} overlap", call.api()));
+  requireResultsApart(call, writes[0].footprint, writes[1].footprint);
   issueVector(call, kMull, type, reads, writes);
   operands.compute(false, [&](const PackedRepeat &repeat) {
     for (int64_t i = 0; i < repeat.count; ++i) {

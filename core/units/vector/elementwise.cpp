@@ -140,10 +140,10 @@ void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool 
   if (!runsHere(call, Unit::Vector)) return;
   static const ElementwiseOperation &left = *findElementwise("ShiftLeft"), &right = *findElementwise("ShiftRight");
   const int64_t bits = 8 * request.dst.tensor->elementBytes;
+  const bool isComposed = call.has(Feature::VectorFunctions), hasAmounts = request.src1.kind == OperandKind::Vector;
+  requireChip(call, isComposed || !hasAmounts, "with a tensor of amounts");
   call.requireType(request.dst.tensor->type, call.typesOf(left));
-  const bool isComposed = call.has(Feature::VectorFunctions);
-  if (request.src1.kind == OperandKind::Vector) {
-    requireChip(call, isComposed, "with a tensor of amounts");
+  if (hasAmounts) {
     call.requireType(request.src1.tensor->type, bits == 8    ? types::s8
                                                 : bits == 16 ? types::s16
                                                 : bits == 32 ? types::s32
@@ -161,17 +161,19 @@ void shift(const Call &call, const abi::Elementwise &request, bool toLeft, bool 
 void copyLanes(const Call &call, const abi::Elementwise &request) {
   if (!runsHere(call, Unit::Vector)) return;
   static const ElementwiseOperation &copy = *findElementwise("Copy");
+  const bool byCount = request.form == abi::MaskForm::Count;
+  requireChip(call, !byCount || call.has(Feature::VectorFunctions), "with a count");
   call.requireType(request.dst.tensor->type, call.typesOf(copy));
-  warnIfEmpty(call, request.form != abi::MaskForm::Count && request.repeats == 0);
+  if (byCount) return run(call, copy, request, kWidestCopyStride);
+  warnIfEmpty(call, request.repeats == 0);
   MaskState &mask = call.core.block.mask;
-  if (request.form == abi::MaskForm::Count) {
-    requireChip(call, call.has(Feature::VectorFunctions), "with a count");
-  } else if (mask.counterMode) {
+  if (mask.counterMode) {
     // Here the mask counts the elements of each repeat, and not of the whole call.
     if (request.setsMask)
       mask.set({request.bits != nullptr ? request.bits[0] : static_cast<uint64_t>(request.count), 0}, call.site);
     return copyRows(call, request, static_cast<int64_t>(mask.value.low), call.chip().memory(Space::UB).bytes);
-  } else if (request.dst.tensor->elementBytes == 1) {
+  }
+  if (request.dst.tensor->elementBytes == 1) {
     if (request.setsMask && request.bits == nullptr) return copyRows(call, request, request.count, kRepeatBytes);
     // The register has a bit for only the first 128 bytes, and a byte of two four-bit values is one lane.
     std::array tensors{*request.dst.tensor, *request.src0.tensor};

@@ -110,8 +110,13 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
                 src = vectorOperand(call, *request.src0.tensor, "src"),
                 offsets = vectorOperand(call, *request.src1.tensor, "the offset tensor");
   // With a mask, a repeat of bytes has only as many lanes as the mask has bits.
-  const bool isHalfRepeat =
-      dst.elementBytes == 1 && request.form != abi::MaskForm::Count && !call.has(Feature::VectorFunctions);
+  const bool isHalfRepeat = dst.elementBytes == 1 && request.form != abi::MaskForm::Count;
+  // For such a chip the page gives bytes only a count, and also the length of their repeats.
+  if (isHalfRepeat && call.has(Feature::VectorFunctions))
+    call.report(Severity::Warning, Code::WrongType,
+                say("the manual does not list {} for {} on the {}", nameOf(dst.type),
+                    say("{} {}", call.api(), Text("with a mask")), call.chip().name),
+                "Use the form with a count.");
   const int64_t bytes = dst.elementBytes, laneBytes = isHalfRepeat ? 2 : bytes, lanes = kRepeatBytes / laneBytes,
                 stride = (scatters ? request.src0 : request.dst).repeatStride;
   call.requireRange("the base address", base, 0, kMostUnsigned);
@@ -120,12 +125,13 @@ void moveByOffsets(const Call &call, const abi::Elementwise &request, int64_t ba
               say("the base address of {} is {}, which is not a multiple of {}", call.api(), base, bytes),
               "It counts bytes, not elements.");
   call.requireRange(scatters ? "srcRepStride" : "dstRepStride", stride, 0, scatters ? 255 : 65535);
-  const Coverage coverage = ownMask(call, request, laneBytes);
+  const bool counts = request.form == abi::MaskForm::Count || call.core.block.mask.counterMode;
+  const Coverage coverage = ownMask(call, request, laneBytes, counts);
   warnIfEmpty(call, coverage.allRepeats() == 0);
   std::vector<Footprint> reads;
-  if (request.form == abi::MaskForm::Count) {
-    if (request.count == 0) return;
-    reads.push_back(offsets.read(offsets.runs(4 * request.count)));
+  if (counts) {
+    if (coverage.allRepeats() == 0) return;
+    reads.push_back(offsets.read(offsets.runs(4 * (coverage.repeats * lanes + coverage.tailLanes))));
   } else {
     Scattered used(call, offsets, 4);
     coverage.forEachLane(lanes, [&](int64_t repeat, int64_t lane) { used.add(4 * (repeat * lanes + lane)); });

@@ -104,8 +104,9 @@ Coverage applyMask(const Call &call, const abi::Elementwise &request, int64_t el
   return cover(call, call.core.block.mask, request, elementBytes, mostRepeats);
 }
 
-Coverage ownMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes) {
+Coverage ownMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes, bool counts) {
   MaskState scratch;
+  scratch.counterMode = counts;
   return cover(call, scratch, request, elementBytes, 255);
 }
 

@@ -30,8 +30,9 @@ void changeMask(const Call &call, abi::MaskChange change, int64_t elementBytes, 
 /// Applies the call's own mask, if it has one, and reads the result. The widest operand decides the lanes of a repeat.
 Coverage applyMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes, int64_t mostRepeats = 255);
 
-/// For an operation whose mask or count has nothing to do with the register.
-Coverage ownMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes);
+/// For an operation whose mask or count has nothing to do with the register's value. If it `counts`, its mask is the
+/// number of all lanes.
+Coverage ownMask(const Call &call, const abi::Elementwise &request, int64_t elementBytes, bool counts = false);
 
 /// Most operations take a mask only for 16-bit and 32-bit types.
 void requireMaskableType(const Call &call, const abi::Elementwise &request, int64_t elementBytes);

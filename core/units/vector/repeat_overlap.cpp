@@ -80,6 +80,11 @@ void requireApart(const Call &call, const Footprint &dst, std::span<const Footpr
     reportOverlap(call, Severity::Error);
 }
 
+void requireResultsApart(const Call &call, const Footprint &first, const Footprint &second) {
+  if (first.extent().overlaps(second.extent()))
+    call.report(Severity::Error, Code::OperandOverlap, say("two parts of the result of {} overlap", call.api()));
+}
+
 void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads) {
   if (call.isStepOfLibrary()) return;
   const int64_t ubBytes = call.chip().memory(Space::UB).bytes;

@@ -24,6 +24,8 @@ void reportCarriedOverlap(const Call &call);
 void forbidInPlace(const Call &call, const Operand &dst, const Operand &src, int64_t bytesWritten);
 /// For a call whose page lets its destination share no byte with a source.
 void requireApart(const Call &call, const Footprint &dst, std::span<const Footprint> sources);
+/// For a call with two destinations.
+void requireResultsApart(const Call &call, const Footprint &first, const Footprint &second);
 /// For a call that rearranges or combines lanes, and that may work in place only from the same start.
 void warnOfPartialOverlap(const Call &call, std::span<const Write> writes, std::span<const Footprint> reads);
 /// As requireApart, for a scalar operand that is a tensor's first element.

@@ -17,13 +17,15 @@ inline void warnOfReservedMask(const abi::Site *site) {
 }
 
 /// Only a call that states its config takes one of two tensors for a scalar.
-template <AscendC::BinaryConfig config, typename T, typename First, typename Second>
+template <typename Stated, AscendC::BinaryConfig config, typename T, typename First, typename Second>
 VectorCall selectCall(const AscendC::LocalTensor<T> &dst, const First &src0, const Second &src1, abi::SelectMode mode,
-                      [[maybe_unused]] Caller at) {
+                      Caller at) {
   static_assert(OfOneType<T, First, Second>, "the operands of Select must have one type");
   if constexpr (config.scalarTensorIndex != kUnstatedConfig.scalarTensorIndex) {
-    if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE) return scalarCall(dst, src0, src1, true, checked<config>(at));
+    if (mode == abi::SelectMode::VSEL_TENSOR_SCALAR_MODE)
+      return flexibleCall<Stated, config>("Select", at, dst, src0, src1);
   }
+  checked<Stated, config>(at);
   return {dst.view, operand<T>(src0), operand<T>(src1), true};
 }
 
@@ -55,15 +57,15 @@ void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmp
 }
 
 #define AICORE_COMPARES(Name, forms)                                                                                   \
-  template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
+  template <typename Stated = void, typename = BinaryDefaultType, bool isSetMask = true,                               \
             BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>                 \
     requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
   void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, int64_t count, sdk::Caller at = {}) {            \
     sdk::checkScalar<Stated, First, Second, sdk::ScalarForms::forms>(#Name, at);                                       \
-    abi::aicore_compare(at(#Name), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>(at)).over(count),       \
+    abi::aicore_compare(at(#Name), sdk::flexibleCall<Stated, config>(#Name, at, dst, src0, src1).over(count),          \
                         cmpMode);                                                                                      \
   }                                                                                                                    \
-  template <typename Stated = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
+  template <typename Stated = void, typename = BinaryDefaultType, bool isSetMask = true,                               \
             BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>                 \
     requires sdk::kIsTensor<Dst> && (sdk::kIsTensor<First> || sdk::kIsTensor<Second>)                                  \
   void Name(const Dst &dst, First src0, Second src1, CMPMODE cmpMode, sdk::Mask mask, int64_t repeatTime,              \
@@ -71,7 +73,7 @@ void Compare(const LocalTensor<T> &src0, const LocalTensor<T> &src1, CMPMODE cmp
     sdk::checkScalar<Stated, First, Second, sdk::ScalarForms::forms>(#Name, at);                                       \
     abi::aicore_compare(                                                                                               \
         at(#Name),                                                                                                     \
-        sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at)).over(mask, repeatTime, repeatParams),    \
+        sdk::flexibleCall<Stated, config>(#Name, at, dst, src0, src1, isSetMask).over(mask, repeatTime, repeatParams), \
         cmpMode);                                                                                                      \
   }
 AICORE_COMPARES(Compares, Strict)
@@ -85,17 +87,17 @@ template <typename T> void SetCmpMask(const LocalTensor<T> &src, sdk::Caller at 
   abi::aicore_compare_register(at("SetCmpMask"), &src.view, true);
 }
 
-template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType,
-          BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>
+template <typename Stated = void, typename U = BinaryDefaultType, BinaryConfig config = sdk::kUnstatedConfig,
+          typename Dst, typename First, typename Second>
   requires sdk::kIsTensor<Dst>
 void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, int64_t count,
             sdk::Caller at = {}) {
   sdk::checkScalar<Stated, First, Second>("Select", at);
-  abi::aicore_select(at("Select"), sdk::selectCall<config>(dst, src0, src1, selMode, at).over(count), &selMask.view,
-                     selMode);
+  abi::aicore_select(at("Select"), sdk::selectCall<Stated, config>(dst, src0, src1, selMode, at).over(count),
+                     &selMask.view, selMode);
 }
 
-template <typename Stated = BinaryDefaultType, typename U = BinaryDefaultType, bool isSetMask = true,
+template <typename Stated = void, typename U = BinaryDefaultType, bool isSetMask = true,
           BinaryConfig config = sdk::kUnstatedConfig, typename Dst, typename First, typename Second>
   requires sdk::kIsTensor<Dst>
 void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second src1, SELMODE selMode, sdk::Mask mask,
@@ -103,7 +105,7 @@ void Select(const Dst &dst, const LocalTensor<U> &selMask, First src0, Second sr
   sdk::checkScalar<Stated, First, Second>("Select", at);
   if constexpr (!isSetMask) sdk::warnOfReservedMask(at("Select"));
   abi::aicore_select(at("Select"),
-                     sdk::selectCall<config>(dst, src0, src1, selMode, at).over(mask, repeatTime, repeatParams),
+                     sdk::selectCall<Stated, config>(dst, src0, src1, selMode, at).over(mask, repeatTime, repeatParams),
                      &selMask.view, selMode);
 }
 

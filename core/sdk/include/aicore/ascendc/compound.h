@@ -68,7 +68,7 @@ template <typename = BinaryDefaultType, typename = BinaryDefaultType, BinaryConf
   requires sdk::kIsTensor<Dst>
 void MulsCast(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {
   sdk::checkScalar<BinaryDefaultType, First, Second>("MulsCast", at);
-  abi::aicore_compound(at("MulsCast"), sdk::scalarCall(dst, src0, src1, true, sdk::checked<config>(at)).over(count),
+  abi::aicore_compound(at("MulsCast"), sdk::flexibleCall<void, config>("MulsCast", at, dst, src0, src1).over(count),
                        abi::Compound::MulsCast);
 }
 

@@ -38,11 +38,15 @@ template <typename T> struct DataCopyPadExtParams {
   bool isPad = false;
   int64_t leftPadding = 0, rightPadding = 0;
   T paddingValue{};
+  /// The integer that the constructor was given, before it was cut to T.
+  int64_t statedValue = 0;
 
   constexpr DataCopyPadExtParams() = default;
   template <typename Value = T>
   constexpr DataCopyPadExtParams(sdk::Wide isPad, sdk::Wide left, sdk::Wide right, Value value)
-      : isPad(isPad != 0), leftPadding(left), rightPadding(right), paddingValue(static_cast<T>(value)) {}
+      : isPad(isPad != 0), leftPadding(left), rightPadding(right), paddingValue(static_cast<T>(value)) {
+    if constexpr (std::is_integral_v<Value>) statedValue = static_cast<int64_t>(value);
+  }
 };
 
 template <typename T> DataCopyPadExtParams(sdk::Wide, sdk::Wide, sdk::Wide, T) -> DataCopyPadExtParams<T>;
@@ -146,6 +150,17 @@ void copySlices(Caller at, const Dst &dst, const Src &src, Slices dstSlices, Sli
 /// Only some chips have the forms that state a mode.
 inline constexpr auto kUnstatedPadding = static_cast<AscendC::PaddingMode>(0xff);
 
+/// Either reading of the bits will do: -1 and 0xffff are both common for a 16-bit integer.
+template <typename T> void checkPaddingFits(Caller at, const AscendC::DataCopyPadExtParams<T> &pad) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) < 8) {
+    constexpr int64_t kMost = (int64_t{1} << 8 * sizeof(T)) - 1, kLeast = -(kMost + 1) / 2;
+    const int64_t value = pad.statedValue;
+    if (pad.isPad && static_cast<T>(value) == pad.paddingValue && (value < kLeast || value > kMost))
+      abi::failWith(at("DataCopyPad"), abi::Fault::ParameterRange, "{} of {} is {}, but must be {} to {}",
+                    {"paddingValue", "DataCopyPad", value, kLeast, kMost}, "", abi::Outcome::Warning);
+  }
+}
+
 inline void copyPadded(Caller at, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                        AscendC::PaddingMode mode, abi::Padding padding) {
   if (mode == AscendC::PaddingMode::Normal) useName("DataCopyPad(mode)", at);
@@ -161,6 +176,7 @@ namespace AscendC {
 template <typename T, PaddingMode mode = sdk::kUnstatedPadding>
 void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const DataCopyExtParams &params,
                  const DataCopyPadExtParams<T> &pad, sdk::Caller at = {}) {
+  sdk::checkPaddingFits(at, pad);
   const auto value = static_cast<uint64_t>(sdk::scalarOperand<T>(pad.paddingValue));
   sdk::copyPadded(at, dst.view, src.view, params.bursts(), mode,
                   {.usesValue = pad.isPad, .left = pad.leftPadding, .right = pad.rightPadding, .value = value});

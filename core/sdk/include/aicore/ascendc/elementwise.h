@@ -77,9 +77,10 @@ abi::VectorOperand operand(Value value, bool /*asScalar*/ = true) {
 
 inline constexpr AscendC::BinaryConfig kUnstatedConfig{INT8_MIN};
 
-/// Only some chips have the forms that state one.
-template <AscendC::BinaryConfig config> AscendC::BinaryConfig checked([[maybe_unused]] Caller at) {
+/// Only some chips have the forms that state one, or that state the flexible forms' type.
+template <typename Stated, AscendC::BinaryConfig config> AscendC::BinaryConfig checked([[maybe_unused]] Caller at) {
   if constexpr (config.scalarTensorIndex == kUnstatedConfig.scalarTensorIndex) {
+    if constexpr (std::is_same_v<Stated, AscendC::BinaryDefaultType>) useName("BinaryDefaultType", at);
     return {};
   } else {
     static_assert(config.scalarTensorIndex == 0 || config.scalarTensorIndex == 1, "scalarTensorIndex must be 0 or 1");
@@ -128,6 +129,21 @@ VectorCall scalarCall(const AscendC::LocalTensor<Dst> &dst, const First &src0, c
   constexpr bool kTwoTensors = kIsTensor<First> && kIsTensor<Second>;
   return {dst.view, operand<T>(src0, kTwoTensors && config.scalarTensorIndex == 0),
           operand<T>(src1, kTwoTensors && config.scalarTensorIndex != 0), isSetMask};
+}
+
+/// As above, for a call that has flexible forms.
+template <typename Stated, AscendC::BinaryConfig config, typename Dst, typename First, typename Second>
+VectorCall flexibleCall([[maybe_unused]] const char *api, Caller at, const Dst &dst, const First &src0,
+                        const Second &src1, bool isSetMask = true) {
+  const AscendC::BinaryConfig place = checked<Stated, config>(at);
+  if constexpr (kIsTensor<First> && kIsTensor<Second>) {
+    if ((place.scalarTensorIndex == 0 ? src0.hasVariableIndex : src1.hasVariableIndex) &&
+        abi::aicore_chip_has(abi::Feature::FlexibleScalars))
+      abi::failWith(at(api), abi::Fault::ParameterRange,
+                    "the index of the element that {} takes for its scalar must be known at compile time", {api},
+                    "Make the index constexpr, or read the element with GetValue.", abi::Outcome::Warning);
+  }
+  return scalarCall(dst, src0, src1, isSetMask, place);
 }
 
 template <typename T, typename U>
@@ -201,21 +217,21 @@ namespace AscendC {
             int64_t repeatTime, const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                          \
     sdk::scalarCall(dst, src, scalar, isSetMask).run(at(#Name), mask, repeatTime, repeatParams);                       \
   }                                                                                                                    \
-  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig,         \
-            typename Dst, typename First, typename Second>                                                             \
+  template <typename T = void, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig, typename Dst,        \
+            typename First, typename Second>                                                                           \
     requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
   void Name(const Dst &dst, First src0, Second src1, int64_t count, sdk::Caller at = {}) {                             \
     sdk::checkScalar<T, First, Second, sdk::ScalarForms::forms>(#Name, at);                                            \
-    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at)).run(at(#Name), count);                       \
+    sdk::flexibleCall<T, config>(#Name, at, dst, src0, src1, isSetMask).run(at(#Name), count);                         \
   }                                                                                                                    \
-  template <typename T = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig,         \
-            typename Dst, typename First, typename Second>                                                             \
+  template <typename T = void, bool isSetMask = true, BinaryConfig config = sdk::kUnstatedConfig, typename Dst,        \
+            typename First, typename Second>                                                                           \
     requires sdk::ScalarOperands<Dst, First, Second>                                                                   \
   void Name(const Dst &dst, First src0, Second src1, sdk::Mask mask, int64_t repeatTime,                               \
             const UnaryRepeatParams &repeatParams, sdk::Caller at = {}) {                                              \
     sdk::checkScalar<T, First, Second, sdk::ScalarForms::forms>(#Name, at);                                            \
     if constexpr (!isSetMask) sdk::wantPlaceholder<sdk::ScalarForms::forms, First, Second>(at(#Name), mask);           \
-    sdk::scalarCall(dst, src0, src1, isSetMask, sdk::checked<config>(at))                                              \
+    sdk::flexibleCall<T, config>(#Name, at, dst, src0, src1, isSetMask)                                                \
         .run(at(#Name), mask, repeatTime, repeatParams);                                                               \
   }
 
@@ -223,6 +239,7 @@ namespace AscendC {
 template <typename T, typename U>
   requires std::is_same_v<U, Complex<T>>
 void Abs(const LocalTensor<T> &dst, const LocalTensor<U> &src, int64_t count, sdk::Caller at = {}) {
+  sdk::useName("Abs(complex)", at);
   sdk::unaryCall(dst, src).run(at("Abs"), count);
 }
 
