@@ -101,10 +101,10 @@ uint8_t *aicore_user_workspace(const Site *site, uint8_t *workspace) {
   return onAnyLevel(site, [&](const Call &call) { return session.workspaces.userPart(call, workspace); });
 }
 
-void aicore_become_client(const Site *site, const uint8_t *workspace) {
+void aicore_become_client(const Site *site, const uint8_t *workspace, int32_t objects) {
   const Session &session = Session::current();
   onDevice(site, [&](const Call &call) {
-    call.core.block.isMatmulClient = true;
+    call.core.block.servedMatmuls = objects;
     if (!session.checks) return;
     if (!session.operatorRun) return Workspaces::requireSystemPart(call, workspace, nullptr);
     if (session.operatorRun->workspace(true) == nullptr)

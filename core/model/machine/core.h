@@ -132,8 +132,8 @@ struct BlockState {
   /// From CheckLocalMemoryIA, each with its call.
   std::vector<std::pair<abi::UbWatch, SiteId>> watches{};
   uint8_t *systemWorkspace = nullptr;
-  /// A vector core whose cube core serves its Matmul calls.
-  bool isMatmulClient = false;
+  /// The Matmul objects of a vector core whose cube core serves their calls.
+  int32_t servedMatmuls = 0;
   /// What GetSystemCycle last gave.
   int64_t ticks = 0;
   /// The bytes that it has dumped, and those that the register function of that serial has printed or dumped.

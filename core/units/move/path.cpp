@@ -35,7 +35,7 @@ Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int
   const bool passesTscm = (dst.position == Position::TSCM && (from == Space::GM || from == Space::UB)) ||
                           (src.position == Position::TSCM && to == Space::GM);
   const auto isEmulated = [&] { return from == Space::UB && to == Space::L1 && !call.chip().pipeOf(from, to, false); };
-  if (call.core.block.isMatmulClient && (passesTscm || isEmulated())) {
+  if (call.core.block.servedMatmuls != 0 && (passesTscm || isEmulated())) {
     ends_.emplace(Ends{{call, dst, "dst"}, {call, src, "src"}, from == Space::GM ? Pipe::MTE2 : Pipe::MTE3});
     return;
   }

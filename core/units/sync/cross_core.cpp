@@ -87,7 +87,7 @@ int64_t lowBitsOf(const Call &call, int64_t flag) {
 void checkSharedFlag(const Call &call, int64_t mode, int64_t flag) {
   Meetings &meetings = Meetings::of(call);
   if (flag >= kFirstBarrierFlag && flag <= kLastBarrierFlag) meetings.barrierFlag = call.site;
-  if (flag < 2 && call.core.block.isMatmulClient)
+  if (flag / 2 < call.core.block.servedMatmuls)
     call.report(Severity::Warning, Code::EventMisuse, say("this flag may also be one of {}'s own", "Matmul"),
                 "Each Matmul object uses two flags, from 0 on.");
   FlagUse &use = meetings.flagUses[{call.core.index, flag}];

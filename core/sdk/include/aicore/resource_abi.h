@@ -114,7 +114,7 @@ void AICORE_ABI(aicore_shape_load)(const Site *site, uint32_t id, Shape *shape);
 uint8_t *AICORE_ABI(aicore_system_workspace)(const Site *site, uint8_t *workspace);
 uint8_t *AICORE_ABI(aicore_user_workspace)(const Site *site, uint8_t *workspace);
 /// For a library that keeps its messages there.
-void AICORE_ABI(aicore_become_client)(const Site *site, const uint8_t *workspace);
+void AICORE_ABI(aicore_become_client)(const Site *site, const uint8_t *workspace, int32_t objects = 1);
 
 void AICORE_ABI(aicore_watch_ub)(const Site *site, const UbWatch *watch);
 int64_t AICORE_ABI(aicore_system_query)(const Site *site, SystemQuery query);

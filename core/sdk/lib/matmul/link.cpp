@@ -80,7 +80,7 @@ private:
 Link::Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at) : site_(at("REGIST_MATMUL_OBJ").site) {
   role = roleOf(site_, isCubeOnly);
   if (role != Role::Client) return;
-  abi::aicore_become_client(&site_, static_cast<const uint8_t *>(workspace.pointer));
+  clientWorkspace_ = static_cast<const uint8_t *>(workspace.pointer);
   if (abi::aicore_buffered_bytes(&site_) == 0) return;
   abi::failWith(&site_, abi::Fault::ParameterRange, "{} comes after InitBuffer, but its page asks for it before",
                 {site_.api}, "", abi::Outcome::Warning);
@@ -102,6 +102,7 @@ Link::~Link() {
 bool Link::begin() {
   forbid(site_, {{objects > 1 && tilings_ != objects, "several objects, unless a tiling follows each"}},
          abi::Outcome::Warning);
+  if (clientWorkspace_) abi::aicore_become_client(&site_, *clientWorkspace_, objects);
   if (role == Role::Server) serve();
   return role == Role::Server;
 }

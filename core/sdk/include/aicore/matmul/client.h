@@ -123,6 +123,7 @@ public:
 
 private:
   abi::Site site_;
+  std::optional<const uint8_t *> clientWorkspace_;
   int32_t tilings_ = 0;
   uint64_t promised_ = 0, received_ = 0;
   std::span<uint8_t> staging_[kStagings];
