@@ -49,6 +49,11 @@ template <typename T, typename U = float>
 constexpr U Cast(T bVal, sdk::Caller at = {}) {
   static_assert(std::is_same_v<U, float>, "the scalar Cast of this type gives only a float");
   sdk::useName(sizeof(T) == 1 ? "Cast(fp8)" : "Cast(bfloat16_t)", at);
+  if constexpr (std::is_same_v<T, fp8_e8m0_t> || std::is_same_v<T, int4x2_t>) {
+    if (!std::is_constant_evaluated())
+      abi::failWith(at("Cast"), abi::Fault::WrongType, "this form of {} does not take {}",
+                    {"Cast", std::is_same_v<T, int4x2_t> ? "int4x2_t" : "fp8_e8m0_t"}, "", abi::Outcome::Warning);
+  }
   if constexpr (sizeof(T) == 1) return aicore::decodeSmall(T::kType, bVal.bits);
   else return bVal;
 }
