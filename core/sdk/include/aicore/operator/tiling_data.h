@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "aicore/build_abi.h"
+#include "aicore/library/abi.h"
 #include "aicore/operator/abi.h"
 #include "aicore/plain_code.h"
 #include "aicore/support.h"
@@ -18,9 +19,15 @@ inline void readTiling(void *copy, AnyPointer<const void> tiling, size_t offset,
 }
 
 /// The COPY_TILING macros take a member of the tiling data, or a pointer.
-template <typename T> AICORE_TRANSPARENT inline const void *startOf(T &&source) {
-  if constexpr (std::is_pointer_v<ValueOf<std::remove_reference_t<T>>>) return (const void *)source;
-  else return (const void *)&source;
+template <typename T> AICORE_TRANSPARENT inline const void *startOf(T &&source, const char *macro, Caller at = {}) {
+  if constexpr (!std::is_pointer_v<ValueOf<std::remove_reference_t<T>>>) {
+    return startOf(&source, macro, at);
+  } else {
+    if constexpr (!std::is_convertible_v<T, const volatile __gm__ void *>)
+      abi::failWith(at(macro), abi::Fault::WrongPosition, "the source of {} must come from {}",
+                    {macro, "GET_TILING_DATA_PTR_WITH_STRUCT"}, "", abi::Outcome::Warning);
+    return (const void *)source;
+  }
 }
 
 } // namespace aicore::sdk::op
@@ -42,10 +49,10 @@ template <typename T> AICORE_TRANSPARENT inline const void *startOf(T &&source) 
 #define COPY_TILING_WITH_STRUCT(Struct, source, pointer)                                                               \
   AICORE_OPERATOR_MACRO("COPY_TILING_WITH_STRUCT")                                                                     \
   Struct pointer##Copy;                                                                                                \
-  Struct *pointer =                                                                                                    \
-      static_cast<Struct *>(__builtin_memcpy(&pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof(Struct)));
+  Struct *pointer = static_cast<Struct *>(__builtin_memcpy(                                                            \
+      &pointer##Copy, ::aicore::sdk::op::startOf(source, "COPY_TILING_WITH_STRUCT"), sizeof(Struct)));
 #define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)                                                        \
   AICORE_OPERATOR_MACRO("COPY_TILING_WITH_ARRAY")                                                                      \
   Element pointer##Copy[count];                                                                                        \
   Element(*pointer)[count] = &pointer##Copy;                                                                           \
-  __builtin_memcpy(pointer##Copy, ::aicore::sdk::op::startOf(source), sizeof pointer##Copy);
+  __builtin_memcpy(pointer##Copy, ::aicore::sdk::op::startOf(source, "COPY_TILING_WITH_ARRAY"), sizeof pointer##Copy);
