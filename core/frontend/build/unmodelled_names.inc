@@ -15,7 +15,7 @@
 "SetOutputPadding SetOutputType SetPadding SetQueueNum SetQuit SetReduceType SetSingleOutputShape SetSingleWeightShape "
 "SetSkipBufferWindowCopy SetSkipLocalRankCopy SetSkipMsg SetStartPosition SetStepSize SetStride SetSysWorkSpace "
 "SetWeight SetWeightShape SetWeightType SuperKernel TConv3DApiTiling TConv3DBackpropInputTiling TConv3DBpFilterTiling "
-"TOTAL_UB_SIZE TOTAL_VEC_LOCAL_SIZE UnitFlag UpdateKfcWorkspace address_ asc_get_status bcnt1 bfloat16x2 clz "
+"TBuffAddr TOTAL_UB_SIZE TOTAL_VEC_LOCAL_SIZE UnitFlag UpdateKfcWorkspace address_ asc_get_status bcnt1 bfloat16x2 clz "
 "g_cubeTPipePtr load2dv1 load2dv2 load3dv1 mmad scalar_abs scalar_conv scalar_max scalar_min scalar_sqrt scope_ca "
 "scope_cb scope_cc tensor_mov tensor_padding_with_matrix vcmp_eq vcmp_ge vcmp_gt vcmp_le vcmp_lt vcmp_ne vconcat "
 "vextract vgather vmrgsort4 vreduce vrpsort16 vscatter vsel "

@@ -46,6 +46,24 @@ void widenClock(const Outline &outline, const Declaration &function, Edits &edit
   }
 }
 
+/// A call that the compiler evaluates never reaches the run, which knows whether the chip has it.
+void announceConstantCalls(const Outline &outline, const Declaration &function, Edits &edits) {
+  const Tokens tokens = outline.tokens;
+  const auto find = [&](size_t from, Spellings spellings) {
+    while (from < function.close && !isOneOf(tokens[from], spellings)) ++from;
+    return from;
+  };
+  for (size_t i = function.open; (i = find(i + 1, {"constexpr"})) < function.close;) {
+    const size_t equals = find(i, {"=", "(", "{", ";"}), end = find(equals, {";", "{", "?"});
+    if (!(endsStatement(tokens[i - 1]) || tokens[i - 1].is("static")) || !tokens[equals].is("=") ||
+        !tokens[end].is(";"))
+      continue;
+    const size_t name = find(equals, {"GetDataBlockSizeInBytes", "GetUBSizeInBytes", "GetVecLen", "NumericLimits"});
+    if (name < end && !outline.declaresAnywhere(tokens[name].text))
+      edits.insertAfter(end, fmt::format(R"(::aicore::sdk::useName("{}", {{}});)", tokens[name].text));
+  }
+}
+
 void emptyAddressSpaces(Tokens tokens, size_t begin, size_t end, Edits &edits) {
   for (size_t i = begin; i < end; ++i) {
     if (isAddressSpace(tokens[i])) edits.replace(i, "");
@@ -157,6 +175,7 @@ void Rewriter::rewriteFunction(const Outline &outline, const Declaration &functi
   branches_.mark(outline, function, edits);
   quietenCalls(outline, function, edits);
   widenClock(outline, function, edits);
+  if (level == "scalar") announceConstantCalls(outline, function, edits);
 }
 
 // The vendor's build makes a header that declares each kernel, and the one that stands in for it has only the name.

@@ -1,5 +1,7 @@
 #include "frontend/ir/library_calls.h"
 
+#include <algorithm>
+
 #include "base/text/path.h"
 #include "base/text/words.h"
 
@@ -49,6 +51,14 @@ bool isAlgorithm(const Function &function) {
          !hasPrefix(function.name, std::array{"min", "max", "clamp", "gcd", "lcm"});
 }
 
+/// ToFile, which only a CPU debug build has, takes its name as a std::string.
+bool mayNameFile(const Module &module, std::string_view symbol) {
+  return (contains(symbol, "12basic_stringI") || contains(symbol, "9to_stringE")) &&
+         std::ranges::any_of(module.functions, [](const Function &each) {
+           return each.symbol.starts_with("_ZNK7AscendC11LocalTensorI") && contains(each.symbol, "6ToFileE");
+         });
+}
+
 Text describeHostCall(std::string_view name) { return say("device code calls {}, which only the host has", name); }
 
 Refusal ofHostFunction(std::string_view name, bool isMath) {
@@ -70,6 +80,7 @@ std::optional<Refusal> refusalOfLibraryCall(const DeviceCode &code, const Module
   if (hasPrefix(symbol, kHostUtilities))
     return Refusal{describeHostCall(plainNameOf({.symbol = std::string(symbol)})),
                    "Call it in the tiling function or in main, and pass the result."};
+  if (mayNameFile(from, symbol)) return std::nullopt;
   const Definition callee = code.resolve(from, symbol);
   if (!callee)
     return isLacking(symbol, isScalar)

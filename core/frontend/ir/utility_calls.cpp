@@ -55,6 +55,28 @@ bool isNeededByListedCall(const Module &module, std::string_view name) {
          has("_ZN7AscendC17LocalMemAllocatorI", "11TensorTraitI");
 }
 
+/// The name of an API function that is given a tensor of a TensorTrait, but is not among those that take one.
+std::string_view refuserOfTraitIn(std::string_view symbol) {
+  constexpr std::string_view kTakers =
+      " LocalTensor GlobalTensor LocalMemAllocator TBuf TQueBind Abs AbsSub Add AddDeqRelu AddRelu AddReluCast Adds "
+      "And "
+      "BilinearInterpolation BlockReduceMax BlockReduceMin BlockReduceSum Brcb BroadCastVecToMM Cast CastDeq "
+      "CastDequant "
+      "Compare Copy DataCopy DeInterleave Div Duplicate Exp ExpSub Fill Fixpipe FusedMulAdd FusedMulAddRelu Gather "
+      "GatherMask Gatherb Gemm GetCmpMask InitConstValue Interleave LeakyRelu Ln LoadData LoadDataUnzip "
+      "LoadDataWithSparse LoadDataWithStride LoadDataWithTranspose LoadImageToLocal LoadUnzipIndex Max Maxs Min Mins "
+      "Mmad MmadWithSparse MrgSort4 Mul MulAddDst MulAddRelu MulCast Mull Muls Or PairReduceSum Prelu ProposalConcat "
+      "ProposalExtract Reciprocal ReduceDataBlock ReduceMax ReduceMin ReducePairElem ReduceRepeat ReduceSum Relu "
+      "RepeatReduceSum RpSort16 Rsqrt Scatter Select SetAippFunctions SetCmpMask ShiftLeft ShiftRight Sort32 Sqrt Sub "
+      "SubRelu SubReluCast TransDataTo5HD Transpose Truncate VectorPadding WholeReduceMax WholeReduceMin "
+      "WholeReduceSum ";
+  const std::string_view name = nameInSymbol(symbol);
+  const bool isGivenOne = symbol.starts_with(fmt::format("_ZN7AscendC{}{}I", name.size(), name)) &&
+                          contains(symbol, "11TensorTraitI") &&
+                          (contains(symbol, "11LocalTensorI") || contains(symbol, "12GlobalTensorI"));
+  return isGivenOne && name != "Async" && !isListed(kTakers, name) ? name : "";
+}
+
 /// The place of the format among the operands of a call that prints. An assertion's line and text come before it.
 std::optional<size_t> formatPlaceOf(std::string_view symbol) {
   // A value of an empty class, such as Std::Int, is not among a call's operands.
@@ -103,6 +125,13 @@ void checkFormat(const Module &module, std::string_view line, size_t place, Find
 void checkUtilityCall(const Module &module, std::string_view line, Findings &findings) {
   const std::string_view symbol = calleeOf(line), name = utilityNameOf(symbol);
   if (const std::optional<size_t> place = formatPlaceOf(symbol)) return checkFormat(module, line, *place, findings);
+  if (const std::string_view api = refuserOfTraitIn(symbol); !api.empty()) {
+    findings.push_back({{Code::WrongType,
+                         Severity::Warning,
+                         say("the manual does not list {} among the calls that take a TensorTrait", api),
+                         "Use a tensor of the plain element type.",
+                         {module.placeOf(line)}}});
+  }
   if (name.empty() || isNeededByListedCall(module, name)) return;
   findings.push_back({{Code::WrongChip,
                        Severity::Warning,

@@ -63,3 +63,13 @@ TEST_CASE("a utility passes beside a call that the chip has and that needs it") 
   }
   CHECK(warningsOn("910b", "_Z6printfINSt3__217integral_constantImLm3EEEJEEiPKcT_DpT0_(ptr @.str)", "%d").empty());
 }
+
+TEST_CASE("only the listed calls take a tensor of a TensorTrait") {
+  const auto warningsOf = [](std::string_view name, std::string_view type) {
+    return warningsOn("910b",
+                      fmt::format("_ZN7AscendC{}{}I{}EEvRKNS_11LocalTensorIT_EE(ptr %2)", name.size(), name, type));
+  };
+  CHECK(warningsOf("Not", "NS_11TensorTraitIsEE").starts_with("the manual does not list Not among"));
+  CHECK(warningsOf("Not", "s").empty());
+  CHECK(warningsOf("Abs", "NS_11TensorTraitIfEE").empty());
+}
