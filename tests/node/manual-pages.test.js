@@ -97,6 +97,47 @@ test("the standard library's stand-ins, a layout and Trap", async () => {
   assert.deepEqual(codesOf(await run(6)), ['error assertion']);
 });
 
+test('a constant is held to its chip, a TensorTrait to its calls, and a copy of tiling data to its source', async () => {
+  const report = await runSource(`#include "kernel_operator.h"
+using namespace AscendC;
+struct Part { int32_t sizes[2]; };
+__global__ __vector__ void misusing(GM_ADDR tiling) {
+  Part own{};
+  COPY_TILING_WITH_ARRAY(int32_t, 2, ((__gm__ Part *)tiling)->sizes, fromGm)
+  COPY_TILING_WITH_ARRAY(int32_t, 2, own.sizes, fromStack)
+  TPipe pipe;
+  TBuf<> buffer;
+  pipe.InitBuffer(buffer, 64);
+  Duplicate(buffer.Get<int16_t>(), int16_t(1), 32);
+  const auto words = buffer.Get<TensorTrait<int16_t>>();
+  And(words, words, words, 32);
+  Not(words, words, 32);
+  constexpr uint32_t bytes = GetUBSizeInBytes();
+}
+int main() {
+  auto *tiling = (uint8_t *)memset(GmAlloc(32), 0, 32);
+  ICPU_RUN_KF(misusing, 1, tiling);
+  GmFree(tiling);
+}`);
+  assert.deepEqual(codesOf(report).sort(), ['error wrong-chip', 'warning wrong-position', 'warning wrong-type']);
+});
+
+test('a CPU debug build may compose the name for ToFile', async () => {
+  const report = await runSource(`#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void saving(GM_ADDR) {
+  LocalTensor<float> zeros(TPosition::VECCALC, 0, 8);
+  Duplicate(zeros, 0.0f, 8);
+  printf("%d", zeros.ToFile("block" + std::to_string(GetBlockIdx()) + ".bin"));
+}
+int main() {
+  auto *unused = (uint8_t *)GmAlloc(32);
+  ICPU_RUN_KF(saving, 1, unused);
+  GmFree(unused);
+}`);
+  assertPrints(report, '0');
+});
+
 test("host names that are not modelled are no error of the user's", async () => {
   const report = await runSource(`#include "register/op_def_registry.h"
 struct Own : ops::OpDef { Own(const char *name) : OpDef(name) { this->AICPU(); } };

@@ -134,6 +134,8 @@ struct BlockState {
   uint8_t *systemWorkspace = nullptr;
   /// The Matmul objects of a vector core whose cube core serves their calls.
   int32_t servedMatmuls = 0;
+  /// The last DataCachePreload in the stream, and how many have come in a row.
+  uint32_t preloadSerial = 0, preloadsInARow = 0;
   /// What GetSystemCycle last gave.
   int64_t ticks = 0;
   /// The bytes that it has dumped, and those that the register function of that serial has printed or dumped.

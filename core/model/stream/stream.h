@@ -22,6 +22,7 @@ public:
 
   void beginLaunch(const LaunchInfo &launch);
   void issue(Instruction &instruction);
+  uint32_t lastSerial() const { return serial_; }
 
   /// Calls one of the observers' methods, in order with the accesses so far.
   template <typename... Parameters, typename... Arguments>

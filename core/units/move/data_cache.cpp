@@ -1,5 +1,7 @@
 #include "units/move/data_cache.h"
 
+#include <utility>
+
 #include "model/machine/operand.h"
 
 namespace aicore {
@@ -7,6 +9,15 @@ namespace {
 
 void requireChip(const Call &call) {
   if (!call.has(Feature::DataCacheControl)) call.requireType(Type::Other, types::none);
+}
+
+void countPreload(const Call &call) {
+  constexpr uint32_t kMostInARow = 4;
+  BlockState &block = call.core.block;
+  const uint32_t serial = call.machine.stream.lastSerial();
+  if (std::exchange(block.preloadSerial, serial) + 1 != serial) block.preloadsInARow = 0;
+  if (++block.preloadsInARow > kMostInARow)
+    call.report(Severity::Warning, Code::Limit, "the chip may drop a DataCachePreload that follows four others");
 }
 
 } // namespace
@@ -27,6 +38,7 @@ void controlCache(const Call &call, abi::CacheAction action, const abi::Tensor *
     call.requireRange("cacheOffset", amount, INT32_MIN, INT32_MAX);
     const Footprint line = source.read(source.runs(1).shifted(amount));
     call.issue(operations::kCachePreload, {.pipe = Pipe::S, .flushed = &line});
+    countPreload(call);
     break;
   }
   // In units of 2 KiB, and below the size of the instruction cache. A core that has both units ignores it.

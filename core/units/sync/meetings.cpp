@@ -134,7 +134,8 @@ void Meetings::reportLeftovers(Machine &machine) const {
                 "It uses the flags 11 to 14.");
   for (const auto &[slot, inbox] : inboxes_) {
     if (inbox.rounds.empty()) continue;
-    if (slot.kind == Slot::Kind::BlockFlag) reportUnpaired(machine, inbox.rounds.front()->site);
+    if (slot.kind == Slot::Kind::BlockFlag || slot.kind == Slot::Kind::BlockOrder)
+      reportUnpaired(machine, inbox.rounds.front()->site);
     if (isCounter(slot)) {
       reportAtEnd(machine, inbox.rounds.front()->site,
                   say("the cross-core flag {} is still set when the kernel ends", slot.id),

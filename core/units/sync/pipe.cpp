@@ -33,6 +33,11 @@ void checkCapacity(const Call &call, Space space, int64_t used, int64_t count, i
         Severity::Warning, Code::BufferCapacity,
         say("{} has both static arrays and allocated buffers, which the manual does not support", nameOf(space)));
   }
+  if (const BlockState &block = call.core.block;
+      isHandedOut && block.pipe.created && block.allocators != decltype(block.allocators){}) {
+    call.report(Severity::Warning, Code::BufferCapacity,
+                "a LocalMemAllocator is used beside a TPipe, which the manual does not support");
+  }
   const MemorySpec &memory = call.chip().memory(space);
   const int64_t needed = used + count * bytes;
   if (const UbVariables &variables = call.machine.ubVariables;

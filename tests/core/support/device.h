@@ -75,7 +75,7 @@ template <typename T> AscendC::GlobalTensor<T> global(const std::vector<T> &valu
 
 template <typename T>
 AscendC::LocalTensor<T> local(int64_t address, int64_t count, Position position = Position::VECCALC) {
-  return {position, address, count};
+  return AscendC::LocalTensor<AscendC::PrimT<T>>(position, address, count).template ReinterpretCast<T>();
 }
 
 template <typename T> std::span<T> contents(const AscendC::LocalTensor<T> &tensor) {

@@ -104,6 +104,7 @@ TEST_CASE("a user may choose the addresses of a queue's buffers, directly or in 
     pipe.InitBuffer(chosen, Std::make_tuple(4096, 64), Std::make_tuple(8192U, 96));
     CHECK(placeOf(chosen.AllocTensor<half>()) == Place{4096, 64});
     CHECK(placeOf(chosen.AllocTensor<half>()) == Place{8192, 96});
+    pipe.Reset();
     SpacedPool pool;
     pipe.InitBuffer(first, 32);
     pipe.InitBufPool(pool, 1024);

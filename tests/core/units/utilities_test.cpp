@@ -158,17 +158,17 @@ TEST_CASE("memory and flags that may have two users get a warning") {
         "910b", 1, aicore::abi::KernelType::Cube);
     checkRaisesIf(position == TPosition::A1, report, Code::BufferCapacity, "both static arrays and allocated");
   }
-  for (const int flag : {1, 2}) {
+  for (const int flag : {3, 4}) {
     const Report report = runHost([=] {
       const auto workspace = global(std::vector<uint8_t>(aicore::abi::kSystemWorkspaceBytes));
       launch(
           [&] {
-            aicore::abi::aicore_become_client(aicore::sdk::Caller()("REGIST_MATMUL_OBJ"), workspace.GetPhyAddr());
+            aicore::abi::aicore_become_client(aicore::sdk::Caller()("REGIST_MATMUL_OBJ"), workspace.GetPhyAddr(), 2);
             CrossCoreSetFlag<0, PIPE_V>(flag), CrossCoreWaitFlag(flag);
           },
           1);
     });
-    checkRaisesIf(flag == 1, report, Code::EventMisuse, "Matmul's own");
+    checkRaisesIf(flag == 3, report, Code::EventMisuse, "Matmul's own");
   }
   for (const int flag : {10, 11}) {
     const Report report = runKernel(
@@ -180,6 +180,77 @@ TEST_CASE("memory and flags that may have two users get a warning") {
         "950", 1, aicore::abi::KernelType::Mix1To2);
     checkRaisesIf(flag == 11, report, Code::ParameterRange, "mode 4 has flag 11");
   }
+}
+
+TEST_CASE("two ways of handing out memory get a warning together") {
+  checkRaises(runKernel([] {
+                const TPipe pipe;
+                LocalMemAllocator().Alloc<float>(8);
+              }),
+              Code::BufferCapacity, "beside a TPipe");
+  checkRaises(runKernel([] {
+                LocalMemAllocator().Alloc<float>(8);
+                TBuf<> buffer;
+                TPipe().InitBuffer(buffer, 32);
+              }),
+              Code::BufferCapacity, "beside a TPipe");
+  for (const bool resets : {false, true}) {
+    const Report report = runKernel([=] {
+      TPipe pipe;
+      TQue<TPosition::VECIN, 1> placed, plain;
+      pipe.InitBuffer(placed, Std::make_tuple(0, 64));
+      if (resets) pipe.Reset();
+      pipe.InitBuffer(plain, 1, 64);
+    });
+    checkRaisesIf(!resets, report, Code::BufferCapacity, "with and without addresses");
+  }
+}
+
+TEST_CASE("a NotifyNextBlock needs the next block to wait for it") {
+  for (const int takingPart : {1, 2}) {
+    const Report report = runHost([=] {
+      const auto workspace = global(std::vector<int32_t>(16));
+      launch(
+          [&] {
+            const auto scratch = local<int32_t>(0, 24);
+            InitDetermineComputeWorkspace(workspace, scratch);
+            if (GetBlockIdx() < takingPart) WaitPreBlock(workspace, scratch), NotifyNextBlock(workspace, scratch);
+          },
+          2);
+    });
+    checkRaisesIf(takingPart == 1, report, Code::EventMisuse, "NotifyNextBlock still lacks its partner");
+  }
+}
+
+TEST_CASE("a core preloads at most four lines in a row") {
+  const auto run = [](int64_t lines, bool readsBetween) {
+    return runChecked([=] {
+      const auto words = global(std::vector<uint64_t>(64));
+      launch(
+          [&] {
+            for (int64_t line = 0; line < lines; ++line) {
+              DataCachePreload(words, 64 * line);
+              if (readsBetween) words.GetValue(8 * line);
+            }
+          },
+          2);
+    });
+  };
+  checkClean(run(4, false));
+  checkClean(run(8, true));
+  checkRaises(run(5, false), Code::Limit, "follows four others");
+}
+
+TEST_CASE("the scalar Cast to float takes only the small types of its page") {
+  checkClean(runKernel([] { Cast(fp8_e5m2_t{}); }, "950"));
+  checkRaises(runKernel([] { Cast(fp8_e8m0_t{}); }, "950"), Code::WrongType, "does not take fp8_e8m0_t");
+}
+
+TEST_CASE("each extent of a layout has its stride") {
+  using Pair = Std::tuple<int, int>;
+  using sdk::layouts::isCongruent;
+  static_assert(isCongruent<Std::tuple<Pair, int>, Std::tuple<Pair, Std::Int<1>>>());
+  static_assert(!isCongruent<Pair, Std::tuple<int>>() && !isCongruent<Std::tuple<Pair, int>, Pair>());
 }
 
 TEST_CASE("InitSocState removes the boundary of image loads") {

@@ -51,6 +51,15 @@ template <typename T> constexpr size_t depthOf() {
   else return 0;
 }
 
+/// Whether each extent has its stride, at the same place.
+template <typename T, typename U> constexpr bool isCongruent() {
+  if constexpr (!is_tuple_v<T> || !is_tuple_v<U>) return is_tuple_v<T> == is_tuple_v<U>;
+  else if constexpr (rankOf<T>() != rankOf<U>()) return false;
+  else
+    return withIndices<T>(
+        [](auto... i) { return (isCongruent<std::tuple_element_t<i, T>, std::tuple_element_t<i, U>>() && ...); });
+}
+
 /// A number for a tuple of extents is spread over them, with the first changing fastest.
 template <typename C, typename T, typename U>
 constexpr int64_t indexOf(const C &coord, const T &shape, const U &stride) {
@@ -106,7 +115,11 @@ public:
   static constexpr size_t depth = depthOf<T>();
   static constexpr size_t rank = rankOf<T>();
 
-  constexpr Layout(const T &shape = {}, const U &stride = {}) : parts_(shape, stride) {}
+  constexpr Layout(const T &shape = {}, const U &stride = {}) : parts_(shape, stride) {
+    // TransData takes layouts that have no strides.
+    static_assert(is_tuple_v<T> && (rankOf<U>() == 0 || isCongruent<T, U>()),
+                  "the shape and the stride of a layout must be tuples of one form");
+  }
 
   constexpr Layout &layout() { return *this; }
   constexpr const Layout &layout() const { return *this; }
@@ -145,7 +158,6 @@ template <typename... Ts> constexpr Std::tuple<Ts...> MakeCoord(const Ts &...t) 
 }
 
 template <typename T, typename U> constexpr sdk::layouts::Layout<T, U> MakeLayout(const T &shape, const U &stride) {
-  static_assert(Std::is_tuple_v<T> && Std::is_tuple_v<U>, "the shape and the stride of MakeLayout must be tuples");
   return {shape, stride};
 }
 

@@ -51,7 +51,8 @@ private:
   int64_t next_;
 
   template <TPosition pos, typename T> LocalTensor<T> take(int64_t tileSize, sdk::Caller at) {
-    LocalTensor<T> tensor(pos, 0, tileSize);
+    LocalTensor<T> tensor;
+    tensor.view = LocalTensor<PrimT<T>>(pos, 0, tileSize).view;
     next_ = abi::aicore_allocator_take(at("Alloc"), kOwn, next_, &tensor.view);
     return tensor;
   }
@@ -93,7 +94,7 @@ template <typename T, TPosition pos> bool PopStackBuffer(LocalTensor<T> &popLoca
   abi::aicore_require_among(
       at("PopStackBuffer"), sdk::typeOf<T>(),
       sdk::kTypeBits<uint8_t, int8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, float, half>);
-  popLocal = LocalTensor<T>(pos, 0, 0);
+  popLocal.view = LocalTensor<PrimT<T>>(pos, 0, 0).view;
   abi::aicore_spare_memory(at("PopStackBuffer"), &popLocal.view, false);
   return popLocal.view.bytes > 0;
 }

@@ -1,6 +1,7 @@
 // TPipe, and the queues and buffers that it gives memory to.
 #pragma once
 
+#include <optional>
 #include <tuple>
 
 #include "aicore/ascendc/copy.h"
@@ -241,8 +242,12 @@ public:
     abi::aicore_pipe(at("TPipe"), abi::PipeAction::Create);
     abi::aicore_pipe_handle(at("TPipe"), this);
     owner_ = this != &borrowed;
+    placesBuffers_.reset();
   }
-  void Reset(sdk::Caller at = {}) { abi::aicore_pipe(at("Reset"), abi::PipeAction::Reset); }
+  void Reset(sdk::Caller at = {}) {
+    abi::aicore_pipe(at("Reset"), abi::PipeAction::Reset);
+    placesBuffers_.reset();
+  }
   void Destroy(sdk::Caller at = {}) { release(at("Destroy"), abi::PipeAction::Destroy); }
   void DestroyWithoutPipeAll(sdk::Caller at = {}) {
     release(at("DestroyWithoutPipeAll"), abi::PipeAction::DestroyWithoutBarrier);
@@ -253,6 +258,7 @@ public:
     if constexpr (T::kRoute.to == TPosition::TSCM && std::is_same_v<T, typename T::Bind>) sdk::useName("TSCM", at);
     que.checkConfig(at("InitBuffer"), num, len);
     que.create(at("InitBuffer"), num, len);
+    keepToOneStyle(at("InitBuffer"), false);
     return true;
   }
 
@@ -270,12 +276,14 @@ public:
                                std::get<1>(range), nullptr, true);
     };
     place(first), (place(rest), ...);
+    keepToOneStyle(created_("InitBuffer"), true);
     return true;
   }
 
   template <TPosition pos> bool InitBuffer(TBuf<pos> &buf, int64_t len, sdk::Caller at = {}) {
     sdk::usesPosition(pos);
     abi::aicore_buffer_create(at("InitBuffer"), pos, len, &buf.memory_);
+    keepToOneStyle(at("InitBuffer"), false);
     return true;
   }
 
@@ -337,6 +345,15 @@ public:
 private:
   sdk::Caller created_;
   bool owner_ = true, spillsToL1_ = false;
+  std::optional<bool> placesBuffers_;
+
+  void keepToOneStyle(const abi::Site *site, bool isPlaced) {
+    if (!placesBuffers_) placesBuffers_ = isPlaced;
+    if (placesBuffers_ == isPlaced) return;
+    abi::failWith(site, abi::Fault::BufferCapacity,
+                  "InitBuffer is used both with and without addresses, so its buffers may overlap", {},
+                  "Give addresses to all buffers, or to none.", abi::Outcome::Warning);
+  }
 
   void release(const abi::Site *site, abi::PipeAction action) {
     abi::aicore_pipe(site, action);

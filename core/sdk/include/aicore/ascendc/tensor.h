@@ -204,13 +204,16 @@ public:
   LocalTensor() = default;
 
   AICORE_MARK("uses position") LocalTensor(TPosition position, int64_t address, int64_t size) {
+    static_assert(std::is_same_v<T, PrimT<T>>, "a LocalTensor of a TensorTrait is made from its address alone");
     this->view = sdk::viewAs<T>({.offset = address, .bytes = sdk::bytesOf<T>(size), .position = position});
   }
 
   /// With a TensorTrait whose layout is known at compile time.
   explicit LocalTensor(int64_t address)
     requires requires { T::tPos; }
-      : LocalTensor(T::tPos, address, T().GetLayout().Size()) {}
+  {
+    this->view = LocalTensor<PrimT<T>>(T::tPos, address, T().GetLayout().Size()).view;
+  }
 
 #if __has_attribute(enable_if)
   LocalTensor operator[](int64_t offset) const __attribute__((enable_if(__builtin_constant_p(offset), ""))) {
