@@ -132,6 +132,7 @@ struct PageRules {
   /// It needs no spare UB, and its page for a tensor of amounts has no such warning.
   bool isShift = false;
   const LaneKernels *kernelsInCApi = nullptr;
+  Signs secondSourceInCApi = Signs::Any;
 };
 
 /// Runs on the vector pipe, lane by lane.

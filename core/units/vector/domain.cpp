@@ -33,7 +33,7 @@ bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
   return true;
 }
 
-void warnOfOtherSigns(const Call &call, const Operand &src, const Footprint &read, Signs signs) {
+void warnOfOtherSigns(const Call &call, const Operand &src, const Footprint &read, Signs signs, const char *role) {
   const bool takesZero = signs == Signs::NonNegative, takesNegative = signs == Signs::NonZero,
              isReal = isFloatingPoint(src.type);
   std::optional<int64_t> found;
@@ -61,7 +61,7 @@ void warnOfOtherSigns(const Call &call, const Operand &src, const Footprint &rea
   if (found)
     call.report(Severity::Warning, Code::ParameterRange,
                 say("element {} of {} of {} is {:g}, for which the chip's result is not valid",
-                    (*found - src.offset) / src.elementBytes, "src", call.api(),
+                    (*found - src.offset) / src.elementBytes, role, call.api(),
                     readDouble(src.type, src.memory + *found)));
 }
 

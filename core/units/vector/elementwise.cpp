@@ -57,6 +57,8 @@ void run(const Call &call, const ElementwiseOperation &operation, const abi::Ele
                            .scalar = operands.scalar()});
     if (call.machine.skipsExecution) return;
     if (signs != Signs::Any) warnOfOtherSigns(call, operands.a.tensor(), reads[0], signs);
+    if (request.isOfCApi && rules.secondSourceInCApi != Signs::Any)
+      warnOfOtherSigns(call, operands.b.tensor(), reads[1], rules.secondSourceInCApi, "src1");
     VectorLoop{function.kernel, type, flushes, {dst.memory, &write.footprint}, first, second, function.saturates}.run();
   });
   if (operation.traits.bits == BitFlow::Mixes && !rules.isShift) operands.requireSpareUbForMask();

@@ -151,7 +151,7 @@ constexpr ElementwiseOperation kTable[] = {
     {{"And", "dst = the bitwise AND of src0 and src1", kLogicTypes, kAndsBits}, kAnd},
     {{"Div", "dst = src0 / src1", {kReals, kReals, kOn910b | u16 | u32 | kWide}, kTranscendental},
      kQuotient,
-     {.onComplex = '/'},
+     {.onComplex = '/', .secondSourceInCApi = Signs::NonZero},
      kFlushes},
     {{"Max", "dst = max(src0, src1)", kArithmeticTypes, kExtreme}, kLarger},
     {{"Min", "dst = min(src0, src1)", kArithmeticTypes, kExtreme}, kSmaller},

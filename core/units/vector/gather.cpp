@@ -189,7 +189,7 @@ void gatherBlocks(const Call &call, const abi::Elementwise &request) {
   forbidInPlace(call, dst, src, request.repeats * kRepeatBytes);
   const auto unaligned = std::ranges::find_if(moves, [](const Move &move) { return move.from % kBlockBytes != 0; });
   if (unaligned == moves.end()) return moveAll(call, kGatherb, dst, src, kBlockBytes, moves, {read});
-  call.report(Severity::Warning, Code::Misaligned,
+  call.report(Severity::Note, Code::Misaligned,
               say("offset {} of {} is {}, which is not a multiple of {}", unaligned - moves.begin(), call.api(),
                   unaligned->from, kBlockBytes));
   std::vector<Move> elements;

@@ -188,7 +188,8 @@ abi::Elementwise sourceOf(abi::Elementwise request) {
 void keepExtreme(const Call &call, const abi::Elementwise &request, const VectorState::Result &result) {
   const bool isContiguous =
       request.src0.blockStride == 1 && (request.src0.repeatStride == kBlocksPerRepeat || request.repeats <= 1);
-  const bool isValid = request.form == abi::MaskForm::Count || (isContiguous && !call.core.block.mask.counterMode);
+  const bool isValid =
+      request.isOfCApi || request.form == abi::MaskForm::Count || (isContiguous && !call.core.block.mask.counterMode);
   call.core.block.vector.extreme = isValid ? std::optional(result) : std::nullopt;
 }
 

@@ -143,7 +143,8 @@ void mergeSorted(const Call &call, const abi::MergeCall &request) {
   std::vector<List> lists;
   int64_t total = 0;
   for (size_t i = 0; (request.validBits >> i & 1) != 0; ++i) {
-    call.requireRange("an element of elementLengths", request.lengths[i], 0, 4095, "It counts records.");
+    call.requireRange("an element of elementLengths", request.lengths[i], 0, request.dst->isPointer ? 65535 : 4095,
+                      "It counts records.");
     lists.push_back({vectorOperand(call, *request.lists[i], kRoles[i], recordBytes), request.lengths[i]});
     total += request.lengths[i];
   }
