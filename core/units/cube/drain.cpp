@@ -174,7 +174,7 @@ void checkDequantisation(const Call &call, const Drain &request, const Converter
 void checkScales(const Call &call, const Drain &request, const Converter &converter, Type to) {
   const Scale first = converter.scaleOf(0);
   const bool isByte = (s8 | u8).contains(to);
-  if (isByte && first.isSigned() != (to == Type::Int8)) {
+  if (isByte && !request.takesEitherSign && first.isSigned() != (to == Type::Int8)) {
     call.report(Severity::Warning, Code::ParameterRange,
                 say("bit 46 of the scale of {} asks for the other signedness than {}", call.api(), nameOf(to)),
                 "Set it for int8_t, and clear it for uint8_t.");

@@ -22,6 +22,7 @@ struct Drain {
   const Operand *scales = nullptr;
   /// One for each column, added first.
   const Operand *bias = nullptr;
+  bool takesEitherSign = false;
   bool splitsChannels = false;
   bool hasUnitFlag = false;
   int64_t srcRowStep = 1;

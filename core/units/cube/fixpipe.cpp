@@ -96,7 +96,7 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   requireUnitFlag(call, params.unitFlag);
   if (request.srcRowStep != 1) call.requireRange("unitFlag, unless srcNzC0Stride is 1,", params.unitFlag, 0, 0);
   // Only the page of Fixpipe forbids it on the chip, and there the field has been dropped.
-  const bool maySplit = dst.position == Position::GM || call.chip().has(Feature::NzL0A);
+  const bool maySplit = dst.position == Position::GM || dst.isPointer || call.chip().has(Feature::NzL0A);
   if (params.isChannelSplit != 0 && (!isNz || dst.type != Type::Float || !maySplit || params.unitFlag != 0)) {
     call.fail(Code::ParameterRange, say("{} splits channels only for float in NZ to GM, without unitFlag", call.api()));
   }
@@ -134,6 +134,7 @@ Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elemen
           .quantisation = params.quantPre,
           .relu = params.reluEn != 0,
           .scale = request.batch != nullptr ? params.deqScalar : registers.quantisation.value_or(0),
+          .takesEitherSign = request.takesEitherSign,
           .splitsChannels = params.isChannelSplit != 0,
           .hasUnitFlag = params.unitFlag != 0,
           .srcRowStep = request.srcRowStep,

@@ -31,7 +31,7 @@ uint8_t *movePieces(const Call &call, const abi::Tensor &dstTensor, Position mem
   const Path path(call, dstTensor, *pieces.front().src);
   if (!path.runsHere()) return nullptr;
   const Operand &dst = path.ends().dst;
-  dst.requireSpace(localSpaceOf(call, memory));
+  if (memory != Position::GM) dst.requireSpace(localSpaceOf(call, memory));
   dst.requireAlignment();
   std::vector<Footprint> reads;
   std::vector<Write> writes;
@@ -54,8 +54,9 @@ uint8_t *movePieces(const Call &call, const abi::Tensor &dstTensor, Position mem
                        .writes = writes,
                        .bypassesL2 = path.ends().src.bypassesL2});
   if (call.machine.skipsExecution) return nullptr;
-  const uint64_t padding = call.has(Feature::WidePaddedCopies) ? call.core.block.copy.padValue.value_or(0)
-                                                               : call.core.block.cube.paddingBits;
+  const uint64_t padding = call.has(Feature::WidePaddedCopies) || memory == Position::GM
+                               ? call.core.block.copy.padValue.value_or(0)
+                               : call.core.block.cube.paddingBits;
   for (size_t i = 0; i < writes.size() && pieces[i].kind != Read; ++i) {
     const abi::Piece &piece = pieces[i];
     if (piece.kind == Copied)

@@ -135,6 +135,8 @@ struct FixpipeCall {
   const Tensor *bias = nullptr;
   /// The 310B's stages after quantisation. `elementwise` is 1 to add, and 2 to subtract.
   int64_t clips = 0, elementwise = 0;
+  /// The result goes through a pointer to void, so only the scale says whether its bytes are signed.
+  bool takesEitherSign = false;
 };
 
 /// The registers of those stages.
