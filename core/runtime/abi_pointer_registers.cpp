@@ -80,7 +80,10 @@ int64_t aicore_take_result(const Site *site, HeldResult result, const char *sour
 void aicore_read_load_settings(const Site *site, LoadSettings *settings) {
   onDevice(site, [&](const Call &call) {
     const CubeState &state = call.core.block.cube;
-    *settings = {{state.featureMap.l1H != 0, state.rightFeatureMap.l1H != 0}, state.paddingBits, state.loadRepeat};
+    *settings = {{state.featureMap.l1H != 0, state.rightFeatureMap.l1H != 0},
+                 call.core.block.copy.padValue.has_value(),
+                 state.paddingBits,
+                 state.loadRepeat};
   });
 }
 

@@ -85,7 +85,9 @@ TEST_CASE("the C API's cube calls report what their pages forbid") {
   };
   checkClean(padded(32, false, 4));
   checkRaises(padded(31, false, 0), Code::ParameterRange, "multiple of 2");
-  checkRaises(padded(32, true, 0), Code::ParameterRange, "data_select_bit");
+  checkNotes(padded(32, true, 0), Code::ParameterRange, "forbids data_select_bit");
+  CHECK_ON_CUBE("950", ParameterRange, "data_select_bit of asc_copy_gm2l1_align is 1",
+                asc_copy_gm2l1_align(onChip<int16_t>(0), gm, 1, 32, 0, 0, true, 0, 32, 32));
   for (const int cache : {1, 2, 3, 5}) checkRaises(padded(32, false, cache), Code::ParameterRange, "l2_cache_ctl");
   CHECK_ON_CUBE("910b", ParameterRange, "a stride",
                 asc_copy_gm2l1_nd2nz(onChip<int16_t>(0), gm, 1, 1, 16, 0, 16, 1, 1, 0));
@@ -178,4 +180,64 @@ TEST_CASE("an unset feature map is only a warning, and sparse indices are int8_t
   CHECK_ON_CUBE("950", ParameterRange, "l1_height", asc_set_l13d_fmatrix_b({}));
   CHECK_ON_CUBE("910b", WrongType, "uint8_t",
                 asc_copy_l12l0b_sparse(onChip<int8_t>(0), onChip<int8_t>(0), onChip<uint8_t>(512), 0, 1));
+}
+
+TEST_CASE("the cube's copies take the zeros that their pages allow") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *gm) {
+    auto *halves = reinterpret_cast<half *>(gm);
+    asc_copy_gm2l0b(onChip<half>(0), halves, 0, 0, 1, 0), asc_copy_gm2l1(onChip<half>(0), halves, 0, 0, 1, 0);
+    asc_copy_gm2l1_pad2(onChip<void>(0), gm, 0);
+  }));
+  CHECK_ON_CUBE("910b", ParameterRange, "nothing below 1",
+                asc_copy_gm2l0a(onChip<half>(0), reinterpret_cast<half *>(gm), 0, 0, 1, 0));
+  checkClean(onCubeCore("950", [](int16_t *gm) {
+    asc_copy_l12l0b_trans(onChip<half>(0), onChip<half>(0), 0, 0, 1, 0, 0, 0);
+    asc_set_gm2l1_nz_para(1), asc_copy_gm2l1_nd2nz(onChip<int16_t>(0), gm, 0, 0, 1, 16, 0, false);
+    CHECK(first(bytesAt<int16_t>(A1, 16), 16) == table(16, kIndex));
+    asc_set_gm2l1_nz_para(1 << 16 | 1), asc_copy_gm2l1_dn2nz(onChip<int16_t>(0), gm, 0, 0, 3, 1, 0, false);
+    CHECK(first(bytesAt<int16_t>(A1, 48), 48) == table(48, [](int i) { return i % 16 == 0 ? i / 16 : 0; }));
+  }));
+}
+
+TEST_CASE("asc_copy_gm2l1_align takes more bursts than its twin") {
+  checkClean(onCubeCore("950", [](int16_t *gm) {
+    asc_copy_gm2l1_align(onChip<int16_t>(0), gm, 5000, 32, 0, 0, false, 0, 0, 32);
+    CHECK(first(bytesAt<int16_t>(abi::Position::A1, 80000) + 79984, 16) == table(16, kIndex));
+  }));
+}
+
+TEST_CASE("a 3D load of int4b_t takes the multiples of 64 channels that its page lists") {
+  checkClean(onCubeCore("910b", [](int16_t *) {
+    asc_set_l13d_fmatrix(square());
+    asc_copy_l12l0a(onChip<int4b_t>(0), onChip<int4b_t>(0), 64, 16, 0, 0, 1, 1, 1, 1, 1, 1, false, false, false, false,
+                    64);
+  }));
+}
+
+TEST_CASE("on the 950 an NZ result has whole groups of columns, and C0 padding adds nothing to those") {
+  const auto drain = [](int columns, bool padsC0) {
+    return onCubeCore("950", [&](int16_t *gm) {
+      filled(bytesAt<float>(abi::Position::CO1, 64), 64, kIndex);
+      auto *out = reinterpret_cast<float *>(gm);
+      asc_copy_l0c2gm(out, onChip<float>(0), columns, 2, 32, 2, 0, 0, 0, NoQuant, 0, false, false, NoConv, 0, false, 0,
+                      false, padsC0, false, false);
+      CHECK(first(out, 64) == table(64, kIndex));
+    });
+  };
+  checkClean(drain(32, true));
+  checkNotes(drain(24, false), Code::ParameterRange, "allows this value of n_size");
+  checkRaises(drain(24, true), Code::Unsupported, "C0 padding");
+}
+
+TEST_CASE("a result through a pointer to void can be unsigned, or split into channels in L1") {
+  using enum abi::Position;
+  checkClean(onCubeCore("910b", [](int16_t *) {
+    filled(bytesAt<float>(CO1, 32), 32, kIndex);
+    asc_set_l0c_copy_prequant(std::bit_cast<uint32_t>(8.0F));
+    asc_copy_l0c2l1(onChip<void>(0), onChip<float>(0), 32, 1, 1, 1, 0, QF322B8_PRE, 0, false, false);
+    CHECK(first(bytesAt<uint8_t>(A1, 32), 32) == table(32, [](int i) { return 8 * i; }));
+    asc_copy_l0c2l1(onChip<void>(0), onChip<float>(0), 16, 2, 2, 2, 0, NoQuant, 0, true, false);
+    CHECK(first(bytesAt<float>(A1, 32), 32) == table(32, [](int i) { return i % 16 / 8 * 16 + i / 16 * 8 + i % 8; }));
+  }));
 }

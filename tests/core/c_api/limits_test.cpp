@@ -76,7 +76,7 @@ TEST_CASE("the C API's parameters are held to their pages when they are set") {
 TEST_CASE("asc_squeeze on UB keeps the elements whose bits are set") {
   checkClean(runKernel([] {
     auto *bits = filled(inUb<uint32_t>(1024), 16, [](int i) { return i == 0 ? 0b1010 : i == 9 ? 1 : 0; });
-    asc_squeeze(inUb<uint32_t>(2048), filled(inUb<uint32_t>(0), 128, kIndex), bits, 2, 1, 1, 1, 8, 8, 1);
+    asc_squeeze(inUb<uint32_t>(2048), filled(inUb<uint32_t>(0), 128, kIndex), bits, 2, 1, 1, 3, 8, 8, 1);
     CHECK(first(inUb<uint32_t>(2048), 3) == std::vector<double>{1, 3, 96});
   }));
   CHECK_RAISES("910b", Unsupported, "with gaps", auto *x = inUb<uint32_t>(0);
@@ -314,4 +314,81 @@ TEST_CASE("a copy through untyped pointers takes the type of the atomic mode") {
         },
         chip));
   }
+}
+
+TEST_CASE("the 910b pads bursts on their way to GM") {
+  checkClean(runChecked([] {
+    auto *in = inGm<int16_t>(48, kIndex), *out = inGm<int16_t>(12, kZero);
+    launch([&] {
+      asc_copy_gm2ub_sync(onChip<int16_t>(0), in, 96), asc_set_copy_pad_val(int16_t{-7});
+      asc_copy_ub2gm_align(out, onChip<int16_t>(0), 2, 6, 2, 1, 1, 0), asc_sync();
+      CHECK(first(out, 12) == std::vector<double>{-7, -7, 0, 1, 2, -7, -7, -7, 32, 33, 34, -7});
+    });
+  }));
+  CHECK_RAISES("910b", ParameterRange, "asks for asc_set_copy_pad_val",
+               asc_copy_ub2gm_align(gm, inUb<uint8_t>(0), 1, 8, 1, 0, 0, 0));
+  CHECK_RAISES("910b", OutOfBounds, "asc_copy_ub2gm_align", asc_set_copy_pad_val(0),
+               asc_copy_ub2gm_align(gm, inUb<uint8_t>(0), 1, 256, 0, 1, 0, 0));
+  CHECK_RAISES("910b", Unsupported, "atomic mode", asc_set_atomic_add_int8(),
+               asc_copy_ub2gm_align(as<int8_t>(gm), inUb<int8_t>(0), 1, 8, 1, 0, 0, 0));
+}
+
+TEST_CASE("the 950 packs bursts together with their padding") {
+  for (const bool isConstant : {true, false}) {
+    checkClean(runWithGm(
+        [&](uint8_t *gm) {
+          asc_set_gm2ub_pad(200), asc_set_gm2ub_loop_size(2, 1), asc_set_gm2ub_loop1_stride(96, 128);
+          asc_copy_gm2ub_align(inUb<uint8_t>(0), gm, 2, 46, 1, 1, isConstant, 0, 48, 48);
+          asc_set_gm2ub_loop_size(1, 1);
+          CHECK(first(inUb<uint8_t>(128), 96) == table(96, [&](int i) {
+                  const bool isPadding = i % 48 == 0 || i % 48 == 47;
+                  return !isPadding ? 96 + i - 1 : isConstant ? 200 : 96 + i / 48 * 48;
+                }));
+        },
+        "950"));
+  }
+}
+
+TEST_CASE("asc_div warns of a divisor of 0") {
+  const auto divide = [](int first) {
+    return runKernel([&] {
+      asc_div(inUb<half>(512), filled(inUb<half>(0), 16, kZero),
+              filled(inUb<half>(256), 17, [&](int i) { return first + i; }), 16);
+    });
+  };
+  checkClean(divide(-16));
+  checkRaises(divide(-3), Code::ParameterRange, "element 3 of src1 of asc_div is 0");
+}
+
+TEST_CASE("what only a twin's page forbids runs with a note") {
+  const auto maximum = [](void (*reduce)(float *), float wanted) {
+    return runKernel([&] {
+      asc_init(), reduce(filled(inUb<float>(0), 256, kIndex)), asc_init();
+      float value = 0;
+      uint32_t index = 0;
+      asc_get_reduce_max_cnt(value, index);
+      CHECK(std::array{value, static_cast<float>(index)} == std::array{wanted, wanted});
+    });
+  };
+  checkNotes(maximum([](float *x) { asc_repeat_reduce_max_only_value(x + 256, x, 2, 1, 1, 16); }, 191),
+             Code::ParameterRange, "src_*_stride");
+  checkNotes(maximum(
+                 [](float *x) {
+                   asc_set_mask_count(), asc_set_vector_mask(0, 100);
+                   asc_repeat_reduce_max_only_value(x + 256, x, 1, 1, 1, 8);
+                 },
+                 99),
+             Code::ParameterRange, "CTRL[56]");
+  checkNotes(runKernel([] {
+               auto *x = filled(inUb<float>(0), 10008, [](int i) { return i < 10000 ? 10000 - i : 0; });
+               asc_mrgsort4(x + 10008, std::array{x + 10000, x, x, x}.data(), 1, 4, 5000, 0, 0, false, 3);
+               CHECK(std::array{x[10008], x[20006], x[20008]} == std::array{10000.0F, 2.0F, 0.0F});
+             }),
+             Code::ParameterRange, "element_length");
+  checkNotes(runKernel([] {
+               auto *x = filled(inUb<uint32_t>(0), 16, kIndex), *offsets = filled(x + 64, 8, [](int) { return 4; });
+               asc_gather_datablock(x + 128, x, offsets, 8, 1, 1);
+               CHECK(first(x + 128, 8) == table(8, [](int i) { return i + 1; }));
+             }),
+             Code::Misaligned, "offset 0");
 }

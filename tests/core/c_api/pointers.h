@@ -27,6 +27,12 @@ template <typename T, typename Formula> T *inGm(int count, Formula formula) {
   return filled(global(std::vector<T>(count)).GetPhyAddr(), count, formula);
 }
 
+/// The report has this note and nothing else.
+inline void checkNotes(const Report &report, Code code, std::string_view words) {
+  checkRaises(report, code, words);
+  CHECK(report.diagnostics[0].severity == Severity::Note);
+}
+
 inline constexpr auto kIndex = [](int i) { return i; };
 inline constexpr auto kZero = [](int /*i*/) { return 0; };
 

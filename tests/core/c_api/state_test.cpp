@@ -55,12 +55,12 @@ TEST_CASE("asc_set_ctrl changes the bits that differ") {
         },
         chip));
   }
-  checkRaises(runKernel([] {
-                asc_init(), asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 49));
-                CHECK((asc_get_ctrl() >> 49 & 1) == 1);
-                asc_ub_dcci_single(inUb<void>(0)), asc_init();
-              }),
-              Code::ParameterRange, "the caching of UB");
+  checkNotes(runKernel([] {
+               asc_init(), asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 49));
+               CHECK((asc_get_ctrl() >> 49 & 1) == 1);
+               asc_ub_dcci_single(inUb<void>(0)), asc_init();
+             }),
+             Code::ParameterRange, "the caching of UB");
   checkRaises(runKernel([] { asc_dcci_entire_ub(); }), Code::ParameterRange, "asks for asc_set_ctrl");
   checkRaises(runKernel([] { asc_set_ctrl(asc_set_nthbit(asc_get_ctrl(), 50)); }, "950"), Code::ParameterRange,
               "bit 50");

@@ -9,6 +9,12 @@ namespace aicore::pointers {
 /// One of a register's four fields of 16 bits.
 inline int64_t field(uint64_t bits, int index) { return static_cast<int64_t>(bits >> 16 * index & 0xffff); }
 
+inline abi::LoadSettings loadSettingsOf(Site site) {
+  abi::LoadSettings settings{};
+  abi::aicore_read_load_settings(site, &settings);
+  return settings;
+}
+
 inline void requireRange(Site site, const char *name, int64_t value, int64_t lowest, int64_t highest,
                          const char *help = "") {
   abi::aicore_require_range(site, name, value, lowest, highest, help);

@@ -31,6 +31,19 @@ inline void warnOfValue(Site site, const char *name, int64_t value, const char *
                 "", abi::Outcome::Warning);
 }
 
+/// For a flag that its page forbids, and that the page of `setter` needs.
+inline void noteDisputedFlag(Site site, const char *name, const char *setter) {
+  abi::failWith(site, abi::Fault::ParameterRange, "the page of {} forbids {}, but that of {} relies on it",
+                {site->api, name, setter}, "Check this call on the chip.", abi::Outcome::Note);
+}
+
+/// For a call that its own page allows. The model runs it, but only the chip can tell which page is right.
+inline void noteStricterTwin(Site site, const char *name) {
+  abi::failWith(site, abi::Fault::ParameterRange,
+                "the page of {} allows this value of {}, but that of the same instruction in C++ does not",
+                {site->api, name}, "Check this call on the chip.", abi::Outcome::Note);
+}
+
 inline void failMixedTypes(Site site) {
   fail(site, abi::Fault::WrongType, "the pointers of {} differ in type",
        "Cast one of them, or convert the data first.");

@@ -32,8 +32,9 @@ void checkPaddedToL1(Site site, Pointer dst, Pointer src, int64_t bytes, bool pa
   requireType(site, dst.type, kNumbers | kHiFloat8);
   if (src.type != dst.type) failMixedTypes(site);
   requireMultiple(site, "len_burst", bytes, dst.elementBytes);
-  // The same page sends its reader to asc_set_gm2l1_pad, which only the other setting uses.
-  if (padsWithConstant) warnOfValue(site, "data_select_bit", 1, "0");
+  if (!padsWithConstant) return;
+  if (loadSettingsOf(site).hasPadValue) noteDisputedFlag(site, "data_select_bit", "asc_set_gm2l1_pad");
+  else warnOfValue(site, "data_select_bit", 1, "0");
 }
 
 void checkToFractals(Site site, Pointer dst, int64_t matrixStride) {
@@ -50,7 +51,7 @@ void refuseLaterStages(Site site, bool clips, bool hasScaledRelu, bool usesOther
   if (clips && !hasScaledRelu)
     fail(site, abi::Fault::ParameterRange, "{} clips only with the plain ReLU and a mode of quantisation");
   if (clips || usesOthers)
-    abi::aicore_unsupported(site, "clipping, broadcasting, C0 padding or a later stage on the way out of L0C");
+    abi::aicore_unsupported(site, "clipping, broadcasting or a later stage on the way out of L0C");
 }
 
 void setFeatureMap(Site site, const asc_l13d_fmatrix_config &image, bool isOfRightMatrix) {
@@ -130,10 +131,15 @@ void MoveRequest::toFractals(int64_t rowStride, int64_t rows, int64_t columns, i
          "Call asc_set_gm2l1_nz_para first.");
   if (rowStride % bytes != 0 || matrixStride % bytes != 0)
     fail(site_, abi::Fault::Misaligned, "a stride of {} is not a whole number of elements", "They count bytes.");
-  const abi::Nd2Nz p{field(layout, 0),  rows,
-                     columns,           matrixStride / bytes,
-                     rowStride / bytes, field(layout, 2),
-                     field(layout, 1),  field(layout, 3) * kBlockBytes / bytes};
+  // These pages give the strides no least value, so one that is never taken may be 0.
+  const abi::Nd2Nz p{field(layout, 0),
+                     rows,
+                     columns,
+                     matrixStride / bytes,
+                     (isColumnMajor ? columns : rows) > 1 ? rowStride / bytes : 1,
+                     columns > kBlockBytes / bytes ? field(layout, 2) : 1,
+                     rows > 1 ? field(layout, 1) : 1,
+                     field(layout, 3) * kBlockBytes / bytes};
   requireOneType();
   requirePlainType(site_, dst_.type);
   // It moves 8-bit floats as any other bytes.
@@ -154,21 +160,23 @@ void MoveRequest::loadSparse(Pointer indices, const abi::Load2D &params) {
 
 void MoveRequest::load(const abi::Load2D &params) {
   using enum abi::Type;
-  warnOfZero(site_, {params.repeatTimes});
+  // The pages of the other two ways from GM give the repeats no range.
+  if (src_.position != abi::Position::GM || dst_.position == static_cast<abi::Position>(Memory::L0A))
+    warnOfZero(site_, {params.repeatTimes});
   requireOneType();
   requireType(site_, dst_.type, {Int4, Int8, UInt8, Half, BFloat16, Int32, UInt32, Float});
   abi::aicore_load_2d(site_, &dst_, &src_, &params);
 }
 
-#define AICORE_LOAD(Params, entry, ...)                                                                                \
-  void MoveRequest::load(const abi::Params &params) {                                                                  \
-    warnOfZero(site_, {__VA_ARGS__});                                                                                  \
-    requireOneType();                                                                                                  \
-    abi::entry(site_, &dst_, &src_, &params);                                                                          \
-  }
-AICORE_LOAD(LoadTransposed, aicore_load_transposed)
-AICORE_LOAD(LoadTransposedV2, aicore_load_transposed_v2, params.repeatTimes)
-#undef AICORE_LOAD
+void MoveRequest::load(const abi::LoadTransposed &params) {
+  requireOneType();
+  abi::aicore_load_transposed(site_, &dst_, &src_, &params);
+}
+
+void MoveRequest::load(const abi::LoadTransposedV2 &params) {
+  requireOneType();
+  abi::aicore_load_transposed_v2(site_, &dst_, &src_, &params);
+}
 
 /// A pointer to void has its mode's type. Some prototypes have types for which their page names no mode.
 void MoveRequest::chooseResultType(abi::QuantMode mode) {
@@ -190,6 +198,17 @@ void MoveRequest::chooseResultType(abi::QuantMode mode) {
     refuse(site_, "between these types");
 }
 
+/// The 950's pages take any number of columns for an NZ result, which consists of whole groups.
+int64_t MoveRequest::wholeGroupsOf(const Drain &drain) const {
+  if (!drain.isNewer || drain.toRowMajor || drain.toColumnMajor) return drain.columns;
+  requireRange(site_, "n_size", drain.columns, 0, 4095);
+  const int64_t group = drain.splitsChannels ? 8 : 16;
+  if (drain.padsC0 && drain.columns % std::max<int64_t>(group, kBlockBytes / dst_.elementBytes) != 0)
+    refuse(site_, "with C0 padding of a partial group of columns");
+  if (drain.columns % group != 0) noteStricterTwin(site_, "n_size");
+  return alignUp(drain.columns, group);
+}
+
 void MoveRequest::drain(const Drain &drain) {
   using enum abi::OutputLayout;
   warnOfZero(site_, {drain.columns, drain.rows});
@@ -198,13 +217,15 @@ void MoveRequest::drain(const Drain &drain) {
   const auto mode = static_cast<abi::QuantMode>(drain.quantisation);
   chooseResultType(mode);
   if (drain.toRowMajor) requireRange(site_, "m_size", drain.rows, 0, 8192);
-  const abi::Fixpipe params{drain.columns,  drain.rows,           drain.srcStride, drain.dstStride, drain.relu, mode, 0,
-                            drain.unitFlag, drain.splitsChannels, drain.bothCores, drain.subBlock};
+  const abi::Fixpipe params{
+      wholeGroupsOf(drain), drain.rows,           drain.srcStride, drain.dstStride, drain.relu, mode, 0,
+      drain.unitFlag,       drain.splitsChannels, drain.bothCores, drain.subBlock};
   abi::FixpipeCall call{&params, drain.isNewer ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
                         drain.toColumnMajor ? COLUMN_MAJOR
                         : drain.toRowMajor  ? ROW_MAJOR
                                             : NZ,
                         nullptr};
+  call.takesEitherSign = isDstVoid_;
   if (drain.toColumnMajor) call.srcRowStep = field(registersOf(site_).channelLayout, 3);
   abi::Tensor scales = sdk::viewAs<uint64_t>({.position = static_cast<abi::Position>(Memory::Scales)});
   if (mode >= abi::VDEQF16 && mode % 2 == 0) {
@@ -259,18 +280,17 @@ void MoveRequest::load(const abi::Load2DV2 &params) {
 void MoveRequest::load(const abi::Load3DV2 &params) {
   requireOneType();
   // Each of these has a page, or a part of this page, that allows more.
-  if (params.channelSize > 63) warnOfValue(site_, "channel_size", params.channelSize, "1..63");
-  if (params.fMatrixCtrl != 0) warnOfValue(site_, "f_matrix_ctrl", 1, "0");
+  if (params.channelSize > 63 && dst_.type != abi::Type::Int4)
+    warnOfValue(site_, "channel_size", params.channelSize, "1..63");
   if (params.enTranspose != 0 && dst_.type != abi::Type::Half) {
     warn(site_, abi::Fault::WrongType, "the page of {} promises to transpose only half");
   }
-  abi::LoadSettings settings{};
-  abi::aicore_read_load_settings(site_, &settings);
+  const abi::LoadSettings settings = loadSettingsOf(site_);
   if (params.fMatrixCtrl != 0) loadWithRightSettings(params, settings);
   else sdk::cube::loadWholeWindows(site_, dst_, src_, params);
-  if (settings.hasFeatureMap[params.fMatrixCtrl]) return;
-  reportMissingCall(site_, params.fMatrixCtrl != 0 ? "asc_set_l13d_fmatrix_b" : "asc_set_l13d_fmatrix", "",
-                    abi::Outcome::Error);
+  const char *setter = params.fMatrixCtrl != 0 ? "asc_set_l13d_fmatrix_b" : "asc_set_l13d_fmatrix";
+  if (!settings.hasFeatureMap[params.fMatrixCtrl]) reportMissingCall(site_, setter, "", abi::Outcome::Error);
+  else if (params.fMatrixCtrl != 0) noteDisputedFlag(site_, "f_matrix_ctrl", setter);
 }
 
 /// The unit has one set of registers, so the second set stands in for it during the load.

@@ -8,7 +8,7 @@
 namespace aicore::pointers {
 namespace {
 
-constexpr int64_t kMostBursts = 4095;
+constexpr int64_t kMostBursts = 4095, kWidest = (1 << 21) - 1;
 
 void retype(abi::Tensor &tensor, int64_t elementBytes) {
   using enum abi::Type;
@@ -116,13 +116,27 @@ void MoveRequest::padded(const abi::Bursts &bursts, int64_t left, int64_t right,
   warnOfZero(site_, {bursts.count, bursts.length});
   if (elementBytes == 0) takeAsBytes(left != 0 || right != 0 ? 0 : bursts.length);
   else if (dst_.type != src_.type || dst_.elementBytes != elementBytes) takeAsUnsigned(elementBytes);
-  if (dst_.position == abi::Position::GM && (left != 0 || right != 0)) {
-    requireRange(site_, "left_padding_num", left, 0, kBlockBytes / dst_.elementBytes);
-    requireRange(site_, "right_padding_num", right, 0, kBlockBytes / dst_.elementBytes);
-    refuse(site_, "with padding");
-  }
   const abi::Padding padding{.left = left, .right = right};
-  abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
+  if (dst_.position == abi::Position::GM && (left != 0 || right != 0)) storePadded(bursts, padding);
+  else abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
+}
+
+/// The twin pads only on the way in.
+void MoveRequest::storePadded(const abi::Bursts &bursts, const abi::Padding &padding) {
+  checkPadded(bursts, padding);
+  if (atomicTypeOf(site_).type != abi::Type::Other) refuse(site_, "with padding in an atomic mode");
+  if (!loadSettingsOf(site_).hasPadValue) reportMissingCall(site_, "asc_set_copy_pad_val", "");
+  const int64_t paddedBytes = bursts.length + (padding.left + padding.right) * dst_.elementBytes;
+  padInPieces(
+      {bursts.count, paddedBytes + bursts.dstGap, alignUp(bursts.length, kBlockBytes) + bursts.srcGap * kBlockBytes},
+      bursts.length, padding, paddedBytes, true, {{1, 0, 0}, {1, 0, 0}});
+}
+
+void MoveRequest::checkPadded(const abi::Bursts &bursts, const abi::Padding &padding) const {
+  // With no bursts, the padded copy only checks its arguments.
+  const abi::Bursts none{0, bursts.length, bursts.srcGap, bursts.dstGap};
+  abi::aicore_copy_padded(site_, &dst_, &src_, &none, &padding);
+  requireRange(site_, "n_burst", bursts.count, 0, abi::isInL1(dst_.position) ? kWidest : kMostBursts);
 }
 
 void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride, int64_t left,
@@ -130,15 +144,18 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
   warnOfZero(site_, {count, bytes});
   const bool loads = src_.position == abi::Position::GM, pads = left != 0 || right != 0;
   takeAsBytes(pads ? 0 : bytes);
-  requireRange(site_, "len_burst", bytes, 0, (1 << 21) - 1, "It counts bytes.");
+  requireRange(site_, "len_burst", bytes, 0, kWidest, "It counts bytes.");
   const int64_t inUb = loads ? dstStride : srcStride, inGm = loads ? srcStride : dstStride,
-                paddedBytes = (bytes + ((left + right) & 0xff) * dst_.elementBytes + kBlockBytes - 1) & -kBlockBytes;
+                withSides = bytes + ((left + right) & 0xff) * dst_.elementBytes;
+  // The example of asc_set_gm2ub_pad packs bursts together with their padding.
+  const bool packsPadded = pads && count > 1 && inUb == withSides && inUb % kBlockBytes != 0;
+  const int64_t paddedBytes = packsPadded ? withSides : alignUp(withSides, kBlockBytes);
   abi::Padding padding{
       .compact = count > 1 && inUb == bytes && bytes % kBlockBytes != 0 && !pads, .left = left, .right = right};
   // The constant completes the last block too, which DataCopyPad does only where padding is asked for.
   if (padsWithConstant == true && !pads && !padding.compact) padding.right = (paddedBytes - bytes) / dst_.elementBytes;
   constexpr const char *kHelp = "It counts bytes, from the start of one burst to the start of the next.";
-  if (inUb != bytes && inUb % kBlockBytes != 0) {
+  if (inUb != bytes && inUb % kBlockBytes != 0 && !packsPadded) {
     // A single burst does not use its strides.
     abi::failWith(site_, abi::Fault::Misaligned, "the stride of {} in UB must be len_burst or a multiple of 32",
                   {site_->api}, kHelp, count > 1 ? abi::Outcome::Stop : abi::Outcome::Warning);
@@ -148,25 +165,23 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
     requireRange(site_, loads ? "src_stride" : "dst_stride", inGm, loads ? 0 : bytes, (int64_t{1} << 40) - 1, kHelp);
     gmGap = inGm - bytes;
     if (!padding.compact) {
-      requireRange(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0, (1 << 21) - 1, kHelp);
+      requireRange(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0, kWidest, kHelp);
       if (inUb < paddedBytes) return storeOneByOne(count, bytes, inGm, inUb);
       ubGap = (inUb - paddedBytes) / kBlockBytes;
     }
   }
-  const bool isToL1 = dst_.position == static_cast<abi::Position>(Memory::L1);
+  const bool isToL1 = abi::isInL1(dst_.position);
   abi::LoopLevel loops[]{{1, 0, 0}, {1, 0, 0}};
   const bool isLooped =
       abi::aicore_read_loops(site_, isToL1 ? abi::LoopDirection::OUT_TO_L1 : abi::LoopDirection::OUT_TO_UB, loops);
   // The twin promises nothing of the rest of a block, but only it knows the rules of loop mode.
-  if (padsWithConstant == false && (pads || (bytes % kBlockBytes != 0 && !isLooped))) {
-    // With no bursts, the padded copy only checks its arguments.
-    const abi::Bursts none{0, bytes, gmGap, ubGap};
-    abi::aicore_copy_padded(site_, &dst_, &src_, &none, &padding);
-    requireRange(site_, "n_burst", count, 0, kMostBursts);
-    return padWithFirst({count, count > 1 ? inUb : 0, count > 1 ? inGm : 0}, bytes, padding, paddedBytes, loops);
-  }
+  const bool padsWithFirst = padsWithConstant == false && (pads || (bytes % kBlockBytes != 0 && !isLooped));
   const abi::Bursts bursts{count, bytes, loads ? gmGap : ubGap, loads ? ubGap : gmGap};
-  abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
+  if (!padsWithFirst && !packsPadded && (!isToL1 || count <= kMostBursts))
+    return abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
+  checkPadded(bursts, padding);
+  padInPieces({count, count > 1 ? inUb : 0, count > 1 ? inGm : 0}, bytes, padding, paddedBytes,
+              padsWithConstant == true, loops);
 }
 
 /// For bursts that overlap in UB, which the twin's gaps cannot express.
@@ -178,17 +193,18 @@ void MoveRequest::storeOneByOne(int64_t count, int64_t bytes, int64_t dstStride,
     abi::aicore_copy_padded(site_, &dst_, &src_, &one, &none);
 }
 
-void MoveRequest::padWithFirst(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding,
-                               int64_t paddedBytes, const abi::LoopLevel (&loops)[2]) {
+/// For what the twin cannot do. Without the constant, each burst's first element is the padding.
+void MoveRequest::padInPieces(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding,
+                              int64_t paddedBytes, bool padsWithConstant, const abi::LoopLevel (&loops)[2]) {
   if (bursts.count == 0 || bytes == 0) return;
   // Bursts that are packed together are padded as one.
   const abi::Repeat padded = padding.compact ? abi::Repeat{} : bursts;
   const int64_t unit = dst_.elementBytes, start = padding.left * unit,
                 end = padding.compact ? bursts.count * bytes : start + bytes,
                 rest = padding.compact ? -end & (kBlockBytes - 1) : paddedBytes - end;
-  const auto piece = [&](int64_t offset, int64_t length, int64_t copies, const abi::Repeat &repeat) {
-    return abi::Piece{abi::Piece::Kind::Copied,
-                      &src_,
+  const auto piece = [&](bool isConstant, int64_t offset, int64_t length, int64_t copies, const abi::Repeat &repeat) {
+    return abi::Piece{isConstant ? abi::Piece::Kind::Padding : abi::Piece::Kind::Copied,
+                      isConstant ? nullptr : &src_,
                       offset,
                       length,
                       {{copies, unit, 0},
@@ -196,13 +212,13 @@ void MoveRequest::padWithFirst(const abi::Repeat &bursts, int64_t bytes, const a
                        {loops[0].count, loops[0].dstStride, loops[0].srcStride},
                        {loops[1].count, loops[1].dstStride, loops[1].srcStride}}};
   };
-  const abi::Piece pieces[]{piece(start, bytes, 1, bursts), piece(0, unit, padding.left, padded),
-                            piece(end, unit, rest / unit, padded)};
+  const abi::Piece pieces[]{piece(false, start, bytes, 1, bursts),
+                            piece(padsWithConstant, 0, unit, padding.left, padded),
+                            piece(padsWithConstant, end, unit, rest / unit, padded)};
   abi::aicore_move_pieces(site_, &dst_, dst_.position, pieces, std::size(pieces));
 }
 
 void MoveRequest::repadded(int64_t mode, int64_t count, int64_t length, int64_t srcStride, int64_t dstStride) {
-  constexpr int64_t kWidest = (1 << 21) - 1;
   requireRange(site_, "pad_func_mode", mode, 0, std::ssize(kDataBytes) - 1);
   const bool trims = mode >= kFirstTrimmingMode, pads = mode != 0 && !trims;
   warnOfZero(site_, {count, length});
@@ -230,7 +246,7 @@ void MoveRequest::repadded(int64_t mode, const abi::Bursts &bursts) {
 void MoveRequest::repadded(int64_t mode, int64_t bytes) {
   const int64_t unit = mode >= kFirstTrimmingMode ? kBlockBytes : kDataBytes[mode];
   requireMultiple(site_, "size", bytes, unit);
-  repadded(mode, {1, bytes / unit, 0, 0});
+  if (bytes != 0) repadded(mode, {1, bytes / unit, 0, 0});
 }
 
 /// Each burst has `blocks` blocks on the side where they are whole.

@@ -49,8 +49,9 @@ void wantSyncBase(Site site) {
 void setCachingOfUb(Site site, bool isOn) {
   registersOf(site).cachesUb = isOn;
   if (!isOn) return;
-  warn(site, abi::Fault::ParameterRange, "{} turns on the caching of UB, which the checks do not follow",
-       "Call asc_ub_dcci_single before scalar code reads what another unit has written.");
+  abi::failWith(site, abi::Fault::ParameterRange, "{} turns on the caching of UB, which the checks do not follow",
+                {site->api}, "Call asc_ub_dcci_single before scalar code reads what another unit has written.",
+                abi::Outcome::Note);
 }
 
 } // namespace

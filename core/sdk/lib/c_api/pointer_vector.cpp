@@ -8,6 +8,9 @@ namespace {
 
 using abi::OperandKind;
 
+/// Of the reduction that has left an extreme. GetReduceRepeatMaxMinSpr reads one only after the first.
+enum ReductionForm : uint8_t { Plain, WithGaps, InCounterMode };
+
 /// For a page that asks for more than its twin's does.
 void wantAligned(Site site, const char *name, const abi::Tensor &tensor, int64_t bytes = kBlockBytes) {
   if (tensor.offset % bytes == 0) return;
@@ -166,10 +169,19 @@ VectorRequest &VectorRequest::reduce(abi::ReduceGroup group, abi::ReduceType typ
   if (isCounted_) request_.dst.repeatStride = 1;
   checkMask();
   abi::aicore_reduce_groups(site_, &request_, group, type, order);
-  if (group == abi::ReduceGroup::Repeat && type != abi::ReduceType::SUM)
-    abi::aicore_leave_result(site_, type == abi::ReduceType::MAX ? abi::HeldResult::Maximum : abi::HeldResult::Minimum,
-                             0);
+  if (group != abi::ReduceGroup::Repeat || type == abi::ReduceType::SUM) return *this;
+  const bool hasGaps = request_.src0.blockStride != 1 || (request_.src0.repeatStride != 8 && request_.repeats > 1);
+  abi::aicore_leave_result(site_, type == abi::ReduceType::MAX ? abi::HeldResult::Maximum : abi::HeldResult::Minimum,
+                           isCounted_     ? Plain
+                           : mask_.counts ? InCounterMode
+                           : hasGaps      ? WithGaps
+                                          : Plain);
   return *this;
+}
+
+void takeExtreme(Site site, abi::HeldResult which, const char *source) {
+  const int64_t form = abi::aicore_take_result(site, which, source);
+  if (form != Plain) noteStricterTwin(site, form == WithGaps ? "src_*_stride" : "CTRL[56]");
 }
 
 void VectorRequest::wantAlignment(int64_t forHalf, int64_t forFloat) const {
@@ -215,13 +227,13 @@ void VectorRequest::gatherByMask(int64_t pattern) {
   if (!isCounted_) leaveMask(mask_.counts, mask_.bits[1], mask_.bits[0]);
 }
 
-// Its page does not say what these strides do to results that are packed, or to a mask of bits.
+// Its page does not say what these strides do to results that are packed. A repeat's mask is less than one block.
 void VectorRequest::squeeze() {
   requireRange(site_, "repeat", request_.repeats, 0, UINT8_MAX);
   requireShortRepeatStrides();
-  if (request_.dst.blockStride != 1 || request_.src1.blockStride != 1 ||
-      (request_.repeats > 1 && request_.dst.repeatStride != 8))
-    refuse(site_, "with gaps in its destination or its mask");
+  requireRange(site_, "src1_block_stride", request_.src1.blockStride, 0, UINT8_MAX);
+  if (request_.dst.blockStride != 1 || (request_.repeats > 1 && request_.dst.repeatStride != 8))
+    refuse(site_, "with gaps in its destination");
   gatherByMask(0);
 }
 
@@ -254,7 +266,10 @@ void merge(Site site, Pointer dst, const Pointer (&lists)[4], abi::MergeCall cal
     call.lists[i] = &sources[i];
   }
   abi::aicore_merge(site, &call);
-  for (const abi::Tensor &source : sources) wantAligned(site, "src", source);
+  for (int i = 0; i < 4; ++i) {
+    wantAligned(site, "src", sources[i]);
+    if ((call.validBits >> i & 1) != 0 && call.lengths[i] > 4095) noteStricterTwin(site, "element_length");
+  }
   abi::aicore_leave_result(site, abi::HeldResult::Merged, 0);
 }
 

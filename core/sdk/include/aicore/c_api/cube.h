@@ -322,27 +322,26 @@ inline uint64_t asc_get_l0c2gm_unitflag(AICORE_AT) { return AICORE_REGISTERS(asc
   aicore::pointers::requireNewerForm(site);                                                                            \
   aicore::pointers::refuseLaterStages(site, clips, relu == 1 && quantisation != 0,                                     \
                                       postQuantisation != 0 || postRelu != 0 || postClips || elementwise != 0 ||       \
-                                          padsC0 || usesMore);                                                         \
+                                          usesMore);                                                                   \
   __VA_ARGS__
 #define AICORE_FROM_L0C(name, to, highestMode)                                                                         \
   AICORE_AND_SYNC(name, (AICORE_ENDS, AICORE_DRAIN_SHAPE, AICORE_DRAIN_MODES),                                         \
                   aicore::pointers::requireOlderForm(site);                                                            \
                   AICORE_MOVE_BETWEEN(to, L0C).AICORE_DRAIN())                                                         \
-  AICORE_AND_SYNC(                                                                                                     \
-      name,                                                                                                            \
-      (AICORE_ENDS, AICORE_DRAIN_SHAPE, aicore::pointers::CacheMode cache, bool clips, AICORE_DRAIN_MODES,             \
-       AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),                                                      \
-      AICORE_NEWER_DRAIN(broadcasts,                                                                                   \
-                         AICORE_MOVE_BETWEEN(to, L0C, AICORE_CACHING(highestMode)).AICORE_DRAIN(true, toColumnMajor)))
+  AICORE_AND_SYNC(name,                                                                                                \
+                  (AICORE_ENDS, AICORE_DRAIN_SHAPE, aicore::pointers::CacheMode cache, bool clips, AICORE_DRAIN_MODES, \
+                   AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),                                          \
+                  AICORE_NEWER_DRAIN(broadcasts, AICORE_MOVE_BETWEEN(to, L0C, AICORE_CACHING(highestMode))             \
+                                                     .AICORE_DRAIN(true, padsC0, toColumnMajor)))
 AICORE_FROM_L0C(asc_copy_l0c2gm, GM, LAST_VICTIM)
 AICORE_FROM_L0C(asc_copy_l0c2l1, L1, PERSISTENT)
 AICORE_AND_SYNC(asc_copy_l0c2l1, (AICORE_ENDS, AICORE_DRAIN_SHAPE, bool clips, AICORE_DRAIN_MODES, AICORE_LATER_STAGES),
-                AICORE_NEWER_DRAIN(false, AICORE_MOVE_BETWEEN(L1, L0C).AICORE_DRAIN(true)))
+                AICORE_NEWER_DRAIN(false, AICORE_MOVE_BETWEEN(L1, L0C).AICORE_DRAIN(true, padsC0)))
 AICORE_AND_SYNC(asc_copy_l0c2ub,
                 (AICORE_ENDS, AICORE_DRAIN_SHAPE, int64_t bothCores, bool subBlock, bool clips, AICORE_DRAIN_MODES,
                  AICORE_LATER_STAGES, bool broadcasts, bool toColumnMajor),
-                AICORE_NEWER_DRAIN(broadcasts,
-                                   AICORE_MOVE_BETWEEN(UB, L0C).AICORE_DRAIN(true, toColumnMajor, bothCores, subBlock)))
+                AICORE_NEWER_DRAIN(broadcasts, AICORE_MOVE_BETWEEN(UB, L0C).AICORE_DRAIN(true, padsC0, toColumnMajor,
+                                                                                         bothCores, subBlock)))
 #undef AICORE_FROM_L0C
 #undef AICORE_NEWER_DRAIN
 #undef AICORE_LATER_STAGES

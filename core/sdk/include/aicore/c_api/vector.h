@@ -8,6 +8,8 @@ namespace aicore::pointers {
 void setMask(Site site, uint64_t high, uint64_t low);
 void setScales(Site site, Pointer table, const uint64_t *words);
 void setBlockAddress(Site site, int64_t which, int index, Pointer block);
+/// `source` names the functions that leave it.
+void takeExtreme(Site site, abi::HeldResult which, const char *source);
 /// These two fill in the call's operands.
 void merge(Site site, Pointer dst, const Pointer (&lists)[4], abi::MergeCall call);
 void transposeBlocks(Site site, int64_t dst, int64_t src, abi::BlockTransposeCall call);
@@ -200,7 +202,7 @@ AICORE_REDUCTION(asc_repeat_reduce_sum, AICORE_FOLD(Repeat, SUM))
   template <typename T> void asc_get_reduce_##which##_cnt(T &value, uint32_t &index, AICORE_AT) {                      \
     using enum aicore::abi::VectorResult;                                                                              \
     const auto site = at("asc_get_reduce_" #which "_cnt");                                                             \
-    aicore::abi::aicore_take_result(site, aicore::abi::HeldResult::Held, "asc_repeat_reduce_" #which "_*");            \
+    aicore::pointers::takeExtreme(site, aicore::abi::HeldResult::Held, "asc_repeat_reduce_" #which "_*");              \
     value = aicore::sdk::fromWord<T>(aicore::abi::aicore_vector_result(site, Extreme, aicore::sdk::typeOf<T>()));      \
     index = aicore::abi::aicore_vector_result(site, ExtremeIndex, aicore::sdk::typeOf<T>());                           \
   }

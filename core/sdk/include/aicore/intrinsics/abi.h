@@ -21,10 +21,11 @@ struct VectorMask {
   bool isFromCApi;
 };
 
-/// The registers of 3D loads.
+/// The registers of 3D loads, and of copies that pad.
 struct LoadSettings {
   /// For the left matrix, and for the right.
   bool hasFeatureMap[2];
+  bool hasPadValue;
   uint64_t paddingBits;
   LoadRepeat repeat;
 };

@@ -23,7 +23,7 @@ struct Drain {
   int64_t relu;
   bool splitsChannels, toRowMajor;
   /// The 950's.
-  bool isNewer = false, toColumnMajor = false;
+  bool isNewer = false, padsC0 = false, toColumnMajor = false;
   int64_t bothCores = 0, subBlock = 0;
 };
 
@@ -85,10 +85,13 @@ private:
   void wholeBlocks(int64_t blocks, const abi::Repeat &bursts);
   void repad(int64_t mode, int64_t blocks, const abi::Repeat &bursts);
   void storeOneByOne(int64_t count, int64_t bytes, int64_t dstStride, int64_t srcStride);
-  void padWithFirst(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding, int64_t paddedBytes,
-                    const abi::LoopLevel (&loops)[2]);
+  void storePadded(const abi::Bursts &bursts, const abi::Padding &padding);
+  void checkPadded(const abi::Bursts &bursts, const abi::Padding &padding) const;
+  void padInPieces(const abi::Repeat &bursts, int64_t bytes, const abi::Padding &padding, int64_t paddedBytes,
+                   bool padsWithConstant, const abi::LoopLevel (&loops)[2]);
   void loadWithRightSettings(const abi::Load3DV2 &params, const abi::LoadSettings &left);
   void chooseResultType(abi::QuantMode mode);
+  int64_t wholeGroupsOf(const Drain &drain) const;
 };
 
 /// asc_mmad_s4 takes only int4b_t, and asc_mmad any other factor.
