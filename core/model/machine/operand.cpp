@@ -16,7 +16,7 @@ Space localSpaceOf(const Call &call, Position position) {
   const std::optional<Space> space = call.chip().spaceOf(position);
   if (!space) call.refuse(say("the position {}", nameOf(position)));
   if (call.chip().memory(*space).bytes == 0) {
-    call.fail(Code::WrongPosition,
+    call.fail(space == Space::GM ? Code::WrongPosition : Code::WrongChip,
               say("the position {} is not on-chip memory on the {}", nameOf(position), call.chip().name));
   }
   return *space;

@@ -92,9 +92,13 @@ void copyBlocks(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   }
   const bool hasL1 = dst.space == Space::L1 || src.space == Space::L1;
   // The page of the copy from GM to L1 leaves such a chip out too, but the manual's examples for it make that copy.
-  if (!call.has(Feature::LocalBursts) && src.space != Space::GM && (dst.space == src.space || hasL1))
-    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space),
-                                   nameOf(dst.space)));
+  if (!call.has(Feature::LocalBursts) && src.space != Space::GM && (dst.space == src.space || hasL1)) {
+    const Text message =
+        say("the {} has no {} from {} to {}", call.chip().name, call.api(), nameOf(src.space), nameOf(dst.space));
+    // Other pages give it a bias and scales, which have no other way into their tables.
+    if (dst.space != Space::Bias && dst.space != Space::Fixpipe) call.fail(Code::WrongChip, message);
+    call.report(Severity::Warning, Code::WrongChip, message);
+  }
   for (const Operand *side : {&dst, &src}) {
     if (side->space != Space::GM || !hasL1) side->requireAlignment();
   }
@@ -158,8 +162,8 @@ void copyBursts(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
     if (to == Space::Fixpipe) {
       warnOfZero(call, "blockCount", bursts.count);
       if (bursts.count > 1) warnOfZero(call, "dstGap", bursts.dstGap);
-      // Here the gaps count from start to start.
-      blocks.srcGap -= blocks.length, blocks.dstGap -= blocks.length;
+      // Here the gaps count from start to start, and dstGap has one unit on every chip.
+      blocks.srcGap -= blocks.length, blocks.dstGap = bursts.dstGap * 128 / kBlockBytes - blocks.length;
     }
   }
   copyBlocks(call, dstTensor, srcTensor, blocks);

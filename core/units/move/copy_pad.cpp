@@ -111,8 +111,9 @@ void copyPadded(const Call &call, const abi::Tensor &dstTensor, const abi::Tenso
   if (!path.runsHere()) return;
   const auto &[dst, src, pipe] = path.ends();
   const Operand &local = dst.space == Space::GM ? src : dst;
-  if (dst.space != Space::L1 || src.space != Space::GM || !call.has(Feature::WidePaddedCopies))
-    local.requireSpace(Space::UB);
+  if (dst.space != Space::L1 || src.space != Space::GM) local.requireSpace(Space::UB);
+  else if (!call.has(Feature::WidePaddedCopies))
+    call.fail(Code::WrongChip, say("the {} has no {} from {} to {}", call.chip().name, call.api(), "GM", "L1"));
   local.requireAlignment();
   checkRanges(call, bursts, padding, dst);
   if (dst.space == Space::L1 && !dstTensor.isPointer && !call.isStepOfLibrary()) warnOfNoBursts(call, bursts);

@@ -1,5 +1,7 @@
 #include "units/move/path.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace aicore {
@@ -8,6 +10,9 @@ namespace {
 std::string_view wordFor(Unit unit) { return unit == Unit::Cube ? "cube" : "vector"; }
 
 bool has(const Core &core, Unit unit) { return unit == Unit::Cube ? core.hasCube : core.hasVector; }
+
+/// An operand with no memory is reported when it is resolved.
+Space spaceOn(const Chip &chip, const abi::Tensor &tensor) { return chip.spaceOf(tensor.position).value_or(Space::UB); }
 
 /// The core of this block that has the unit. A block's cube core comes just before its vector cores.
 const Core &coreWith(const Call &call, Unit unit, int64_t subBlock) {
@@ -27,9 +32,7 @@ const Core &coreWith(const Call &call, Unit unit, int64_t subBlock) {
 bool runsHere(const Call &call, Unit unit) { return &coreWith(call, unit, 0) == &call.core; }
 
 Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int64_t subBlock) {
-  // An operand with no memory is reported when it is resolved.
-  const Space to = call.chip().spaceOf(dst.position).value_or(Space::UB),
-              from = call.chip().spaceOf(src.position).value_or(Space::UB);
+  const Space to = spaceOn(call.chip(), dst), from = spaceOn(call.chip(), src);
   const auto unitOf = [](Space space) { return space == Space::UB ? Unit::Vector : Unit::Cube; };
   // The chip takes a Matmul's TSCM through GM. Here the vector core has an L1 of its own, which the library empties.
   const bool passesTscm = (dst.position == Position::TSCM && (from == Space::GM || from == Space::UB)) ||
@@ -44,9 +47,13 @@ Path::Path(const Call &call, const abi::Tensor &dst, const abi::Tensor &src, int
   const Core *owner = pipe && to != Space::GM ? &coreWith(call, unitOf(to), subBlock + dst.subBlock) : nullptr;
   ends_.emplace(Ends{{call, dst, "dst", owner}, {call, src, "src"}, pipe.value_or(Pipe::S)});
   if (pipe) return;
+  const bool needsMatmul = from == Space::UB && to == Space::L1;
+  const bool isOfAnotherChip = std::ranges::any_of(
+      chips(), [&](const Chip &chip) { return chip.pipeOf(spaceOn(chip, src), spaceOn(chip, dst)).has_value(); });
   call.fail(
-      Code::WrongPosition, say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)),
-      from == Space::UB && to == Space::L1
+      isOfAnotherChip && !needsMatmul ? Code::WrongChip : Code::WrongPosition,
+      say("the {} has no path from {} to {}", call.chip().name, nameOf(from), nameOf(to)),
+      needsMatmul
           ? "The Matmul library emulates one. Call REGIST_MATMUL_OBJ first, and give the tensor the position TSCM."
           : "");
 }

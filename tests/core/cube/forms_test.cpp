@@ -137,7 +137,7 @@ TEST_CASE("the 950 pads bursts on their way into L1, and repeats them in loops")
     CHECK(numbers(contents(l1).first(6)) == Numbers{9, 1, 2, 3, 9, 9});
   };
   checkClean(copy("950", padded));
-  checkRaises(copy("910b", padded), Code::WrongPosition, "UB");
+  checkRaises(copy("910b", padded), Code::WrongChip, "from GM to L1");
   const Report withConstant = copy("950", [](LocalTensor<half> l1, GlobalTensor<half> gm) {
     asc_set_gm2l1_pad(0), asc_set_gm2l1_loop1_stride(8, 32), asc_set_gm2l1_loop2_stride(32, 64);
     asc_set_gm2l1_loop_size(2, 2);
