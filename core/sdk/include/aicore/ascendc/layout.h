@@ -111,6 +111,8 @@ template <typename... Coords> using Coord = std::tuple<Coords...>;
 
 /// `Info` is the Tensor API's pattern and trait.
 template <typename T, typename U, typename Info = AscendC::Std::ignore_t> class Layout {
+  static_assert(is_tuple_v<T> && is_tuple_v<U>, "the shape and the stride of a layout must be tuples");
+
 public:
   static constexpr size_t depth = depthOf<T>();
   static constexpr size_t rank = rankOf<T>();
