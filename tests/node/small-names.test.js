@@ -113,14 +113,14 @@ test('a tensor of the Tensor API is indexed by a coordinate, and through its eng
   const source = `#include "tensor_api/tensor.h"
     __global__ __cube__ void kernel(__gm__ float *data) {
       auto tensor = Te::MakeTensor(Te::MakeMemPtr(data), Te::MakeLayout(Te::MakeShape(2, 3), Te::MakeStride(3, 1)));
-      printf("%f %f", tensor[Te::MakeCoord(1, 2)], tensor.Engine().Begin()[1]);
+      printf("%f %f %f", tensor[Te::MakeCoord(1, 2)], tensor.Engine().Begin()[1], *(tensor.Data() + 2));
     }
     int main() {
       auto *data = (float *)GmAlloc(32);
       for (int i = 0; i < 8; ++i) data[i] = i;
       kernel<<<1>>>(data);
     }`;
-  assertPrints(await runSource(source, { chip: '950' }), '5.000000 1.000000');
+  assertPrints(await runSource(source, { chip: '950' }), '5.000000 1.000000 2.000000');
 });
 
 test("the sizes of the memories are those in the guides to the chips' architectures", async () => {

@@ -124,8 +124,7 @@ public:
     } else {
       store(dst, value);
     }
-    if (request_.limit != nullptr && readDouble(to_, dst) > readDouble(to_, request_.limit))
-      std::memcpy(dst, request_.limit, sizeOf(to_));
+    if (request_.limit && readDouble(to_, dst) > *request_.limit) store(dst, *request_.limit);
     if (request_.addend == nullptr) return;
     const double addend = readDouble(Type::Half, request_.addend->data() + offsetOfAddend(request_, row, column));
     store(dst, readDouble(to_, dst) + (request_.subtracts ? -addend : addend));

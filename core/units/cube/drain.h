@@ -30,8 +30,8 @@ struct Drain {
   int64_t count = 1, srcMatrixStride = 0, dstMatrixStride = 0;
   /// For the vector unit, whose groups never merge: the bytes of a row in NZ, and where its results start.
   int64_t dstRowBytes = 0, dstRowStart = 0;
-  /// After quantisation: a limit in the result's type, and then halves in NZ to add or subtract.
-  const uint64_t *limit = nullptr;
+  /// After quantisation: a limit, and then halves in NZ to add or subtract.
+  std::optional<double> limit{};
   const Operand *addend = nullptr;
   int64_t addendGroupBytes = 0;
   bool subtracts = false;

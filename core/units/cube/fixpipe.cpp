@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "aicore/sizes.h"
+#include "base/numeric/convert.h"
 #include "model/operation/operation.h"
 #include "units/cube/drain.h"
 #include "units/cube/unit_flags.h"
@@ -112,11 +114,25 @@ void checkShape(const Call &call, const abi::FixpipeCall &request, const abi::Te
   }
 }
 
+/// The pages ask for whole fractals, although the result is clear without them.
+void expectWholeFractals(const Call &call, const abi::FixpipeCall &request, const abi::Tensor &dst) {
+  if (dst.isPointer || call.isStepOfLibrary()) return;
+  const abi::Fixpipe &params = *request.params;
+  const auto expect = [&](const char *name, int64_t value, int64_t least) {
+    if (const int64_t wanted = alignUp(std::max(value, least), kFractalRows); value != wanted)
+      call.report(Severity::Warning, Code::ParameterRange,
+                  say("{} of {} is {}, but must be {}", name, call.api(), value, wanted));
+  };
+  if (params.nSize > kFractalRows) expect("srcStride", params.srcStride, params.mSize);
+  if (request.layout != OutputLayout::NZ && request.form != abi::FixpipeForm::Arch3510 && dst.position != Position::GM)
+    expect("nSize", params.nSize, 0);
+}
+
 Drain describe(const Call &call, const abi::FixpipeCall &request, int64_t elementBytes) {
   const abi::Fixpipe &params = *request.params;
   const CubeState &registers = call.core.block.cube;
   const bool isNz = request.layout == OutputLayout::NZ, isNewer = request.form == abi::FixpipeForm::Arch3510;
-  const abi::Nz2NdBatch batch = isNz                       ? abi::Nz2NdBatch{}
+  const abi::Nz2NdBatch batch = isNz ? abi::Nz2NdBatch{request.batch != nullptr && request.batch->ndNum == 0 ? 0 : 1}
                                 : request.batch != nullptr ? *request.batch
                                                            : registers.batch.value_or(abi::Nz2NdBatch{});
   const bool countsRows = isNewer || (request.batch == nullptr && call.chip().has(Feature::NzL0A));
@@ -190,11 +206,9 @@ void addStages(const Call &call, const abi::FixpipeCall &request, Type type, Dra
   const abi::LaterStages &stages = call.core.block.cube.stages;
   if (request.clips != 0) {
     call.requireType(type, s8 | u8 | f16);
-    call.requireRange("the limit from SetFixPipeClipRelu", static_cast<int64_t>(stages.limit), 1,
-                      type == Type::Half   ? 0x7bff
-                      : type == Type::Int8 ? 127
-                                           : 255);
-    drain.limit = &stages.limit;
+    call.requireRange("the limit from SetFixPipeClipRelu", static_cast<int64_t>(stages.limit), 1, 0x7bff);
+    // As a half, a number that fits a byte would be all but 0.
+    drain.limit = readDouble(type == Type::Half || stages.limit > 255 ? Type::Half : Type::UInt8, &stages.limit);
   }
   if (request.elementwise == 0) return;
   drain.addend = &addend.emplace(call, stages.operand, "the tensor from SetFixPipeAddr");
@@ -253,6 +267,7 @@ void fixpipe(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &
   request.params = &params;
   dropIdleFields(call, request, dstTensor, params);
   checkShape(call, request, dstTensor);
+  expectWholeFractals(call, request, dstTensor);
   if (isDataCopy(request, dstTensor)) checkDataCopy(call, request, dstTensor);
   Operand(call, srcTensor, "src").requireSpace(Space::L0C);
   checkWayToUb(call, request, dstTensor);
@@ -273,7 +288,7 @@ void copyFractals(const Call &call, const abi::Tensor &dstTensor, const abi::Ten
   call.requireRange("sidStoreMode", how.storeMode, 0, 2);
   const bool isScaled = how.scale != nullptr || how.scales != nullptr;
   const Type from = srcTensor.type;
-  call.requireType(from, isScaled ? f16 | s32 : f16 | f32 | s32 | u32);
+  call.requireType(from, isScaled ? f16 | s32 : s16 | u16 | f16 | f32 | s32 | u32);
   call.requireType(dstTensor.type, from == Type::Float               ? f16 | f32
                                    : from == Type::Int32 && isScaled ? s8 | u8 | s16 | f16
                                                                      : TypeSet(from));

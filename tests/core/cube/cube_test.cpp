@@ -128,11 +128,7 @@ TEST_CASE("LoadData's 3D forms unfold the windows of a padded image") {
           const uint8_t pads[] = {1, 1, 1, 1};
           if (chip == "950") SetLoadDataRepeat({0, 1, 0, 1});
           if (chip == "310")
-            LoadData(
-                rows, image,
-                LoadData3DParamsV1<half>{{{1, 1, 1, 1}, 4, 4},
-                                         {.leftTopW = -1, .leftTopH = -1, .filterW = 3, .filterH = 3, .repeatTime = 9},
-                                         half(-1)});
+            LoadData(rows, image, {pads, 4, 4, 0, 0, 0, -1, -1, 1, 1, 3, 3, 1, 1, 1, 0, 9, 0, half(-1)});
           else
             LoadData(rows, image,
                      LoadData3DParamsV2<half>(pads, 4, 4, 16, 144, 16, 0, 0, 1, 1, 3, 3, 1, 1, false, false, -1));

@@ -103,15 +103,16 @@ TEST_CASE("Gemm and Conv2D check their chip, types, positions and sizes") {
   checkRaises(on310P([] { GetGemmTiling<float>(1, 1, 1); }), Code::WrongType, "float");
   checkRaises(onCube([] { GetGemmTiling<half>(1, 1, 1); }), Code::WrongChip, "GetGemmTiling");
   checkRaises(on310P([] { GetConv2dTiling<half>(convolution(80)); }), Code::ParameterRange, "cin");
-  const auto convolve = [](uint32_t width, uint32_t tiledStride) {
+  const auto convolve = [](uint32_t width, uint32_t tiledStride, uint32_t tileRows = 16) {
     Conv2dParams params = convolution(16);
     params.imgShape[1] = width;
     Conv2dTilling tiling = GetConv2dTiling<half>(params);
-    tiling.strideH = tiledStride;
+    tiling.strideH = tiledStride, tiling.mTileNums = tileRows;
     Conv2D(local<float>(0, 1024, CO1), local<half>(0, 1024, A1), local<half>(2048, 3072, B1), params, tiling);
   };
   checkRaises(on310P([&] { convolve(2, 2); }), Code::ParameterRange, "as wide as");
   checkRaises(on310P([&] { convolve(6, 1); }), Code::ParameterRange, "another image");
+  checkRaises(on310P([&] { convolve(6, 2, 0); }), Code::ParameterRange, "mTileNums");
 }
 
 TEST_CASE("compressed weights are refused once their calls are in order") {

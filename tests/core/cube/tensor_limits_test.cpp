@@ -63,6 +63,24 @@ TEST_CASE("layouts are for the 950, and take only the numbers that their pages a
   }));
 }
 
+TEST_CASE("a pointer is a random-access iterator, and a frame keeps its constants") {
+  checkClean(withGm<float>([](float *gm) {
+    const auto start = MakeMemPtr<Location::GM>(gm);
+    auto place = start + 4;
+    CHECK(*place++ == 4);
+    CHECK(*(place -= 2) == 3);
+    CHECK(*--place == 2);
+    CHECK(start - place == -2);
+    CHECK(start < place);
+
+    const auto row = MakeFrameLayout<NDLayoutPtn>(_1{}, _16{});
+    CHECK(GetShape(Squeeze<0, 1>(row)) == MakeShape(_16{}));
+    CHECK(Size(MakeSliceLayout(MakeCoord(0, 10), row, MakeShape(1, 8))) == 6);
+    static_assert(NestingDepthV<Shape<int, Shape<int, int>>> == 2);
+    static_assert(std::is_same_v<CopyL0C2GMTraitDefault::TraitType, CopyL0C2GMTrait>);
+  }));
+}
+
 TEST_CASE("Copy holds its way into L1 to whole blocks, the type's C0 and the formats of a batch") {
   const auto in = MakeCopy(CopyGM2L1{});
   checkClean(withGm<half>([&](half *gm) {
@@ -96,13 +114,18 @@ TEST_CASE("Copy holds its way out of L1 to whole squares, dense batches and the 
            placed<Location::L1, ZN, int8_t>(0, m, k));
     });
   };
-  checkClean(transposeBytes(32, 64));
-  for (const auto &[m, k, severity] :
-       {std::tuple{48, 64, aicore::Severity::Error}, {32, 48, aicore::Severity::Warning}}) {
-    const Report report = transposeBytes(m, k);
-    checkRaises(report, Code::ParameterRange, "multiple of 32");
-    CHECK(report.diagnostics[0].severity == severity);
-  }
+  checkClean(transposeBytes(32, 48));
+  checkRaises(transposeBytes(48, 64), Code::ParameterRange, "multiple of 32");
+  const auto transposeRight = []<typename T>(T, int k, int n) {
+    return on950([&] {
+      Copy(MakeCopy(CopyL12L0B{}), placed<Location::L0B, ZN, T>(0, k, n), placed<Location::L1, NZ, T>(0, k, n));
+    });
+  };
+  checkClean(transposeRight(0.0F, 16, 24));
+  checkRaises(transposeRight(0.0F, 8, 16), Code::ParameterRange, "multiple of 16");
+  const Report shortBytes = transposeRight(int8_t{}, 48, 32);
+  checkRaises(shortBytes, Code::ParameterRange, "multiple of 32");
+  CHECK(shortBytes.status() == aicore::Status::Ok);
   checkRaises(on950([] {
                 const auto part = placed<Location::L1, NZ, half>(0, 2, 16, 32)
                                       .Slice(MakeCoord(0, MakeCoord(0, 0)), MakeShape(2, MakeShape(16, 16)));

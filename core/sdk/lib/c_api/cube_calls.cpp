@@ -252,7 +252,14 @@ void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, con
                   const AscendC::DataCopyEnhancedParams &enhanced) {
   using enum AscendC::BlockMode;
   using enum AscendC::DeqScale;
-  if (src.position != abi::Position::CO1) pointers::refuse(site, "with DataCopyEnhancedParams, except from L0C");
+  if (dst.position == abi::Position::CO1) pointers::refuse(site, "with DataCopyEnhancedParams into L0C");
+  if (src.position != abi::Position::CO1) {
+    if (enhanced.isRelu || enhanced.deqScale != DEQ_NONE) {
+      abi::failWith(site, Fault::ParameterRange, "{} of {} has no effect here",
+                    {enhanced.isRelu ? "isRelu" : "deqScale", site->api}, "", abi::Outcome::Warning);
+    }
+    return abi::aicore_copy_bursts(site, &dst, &src, &bursts);
+  }
   const bool isOfVectors = enhanced.blockMode == BLOCK_MODE_VECTOR;
   if (!isOfVectors && enhanced.blockMode != BLOCK_MODE_MATRIX)
     pointers::fail(site, Fault::ParameterRange, "blockMode of {} must be BLOCK_MODE_MATRIX or BLOCK_MODE_VECTOR");

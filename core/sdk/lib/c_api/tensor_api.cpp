@@ -85,7 +85,12 @@ public:
     expectC0(site_, "C0 of src", stored, usualC0(stored));
     int64_t rows = std::min(stored.rows, transposes ? dst_.columns : dst_.rows),
             columns = std::min(stored.columns, transposes ? dst_.rows : dst_.columns);
-    if (transposes) rows = inWholeSquares(rows, dst_.columns), columns = inWholeSquares(columns, dst_.rows);
+    if (transposes) {
+      // L0B's page asks this of an axis M, which may mean the rows of its source.
+      if (position == Position::B2 && usualC0(src_) > kFractalRows)
+        requireMultiple(site_, "a side of the transposed matrix", rows, usualC0(src_), Outcome::Warning);
+      rows = inWholeSquares(rows, dst_.columns), columns = inWholeSquares(columns, dst_.rows);
+    }
     const abi::Tensor dst = tensorOf(site_, dst_, position), src = tensorOf(site_, src_, Position::A1);
     const abi::Load2DV2 params{0,
                                0,
@@ -189,8 +194,7 @@ private:
   /// A transposing load moves whole squares. What it reads past the source lands in the padding of dst, if it has room.
   int64_t inWholeSquares(int64_t length, int64_t room) const {
     const int64_t side = std::max(usualC0(src_), kFractalRows), whole = ceilDiv(length, side) * side;
-    requireMultiple(site_, "a side of the transposed matrix", length, side,
-                    whole <= room ? Outcome::Warning : Outcome::Stop);
+    if (whole > room) requireMultiple(site_, "a side of the transposed matrix", length, side);
     return whole;
   }
 

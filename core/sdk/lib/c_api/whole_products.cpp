@@ -177,6 +177,9 @@ void convolve(Site site, const abi::Tensor &dst, const abi::Tensor &image, const
     if (tiling.*field != t.*field)
       pointers::fail(site, abi::Fault::ParameterRange, "the tiling of {} is for another image or window");
   }
+  requireRange(site, "dTypeSize", tiling.dTypeSize, 1, 2);
+  requireRange(site, "mTileNums", tiling.mTileNums, 1, kLongestSide);
+  requireRange(site, "mTailNums", tiling.mTailNums, tiling.mHasTail, kLongestSide);
   requireRange(site, "initY", params.initY, 0, 1);
   requireRange(site, "partialSum", params.partialSum, 0, 1);
   if (t.wi == t.width && t.hi > t.height) {

@@ -62,6 +62,8 @@ AICORE_PRODUCT(MmadMx, Scaled)
 template <typename T = int32_t, typename U = int8_t, bool = true, bool = true>
 void MmadWithSparse(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<U> &filter,
                     const MmadParams &params, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<PrimT<T>, int32_t> && std::is_same_v<PrimT<U>, int8_t>,
+                "MmadWithSparse multiplies int8_t into int32_t");
   abi::aicore_mmad(at("MmadWithSparse"), &dst.view, &fm.view, &filter.view, nullptr, &params, abi::Product::Sparse);
 }
 
@@ -104,7 +106,10 @@ struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
   void run(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Tensor *scales) const {
     abi::Fixpipe params = *this;
     params.isChannelSplit |= channelSplit ? 1 : 0;
-    const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, config.format, this, 1, scales, !config.isToUB};
+    abi::Nz2NdBatch batch = *this;
+    // Only the way to GM takes several matrices.
+    if (dst.position != TPosition::GM) batch = {ndNum != 0 ? 1 : 0};
+    const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, config.format, &batch, 1, scales, !config.isToUB};
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }
 };
@@ -119,11 +124,13 @@ struct FixpipeParamsM300 : FixpipeParamsV220 {
   }
 };
 
-struct Nz2NdParams : sdk::Params<abi::Nz2NdBatch, 3> {
-  using Params::Params;
+struct Nz2NdParams {
+  int64_t ndNum = 1, srcNdStride = 0, dstNdStride = 0;
   /// For FixpipeParams alone.
   bool nz2ndEn = false;
   int64_t originalNSize = 0;
+
+  constexpr abi::Nz2NdBatch batch() const { return {ndNum, srcNdStride, dstNdStride}; }
 };
 
 /// The first form, which counts bursts: each is one column of fractals in L0C, and the strides of NZ are gaps.
@@ -149,7 +156,7 @@ template <typename Source = int32_t> struct FixpipeParams {
                              ((rows + BLOCK_CUBE - 1) / BLOCK_CUBE + srcStride) * BLOCK_CUBE,
                              dstStride + (byRows ? 0 : rows * BLOCK_CUBE * dst.elementBytes / ONE_BLK_SIZE), reluEn);
     params.quantPre = quantParams.quantPre, params.deqScalar = quantParams.deqScalar, params.unitFlag = unitFlag;
-    static_cast<abi::Nz2NdBatch &>(params) = nz2ndParams;
+    static_cast<abi::Nz2NdBatch &>(params) = byRows ? nz2ndParams.batch() : abi::Nz2NdBatch{};
     if (byRows) params.run<FixpipeConfig{CO2Layout::ROW_MAJOR, config.isToUB}>(site, dst, src, scales);
     else params.run<FixpipeConfig{CO2Layout::NZ, config.isToUB}>(site, dst, src, scales);
   }
@@ -180,7 +187,7 @@ template <CO2Layout format = CO2Layout::ROW_MAJOR> struct FixpipeParamsArch3510 
       batch = {params.dnNum, params.srcNzMatrixStride, params.dstDnMatrixStride};
       request.srcRowStep = params.srcNzC0Stride;
     } else if constexpr (format == CO2Layout::ROW_MAJOR) {
-      batch = params;
+      batch = params.batch();
     }
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }

@@ -61,21 +61,33 @@ using LoadDataRepeatParamWithStride = sdk::Params<abi::LoadRepeat, 4>;
 
 template <typename T> struct LoadData3DParamsV1 : abi::FeatureMap, abi::Load3DV1 {
   T padValue{};
+
+  LoadData3DParamsV1() = default;
+  template <typename Value>
+  LoadData3DParamsV1(const uint8_t *pads, sdk::Wide height, sdk::Wide width, sdk::Wide plane, sdk::Wide tapW,
+                     sdk::Wide tapH, sdk::Wide left, sdk::Wide top, sdk::Wide stepW, sdk::Wide stepH, sdk::Wide kernelW,
+                     sdk::Wide kernelH, sdk::Wide dilationW, sdk::Wide dilationH, sdk::Wide jump, sdk::Wide mode,
+                     sdk::Wide repeats, sdk::Wide smallC, Value padding)
+      : abi::FeatureMap{{pads[0], pads[1], pads[2], pads[3]}, height, width},
+        abi::Load3DV1{plane,   tapW,      tapH,      left, top,  stepW,   stepH, kernelW,
+                      kernelH, dilationW, dilationH, jump, mode, repeats, smallC},
+        padValue(static_cast<T>(padding)) {}
 };
 
 template <typename T> struct LoadData3DParamsV2 : abi::FeatureMap, abi::Load3DV2 {
   T padValue{};
 
   LoadData3DParamsV2() = default;
-  template <typename Value>
+  /// A list of 19 stands for LoadData3DParamsV1.
+  template <typename Value, typename... Flags>
+    requires(sizeof...(Flags) != 2)
   LoadData3DParamsV2(const uint8_t *pads, sdk::Wide height, sdk::Wide width, sdk::Wide channels, sdk::Wide kLength,
                      sdk::Wide mLength, sdk::Wide kStart, sdk::Wide mStart, sdk::Wide stepW, sdk::Wide stepH,
                      sdk::Wide kernelW, sdk::Wide kernelH, sdk::Wide dilationW, sdk::Wide dilationH, bool transposes,
-                     bool smallK, Value padding, bool wideKernel = false, bool tallKernel = false,
-                     bool rightMatrix = false)
+                     bool smallK, Value padding, Flags... flags)
       : abi::FeatureMap{{pads[0], pads[1], pads[2], pads[3]}, height, width},
-        abi::Load3DV2{channels, kLength,   mLength,   kStart,     mStart, stepW,      stepH,      kernelW,
-                      kernelH,  dilationW, dilationH, transposes, smallK, wideKernel, tallKernel, rightMatrix},
+        abi::Load3DV2{channels, kLength, mLength,   kStart,    mStart,     stepW,  stepH,
+                      kernelW,  kernelH, dilationW, dilationH, transposes, smallK, static_cast<bool>(flags)...},
         padValue(static_cast<T>(padding)) {}
 };
 
@@ -182,6 +194,7 @@ void LoadData(const LocalTensor<U> &dst, const LocalTensor<T> &src, const LocalT
 template <typename T = int8_t, typename U = uint8_t, bool = true, bool = true>
 void LoadDataWithSparse(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<U> &idx,
                         const LoadData2DParams &params, sdk::Caller at = {}) {
+  static_assert(std::is_same_v<PrimT<T>, int8_t>, "dst and src of LoadDataWithSparse must be int8_t");
   static_assert(std::is_same_v<PrimT<U>, uint8_t>, "idx of LoadDataWithSparse must be uint8_t");
   sdk::cube::loadSparse(at("LoadDataWithSparse"), dst.view, src.view, idx.view, params);
 }

@@ -81,22 +81,23 @@ template <typename T> struct Img2ColParams {
   T padValue{};
 };
 
-#define AICORE_COPY(Name, source, destination)                                                                         \
+#define AICORE_COPY(Name, source, destination, Trait)                                                                  \
   struct Name##TraitDefault {                                                                                          \
-    static constexpr CopyL0C2UBTrait value{};                                                                          \
+    using TraitType = Trait;                                                                                           \
+    static constexpr TraitType value{};                                                                                \
   };                                                                                                                   \
   struct Name {                                                                                                        \
     static constexpr TPosition from = Location::source::value, to = Location::destination::value;                      \
   };
-AICORE_COPY(CopyGM2L1, GM, L1)
-AICORE_COPY(CopyL12L0A, L1, L0A)
-AICORE_COPY(CopyL12L0B, L1, L0B)
-AICORE_COPY(CopyL12L0ScaleA, L1, L0ScaleA)
-AICORE_COPY(CopyL12L0ScaleB, L1, L0ScaleB)
-AICORE_COPY(CopyL12BT, L1, BIAS)
-AICORE_COPY(CopyL12FB, L1, FIXBUF)
-AICORE_COPY(CopyL0C2GM, L0C, GM)
-AICORE_COPY(CopyL0C2UB, L0C, UB)
+AICORE_COPY(CopyGM2L1, GM, L1, Std::ignore_t)
+AICORE_COPY(CopyL12L0A, L1, L0A, Std::ignore_t)
+AICORE_COPY(CopyL12L0B, L1, L0B, Std::ignore_t)
+AICORE_COPY(CopyL12L0ScaleA, L1, L0ScaleA, Std::ignore_t)
+AICORE_COPY(CopyL12L0ScaleB, L1, L0ScaleB, Std::ignore_t)
+AICORE_COPY(CopyL12BT, L1, BIAS, Std::ignore_t)
+AICORE_COPY(CopyL12FB, L1, FIXBUF, Std::ignore_t)
+AICORE_COPY(CopyL0C2GM, L0C, GM, CopyL0C2GMTrait)
+AICORE_COPY(CopyL0C2UB, L0C, UB, CopyL0C2UBTrait)
 #undef AICORE_COPY
 
 template <typename Operation> struct CopyAtom {
@@ -122,8 +123,10 @@ template <typename Operation> struct CopyAtom {
 
 template <typename Operation, typename Trait = CopyL0C2UBTraitDefault>
 constexpr CopyAtom<Operation> MakeCopy(const Operation & /*operation*/, const Trait & /*trait*/ = {}) {
-  CopyAtom<Operation> atom{
-      {Trait::value.roundMode == RoundMode::HYBRID, Trait::value.enableRelu, Trait::value.enableChannelSplit}};
+  CopyAtom<Operation> atom{};
+  if constexpr (Operation::from == TPosition::CO1)
+    atom.options = {Trait::value.roundMode == RoundMode::HYBRID, Trait::value.enableRelu,
+                    Trait::value.enableChannelSplit};
   if constexpr (requires { Trait::value.dualDstCtl; }) atom.options.bothCores = Trait::value.dualDstCtl;
   return atom;
 }
@@ -135,8 +138,11 @@ void Copy(const CopyAtom<Operation> &atom, const Dst &dst, const Src &src, sdk::
                 "the tensors of Copy are not in the memories that its operation names");
   sdk::layouts::copy(at("Copy"), Operation::to, matrixOf(dst), Operation::from, matrixOf(src), atom.options);
 }
+
+template <typename T> inline constexpr bool IsCopyQuantParamV = std::is_integral_v<T> || IsAttrTensorV<T>;
+
 template <typename Operation, typename Dst, typename Src, typename Quant>
-  requires std::is_integral_v<Quant> || requires { typename Quant::layoutType; }
+  requires IsCopyQuantParamV<Quant>
 void Copy(CopyAtom<Operation> atom, const Dst &dst, const Src &src, const Quant &quant, sdk::Caller at = {}) {
   static_assert(Operation::from == TPosition::CO1, "only a copy out of L0C quantises");
   if constexpr (std::is_integral_v<Quant>) {
@@ -204,7 +210,7 @@ void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filte
   atom.run(at, dst, fm, filter);
 }
 template <typename Trait, typename C, typename A, typename B, typename Bias>
-  requires requires { typename Bias::layoutType; }
+  requires IsAttrTensorV<Bias>
 void Mmad(const MmadAtom<Trait> &atom, const C &dst, const A &fm, const B &filter, const Bias &bias,
           sdk::Caller at = {}) {
   const sdk::layouts::Matrix row = sdk::layouts::matrixOf(bias);

@@ -73,6 +73,13 @@ template <size_t... I, typename T> constexpr int64_t sizeAt(const T &shape) {
   else return product(chosen<I...>(shape));
 }
 
+template <typename A, typename B> constexpr bool areNestedAlike() {
+  if constexpr (is_tuple_v<A> && is_tuple_v<B> && rankOf<A>() == rankOf<B>())
+    return withIndices<A>(
+        [](auto... i) { return (areNestedAlike<std::tuple_element_t<i, A>, std::tuple_element_t<i, B>>() && ...); });
+  else return !is_tuple_v<A> && !is_tuple_v<B>;
+}
+
 /// A single axis becomes a tuple of one.
 template <typename T> constexpr auto asTuple(const T &item) {
   if constexpr (is_tuple_v<T>) return item;
@@ -85,6 +92,8 @@ namespace AscendC::Te {
 
 namespace Std = AscendC::Std;
 using AscendC::Coord, AscendC::Crd2Idx, AscendC::Layout, AscendC::Shape, AscendC::Stride;
+
+template <typename T> inline constexpr size_t NestingDepthV = sdk::layouts::depthOf<T>();
 
 using _0 = Std::Int<0>;
 using _1 = Std::Int<1>;
@@ -119,7 +128,7 @@ AICORE_MAKE_TUPLE(Coord, 0)
 template <typename T, typename U>
   requires Std::is_tuple_v<T> && Std::is_tuple_v<U>
 constexpr auto MakeLayout(const T &shape, const U &stride) {
-  static_assert(std::tuple_size_v<T> == std::tuple_size_v<U>, "a layout needs a stride for each axis of its shape");
+  static_assert(sdk::layouts::areNestedAlike<T, U>(), "a layout needs a stride for each axis of its shape");
   sdk::useName("Te::MakeLayout", {});
   return sdk::layouts::layoutOf(shape, stride);
 }
@@ -181,13 +190,6 @@ template <typename Extent> constexpr bool mayBeOne() {
   else return !is_tuple_v<Extent>;
 }
 
-template <typename A, typename B> constexpr bool areNestedAlike() {
-  if constexpr (is_tuple_v<A> && is_tuple_v<B> && rankOf<A>() == rankOf<B>())
-    return withIndices<A>(
-        [](auto... i) { return (areNestedAlike<std::tuple_element_t<i, A>, std::tuple_element_t<i, B>>() && ...); });
-  else return !is_tuple_v<A> && !is_tuple_v<B>;
-}
-
 /// `tuple` without the axes of `Extents` that are marked and may be 1. A level left with only a tuple becomes that.
 template <typename Marks, typename Extents, typename T>
 constexpr auto unmarked(const Extents &shape, const T &tuple, Caller at) {
@@ -225,6 +227,12 @@ template <typename Trait> constexpr size_t c0Of() {
   }
 }
 
+/// A constant stays one.
+template <typename T> constexpr auto asExtent(const T &extent) {
+  if constexpr (kIsStatic<T>) return extent;
+  else return product(extent);
+}
+
 template <typename T> struct PatternOf {
   using Type = AscendC::Std::ignore_t;
 };
@@ -245,7 +253,7 @@ template <typename T = uint16_t> using LayoutTraitDefault = LayoutTrait<T>;
   struct Name##LayoutPtn {                                                                                             \
     static constexpr auto kPattern = sdk::layouts::Pattern::pattern;                                                   \
     static constexpr bool kIsOfScales = isOfScales;                                                                    \
-    template <typename C0> static constexpr auto of([[maybe_unused]] C0 c0, int64_t r, int64_t c) {                    \
+    template <typename C0> static constexpr auto of([[maybe_unused]] C0 c0, auto r, auto c) {                          \
       [[maybe_unused]] constexpr auto pair = [](auto inner, auto outer) { return std::make_tuple(inner, outer); };     \
       [[maybe_unused]] constexpr auto parts = [](int64_t extent, int64_t unit) { return (extent + unit - 1) / unit; }; \
       [[maybe_unused]] constexpr auto w = static_cast<int64_t>(C0::value);                                             \
@@ -285,6 +293,7 @@ template <typename LayoutPattern, typename TraitType, typename T, typename U>
 constexpr auto MakePatternLayout(const T &shape, const U &stride, sdk::Caller at = {}) {
   static_assert(Std::is_tuple_v<T> && Std::is_tuple_v<U>, "the shape and the stride of a layout must be tuples");
   static_assert(requires { LayoutPattern::kPattern; }, "the pattern of a layout must be one such as NZLayoutPtn");
+  static_assert(sdk::layouts::areNestedAlike<T, U>(), "a layout needs a stride for each axis of its shape");
   sdk::useName("Te::MakePatternLayout", at);
   return sdk::layouts::layoutOf<std::tuple<LayoutPattern, TraitType>>(shape, stride);
 }
@@ -305,12 +314,12 @@ constexpr auto MakeFrameLayout(const Extents &...extents) {
                   "an image's layout takes an extent for each axis in its name");
     return layoutOf<Info>(all, packedStrides(all, _1{}));
   } else if constexpr (sizeof...(Extents) == 2) {
-    const auto matrix = LayoutPattern::of(C0{}, product(std::get<0>(all)), product(std::get<1>(all)));
+    const auto matrix = LayoutPattern::of(C0{}, asExtent(std::get<0>(all)), asExtent(std::get<1>(all)));
     return layoutOf<Info>(matrix.first, matrix.second);
   } else {
     static_assert(sizeof...(Extents) == 3,
                   "a matrix's layout takes rows and columns, with or without a batch before them");
-    const auto matrix = LayoutPattern::of(C0{}, product(std::get<1>(all)), product(std::get<2>(all)));
+    const auto matrix = LayoutPattern::of(C0{}, asExtent(std::get<1>(all)), asExtent(std::get<2>(all)));
     return layoutOf<Info>(std::make_tuple(std::get<0>(all), matrix.first),
                           std::make_tuple(product(matrix.first), matrix.second));
   }

@@ -1,6 +1,9 @@
 // The Tensor API's tensors: a pointer into one of the memories, and a layout.
 #pragma once
 
+#include <compare>
+#include <utility>
+
 #include "aicore/tensor_api/layouts.h"
 
 namespace aicore::sdk::layouts {
@@ -48,10 +51,21 @@ template <typename Hardware, typename Placed> struct HardwareMemPtr {
   static constexpr TPosition kPosition = Hardware::value;
   uintptr_t address = 0;
 
-  constexpr bool operator==(const HardwareMemPtr &other) const = default;
+  constexpr auto operator<=>(const HardwareMemPtr &other) const = default;
   constexpr HardwareMemPtr operator+(int64_t elements) const {
     return {address + (isFourBit(sdk::typeOf<T>()) ? elements / 2 : sdk::toBytes(elements, sizeof(T)))};
   }
+  constexpr HardwareMemPtr operator-(int64_t elements) const { return *this + -elements; }
+  constexpr int64_t operator-(const HardwareMemPtr &other) const {
+    const auto bytes = static_cast<int64_t>(address - other.address);
+    return isFourBit(sdk::typeOf<T>()) ? 2 * bytes : bytes / static_cast<int64_t>(sizeof(T));
+  }
+  constexpr HardwareMemPtr &operator+=(int64_t elements) { return *this = *this + elements; }
+  constexpr HardwareMemPtr &operator-=(int64_t elements) { return *this += -elements; }
+  constexpr HardwareMemPtr &operator++() { return *this += 1; }
+  constexpr HardwareMemPtr &operator--() { return *this -= 1; }
+  constexpr HardwareMemPtr operator++(int) { return std::exchange(*this, *this + 1); }
+  constexpr HardwareMemPtr operator--(int) { return std::exchange(*this, *this - 1); }
   T *Get() const { return reinterpret_cast<T *>(address); }
 
   std::remove_pointer_t<Placed> &at(int64_t index, sdk::Caller caller) const {
@@ -65,6 +79,7 @@ template <typename Hardware, typename Placed> struct HardwareMemPtr {
     return *reinterpret_cast<Placed>(reinterpret_cast<uintptr_t>(&tensor(0, caller)));
   }
   std::remove_pointer_t<Placed> &operator[](sdk::Located<int64_t> index) const { return at(index.value, index.at); }
+  std::remove_pointer_t<Placed> &operator*() const { return at(0, {}); }
 };
 
 template <typename Hardware, typename T, typename Address>
@@ -111,6 +126,7 @@ private:
 
 template <typename EngineType, typename LayoutType> struct TensorAttribute {};
 template <typename T> class BaseTensor;
+template <typename T> inline constexpr bool IsAttrTensorV = requires { typename std::remove_cvref_t<T>::layoutType; };
 
 } // namespace AscendC::Te
 
@@ -202,6 +218,21 @@ constexpr auto MakeTensor(const Iterator &pointer, const T &shape, const U &stri
   return MakeTensor(pointer, Te::MakeLayout(shape, stride), at);
 }
 
+template <typename C, typename T, typename U, typename Info, typename Extents>
+constexpr auto MakeSliceLayout(const C &coord, const Layout<T, U, Info> &layout, const Extents &extents) {
+  using namespace sdk::layouts;
+  const auto partOf = [&](const auto &wanted) {
+    return layoutOf<Info>(sliced(layout.GetShape(), coord, wanted), layout.GetStride());
+  };
+  if constexpr (is_layout<Extents>::value) {
+    return partOf(extents.GetShape());
+  } else {
+    constexpr size_t kRank = rankOf<T>();
+    static_assert(kRank == 2 || kRank == 4 || kRank == 5, "a shape slices only a matrix or an image: give a layout");
+    return partOf(extents);
+  }
+}
+
 template <typename EngineType, typename T, typename U, typename Info>
 class BaseTensor<TensorAttribute<EngineType, AscendC::Layout<T, U, Info>>> {
 public:
@@ -248,16 +279,7 @@ public:
     return (*this)(Te::MakeCoord(first, second, rest...));
   }
   template <typename C, typename Extents> constexpr auto Slice(const C &coord, const Extents &extents) const {
-    using namespace sdk::layouts;
-    const auto partOf = [&](const auto &wanted) {
-      return tensorOf(Data() + layout_(coord), layoutOf<Info>(sliced(Shape(), coord, wanted), Stride()), bypassesL2);
-    };
-    if constexpr (is_layout<Extents>::value) {
-      return partOf(extents.GetShape());
-    } else {
-      static_assert(rank == 2 || rank == 4 || rank == 5, "a shape slices only a matrix or an image: give a layout");
-      return partOf(extents);
-    }
+    return sdk::layouts::tensorOf(Data() + layout_(coord), MakeSliceLayout(coord, layout_, extents), bypassesL2);
   }
 
   bool bypassesL2 = false;
@@ -268,7 +290,7 @@ private:
 };
 
 template <typename Tensor, typename C, typename Extents>
-  requires requires { typename std::remove_cvref_t<Tensor>::layoutType; }
+  requires IsAttrTensorV<Tensor>
 constexpr auto Slice(Tensor &&tensor, const C &coord, const Extents &extents) {
   return tensor.Slice(coord, extents);
 }
