@@ -17,6 +17,7 @@ const REDUNDANT = {
   top_k: { 'indexQueue.EnQue(': "valueQueue's event is set after both gathers, and is waited for first." },
   matmul: { 'a2Queue.EnQue(': "b2Queue's event is set after both loads." },
   matmul_leaky_relu: { 'b2Queue.EnQue(': "a2Queue's event is set later on the same pipe, before each Mmad." },
+  matmul_mx: { 'PipeBarrier<PIPE_M>();': 'With the default sizes, every tile has at least ten fractals.' },
   program: { 'inQueue.EnQue(': 'Auto-sync makes GetValue wait for the copy, and the Mul is issued after that.' },
 };
 

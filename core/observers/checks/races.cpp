@@ -6,8 +6,11 @@ namespace aicore {
 namespace {
 
 constexpr size_t kMostDeferredReads = 1 << 17;
-/// Ten fractals of results.
-constexpr int64_t kBriefMmadBytes = 10 * 2 * kFractalBytes;
+
+/// Under ten fractals.
+bool isBriefResult(const Footprint &sums) {
+  return sums.bytes() < 10 * kFractalRows * kFractalRows * sizeOf(sums.type);
+}
 
 bool isSameInstruction(const Access &a, const Access &b) {
   return a.site == b.site && a.serial == b.serial && a.block == b.block && a.moment.core == b.moment.core &&
@@ -72,7 +75,7 @@ void Races::onInstruction(const Instruction &instruction) {
   access.traits.isCopy = instruction.kind() == InstructionKind::Copy;
   access.traits.hasUnitFlag = instruction.hasUnitFlag;
   access.traits.isBrief =
-      instruction.kind() == InstructionKind::Matrix && instruction.writes.front().footprint.bytes() < kBriefMmadBytes;
+      instruction.kind() == InstructionKind::Matrix && isBriefResult(instruction.writes.front().footprint);
   if (isScalar && instruction.isAtomic) {
     flags_.follow();
     flags_.read(instruction.reads.front(), access);
@@ -308,7 +311,8 @@ std::optional<Severity> Races::judgeOnePipe(const Conflict &conflict) const {
     return chip.has(Feature::VectorFunctions) || compilerSees ? std::nullopt : std::optional(Severity::Error);
   }
   case Pipe::M:
-    return chip.has(Feature::BriefMmadHazard) && earlier.traits.isBrief ? std::optional(Severity::Error) : std::nullopt;
+    if (!earlier.traits.isBrief) return std::nullopt;
+    return chip.has(Feature::BriefMmadHazard) ? Severity::Error : Severity::Warning;
   default:
     if (earlier.traits.isAtomic && later.traits.isAtomic) return std::nullopt;
     // The manual states the rule for these two pipes only.

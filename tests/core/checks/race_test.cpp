@@ -85,7 +85,7 @@ TEST_CASE("copies out that overlap need a barrier") {
   checkRaises(rows(false), Code::PipeRace, "in either order");
 }
 
-TEST_CASE("small Mmads need a barrier on the 910b, and unit flags order Mmad with Fixpipe") {
+TEST_CASE("small Mmads need a barrier, and unit flags order Mmad with Fixpipe") {
   const auto chain = [](int64_t n, int64_t unitFlag, const std::string &chip = "910b") {
     return check(
         [=](Tensors &t) {
@@ -106,7 +106,10 @@ TEST_CASE("small Mmads need a barrier on the 910b, and unit flags order Mmad wit
         {.chip = chip, .type = abi::KernelType::Cube});
   };
   checkClean(chain(160, 3));
-  checkClean(chain(144, 3, "950"));
+  checkClean(chain(160, 3, "950"));
+  const Report onNewer = chain(144, 3, "950");
+  checkRaises(onNewer, Code::PipeRace, "PipeBarrier<PIPE_M>");
+  CHECK(onNewer.status() == Status::Ok);
   checkRaises(chain(144, 3), Code::PipeRace, "PipeBarrier<PIPE_M>");
   checkRaises(chain(160, 0), Code::PipeRace, "HardEvent::M_FIX");
 }
