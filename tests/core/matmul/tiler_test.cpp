@@ -27,7 +27,7 @@ TEST_CASE("a tiler reports what its pages forbid") {
       {"more cores than the chip", [](Tiler &t) { t.SetDim(1000); }},
       {"larger than the SetOrgShape", [](Tiler &t) { t.SetShape(65, 64, 64); }},
       {"SetSingleRange", [](Tiler &t) { t.SetSingleRange(-1, -1, 32); }},
-      {"K is split", [](Tiler &t) { t.EnableBias(true), t.SetSplitK(true); }},
+      {"K is split", [](Tiler &t) { t.EnableBias(true), t.EnableMultiCoreSplitK(true); }},
       {"does not list", [](Tiler &t) { t.SetAType(Position::VECIN, CubeFormat::ND, DataType::DT_FLOAT16); }},
       {"no effect", [](Tiler &t) { t.SetDoubleBuffer(true, true, true, true); }},
       {"no effect", [](Tiler &t) { t.SetSplitRange(128); }},

@@ -15,13 +15,6 @@ struct Axes {
   int64_t batches, rows, heads, columns;
 };
 
-/// Where the matrices of a batch start. They come in groups, whose members lie between one another's rows.
-struct Spacing {
-  int64_t groupStride, members = 1, memberStride = 0;
-
-  int64_t offsetOf(int64_t matrix) const { return matrix / members * groupStride + matrix % members * memberStride; }
-};
-
 /// Also sets the matrix's pitch.
 Spacing arrange(Stored &matrix, LayoutMode layout, Extent extent, Axes axes) {
   if (layout != LayoutMode::BSNGD && layout != LayoutMode::SBNGD) {
@@ -43,9 +36,20 @@ int64_t termsOf(const TCubeTiling &t, int64_t count) {
 
 void Client::iterateBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync,
                           bool isAwaited) {
-  if (!starts(site, ITERATE_MODE_BATCH, isSync)) return;
-  forbid(site, {{definition_->fixed.cfg.isNBatch, "isNBatch"}}, abi::Outcome::Warning);
+  const bool isCubeOnly = !isClient() && !sharesCore();
+  // Only the form without counts exists there, and a plain 0 has chosen this overload.
+  if (isCubeOnly && batch.ofA == 0 && batchA_ != 0)
+    return iterateSetBatch(site, {c.data, static_cast<uint8_t>(batch.ofB), c.isSequential}, batch);
+  if (!startsBatch(site, isSync)) return;
+  forbid(site, {{isCubeOnly, "batchA and batchB in a cube-only kernel, which takes them from SetBatchNum"}},
+         abi::Outcome::Warning);
   multiplyBatch(site, c, batch, isSync, isAwaited);
+}
+
+bool Client::startsBatch(const abi::Site &site, bool isSync) {
+  if (!starts(site, ITERATE_MODE_BATCH, isSync)) return false;
+  forbid(site, {{definition_->fixed.cfg.isNBatch, "isNBatch"}}, abi::Outcome::Warning);
+  return true;
 }
 
 void Client::multiplyBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync,
@@ -77,7 +81,7 @@ void Client::multiplyBatch(const abi::Site &site, const Destination &c, const Ba
   const Spacing ofC = arrange(
       output, c.isSequential ? LayoutMode::NORMAL : d.c.layout, {first.a.side, alignUp(first.b.side, output.rowUnit)},
       {t.CLayoutInfoB, t.CLayoutInfoS1, int64_t{t.CLayoutInfoN} * t.CLayoutInfoG, t.CLayoutInfoS2});
-  interleavedMatrices_ = ofC.members;
+  cachedSpacing_ = ofC, cachedCount_ = count;
   const bool isSummed = group > 1 || batch.accumulates;
   ticketsPerMatrix_ = isSummed ? first.tiles() * (group + 1) : 1;
   std::vector<Job> terms(group, first);
@@ -103,7 +107,7 @@ void Client::iterateSetBatch(const abi::Site &site, const Destination &c, Batch 
     fail(site, Fault::ParameterRange, "this form of IterateBatch does not know the size of the batch",
          "Call SetBatchNum first.");
   batch.ofA = batchA_, batch.ofB = batchB_;
-  iterateBatch(site, c, batch, true, false);
+  if (startsBatch(site, true)) multiplyBatch(site, c, batch, true, false);
 }
 
 void Client::iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSequential, bool isSync,
@@ -118,22 +122,32 @@ void Client::iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool
   multiplyBatch(site, {workspace_, 0, isSequential}, batch, isSync, isAwaited);
 }
 
-abi::Tensor Client::getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync,
-                             bool isWronglySequential) {
+abi::Tensor Client::getBatch(const abi::Site &site, std::optional<int64_t> given, const abi::Tensor *local,
+                             bool isWronglySync, bool isWronglySequential) {
   forbidDualMaster(site, *definition_);
   if (!works(site)) return workspace_;
-  const int64_t matrices = count / termsOf(tiling, std::max<int64_t>(count, 1));
+  const int64_t count = given.value_or(cachedCount_), matrices = count / termsOf(tiling, std::max<int64_t>(count, 1));
   requireRange(site, "the number of matrices taken", nextCached_ + matrices, 1,
                isSet(workspace_) ? cachedMatrices_ : 0);
   forbid(site, {{isWronglySync, "sync set to true"}});
   forbid(site, {{isWronglySequential, "a reserved parameter that is not left at its default"}}, abi::Outcome::Warning);
-  refuse(site, {{matrices % interleavedMatrices_ != 0, "taking a part of the matrices that a layout interleaves"}});
   const Job job = describe(site);
   if (local != nullptr) checkBatchInUb(*definition_, job);
-  const int64_t size = outputTo(job, workspace_, job.a.side, job.b.side).elements(job.a.side, job.b.side);
-  const abi::Tensor cached = atElement(workspace_, std::exchange(nextCached_, nextCached_ + matrices) * size);
+  const int64_t first = std::exchange(nextCached_, nextCached_ + matrices);
+  const abi::Tensor cached = atElement(workspace_, cachedSpacing_.offsetOf(first));
   waitFor(site, firstCachedTicket_ != 0 ? firstCachedTicket_ + (nextCached_ - 1) * ticketsPerMatrix_ : 0);
-  if (local != nullptr) copyToUb(site, {*local, false, 0, 1}, {cached, false, 0, 1}, 1, matrices * size, true);
+  if (local == nullptr) return cached;
+  const auto [groupStride, members, memberStride] = cachedSpacing_;
+  if (first % members == 0 && matrices % members == 0) {
+    copyToUb(site, {*local, false, 0, 1}, {cached, false, 0, 1}, 1, matrices / members * groupStride, true);
+    return cached;
+  }
+  // UB gets only these matrices, which still lie between one another's rows.
+  for (int64_t i = 0; i < matrices; ++i) {
+    copyToUb(site, {atElement(*local, i * memberStride), false, matrices * memberStride, 1},
+             {atElement(workspace_, cachedSpacing_.offsetOf(first + i)), false, members * memberStride, 1}, job.a.side,
+             job.b.side, true);
+  }
   return cached;
 }
 

@@ -103,7 +103,7 @@ Job Client::describe(const abi::Site &site) const {
           t.iterateOrder == 1,
           t.dbL0C == 2,
           userInfo_,
-          userData_.value_or(0),
+          userData_.value_or(UserData{}),
           this,
           version_};
   if (d.a.hasScales || d.b.hasScales) addScales(job);
@@ -183,7 +183,8 @@ Output Client::outputTo(const Job &job, const abi::Tensor &data, int64_t rows, i
 Output Client::wholeOutput(const Job &job, const Destination &c) const {
   requireRange(job.site, "enAtomic", c.atomic, 0, 3);
   checkDestination(*definition_, job, c);
-  if (isInUb(c.data) && !canStage() && (!drainsTo(c.data) || c.atomic != 0 || (c.isSequential && job.isSplit())))
+  if (isInUb(c.data) && !canStage() &&
+      ((!drainsTo(c.data) && !hasTwoMasters()) || c.atomic != 0 || (c.isSequential && job.isSplit())))
     abi::aicore_unsupported(&job.site, "a Matmul result in UB, in a cube-only kernel,");
   if (c.atomic != 0 && isInL1(c.data.position) && !isClient())
     abi::aicore_unsupported(&job.site, "an atomic write to TSCM, in a cube-only kernel,");
@@ -220,7 +221,7 @@ void Client::finish(const abi::Site &site, uint64_t ticket, bool isSync, Awaited
 
 void Client::waitForOldest(const abi::Site &site, Awaited kind) {
   if (kind == Awaited::Batch) forbidDualMaster(site, *definition_);
-  if (!works(site)) return;
+  if (!works(site) && !hasTwoMasters()) return;
   if (awaitedCount_ == 0) {
     // The example on its page waits for a synchronous batch.
     const bool followsExample = kind == Awaited::Batch && std::exchange(hasSyncBatch_, false);
@@ -240,9 +241,9 @@ bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const
   const Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {isSync, accumulates, into});
   requireScale(job);
+  requireCubeOnly(site, into != nullptr && isClient());
   refuse(site, {{hasResult_ && !accumulates && definition_->fixed.cfg.isCO1Shared,
-                 "keeping several tiles in L0C with isCO1Shared"},
-                {into != nullptr && isClient(), "a Matmul result in CO1, unless the kernel is cube-only,"}});
+                 "keeping several tiles in L0C with isCO1Shared"}});
   if (accumulates && isClient()) restoreFirstTerm(site);
   if (isSync || !isClient()) return multiplyNext(job, true, accumulates, into);
   nextCached_ = 0, firstCachedTicket_ = 0, nextTile_ = 0;
@@ -323,8 +324,8 @@ abi::Tensor Client::getCachedTile(const abi::Site &site, bool isSync, uint8_t at
 }
 
 void Client::checkPadding(const abi::Site &site, bool doPad, bool hasSizes) {
-  refuse(site, {{doPad, "doPad"}});
-  forbid(site, {{hasSizes, "a reserved parameter that is not left at its default"}}, Outcome::Warning);
+  forbid(site, {{doPad || hasSizes, "a reserved parameter that is not left at its default"}},
+         doPad ? Outcome::Error : Outcome::Warning);
 }
 
 void Client::getTile(const abi::Site &site, bool isSync, const Destination *first, const Destination *second) {
@@ -391,7 +392,10 @@ uint64_t Client::sumProducts(std::span<const Job> terms, const Output &output, b
 }
 
 void Client::iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake) {
-  if (!starts(site, ITERATE_MODE_ALL, isSync && !isFake)) return;
+  if (!starts(site, ITERATE_MODE_ALL, isSync && !isFake)) {
+    if (hasTwoMasters() && link_->role == Link::Role::Idle) followProduct(site, c, isSync, isAwaited);
+    return;
+  }
   const Definition &d = *definition_;
   checkIterateAll(site, d, c, isSync, isFake);
   forbid(site, {{isAwaited && c.data.position != GM, "a promise to wait for a result outside GM"}}, Outcome::Warning);
@@ -400,11 +404,13 @@ void Client::iterateAll(const abi::Site &site, const Destination &c, bool isSync
   if (!isFake) {
     restart();
     const Job job = describe(site);
-    ticket = multiplyAll(job, wholeOutput(job, c));
+    if (hasTwoMasters()) leadProduct(job, wholeOutput(job, c));
+    else ticket = multiplyAll(job, wholeOutput(job, c));
     if (isSync) waitFor(site, ticket);
     checkStatedSizes(d, job, &c.data);
   } else if (d.sharesBoth()) {
     ticket = submit({.action = Action::Release, .job = {.site = site}, .isJoint = true}, 1);
+    if (hasTwoMasters()) link_->announce(site, nullptr);
   }
   finish(site, ticket, isSync, isAwaited ? Awaited::Product : Awaited::Nothing);
 }

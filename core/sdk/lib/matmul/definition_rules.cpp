@@ -162,6 +162,7 @@ void checkConfigOfMx(const abi::Site &site, const MatmulConfig &config) {
       {!config.doMultiDataLoad && config.scheduleType == ScheduleType::OUTER_PRODUCT, "OUTER_PRODUCT outside MDL"},
       {config.intrinsicsCheck, "intrinsicsCheck"},
       {config.isNBatch, "isNBatch"},
+      {!config.isBiasBatch, "isBiasBatch"},
       {config.enVecND2NZ, "enVecND2NZ"},
       {!config.enableReuse, "enableReuse"},
       {config.isPerTensor, "isPerTensor"},

@@ -252,7 +252,7 @@ private:
         .oriNSize = static_cast<uint16_t>(n),
         .quantScalar = output.scale.value_or(0),
         .cbufWorkspaceAddr = static_cast<uint64_t>(scales.offset)};
-    output.copy(addressInGm(dst.data), asBytes(state_.result.tensor), &params, job_.userInfo, job_.userData);
+    output.copy(addressInGm(dst.data), asBytes(state_.result.tensor), &params, job_.userInfo, job_.userData.argument());
   }
 
   void chooseHf32(bool isOn) const {

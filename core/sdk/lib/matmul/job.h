@@ -34,6 +34,9 @@ inline abi::Tensor atElement(const abi::Tensor &tensor, int64_t index) {
 inline const __gm__ void *addressInGm(const abi::Tensor &tensor) {
   return reinterpret_cast<const __gm__ void *>(reinterpret_cast<uintptr_t>(tensor.origin + tensor.offset));
 }
+inline abi::Tensor stagedAt(uint8_t *gm, const abi::Tensor &typed) {
+  return {.origin = gm, .elementBytes = typed.elementBytes, .type = typed.type, .position = abi::Position::GM};
+}
 inline AscendC::LocalTensor<int8_t> asBytes(const abi::Tensor &tensor) {
   AscendC::LocalTensor<int8_t> bytes;
   bytes.view = viewAs<int8_t>(tensor);
@@ -113,7 +116,8 @@ struct Job {
   int64_t k = 0, baseK = 0;
   abi::Tensor bias{};
   bool goesAlongN = false, hasTwoL0cBuffers = false;
-  uint64_t userInfo = 0, userData = 0;
+  uint64_t userInfo = 0;
+  UserData userData{};
   /// Two jobs with the same of these have the same operands.
   const void *owner = nullptr;
   uint32_t version = 0;

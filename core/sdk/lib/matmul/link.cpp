@@ -115,8 +115,10 @@ uint64_t Link::send(Request &request, int64_t replies) {
   return promised_ += replies;
 }
 
-void Link::waitFor(const abi::Site &site, uint64_t ticket) {
-  for (; received_ < ticket; ++received_) receive(site, nullptr);
+uint8_t *Link::waitFor(const abi::Site &site, uint64_t ticket) {
+  uint8_t *staged = nullptr;
+  for (; received_ < ticket; ++received_) receive(site, static_cast<void *>(&staged));
+  return staged;
 }
 
 abi::Tensor Link::stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements) {
@@ -124,8 +126,12 @@ abi::Tensor Link::stage(const abi::Site &site, Staging purpose, const abi::Tenso
   std::span<uint8_t> &memory = staging_[purpose];
   if (const int64_t bytes = alignUp(elements * typed.elementBytes, kBlockBytes); std::ssize(memory) < bytes)
     memory = {abi::aicore_service_memory(&site, memory.data(), bytes), static_cast<size_t>(bytes)};
-  return {
-      .origin = memory.data(), .elementBytes = typed.elementBytes, .type = typed.type, .position = abi::Position::GM};
+  return stagedAt(memory.data(), typed);
+}
+
+void Link::announce(const abi::Site &site, uint8_t *staged) const {
+  for (int32_t client = 0; client < abi::aicore_service_clients(&site); ++client)
+    abi::aicore_service_send(&site, abi::Pipe::FIX, client, static_cast<const void *>(&staged), sizeof staged);
 }
 
 // From its Iterate until it takes the tile, a client has L0C to itself, and the other's requests wait.

@@ -69,8 +69,9 @@ void BlockLoader::blockToL1(const Stored &stored, int64_t block, int64_t kBlock)
     const AscendC::LocalTensor<int8_t> bytes = asBytes(l1);
     const auto side = static_cast<int>(factor_.sideOf(block)), k = static_cast<int>(kept(job_.depthOf(kBlock)));
     const auto *gm = addressInGm(factor_.data);
-    if (&factor_ == &job_.a) factor_.copy(bytes, gm, int(block), int(kBlock), side, k, job_.userInfo, job_.userData);
-    else factor_.copy(bytes, gm, int(kBlock), int(block), k, side, job_.userInfo, job_.userData);
+    if (&factor_ == &job_.a)
+      factor_.copy(bytes, gm, int(block), int(kBlock), side, k, job_.userInfo, job_.userData.argument());
+    else factor_.copy(bytes, gm, int(kBlock), int(block), k, side, job_.userInfo, job_.userData.argument());
   } else if (usesPanels_) {
     for (int64_t row = 0; row < window.rows; row += kFractalRows) {
       copyRows(atElement(l1, row * paddedSide(window.columns)), kFractalRows,

@@ -34,6 +34,12 @@ bool isMisplaced(const Factor &factor, const Kind &kind) {
          (isSet(factor.scales.data) && placeOf(factor.scales.data.position) != placeOf(kind.scalePosition));
 }
 
+/// Whether a chip with no Fixpipe has anything to convert or to pass on in a buffer of its own.
+bool passesThroughUb(const Definition &d, const Job &job) {
+  return d.c.position == GM || d.c.format != CubeFormat::NZ || !job.a.isNz || !job.b.isNz ||
+         (isSet(job.bias) && d.bias.position != VECCALC);
+}
+
 // In GM the last tile of C may be all that is left of the tensor.
 void checkRoomForTile(const Definition &d, const Job &job, const abi::Tensor &c) {
   const int64_t smallest = job.a.sideOf(job.a.blocks() - 1) * job.b.sideOf(job.b.blocks() - 1);
@@ -46,7 +52,7 @@ void checkRoomForTile(const Definition &d, const Job &job, const abi::Tensor &c)
 void checkPitches(const Definition &d, const Job &job) {
   constexpr int64_t kLongestPitch = 65535;
   const auto isLong = [](const Factor &each) { return !each.isNz && !each.constant && each.pitch > kLongestPitch; };
-  // The newer cube's copies can take such rows.
+  // The newer cube's copies can take such rows, but the page of IterateNBatch makes no exception for it.
   forbid(job.site,
          {{(isLong(job.a) || isLong(job.b)) && !d.fixed.cfg.intrinsicsCheck && !d.a.hasScales,
            "rows of more than 65535 elements, unless intrinsicsCheck is set"}},
@@ -153,7 +159,8 @@ void checkScalarMatrix(const abi::Site &site, const Definition &definition, bool
 
 void checkBias(const abi::Site &site, const Definition &d, const abi::Tensor &data) {
   const Type type = d.bias.type;
-  checkOperand(site, data);
+  // The page of SetLocalWorkspace knows a bias there.
+  if (data.position != VECCALC || !lacksFixpipe()) checkOperand(site, data);
   requireOfChip(site, {{type == Type::BFloat16 && !hasNewerCube(), "a bias of bfloat16_t"},
                        {type == Type::Half && d.a.type == Type::BFloat16 && sharesCore(),
                         "a bias of half for matrices of bfloat16_t"}});
@@ -196,14 +203,15 @@ void checkJob(const Definition &d, const Job &job, const abi::Tensor &localWorks
                     {d.a.format == CubeFormat::VECTOR && job.a.side != 1, "a vector as A, and an M other than 1"}});
   forbid(
       job.site,
-      {{!isSet(localWorkspace) && (lacksFixpipe() || (d.fixed.cfg.enVecND2NZ && hasNewerCube()) || forScales != 0),
+      {{!isSet(localWorkspace) && ((lacksFixpipe() && passesThroughUb(d, job)) ||
+                                   (d.fixed.cfg.enVecND2NZ && (hasNewerCube() || lacksFixpipe())) || forScales != 0),
         "no buffer from SetLocalWorkspace"},
        {isMisplaced(job.a, d.a) || isMisplaced(job.b, d.b), "a matrix that is not where its MatmulType says"},
        {isShort(localWorkspace, forScales), "a buffer from SetLocalWorkspace that is smaller than the ND scales in UB"},
        {(job.a.constant && job.a.side != 1) || (job.b.constant && job.b.side != 1),
         "a scalar as a matrix, and an M or N other than 1"}},
       Outcome::Warning);
-  if (d.a.layout == LayoutMode::NONE) checkPitches(d, job);
+  if (d.a.layout == LayoutMode::NONE && !hasNewerCube()) checkPitches(d, job);
 }
 
 void checkStatedSize(const abi::Site &site, const abi::Tensor &tensor, int64_t elements) {
@@ -254,7 +262,9 @@ void checkTileDestination(const Job &job, const Definition &d, const Client::Des
          Outcome::Stop);
   checkRoomForTile(d, job, first.data);
   if (second != nullptr) checkRoomForTile(d, job, last);
-  refuse(site, {{isOuterProduct(d) && first.isSequential, "a sequential write of the two tiles of an outer product"}});
+  // Otherwise the pair as one matrix is the same as one tile after the other.
+  refuse(site, {{isOuterProduct(d) && first.isSequential && job.goesAlongN == (d.c.format == CubeFormat::NZ),
+                 "a sequential write of the two tiles of an outer product"}});
 }
 
 void checkIterate(const abi::Site &site, const Definition &d, const Job &job, Iteration iteration) {

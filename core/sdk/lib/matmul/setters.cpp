@@ -1,4 +1,6 @@
 // What a Matmul object is told before a product: its tiling, its operands and its settings.
+#include <cstring>
+
 #include "rules.h"
 
 namespace aicore::sdk::matmul {
@@ -19,10 +21,10 @@ namespace {
 void Client::attach(const abi::Site &site, Link &link) {
   link_ = &link, subBlock_.reset();
   checkRegistration(site, *definition_, link);
-  if (definition_->fixed.cfg.enableMixDualMaster)
-    link.role = link.role == Link::Role::Server   ? Link::Role::Direct
-                : link.role == Link::Role::Client ? Link::Role::Idle
-                                                  : link.role;
+  if (!definition_->fixed.cfg.enableMixDualMaster || !isOneOf(link.role, {Link::Role::Server, Link::Role::Client}))
+    return;
+  link.role = link.role == Link::Role::Server ? Link::Role::Direct : Link::Role::Idle;
+  link.hasTwoMasters = true;
 }
 
 void Client::init(const abi::Site &site, const TCubeTiling *given, bool isInGm) {
@@ -195,15 +197,21 @@ void Client::setUserInfo(const abi::Site &site, uint64_t info) {
   userInfo_ = info;
 }
 
-void Client::setUserData(const abi::Site &site, std::optional<uint64_t> data) {
+void Client::setUserData(const abi::Site &site, uint64_t data) {
   admit(site);
   requireKept(site, definition_->fixed.cfg.enableSetDefineData, "enableSetDefineData");
   forbidDualMaster(site, *definition_);
-  requireOfChip(site, {{!data && !hasNewerCube(), "a struct for SetSelfDefineData"}});
   forbid(site, {{hasNewMatrix_, "a matrix that was set before it"}});
-  if (!data && definition_->hasCallback())
-    abi::aicore_unsupported(&site, "a struct as the data of a Matmul's callback");
-  userData_ = data.value_or(0);
+  userData_ = UserData{.words = {data}};
+}
+
+void Client::setUserStruct(const abi::Site &site, const void *data, size_t bytes) {
+  requireOfChip(site, {{!hasNewerCube(), "a struct for SetSelfDefineData"}});
+  setUserData(site, 0);
+  UserData copy{.isStruct = true};
+  refuse(site, {{bytes > sizeof copy.words, "a struct of more than 128 bytes as the data of a Matmul's callback"}});
+  std::memcpy(copy.words.data(), data, std::min(bytes, sizeof copy.words));
+  userData_ = copy;
 }
 
 void Client::setSubBlock(const abi::Site &site, uint8_t index) {

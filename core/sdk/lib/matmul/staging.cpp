@@ -170,4 +170,29 @@ uint64_t Client::multiplyThroughGm(const Job &job, const Output &output) {
   return 0;
 }
 
+void Client::leadProduct(const Job &job, const Output &output) {
+  Output reached = output;
+  uint8_t *staged = nullptr;
+  if (!drainsTo(output.data)) {
+    const int64_t bytes = alignUp(bytesOf(output.data, output.elements(job.a.side, job.b.side)), kBlockBytes);
+    staged = abi::aicore_service_memory(&job.site, nullptr, bytes);
+    reached.data = stagedAt(staged, output.data), reached.isSequential = false;
+  }
+  multiplyAll(job, reached);
+  link_->announce(job.site, staged);
+}
+
+void Client::followProduct(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited) {
+  uint64_t ticket = 0;
+  if (drainsTo(c.data)) {
+    ticket = link_->expect();
+  } else if (uint8_t *staged = link_->waitFor(site, link_->expect())) {
+    const Job job = describe(site);
+    const Stored inUb = wholeOutput(job, c), inGm{stagedAt(staged, c.data), inUb.isNz, inUb.pitch, inUb.width};
+    copyToUb(site, inUb, inGm, job.a.side, job.b.side, true);
+    abi::aicore_service_memory(&site, staged, 0);
+  }
+  finish(site, ticket, isSync, isAwaited ? Awaited::Product : Awaited::Nothing);
+}
+
 } // namespace aicore::sdk::matmul

@@ -1,6 +1,7 @@
 // A Matmul object without its types. The bodies are precompiled, in core/sdk/lib/matmul.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -61,7 +62,17 @@ struct Definition {
   bool hasCallback() const { return copyOut != nullptr || copyA != nullptr || copyB != nullptr; }
 };
 
-constexpr MatmulApiStaticTiling fixedTiling(const MatmulApiStaticTiling &tiling) { return tiling; }
+/// The buffers that the program has left as GetMatmulApiTiling chose them give way to those of a given tiling.
+constexpr MatmulApiStaticTiling fixedTiling(MatmulApiStaticTiling tiling) {
+  const auto [depth, inL0A, inL0B] = tiling.aicoreChosen;
+  const auto openPacks = [&](int32_t &blocks, int32_t &across, int32_t &along) {
+    if (blocks == depth && across == 1 && along == 1) blocks = across = along = -1;
+  };
+  openPacks(tiling.depthA1, tiling.stepM, tiling.stepKa), openPacks(tiling.depthB1, tiling.stepN, tiling.stepKb);
+  if (tiling.dbL0A == inL0A && tiling.dbL0B == inL0B && tiling.dbL0C == 1)
+    tiling.dbL0A = tiling.dbL0B = tiling.dbL0C = -1;
+  return tiling;
+}
 constexpr MatmulApiStaticTiling fixedTiling(const MatmulConfig &config) { return {.cfg = config}; }
 
 struct TilingPointer : AnyPointer<const TCubeTiling> {
@@ -71,6 +82,21 @@ struct TilingPointer : AnyPointer<const TCubeTiling> {
   template <typename T>
     requires std::is_convertible_v<T *, AnyPointer<const TCubeTiling>>
   AICORE_TRANSPARENT TilingPointer(T *tiling) : AnyPointer(tiling), isInGm(!std::is_same_v<T, Unplaced<T>>) {}
+};
+
+/// What SetSelfDefineData gives the callbacks: a number, or a struct, which travels with each request.
+struct UserData {
+  std::array<uint64_t, 16> words{};
+  bool isStruct = false;
+
+  uint64_t argument() const { return isStruct ? reinterpret_cast<uintptr_t>(words.data()) : words[0]; }
+};
+
+/// Where the matrices of a batch start. They come in groups, whose members lie between one another's rows.
+struct Spacing {
+  int64_t groupStride = 0, members = 1, memberStride = 0;
+
+  int64_t offsetOf(int64_t matrix) const { return matrix / members * groupStride + matrix % members * memberStride; }
 };
 
 struct Job;
@@ -106,11 +132,18 @@ public:
 
   /// Returns the ticket of the last of the `replies` that the request gets.
   uint64_t send(Request &request, int64_t replies);
-  void waitFor(const abi::Site &site, uint64_t ticket);
+  /// Returns what `announce` has told of that product, if it is the one that ends the wait.
+  uint8_t *waitFor(const abi::Site &site, uint64_t ticket);
   /// GM that no request is using any more.
   abi::Tensor stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements);
 
+  /// With two masters no request is sent, but the cube core still reports each product, with where it has staged it.
+  void announce(const abi::Site &site, uint8_t *staged) const;
+  /// The ticket of the next such report.
+  uint64_t expect() { return ++promised_; }
+
   Role role;
+  bool hasTwoMasters = false;
   int32_t objects = 0;
   const Definition *firstObject = nullptr;
   /// The calls of IterateAll in the IBShare template, of which both vector cores must make as many.
@@ -145,6 +178,11 @@ private:
     ++tilings_;
     object.aicoreClient.init(site_, tiling, tiling.isInGm);
     takeObjects(rest...);
+  }
+  // The page's example of several objects passes the structs themselves.
+  template <typename Object, typename... Rest>
+  void takeTiling(Object &object, const TCubeTiling &tiling, Rest &...rest) {
+    takeTiling(object, TilingPointer(&tiling), rest...);
   }
 };
 
@@ -195,8 +233,8 @@ public:
   void setWorkspace(const abi::Site &site, const abi::Tensor &memory);
   void setLocalWorkspace(const abi::Site &site, const abi::Tensor &buffer);
   void setUserInfo(const abi::Site &site, uint64_t info);
-  /// A struct comes as no value.
-  void setUserData(const abi::Site &site, std::optional<uint64_t> data);
+  void setUserData(const abi::Site &site, uint64_t data);
+  void setUserStruct(const abi::Site &site, const void *data, size_t bytes);
   void setSubBlock(const abi::Site &site, uint8_t index);
   uint8_t subBlock(const abi::Site &site) const;
 
@@ -212,8 +250,9 @@ public:
   /// With the counts of SetBatchNum.
   void iterateSetBatch(const abi::Site &site, const Destination &c, Batch batch);
   void iterateBatchesAhead(const abi::Site &site, const Batch &batch, bool isSequential, bool isSync, bool isAwaited);
-  abi::Tensor getBatch(const abi::Site &site, int64_t count, const abi::Tensor *local, bool isWronglySync,
-                       bool isWronglySequential);
+  /// Unless a count is given, it takes as many matrices as one batch has.
+  abi::Tensor getBatch(const abi::Site &site, std::optional<int64_t> given, const abi::Tensor *local,
+                       bool isWronglySync = false, bool isWronglySequential = false);
   void waitForOldest(const abi::Site &site, Awaited kind);
   void end(const abi::Site &site);
 
@@ -234,15 +273,16 @@ private:
   std::optional<AntiQuant> antiQuant_{};
   abi::Tensor bias_{}, columnScales_{}, workspace_{}, localWorkspace_{};
   uint64_t userInfo_ = 0;
-  std::optional<uint64_t> userData_{};
+  std::optional<UserData> userData_{};
   std::optional<uint8_t> subBlock_{};
   /// Counts changes of operands or shape, after which nothing in L1 may be used again.
   uint32_t version_ = 0;
   /// Of C: the tile that Iterate comes to next, and the one that an asynchronous GetTensorC does.
   int64_t nextTile_ = 0, nextCached_ = 0, cachedMatrices_ = 0;
   uint64_t firstCachedTicket_ = 0, ticketsPerMatrix_ = 1;
-  /// How many matrices of the last batch lie between one another's rows.
-  int64_t interleavedMatrices_ = 1;
+  /// Of the last batch.
+  Spacing cachedSpacing_{};
+  int64_t cachedCount_ = 0;
   struct {
     uint64_t ticket;
     Awaited kind;
@@ -250,6 +290,7 @@ private:
   uint32_t firstAwaited_ = 0, awaitedCount_ = 0;
 
   bool isClient() const { return link_ != nullptr && link_->role == Link::Role::Client; }
+  bool hasTwoMasters() const { return link_ != nullptr && link_->hasTwoMasters; }
   /// Whether operands and results in UB can go through GM.
   bool canStage() const;
   /// Whether the cube core itself writes a result there.
@@ -258,6 +299,7 @@ private:
   bool works(const abi::Site &site);
   /// For the calls that start a product. A synchronous one keeps the cube core until End.
   bool starts(const abi::Site &site, IterateMode mode, bool isSync);
+  bool startsBatch(const abi::Site &site, bool isSync);
   bool allowsBias() const { return !isTilingGiven_ || tiling.isBias != 0; }
   void fitConstantTiling(const abi::Site &site);
   void requireScale(const Job &job) const;
@@ -281,6 +323,9 @@ private:
   abi::Tensor takeCachedTile(const Job &job);
   void multiplyBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
   uint64_t multiplyAll(const Job &job, const Output &output);
+  /// The two sides of an IterateAll with two masters.
+  void leadProduct(const Job &job, const Output &output);
+  void followProduct(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited);
   uint64_t sumProducts(std::span<const Job> terms, const Output &output, bool accumulates);
 
   // The cube core reaches neither UB nor a vector core's TSCM, so what is there goes through GM.

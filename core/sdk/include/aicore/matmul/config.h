@@ -182,6 +182,10 @@ struct MatmulApiStaticTiling {
   AICORE_CUBE_TILING_FIELDS(AICORE_FIELD)
 #undef AICORE_FIELD
   MatmulConfig cfg{};
+  /// What GetMatmulApiTiling chose for the depths and for dbL0A and dbL0B.
+  struct {
+    int32_t depth = 0, inL0A = 0, inL0B = 0;
+  } aicoreChosen{};
 };
 
 namespace AscendC {
@@ -223,14 +227,26 @@ inline constexpr int32_t L1_SIZE = 512 * 1024;
 template <typename A, typename B, typename C, typename Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config, int32_t l1Size = Impl::L1_SIZE) {
   const auto stated = [](uint32_t value) { return value != 0 ? static_cast<int32_t>(value) : -1; };
-  return {.singleCoreM = stated(config.singleCoreM),
-          .singleCoreN = stated(config.singleCoreN),
-          .singleCoreK = stated(config.singleCoreK),
-          .baseM = stated(config.basicM),
-          .baseN = stated(config.basicN),
-          .baseK = stated(config.basicK),
-          .shareL1Size = l1Size,
-          .cfg = config};
+  MatmulApiStaticTiling t{.singleCoreM = stated(config.singleCoreM),
+                          .singleCoreN = stated(config.singleCoreN),
+                          .singleCoreK = stated(config.singleCoreK),
+                          .baseM = stated(config.basicM),
+                          .baseN = stated(config.basicN),
+                          .baseK = stated(config.basicK),
+                          .shareL1Size = l1Size,
+                          .cfg = config};
+  constexpr int64_t kL0Bytes = 65536;
+  const auto blockBytes = [&]<typename T>(std::type_identity<T> /*type*/, int64_t side) {
+    return side * config.basicK * int64_t{sizeof(T)} / (isFourBit(sdk::typeOf<T>()) ? 2 : 1);
+  };
+  const int64_t a = blockBytes(std::type_identity<typename A::T>(), config.basicM),
+                b = blockBytes(std::type_identity<typename B::T>(), config.basicN);
+  if (a == 0 || b == 0) return t;
+  const auto buffers = [](int64_t bytes, int64_t room) { return 2 * bytes <= room ? 2 : 1; };
+  t.stepM = t.stepN = t.stepKa = t.stepKb = t.dbL0C = 1, t.iterateOrder = 0;
+  t.depthA1 = t.depthB1 = buffers(a + b, l1Size), t.dbL0A = buffers(a, kL0Bytes), t.dbL0B = buffers(b, kL0Bytes);
+  t.aicoreChosen = {t.depthA1, t.dbL0A, t.dbL0B};
+  return t;
 }
 
 /// What a DataCopyOut callback is told of its tile, in the units of FixpipeParams.

@@ -108,8 +108,9 @@ public:
   }
   template <typename T>
     requires(!std::is_convertible_v<T, uint64_t>)
-  void SetSelfDefineData(const T & /*dataPtr*/, sdk::Caller at = {}) {
-    aicoreClient.setUserData(at("SetSelfDefineData").site, std::nullopt);
+  void SetSelfDefineData(T dataPtr, sdk::Caller at = {}) {
+    static_assert(std::is_class_v<T>, "SetSelfDefineData takes a uint64_t or a plain struct");
+    aicoreClient.setUserStruct(at("SetSelfDefineData").site, &dataPtr, sizeof dataPtr);
   }
 
   template <typename T> void SetWorkspace(const GlobalTensor<T> &addr, sdk::Caller at = {}) {
@@ -212,15 +213,19 @@ public:
                        sdk::Caller at = {}) {
     aicoreClient.getBatch(at("GetBatchTensorC").site, std::max(batchA, batchB), &c.view, sync, enSequentialWrite);
   }
+  // The page's example leaves the counts out.
+  template <bool sync = true> void GetBatchTensorC(const LocalTensor<DstT> &c, sdk::Caller at = {}) {
+    aicoreClient.getBatch(at("GetBatchTensorC").site, std::nullopt, &c.view, sync);
+  }
   template <bool sync = true>
   GlobalTensor<DstT> GetBatchC(int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
                                sdk::Caller at = {}) {
-    return GetBatchTensorC<false>(batchA, batchB, false, at);
+    return global(aicoreClient.getBatch(at("GetBatchC").site, std::max(batchA, batchB), nullptr));
   }
   template <bool sync = true>
   void GetBatchC(const LocalTensor<DstT> &c, int64_t batchA, int64_t batchB, bool /*enSequentialWrite*/ = false,
                  sdk::Caller at = {}) {
-    GetBatchTensorC<false>(c, batchA, batchB, false, at);
+    aicoreClient.getBatch(at("GetBatchC").site, std::max(batchA, batchB), &c.view);
   }
   void WaitIterateBatch(sdk::Caller at = {}) {
     aicoreClient.waitForOldest(at("WaitIterateBatch").site, Client::Awaited::Batch);

@@ -77,6 +77,8 @@ struct Wishes {
   } m, n, k;
   int32_t cores = 1, l1Bytes = -1, l0cBytes = -1, ubBytes = -1, biasTableBytes = -1;
   bool splitsK = false, hasScales = false, isSparse = false, hasConfig = false;
+  /// Only one of the two pages that split K forbids a bias, and the other's example has one.
+  bool splitForbidsBias = false;
   std::optional<matmul_tiling::DequantType> dequantType{};
   matmul_tiling::MatmulConfigParams config{};
   /// What these leave out is that of the run's chip.
@@ -269,7 +271,7 @@ public:
   }
   int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return setEach(&Axis::unit, m, n, k, true); }
   void EnableMultiCoreSplitK(bool flag, Caller at = {}) {
-    noteIfLate(at("EnableMultiCoreSplitK").site), wishes_.splitsK = flag;
+    noteIfLate(at("EnableMultiCoreSplitK").site), wishes_.splitsK = wishes_.splitForbidsBias = flag;
   }
   void SetSplitK(bool flag, Caller at = {}) { noteIfLate(at("SetSplitK").site), wishes_.splitsK = flag; }
 
