@@ -1,6 +1,7 @@
 #include "runtime/harness.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,12 @@ namespace aicore {
 namespace {
 
 bool holdsPointers(const TensorSpec &spec) { return spec.fill && spec.fill->kind == Fill::Kind::Pointers; }
+
+/// An expression has no word for an infinity or a NaN, but may overflow to one.
+std::string expressionFor(double value) {
+  if (std::isfinite(value)) return fmt::format("{}", value);
+  return value > 0 ? "1e308*9" : value < 0 ? "-1e308*9" : "1e308*9*0";
+}
 
 } // namespace
 
@@ -56,7 +63,7 @@ void Harness::settle(HarnessTensor &tensor, Type type, const std::vector<int64_t
     for (const int64_t extent : shape) spec.shape.push_back(field(std::to_string(extent)));
   }
   if (initialValue && !spec.fill && !spec.file)
-    spec.fill = {Fill::Kind::Sequence, field(fmt::format("{}", *initialValue)), field("0")};
+    spec.fill = {Fill::Kind::Sequence, field(expressionFor(*initialValue)), field("0")};
   tensor = describe(*tensor.argument, std::move(spec));
 }
 

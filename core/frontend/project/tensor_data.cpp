@@ -24,10 +24,18 @@ void requireFits(const Field &field, double value, Type type, Type stored) {
   const bool fits = withType(stored, [&]<typename T>(std::type_identity<T>) {
     if constexpr (std::is_integral_v<T>)
       return value >= static_cast<double>(std::numeric_limits<T>::min()) &&
-             value < static_cast<double>(std::numeric_limits<T>::max()) + 1;
+             std::floor(value) <= static_cast<double>(std::numeric_limits<T>::max());
     else return true;
   });
   if (!fits) field.reject(say("leads to the value {}, which does not fit {}", value, nameOf(type)));
+}
+
+/// As a double, the largest 64-bit integer is one more than itself.
+template <typename T> T narrowed(double value) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(double)) {
+    if (value >= static_cast<double>(std::numeric_limits<T>::max())) return std::numeric_limits<T>::max();
+  }
+  return static_cast<T>(value);
 }
 
 /// Stores `valueAt(i)` for each element in turn. Only the conversion is compiled for each type.
@@ -35,7 +43,7 @@ template <typename ValueAt> void storeValues(Type stored, uint8_t *elements, siz
   using Store = void (*)(std::span<const double>, uint8_t *);
   const Store store = withType(stored, []<typename T>(std::type_identity<T>) -> Store {
     return [](std::span<const double> values, uint8_t *to) {
-      for (size_t i = 0; i < values.size(); ++i) setLane(to, i, static_cast<T>(values[i]));
+      for (size_t i = 0; i < values.size(); ++i) setLane(to, i, narrowed<T>(values[i]));
     };
   });
   std::array<double, 256> values;
