@@ -1,5 +1,7 @@
 #include "frontend/operator/survey.h"
 
+#include <bit>
+
 #include <nlohmann/json.hpp>
 
 namespace aicore::op {
@@ -42,6 +44,9 @@ template <typename T> Json written(const T &value) {
     for (const auto &item : value) json.push_back(written(item));
   } else if constexpr (Is<T, std::optional<std::string>>) {
     if (value) json.push_back(*value);
+  } else if constexpr (Is<T, double>) {
+    // JSON has no infinities.
+    json = std::bit_cast<uint64_t>(value);
   } else {
     json = value;
   }
@@ -56,6 +61,8 @@ template <typename T> void read(const Json &json, T &value) {
     for (const Json &item : json) read(item, value.emplace_back());
   } else if constexpr (Is<T, std::optional<std::string>>) {
     if (!json.empty()) read(json.at(0), value.emplace());
+  } else if constexpr (Is<T, double>) {
+    value = std::bit_cast<double>(json.get<uint64_t>());
   } else {
     json.get_to(value);
   }

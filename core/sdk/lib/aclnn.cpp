@@ -182,9 +182,10 @@ void giveInitialValue(const model::OpArgument &output, const PortUse &port, aclO
                bytes = elements * aclDataTypeSize(static_cast<aclDataType>(type));
   if (port.initialValues.empty() || bytes == 0) return;
   const auto ofType = static_cast<size_t>(std::ranges::find(port.types, type) - port.types.begin());
-  const double value = port.initialValues[ofType < port.initialValues.size() ? ofType : 0];
+  const auto [real, bits] = port.initialValues[ofType < port.initialValues.size() ? ofType : 0];
+  const model::Number value{bits.value_or(numberOf(real).integer), real};
   std::vector<char> onHost;
-  const void *filled = value == 0 ? nullptr : tensorOf(Numbers(elements, numberOf(value)), type, onHost, site).data;
+  const void *filled = real == 0 ? nullptr : tensorOf(Numbers(elements, value), type, onHost, site).data;
   call.preludes.emplace_back([filled, bytes, data = output.data, at = callerOf(site)](aclrtStream stream) {
     if (filled == nullptr) aclrtMemsetAsync(data, bytes, 0, bytes, stream, at);
     else aclrtMemcpyAsync(data, bytes, filled, bytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream, at);

@@ -188,6 +188,7 @@ ContextBuilder::Holder ContextBuilder::build(const model::Site *site) const {
 }
 
 TilingFunc OpTilingRegistry::GetTilingFunc(const char *opType) const {
+  if (opType == nullptr) return nullptr;
   const aicore::sdk::op::Implementation &found = aicore::sdk::op::Implementation::of(opType);
   if (found.declare) found.declare();
   const TilingFunc *function = found.tiling.function.target<TilingFunc>();

@@ -72,6 +72,14 @@ std::map<std::string, Implementation> &implementations() {
   return all;
 }
 
+/// The model fills a tensor from a double, which stands for the largest 64-bit integers too.
+bool survivesAsReal(const InitialValue &value) {
+  if (!value.bits || *value.bits == INT64_MAX || *value.bits == -1) return true;
+  return value.real < 0
+             ? static_cast<int64_t>(value.real) == *value.bits
+             : value.real < 0x1p64 && static_cast<uint64_t>(value.real) == static_cast<uint64_t>(*value.bits);
+}
+
 } // namespace
 
 Implementation &Implementation::of(const char *type) { return implementations()[type]; }
@@ -176,6 +184,12 @@ abi::OpTiling tileWith(gert::TilingContext *context) {
 }
 
 abi::OpTiling tile() {
+  const Implementation &found = Implementation::of(abi::aicore_op_type());
+  for (const PortUse &port : found.outputs) {
+    if (!std::ranges::all_of(port.initialValues, survivesAsReal))
+      abi::aicore_unsupported(found.declaredAt("InitValue"),
+                              "an InitValue of more than 53 significant bits, outside an aclnn call,");
+  }
   // The tiling data must outlive this call.
   static std::unique_ptr<gert::TilingContext> context;
   context = makeContext<gert::TilingContext>();

@@ -53,6 +53,15 @@ bool isInteger(ge::DataType type) {
   return std::ranges::count(kIntegers, type) != 0;
 }
 
+/// A real number leaves the integer to be made from it.
+std::vector<aicore::sdk::op::InitialValue> exactNumbers(const std::vector<ops::ScalarVar> &values) {
+  std::vector<aicore::sdk::op::InitialValue> numbers(values.size());
+  std::ranges::transform(values, numbers.begin(), [](const ops::ScalarVar &value) -> aicore::sdk::op::InitialValue {
+    return {value.number(), value.isReal() ? std::nullopt : std::optional(value.scalar_num.value_i64)};
+  });
+  return numbers;
+}
+
 struct AddedConfig {
   const char *soc;
   ops::OpAICoreConfig (*make)();
@@ -130,12 +139,6 @@ OpParamDef &OpParamDef::InitValue(const std::vector<ScalarVar> &values) {
   return note(kInitialValues);
 }
 
-std::vector<double> OpParamDef::initialNumbers() const {
-  std::vector<double> numbers(initialValues_.size());
-  std::ranges::transform(initialValues_, numbers.begin(), &ScalarVar::number);
-  return numbers;
-}
-
 OpParamDef &OpParamDef::OutputShapeDependOnCompute() {
   shapeIsComputed_ = true;
   return *this;
@@ -196,6 +199,8 @@ void OpParamDef::checkTypes() const {
   if (has(kInitialZero) && !std::ranges::all_of(types_, canStart))
     model::aicore_op_warn(at_(name_.c_str()),
                           "has InitValue(0), which is defined only for integers, float16 and float");
+  if (isOutput_ && (has(kScalar) || has(kScalarList)))
+    model::aicore_op_warn(at_(name_.c_str()), "is an output, so its Scalar or ScalarList has no effect");
   if (!isOutput_ && !initialValues_.empty())
     model::aicore_op_warn(at_(name_.c_str()), "is an input, so its InitValue has no effect");
 }
@@ -203,7 +208,8 @@ void OpParamDef::checkTypes() const {
 void OpParamDef::declare() const {
   checkSettings();
   checkTypes();
-  const std::vector<double> initialValues = initialNumbers();
+  std::vector<double> initialValues(initialValues_.size());
+  std::ranges::transform(initialValues_, initialValues.begin(), &ScalarVar::number);
   using enum model::Presence;
   const model::OpPort port{name_.c_str(),
                            isOutput_,
@@ -401,7 +407,7 @@ void OpDef::tellFramework() const {
                       : port.has(OpParamDef::kAutoContiguous) || (closesInputs && !port.isOutput_) ? Gaps::Closed
                                                                                                    : Gaps::Refused;
     (port.isOutput_ ? framework.outputs : framework.inputs)
-        .push_back({gaps, !port.shapeFrom_.empty(), port.types_, port.initialNumbers()});
+        .push_back({gaps, !port.shapeFrom_.empty(), port.types_, exactNumbers(port.initialValues_)});
   }
   const bool listsTypes = std::ranges::any_of(ports, [](const OpParamDef &port) { return !port.types_.empty(); });
   framework.selectFormat = config.selectsFormats_ && !listsTypes ? aiCore_.selectFormat_ : aicore::sdk::op::Query();

@@ -52,6 +52,8 @@ bool hasKernelType(const KeyParts &parts, bool isParameter) {
       parts, [&](const KeyPart &part) { return part.kind == CoreKind && (*part.name != 0) == isParameter; });
 }
 
+bool isReserved(uint64_t type) { return type == ASCENDC_TPL_VECTORCORE || type == ASCENDC_TPL_MIX_AICORE; }
+
 void checkSelection(const KeyParts &declared, const KeyParts &selection, Caller at) {
   if (hasKernelType(selection, false) && hasKernelType(selection, true))
     abi::aicore_op_fail(at("ASCENDC_TPL_SEL"),
@@ -61,6 +63,8 @@ void checkSelection(const KeyParts &declared, const KeyParts &selection, Caller 
                         "needs ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL in every selection");
   for (const KeyPart &part : selection) {
     if (part.kind == Determinism) checkWidth(part, at("ASCENDC_TPL_DETERMINISTIC_SEL"));
+    if (part.kind == CoreKind && std::ranges::any_of(part.values, isReserved))
+      abi::aicore_op_fail(at("ASCENDC_TPL_SEL"), "selects a kernel type that is reserved");
     if (part.kind == Struct || *part.name == 0) continue;
     const auto whole = std::ranges::find(declared, std::string_view(part.name), &KeyPart::name);
     if (whole == declared.end()) abi::aicore_op_fail(at(part.name), "is selected, but not declared");
@@ -111,7 +115,10 @@ void checkChip(std::span<const abi::OpKeyPart> parts, Caller at) {
   abi::Platform chip{};
   abi::aicore_platform(&chip);
   for (const abi::OpKeyPart &part : parts) {
-    const auto isForOtherCores = [&](uint64_t type) { return (type == ASCENDC_TPL_AICORE) == chip.hasSeparateCores; };
+    const auto isForOtherCores = [&](uint64_t type) {
+      return type == ASCENDC_TPL_MIX_VECTOR_CORE ? chip.spareVectorCores == 0
+                                                 : (type == ASCENDC_TPL_AICORE) == chip.hasSeparateCores;
+    };
     const bool isLacked =
         part.kind == Determinism
             ? !chip.hasSeparateCores || chip.hasVectorRegisters

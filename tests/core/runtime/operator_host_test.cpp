@@ -119,6 +119,7 @@ TEST_CASE("a prototype is held to the pages of its settings") {
       {[](OpDef &op) { op.Input("x").DataType({DT_FLOAT}), op.Input("x").DataType({DT_INT32}); }, "defined twice"},
       {[](OpDef &op) { op.Input("x").Follow("y"), op.Input("y"); }, "not defined before it"},
       {[](OpDef &op) { op.Input("x").InitValue(0); }, "is an input"},
+      {[](OpDef &op) { op.Output("y").Scalar(); }, "is an output"},
       {[](OpDef &op) { op.Output("y").DataType({ge::DT_BF16}).InitValue(0); }, "defined only for"},
       {[](OpDef &op) { op.Output("y").InitValue(0).InitValue({ScalarType::INT8, 1}); }, "more than one form"},
       {[](OpDef &op) { op.Output("y").InitValue({ScalarType::INVALID_DTYPE, 1}); }, "no valid ScalarType"},
@@ -232,6 +233,43 @@ TEST_CASE("an aclnn call closes gaps, fills outputs and drops plain formats, as 
       Code::Assertion, "SetNeedAtomic");
 }
 
+TEST_CASE("an InitValue keeps every bit of an integer, or is refused") {
+  constexpr int64_t kOdd = (int64_t{1} << 53) + 1;
+  const auto starting = [](ge::DataType type, ops::ScalarVar value) -> Definer {
+    return [=](OpDef &op) {
+      op.Input("x").DataType({DT_INT32});
+      op.Output("y").DataType({type}).Follow("x", ops::FollowType::SHAPE).InitValue(value);
+    };
+  };
+  std::array<int32_t, 12> seen{};
+  checkClean(calling(starting(DT_INT32, {ops::ScalarType::INT64, kOdd}), {3, 1}, seen));
+  CHECK(seen[6] == 1);
+  const auto running = [&](ge::DataType type, ops::ScalarVar value, auto expected) {
+    return runOperator(starting(type, value), [&] {
+      sdk::op::infer(), sdk::op::tile();
+      Harness &harness = Session::current().harness;
+      const Storage values = harness.firstValues(*harness.tensorNamed("y"));
+      CHECK(std::memcmp(values.data(), &expected, sizeof expected) == 0);
+    });
+  };
+  checkClean(running(ge::DT_INT64, {ops::ScalarType::INT64, INT64_MAX}, INT64_MAX));
+  checkClean(running(ge::DT_INT64, {ops::ScalarType::INT64, INT64_MIN}, INT64_MIN));
+  checkClean(running(ge::DT_UINT64, {ops::ScalarType::UINT64, UINT64_MAX}, UINT64_MAX));
+  checkClean(running(DT_FLOAT, {ops::ScalarType::FLOAT32, -INFINITY}, -INFINITY));
+  checkRaises(running(ge::DT_INT64, {ops::ScalarType::INT64, kOdd}, kOdd), Code::Unsupported, "53 significant bits");
+}
+
+TEST_CASE("a line of the log is held to its format, and a binding to its chips and bits") {
+  checkClean(runHost([] { ASC_CPU_LOG_ERROR("%*d%% %s %.1f %zu", 2, 1, "of", 2.5F, sizeof(int)); }));
+  checkRaises(runHost([] { ASC_CPU_LOG_ERROR("%d %d", 1); }), Code::WrongType, "its format");
+  checkRaises(runHost([] { ASC_CPU_LOG_ERROR("%d", 1.5); }), Code::WrongType, "its format");
+  static constexpr uint64_t kAllBits = sdk::boundCapabilities<tileOnce, 15, takesEightRows, widensHalves>();
+  checkClean(runHost([] { sdk::checkBinding(kAllBits); }, "910_93"));
+  checkRaises(runHost([] { sdk::checkBinding(kAllBits + 1); }), Code::ParameterRange, "bits other than");
+  for (const char *chip : {"950", "310p"})
+    checkRaises(runHost([] { sdk::checkBinding(4); }, chip), Code::WrongChip, "no SuperKernel");
+}
+
 TEST_CASE("template parameters are held to their widths, their ranges and their declarations") {
   const sdk::op::KeyPart four = ASCENDC_TPL_UINT_DECL(N, 2, ASCENDC_TPL_UI_MIX, 1, 0, 2, 9),
                          one = ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_LIST, 1);
@@ -246,6 +284,7 @@ TEST_CASE("template parameters are held to their widths, their ranges and their 
       {{four}, {ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_RANGE, 1, 1, 3)}, "does not declare"},
       {{four}, {ASCENDC_TPL_BOOL_SEL(M, 0)}, "not declared"},
       {{four}, {one, ASCENDC_TPL_DETERMINISTIC_SEL(2)}, "do not fit"},
+      {{four}, {one, ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AICORE)}, "reserved"},
       {{four, ASCENDC_TPL_TILING_STRUCT_SEL(Data)}, {one}, "belongs in a selection"},
       {{ASCENDC_TPL_KERNEL_TYPE_DECL(K, 1)}, {ASCENDC_TPL_KERNEL_TYPE_SEL(1)}, "in every selection"}};
   for (const auto &[declared, selected, words] : faults)
@@ -253,6 +292,9 @@ TEST_CASE("template parameters are held to their widths, their ranges and their 
   checkRaises(keying({four}, {one, ASCENDC_TPL_DETERMINISTIC_SEL(true)}, "950"), Code::WrongChip, "DETERMINISTIC");
   checkRaises(keying({four}, {one, ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AICORE)}), Code::WrongChip, "KERNEL_TYPE");
   checkClean(keying({four}, {one, ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AICORE)}, "310p"));
+  const sdk::op::KeyPart withSpareCores = ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_VECTOR_CORE);
+  checkClean(keying({four}, {one, withSpareCores}, "310p"));
+  checkRaises(keying({four}, {one, withSpareCores}), Code::WrongChip, "KERNEL_TYPE");
 
   const op::KeyPart wide{"WIDE", abi::KeyPartKind::Plain, 1, {0, 1}}, narrow{"WIDE", abi::KeyPartKind::Plain, 1, {0}};
   const op::TemplateKeys keys{{wide}, {{wide, {"", abi::KeyPartKind::Determinism, 1, {1}}}, {narrow}}};
@@ -297,6 +339,7 @@ TEST_CASE("a built context has the platform that it was given") {
     CHECK(static_cast<void *>(holder->computeNodeExtendHolder.get()) == holder->MutableComputeNodeInfo());
     CHECK(context_ascendc::KernelRunContextHolder().context == nullptr);
     CHECK(!context_ascendc::OpTilingRegistry().LoadTilingLibrary("notes.txt"));
+    CHECK(context_ascendc::OpTilingRegistry().GetTilingFunc(nullptr) == nullptr);
   }));
   checkRaises(runHost([] { ContextBuilder().AddPlatformInfo("Ascend1"); }), Code::WrongChip, "no chip Ascend1");
   checkRaises(runHost([] { ContextBuilder().NodeIoNum(3, 1).IrInstanceNum({1}).BuildTilingContext(); }),

@@ -52,7 +52,8 @@ struct ScalarVar {
         scalar_num(isReal() ? ScalarNum(static_cast<float>(value)) : ScalarNum(static_cast<int64_t>(value))) {}
 
   bool operator==(const ScalarVar &other) const {
-    return scalar_type == other.scalar_type && number() == other.number();
+    return scalar_type == other.scalar_type &&
+           (isReal() ? number() == other.number() : scalar_num.value_i64 == other.scalar_num.value_i64);
   }
   bool isReal() const { return scalar_type == ScalarType::FLOAT32 || scalar_type == ScalarType::FLOAT16; }
   double number() const {
@@ -139,7 +140,6 @@ private:
   bool has(Setting setting) const { return (settings_ >> setting & 1) != 0; }
   aicore::abi::Passing passing() const;
   OpParamDef &typed(const Types &types, Setting how);
-  std::vector<double> initialNumbers() const;
   void checkSettings() const;
   void checkTypes() const;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "exe_graph/runtime/tiling_context.h"
 #include "register/tilingdata_base.h"
@@ -37,6 +38,12 @@ struct Query {
   Caller at;
 };
 
+struct InitialValue {
+  double real;
+  /// All the bits of an integer, which `real` may have rounded.
+  std::optional<int64_t> bits;
+};
+
 /// What the prototype asks of the framework for one port.
 struct PortUse {
   /// What an aclnn call does with a tensor that is not contiguous.
@@ -46,7 +53,7 @@ struct PortUse {
   bool followsShape;
   std::vector<ge::DataType> types;
   /// None, one, or one for each type.
-  std::vector<double> initialValues;
+  std::vector<InitialValue> initialValues;
 };
 
 class Implementation {

@@ -13,11 +13,13 @@ inline bool isLogged(int level) {
   return level >= (least != nullptr ? *least - '0' : 2);
 }
 
+/// Warns of values that do not suit the format.
+void writeLog(const char *level, const char *function, Caller at, const char *format,
+              std::initializer_list<PrintArgument> values);
+
 template <typename... Arguments>
 void logLine(const char *level, const char *function, Caller at, const char *format, Arguments... arguments) {
-  print("[%s] [%s:%u][%s] ", {level, at.file, at.line, function});
-  print(format, {arguments...});
-  if (const size_t length = std::strlen(format); length == 0 || format[length - 1] != '\n') print("\n", {});
+  writeLog(level, function, at, format, {arguments...});
 }
 
 } // namespace aicore::sdk::op

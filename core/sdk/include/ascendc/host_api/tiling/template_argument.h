@@ -78,6 +78,9 @@ enum : uint8_t {
 #define ASCENDC_TPL_MIX_AIC_1_0 5
 #define ASCENDC_TPL_MIX_AIC_1_1 6
 #define ASCENDC_TPL_MIX_AIC_1_2 7
+#define ASCENDC_TPL_MIX_VECTOR_CORE 8
+#define ASCENDC_TPL_VECTORCORE 9
+#define ASCENDC_TPL_MIX_AICORE 10
 
 #define AICORE_KEY_PART(name, kind, ...) ::aicore::sdk::op::KeyPart(name, ::aicore::abi::KeyPartKind::kind, __VA_ARGS__)
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) AICORE_KEY_PART(#name, Plain, 8, __VA_ARGS__)
