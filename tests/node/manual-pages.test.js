@@ -138,6 +138,19 @@ int main() {
   assertPrints(report, '0');
 });
 
+test('SK_BIND compiles up to four entries on its chips, and the kernel itself runs', async () => {
+  const source = (entries) => `__global__ __vector__ void plain(uint32_t n) { AscendC::printf("%u", n); }
+struct Arguments { uint32_t n; };
+template <int> __sk__ __vector__ void fused(const Arguments *given, sk::SkSystemArgs *system) {
+  AscendC::printf("%u", given->n + system->SkGetNumBlocks());
+}
+SK_BIND(plain, 4, ${Array.from({ length: entries }, (_, i) => `fused<${i}>`).join(', ')});
+int main() { plain<<<1>>>(7); aclrtSynchronizeDevice(); }`;
+  assertPrints(await runSource(source(4), { chip: '910b' }), '7');
+  assert.deepEqual(codesOf(await runSource(source(1), { chip: '950' })), ['error wrong-chip']);
+  assert.match(JSON.stringify((await runSource(source(5), { chip: '910b' })).diagnostics), /one to four/);
+});
+
 test("host names that are not modelled are no error of the user's", async () => {
   const report = await runSource(`#include "register/op_def_registry.h"
 struct Own : ops::OpDef { Own(const char *name) : OpDef(name) { this->AICPU(); } };

@@ -319,6 +319,8 @@ std::string offeredDeclarations(const Plan &plan, const Outline &outline, Varian
     if (mayBeDeduced || std::ranges::adjacent_find(outline.tokens, opensTemplate) != outline.tokens.end())
       text += fmt::format("namespace AscendC {{ using ::aicore::sdk::layouts::{}; }}\n", name);
   }
+  if (outline.mentions("SkSystemArgs") && !declaresAnywhere(outline, "SkSystemArgs"))
+    text += "namespace sk { using ::aicore::sdk::SkSystemArgs; }\n";
   std::string tiling = plan.tilingStruct;
   const auto registration = std::ranges::find(outline.tokens, "REGISTER_TILING_DEFAULT", &Token::text);
   if (registration != outline.tokens.end())

@@ -1,7 +1,7 @@
 // Names from the Ascend C 9.1.0 manual, TIK and public kernels that the SDK headers do not declare.
 // Each has a space on both sides. Remove a name when it is modelled.
 " "
-"AICPU ASCENDC_TPL_MIX_VECTOR_CORE AllGather AllReduce AllocMessage AlltoAll AlltoAllV AlltoAllvWrite Arrive "
+"AICPU AllGather AllReduce AllocMessage AlltoAll AlltoAllV AlltoAllvWrite Arrive "
 "AssignQueue BatchWrite CheckAlignAndGenPlaceHolder Commit Conv3D Conv3DBackpropFilter Conv3DBackpropFilterTilingData "
 "Conv3DBackpropInput Conv3DBackpropInputTilingData CopyTraitType CopyUB2GM CopyUB2GMTraitDefault CreateCubeResGroup "
 "CubeResGroupHandle Dprofile EnableMakePtrByTrait Finalize FreeMessage GEMV GET_TILING_DATA GetHcclContext "
@@ -9,7 +9,7 @@
 "GetResGroupBarrierWorkSpaceSize GetWindowsInAddr GetWindowsOutAddr GetWorkspaceLen GroupBarrier HCCL InitV2 "
 "InputScalar InterHcclGroupSync IsCopyQuantParamV KERNEL_ERROR KfcWorkspace MC2 Mc2CcTiling Mc2InitTiling "
 "MmadTraitType NZ2DN NZ2ND NZ2NZ OpAICPUDef OpMC2Def PipeMode PostFakeMsg PostMessage QUEUE_DEPTH QuantParam Query "
-"QueueBarrier ReduceScatter SK_BIND ScalarArray SetAlgConfig SetCcTiling SetCcTilingV2 SetCommBlockNum SetCommEngine "
+"QueueBarrier ReduceScatter ScalarArray SetAlgConfig SetCcTiling SetCcTilingV2 SetCommBlockNum SetCommEngine "
 "SetDataPtr SetDebugMode SetDilation SetGradOutput SetGradOutputShape SetGradOutputType SetGroupName SetGroups "
 "SetHcclContext SetInput SetInputShape SetInputStartPosition SetInputType SetOpType SetOrgInputShape SetOrgWeightShape "
 "SetOutputPadding SetOutputType SetPadding SetQueueNum SetQuit SetReduceType SetSingleOutputShape SetSingleWeightShape "

@@ -25,5 +25,6 @@
 #include "aicore/operator/tiling_data.h"
 #include "aicore/operator/tiling_key.h"
 #include "aicore/simt/builtins.h"
+#include "aicore/super_kernel.h"
 
 #include "aicore/reg/reg.h"
