@@ -130,11 +130,20 @@ test("the sizes of the memories are those in the guides to the chips' architectu
   assertPrints(await runSource(source, { chip: '950' }), `${248 * 1024} ${512 * 1024} ${256 * 1024}`);
 });
 
+test("a register's setter is no access of the kernel's to the model's memory", async () => {
+  const source = (call) => `#include "c_api/asc_simd.h"
+    __global__ __cube__ void kernel(uint64_t bits) { printf("set"); ${call}(bits); }
+    int main() { kernel<<<1>>>(1 << 16); }`;
+  assertPrints(await runSource(source('set_ffts_base_addr')), 'set');
+  assertPrints(await runSource(source('asc_set_l3d_rpt_b'), { chip: '950' }), 'set');
+});
+
 test('a kernel can read from the address for synchronising cores', async () => {
   const source = `#include "acl/acl.h"
     #include "c_api/asc_simd.h"
     __global__ __vector__ void kernel(GM_ADDR base) {
       asc_set_ffts_base_addr(*(__gm__ uint64_t *)base);
+      asc_init();
       printf("%d", asc_get_ffts_base_addr() == *(__gm__ uint64_t *)base);
     }
     int main() {

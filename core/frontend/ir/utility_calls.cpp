@@ -59,17 +59,15 @@ bool isNeededByListedCall(const Module &module, std::string_view name) {
 std::string_view refuserOfTraitIn(std::string_view symbol) {
   constexpr std::string_view kTakers =
       " LocalTensor GlobalTensor LocalMemAllocator TBuf TQueBind Abs AbsSub Add AddDeqRelu AddRelu AddReluCast Adds "
-      "And "
-      "BilinearInterpolation BlockReduceMax BlockReduceMin BlockReduceSum Brcb BroadCastVecToMM Cast CastDeq "
-      "CastDequant "
-      "Compare Copy DataCopy DeInterleave Div Duplicate Exp ExpSub Fill Fixpipe FusedMulAdd FusedMulAddRelu Gather "
-      "GatherMask Gatherb Gemm GetCmpMask InitConstValue Interleave LeakyRelu Ln LoadData LoadDataUnzip "
-      "LoadDataWithSparse LoadDataWithStride LoadDataWithTranspose LoadImageToLocal LoadUnzipIndex Max Maxs Min Mins "
-      "Mmad MmadWithSparse MrgSort4 Mul MulAddDst MulAddRelu MulCast Mull Muls Or PairReduceSum Prelu ProposalConcat "
-      "ProposalExtract Reciprocal ReduceDataBlock ReduceMax ReduceMin ReducePairElem ReduceRepeat ReduceSum Relu "
-      "RepeatReduceSum RpSort16 Rsqrt Scatter Select SetAippFunctions SetCmpMask ShiftLeft ShiftRight Sort32 Sqrt Sub "
-      "SubRelu SubReluCast TransDataTo5HD Transpose Truncate VectorPadding WholeReduceMax WholeReduceMin "
-      "WholeReduceSum ";
+      "And BilinearInterpolation BlockReduceMax BlockReduceMin BlockReduceSum Brcb BroadCastVecToMM Cast CastDeq "
+      "CastDequant Compare Copy DataCopy DeInterleave Div Duplicate Exp ExpSub Fill Fixpipe FusedMulAdd "
+      "FusedMulAddRelu Gather GatherMask Gatherb Gemm GetCmpMask InitConstValue Interleave LeakyRelu Ln LoadData "
+      "LoadDataUnzip LoadDataWithSparse LoadDataWithStride LoadDataWithTranspose LoadImageToLocal LoadUnzipIndex "
+      "Max Maxs Min Mins Mmad MmadWithSparse MrgSort4 Mul MulAddDst MulAddRelu MulCast Mull Muls Or PairReduceSum "
+      "Prelu ProposalConcat ProposalExtract Reciprocal ReduceDataBlock ReduceMax ReduceMin ReducePairElem "
+      "ReduceRepeat ReduceSum Relu RepeatReduceSum RpSort16 Rsqrt Scatter Select SetAippFunctions SetCmpMask "
+      "ShiftLeft ShiftRight Sort32 Sqrt Sub SubRelu SubReluCast TransDataTo5HD Transpose Truncate VectorPadding "
+      "WholeReduceMax WholeReduceMin WholeReduceSum ";
   const std::string_view name = nameInSymbol(symbol);
   const bool isGivenOne = symbol.starts_with(fmt::format("_ZN7AscendC{}{}I", name.size(), name)) &&
                           contains(symbol, "11TensorTraitI") &&

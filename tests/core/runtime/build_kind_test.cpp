@@ -85,7 +85,7 @@ TEST_CASE("SetKernelMode chooses the cores of ICPU_RUN_KF, on a chip that has tw
                                            {"950", MIX_MODE, "cvv"},
                                            {"310p", MIX_MODE, "c"}}) {
     std::string cores;
-    body = [&](uint8_t *) { cores += ASCEND_IS_AIC ? 'c' : 'v'; };
+    body = [&](uint8_t *) { cores += ASCEND_IS_NOT_AIV ? 'c' : 'v'; };
     const KernelMode chosen = mode;
     checkClean(runHost(
         [&] {

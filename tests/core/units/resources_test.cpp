@@ -186,6 +186,18 @@ TEST_CASE("the scalar helpers give the manual's examples") {
   checkRaises(runKernel([] { Nop(); }), Code::WrongChip, "the 910b has no Nop");
 }
 
+TEST_CASE("a core with both units is neither a cube core nor a vector core") {
+  for (const char *chip : {"310", "310p", "310b"}) {
+    std::vector<bool> seen;
+    checkClean(runKernel([&] { seen = {ASCEND_IS_NOT_AIC, ASCEND_IS_NOT_AIV, g_coreType == MIX}; }, chip));
+    CHECK(seen == std::vector{true, true, true});
+    checkRaises(runKernel([&] { seen = {ASCEND_IS_AIC}; }, chip), Code::WrongChip, "ASCEND_IS_AIC is false");
+    CHECK(seen == std::vector{false});
+    checkRaises(runKernel([&] { seen = {ASCEND_IS_AIV}; }, chip), Code::WrongChip, "ASCEND_IS_AIV is false");
+    CHECK(seen == std::vector{false});
+  }
+}
+
 TEST_CASE("Async and g_coreType tell the cores of a mixed launch apart") {
   int cubes = 0, vectors = 0, named = 0;
   checkClean(runKernel(

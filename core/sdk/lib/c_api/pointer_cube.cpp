@@ -67,6 +67,8 @@ void setFeatureMap(Site site, const asc_l13d_fmatrix_config &image, bool isOfRig
   else abi::aicore_configure_load(site, &map, nullptr, nullptr);
 }
 
+void setRightRepeat(Site site, uint64_t config) { registersOf(site).rightRepeat = config; }
+
 void setRightPadding(Site site, uint64_t config) {
   requireRange(site, "config[33:32]", modeOfPadding(config), Fixed, ByChannel);
   registersOf(site).rightPadding = config;

@@ -200,9 +200,19 @@ void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode) {
   abi::aicore_mutex(site, abi::MutexAction::Unlock, pipe, id);
 }
 
+void resetRegisters(Site site) {
+  abi::aicore_reset_state(site);
+  CoreRegisters &registers = registersOf(site);
+  registers = {.syncBase = registers.syncBase, .loads = registers.loads};
+}
+
+void storeSyncBase(Site site, uint64_t address) { registersOf(site).syncBase = address; }
+
+int64_t syncBaseOf(Site site) { return static_cast<int64_t>(registersOf(site).syncBase.value_or(0)); }
+
 void setSyncBase(Site site, uint64_t address) {
   requireRange(site, "config", static_cast<int64_t>(address), 0, (int64_t{1} << 48) - 1);
-  registersOf(site).syncBase = address;
+  storeSyncBase(site, address);
 }
 
 void arrive(Site site, int64_t mode, abi::Pipe pipe, int64_t flag) {

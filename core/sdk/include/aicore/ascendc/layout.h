@@ -119,8 +119,7 @@ public:
 
   constexpr Layout(const T &shape = {}, const U &stride = {}) : parts_(shape, stride) {
     // TransData takes layouts that have no strides.
-    static_assert(is_tuple_v<T> && (rankOf<U>() == 0 || isCongruent<T, U>()),
-                  "the shape and the stride of a layout must be tuples of one form");
+    static_assert(rankOf<U>() == 0 || isCongruent<T, U>(), "a layout needs a stride for each axis of its shape");
   }
 
   constexpr Layout &layout() { return *this; }

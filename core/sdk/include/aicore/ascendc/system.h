@@ -19,6 +19,19 @@ struct CoreVariable {
   operator int64_t() const { return abi::aicore_core_query(Caller()(name), query); }
 };
 
+inline bool hasUnit(abi::CoreQuery unit, Caller at = {}) {
+  return abi::aicore_core_query(at("ASCEND_IS_*"), unit) != 0;
+}
+
+inline bool hasOnly(abi::CoreQuery unit, const char *macro, Caller at = {}) {
+  if (!hasUnit(unit, at)) return false;
+  if (!hasUnit(unit == abi::CoreQuery::IsCube ? abi::CoreQuery::IsVector : abi::CoreQuery::IsCube, at)) return true;
+  abi::failWith(at(macro), abi::Fault::WrongChip, "{} is false on the {}, whose cores are of neither kind",
+                {macro, abi::aicore_chip_name()}, "ASCEND_IS_NOT_AIC and ASCEND_IS_NOT_AIV are both true there.",
+                abi::Outcome::Note);
+  return false;
+}
+
 } // namespace aicore::sdk
 
 inline constexpr aicore::sdk::CoreVariable block_idx{"block_idx", aicore::abi::CoreQuery::LogicalBlockIndex};
@@ -28,12 +41,10 @@ inline constexpr aicore::sdk::CoreVariable block_num{"block_num", aicore::abi::C
 #define __ssbuf__ __gm__
 
 // In parentheses, because people write `if ASCEND_IS_AIV {`.
-#define AICORE_CORE_IS(kind)                                                                                           \
-  (::aicore::abi::aicore_core_query(::aicore::sdk::Caller()("ASCEND_IS_*"), ::aicore::abi::CoreQuery::kind) != 0)
-#define ASCEND_IS_AIC AICORE_CORE_IS(IsCube)
-#define ASCEND_IS_AIV AICORE_CORE_IS(IsVector)
-#define ASCEND_IS_NOT_AIC (!ASCEND_IS_AIC)
-#define ASCEND_IS_NOT_AIV (!ASCEND_IS_AIV)
+#define ASCEND_IS_AIC (::aicore::sdk::hasOnly(::aicore::abi::CoreQuery::IsCube, "ASCEND_IS_AIC"))
+#define ASCEND_IS_AIV (::aicore::sdk::hasOnly(::aicore::abi::CoreQuery::IsVector, "ASCEND_IS_AIV"))
+#define ASCEND_IS_NOT_AIC (::aicore::sdk::hasUnit(::aicore::abi::CoreQuery::IsVector))
+#define ASCEND_IS_NOT_AIV (::aicore::sdk::hasUnit(::aicore::abi::CoreQuery::IsCube))
 #define ASC_IS_AIC ASCEND_IS_AIC
 #define ASC_IS_AIV ASCEND_IS_AIV
 
@@ -102,7 +113,7 @@ template <int count = 1> void Nop(sdk::Caller at = {}) { abi::aicore_hint(at("No
 
 inline constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 inline constexpr struct RunningCoreType {
-  operator int32_t() const { return !ASCEND_IS_AIC ? AIV : !ASCEND_IS_AIV ? AIC : MIX; }
+  operator int32_t() const { return !ASCEND_IS_NOT_AIV ? AIV : !ASCEND_IS_NOT_AIC ? AIC : MIX; }
 } g_coreType;
 
 enum class EngineType : uint8_t { AIC = 1, AIV };

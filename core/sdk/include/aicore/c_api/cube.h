@@ -34,6 +34,7 @@ void checkToFractals(Site site, Pointer dst, int64_t matrixStride);
 void checkWeightOffset(Site site, int64_t reserved, bool offsetsWeights);
 void refuseLaterStages(Site site, bool clips, bool hasScaledRelu, bool usesOthers);
 void setRightPadding(Site site, uint64_t config);
+void setRightRepeat(Site site, uint64_t config);
 
 } // namespace aicore::pointers
 
@@ -191,7 +192,9 @@ inline void asc_set_l13d_rpt(const asc_load3d_v2_config &config, AICORE_AT) {
 inline void asc_set_l12l0_padding_val(uint64_t config, AICORE_AT) {
   aicore::pointers::setRightPadding(at("asc_set_l12l0_padding_val"), config);
 }
-inline void asc_set_l3d_rpt_b(uint64_t config, AICORE_AT) { AICORE_REGISTERS(asc_set_l3d_rpt_b).rightRepeat = config; }
+inline void asc_set_l3d_rpt_b(uint64_t config, AICORE_AT) {
+  aicore::pointers::setRightRepeat(at("asc_set_l3d_rpt_b"), config);
+}
 
 inline constexpr uint64_t ASC_FILL_VALUE_DEFAULT_VALUE = 0;
 AICORE_BIT_FIELDS(asc_fill_value_config, ASC_FILL_VALUE_DEFAULT_VALUE, uint64_t repeat : 15, reserved1 : 1,

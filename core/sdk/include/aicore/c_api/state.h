@@ -38,7 +38,9 @@ void applyLoops(Site site, abi::LoopDirection direction);
 void awaitPipe(Site site, abi::Pipe pipe, int64_t id);
 void lock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
 void unlock(Site site, abi::Pipe pipe, int64_t id, ascMutexExecuteMode mode);
+void resetRegisters(Site site);
 void setSyncBase(Site site, uint64_t address);
+int64_t syncBaseOf(Site site);
 /// `mode` is that of CrossCoreSetFlag.
 void arrive(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
 bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
@@ -60,11 +62,7 @@ bool beginWait(Site site, int64_t mode, abi::Pipe pipe, int64_t flag);
   aicore::pointers::MoveRequest(site, dst, aicore::pointers::Memory::to, src,                                          \
                                 aicore::pointers::Memory::from __VA_OPT__(, ) __VA_ARGS__)
 
-inline void asc_init(AICORE_AT) {
-  AICORE_ABI_CALL(reset_state, asc_init);
-  aicore::pointers::CoreRegisters &registers = AICORE_REGISTERS(asc_init);
-  registers = {.syncBase = registers.syncBase, .loads = registers.loads};
-}
+inline void asc_init(AICORE_AT) { aicore::pointers::resetRegisters(at("asc_init")); }
 
 inline void asc_sync(AICORE_AT) { AICORE_ABI_CALL(barrier, asc_sync, aicore::abi::Pipe::All); }
 inline void asc_sync_vec(AICORE_AT) { AICORE_ABI_CALL(barrier, asc_sync_vec, aicore::abi::Pipe::All); }
@@ -154,9 +152,7 @@ inline void asc_set_ctrl(uint64_t config, AICORE_AT) { aicore::pointers::setCont
 inline void asc_set_ffts_base_addr(uint64_t address, AICORE_AT) {
   aicore::pointers::setSyncBase(at("asc_set_ffts_base_addr"), address);
 }
-inline int64_t asc_get_ffts_base_addr(AICORE_AT) {
-  return AICORE_REGISTERS(asc_get_ffts_base_addr).syncBase.value_or(0);
-}
+inline int64_t asc_get_ffts_base_addr(AICORE_AT) { return aicore::pointers::syncBaseOf(at("asc_get_ffts_base_addr")); }
 
 #define AICORE_ATOMIC_MODE(name, operation, type)                                                                      \
   inline void name(AICORE_AT) {                                                                                        \

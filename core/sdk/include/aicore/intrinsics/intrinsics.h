@@ -12,6 +12,8 @@ namespace aicore::pointers {
 void setAtomicOperation(Site site, abi::AtomicChange operation);
 void setAtomicType(Site site, abi::Type type);
 
+void storeSyncBase(Site site, uint64_t address);
+
 } // namespace aicore::pointers
 
 #define AICORE_ASK_CORE(name, query)                                                                                   \
@@ -29,7 +31,7 @@ constexpr uint64_t get_imm(uint64_t address) { return address; }
 constexpr uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(uint64_t{1} << (index & 63)); }
 constexpr uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | uint64_t{1} << (index & 63); }
 inline void set_ffts_base_addr(uint64_t address, AICORE_AT) {
-  pointers::registersOf(at("set_ffts_base_addr")).syncBase = address;
+  pointers::storeSyncBase(at("set_ffts_base_addr"), address);
 }
 
 #define AICORE_ATOMIC(suffix, Half, value)                                                                             \

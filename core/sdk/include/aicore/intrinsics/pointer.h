@@ -98,6 +98,8 @@ struct CoreRegisters {
   uint8_t unblockedHolders[32]{};
   sdk::cube::LoadRegisters loads{};
 };
+/// A header may touch only its plain fields: standard library code that is inlined into a kernel counts as the user's,
+/// who may not reach the model's memory.
 CoreRegisters &registersOf(Site site);
 
 struct AtomicType {

@@ -73,13 +73,6 @@ template <size_t... I, typename T> constexpr int64_t sizeAt(const T &shape) {
   else return product(chosen<I...>(shape));
 }
 
-template <typename A, typename B> constexpr bool areNestedAlike() {
-  if constexpr (is_tuple_v<A> && is_tuple_v<B> && rankOf<A>() == rankOf<B>())
-    return withIndices<A>(
-        [](auto... i) { return (areNestedAlike<std::tuple_element_t<i, A>, std::tuple_element_t<i, B>>() && ...); });
-  else return !is_tuple_v<A> && !is_tuple_v<B>;
-}
-
 /// A single axis becomes a tuple of one.
 template <typename T> constexpr auto asTuple(const T &item) {
   if constexpr (is_tuple_v<T>) return item;
@@ -128,7 +121,7 @@ AICORE_MAKE_TUPLE(Coord, 0)
 template <typename T, typename U>
   requires Std::is_tuple_v<T> && Std::is_tuple_v<U>
 constexpr auto MakeLayout(const T &shape, const U &stride) {
-  static_assert(sdk::layouts::areNestedAlike<T, U>(), "a layout needs a stride for each axis of its shape");
+  static_assert(sdk::layouts::isCongruent<T, U>(), "a layout needs a stride for each axis of its shape");
   sdk::useName("Te::MakeLayout", {});
   return sdk::layouts::layoutOf(shape, stride);
 }
@@ -293,7 +286,7 @@ template <typename LayoutPattern, typename TraitType, typename T, typename U>
 constexpr auto MakePatternLayout(const T &shape, const U &stride, sdk::Caller at = {}) {
   static_assert(Std::is_tuple_v<T> && Std::is_tuple_v<U>, "the shape and the stride of a layout must be tuples");
   static_assert(requires { LayoutPattern::kPattern; }, "the pattern of a layout must be one such as NZLayoutPtn");
-  static_assert(sdk::layouts::areNestedAlike<T, U>(), "a layout needs a stride for each axis of its shape");
+  static_assert(sdk::layouts::isCongruent<T, U>(), "a layout needs a stride for each axis of its shape");
   sdk::useName("Te::MakePatternLayout", at);
   return sdk::layouts::layoutOf<std::tuple<LayoutPattern, TraitType>>(shape, stride);
 }

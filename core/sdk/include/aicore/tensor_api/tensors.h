@@ -301,7 +301,7 @@ template <typename Pattern, typename T>
 constexpr auto Squeeze(const T &x, const Pattern & /*pattern*/, sdk::Caller at = {}) {
   using namespace sdk::layouts;
   sdk::useName("Te::Squeeze", at);
-  if (!areNestedAlike<Pattern, std::remove_cvref_t<decltype(x.Shape())>>() && !std::is_constant_evaluated())
+  if (!isCongruent<Pattern, std::remove_cvref_t<decltype(x.Shape())>>() && !std::is_constant_evaluated())
     reportNesting(at("Te::Squeeze"));
   return squeezed<Pattern>(x, at);
 }
