@@ -92,15 +92,13 @@ private:
   Footprint compacted() const;
 
   template <typename Visitor> void forEachRunOfRow(int64_t start, Visitor &visit) const {
+    // With no mask a run is one wide lane, so that `visit` is inlined only once.
+    const int64_t laneBytes = maskedLaneBytes == 0 ? runBytes : maskedLaneBytes;
     for (int64_t i = 0; i < axes[0].count; ++i, start += axes[0].stride) {
-      if (maskedLaneBytes == 0) {
-        visit(start, runBytes);
-        continue;
-      }
       int64_t lane = 0;
-      for (uint64_t bits = mask.ofBlock(i, kBlockBytes / maskedLaneBytes); bits != 0;) {
+      for (uint64_t bits = maskedLaneBytes == 0 ? 1 : mask.ofBlock(i, kBlockBytes / maskedLaneBytes); bits != 0;) {
         const int skipped = __builtin_ctzll(bits), taken = __builtin_ctzll(~(bits >> skipped));
-        visit(start + (lane + skipped) * maskedLaneBytes, int64_t{taken} * maskedLaneBytes);
+        visit(start + (lane + skipped) * laneBytes, taken * laneBytes);
         lane += skipped + taken;
         bits >>= skipped + taken;
       }

@@ -87,9 +87,9 @@ void createIndex(const Call &call, const abi::Elementwise &request) {
   operands.issue(kIndex, false, LaneOrigin::Constant);
   // Its special values are those of Adds.
   const LaneFunction add(call, basicOperations().add, type);
-  withType(type, [&]<typename T>(std::type_identity<T>) {
-    using Counted = std::conditional_t<std::is_integral_v<T>, uint64_t, double>;
-    operands.compute(false, [&](const PackedRepeat &repeat) {
+  operands.compute(false, [&](const PackedRepeat &repeat) {
+    withType(type, [&]<typename T>(std::type_identity<T>) {
+      using Counted = std::conditional_t<std::is_integral_v<T>, uint64_t, double>;
       const auto first = static_cast<Counted>(laneAt<T>(repeat.a));
       repeat.forEachLane([&](int64_t i, int64_t lane) {
         auto step = static_cast<Counted>(repeat.index * operands.lanes + lane);
@@ -97,8 +97,8 @@ void createIndex(const Call &call, const abi::Elementwise &request) {
           step = add.clamps ? std::min<Counted>(step, std::numeric_limits<T>::max() - first) : step;
         setLane(repeat.dst, i, static_cast<T>(first + step));
       });
-      if (add.saturates) saturateLanes(type, repeat.dst, repeat.count * int64_t{sizeof(T)});
     });
+    if (add.saturates) saturateLanes(type, repeat.dst, repeat.count * sizeOf(type));
   });
 }
 

@@ -6,6 +6,35 @@
 #include "base/numeric/packed_lanes.h"
 
 namespace aicore {
+namespace {
+
+/// Out of line, so that a footprint's loops do not each get a copy for every width.
+[[gnu::noinline]] std::optional<int64_t> findOtherSign(const Operand &src, int64_t offset, int64_t bytes, Signs signs) {
+  const bool takesZero = signs == Signs::NonNegative, takesNegative = signs == Signs::NonZero,
+             isReal = isFloatingPoint(src.type);
+  std::optional<int64_t> found;
+  withWidth(src.elementBytes, [&]<typename Bits>(Bits) {
+    constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
+    // A NaN passes, since memory that nothing has written reads as one.
+    constexpr auto kInfinity = static_cast<Bits>(sizeof(Bits) == 2 ? Half::kInfinity : 0x7f800000);
+    const auto isOutside = [&](Bits lane) {
+      const auto magnitude = static_cast<Bits>(isReal ? lane & ~kSign : lane);
+      return magnitude == 0 ? !takesZero : !takesNegative && lane >= kSign && (!isReal || magnitude <= kInfinity);
+    };
+    // A loop with no early end vectorises, and most runs hold only positive numbers.
+    Bits all = 0;
+    for (size_t i = 0; i < bytes / sizeof(Bits); ++i) {
+      const auto lane = laneAt<Bits>(src.memory + offset, i);
+      all |= static_cast<Bits>(lane | (lane - (takesZero ? 0 : 1)));
+    }
+    for (int64_t at = offset; all >= kSign && at < offset + bytes && !found; at += src.elementBytes) {
+      if (isOutside(laneAt<Bits>(src.memory + at))) found = at;
+    }
+  });
+  return found;
+}
+
+} // namespace
 
 bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count, const abi::Domain &domain) {
   if (!call.core.hasVector || call.machine.timingOnly) return true;
@@ -34,28 +63,9 @@ bool requireValuesIn(const Call &call, const abi::Tensor &tensor, int64_t count,
 }
 
 void warnOfOtherSigns(const Call &call, const Operand &src, const Footprint &read, Signs signs, const char *role) {
-  const bool takesZero = signs == Signs::NonNegative, takesNegative = signs == Signs::NonZero,
-             isReal = isFloatingPoint(src.type);
   std::optional<int64_t> found;
-  withWidth(src.elementBytes, [&]<typename Bits>(Bits) {
-    constexpr auto kSign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
-    // A NaN passes, since memory that nothing has written reads as one.
-    constexpr auto kInfinity = static_cast<Bits>(sizeof(Bits) == 2 ? Half::kInfinity : 0x7f800000);
-    const auto isOutside = [&](Bits lane) {
-      const auto magnitude = static_cast<Bits>(isReal ? lane & ~kSign : lane);
-      return magnitude == 0 ? !takesZero : !takesNegative && lane >= kSign && (!isReal || magnitude <= kInfinity);
-    };
-    read.forEachRun([&](int64_t offset, int64_t bytes) {
-      // A loop with no early end vectorises, and most runs hold only positive numbers.
-      Bits all = 0;
-      for (size_t i = 0; i < bytes / sizeof(Bits); ++i) {
-        const auto lane = laneAt<Bits>(src.memory + offset, i);
-        all |= static_cast<Bits>(lane | (lane - (takesZero ? 0 : 1)));
-      }
-      for (int64_t at = offset; all >= kSign && at < offset + bytes && !found; at += src.elementBytes) {
-        if (isOutside(laneAt<Bits>(src.memory + at))) found = at;
-      }
-    });
+  read.forEachRun([&](int64_t offset, int64_t bytes) {
+    if (!found) found = findOtherSign(src, offset, bytes, signs);
   });
   // The lane may be padding whose result nothing uses, so this is no error.
   if (found)
