@@ -93,6 +93,9 @@ void checkTrait(const Computation &c, bool rounds, bool mayOverflow) {
         say("It takes {}.", values));
   };
   expect(c.a.width != c.dst.width || modes.layout == abi::RegLayout::UNKNOWN, "RegLayout", "UNKNOWN");
+  // RegTraitNumTwo has a lane for each of the narrower type's, so Pairing does not look at its layout.
+  expect(c.a.width == c.dst.width || c.a.count != c.dst.count || modes.layout <= abi::RegLayout::ONE, "RegLayout",
+         "ZERO / ONE");
   expect(!rounds || c.variant<RoundMode>() != RoundMode::CAST_NONE, "RoundMode", "CAST_RINT");
   // A pair with no choice may still name the mode that it has.
   if (mayOverflow) expect(modes.saturation != UNKNOWN, "SatMode", "NO_SAT / SAT");

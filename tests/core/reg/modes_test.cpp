@@ -81,6 +81,21 @@ TEST_CASE("asc_vf_call passes a scalar of any built-in type") {
   checkClean(runKernel([] { asc_vf_call<fillWith>(fp8_e5m2_t{0x3c}, complex64(1, 2)); }, "950"));
 }
 
+TEST_CASE("a cast from RegTraitNumTwo has only the layouts of its pair of types") {
+  const auto castIn = []<RegLayout layout> {
+    return runRegisters([](uint8_t *) {
+      Reg::RegTensor<int64_t, Reg::RegTraitNumTwo> wide;
+      Reg::RegTensor<int32_t> narrow;
+      Reg::MaskReg all = Reg::CreateMask<int32_t>();
+      Reg::Arange(wide, 5);
+      Reg::Cast<int32_t, int64_t, Reg::CastTrait{layout, SatMode::SAT, MaskMergeMode::ZEROING}>(narrow, wide, all);
+      checkLanes("Cast", narrow, [](int lane) { return 5 + lane; });
+    });
+  };
+  checkClean(castIn.operator()<RegLayout::ONE>());
+  checkRaises(castIn.operator()<RegLayout::TWO>(), Code::ParameterRange, "this RegLayout");
+}
+
 TEST_CASE("a trait is held to the row of its pair of types") {
   using enum MaskMergeMode;
   constexpr RoundMode kRint = RoundMode::CAST_RINT;
