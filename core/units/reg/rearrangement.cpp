@@ -90,9 +90,9 @@ void squeeze(Computation &c) {
   if (const bool countsBytes = c.variant<bool>(); !countsBytes) return;
   c.call.requireValues();
   RegisterUnit &unit = c.step.unit;
-  if (unit.squeezed) {
-    // Only the pages of the twins state the rule.
-    c.call.report(c.request.isOfCApi ? Severity::Warning : Severity::Error, Code::StateLeak,
+  // The C API's pages have no such rule.
+  if (unit.squeezed && !c.request.isOfCApi) {
+    c.call.report(Severity::Error, Code::StateLeak,
                   "two Squeeze calls in STORE_REG mode have no StoreUnAlign between them",
                   "The two must alternate. Use NO_STORE_REG for lanes that stay in a register.",
                   {c.call.machine.sites.at(unit.squeezed->site, "the earlier Squeeze")});

@@ -131,7 +131,7 @@ void storeMaskUnaligned(Transfer &t) {
   const int64_t width = t.request.pointer.elementBytes;
   const Lanes mask = t.readWholeMask();
   const int64_t bytes = kRegisterBytes / width / 8;
-  t.requireAlignment(width == 1 ? 1 : bytes);
+  t.requireAlignment(t.request.isOfCApi ? width : bytes);
   append(t, mask, bytes, true, width);
 }
 
@@ -143,7 +143,7 @@ void storeSqueezed(Transfer &t) {
   if (!unit.squeezed) {
     // The examples of the C API store a register with no Squeeze. The model takes it whole.
     counted += kRegisterBytes;
-    t.call.report(t.request.isOfCApi ? Severity::Warning : Severity::Error, Code::StateLeak,
+    t.call.report(t.request.isOfCApi ? Severity::Note : Severity::Error, Code::StateLeak,
                   say("{} has no count, and no Squeeze in STORE_REG mode before it", t.call.api()),
                   "Alternate it with Squeeze<T, GatherMaskMode::STORE_REG>, or pass a count.");
   }

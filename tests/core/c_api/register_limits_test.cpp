@@ -37,9 +37,8 @@ TEST_CASE("a store warns of a type that its form's prototypes leave out") {
   CHECK_WARNS(WrongType, "no prototype", fp8_e5m2_t, asc_storealign_postupdate(s.pointer, s.data, 32, s.all));
   CHECK_WARNS(WrongType, "no prototype", hifloat8_t, asc_storealign_1st_postupdate(s.pointer, s.data, 32));
   CHECK_WARNS(WrongType, "no prototype", half, asc_store(s.pointer, s.data), asc_store(s.pointer, s.data, 1));
-  CHECK_WARNS(WrongType, "no prototype", hifloat8_t,
-              asc_storeunalign_postupdate(s.pointer, s.writer, s.data, s.address),
-              asc_storeunalign_post(s.pointer, s.writer, s.address));
+  checkClean(runRegisters(IN_SCENE(hifloat8_t, asc_storeunalign_postupdate(s.pointer, s.writer, s.data, s.address),
+                                   asc_storeunalign_post(s.pointer, s.writer, s.address))));
   CHECK_FAULTS(WrongType, "does not take half", int16_t, asc_storealign_intlv(s.pointer, s.data, vector_half{}));
 }
 
@@ -62,16 +61,45 @@ TEST_CASE("each form of an unaligned move pairs with its own first or last call"
 TEST_CASE("the unaligned moves run in the ways that the manual's examples use them") {
   CHECK_WARNS(Uninitialized, "does not hold", float, asc_loadunalign_postupdate(s.data, s.reader, s.pointer, 16));
   CHECK_FAULTS(Uninitialized, "does not hold", float, asc_loadunalign(s.data, s.reader, s.pointer + 1));
-  CHECK_WARNS(StateLeak, "no Squeeze", float, asc_duplicate_scalar(s.data, 5.0F),
-              asc_storeunalign_postupdate(s.pointer + 2, s.writer, s.data),
-              asc_storeunalign_post(s.pointer + 2, s.writer);
-              CHECK(std::count(s.pointer + 2, s.pointer + 67, 5.0F) == 64));
-  CHECK_WARNS(StateLeak, "two Squeeze", float, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
-              asc_squeeze_with_status(s.data, s.data, s.all));
+  const Report unsqueezed = runRegisters(IN_SCENE(float, asc_duplicate_scalar(s.data, 5.0F),
+                                                  asc_storeunalign_postupdate(s.pointer + 2, s.writer, s.data),
+                                                  asc_storeunalign_post(s.pointer + 2, s.writer);
+                                                  CHECK(std::count(s.pointer + 2, s.pointer + 67, 5.0F) == 64)));
+  checkRaises(unsqueezed, Code::StateLeak, "no Squeeze");
+  CHECK(unsqueezed.diagnostics[0].severity == Severity::Note);
   checkClean(runRegisters(IN_SCENE(half, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
                                    asc_storeunalign_postupdate(s.pointer, s.writer, s.data))));
   CHECK_FAULTS(StateLeak, "never reach UB", half, asc_clear_ar_spr(), asc_squeeze_with_status(s.data, s.data, s.all),
                asc_storeunalign_postupdate(s.pointer + 1, s.writer, s.data));
+}
+
+TEST_CASE("asc_squeeze_with_status counts bytes without a store after each call") {
+  checkClean(runKernel(
+      [] {
+        __VEC_SCOPE__ {
+          vector_float data = holding<float>({});
+          asc_clear_ar_spr();
+          for (const Pat pattern : {PAT_VL3, PAT_VL8})
+            asc_squeeze_with_status(data, data, asc_create_mask_b32(pattern));
+        }
+        CHECK(asc_get_squeeze_status() == (3 + 8) * sizeof(float));
+      },
+      "950"));
+}
+
+TEST_CASE("the C API stores a mask at any element") {
+  checkClean(runRegisters([](uint8_t *ub) {
+    for (const int start : {2, 8}) {
+      std::fill_n(ub, 64, 0);
+      auto *next = reinterpret_cast<uint16_t *>(ub + start);
+      vector_store_unalign held;
+      for (const Pat pattern : {PAT_M4, PAT_ALL}) asc_storeunalign_postupdate(next, held, asc_create_mask_b16(pattern));
+      asc_storeunalign_post(next, held, 0);
+      CHECK(first(ub, 64) == table(64, [&](int i) {
+              return i < start || i >= start + 32 ? 0 : i < start + 16 ? 0x11 : 0xff;
+            }));
+    }
+  }));
 }
 
 TEST_CASE("the C API's register functions hold their parameters to their pages") {

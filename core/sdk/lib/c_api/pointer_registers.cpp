@@ -139,7 +139,8 @@ void endStores(Site site, Pointer pointer, const Offset &offset, StoreRun &run, 
                 .pointer = {},
                 .count = updates ? offset.amount : 0,
                 .unaligned = &run});
-  if (ending == kEndsPlain || ending == kEndsAtAddress) warnIfOmitted(site, pointer.type, kHiFloat8);
+  // The form with an address register lacks this type too, but the store that it pairs with has it.
+  if (ending == kEndsPlain) warnIfOmitted(site, pointer.type, kHiFloat8);
   // Where these faults would lose bytes, the move has already failed.
   if (run.endings == 0) {
     warn(site, abi::Fault::ParameterRange, "{} has no store before it on its unaligned register",
