@@ -146,6 +146,11 @@ test("SIMT's functions in scalar code need a chip with SIMT, and those that scal
   const onSimt = await runSource(calling('__rhadd(n, 3)'), { chip: '950' });
   assert.deepEqual([onSimt.status, onSimt.stdout], ['ok', '5\n']);
   assert.match(onSimt.diagnostics[0].message, /calls __rhadd, which the manual has only for SIMT threads/);
+  const onFloat = await runSource(calling('rsqrtf(x)'), { chip: '910b' });
+  assert.deepEqual(
+    onFloat.diagnostics.map(({ code, message }) => [code, message]),
+    [['wrong-chip', 'device code calls rsqrtf, which only a chip with SIMT has']],
+  );
   const besideThreads = await runSource(`${calling('expf(x) + sqrtf(x)')}\n__simt_vf__ void idle() {}`, {
     chip: '950',
   });

@@ -228,6 +228,7 @@ Rendering Rewriter::rewrite(const Outline &outline, const Rewriting &how) const 
   declareLaunchedKernels(outline, edits);
   if (hasThreads(outline) || std::ranges::any_of(isThreadCode, std::identity{}))
     prelude += openThreadNames(outline, edits);
+  else if (includesThreadLibrary(outline)) redirectFloatMath(outline, edits);
   for (const size_t assertion : how.ignoredAssertions)
     edits.leaveOut(assertion, matchingBracket(tokens, assertion + 1) + 1);
   for (size_t i = 0; !how.filesDone.empty() && i < tokens.size(); ++i) {

@@ -32,6 +32,8 @@ bool isFloatMath(const Token &token) {
 #undef AICORE_NAME
 }
 
+} // namespace
+
 void redirectFloatMath(const Outline &outline, Edits &edits) {
   const Tokens tokens = outline.tokens;
   std::set<std::string_view> own;
@@ -45,7 +47,10 @@ void redirectFloatMath(const Outline &outline, Edits &edits) {
   }
 }
 
-} // namespace
+bool includesThreadLibrary(const Outline &outline) {
+  return std::ranges::any_of(outline.unit.headers,
+                             [](const std::string &header) { return header.find("simt_api/") != std::string::npos; });
+}
 
 bool hasThreads(const Outline &outline) {
   const Spellings kSigns{"__simt_vf__", "__simt_callee__", "asc_syncthreads", "threadIdx", "warpSize"};

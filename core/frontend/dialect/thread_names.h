@@ -10,8 +10,13 @@ namespace aicore {
 /// Whether it has SIMT functions, or uses the threads' built-in variables.
 bool hasThreads(const Outline &outline);
 
-/// For a unit with threads. Has each use of a built-in's member checked against the calling level, and sends device
-/// code's math on float to the SDK rather than to the C library. Returns the declarations that go before the unit.
+bool includesThreadLibrary(const Outline &outline);
+
+/// Sends device code's math on float to the SDK rather than to the C library, which lacks some of it.
+void redirectFloatMath(const Outline &outline, Edits &edits);
+
+/// For a unit with threads. Has each use of a built-in's member checked against the calling level, and redirects the
+/// math on float. Returns the declarations that go before the unit.
 std::string openThreadNames(const Outline &outline, Edits &edits);
 
 } // namespace aicore

@@ -143,6 +143,17 @@ TEST_CASE("built-in variables are declared unless the program has its own") {
   CHECK(text.ends_with("returnAICORE_BUILTIN(threadIdx).x+a.gridDim.x;}"));
 }
 
+TEST_CASE("a simt_api header gives device code the threads' math on float, even with no threads") {
+  const auto including = [](const std::string &header) {
+    return squeezed("# 1 \"/sdk/include/" + header + "\" 1\n# 2 \"/project/a.asc\" 2\n" +
+                    "__aicore__ float f(float x) { return rsqrtf(x); } float g(float x) { return expf(x); }");
+  };
+  const std::string text = including("simt_api/math_functions.h");
+  CHECK(has(text, "return::aicore::simt::math::rsqrtf(x);"));
+  CHECK(has(text, "returnexpf(x);"));
+  CHECK(has(including("kernel_operator.h"), "returnrsqrtf(x);"));
+}
+
 TEST_CASE("a program gets the intrinsics that it names and does not declare") {
   const auto opened = [](const std::string &text) {
     std::string names;
