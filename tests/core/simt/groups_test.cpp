@@ -101,6 +101,10 @@ TEST_CASE("the threads of a group make the same call") {
   };
   raises([&](auto block) { syncsApart(cg::tiled_partition<4>(block)); }, "same call");
   raises([&](auto block) { syncsApart(cg::tiled_partition<64>(block)); }, "same call");
+#if defined(__clang__)
+  const auto syncsApartOnOneLine = [](const auto &group) { threadIdx.x < 32 ? group.sync() : (void)group.sync(); };
+  raises([&](auto block) { syncsApartOnOneLine(cg::tiled_partition<64>(block)); }, "same call");
+#endif
   raises([&](auto) { syncsApart(cg::coalesced_threads()); }, "same call");
   raises([](auto block) { cg::tiled_partition<64>(block).shfl(1, threadIdx.x / 32); }, "same src_rank");
   checkRaises(runKernel([] { cg::thread_block::size(); }, "950"), Code::WrongContext, "belongs to SIMT threads");

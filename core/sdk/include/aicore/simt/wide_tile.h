@@ -3,13 +3,19 @@
 
 #include "aicore/simt/memory.h"
 
+#if defined(__clang__)
+#define AICORE_COLUMN __builtin_COLUMN()
+#else
+#define AICORE_COLUMN 0
+#endif
+
 namespace aicore::sdk {
 
 struct WarpSlot {
   /// Only ever grows. A tile counts in the slot of its middle warp, which is the middle of no other tile.
   uint32_t arrivals;
   /// Where the last thread to arrive waits, for even and for odd rounds.
-  uint16_t lines[2];
+  uint16_t places[2];
   /// In a wide tile only the slot's own warp writes these two, since another may be ahead of it in a smaller tile.
   uint64_t word;
   uint32_t source;
@@ -29,19 +35,19 @@ inline void clearSlots(WarpSlot *slots, const char *api, Caller at) {
   simt::asc_syncthreads(at);
 }
 
-inline void meetAt(WarpSlot &slot, unsigned threads, Caller at) {
+inline void meetAt(WarpSlot &slot, unsigned threads, Caller at, uint32_t column = 0) {
   const auto add = [&](uint32_t amount) {
     return atomic(at("sync"), abi::AtomicOperation::Add, &slot.arrivals, amount);
   };
   simt::asc_threadfence_block(at);
   // The round cannot end before this thread has arrived.
   const uint32_t round = slot.arrivals / threads;
-  const auto line = static_cast<uint16_t>(at.line);
-  slot.lines[round % 2] = line;
+  const auto place = static_cast<uint16_t>(at.line ^ column << 8);
+  slot.places[round % 2] = place;
   add(1);
   while (add(0) / threads == round) {
   }
-  if (slot.lines[round % 2] != line) failUnmetSync(at);
+  if (slot.places[round % 2] != place) failUnmetSync(at);
   simt::asc_threadfence_block(at);
 }
 
@@ -82,7 +88,7 @@ public:
   unsigned long long meta_group_rank() const { return threadState.linear % parentSize_ / size_; }
   unsigned long long meta_group_size() const { return parentSize_ / size_; }
 
-  void sync(Caller at = {}) const { meetAt(slotOf(size_ / 2), size_, at); }
+  void sync(Caller at = {}, uint32_t column = AICORE_COLUMN) const { meetAt(slotOf(size_ / 2), size_, at, column); }
 
   template <Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
     const unsigned source = static_cast<unsigned>(rank) % size_;
@@ -115,3 +121,5 @@ private:
 };
 
 } // namespace aicore::sdk
+
+#undef AICORE_COLUMN
