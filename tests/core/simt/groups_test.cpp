@@ -110,6 +110,25 @@ TEST_CASE("the threads of a group make the same call") {
   checkRaises(runKernel([] { cg::thread_block::size(); }, "950"), Code::WrongContext, "belongs to SIMT threads");
 }
 
+TEST_CASE("the sync of a wide tile orders all its threads, and needs every one") {
+  checkClean(runThreads(1, 256, [](int32_t *gm) {
+    const auto tile = cg::tiled_partition<128>(
+        cg::this_thread_block(*static_cast<cg::block_tile_memory<256> *>(static_cast<void *>(gm + 256))));
+    const auto own = static_cast<int32_t>(threadIdx.x);
+    for (int32_t round = 0; round < 3; ++round) {
+      asc_stcg(gm + own, own + round);
+      tile.sync();
+      CHECK(asc_ldcg(gm + (own ^ 126)) == (own ^ 126) + round);
+      tile.sync();
+    }
+  }));
+  checkRaises(runInBlock([](const cg::thread_block &block) {
+                const auto tile = cg::tiled_partition<64>(block);
+                if (threadIdx.x < 40) tile.any(1);
+              }),
+              Code::Assertion, "same call");
+}
+
 TEST_CASE("a block_tile_memory needs no first value") {
   MemoryFiles files;
   checkClean(runNative(Project(files, {}, {.chip = "950"}), [] {

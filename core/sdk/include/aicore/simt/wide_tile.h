@@ -88,7 +88,12 @@ public:
   unsigned long long meta_group_rank() const { return threadState.linear % parentSize_ / size_; }
   unsigned long long meta_group_size() const { return parentSize_ / size_; }
 
-  void sync(Caller at = {}, uint32_t column = AICORE_COLUMN) const { meetAt(slotOf(size_ / 2), size_, at, column); }
+  /// One lane of each warp polls, and the others wait for it at the second warp call.
+  void sync(Caller at = {}, uint32_t column = AICORE_COLUMN) const {
+    if (simt::asc_activemask(at) != ~0U) failUnmetSync(at);
+    if (simt::laneid(at) == 0) meetAt(slotOf(size_ / 2), size_ / abi::kWarpSize, at, column);
+    simt::asc_activemask(at);
+  }
 
   template <Shuffleable T> T shfl(T value, int rank, Caller at = {}) const {
     const unsigned source = static_cast<unsigned>(rank) % size_;
