@@ -109,6 +109,7 @@ test('g_coreType is a constant where the source needs one, and Matmul needs no h
     __global__ __aicore__ void served(GM_ADDR workspace) {
       using Type = MatmulType<TPosition::GM, CubeFormat::ND, float>;
       TPipe pipe;
+      g_cubeTPipePtr = &pipe;
       Matmul<Type, Type, Type> mm;
       REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm);
       printf("%d ", GetBlockIdx());

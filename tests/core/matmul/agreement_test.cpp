@@ -280,18 +280,6 @@ TEST_CASE("a preload is reported only if no tiler could have given it two packs 
   checkBreaks(run(512, false), "doMTE2Preload");
 }
 
-TEST_CASE("the 310P rounds a product of halves to bfloat16") {
-  const Problem p = problem({16, 16, 16});
-  checkClean(runChecked(
-      [&] {
-        const auto c = uploaded<bfloat16_t>(std::vector<float>(256));
-        withMatmul<Configured<CFG_NORM, InGm<half>, InGm<bfloat16_t>>>(p, p.tiling<half>(16, 16),
-                                                                       [&](auto &mm) { mm.IterateAll(c); });
-        CHECK(valuesOf(c) == p.product());
-      },
-      "310p"));
-}
-
 TEST_CASE("a wait for a synchronous batch is a warning") {
   using In = MatmulType<Position::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;
   const Report report = told<Matmul<In, In, InGm<float>>>(

@@ -83,6 +83,116 @@ TEST_CASE("with two masters, the 910b gives a result to UB") {
   }));
 }
 
+TEST_CASE("with two masters, an atomic write to UB combines the product with what the tensor holds") {
+  const Problem p = problem({32, 48, 16});
+  for (const char *chip : {"910b", "950"}) {
+    for (const uint8_t atomic : {uint8_t{1}, uint8_t{2}, uint8_t{3}}) {
+      std::vector<double> expected = p.product();
+      for (double &value : expected)
+        value = atomic == 1 ? value + 2 : atomic == 2 ? std::max(value, 2.0) : std::min(value, 2.0);
+      checkClean(runChecked(
+          [&] {
+            withTwoMasters<InUb>(p, [&](auto &mm) {
+              const auto result = local<float>(0, p.m * p.n, Position::VECIN);
+              if (ASCEND_IS_AIV) Duplicate(result, 2.0F, p.m * p.n);
+              mm.IterateAll(result, atomic);
+              if (ASCEND_IS_AIV) CHECK(numbers(contents(result)) == expected);
+            });
+          },
+          chip));
+    }
+  }
+}
+
+TEST_CASE("an asynchronous Iterate keeps the operands that UB held at the call") {
+  using FromUb = MatmulType<Position::VECOUT, CubeFormat::ND, half>;
+  const auto run = [&]<typename C>(const Problem &p, int terms) {
+    checkClean(runChecked([&] {
+      const auto given = uploaded<half>(p.a);
+      const auto c = zeros<float>(p.m * p.n), workspace = zeros<float>(p.m * p.n);
+      withMatmul<Matmul<FromUb, InGm<half>, C>>(p, p.tiling<half>(16, 16), [&](auto &mm) {
+        const auto a = local<half>(0, p.m * p.k, Position::VECOUT);
+        mm.SetWorkspace(workspace);
+        for (int term = 0; term < terms; ++term) {
+          DataCopy(a, given, p.m * p.k), PipeBarrier<PIPE_ALL>();
+          mm.SetTensorA(a), mm.template Iterate<false>(term != 0);
+          Duplicate(a, half(0), p.m * p.k), PipeBarrier<PIPE_ALL>();
+        }
+        for (int tile = 0; tile < p.m / 16; ++tile) mm.template GetTensorC<false>(c, 1);
+      });
+      CHECK(valuesOf(c) == times(terms, p.product()));
+    }));
+  };
+  for (const auto &[m, terms] : {std::pair{48, 1}, {16, 3}}) {
+    run.operator()<InUb>(problem({m, 16, 32}), terms);
+    run.operator()<InGm<float>>(problem({m, 16, 32}), terms);
+  }
+}
+
+TEST_CASE("two objects each add to the tile of their own asynchronous Iterate, but L0C holds one sum") {
+  const Problem p = problem({16, 16, 16});
+  const auto run = [&](bool interleaves) {
+    return runChecked([&] {
+      const auto a = uploaded<half>(p.a), b = uploaded<half>(p.b);
+      const auto c = zeros<float>(256), workspace = zeros<float>(512);
+      const TCubeTiling t = p.tiling<half>(16, 16);
+      void *systemWorkspace = GmAlloc(abi::kSystemWorkspaceBytes);
+      launchMixed([&] {
+        TPipe pipe;
+        Plain objects[2];
+        g_cubeTPipePtr = &pipe;
+        CHECK(static_cast<TPipe *>(g_cubeTPipePtr) == &pipe);
+        REGIST_MATMUL_OBJ(&pipe, systemWorkspace, objects[0], t, objects[1], t);
+        if (GetBlockIdx() != 0) return;
+        for (int i = 0; Plain &mm : objects) {
+          mm.SetWorkspace(workspace[256 * i++]), mm.SetTensorA(a), mm.SetTensorB(b), mm.Iterate<false>();
+        }
+        if (interleaves) objects[0].Iterate<false>(true), objects[1].Iterate<false>(true);
+        for (Plain &mm : objects) {
+          if (!interleaves) mm.Iterate<false>(true);
+          mm.GetTensorC<false>(c, 1), mm.End();
+        }
+      });
+      if (!interleaves) CHECK(valuesOf(c) == times(4, p.product()));
+    });
+  };
+  checkClean(run(false));
+  CHECK(messagesOf(run(true)).find("has not called End") != std::string::npos);
+}
+
+TEST_CASE("GetOffsetC gives the place of each tile in C, and warns that it is reserved") {
+  const Problem p = problem({24, 40, 16});
+  std::vector<std::array<int32_t, 5>> places;
+  const Report report = runChecked([&] {
+    const auto c = zeros<float>(p.m * p.n);
+    withMatmul<Plain>(p, p.tiling<half>(16, 32), [&](Plain &mm) {
+      while (mm.Iterate()) {
+        const auto [offset, row, col, height, width] = mm.GetOffsetC();
+        places.push_back({offset, row, col, height, width});
+        mm.GetTensorC(c);
+      }
+    });
+  });
+  checkRaises(report, Code::ParameterRange, "is reserved");
+  CHECK(places == decltype(places){{0, 0, 0, 16, 32}, {640, 16, 0, 8, 32}, {32, 0, 32, 16, 8}, {672, 16, 32, 8, 8}});
+}
+
+TEST_CASE("on the 310P, IterateAll and GetTensorC warn of a result of bfloat16_t") {
+  const Problem p = problem({16, 16, 16});
+  const auto run = [&](auto use) {
+    return runChecked(
+        [&] {
+          const auto c = zeros<bfloat16_t>(256);
+          withMatmul<Matmul<InGm<half>, InGm<half>, InGm<bfloat16_t>, InGm<float>>>(p, p.tiling<half>(16, 16),
+                                                                                    [&](auto &mm) { use(mm, c); });
+          CHECK(valuesOf(c) == p.product());
+        },
+        "310p");
+  };
+  checkRaises(run([](auto &mm, const auto &c) { mm.IterateAll(c); }), Code::WrongChip, "bfloat16_t");
+  checkRaises(run([](auto &mm, const auto &c) { mm.Iterate(), mm.GetTensorC(c); }), Code::WrongChip, "bfloat16_t");
+}
+
 TEST_CASE("a callback gets the address of the struct that was set for its product") {
   const Problem whole = problem({32, 16, 16});
   checkClean(runChecked(
@@ -205,19 +315,33 @@ TEST_CASE("the 950 takes long rows without intrinsicsCheck, and doPad and L0C ar
               Code::ParameterRange, "only cube cores");
 }
 
-TEST_CASE("the two tiles of an outer product along M are written one after the other") {
-  const Problem p = problem({32, 32, 16});
-  checkClean(runChecked([&] {
-    constexpr MatmulConfig kOuter{.iterateOrder = IterateOrder::ORDER_N, .scheduleType = ScheduleType::OUTER_PRODUCT};
-    Tiler tiler = p.tiler<half>();
-    tiler.SetMatmulConfigParams(0, false, ScheduleType::OUTER_PRODUCT, matmul_tiling::MatrixTraverse::FIRSTN);
-    const auto c = zeros<float>(1024);
-    withCubeMatmul<Matmul<InGm<half>, InGm<half>, InGm<float>, InGm<float>, kOuter>>(
-        p, tiler.byHand(16, 16), [&](auto &mm) {
-          for (int i = 0; mm.Iterate(); ++i) mm.GetTensorC(c[i * 512], 0, true);
-        });
-    CHECK(valuesOf(c) == asFractals(p.product(), p.n, 16));
-  }));
+TEST_CASE("the two tiles of an outer product are written one after the other") {
+  const Problem p = problem({48, 48, 16});
+  const auto run = [&]<IterateOrder order, CubeFormat format>() {
+    constexpr bool kPairsRows = order == IterateOrder::ORDER_N;
+    constexpr MatmulConfig kOuter{.iterateOrder = order, .scheduleType = ScheduleType::OUTER_PRODUCT};
+    using enum matmul_tiling::MatrixTraverse;
+    // Three pairs come first, and then three tiles that have no partner.
+    const std::vector<double> product = p.product();
+    std::vector<double> expected(size_t{12} * 256);
+    for (int i = 0; i < p.m * p.n; ++i) {
+      const int row = i / p.n, column = i % p.n;
+      const int across = (kPairsRows ? row : column) / 16, along = (kPairsRows ? column : row) / 16;
+      expected[((across / 2 * 3 + along) * 2 + across % 2) * 256 + row % 16 * 16 + column % 16] = product[i];
+    }
+    checkClean(runChecked([&] {
+      Tiler tiler = p.tiler<half>();
+      tiler.SetMatmulConfigParams(0, false, ScheduleType::OUTER_PRODUCT, kPairsRows ? FIRSTN : FIRSTM);
+      const auto c = zeros<float>(12 * 256);
+      withCubeMatmul<Matmul<InGm<half>, InGm<half>, InGm<float, false, format>, InGm<float>, kOuter>>(
+          p, tiler.byHand(16, 16), [&](auto &mm) {
+            for (int i = 0; mm.Iterate(); ++i) mm.GetTensorC(c[i * 512], 0, true);
+          });
+      CHECK(valuesOf(c) == expected);
+    }));
+  };
+  run.operator()<IterateOrder::ORDER_M, CubeFormat::ND>(), run.operator()<IterateOrder::ORDER_M, CubeFormat::NZ>();
+  run.operator()<IterateOrder::ORDER_N, CubeFormat::ND>(), run.operator()<IterateOrder::ORDER_N, CubeFormat::NZ>();
 }
 
 TEST_CASE("a constant tiling has steps and depths that fit its l1Size") {

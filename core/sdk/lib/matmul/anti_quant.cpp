@@ -22,8 +22,7 @@ void Client::stageAntiQuantised(Job &job) {
   const int64_t atOnce =
       b.isNz ? b.width : std::max(localWorkspace_.bytes / 3 / kBlockBytes * kBlockBytes, kBlockBytes);
   const abi::Tensor bytes = viewAs<int8_t>(localWorkspace_), wide = viewAs<Half>(atByte(localWorkspace_, atOnce));
-  const Stored source = b,
-               widened{link_->stage(site, Link::kForWideB, wide, rows * columns), false, columns, perBlock(wide)};
+  const Stored source = b, widened{stage(site, Link::kForWideB, wide, rows * columns), false, columns, perBlock(wide)};
   if (b.hasKInRows) order(site, Pipe::V, Pipe::S);
   for (int64_t row = 0; row < rows; ++row) {
     for (int64_t column = 0; column < columns; column += atOnce) {

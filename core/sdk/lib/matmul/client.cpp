@@ -184,7 +184,7 @@ Output Client::wholeOutput(const Job &job, const Destination &c) const {
   requireRange(job.site, "enAtomic", c.atomic, 0, 3);
   checkDestination(*definition_, job, c);
   if (isInUb(c.data) && !canStage() &&
-      ((!drainsTo(c.data) && !hasTwoMasters()) || c.atomic != 0 || (c.isSequential && job.isSplit())))
+      (((!drainsTo(c.data) || c.atomic != 0) && !hasTwoMasters()) || (c.isSequential && job.isSplit())))
     abi::aicore_unsupported(&job.site, "a Matmul result in UB, in a cube-only kernel,");
   if (c.atomic != 0 && isInL1(c.data.position) && !isClient())
     abi::aicore_unsupported(&job.site, "an atomic write to TSCM, in a cube-only kernel,");
@@ -244,7 +244,8 @@ bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const
   requireCubeOnly(site, into != nullptr && isClient());
   refuse(site, {{hasResult_ && !accumulates && definition_->fixed.cfg.isCO1Shared,
                  "keeping several tiles in L0C with isCO1Shared"}});
-  if (accumulates && isClient()) restoreFirstTerm(site);
+  if (std::exchange(hasFirstTerm_, false) && accumulates && !hasResult_) restoreFirstTerm(site);
+  if (isClient()) slot_->ahead.reset();
   if (isSync || !isClient()) return multiplyNext(job, true, accumulates, into);
   nextCached_ = 0, firstCachedTicket_ = 0, nextTile_ = 0;
   if (accumulates) return multiplyNext(job, false, true, nullptr);
@@ -255,7 +256,8 @@ bool Client::iterate(const abi::Site &site, bool isSync, bool accumulates, const
 // A result for GM, or for the UB of two cores, is made when GetTensorC names its place.
 void Client::iterateAhead(Job job) {
   hasResult_ = false;
-  link_->firstTerm = job.tiles() == 1 ? std::make_unique<Job>(job) : nullptr;
+  stageOperands(job);
+  slot_->ahead = std::make_unique<Job>(job), hasFirstTerm_ = job.tiles() == 1;
   if (definition_->sharesBoth()) return;
   const bool isCached = definition_->c.position != GM;
   if (!isSet(workspace_)) {
@@ -263,22 +265,18 @@ void Client::iterateAhead(Job job) {
                   "Call SetWorkspace first.", isCached ? Outcome::Stop : Outcome::Warning);
   }
   if (!isCached) return;
-  stageOperands(job);
   firstCachedTicket_ = submit({Action::EachTile, job, cacheFor(job)}, job.tiles()) - job.tiles() + 1;
 }
 
-void Client::restoreFirstTerm(const abi::Site &site) {
-  if (hasResult_ || link_->firstTerm == nullptr) return;
-  const Job first = *std::exchange(link_->firstTerm, nullptr);
-  refuse(site, {{first.owner != this || first.hasLocalFactor() || (isSet(first.bias) && first.bias.position != GM),
-                 "enPartialSum in an asynchronous Iterate, after local operands or another object's product,"}});
-  // The sum may go to the place in the workspace that this term is still being written to.
-  waitFor(site, std::exchange(firstCachedTicket_, 0));
-  submit({Action::Multiply, first}, 1);
+const Job *Client::jobAhead() const {
+  return isClient() && slot_->ahead != nullptr && slot_->ahead->version == version_ ? slot_->ahead.get() : nullptr;
 }
 
-void Client::forgetFirstTerm() {
-  if (isClient() && link_->firstTerm != nullptr && link_->firstTerm->owner == this) link_->firstTerm.reset();
+void Client::restoreFirstTerm(const abi::Site &site) {
+  if (slot_->ahead == nullptr) return;
+  // The sum may go to the place in the workspace that this term is still being written to.
+  waitFor(site, std::exchange(firstCachedTicket_, 0));
+  submit({Action::Multiply, *slot_->ahead}, 1);
 }
 
 Output Client::cacheFor(const Job &job) const {
@@ -315,7 +313,7 @@ abi::Tensor Client::getCachedTile(const abi::Site &site, bool isSync, uint8_t at
   requireRange(site, "enAtomic", atomic, 0, 3);
   forbid(site, {{isSync, "sync set to true"}});
   const Job job = describe(site);
-  forgetFirstTerm();
+  hasFirstTerm_ = false;
   if (!hasResult_ || !isSet(workspace_) || job.tiles() != 1) return takeCachedTile(job);
   // A sum of enPartialSum is still in L0C.
   hasResult_ = false;
@@ -334,17 +332,19 @@ void Client::getTile(const abi::Site &site, bool isSync, const Destination *firs
   const Job job = describeByTile(site);
   checkIterate(site, *definition_, job, {.isSync = isSync});
   checkTileDestination(job, *definition_, *first, second, isClient());
-  forgetFirstTerm();
+  hasFirstTerm_ = false;
   if (!hasResult_ && !isSync && firstCachedTicket_ != 0) {
     const abi::Tensor cached = takeCachedTile(job);
     if (second == nullptr && isInUb(first->data) && first->atomic == 0)
       return fetchTile(job, nextCached_ - 1, cached, wholeOutput(job, *first), false);
     // Only the cube core combines a tile with what is there, or writes it to GM, so it makes the tile again.
-    refuse(site,
-           {{job.hasLocalFactor(), "an asynchronous GetTensorC of local operands, unless it only copies to UB,"}});
     nextTile_ = nextCached_ - 1;
   }
-  if (!hasResult_ && !isSync) multiplyNext(job, true, false, nullptr);
+  if (!hasResult_ && !isSync) {
+    Job remade = jobAhead() != nullptr ? *jobAhead() : job;
+    remade.site = site;
+    multiplyNext(remade, true, false, nullptr);
+  }
   if (!std::exchange(hasResult_, false) || nextTile_ == 0)
     fail(site, Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
   const int64_t tile = nextTile_ - 1;
@@ -352,8 +352,25 @@ void Client::getTile(const abi::Site &site, bool isSync, const Destination *firs
     if (c == nullptr) continue;
     Output output = wholeOutput(job, *c);
     output.tileStride = 0;
-    waitFor(site, drainTile(job, tile, output, c == first && second != nullptr));
+    const bool keepsResult = c == first && second != nullptr;
+    if (c->isSequential && c->data.position == GM && definition_->fixed.cfg.scheduleType == ScheduleType::OUTER_PRODUCT)
+      drainPair(job, tile, output, keepsResult);
+    else waitFor(site, drainTile(job, tile, output, keepsResult));
   }
+}
+
+MatrixOffset Client::placeOfTile(const abi::Site &site) {
+  if (!works(site)) return {};
+  abi::failWith(&site, Fault::ParameterRange, "{} is reserved, so a chip may not give its result", {site.api}, "",
+                Outcome::Warning);
+  const Job job = describeByTile(site);
+  const int64_t index = (nextTile_ == 0 && jobAhead() != nullptr ? nextCached_ : nextTile_) - 1;
+  if (index < 0) fail(site, Fault::ParameterRange, "the Matmul has no tile to give", "Call Iterate first.");
+  const auto [row, column] = job.tile(index);
+  const Output whole = outputTo(job, {.elementBytes = 1}, tiling.M, orgKc_ != 0 ? orgKc_ : tiling.N);
+  const auto narrow = [](int64_t value) { return static_cast<int32_t>(value); };
+  return {narrow(whole.place(job, index).data.offset), narrow(row * job.a.base), narrow(column * job.b.base),
+          narrow(job.a.sideOf(row)), narrow(job.b.sideOf(column))};
 }
 
 void Client::waitForTile(const abi::Site &site) {
@@ -363,7 +380,7 @@ void Client::waitForTile(const abi::Site &site) {
 }
 
 uint64_t Client::multiplyAll(const Job &job, const Output &output) {
-  hasResult_ = false;
+  hasResult_ = hasFirstTerm_ = false;
   const bool isDirect = drainsTo(output.data);
   if (!isDirect && isInUb(output.data) && (job.isTriangular() || definition_->sharesBoth()))
     return sumProducts({&job, 1}, output, false);
@@ -374,7 +391,7 @@ uint64_t Client::multiplyAll(const Job &job, const Output &output) {
 }
 
 uint64_t Client::sumProducts(std::span<const Job> terms, const Output &output, bool accumulates) {
-  hasResult_ = false;
+  hasResult_ = hasFirstTerm_ = false;
   uint64_t ticket = 0;
   for (int64_t tile = 0; tile < terms.front().tiles(); ++tile) {
     for (const Job &term : terms) {
@@ -418,9 +435,8 @@ void Client::iterateAll(const abi::Site &site, const Destination &c, bool isSync
 void Client::end(const abi::Site &site) {
   if (const Client **unended = unendedObject(site); unended != nullptr && *unended == this) *unended = nullptr;
   const bool holdsBuffers = hasResult_ || nextTile_ != 0;
-  hasResult_ = hasNewMatrix_ = hasNewShareOrBias_ = false;
+  hasResult_ = hasFirstTerm_ = hasNewMatrix_ = hasNewShareOrBias_ = false;
   restart();
-  forgetFirstTerm();
   if (holdsBuffers && works(site)) submit({.action = Action::Release, .job = {.site = site}}, 1);
 }
 

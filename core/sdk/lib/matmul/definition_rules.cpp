@@ -203,7 +203,6 @@ void checkKernelType(const abi::Site &site, const Definition &d) {
 }
 
 void checkRegistration(const abi::Site &site, const Definition &d, Link &link) {
-  constexpr int32_t kMostObjects = 4;
   if (link.firstObject == nullptr) link.firstObject = &d;
   const auto commonOf = [](const Definition &each) {
     const MatmulConfig &config = each.fixed.cfg;
@@ -212,7 +211,7 @@ void checkRegistration(const abi::Site &site, const Definition &d, Link &link) {
   const MatmulConfig &config = d.fixed.cfg;
   const bool isServed =
       !config.enableMixDualMaster && (link.role == Link::Role::Client || link.role == Link::Role::Server);
-  forbid(site, {{++link.objects > kMostObjects, "more than four objects"},
+  forbid(site, {{++link.objects > Link::kMostObjects, "more than four objects"},
                 {commonOf(d) != commonOf(*link.firstObject),
                  "objects that differ in enableMixDualMaster, isA2B2Shared, isCO1Shared or IBSHARE on both matrices"},
                 {isServed && d.policy == Policy::NBuffer33, "NBuffer33MatmulPolicy in a mixed kernel"},

@@ -2,6 +2,7 @@
 #include "aicore/cube_abi.h"
 #include "buffers.h"
 #include "loads.h"
+#include "rules.h"
 
 namespace aicore::sdk::matmul {
 namespace {
@@ -165,10 +166,13 @@ public:
     if (state_.isResumed) abi::aicore_barrier(&site_, abi::Pipe::All);
     else if (!hasUnitFlag_ && !std::exchange(state_.isHandedOver, true)) state_.result.handOver(site_);
     const Tile tile = job_.tile(index);
-    const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
+    const auto [top, left, m, n] = partOf(tile, output.half);
+    const int64_t rowsInL0C = a_.paddedSide(job_.a.sideOf(tile.row)), column = tile.column * job_.b.base + left;
+    const abi::Tensor sums = atElement(state_.result.tensor, left * rowsInL0C + top * kFractalRows);
     const bool isToUb = isInUb(output.data), splitsRows = isToUb && job_.policy == Policy::SplitM,
                splitsColumns = isToUb && job_.policy == Policy::SplitN;
     Stored dst = output.place(job_, index);
+    if (output.half) dst.pitch = output.pitchOf(m, n);
     if (splitsRows) dst.data = output.at(tile.row * job_.a.base / 2, tile.column * job_.b.base);
     const abi::QuantMode mode = modeOf(job_, output);
     // The newer form counts the stride of NZ in elements, and the older in blocks.
@@ -177,7 +181,7 @@ public:
                                                   : isToUb ? output.rowUnit
                                                            : 1),
                               .mSize = alignUp(m, splitsRows ? 2 : 1),
-                              .srcStride = a_.paddedSide(m),
+                              .srcStride = rowsInL0C,
                               .dstStride = dst.isNz ? nzStride : dst.pitch,
                               .reluEn = output.relu,
                               .quantPre = mode,
@@ -188,9 +192,8 @@ public:
                                              : splitsColumns ? 2
                                                              : 0,
                               .subBlockId = isToUb && !job_.isSplit() ? output.subBlock : 0};
-    Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, tile.column, n) : Held{};
-    Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, tile.column * job_.b.base), n)
-                                       : Held{};
+    Held scales = isSet(output.scales) && mode >= abi::DEQF16 ? loadScales(output.scales, column, n) : Held{};
+    Held bias = isSet(state_.lateBias) ? loadForDrain(bias1_, atElement(state_.lateBias, column), n) : Held{};
     const abi::Nz2NdBatch batch;
     const abi::FixpipeCall call{&params,
                                 output.isColumnMajor || isToUb ? abi::FixpipeForm::Arch3510 : abi::FixpipeForm::V220,
@@ -206,8 +209,8 @@ public:
     if (!hasFixpipe_) order(site_, abi::Pipe::V, drainPipe_);
     if (output.atomic != 0)
       abi::aicore_atomic_mode(&site_, static_cast<abi::AtomicChange>(output.atomic - 1), dst.data.type);
-    if (output.copy != nullptr) callBack(output, dst, m, n, scales.tensor);
-    else abi::aicore_fixpipe(&site_, &dst.data, &state_.result.tensor, &call);
+    if (output.copy != nullptr) callBack(output, dst, {sums, true, rowsInL0C, kFractalRows}, m, n, scales.tensor);
+    else abi::aicore_fixpipe(&site_, &dst.data, &sums, &call);
     if (output.atomic != 0) abi::aicore_atomic_mode(&site_, abi::AtomicChange::Off, abi::Type::Other);
     if (!hasFixpipe_) order(site_, drainPipe_, abi::Pipe::V);
     if (scales.queue != 0 || bias.queue != 0) order(site_, drainPipe_, abi::Pipe::MTE1);
@@ -228,6 +231,15 @@ private:
   abi::Tensor sums_;
   bool hasUnitFlag_ = false;
 
+  /// The first row and column within the tile, and the numbers of both.
+  std::array<int64_t, 4> partOf(Tile tile, std::optional<int64_t> half) const {
+    const int64_t m = job_.a.sideOf(tile.row), n = job_.b.sideOf(tile.column);
+    if (!half) return {0, 0, m, n};
+    const int64_t length = (job_.goesAlongN ? job_.a : job_.b).base / 2, start = *half * length;
+    if (job_.goesAlongN) return {start, 0, std::min(length, m - start), n};
+    return {0, start, m, std::min(length, n - start)};
+  }
+
   void requireRoom(int64_t bytes, CoreMemType memory, const char *name, const char *help) const {
     if (bytes <= room(memory)) return;
     fail(site_, abi::Fault::BufferCapacity, "the Matmul's tiling needs {} bytes of {}, but the chip has {}", help,
@@ -242,17 +254,18 @@ private:
   }
 
   /// Leaves the way out of L0C to the program. A burst is one column of fractals.
-  void callBack(const Output &output, const Stored &dst, int64_t m, int64_t n, const abi::Tensor &scales) const {
+  void callBack(const Output &output, const Stored &dst, const Stored &src, int64_t m, int64_t n,
+                const abi::Tensor &scales) const {
     const AscendC::DataCopyOutParams params{
         .cBurstNum = static_cast<uint16_t>(ceilDiv(n, kFractalRows)),
         .burstLen = static_cast<uint16_t>(bytesOf(sums_, m * kFractalRows) / kBlockBytes),
-        .srcStride = static_cast<uint16_t>((a_.paddedSide(m) - m) / kFractalRows),
+        .srcStride = static_cast<uint16_t>((src.pitch - m) / kFractalRows),
         .dstStride =
             static_cast<uint32_t>(dst.isNz ? bytesOf(dst.data, (dst.pitch - m) * dst.width) / kBlockBytes : dst.pitch),
         .oriNSize = static_cast<uint16_t>(n),
         .quantScalar = output.scale.value_or(0),
         .cbufWorkspaceAddr = static_cast<uint64_t>(scales.offset)};
-    output.copy(addressInGm(dst.data), asBytes(state_.result.tensor), &params, job_.userInfo, job_.userData.argument());
+    output.copy(addressInGm(dst.data), asBytes(src.data), &params, job_.userInfo, job_.userData.argument());
   }
 
   void chooseHf32(bool isOn) const {
@@ -299,7 +312,7 @@ private:
   }
 
   Held loadScales(const abi::Tensor &scales, int64_t column, int64_t n) {
-    Held held = loadForDrain(scales1_, viewAs<uint32_t>(atElement(scales, column * job_.b.base)), 2 * n);
+    Held held = loadForDrain(scales1_, viewAs<uint32_t>(atElement(scales, column)), 2 * n);
     held.tensor = viewAs<uint64_t>(held.tensor);
     return held;
   }
@@ -398,6 +411,10 @@ void execute(const Request &request) {
   State *found = stateOf(job.site);
   if (found == nullptr) return;
   State &state = *found;
+  const bool needsOwnTile =
+      request.action == Action::Drain || (request.accumulates && !request.resumes && !isSet(request.output.data));
+  forbid(job.site, {{needsOwnTile && state.result.queue != 0 && state.owner != job.owner,
+                     "another Matmul object that has not called End"}});
   if (request.action != Action::Drain && (state.owner != job.owner || state.version != job.version)) {
     state.ofA.release(job.site);
     state.ofB.release(job.site);

@@ -159,6 +159,8 @@ struct Output : Stored {
   AscendC::MatmulCopyOut copy = nullptr;
   /// The vector core whose UB the cube core writes.
   uint8_t subBlock = 0;
+  /// Which of the two tiles of an outer product is written, by itself. Otherwise the pair is one tile.
+  std::optional<int64_t> half{};
 
   /// Of a matrix of this size that lies by itself.
   int64_t pitchOf(int64_t rows, int64_t columns) const {

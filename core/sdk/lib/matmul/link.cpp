@@ -88,8 +88,10 @@ Link::Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at) : site_
 
 // Staged operands that a request may still need are left to the end of the run.
 Link::~Link() {
-  for (const std::span<uint8_t> memory : staging_) {
-    if (!memory.empty() && received_ == promised_) abi::aicore_service_memory(&site_, memory.data(), 0);
+  for (const Slot &slot : slots) {
+    for (const std::span<uint8_t> memory : slot.staging) {
+      if (!memory.empty() && received_ == promised_) abi::aicore_service_memory(&site_, memory.data(), 0);
+    }
   }
   if (owedWaits > 0) {
     abi::failWith(&lastAwaited, abi::Fault::ParameterRange, "{} promises a wait that never comes", {lastAwaited.api},
@@ -121,9 +123,10 @@ uint8_t *Link::waitFor(const abi::Site &site, uint64_t ticket) {
   return staged;
 }
 
-abi::Tensor Link::stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements) {
+abi::Tensor Link::stage(const abi::Site &site, Slot &slot, Staging purpose, const abi::Tensor &typed,
+                        int64_t elements) {
   waitFor(site, promised_);
-  std::span<uint8_t> &memory = staging_[purpose];
+  std::span<uint8_t> &memory = slot.staging[purpose];
   if (const int64_t bytes = alignUp(elements * typed.elementBytes, kBlockBytes); std::ssize(memory) < bytes)
     memory = {abi::aicore_service_memory(&site, memory.data(), bytes), static_cast<size_t>(bytes)};
   return stagedAt(memory.data(), typed);

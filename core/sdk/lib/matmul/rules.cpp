@@ -49,6 +49,13 @@ void checkRoomForTile(const Definition &d, const Job &job, const abi::Tensor &c)
          Outcome::Warning);
 }
 
+// The table of combinations and the page of IterateBatch have it.
+void checkResultType(const abi::Site &site, const Definition &d) {
+  requireOfChip(site,
+                {{d.c.type == Type::BFloat16 && !abi::aicore_chip_has(abi::Feature::BFloat16Library), "bfloat16_t"}},
+                Outcome::Warning);
+}
+
 void checkPitches(const Definition &d, const Job &job) {
   constexpr int64_t kLongestPitch = 65535;
   const auto isLong = [](const Factor &each) { return !each.isNz && !each.constant && each.pitch > kLongestPitch; };
@@ -262,9 +269,7 @@ void checkTileDestination(const Job &job, const Definition &d, const Client::Des
          Outcome::Stop);
   checkRoomForTile(d, job, first.data);
   if (second != nullptr) checkRoomForTile(d, job, last);
-  // Otherwise the pair as one matrix is the same as one tile after the other.
-  refuse(site, {{isOuterProduct(d) && first.isSequential && job.goesAlongN == (d.c.format == CubeFormat::NZ),
-                 "a sequential write of the two tiles of an outer product"}});
+  checkResultType(site, d);
 }
 
 void checkIterate(const abi::Site &site, const Definition &d, const Job &job, Iteration iteration) {
@@ -296,6 +301,7 @@ void checkIterateAll(const abi::Site &site, const Definition &d, const Client::D
                        {isLocal && lacksFixpipe(), "IterateAll into a LocalTensor"},
                        {isLocal && d.sharesBoth() && !hasNewerCube(),
                         "IBSHARE on both matrices, except for IterateAll into GM"}});
+  checkResultType(site, d);
   forbid(site, {{d.fixed.cfg.isPartialOutput, "isPartialOutput"}}, Outcome::Stop);
   forbid(site, {{isInUb(c.data) && c.data.position != VECIN, "a tensor in UB whose position is not VECIN"}},
          Outcome::Warning);

@@ -19,7 +19,7 @@ namespace {
 } // namespace
 
 void Client::attach(const abi::Site &site, Link &link) {
-  link_ = &link, subBlock_.reset();
+  link_ = &link, slot_ = &link.slots[link.objects % Link::kMostObjects], hasFirstTerm_ = false, subBlock_.reset();
   checkRegistration(site, *definition_, link);
   if (!definition_->fixed.cfg.enableMixDualMaster || !isOneOf(link.role, {Link::Role::Server, Link::Role::Client}))
     return;

@@ -78,13 +78,13 @@ void copyFromUb(const abi::Site &site, const Stored &dst, const Stored &src, int
 }
 
 void Client::stageOperands(Job &job) {
-  const auto stage = [&](Stored &matrix, Link::Staging purpose, int64_t rows, int64_t columns) {
+  const auto move = [&](Stored &matrix, Link::Staging purpose, int64_t rows, int64_t columns) {
     if (!isSet(matrix.data) || matrix.data.position == GM) return;
     if (!canStage() && isInUb(matrix.data))
       abi::aicore_unsupported(&job.site, "a Matmul operand in UB, in a cube-only kernel,");
     if (!isClient() && !isInUb(matrix.data)) return;
     const Stored source = matrix;
-    matrix.data = link_->stage(job.site, purpose, source.data, matrix.elements(rows, columns));
+    matrix.data = stage(job.site, purpose, source.data, matrix.elements(rows, columns));
     if (isInUb(source.data)) copyFromUb(job.site, matrix, source, rows, columns);
     else copyFromTscm(job.site, matrix.data, source.data, matrix.reach(rows, columns));
   };
@@ -93,27 +93,27 @@ void Client::stageOperands(Job &job) {
     // Only a load from GM can lay floats out for the transposing load.
     if (each.needsPanels(hasNewerCube()) && isInL1(each.data.position) && link_ != nullptr && !isClient()) {
       const abi::Tensor source =
-          std::exchange(each.data, link_->stage(job.site, forMatrix, each.data, each.elements(rows, columns)));
+          std::exchange(each.data, stage(job.site, forMatrix, each.data, each.elements(rows, columns)));
       abi::aicore_barrier(&job.site, Pipe::All);
       copyFromTscm(job.site, each.data, source, each.reach(rows, columns));
       abi::aicore_barrier(&job.site, Pipe::All);
     }
-    stage(each, forMatrix, rows, columns);
+    move(each, forMatrix, rows, columns);
     const Extent pairs =
         Extent::of(each.scalesHaveKInRows && !each.scales.isNz, each.side, ceilDiv(job.k, kElementsPerScalePair));
-    stage(each.scales, forScales, pairs.rows, pairs.columns);
+    move(each.scales, forScales, pairs.rows, pairs.columns);
   };
   stageFactor(job.a, Link::kForA, Link::kForScalesOfA);
   stageFactor(job.b, Link::kForB, Link::kForScalesOfB);
   if (isAntiQuantised(*definition_)) stageAntiQuantised(job);
   Stored row{job.bias, false, job.b.side, 1};
-  stage(row, Link::kForBias, 1, job.b.side);
+  move(row, Link::kForBias, 1, job.b.side);
   job.bias = row.data;
 }
 
 abi::Tensor Client::stageColumnScales(const abi::Site &site, const abi::Tensor &scales) {
   const int64_t count = scales.bytes / scales.elementBytes;
-  const abi::Tensor staged = link_->stage(site, Link::kForQuant, scales, count);
+  const abi::Tensor staged = stage(site, Link::kForQuant, scales, count);
   copyFromTscm(site, staged, scales, count);
   return staged;
 }
@@ -146,7 +146,7 @@ uint64_t Client::drainTile(const Job &job, int64_t tile, Output output, bool kee
     abi::aicore_unsupported(&job.site, "a single tile of a Matmul in TSCM, unless the kernel is cube-only,");
   output.tileStride = 0;
   Output staged = output;
-  staged.data = link_->stage(job.site, Link::kForC, output.data, job.a.base * alignUp(job.b.base, output.width));
+  staged.data = stage(job.site, Link::kForC, output.data, job.a.base * alignUp(job.b.base, output.width));
   staged.isSequential = true;
   if (output.atomic != 0) {
     const auto [row, column] = job.tile(tile);
@@ -157,11 +157,22 @@ uint64_t Client::drainTile(const Job &job, int64_t tile, Output output, bool kee
   return 0;
 }
 
+void Client::drainPair(const Job &job, int64_t pair, Output output, bool keepsResult) {
+  const auto [row, column] = job.tile(pair);
+  const matmul::Factor &doubled = job.goesAlongN ? job.a : job.b;
+  const int64_t halves = ceilDiv(doubled.sideOf(job.goesAlongN ? row : column), doubled.base / 2);
+  for (int64_t half = 0; half < halves; ++half) {
+    output.half = half;
+    waitFor(job.site, drainTile(job, pair, output, keepsResult || half + 1 < halves));
+    output.data = atElement(output.data, job.a.base * job.b.base / 2);
+  }
+}
+
 uint64_t Client::multiplyThroughGm(const Job &job, const Output &output) {
   const int64_t rows = job.a.side, columns = job.b.side;
   Output staged = output;
   staged.isSequential = false;
-  staged.data = link_->stage(job.site, Link::kForC, output.data, output.elements(rows, columns));
+  staged.data = stage(job.site, Link::kForC, output.data, output.elements(rows, columns));
   if (output.atomic != 0 && isInUb(output.data)) copyFromUb(job.site, staged, output, rows, columns);
   else if (output.atomic != 0) copyFromTscm(job.site, staged.data, output.data, output.elements(rows, columns));
   link_->waitFor(job.site, submit({Action::All, job, staged}, 1));
@@ -173,10 +184,10 @@ uint64_t Client::multiplyThroughGm(const Job &job, const Output &output) {
 void Client::leadProduct(const Job &job, const Output &output) {
   Output reached = output;
   uint8_t *staged = nullptr;
-  if (!drainsTo(output.data)) {
+  if (!drainsTo(output.data) || (output.atomic != 0 && isInUb(output.data))) {
     const int64_t bytes = alignUp(bytesOf(output.data, output.elements(job.a.side, job.b.side)), kBlockBytes);
     staged = abi::aicore_service_memory(&job.site, nullptr, bytes);
-    reached.data = stagedAt(staged, output.data), reached.isSequential = false;
+    reached.data = stagedAt(staged, output.data), reached.isSequential = false, reached.atomic = 0;
   }
   multiplyAll(job, reached);
   link_->announce(job.site, staged);
@@ -184,11 +195,18 @@ void Client::leadProduct(const Job &job, const Output &output) {
 
 void Client::followProduct(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited) {
   uint64_t ticket = 0;
-  if (drainsTo(c.data)) {
+  if (drainsTo(c.data) && (c.atomic == 0 || !isInUb(c.data))) {
     ticket = link_->expect();
   } else if (uint8_t *staged = link_->waitFor(site, link_->expect())) {
     const Job job = describe(site);
     const Stored inUb = wholeOutput(job, c), inGm{stagedAt(staged, c.data), inUb.isNz, inUb.pitch, inUb.width};
+    if (c.atomic != 0) {
+      // Only a write to GM is atomic, and each of the operations may swap its operands.
+      abi::aicore_atomic_mode(&site, static_cast<abi::AtomicChange>(c.atomic - 1), c.data.type);
+      copyFromUb(site, inGm, inUb, job.a.side, job.b.side);
+      abi::aicore_atomic_mode(&site, abi::AtomicChange::Off, abi::Type::Other);
+      order(site, Pipe::MTE3, Pipe::MTE2);
+    }
     copyToUb(site, inUb, inGm, job.a.side, job.b.side, true);
     abi::aicore_service_memory(&site, staged, 0);
   }

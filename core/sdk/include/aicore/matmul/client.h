@@ -118,6 +118,13 @@ public:
     kForC,
     kStagings
   };
+  /// What is kept for one object.
+  struct Slot {
+    std::span<uint8_t> staging[kStagings];
+    /// The last asynchronous Iterate, with its operands as they were then.
+    std::unique_ptr<Job> ahead;
+  };
+  static constexpr int32_t kMostObjects = 4;
 
   Link(bool isCubeOnly, AnyPointer<const void> workspace, Caller at = {});
   Link(const Link &) = delete;
@@ -134,8 +141,8 @@ public:
   uint64_t send(Request &request, int64_t replies);
   /// Returns what `announce` has told of that product, if it is the one that ends the wait.
   uint8_t *waitFor(const abi::Site &site, uint64_t ticket);
-  /// GM that no request is using any more.
-  abi::Tensor stage(const abi::Site &site, Staging purpose, const abi::Tensor &typed, int64_t elements);
+  /// GM that no request is using any more. It keeps its data until that object asks again.
+  abi::Tensor stage(const abi::Site &site, Slot &slot, Staging purpose, const abi::Tensor &typed, int64_t elements);
 
   /// With two masters no request is sent, but the cube core still reports each product, with where it has staged it.
   void announce(const abi::Site &site, uint8_t *staged) const;
@@ -151,15 +158,13 @@ public:
   /// The asynchronous calls that have promised a wait and not had it, and the last that promised one.
   int32_t owedWaits = 0;
   abi::Site lastAwaited{};
-  /// The last asynchronous Iterate of a single tile, which enPartialSum may yet add to.
-  std::unique_ptr<Job> firstTerm;
+  Slot slots[kMostObjects];
 
 private:
   abi::Site site_;
   std::optional<const uint8_t *> clientWorkspace_;
   int32_t tilings_ = 0;
   uint64_t promised_ = 0, received_ = 0;
-  std::span<uint8_t> staging_[kStagings];
 
   bool begin();
   void serve();
@@ -245,6 +250,7 @@ public:
   static void checkPadding(const abi::Site &site, bool doPad, bool hasSizes);
   abi::Tensor getCachedTile(const abi::Site &site, bool isSync, uint8_t atomic);
   void waitForTile(const abi::Site &site);
+  MatrixOffset placeOfTile(const abi::Site &site);
   void iterateAll(const abi::Site &site, const Destination &c, bool isSync, bool isAwaited, bool isFake);
   void iterateBatch(const abi::Site &site, const Destination &c, const Batch &batch, bool isSync, bool isAwaited);
   /// With the counts of SetBatchNum.
@@ -263,8 +269,11 @@ private:
 
   const Definition *definition_;
   Link *link_ = nullptr;
+  Link::Slot *slot_ = nullptr;
   bool hasTiling_ = false, isTilingGiven_ = false, hasChosenBias_ = false, hasResult_ = false, roundsToHf32_ = false,
        tiesGoAway_ = false, hasSyncBatch_ = false;
+  /// Whether enPartialSum may yet add to the one tile of the last asynchronous Iterate.
+  bool hasFirstTerm_ = false;
   /// What has been set since the last product.
   bool hasNewMatrix_ = false, hasNewShareOrBias_ = false;
   Factor a_, b_;
@@ -315,9 +324,10 @@ private:
   void finish(const abi::Site &site, uint64_t ticket, bool isSync, Awaited awaited);
   bool multiplyNext(const Job &job, bool isSync, bool accumulates, const abi::Tensor *into);
   void iterateAhead(Job job);
+  /// Null if the operands or the shape have been set since the last asynchronous Iterate.
+  const Job *jobAhead() const;
   /// Puts the product of an asynchronous Iterate in L0C, for enPartialSum to add to.
   void restoreFirstTerm(const abi::Site &site);
-  void forgetFirstTerm();
   /// The workspace, as it holds the tiles of an asynchronous Iterate.
   Output cacheFor(const Job &job) const;
   abi::Tensor takeCachedTile(const Job &job);
@@ -329,11 +339,16 @@ private:
   uint64_t sumProducts(std::span<const Job> terms, const Output &output, bool accumulates);
 
   // The cube core reaches neither UB nor a vector core's TSCM, so what is there goes through GM.
+  abi::Tensor stage(const abi::Site &site, Link::Staging purpose, const abi::Tensor &typed, int64_t elements) {
+    return link_->stage(site, *slot_, purpose, typed, elements);
+  }
   void stageOperands(Job &job);
   void stageAntiQuantised(Job &job);
   abi::Tensor stageColumnScales(const abi::Site &site, const abi::Tensor &scales);
   /// Returns the ticket to wait for, or 0.
   uint64_t drainTile(const Job &job, int64_t tile, Output output, bool keepsResult);
+  /// Writes the two tiles of an outer product one after the other.
+  void drainPair(const Job &job, int64_t pair, Output output, bool keepsResult);
   uint64_t multiplyThroughGm(const Job &job, const Output &output);
   void fetchTile(const Job &job, int64_t tile, const abi::Tensor &from, const Output &target, bool isSync) const;
 };

@@ -188,12 +188,17 @@ struct MatmulApiStaticTiling {
   } aicoreChosen{};
 };
 
+struct MatrixOffset {
+  int32_t offset, row, col, height, width;
+};
+
 namespace AscendC {
 
 using ::BatchMode, ::BatchOutMode, ::IterateMode, ::IterateOrder, ::LayoutMode, ::MatmulApiStaticTiling, ::MatmulConfig,
     ::MatmulConfigMode, ::MatmulBatchParams, ::MatmulFuncParams, ::MatmulQuantParams, ::MatmulShapeParams;
 using ::CFG_IBSHARE_NORM, ::CFG_MDL, ::CFG_NORM, ::MM_CFG_BB;
 using ::GetBasicConfig, ::GetIBShareNormConfig, ::GetMDLConfig, ::GetMMConfig, ::GetNormalConfig, ::GetSpecialMDLConfig;
+using ::MatrixOffset;
 
 template <TPosition POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
           LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false, TPosition SRCPOS = TPosition::GM>

@@ -166,6 +166,7 @@ public:
     const Client::Destination destination{c.view, 0, true};
     aicoreClient.getTile(at("AsyncGetTensorC").site, false, &destination, nullptr);
   }
+  MatrixOffset GetOffsetC(sdk::Caller at = {}) { return aicoreClient.placeOfTile(at("GetOffsetC").site); }
   void WaitGetTensorC(sdk::Caller at = {}) { aicoreClient.waitForTile(at("WaitGetTensorC").site); }
 
   template <bool sync = true, template <typename> class Tensor>
@@ -250,6 +251,13 @@ using MatmulImpl = Matmul<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATM
 inline int64_t GetSubBlockIdxImpl(sdk::Caller at = {}) { return GetSubBlockIdx(at); }
 
 } // namespace AscendC
+
+/// The example of IterateNBatch stores its TPipe here. A TPipe is its core's own from its construction.
+inline constexpr struct AicoreOwnPipe {
+  const AicoreOwnPipe &operator=(AscendC::TPipe * /*pipe*/) const { return *this; }
+  operator AscendC::TPipe *() const { return GetTPipePtr(); }
+  AscendC::TPipe *operator->() const { return GetTPipePtr(); }
+} g_cubeTPipePtr{};
 
 /// The library's first namespace.
 namespace matmul {
