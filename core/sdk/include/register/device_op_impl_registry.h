@@ -16,6 +16,11 @@ public:
     if (!implementation_.tiling.function) implementation_.tiling = {std::move(func), at};
     return *this;
   }
+  /// A lambda that captures nothing is kept as a pointer, which is what OpTilingRegistry gives out.
+  template <std::convertible_to<gert::OpImplRegisterV2::TilingKernelFunc> Function>
+  DeviceOpImplRegister &Tiling(Function func, aicore::sdk::Caller at = {}) {
+    return Tiling(SinkTilingFunc(gert::OpImplRegisterV2::TilingKernelFunc{func}), at);
+  }
 
 private:
   aicore::sdk::op::Implementation &implementation_;
