@@ -145,3 +145,49 @@ TEST_CASE("the helpers of the norms give the same with a platform") {
     CHECK(tiling.rLength == 640);
   }));
 }
+
+TEST_CASE("a function whose page asks for no space works without a TPipe") {
+  checkClean(runHost(
+      [] {
+        launch([] {
+          const LocalTensor<half> x(TPosition::VECCALC, 0, 512), y(TPosition::VECCALC, 1024, 512),
+              z(TPosition::VECCALC, 2048, 512);
+          const LocalTensor<bool> flags(TPosition::VECCALC, 3072, 512);
+          Arange<half>(x, -256, 1, 512);
+          IsFinite(y, x, 512);
+          checkHolds(y, Numbers(512, 1));
+          LogicalAnd(flags, x, y, 512);
+          Where(z, x, half(7), flags, 512);
+          checkHolds(z, tabulated(512, [](int64_t i) { return i == 256 ? 7 : i - 256; }));
+          Clamp(z, x, half(0), y, 512);
+          checkHolds(z, tabulated(512, [](int64_t i) { return i > 256 ? 1 : 0; }));
+          BitwiseXor(z.ReinterpretCast<int16_t>(), x.ReinterpretCast<int16_t>(), x.ReinterpretCast<int16_t>(), 512);
+          checkHolds(z, Numbers(512, 0));
+          const uint32_t from[]{3, 1, 5}, to[]{3, 7, 5};
+          BroadcastTiling tiling;
+          GetBroadcastTilingInfo<half>(3, to, from, false, tiling);
+          Broadcast(z, x, to, from, &tiling);
+          checkHolds(z, tabulated(105, [](int64_t i) { return i / 35 * 5 + i % 5 - 256; }));
+        });
+      },
+      "950"));
+}
+
+TEST_CASE("the destination of Trunc may overlap any part of its source") {
+  onBothChips([](Bench &bench) {
+    const auto check = [&]<typename T>(T, int64_t from, int64_t to) {
+      const auto data = bench.holding<T>(tabulated(1024, [](int64_t i) { return static_cast<double>(i) + 0.5; }));
+      Trunc(data[to], data[from], bench.buffer(1024), 999);
+      checkHolds(data[to], tabulated(999, [&](int64_t i) { return from + i; }));
+    };
+    check(0.0F, 0, 8), check(0.0F, 24, 0), check(half(), 0, 16), check(half(), 16, 0);
+  });
+}
+
+TEST_CASE("CumSum along the last axis needs no more than a row for its last column") {
+  onBothChips([](Bench &bench) {
+    const auto dst = bench.empty<float>(160), last = bench.empty<float>(8);
+    CumSum(dst, last, bench.holding<float>(Numbers(160, 1)), {20, 8});
+    checkHolds(last, Numbers(8, 8));
+  });
+}

@@ -308,12 +308,22 @@ TEST_CASE("GroupNorm takes channels that are not whole blocks to lie without pad
     checkRaises(runOn(chip, [](Bench &bench) { checkGrouped<half, 26>(bench, false); }), Code::Misaligned,
                 "without padding");
   }
-  checkRaises(runOn("910b",
-                    [](Bench &bench) {
-                      const auto padded = [&] { return bench.empty<float>(16); };
-                      GroupNorm(padded(), padded(), padded(), padded(), padded(), padded(), 0.125F, {1, 2, 3, 1});
-                    }),
-              Code::Unsupported, "channels that are padded");
+}
+
+TEST_CASE("GroupNorm takes a source of exactly the padded size to be padded") {
+  const auto report = runOn("910b", [](Bench &bench) {
+    constexpr double u = kUnset;
+    const auto src = bench.holding<float>(
+                   {1, 3, u, u, u, u, u, u, 3, 1, u, u, u, u, u, u, 0, 8, u, u, u, u, u, u, 8, 0, u, u, u, u, u, u}),
+               dst = bench.empty<float>(32), mean = bench.empty<float>(2), variance = bench.empty<float>(2);
+    GroupNorm(dst, mean, variance, src, bench.holding<float>({1, 2}), bench.holding<float>({0, 10}), 0, {2, 2, 2, 1});
+    checkHolds(mean, {2, 4}), checkHolds(variance, {1, 16});
+    checkHolds(
+        dst,
+        tabulated(32, [](int64_t i) { return i % 8 > 1 ? u : std::array{-1., 1., 12., 8.}[i / 8 % 2 * 2 + i % 8]; }),
+        2);
+  });
+  checkRaises(report, Code::Misaligned, "taken to be padded");
 }
 
 TEST_CASE("Welford's steps give the moments of all that they have seen") {

@@ -11,11 +11,12 @@ using Place = std::function<int64_t(int64_t b, int64_t n, int64_t s, int64_t d)>
 
 int64_t padded(int64_t columns) { return (columns + 15) / 16 * 16; }
 int64_t inNz(int64_t matrix, int64_t rows, int64_t columns, int64_t row, int64_t column) {
-  return matrix * rows * padded(columns) + column / 16 * 16 * rows + row * 16 + column % 16;
+  return (matrix * padded(columns) + column / 16 * 16) * padded(rows) + row * 16 + column % 16;
 }
 
 template <typename T>
-void check(const char *chip, uint32_t kind, Extents extents, size_t rank, const Place &from, const Place &to) {
+void check(const char *chip, uint32_t kind, Extents extents, size_t rank, const Place &from, const Place &to,
+           bool isInPlace = false) {
   INFO("kind ", kind);
   checkClean(runOn(chip, [&](Bench &bench) {
     Numbers x, expected;
@@ -32,8 +33,11 @@ void check(const char *chip, uint32_t kind, Extents extents, size_t rank, const 
     ConfusionTransposeTiling tiling;
     GetTransposeMaxMinTmpSize(shape, sizeof(T), kind, most, least);
     GetTransposeTilingInfo(shape, least, sizeof(T), kind, tiling);
-    const auto dst = bench.empty<T>(std::ssize(expected));
-    Transpose(dst, bench.holding<T>(x), bench.buffer(least), static_cast<TransposeType>(kind), tiling);
+    // The last fractal's rows of padding.
+    const size_t padding = extents[2] % 16 != 0 && kind < 7 ? 256 : 0;
+    x.resize(std::max(x.size(), isInPlace ? expected.size() : 0) + padding, kUnset);
+    const auto src = bench.holding<T>(x), dst = isInPlace ? src : bench.empty<T>(std::ssize(expected) + padding);
+    Transpose(dst, src, bench.buffer(least), static_cast<TransposeType>(kind), tiling);
     checkHolds(dst, expected);
   }));
 }
@@ -49,18 +53,26 @@ TEST_CASE("Transpose swaps, splits and joins heads") {
   const auto joined = AT(inNz(b, rows, heads * columns, s, n * columns + d));
   check<half>("910b", 2, {1, heads, rows, columns}, 4, ofHeads, AT(inNz(b * rows + s, heads, columns, n, d)));
   heads = 3, rows = 32;
-  check<half>("950", 2, {2, heads, rows, columns}, 4, ofHeads, AT(inNz(b * rows + s, heads, columns, n, d)));
+  const auto swapped = AT(((b * rows + s) * padded(columns) + d / 16 * 16) * heads + n * 16 + d % 16);
+  check<half>("950", 2, {2, heads, rows, columns}, 4, ofHeads, swapped);
   check<half>("310p", 1, {2, heads, rows, columns}, 4, ofHeads, AT(((b * rows + s) * heads + n) * columns + d));
   columns = 20;
-  const Extents shape{2, heads, rows, columns};
-  check<float>("910b", 3, shape, 4, joined, ofHeads);
-  check<int16_t>("950", 4, shape, 4, joined, AT(((b * heads + n) * rows + s) * padded(columns) + d));
-  check<half>("910b", 5, shape, 4, ofHeads, AT((b * rows + s) * padded(heads * columns) + n * columns + d));
-  check<uint32_t>("950", 6, shape, 4, ofHeads, joined);
+  for (const auto &[count, isInPlace] : {std::pair{32, false}, {32, true}, {21, false}, {21, true}}) {
+    rows = count;
+    const Extents shape{2, heads, rows, columns};
+    check<half>("910b", 1, shape, 4, ofHeads, AT(((b * rows + s) * heads + n) * columns + d), isInPlace);
+    check<float>("950", 2, shape, 4, ofHeads, swapped, isInPlace);
+    check<float>("910b", 3, shape, 4, joined, ofHeads, isInPlace);
+    check<int16_t>("950", 4, shape, 4, joined, AT(((b * heads + n) * rows + s) * padded(columns) + d), isInPlace);
+    check<half>("910b", 5, shape, 4, ofHeads, AT((b * rows + s) * padded(heads * columns) + n * columns + d),
+                isInPlace);
+    check<uint32_t>("950", 6, shape, 4, ofHeads, joined, isInPlace);
+  }
 }
 
 TEST_CASE("Transpose swaps the axes of two or three") {
   check<float>("910b", 7, {1, 1, 16, 48}, 2, AT(s * 48 + d), AT(d * 16 + s));
+  check<half>("310p", 7, {1, 1, 16, 48}, 2, AT(s * 48 + d), AT(d * 16 + s), true);
   const auto plain = AT((n * 5 + s) * 7 + d);
   check<uint8_t>("950", 13, {1, 3, 5, 7}, 3, plain, AT((n * 7 + d) * 5 + s));
   check<bfloat16_t>("950", 14, {1, 3, 5, 7}, 3, plain, AT((s * 3 + n) * 7 + d));

@@ -100,20 +100,21 @@ Value Expression::record(const Operation &operation, Type result, Value a, const
   return add(step);
 }
 
-bool Expression::readsDst(const Steps &steps, const View &dst, Extent extent, Scratch &scratch) const {
+std::optional<int64_t> Expression::shiftOf(const Steps &steps, const View &dst, Extent extent, Scratch &scratch) const {
   const int64_t dstBytes = dst.bytes(extent);
   scratch.avoid(dst.tensor, dstBytes);
-  bool reads = false;
+  std::optional<int64_t> shift;
   for (const Step &step : steps_) {
     if (!step.view.hasRows()) continue;
     const Tensor &src = step.view.tensor;
     const int64_t bytes = step.kind == Kind::LookUp ? bytesIn(src.type, step.tableCount) : step.view.bytes(extent);
     scratch.avoid(src, bytes);
     // In place, each part is written only after it has been read.
-    if (step.kind == Kind::Input && src.offset == dst.tensor.offset && dstBytes <= bytes) reads = true;
+    const bool isShared = mayShift_ ? overlaps(dst.tensor, dstBytes, src, bytes) : src.offset == dst.tensor.offset;
+    if (step.kind == Kind::Input && isShared && dstBytes <= bytes) shift = dst.tensor.offset - src.offset;
     else steps.requireApart(dst.tensor, dstBytes, src, bytes);
   }
-  return reads;
+  return shift;
 }
 
 int Expression::assignSlots(int64_t dstBits) {
@@ -181,8 +182,11 @@ void Expression::runPart(const Steps &steps, const View &dst, const std::vector<
 void Expression::run(const Steps &steps, Value result, const View &dst, Extent extent, Scratch &scratch) {
   if (extent.rows == 0 || extent.columns == 0) return;
   result = filled(result.to(dst.tensor.type), dst.tensor.type);
-  if (result.step + 1 != static_cast<int>(steps_.size()) || steps_.back().kind == Kind::Input) result = result | result;
-  const int slotCount = assignSlots(readsDst(steps, dst, extent, scratch) ? 0 : bitsOf(dst.tensor.type));
+  const std::optional<int64_t> shift = shiftOf(steps, dst, extent, scratch);
+  // No one instruction may have a shifted destination, so that is copied to from a temporary.
+  if (result.step + 1 != static_cast<int>(steps_.size()) || steps_.back().kind == Kind::Input || shift.value_or(0) != 0)
+    result = result | result;
+  const int slotCount = assignSlots(shift ? 0 : bitsOf(dst.tensor.type));
 
   Type widest = Type::UInt8;
   int64_t unit = 1;
@@ -204,9 +208,12 @@ void Expression::run(const Steps &steps, Value result, const View &dst, Extent e
   std::vector<View> slots(slotCount);
   for (View &slot : slots) slot = {scratch.take(widest, part.rows * part.columns), part.columns};
   for (int64_t row = 0; row < extent.rows; row += part.rows) {
-    for (int64_t column = 0; column < extent.columns; column += part.columns)
+    for (int64_t done = 0; done < extent.columns; done += part.columns) {
+      // A destination that lies later is written from its end, so that it replaces only what has been read.
+      const int64_t column = shift > 0 ? alignUp(extent.columns, part.columns) - part.columns - done : done;
       runPart(steps, dst, slots, {row, column},
               {std::min(part.rows, extent.rows - row), std::min(part.columns, extent.columns - column)});
+    }
   }
 }
 

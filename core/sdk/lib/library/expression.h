@@ -1,6 +1,7 @@
 // A formula over lanes. It is recorded once, given as few temporaries as it needs, and run on parts that fit them.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "steps.h"
@@ -41,6 +42,8 @@ public:
   /// Puts a constant into lanes.
   Value filled(Value value, Type type);
 
+  /// Lets a destination of one row start inside its source, or the source inside it.
+  void allowShift() { mayShift_ = true; }
   void run(const Steps &steps, Value result, const View &dst, Extent extent, Scratch &scratch);
 
 private:
@@ -59,9 +62,11 @@ private:
   };
 
   std::vector<Step> steps_;
+  bool mayShift_ = false;
 
   Value add(const Step &step);
-  bool readsDst(const Steps &steps, const View &dst, Extent extent, Scratch &scratch) const;
+  /// How many bytes `dst` starts after an input that it overlaps, if it does.
+  std::optional<int64_t> shiftOf(const Steps &steps, const View &dst, Extent extent, Scratch &scratch) const;
   /// Returns the number of slots. Values of `dstBits` may use the destination as one.
   int assignSlots(int64_t dstBits);
   void runPart(const Steps &steps, const View &dst, const std::vector<View> &slots, Extent start, Extent part) const;

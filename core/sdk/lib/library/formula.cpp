@@ -91,7 +91,8 @@ void compute(const Site *site, const Formula &formula, const Tensor &dst, std::i
   if (formula.readsDst) add(expression.input(View(dst)));
   Scratch scratch(site, buffer, formula.leastBufferBytes, bytesIn(src.type, elements) + kLeastBufferBytes,
                   Scratch::Reach::Operand);
-  if (!formula.hasSizeHelper) scratch.allowReserved();
+  if (!formula.asksForSpace) scratch.allowReserved();
+  if (formula.inPlace == InPlace::Allowed) expression.allowShift();
   expression.run(steps, body(values[0], values[1], values[2]), dst, {1, elements}, scratch);
   const auto isDst = [&](const Argument &each) {
     return each.tensor != nullptr && overlaps(dst, bytesIn(dst.type, elements), *each.tensor, 1);

@@ -36,8 +36,8 @@ struct Formula {
   bool takesOnlyNd = false;
   /// The body gets what the destination holds, after the arguments.
   bool readsDst = false;
-  /// Otherwise its page asks for no space at all.
-  bool hasSizeHelper = true;
+  /// Its page may ask for none, although these steps need some.
+  bool asksForSpace = true;
   /// What its size helper asks for, or 0 if a call needs all that the helper asks for.
   int64_t leastBufferBytes = kLeastBufferBytes;
 };

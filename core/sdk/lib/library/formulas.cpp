@@ -276,12 +276,16 @@ constexpr Formula inDestination(Formula::Body body) {
 }
 
 /// One bound needs no space, and two need a block at most.
-constexpr Formula bounding(abi::TypesByChip types, Formula::Body body) {
-  return {.types = types, .body = body, .keepsType = true, .leastBufferBytes = kIdleBufferBytes};
+constexpr Formula bounding(abi::TypesByChip types, Formula::Body body, bool asksForSpace = true) {
+  return {.types = types,
+          .body = body,
+          .keepsType = true,
+          .asksForSpace = asksForSpace,
+          .leastBufferBytes = kIdleBufferBytes};
 }
 
 constexpr Formula logical(Formula::Body body) {
-  return {.types = only950(kTruths), .body = body, .keepsType = true, .result = Result::Truth};
+  return {.types = only950(kTruths), .body = body, .keepsType = true, .result = Result::Truth, .asksForSpace = false};
 }
 
 } // namespace
@@ -383,13 +387,14 @@ const Formula kAxpy{
     kFma{only950(kReals), AICORE_FORMULA(x *y + z)};
 const Formula kClampMax = bounding(kOfReals, AICORE_FORMULA(atMost(x, y)));
 const Formula kClampMin = bounding(kOfReals, AICORE_FORMULA(atLeast(x, y)));
-const Formula kClamp = bounding(only950(kNumbers), AICORE_FORMULA(atMost(atLeast(x, y), z)));
+const Formula kClamp = bounding(only950(kNumbers), AICORE_FORMULA(atMost(atLeast(x, y), z)), false);
 
 const Formula kXor{.types = onBoth(kShorts),
                    .body = AICORE_FORMULA(exclusiveOr(x, y)),
                    .sizes = EqualSizes::WithoutCount,
                    .takesOnlyNd = true};
-const Formula kBitwiseXor{only950(kIntegers), AICORE_FORMULA(exclusiveOr(x, y))};
+const Formula kBitwiseXor{
+    .types = only950(kIntegers), .body = AICORE_FORMULA(exclusiveOr(x, y)), .asksForSpace = false};
 const Formula kBitwiseAnd = bitwise(AICORE_FORMULA(x & y));
 const Formula kBitwiseOr = bitwise(AICORE_FORMULA(x | y));
 const Formula kBitwiseNot = bitwise(AICORE_FORMULA(~x));
@@ -401,7 +406,7 @@ const Formula kLogicalNot = logical(AICORE_FORMULA(1 - truthOf(x)));
 const Formula kIsFinite{.types = only950(kAllReals),
                         .body = AICORE_FORMULA(flagOf(below(magnitudeBits(x), kInfinityBits)).to(Type::Float)),
                         .result = Result::SameOrTruth,
-                        .hasSizeHelper = false,
+                        .asksForSpace = false,
                         .leastBufferBytes = 0};
 const Formula kIsNan{.types = only950(kReals),
                      .body = AICORE_FORMULA(flagOf(below(kInfinityBits, magnitudeBits(x))).to(Type::Float)),

@@ -40,16 +40,24 @@ bool isTight(const Norm &call) {
   return call.channels != 0 && call.rows.columns / call.parts % perBlock(call.src->type) != 0;
 }
 
-/// The page gives the channels no padding, although the tiling has a field for it.
+/// The page gives the channels no padding, but the tiling has a field for it. So a source of exactly the padded size
+/// is taken to have it.
+int64_t channelStride(const Norm &call) {
+  const int64_t channels = call.rows.count * call.parts, length = call.rows.columns / call.parts,
+                unit = perBlock(call.src->type), size = Count().of(*call.src), padded = alignUp(length, unit);
+  return size == channels * padded && size != alignUp(channels * length, unit) ? padded : length;
+}
+
 void checkTight(const Steps &steps, const Norm &call) {
-  const int64_t groups = call.rows.count, length = call.rows.columns;
-  steps.requireRange("the number of rows", groups, 1);
-  steps.requireRange("the row length", length, 1);
-  const int64_t unit = perBlock(call.src->type), size = Count().of(*call.src);
-  if (size == groups * call.parts * alignUp(length / call.parts, unit) && size != alignUp(groups * length, unit))
-    abi::aicore_unsupported(steps.site, "GroupNorm of channels that are padded to 32 bytes");
+  steps.requireRange("the number of rows", call.rows.count, 1);
+  steps.requireRange("the row length", call.rows.columns, 1);
+  if (channelStride(call) * call.parts == call.rows.columns) {
+    return abi::failWith(steps.site, abi::Fault::Misaligned,
+                         "the channels of {} are not a multiple of 32 bytes, and are taken to lie without padding",
+                         {steps.site->api}, "", abi::Outcome::Note);
+  }
   abi::failWith(steps.site, abi::Fault::Misaligned,
-                "the channels of {} are not a multiple of 32 bytes, and are taken to lie without padding",
+                "the channels of {} are not a multiple of 32 bytes, and by the source's size are taken to be padded",
                 {steps.site->api}, "", abi::Outcome::Note);
 }
 
@@ -89,7 +97,8 @@ void checkNorm(const Steps &steps, const Norm &call) {
 
 /// A group may start anywhere, so its elements are gathered.
 void normaliseTight(const Steps &steps, const Norm &call) {
-  const int64_t groups = call.rows.count, length = call.rows.columns, all = groups * length;
+  const int64_t groups = call.rows.count, length = call.rows.columns, used = length / call.parts,
+                stride = channelStride(call), all = groups * call.parts * stride;
   Scratch scratch = scratchOf(steps.site, call);
   scratch.avoid({{call.src, all}, {call.dst, all}});
   scratch.open(leastTightGroupBytes(groups, length));
@@ -105,9 +114,10 @@ void normaliseTight(const Steps &steps, const Norm &call) {
     const Tensor &sums = ofSquares ? spreads : means;
     for (int64_t group = 0; group < groups; ++group) {
       Expression expression;
-      const Value place = expression.column() + static_cast<double>(group * length);
+      const Value index = expression.column() + static_cast<double>(group * length);
+      const Value place = stride == used ? index : quotient(index, used) * static_cast<double>(stride - used) + index;
       Value term = expression.lookUp(*call.src, all, place).to(Type::Float);
-      if (ofSquares) term = term - expression.lookUp(means, groups, quotient(place, length)), term = term * term;
+      if (ofSquares) term = term - expression.lookUp(means, groups, quotient(index, length)), term = term * term;
       run(expression, term, terms, length);
       steps.reduceRows(ReduceType::SUM, after(sums, group), terms, {1, length}, terms);
     }
@@ -117,7 +127,7 @@ void normaliseTight(const Steps &steps, const Norm &call) {
   steps.apply("Adds", {1, groups}, spreads, spreads, constant(call.epsilon));
   steps.apply("Rsqrt", {1, groups}, spreads, spreads);
   Expression expression;
-  const Value plane = quotient(expression.column(), length / call.parts), group = quotient(plane, call.parts),
+  const Value plane = quotient(expression.column(), stride), group = quotient(plane, call.parts),
               channel = plane - quotient(plane, call.channels) * static_cast<double>(call.channels);
   Value result = expression.input(View(*call.src)).to(Type::Float);
   result = result - expression.lookUp(means, groups, group);

@@ -312,7 +312,9 @@ void cumulativeSum(const Site *site, const Tensor &dst, const Tensor *totals, co
   if (totals == nullptr) return;
   steps.adviseRange("the size of lastRowTensor", Count().of(*totals), extent.columns);
   const int64_t unit = perBlock(dst.type);
-  if (alongRows) steps.takeColumn(*totals, to.from(0, extent.columns - unit), extent.rows, unit - 1);
+  // The page asks for room for one row, which may be less than the last column.
+  const int64_t kept = std::min(extent.rows, std::max(Count().of(*totals), extent.columns));
+  if (alongRows) steps.takeColumn(*totals, to.from(0, extent.columns - unit), kept, unit - 1);
   else steps.move({1, extent.columns}, {*totals, extent.columns}, to.from(extent.rows - 1));
 }
 

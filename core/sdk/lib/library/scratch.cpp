@@ -23,12 +23,7 @@ int64_t Scratch::open(int64_t needed) {
 }
 
 int64_t Scratch::claim(int64_t needed) {
-  if (!isOpen_ && buffer_ != nullptr) rest_ = as(*buffer_, Type::UInt8);
-  if (!isOpen_ && buffer_ == nullptr) {
-    rest_.position = abi::Position::VECCALC;
-    abi::aicore_spare_memory(site_, &rest_);
-    if (mayUseReserved_) rest_.bytes = std::max(rest_.bytes, kLeastBufferBytes);
-  }
+  if (!isOpen_) rest_ = buffer_ != nullptr ? as(*buffer_, Type::UInt8) : spareMemory();
   isOpen_ = true;
   const int64_t had = rest_.bytes;
   if (had < needed && buffer_ != nullptr) {
@@ -47,6 +42,15 @@ int64_t Scratch::claim(int64_t needed) {
   if (buffer_ == nullptr) return clear;
   // Programs cut a buffer from a larger tensor, whose rest holds other data, so its size is not all ours.
   return std::clamp(std::min(std::max(largestOperand(), kLeastBufferBytes), mostBytes_ - taken_), needed, clear);
+}
+
+Tensor Scratch::spareMemory() const {
+  Tensor spare;
+  spare.position = abi::Position::VECCALC;
+  if (mayUseReserved_ && abi::aicore_buffered_bytes(site_) == 0) spare.offset = abi::aicore_unbuffered_bytes(site_);
+  else abi::aicore_spare_memory(site_, &spare);
+  if (mayUseReserved_) spare.bytes = std::max(spare.bytes, kLeastBufferBytes);
+  return spare;
 }
 
 Tensor Scratch::take(Type type, int64_t count) {

@@ -137,7 +137,7 @@ Extent joined(const Choice &call, int64_t lanesPerElement) {
   return call.maskColumns * lanesPerElement == columns ? Extent{1, rows * columns} : call.extent;
 }
 
-void selectByElements(const Steps &steps, const Choice &call, View whereSet, View whereZero) {
+void selectByElements(const Steps &steps, const Choice &call, View whereSet, View whereZero, bool asksForSpace = true) {
   const Extent extent = joined(call, 1);
   const View dst(call.dst, extent.columns);
   const int64_t maskBits = bitsOf(call.mask.type);
@@ -152,6 +152,7 @@ void selectByElements(const Steps &steps, const Choice &call, View whereSet, Vie
     whereSet = dst;
   }
   Scratch scratch(steps.site, call.buffer, kLeastChoiceBytes, std::max(dst.bytes(extent), kLeastBufferBytes));
+  if (!asksForSpace) scratch.allowReserved();
   for (const View &operand : {dst, mask, whereSet, whereZero}) scratch.avoid(operand.tensor, operand.bytes(extent));
   // Compare takes whole repeats. This many lanes are also whole blocks of any operand.
   const Type real = maskBits == 32 ? Type::Float : Type::Half;
@@ -246,6 +247,8 @@ void broadcast(const Site *site, const Tensor &dst, const Tensor &src, const Ten
   const int64_t dstBytes = plan.dstCount * dst.elementBytes, srcBytes = plan.srcCount * dst.elementBytes;
   steps.requireApart(dst, dstBytes, src, srcBytes);
   Scratch scratch(site, buffer, plan.leastBytes, std::max(dstBytes, kLeastBufferBytes));
+  // The form with a tiling has no buffer.
+  if (axis < 0 && Steps::hasVectorFunctions()) scratch.allowReserved();
   scratch.avoid(dst, dstBytes);
   scratch.avoid(src, srcBytes);
   if (plan.way == Repetition::Way::Across) return repeatAcross(steps, to, from, plan, scratch);
@@ -328,7 +331,7 @@ void choose(const Site *site, const Choice &call, const Argument &whereSet, cons
   }
   const Tensor dst = as(call.dst, call.dst.type == Type::Bool ? Type::UInt8 : call.dst.type);
   selectByElements(steps, {dst, call.mask, call.buffer, call.extent, call.maskColumns}, viewOf(whereSet, dst, columns),
-                   viewOf(whereZero, dst, columns));
+                   viewOf(whereZero, dst, columns), !isWhere);
 }
 
 void dropOut(const Site *site, const Choice &call, const Tensor &src, float keptShare, int64_t mode) {

@@ -185,7 +185,8 @@ public:
   /// Names an operand that the space must not reach.
   void avoid(const Tensor &operand, int64_t bytes);
   void avoid(std::initializer_list<Elements> operands);
-  /// For a call that needs no space on the chip. If UB is full, it works in the part that the framework reserves.
+  /// For a call whose page asks for no space. If UB is full, or the program lays it out without a TPipe, the call works
+  /// in the part that the framework reserves.
   void allowReserved() { mayUseReserved_ = true; }
   /// Returns how many bytes the call may take, which is `needed` or more. The first call also advises.
   int64_t open(int64_t needed);
@@ -200,6 +201,7 @@ private:
   };
 
   int64_t claim(int64_t needed);
+  Tensor spareMemory() const;
   void adviseOfSpareMemory() const;
   int64_t largestOperand() const;
   void reportOverlap(abi::Outcome outcome) const;

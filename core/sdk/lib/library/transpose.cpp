@@ -1,6 +1,8 @@
 // The Transpose that takes a tiling. It works out each element's place in the source.
 #include "transpose.h"
 
+#include <cmath>
+
 #include "expression.h"
 
 namespace aicore::sdk::library {
@@ -23,53 +25,68 @@ enum class Kind : uint8_t {
   Pairs
 };
 
+// Places are worked out in lanes, as Values, or one at a time, as doubles.
+using library::min;
+using library::quotient;
+using std::min;
+double quotient(double a, int64_t divisor) { return std::floor(a / static_cast<double>(divisor)); }
+
 /// Takes the places of the destination apart, from the innermost axis outwards.
-struct Places {
-  Value rest;
+template <typename Number> struct Places {
+  Number rest;
   int64_t count = 1;
 
-  Value next(int64_t extent) {
-    const Value all = rest;
+  Number next(int64_t extent) {
+    const Number all = rest;
     rest = quotient(all, extent), count *= extent;
     return all - rest * static_cast<double>(extent);
   }
-  /// The row and the column in a matrix. Padding stands for the last column.
-  std::pair<Value, Value> nextMatrix(Extent extent, bool isNz) {
-    Value column = next(isNz ? kSide : alignUp(extent.columns, kSide));
-    const Value row = next(extent.rows);
-    if (isNz) column = next(ceilDiv(extent.columns, kSide)) * double{kSide} + column;
-    return {row, min(column, static_cast<double>(extent.columns - 1))};
+  /// The row and the column in a matrix of `stored` rows and columns. Padding stands for the last that is `used`.
+  std::pair<Number, Number> nextMatrix(Extent used, Extent stored, bool isNz) {
+    Number column = next(isNz ? kSide : stored.columns), row = next(stored.rows);
+    if (stored.rows != used.rows) row = min(row, static_cast<double>(used.rows - 1));
+    if (isNz) column = next(stored.columns / kSide) * double{kSide} + column;
+    return {row, min(column, static_cast<double>(used.columns - 1))};
+  }
+  std::pair<Number, Number> nextPadded(Extent used, bool isNz) {
+    return nextMatrix(used, {alignUp(used.rows, isNz ? kSide : 1), alignUp(used.columns, kSide)}, isNz);
   }
 };
 
-Value placeOf(Value outer, int64_t extent, Value inner) { return outer * static_cast<double>(extent) + inner; }
-
-/// In one of several NZ matrices.
-Value placeInNz(Value matrix, Extent extent, Value row, Value column) {
-  const Value strip = quotient(column, kSide), within = column - strip * double{kSide};
-  return placeOf(placeOf(placeOf(matrix, ceilDiv(extent.columns, kSide), strip), extent.rows, row), kSide, within);
+template <typename Number> Number placeOf(Number outer, int64_t extent, Number inner) {
+  return outer * static_cast<double>(extent) + inner;
 }
 
-Value sourceOfHeads(Places &places, Kind kind, const Heads &shape) {
+/// In one of several NZ matrices.
+template <typename Number> Number placeInNz(Number matrix, Extent extent, Number row, Number column) {
+  const Number strip = quotient(column, kSide), within = column - strip * double{kSide};
+  return placeOf(placeOf(placeOf(matrix, ceilDiv(extent.columns, kSide), strip), alignUp(extent.rows, kSide), row),
+                 kSide, within);
+}
+
+template <typename Number> Number sourceOfHeads(Places<Number> &places, Kind kind, const Heads &shape) {
   const Extent head{shape.rows, shape.columns}, joined{shape.rows, shape.heads * shape.columns};
   if (kind == Kind::SplitToNz || kind == Kind::SplitToNd) {
-    const auto [row, column] = places.nextMatrix(head, kind == Kind::SplitToNz);
-    const Value joinedColumn = placeOf(places.next(shape.heads), shape.columns, column);
+    const auto [row, column] = places.nextPadded(head, kind == Kind::SplitToNz);
+    const Number joinedColumn = placeOf(places.next(shape.heads), shape.columns, column);
     return placeInNz(places.rest, joined, row, joinedColumn);
   }
   if (kind == Kind::SwapToNz) {
-    const auto [index, column] = places.nextMatrix({shape.heads, shape.columns}, true);
-    const Value row = places.next(shape.rows);
+    const auto [index, column] =
+        places.nextMatrix({shape.heads, shape.columns}, {shape.heads, alignUp(shape.columns, kSide)}, true);
+    const Number row = places.next(shape.rows);
     return placeInNz(placeOf(places.rest, shape.heads, index), head, row, column);
   }
-  // To swap the rows and the heads of an ND result is to join the heads.
-  const auto [row, column] = places.nextMatrix(joined, kind == Kind::JoinToNz);
-  const Value index = quotient(column, shape.columns), within = column - index * static_cast<double>(shape.columns);
+  // To swap the rows and the heads of an ND result is to join the heads, without padding.
+  const auto [row, column] = kind == Kind::SwapToNd ? places.nextMatrix(joined, joined, false)
+                                                    : places.nextPadded(joined, kind == Kind::JoinToNz);
+  const Number index = quotient(column, shape.columns), within = column - index * static_cast<double>(shape.columns);
   return placeInNz(placeOf(places.rest, shape.heads, index), head, row, within);
 }
 
-Value sourceOfPlanes(Places &places, Kind kind, const Heads &shape) {
-  Value plane, row, column;
+template <typename Number> Number sourceOf(Places<Number> &places, Kind kind, const Heads &shape) {
+  if (kind < Kind::Plane) return sourceOfHeads(places, kind, shape);
+  Number plane{}, row{}, column{};
   if (kind == Kind::FirstTwo)
     column = places.next(shape.columns), plane = places.next(shape.heads), row = places.next(shape.rows);
   else if (kind == Kind::Ends)
@@ -81,13 +98,26 @@ Value sourceOfPlanes(Places &places, Kind kind, const Heads &shape) {
   return placeOf(placeOf(plane, shape.rows, row), shape.columns, column);
 }
 
-void checkShape(const Steps &steps, Kind kind, const Heads &shape) {
-  int64_t count = 1;
-  for (const int64_t extent : {shape.batches, shape.heads, shape.rows, shape.columns})
-    steps.requireRange("the size of src", count *= extent, 1);
-  // The manual describes padding only for the columns of heads that are split or joined.
-  if (kind < Kind::Plane && (shape.rows % kSide != 0 || (kind <= Kind::SwapToNz && shape.columns % kSide != 0)))
-    abi::aicore_unsupported(steps.site, "Transpose of this shape, which is not made of whole fractals,");
+int64_t sourceElements(Kind kind, const Heads &shape) {
+  if (kind >= Kind::Plane) return shape.batches * shape.heads * shape.rows * shape.columns;
+  const bool isJoined = kind == Kind::SplitToNz || kind == Kind::SplitToNd;
+  return shape.batches * alignUp(shape.rows, kSide) *
+         (isJoined ? alignUp(shape.heads * shape.columns, kSide) : shape.heads * alignUp(shape.columns, kSide));
+}
+
+/// The helper's least space cannot hold a copy of the source, so the checks and the timing see a read and a fill.
+void permuteInPlace(const Steps &steps, const Tensor &data, Kind kind, const Heads &shape, int64_t count) {
+  const int64_t held = sourceElements(kind, shape), width = data.elementBytes;
+  steps.apply({"Or", Operation::Kind::Bitwise}, {1, held}, data, data, data);
+  if (!steps.hasVectorUnit()) return;
+  uint8_t *bytes = abi::aicore_address(steps.site, &data);
+  const std::vector<uint8_t> source(bytes, bytes + held * width);
+  steps.apply("Duplicate", {1, count}, data, View::ofBits(0));
+  for (int64_t i = 0; i < count; ++i) {
+    Places<double> places{static_cast<double>(i)};
+    std::copy_n(source.begin() + static_cast<ptrdiff_t>(sourceOf(places, kind, shape)) * width, width,
+                bytes + i * width);
+  }
 }
 
 } // namespace
@@ -119,21 +149,22 @@ void permute(const Site *site, const Tensor &dst, const Tensor &src, const Tenso
   if (isNewer) requireOption(site, "transposeType>12", Offered::WithRegisters);
   const Steps steps(site, src.type, onBoth(transposedTypes(number)), {{"dst", &dst}, {"src", &src}, temporary(buffer)});
   checkTransposed(site, "transposeType", number, rank, {shape.rows, shape.columns}, abi::Outcome::Stop);
-  checkShape(steps, kind, shape);
-  if (!isNewer && overlaps(dst, 1, src, 1)) abi::aicore_unsupported(site, "Transpose with a tiling in place");
+  int64_t unpadded = 1;
+  for (const int64_t extent : {shape.batches, shape.heads, shape.rows, shape.columns})
+    steps.requireRange("the size of src", unpadded *= extent, 1);
 
   Expression expression;
-  Places places{expression.column()};
-  const Value place = (kind < Kind::Plane ? sourceOfHeads : sourceOfPlanes)(places, kind, shape);
-  const bool isJoined = kind == Kind::SplitToNz || kind == Kind::SplitToNd;
-  const int64_t width = kind >= Kind::Plane ? shape.heads * shape.columns
-                        : isJoined          ? alignUp(shape.heads * shape.columns, kSide)
-                                            : shape.heads * alignUp(shape.columns, kSide);
+  Places<Value> places{expression.column()};
+  const Value place = sourceOf(places, kind, shape);
   const Type bits = unsignedLike(src.type);
-  const int64_t unpadded = shape.batches * shape.heads * shape.rows * shape.columns;
+  const int64_t count = shape.batches * places.count, held = sourceElements(kind, shape);
   Scratch scratch = laneScratch(site, buffer, bytesIn(bits, unpadded));
-  expression.run(steps, expression.lookUp(as(src, bits), shape.batches * shape.rows * width, place), as(dst, bits),
-                 {1, shape.batches * places.count}, scratch);
+  if (!isNewer && overlaps(dst, 1, src, 1)) {
+    scratch.avoid({{&dst, std::max(count, held)}});
+    scratch.advise();
+    return permuteInPlace(steps, as(dst, bits), kind, shape, count);
+  }
+  expression.run(steps, expression.lookUp(as(src, bits), held, place), as(dst, bits), {1, count}, scratch);
 }
 
 } // namespace aicore::sdk::library
