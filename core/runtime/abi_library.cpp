@@ -65,7 +65,13 @@ int64_t aicore_buffered_bytes(const Site *site) {
 }
 
 int64_t aicore_unbuffered_bytes(const Site *site) {
-  return onDevice(site, [](const Call &call) { return call.chip().ubBudget(false) - bufferedBytes(call); });
+  return onDevice(site, [](const Call &call) {
+    // Static variables start in the reserved part, so a call that would work there needs room below them.
+    constexpr int64_t kRoomBytes = 1024;
+    const UbVariables &variables = call.machine.ubVariables;
+    const int64_t end = variables.staticBytes() > 0 ? variables.floor() - kRoomBytes : INT64_MAX;
+    return std::min(call.chip().ubBudget(false), end) - bufferedBytes(call);
+  });
 }
 
 void aicore_fail(const Site *site, Fault fault, const char *message, const MessageArgument *arguments, uint32_t count,

@@ -1,4 +1,5 @@
 // Values at the ends of a function's range, and calls whose statements of one shape disagree.
+#include "aicore/simt/abi.h"
 #include "library/ones.h"
 
 using namespace AscendC;
@@ -168,6 +169,25 @@ TEST_CASE("a function whose page asks for no space works without a TPipe") {
           GetBroadcastTilingInfo<half>(3, to, from, false, tiling);
           Broadcast(z, x, to, from, &tiling);
           checkHolds(z, tabulated(105, [](int64_t i) { return i / 35 * 5 + i % 5 - 256; }));
+        });
+      },
+      "950"));
+}
+
+TEST_CASE("a function that works in the reserved part of UB spares static variables") {
+  checkClean(runHost(
+      [] {
+        launch([] {
+          static constexpr aicore::abi::UbVariable kTable{"table", 16384, 32};
+          const std::span table(
+              static_cast<uint8_t *>(aicore::abi::aicore_ub_variable(aicore::sdk::Caller()("__ubuf__"), &kTable)),
+              kTable.bytes);
+          std::ranges::fill(table, 7);
+          const LocalTensor<half> x(TPosition::VECCALC, 0, 512), y(TPosition::VECCALC, 1024, 512);
+          Arange<half>(x, 0, 1, 512);
+          IsFinite(y, x, 512);
+          checkHolds(y, Numbers(512, 1));
+          CHECK(std::ranges::count(table, 7) == kTable.bytes);
         });
       },
       "950"));
