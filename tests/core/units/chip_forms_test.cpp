@@ -203,10 +203,22 @@ TEST_CASE("a root of float keeps subnormals only by the fast algorithm, which ha
         CHECK(results() == std::vector{0x1p-70, 0x1p63, 0.0});
         Rsqrt<float, RsqrtConfig{RsqrtAlgo::PRECISION_0ULP_FTZ_FALSE}>(y, x, 3);
         CHECK(results() == std::vector{0x1p70, 0x1p-63, HUGE_VAL});
-        Sqrt<float, SqrtConfig{SqrtAlgo::PRECISION_1ULP_FTZ_FALSE}>(y, x, 3);
-        CHECK(results() == std::vector<double>{0, 0x1p63, std::sqrt(0x1p127F)});
       },
       "950"));
+}
+
+TEST_CASE("a root in one step keeps the subnormals of half, and warns that it flushes those of float") {
+  const auto root = []<typename T>(T value, double expected) {
+    const auto kernel = [=] {
+      const auto x = local<T>(0, 1);
+      contents(x)[0] = value;
+      Sqrt<T, SqrtConfig{SqrtAlgo::PRECISION_1ULP_FTZ_FALSE}>(x, x, 1);
+      CHECK(numbers(contents(x)) == std::vector{expected});
+    };
+    return runKernel(kernel, "950");
+  };
+  checkClean(root(half(0x1p-20F), 0x1p-10));
+  checkRaises(root(0x1p-140F, 0), Code::WrongType, "only the subnormals of half");
 }
 
 TEST_CASE("on the 310B, a shift with a count ignores isSetMask") {

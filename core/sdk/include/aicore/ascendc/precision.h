@@ -45,8 +45,11 @@ template <typename T, auto config> bool keepsSubnormals([[maybe_unused]] const c
     useName(form, at);
     constexpr bool kIsFloat = std::is_same_v<Primitive<T>, float>, kIsRoot = requires { Algo::FAST_INVERSE; };
     static_assert(isOneStep(config.algo) || kIsFloat, "this algorithm takes only float");
-    // In one step, a root keeps the subnormals of half alone.
-    return keepsSubnormals(config.algo) && !(kIsRoot && kIsFloat && isOneStep(config.algo));
+    constexpr bool kIsForHalf = kIsRoot && config.algo == Algo::PRECISION_1ULP_FTZ_FALSE;
+    if constexpr (kIsForHalf && kIsFloat)
+      abi::failWith(at(form), abi::Fault::WrongType, "{} keeps only the subnormals of half with this algorithm", {form},
+                    "For float, use PRECISION_0ULP_FTZ_FALSE.", abi::Outcome::Warning);
+    return keepsSubnormals(config.algo) && !(kIsForHalf && kIsFloat);
   }
 }
 
