@@ -315,6 +315,8 @@ std::optional<Severity> Races::judgeOnePipe(const Conflict &conflict) const {
     return chip.has(Feature::BriefMmadHazard) ? Severity::Error : Severity::Warning;
   default:
     if (earlier.traits.isAtomic && later.traits.isAtomic) return std::nullopt;
+    // The manual's examples drain with scales straight after the copy that brings them.
+    if (conflict.footprint.space == Space::Fixpipe && !later.traits.isWrite) return std::nullopt;
     // The manual states the rule for these two pipes only.
     return later.moment.pipe == Pipe::MTE2 || later.moment.pipe == Pipe::MTE3 ? Severity::Error : Severity::Warning;
   }

@@ -114,6 +114,34 @@ TEST_CASE("small Mmads need a barrier, and unit flags order Mmad with Fixpipe") 
   checkRaises(chain(160, 0), Code::PipeRace, "HardEvent::M_FIX");
 }
 
+TEST_CASE("a drain needs no barrier after the copy of its scales, but the next copy over them does") {
+  const auto drain = [](bool reloads) {
+    return check(
+        [=](Tensors &t) {
+          const auto l1 = local<uint32_t>(0, 256, Position::A1);
+          const auto a = local<half>(0, 256, Position::A2), b = local<half>(0, 256, Position::B2);
+          const auto c = local<float>(0, 256, Position::CO1);
+          const auto scales = local<uint64_t>(0, 16, Position::C2PIPE2GM);
+          AscendC::Fill(l1, InitConstValueParams<uint32_t>(1, 32, 0, 0));
+          order<MTE2_MTE1>();
+          for (const auto &factor : {a, b})
+            LoadData(factor, l1.ReinterpretCast<half>(), LoadData2DParams(0, 1, 1, 0, 0, false, 0));
+          order<MTE1_M>();
+          Mmad(c, a, b, MmadParams(16, 16, 16, 0, false, true));
+          order<M_FIX>();
+          DataCopy(scales, l1.ReinterpretCast<uint64_t>(), 16);
+          SetFixPipeConfig(scales);
+          DataCopy(local<uint8_t>(1024, 256, Position::A1), c,
+                   DataCopyCO12DstParams(16, 16, 16, 16, VQF322B8_PRE, 0, false, false));
+          Fixpipe(t.out, c, FixpipeParamsV220(16, 16, 16, 16, false));
+          if (reloads) DataCopy(scales, l1.ReinterpretCast<uint64_t>(), 16);
+        },
+        {.type = abi::KernelType::Cube});
+  };
+  checkClean(drain(false));
+  CHECK(messagesOf(drain(true)).find("PipeBarrier<PIPE_FIX>") != std::string::npos);
+}
+
 TEST_CASE("blocks race in GM, even when they run on one core in turn") {
   const auto store = [](int64_t spacing, bool equalValues) {
     return [=](Tensors &t) {
