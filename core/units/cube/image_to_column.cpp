@@ -25,9 +25,10 @@ const abi::FeatureMap &featureMapOf(const Call &call, const abi::Load3DV2 &param
 
 class Image {
 public:
-  Image(const Call &call, const abi::Load3DV2 &params, int64_t elementBytes)
-      : map_(featureMapOf(call, params)), params_(params), elementBytes_(elementBytes),
-        group_(std::min(params.channelSize, kBlockBytes / elementBytes)),
+  /// With enSmallK, a plane has a quarter of a block for each pixel.
+  Image(const abi::FeatureMap &map, const abi::Load3DV2 &params, int64_t elementBytes)
+      : map_(map), params_(params), elementBytes_(elementBytes),
+        group_(std::min(params.channelSize, kBlockBytes / elementBytes / (params.enSmallK != 0 ? 4 : 1))),
         width_(windowCount(map_.l1W + map_.padList[0] + map_.padList[1], params.filterW, params.dilationFilterW,
                            params.strideW)),
         height_(windowCount(map_.l1H + map_.padList[2] + map_.padList[3], params.filterH, params.dilationFilterH,
@@ -129,8 +130,8 @@ Stretches repeated(const Call &call, int64_t &extension, int64_t unit, int64_t s
 } // namespace
 
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit,
-                 Stretches ofRows, Stretches ofColumns) {
+                 const abi::FeatureMap &map, const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride,
+                 int64_t boundaryUnit, Stretches ofRows, Stretches ofColumns) {
   const Path path(call, dstTensor, srcTensor);
   if (!path.runsHere()) return;
   const Operand &dst = path.ends().dst, &src = path.ends().src;
@@ -139,10 +140,12 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
   dst.requireAlignment();
   src.requireAlignment();
   const int64_t bytes = dst.elementBytes;
-  const Image image(call, params, bytes);
+  const Image image(map, params, bytes);
   const bool transposed = transposes(call, dstTensor, params);
-  const int64_t rows = transposed ? params.kExtension : params.mExtension,
-                depth = transposed ? params.mExtension : params.kExtension;
+  // Transposing parts the two 4-bit elements of a byte, and pairs each with one of the next row.
+  const int64_t parts = transposed && isFourBit(dst.type) ? 2 : 1,
+                rows = transposed ? params.kExtension * parts : params.mExtension,
+                depth = transposed ? ceilDiv(params.mExtension, parts) : params.kExtension;
   Write write = dst.write(dst.runs(kFractalBytes, {ceilDiv(rows, kFractalRows), rowStride * kFractalBytes},
                                    {ceilDiv(depth * bytes, kBlockBytes), blockStride * kFractalBytes}),
                           LaneOrigin::Rearranged);
@@ -197,12 +200,14 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
     const auto [steps, rowInFractal, byteInRow] = fractals.find(offset);
     int64_t row = steps[0] * kFractalRows + rowInFractal, column = (steps[1] * kBlockBytes + byteInRow) / bytes;
     if (transposed) std::swap(row, column);
-    if (row >= params.mExtension || column >= params.kExtension) return;
-    const int64_t k = params.kStartPt + ofColumns.placeOf(column), group = image.groupAt(k),
-                  pixel = image.pixelOf(params.mStartPt + ofRows.placeOf(row), k);
-    if (pixel < 0) return;
-    const int64_t source = addressOf(image.planeOf(k), pixel + k % group * bytes);
-    sources.push_back({source < reads[0].base ? 1 : readOf(group), {source, source + beforeBoundary(source, bytes)}});
+    if (column / parts >= params.kExtension) return;
+    const int64_t k = params.kStartPt + ofColumns.placeOf(column / parts), group = image.groupAt(k);
+    for (int64_t each = row * parts; each < std::min((row + 1) * parts, params.mExtension); ++each) {
+      const int64_t pixel = image.pixelOf(params.mStartPt + ofRows.placeOf(each), k);
+      if (pixel < 0) continue;
+      const int64_t source = addressOf(image.planeOf(k), pixel + k % group * bytes);
+      sources.push_back({source < reads[0].base ? 1 : readOf(group), {source, source + beforeBoundary(source, bytes)}});
+    }
   });
   warnOfOverlap(call, write.footprint);
   write.lanes = &lanes;
@@ -226,8 +231,11 @@ void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tens
       channels = wrapped.data();
     }
     if (!transposed) std::memcpy(place(row, column), channels, group * bytes);
-    for (int64_t i = 0; transposed && i < std::min(group, params.kExtension - column); ++i)
-      std::memcpy(place(column + i, row), channels + i * bytes, bytes);
+    for (int64_t i = 0; transposed && i < std::min(group, params.kExtension - column) * parts; ++i) {
+      uint8_t *to = place(column * parts + i, row / parts);
+      if (parts == 1) std::memcpy(to, channels + i * bytes, bytes);
+      else *to = static_cast<uint8_t>((*to & 0xf0 >> row % 2 * 4) | (channels[i / 2] >> i % 2 * 4 & 15) << row % 2 * 4);
+    }
   });
 }
 
@@ -247,7 +255,6 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV2", chip.name), "Use LoadData3DParamsV1.");
   const bool transposed = transposes(call, dstTensor, params);
   call.requireType(dstTensor.type, typesOfImage(call, dstTensor, params));
-  if (transposed && isFourBit(dstTensor.type)) call.refuse(say("{} into {}", nameOf(dstTensor.type), "L0B"));
   checkWindow(call, params, 0);
   const int64_t perByte = isFourBit(dstTensor.type) ? 2 : 1, perBlock = kBlockBytes / dstTensor.elementBytes;
   for (const auto &[name, value] : {std::pair{"channelSize", params.channelSize},
@@ -270,12 +277,12 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   whole.channelSize /= perByte, whole.kStartPt /= perByte, whole.kExtension = ceilDiv(whole.kExtension, perByte);
   whole.filterW += params.filterSizeW != 0 ? 256 : 0;
   whole.filterH += params.filterSizeH != 0 ? 256 : 0;
-  for (const int64_t size :
-       {featureMapOf(call, params).l1H, featureMapOf(call, params).l1W, whole.channelSize, whole.kExtension,
-        whole.mExtension, whole.filterW, whole.filterH, state.loadRepeat.repeatTime}) {
+  const abi::FeatureMap &map = featureMapOf(call, params);
+  for (const int64_t size : {map.l1H, map.l1W, whole.channelSize, whole.kExtension, whole.mExtension, whole.filterW,
+                             whole.filterH, state.loadRepeat.repeatTime}) {
     if (size == 0) return;
   }
-  const Image image(call, whole, dstTensor.elementBytes);
+  const Image image(map, whole, dstTensor.elementBytes);
   checkExtension(call, "kExtension", params.kStartPt, params.kExtension, perByte * image.columns(), perByte * perBlock);
   if (dstTensor.elementBytes < 4)
     checkExtension(call, "mExtension", params.mStartPt, params.mExtension, image.rows(), kFractalRows);
@@ -287,7 +294,8 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
   else if (state.loadRepeat.repeatTime > 1)
     ofColumns = repeated(call, whole.kExtension, perBlock, perBlock * (call.has(Feature::M300Loads) ? 2 : 1));
 
-  int64_t rowStride = 1, blockStride = ceilDiv(transposed ? whole.kExtension : whole.mExtension, kFractalRows);
+  int64_t rowStride = 1,
+          blockStride = ceilDiv(transposed ? whole.kExtension * perByte : whole.mExtension, kFractalRows);
   // The C API has no way to set it.
   if (chip.has(Feature::NzL0A) && (state.loadRepeat.dstStride != 0 || !dstTensor.isPointer)) {
     blockStride = state.loadRepeat.dstStride;
@@ -298,7 +306,7 @@ void load3DV2(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     rowStride = ceilDiv(transposed ? alignUp(whole.mExtension, kFractalRows) : whole.kExtension, perBlock);
     blockStride = 1;
   }
-  unfoldImage(call, dstTensor, srcTensor, whole, rowStride, blockStride, 1, ofRows, ofColumns);
+  unfoldImage(call, dstTensor, srcTensor, map, whole, rowStride, blockStride, 1, ofRows, ofColumns);
 }
 
 void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
@@ -307,19 +315,16 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
     call.fail(Code::WrongChip, say("the {} does not take LoadData3DParamsV1", call.chip().name),
               "Use LoadData3DParamsV2.");
   call.requireType(dstTensor.type, s8 | u8 | f16);
-  if (call.chip().spaceOf(dstTensor.position) == Space::L0B && dstTensor.elementBytes == 1)
-    call.refuse(say("{} into {}", nameOf(dstTensor.type), "L0B"));
   const int64_t perBlock = kBlockBytes / dstTensor.elementBytes;
   const bool alongK = params.repeatMode == 0;
   call.requireRange("cSize", params.cSize, 0, 1);
-  if (params.cSize != 0 && params.c1Index != 0) call.refuse("cSize with a c1Index above 0");
   // With cSize, a pixel is a quarter of a block.
   const int64_t group = params.cSize != 0 ? perBlock / 4 : perBlock;
   call.requireRange("c1Index", params.c1Index, 0, 4095);
   call.requireRange("jumpStride", params.jumpStride, 1, 127);
   call.requireRange("repeatMode", params.repeatMode, 0, 1);
   call.requireRange("repeatTime", params.repeatTime, 1, 255);
-  abi::Load3DV2 block{.channelSize = params.cSize != 0 ? group : (params.c1Index + params.repeatTime) * perBlock,
+  abi::Load3DV2 block{.channelSize = (params.c1Index + (params.cSize != 0 ? 1 : params.repeatTime)) * group,
                       .kExtension = (alongK ? params.repeatTime : 1) * perBlock,
                       .mExtension = (alongK ? 1 : params.repeatTime) * kFractalRows,
                       .strideW = params.strideW,
@@ -327,21 +332,25 @@ void load3DV1(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor 
                       .filterW = params.filterW,
                       .filterH = params.filterH,
                       .dilationFilterW = params.dilationFilterW,
-                      .dilationFilterH = params.dilationFilterH};
+                      .dilationFilterH = params.dilationFilterH,
+                      .enSmallK = params.cSize};
   requireImageRegisters(call, dstTensor);
   checkWindow(call, block, 1);
-  const abi::FeatureMap &map = call.core.block.cube.featureMap;
+  abi::FeatureMap map = call.core.block.cube.featureMap;
   call.requireRange("fetchFilterW", params.fetchFilterW, 0, params.filterW - 1);
   call.requireRange("fetchFilterH", params.fetchFilterH, 0, params.filterH - 1);
   call.requireRange("leftTopW", params.leftTopW, -map.padList[0], 32767);
   call.requireRange("leftTopH", params.leftTopH, -map.padList[2], 32767);
   const int64_t x = params.leftTopW + map.padList[0], y = params.leftTopH + map.padList[2];
-  if (x % params.strideW != 0 || y % params.strideH != 0)
-    call.refuse("a leftTopW or leftTopH between window positions");
-  block.mStartPt = y / params.strideH * Image(call, block, dstTensor.elementBytes).width() + x / params.strideW;
+  // The window's positions are whole strides from its start, so the first may lie inside the padding or the image.
+  map.padList[0] -= x % params.strideW, map.padList[2] -= y % params.strideH;
+  block.mStartPt = y / params.strideH * Image(map, block, dstTensor.elementBytes).width() + x / params.strideW;
   block.kStartPt =
       ((params.c1Index * params.filterH + params.fetchFilterH) * params.filterW + params.fetchFilterW) * group;
-  unfoldImage(call, dstTensor, srcTensor, block, params.jumpStride, params.jumpStride, kBlockBytes);
+  // Transposed, the 32 bytes of a row become two fractals of rows.
+  const int64_t fractalsAcross = transposes(call, dstTensor, block) ? perBlock / kFractalRows : 1;
+  unfoldImage(call, dstTensor, srcTensor, map, block, params.jumpStride, params.jumpStride * fractalsAcross,
+              kBlockBytes);
 }
 
 } // namespace aicore

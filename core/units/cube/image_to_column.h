@@ -23,8 +23,8 @@ struct Stretches {
 
 /// The work of both, on any chip. The strides are in fractals: to the next 16 rows, and to the next block along K.
 void unfoldImage(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &srcTensor,
-                 const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride, int64_t boundaryUnit = 1,
-                 Stretches ofRows = {}, Stretches ofColumns = {});
+                 const abi::FeatureMap &map, const abi::Load3DV2 &params, int64_t rowStride, int64_t blockStride,
+                 int64_t boundaryUnit = 1, Stretches ofRows = {}, Stretches ofColumns = {});
 
 /// Window positions along one axis. With a stride of 0, it has more than a load can take before it reaches the edge.
 constexpr int64_t windowCount(int64_t paddedSize, int64_t filter, int64_t dilation, int64_t stride) {

@@ -87,9 +87,9 @@ struct Beside {
   Footprint read;
 };
 
-void warnOfOddFractal(const Call &call, std::string_view name, int64_t offset, Space space) {
+void reportOddFractal(const Call &call, Severity severity, std::string_view name, int64_t offset, Space space) {
   if (offset % (2 * kFractalBytes) != kFractalBytes) return;
-  call.report(Severity::Warning, Code::Misaligned,
+  call.report(severity, Code::Misaligned,
               say("{} of {} starts at byte {} of {}, which is not a multiple of {}", name, call.api(), offset,
                   nameOf(space), 2 * kFractalBytes));
 }
@@ -235,7 +235,8 @@ void multiplyInCube(const Call &call, const abi::Tensor &dstTensor, const abi::T
     for (const Operand *factor : {&a, &b}) {
       if (isFourBit(factor->type)) continue;
       if (dstTensor.isPointer)
-        warnOfOddFractal(call, factor == &a ? "the left matrix" : "the right matrix", factor->offset, factor->space);
+        reportOddFractal(call, Severity::Note, factor == &a ? "the left matrix" : "the right matrix", factor->offset,
+                         factor->space);
       else factor->requireAlignment(2 * kFractalBytes);
     }
     beside.push_back(scalesOf(call, a, params.m, params.k));
@@ -310,7 +311,7 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
     const Text message = say("k of {} is {}, but must be a multiple of 64", call.api(), params.k);
     constexpr std::string_view kHelp = "Pad both matrices with zeros.";
     if (!dstTensor.isPointer) call.fail(Code::ParameterRange, message, kHelp);
-    call.report(Severity::Warning, Code::ParameterRange, message, kHelp);
+    call.report(Severity::Note, Code::ParameterRange, message, kHelp);
   }
   if (kind == abi::Product::Sparse && params.m == 1 && !dstTensor.isPointer)
     call.requireRange("m, since a sparse product has no GEMV,", params.m, 2, 4095);
@@ -320,7 +321,7 @@ void mmad(const Call &call, const abi::Tensor &dstTensor, const abi::Tensor &aTe
   if (!call.has(Feature::KDirectionAlign))
     call.requireRange("kDirectionAlign, on this chip,", params.kDirectionAlign, 0, 0);
   if (dstTensor.type == Type::Half && !call.isStepOfLibrary())
-    warnOfOddFractal(call, "dst", dstTensor.offset, Space::L0C);
+    reportOddFractal(call, Severity::Warning, "dst", dstTensor.offset, Space::L0C);
   if (biasTensor != nullptr && aTensor.type == Type::Int4 && !call.isStepOfLibrary())
     call.fail(Code::WrongType, say("this form of {} does not take {}", call.api(), nameOf(aTensor.type)),
               "Set cmatrixSource instead of giving a bias.");

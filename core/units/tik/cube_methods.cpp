@@ -163,7 +163,8 @@ void conv2d(const Arguments &arguments) {
                                    filter[1],           dilation[1],
                                    dilation[0]};
         const bool isNz = call.chip().has(Feature::NzL0A);
-        unfoldImage(call, l0a, image, window, isNz ? 1 : piece.blocks, isNz ? piece.rows / kFractalRows : 1);
+        unfoldImage(call, l0a, image, registers.featureMap, window, isNz ? 1 : piece.blocks,
+                    isNz ? piece.rows / kFractalRows : 1);
       });
 }
 

@@ -157,16 +157,16 @@ TEST_CASE("an ndNum of 0 moves nothing in any layout, and FixpipeParamsV220 take
              Code::ParameterRange, "ndNum");
   checkClean(onCube(
       [] {
-        const auto l1 = local<float>(0, 512, A1);
-        std::ranges::fill(contents(l1), 1.0F);
+        const auto l1 = local<half>(0, 512, A1);
+        std::ranges::fill(contents(l1), half(1));
         FixpipeParamsV220 older(16, 16, 32, 16, false);
-        older.ndNum = 2, older.srcNdStride = 1, older.dstNdStride = 256;
+        older.ndNum = 2, older.srcNdStride = 1, older.dstNdStride = 256, older.quantPre = F322F16;
         Fixpipe(l1, numberedResult<float>(), older);
-        CHECK(std::array{contents(l1)[0], contents(l1)[256]} == std::array{-500.0F, 1.0F});
+        CHECK(std::array{float(contents(l1)[0]), float(contents(l1)[256])} == std::array{-500.0F, 1.0F});
         FixpipeParamsArch3510<> newer(16, 16, 32, 16);
-        newer.params = {.ndNum = 2, .srcNdStride = 16, .dstNdStride = 256};
+        newer.params = {.ndNum = 2, .srcNdStride = 16, .dstNdStride = 256}, newer.quantPre = F322F16;
         Fixpipe(l1, numberedResult<float>(), newer);
-        CHECK(contents(l1)[256] == 1100);
+        CHECK(float(contents(l1)[256]) == 1100);
       },
       "950"));
 }

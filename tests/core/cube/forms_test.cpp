@@ -39,8 +39,10 @@ TEST_CASE("the packed parameters of the 950 have their fields in the manual's or
   MmadBitModeParams product;
   product.SetM(16), product.SetK(16), product.SetN(16);
   CHECK((product.GetConfig0() & 0xfffffffff) == 0x010010010);
+  const Report shallow = onCube("950", [&] { CHECK(numbers(contents(sums(3, product))) == Numbers(256, 48)); });
+  checkRaises(shallow, Code::ParameterRange, "k of Mmad is 16");
+  CHECK(shallow.diagnostics[0].severity == Severity::Note);
   checkClean(onCube("950", [&] {
-    CHECK(numbers(contents(sums(3, product))) == Numbers(256, 48));
     const auto l1 = counting(A1, 512), l0 = local<half>(0, 256, A2);
     LoadData<A2, A1>(l0, l1, Load2DBitModeParam(LoadData2DParamsV2(0, 1, 1, 1, 1, 1, false, 0)));
     CHECK(numbers(contents(l0)) == numbers(sequence<half>(256, 256)));
@@ -54,6 +56,36 @@ TEST_CASE("the packed parameters of the 950 have their fields in the manual's or
     CHECK(numbers(contents(l0)) == numbers(sequence<half>(256, 256)));
   }));
   checkRaises(onCube("910b", [&] { sums(3, product); }), Code::WrongChip, "MmadBitModeParams");
+}
+
+TEST_CASE("a packed Mmad notes fp8 at an odd fractal") {
+  const auto multiplyAt = [](int64_t address) {
+    return onCube("950", [&] {
+      Mmad(local<float>(0, 256, CO1), local<fp8_e5m2_t>(0, 1024, A2), local<fp8_e5m2_t>(address, 1024, B2),
+           MmadBitModeParams(MmadParams(16, 16, 64, 0, false, true)));
+    });
+  };
+  checkClean(multiplyAt(1024));
+  checkRaises(multiplyAt(512), Code::ParameterRange, "the address of filter");
+}
+
+TEST_CASE("a boundary below 1024 gets a warning where it may count blocks") {
+  checkClean(onCube("310p", [] { SetLoadDataBoundary(0), SetLoadDataBoundary(1024); }));
+  const Report small = onCube("310p", [] { SetLoadDataBoundary(1023); });
+  checkRaises(small, Code::ParameterRange, "the boundary");
+  CHECK(small.status() == Status::Ok);
+}
+
+TEST_CASE("only FixpipeParamsArch3510 takes a plain result to the 950's L1") {
+  const auto toL1 = [](const auto &params) {
+    return onCube("950", [&] {
+      const auto l1 = local<float>(0, 256, A1);
+      Fixpipe<float, float, CFG_NZ>(l1, sums(2, kSquare), params);
+      CHECK(numbers(contents(l1)) == Numbers(256, 32));
+    });
+  };
+  checkClean(toL1(FixpipeParamsArch3510<CO2Layout::NZ>(16, 16, 16, 256)));
+  checkRaises(toL1(FixpipeParamsV220(16, 16, 16, 32, false)), Code::ParameterRange, "NoQuant");
 }
 
 TEST_CASE("an image is loaded from packed words, from the second feature map, and round its boundary") {

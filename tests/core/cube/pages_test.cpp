@@ -93,6 +93,46 @@ TEST_CASE("cSize makes a pixel four channels") {
       "310p"));
 }
 
+TEST_CASE("LoadData3DParamsV1 starts at any pixel and at any narrow plane, and transposes bytes") {
+  checkClean(onCube(
+      [] {
+        const auto l0 = local<half>(0, 256, A2);
+        LoadData3DParamsV1<half> params;
+        params.l1H = 4, params.l1W = 17, params.strideW = params.strideH = 2, params.leftTopW = params.leftTopH = 1;
+        LoadData(l0, numbered<half>(A1, 1088), params);
+        CHECK(numbers(contents(l0)) ==
+              table(256, [](int i) { return ((1 + i / 128 * 2) * 17 + 1 + i / 16 % 8 * 2) * 16 + i % 16; }));
+
+        params = {};
+        params.l1H = 1, params.l1W = 19, params.filterW = 4, params.cSize = 1, params.c1Index = 2;
+        LoadData(l0, numbered<half>(A1, 3 * 76), params);
+        CHECK(numbers(contents(l0)) == table(256, [](int i) { return 2 * 76 + i / 16 * 4 + i % 16; }));
+
+        LoadData3DParamsV1<uint8_t> ofBytes;
+        ofBytes.l1H = 1, ofBytes.l1W = 64, ofBytes.repeatMode = 1, ofBytes.repeatTime = 4;
+        const auto turned = local<uint8_t>(0, 2048, B2);
+        LoadData(turned, numbered<uint8_t>(B1, 2048, [](int i) { return i % 251; }), ofBytes);
+        CHECK(numbers(contents(turned)) ==
+              table(2048, [](int i) { return ((i / 1024 * 32 + i % 32) * 32 + i / 32 % 32) % 251; }));
+      },
+      "310p"));
+}
+
+TEST_CASE("the 310P transposes int4 on its way to L0B") {
+  checkClean(onCube(
+      [] {
+        const auto pairs = numbered<uint8_t>(B1, 4096, [](int i) { return i % 251; });
+        const auto l0 = local<uint8_t>(0, 4096, B2);
+        LoadData(l0.ReinterpretCast<int4b_t>(), pairs.ReinterpretCast<int4b_t>(), onePixel<int4b_t>(128, 64, 64, 128));
+        const auto at = [](int pixel, int channel) { return (pixel * 32 + channel / 2) % 251 >> channel % 2 * 4 & 15; };
+        CHECK(numbers(contents(l0)) == table(4096, [&](int i) {
+                const int pixel = i / 2048 * 64 + i % 32 * 2, channel = i / 32 % 64;
+                return at(pixel, channel) | at(pixel + 1, channel) << 4;
+              }));
+      },
+      "310p"));
+}
+
 TEST_CASE("the C API unfolds an image on the 950") {
   checkClean(onCube(
       [] {
@@ -191,6 +231,27 @@ TEST_CASE("a picture is cropped, converted and padded") {
   };
   checkClean(withSource<uint8_t>("310p", planar));
   checkRaises(withSource<uint8_t>("910b", planar), Code::WrongType, "uint8_t");
+}
+
+TEST_CASE("a picture changes its colour space before its type") {
+  const auto load = [](const GlobalTensor<uint8_t> &gm, AippInputFormat format, const AippColorSpaceConvParams &csc) {
+    AippParams<half> config;
+    config.cPaddingParams.cPaddingMode = 1, config.dtcParams.dtcMeanCh0 = 1, config.cscParams = csc;
+    SetAippFunctions(gm[98], gm[198], format, config);
+    LoadImageToLocal(local<half>(0, 16, A1), {2, 2, 0, 0, 2});
+    return firstOf(local<half>(0, 16, A1), 3);
+  };
+  AippColorSpaceConvParams toRgb{true, 256, 0, 359, 256, -88, -183, 256, 654, 0, 0, 0, 0, 0, 128, 128};
+  checkClean(withSource<uint8_t>("310p", [&](const GlobalTensor<uint8_t> &gm) {
+    // Y, U and V are 99, 199 and 200, which give 199.97, 23.13 and 280.38.
+    CHECK(load(gm, AippInputFormat::YUV420SP_U8, toRgb) == Numbers{199 - 1, 23, 255});
+    // R, G and B are 99, 100 and 101, which give 99.81, 0.67 and -0.58 before the bias.
+    const AippColorSpaceConvParams toYuv{true, 77, 150, 29, -43, -85, 128, 128, -107, -21, 0, 128, 128};
+    CHECK(load(gm, AippInputFormat::RGB888_U8, toYuv) == Numbers{99 - 1, 128, 127});
+  }));
+  toRgb.cscBiasIn0 = 16;
+  checkRaises(withSource<uint8_t>("310p", [&](const auto &gm) { load(gm, AippInputFormat::YUV420SP_U8, toRgb); }),
+              Code::ParameterRange, "cscBiasIn");
 }
 
 TEST_CASE("the 310P dequantises in every mode on the way to UB") {

@@ -161,7 +161,7 @@ TEST_CASE("the Tensor API's Mmad compares its sizes with the layouts") {
            placed<Location::L0B, ZN, fp8_e5m2_t>(0, k, 16));
     });
     REQUIRE(report.diagnostics.size() == 1);
-    CHECK(report.diagnostics[0].severity == aicore::Severity::Warning);
+    CHECK(report.diagnostics[0].severity == aicore::Severity::Note);
   }
 }
 

@@ -167,6 +167,19 @@ void reportUnpacked(Site site, int64_t value) {
                 abi::Outcome::Error);
 }
 
+void noteRulesOfScales(Site site, const abi::Tensor &a, const abi::Tensor &b, int64_t k) {
+  const auto note = [&](const char *name, int64_t value, int64_t unit) {
+    if (value % unit == 0) return;
+    abi::failWith(site, Fault::ParameterRange,
+                  "{} of {} is {}, but the page of MmadBitModeParams asks for a multiple of {}",
+                  {name, site->api, value, unit}, "Only the page of MmadMx repeats that rule.", abi::Outcome::Note);
+  };
+  note("k", k, 64);
+  if (a.type != Fp8E4M3 && a.type != Fp8E5M2) return;
+  note("the address of fm", a.offset, 2 * kFractalBytes);
+  note("the address of filter", b.offset, 2 * kFractalBytes);
+}
+
 void requirePositions(Site site, const abi::Tensor &dst, abi::Position to, const abi::Tensor &src, abi::Position from) {
   if (dst.position != to || isInL1(src.position) != isInL1(from))
     pointers::fail(site, Fault::WrongPosition, "the tensors of {} are not at the positions that its template names");
@@ -190,6 +203,15 @@ void setFmatrix(Site site, const abi::FeatureMap &map, bool isOfRightMatrix) {
   if (!isOfRightMatrix) return;
   abi::failWith(site, Fault::ParameterRange, "the page of {} allows only FMATRIX_LEFT", {site->api}, "",
                 abi::Outcome::Warning);
+}
+
+void setBoundary(Site site, int64_t boundary) {
+  constexpr int64_t kLeast = 1024;
+  // LoadData3DParamsV1 counts it in blocks, so on its chips a small one may still have a meaning.
+  if (abi::aicore_chip_has(Feature::Load3DV1) && boundary > 0 && boundary < kLeast)
+    pointers::warnOfValue(site, "the boundary", boundary, "0, 1024..4294967295");
+  else if (boundary != 0) requireRange(site, "the boundary", boundary, kLeast, UINT32_MAX);
+  abi::aicore_configure_image(site, nullptr, &boundary);
 }
 
 void setImagePadding(Site site, abi::Type type, uint64_t bits) {
@@ -246,6 +268,13 @@ void setScales(Site site, const abi::Tensor *relu, const abi::Tensor &scales, bo
 void requireOutsideL1(Site site, const abi::Tensor &dst) {
   if (isInL1(dst.position))
     pointers::fail(site, Fault::WrongPosition, "dst of {} is in L1, but its FixpipeConfig has isToUB");
+}
+
+void warnOfPlainResultInL1(Site site, const abi::Tensor &dst) {
+  // On the other chips it is an error, which the instruction reports.
+  if (!isInL1(dst.position) || !abi::aicore_chip_has(Feature::NzL0A)) return;
+  pointers::warn(site, Fault::ParameterRange, "{} with FixpipeParamsV220 does not take NoQuant on the way to L1",
+                 "Use FixpipeParamsArch3510.");
 }
 
 void copyEnhanced(Site site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,

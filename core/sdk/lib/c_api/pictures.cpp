@@ -41,6 +41,13 @@ struct Side {
   }
 };
 
+bool isYuv(AippInputFormat format) { return format == YUV420SP_U8 || format == YUV400_U8; }
+
+std::array<uint8_t, 3> biasOf(const AscendC::AippColorSpaceConvParams &p, bool toRgb) {
+  return toRgb ? std::array{p.cscBiasOut0, p.cscBiasOut1, p.cscBiasOut2}
+               : std::array{p.cscBiasIn0, p.cscBiasIn1, p.cscBiasIn2};
+}
+
 /// `planes` start at the crop, and their rows have `width` pixels.
 std::array<uint8_t, 3> pixelAt(const Picture &picture, const abi::Tensor *planes, int64_t width, int64_t x, int64_t y) {
   const AscendC::AippSwapParams &swaps = picture.params.swapParams;
@@ -52,6 +59,24 @@ std::array<uint8_t, 3> pixelAt(const Picture &picture, const abi::Tensor *planes
   }
   if (picture.format == XRGB8888_U8 && swaps.isSwapAX) ++pixel;
   return {pixel[swaps.isSwapRB ? 2 : 0], pixel[1], pixel[swaps.isSwapRB ? 0 : 2]};
+}
+
+/// The matrix counts 256ths. Each direction has one bias, which belongs to Y, U and V.
+std::array<uint8_t, 3> inOtherColours(const Picture &picture, const std::array<uint8_t, 3> &pixel) {
+  const AscendC::AippColorSpaceConvParams &p = picture.params.cscParams;
+  if (!p.isEnableCsc) return pixel;
+  const int matrix[3][3]{{p.cscMatrixR0C0, p.cscMatrixR0C1, p.cscMatrixR0C2},
+                         {p.cscMatrixR1C0, p.cscMatrixR1C1, p.cscMatrixR1C2},
+                         {p.cscMatrixR2C0, p.cscMatrixR2C1, p.cscMatrixR2C2}};
+  const bool toRgb = isYuv(picture.format);
+  const std::array<uint8_t, 3> bias = biasOf(p, toRgb);
+  std::array<uint8_t, 3> result{};
+  for (size_t row = 0; row < result.size(); ++row) {
+    int sum = 0;
+    for (size_t i = 0; i < pixel.size(); ++i) sum += matrix[row][i] * (pixel[i] - (toRgb ? bias[i] : 0));
+    result[row] = static_cast<uint8_t>(std::clamp((sum >> 8) + (toRgb ? 0 : bias[row]), 0, 255));
+  }
+  return result;
 }
 
 int64_t converted(const Picture &picture, int64_t channel, int value, bool tiesGoAway) {
@@ -110,7 +135,10 @@ void describePicture(Site site, const abi::Tensor &first, const abi::Tensor &sec
                             : format == XRGB8888_U8 && !isAligned(first, 4))
     fail(site, Fault::Misaligned,
          "the picture of {} must start at a multiple of 2 bytes for YUV420SP, and of 4 for XRGB8888");
-  if (params.cscParams.isEnableCsc) pointers::refuse(site, "with isEnableCsc");
+  if (params.cscParams.isEnableCsc && biasOf(params.cscParams, !isYuv(format)) != std::array<uint8_t, 3>{}) {
+    abi::failWith(site, Fault::ParameterRange, "{} of {} has no effect here",
+                  {isYuv(format) ? "cscBiasIn" : "cscBiasOut", site->api}, "", abi::Outcome::Warning);
+  }
   pointers::registersOf(site).loads.picture = {{first, second}, format, type, params};
 }
 
@@ -147,7 +175,8 @@ void loadPicture(Site site, const abi::Tensor &dst, const AscendC::LoadImageToLo
   for (int64_t place = 0; place < down.padded() * across.padded(); ++place) {
     const int64_t y = down.sourceOf(place / across.padded(), edge.paddingMode),
                   x = across.sourceOf(place % across.padded(), edge.paddingMode);
-    const std::array<uint8_t, 3> pixel = pixelAt(picture, planes, width, std::max<int64_t>(x, 0), y);
+    const std::array<uint8_t, 3> pixel =
+        inOtherColours(picture, pixelAt(picture, planes, width, std::max<int64_t>(x, 0), y));
     for (int64_t channel = 0; channel < channels; ++channel, out += bytes) {
       const int64_t bits = x < 0 && channel < 4           ? constants[channel]
                            : channel < picture.channels() ? converted(picture, channel, pixel[channel], tiesGoAway)

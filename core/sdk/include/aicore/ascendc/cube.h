@@ -22,6 +22,8 @@ void setBatch(const abi::Site *site, const abi::Nz2NdBatch &batch);
 void setScales(const abi::Site *site, const abi::Tensor *relu, const abi::Tensor &scales, bool clearsUnitFlags);
 /// For a FixpipeConfig with isToUB, which would send the result to that address in UB.
 void requireOutsideL1(const abi::Site *site, const abi::Tensor &dst);
+/// For FixpipeParamsV220 with NoQuant.
+void warnOfPlainResultInL1(const abi::Site *site, const abi::Tensor &dst);
 void copyEnhanced(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src, const abi::Bursts &bursts,
                   const AscendC::DataCopyEnhancedParams &enhanced);
 
@@ -109,6 +111,7 @@ struct FixpipeParamsV220 : abi::Fixpipe, abi::Nz2NdBatch {
     abi::Nz2NdBatch batch = *this;
     // Only the way to GM takes several matrices.
     if (dst.position != TPosition::GM) batch = {ndNum != 0 ? 1 : 0};
+    if (quantPre == NoQuant) sdk::cube::warnOfPlainResultInL1(site, dst);
     const abi::FixpipeCall request{&params, abi::FixpipeForm::V220, config.format, &batch, 1, scales, !config.isToUB};
     abi::aicore_fixpipe(site, &dst, &src, &request);
   }

@@ -31,6 +31,7 @@ void loadSparse(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor
 void setFeatureMap(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
 /// The same, for the call whose page allows only the left matrix.
 void setFmatrix(const abi::Site *site, const abi::FeatureMap &map, bool isOfRightMatrix);
+void setBoundary(const abi::Site *site, int64_t boundary);
 void setImagePadding(const abi::Site *site, abi::Type type, uint64_t bits);
 /// For the 3D forms whose pages allow no size of 0.
 void loadWholeWindows(const abi::Site *site, const abi::Tensor &dst, const abi::Tensor &src,
@@ -236,10 +237,7 @@ inline void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride &par
 }
 
 inline void SetLoadDataBoundary(int64_t boundaryValue, sdk::Caller at = {}) {
-  // LoadData3DParamsV1 counts it in blocks, so on its chips only a load can tell.
-  if (boundaryValue != 0 && !abi::aicore_chip_has(abi::Feature::Load3DV1))
-    abi::aicore_require_range(at("SetLoadDataBoundary"), "the boundary", boundaryValue, 1024, UINT32_MAX, "");
-  abi::aicore_configure_image(at("SetLoadDataBoundary"), nullptr, &boundaryValue);
+  sdk::cube::setBoundary(at("SetLoadDataBoundary"), boundaryValue);
 }
 
 template <typename T, std::same_as<PrimT<T>> U = PrimT<T>, bool = true>

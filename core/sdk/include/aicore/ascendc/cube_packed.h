@@ -16,6 +16,8 @@ constexpr int64_t bitsAt(uint64_t word, int first, int count) {
 namespace cube {
 
 void reportUnpacked(const abi::Site *site, int64_t value);
+/// The page of MmadBitModeParams gives Mmad the rules of MmadMx, although its product needs neither.
+void noteRulesOfScales(const abi::Site *site, const abi::Tensor &a, const abi::Tensor &b, int64_t k);
 /// The packed loads name the positions of their tensors.
 void requirePositions(const abi::Site *site, const abi::Tensor &dst, abi::Position to, const abi::Tensor &src,
                       abi::Position from);
@@ -170,21 +172,23 @@ struct LoadData3DParamsV2Pro {
 };
 
 // These are not deduced from a braced list, which stands for the plain struct.
-#define AICORE_PRODUCT(Name)                                                                                           \
+#define AICORE_PRODUCT(Name, isScaled)                                                                                 \
   template <typename T, typename U, typename S, std::same_as<MmadBitModeParams> Packed>                                \
   void Name(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter, const Packed &params,   \
             sdk::Caller at = {}) {                                                                                     \
     sdk::requirePackedForms(at("MmadBitModeParams"));                                                                  \
+    if constexpr (!(isScaled)) sdk::cube::noteRulesOfScales(at(#Name), fm.view, filter.view, params.GetK());           \
     Name(dst, fm, filter, params.unpacked(), at);                                                                      \
   }                                                                                                                    \
   template <typename T, typename U, typename S, typename V, std::same_as<MmadBitModeParams> Packed>                    \
   void Name(const LocalTensor<T> &dst, const LocalTensor<U> &fm, const LocalTensor<S> &filter,                         \
             const LocalTensor<V> &bias, const Packed &params, sdk::Caller at = {}) {                                   \
     sdk::requirePackedForms(at("MmadBitModeParams"));                                                                  \
+    if constexpr (!(isScaled)) sdk::cube::noteRulesOfScales(at(#Name), fm.view, filter.view, params.GetK());           \
     Name(dst, fm, filter, bias, params.unpacked(), at);                                                                \
   }
-AICORE_PRODUCT(Mmad)
-AICORE_PRODUCT(MmadMx)
+AICORE_PRODUCT(Mmad, false)
+AICORE_PRODUCT(MmadMx, true)
 #undef AICORE_PRODUCT
 
 template <TPosition Dst, TPosition Src, typename T>
