@@ -69,10 +69,13 @@ public:
   /// By block. Each frees its memory.
   std::map<int64_t, std::shared_ptr<uint8_t>> ssBuffers;
   std::optional<SiteId> unmixedKernel;
-  bool hasBlockOrder = false;
+  /// By vector core.
+  std::map<int64_t, bool> hasBlockOrder;
   Marks marks;
   /// By core and flag.
   std::map<std::pair<uint32_t, int64_t>, FlagUse> flagUses;
+  /// By address, how many more calls of IBSet there have been than of IBWait.
+  std::map<const uint8_t *, int64_t> blockFlags;
   /// A call that polls a workspace, and a set of one of the flags that SyncAll uses in hardware.
   std::optional<SiteId> softwareSync, barrierFlag;
   bool hasHardwareBarrier = false;

@@ -13,19 +13,29 @@ namespace {
 
 using Kind = Slot::Kind;
 
-/// Checks the sizes, and returns the address of the GM workspace. The model leaves that workspace as it is.
-const uint8_t *useWorkspaces(const Call &call, const abi::SyncWorkspaces &workspaces, int64_t gmSlots,
-                             int64_t ubSlots) {
+/// The bounds check speaks if the memory behind the tensor, which has `available` bytes, is too small as well.
+void checkSize(const Call &call, const abi::Tensor &workspace, const char *name, int64_t needed, int64_t available) {
+  if (workspace.isUnsized || workspace.bytes >= needed || available < needed) return;
+  call.report(Severity::Warning, Code::BufferCapacity,
+              say("{} of {} has {} bytes, but the call needs {}", name, call.api(), workspace.bytes, needed));
+}
+
+int64_t bytesFrom(const Call &call, const uint8_t *address) {
+  const Allocation *memory = call.machine.gm.find(address);
+  return memory != nullptr ? memory->bytes - memory->offsetOf(address) : INT64_MAX;
+}
+
+/// Checks the sizes, and returns the address of the GM workspace.
+uint8_t *useWorkspaces(const Call &call, const abi::SyncWorkspaces &workspaces, int64_t gmSlots, int64_t ubSlots) {
   const Operand gm(call, *workspaces.gm, "gmWorkspace"), ub(call, *workspaces.ub, "ubWorkspace");
   Meetings::of(call).softwareSync = call.site;
   ub.requireSpace(Space::UB);
   ub.requireAlignment();
-  // The bounds check speaks for a tensor that has a buffer.
-  if (workspaces.ub->buffer == 0 && workspaces.ub->bytes < ubSlots * kBlockBytes) {
-    call.report(Severity::Warning, Code::BufferCapacity,
-                say("{} of {} has {} bytes, but the call needs {}", "ubWorkspace", call.api(), workspaces.ub->bytes,
-                    ubSlots * kBlockBytes));
-  }
+  const std::vector<Buffer> &buffers = call.core.block.pipe.buffers;
+  const size_t buffer = size_t{workspaces.ub->buffer} - 1;
+  checkSize(call, *workspaces.ub, "ubWorkspace", ubSlots * kBlockBytes,
+            buffer < buffers.size() ? buffers[buffer].range.end - ub.offset : INT64_MAX);
+  checkSize(call, *workspaces.gm, "gmWorkspace", gmSlots * kBlockBytes, bytesFrom(call, gm.data()));
   gm.write(gm.runs(gmSlots * kBlockBytes));
   const Write scratch = ub.write(ub.runs(ubSlots * kBlockBytes), LaneOrigin::Unspecified);
   call.issue(operations::kPipeBarrier, {.pipe = Pipe::All});
@@ -61,9 +71,7 @@ bool softwareBarrier(const Call &call, const abi::SyncWorkspaces &workspaces, bo
   if (call.core.blockIndex() >= cores) return false;
   const uint8_t *workspace = useWorkspaces(call, workspaces, cores, cores);
   const int64_t wanted = call.machine.blockCount * kBlockBytes;
-  const Allocation *memory = call.machine.gm.find(workspace);
-  if (cores < call.machine.blockCount &&
-      (workspaces.ub->bytes < wanted || (memory != nullptr && memory->bytes - memory->offsetOf(workspace) < wanted))) {
+  if (cores < call.machine.blockCount && (workspaces.ub->bytes < wanted || bytesFrom(call, workspace) < wanted)) {
     call.report(Severity::Warning, Code::BufferCapacity,
                 say("each workspace of SyncAll must have {} bytes, however few cores take part", wanted));
   }
@@ -89,10 +97,12 @@ bool useBlockFlag(const Call &call, const abi::SyncWorkspaces &workspaces, bool 
   call.requireRange("blockIdx", block, 0, cores - 1);
   call.requireRange("eventID", event, 0, INT32_MAX);
   const int64_t index = cores * event + block;
-  const uint8_t *workspace = useWorkspaces(call, workspaces, index + 1, 1);
-  requireZeros(call, workspace, index, 1);
-  const Slot slot{Kind::BlockFlag, numberOf(workspace + index * kBlockBytes)};
+  uint8_t *workspace = useWorkspaces(call, workspaces, index + 1, 1), *flag = workspace + index * kBlockBytes;
+  const Slot slot{Kind::BlockFlag, numberOf(flag)};
   Meetings &meetings = Meetings::of(call);
+  int64_t &unanswered = meetings.blockFlags[flag];
+  if (unanswered <= 0) requireZeros(call, workspace, index, 1);
+  *flag = (unanswered += isSet ? 1 : -1) > 0 ? 1 : 0;
   if (isSet) meetings.signal(call, Pipe::All, {slot, 1, {slot}}, 0);
   else meetings.beginWait(call, Pipe::All, slot, say("IBSet is called with blockIdx {} and eventID {}", block, event));
   return !isSet;
@@ -104,8 +114,9 @@ bool orderBlocks(const Call &call, const abi::SyncWorkspaces &workspaces, abi::B
   const int64_t blocks = call.machine.blockCount, own = call.core.blockIndex();
   const uintptr_t workspace = numberOf(useWorkspaces(call, workspaces, blocks, blocks + 1));
   Meetings &meetings = Meetings::of(call);
-  meetings.hasBlockOrder |= action == abi::BlockOrder::Initialise;
-  if (!meetings.hasBlockOrder) {
+  bool &isInitialised = meetings.hasBlockOrder[own];
+  isInitialised |= action == abi::BlockOrder::Initialise;
+  if (!isInitialised) {
     call.fail(Code::EventMisuse, say("{} is called before InitDetermineComputeWorkspace", call.api()),
               "Call that first, on every core.");
   }

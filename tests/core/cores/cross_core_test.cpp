@@ -186,6 +186,33 @@ TEST_CASE("IBWait holds a core until the matching IBSet") {
             .starts_with("IBWait holds every pipe of block 0 until IBSet is called with blockIdx 1 and eventID 0"));
 }
 
+TEST_CASE("IBSet stores 1 in its slot of the workspace, until IBWait takes it") {
+  checkClean(runWithWorkspaces(
+      [](const auto &gm, const auto &ub) {
+        if (GetBlockIdx() == 0) return;
+        const int32_t *slot = gm.GetPhyAddr(8 * (2 + 1));
+        IBSet(gm, ub, 1, 1);
+        CHECK(*slot == 1);
+        IBWait(gm, ub, 1, 1);
+        CHECK(*slot == 0);
+      },
+      2));
+}
+
+TEST_CASE("a workspace must be declared as large as the call needs") {
+  const auto declaring = [](int64_t gmSize, int64_t ubSize) {
+    return runWithWorkspaces(
+        [=](auto gm, auto ub) {
+          gm.SetGlobalBuffer(gm.GetPhyAddr(), gmSize), ub.SetSize(ubSize);
+          SyncAll(gm, ub);
+        },
+        2);
+  };
+  checkClean(declaring(16, 16));
+  checkRaises(declaring(15, 16), Code::BufferCapacity, "gmWorkspace of SyncAll has 60 bytes");
+  checkRaises(declaring(16, 15), Code::BufferCapacity, "ubWorkspace of SyncAll has 60 bytes");
+}
+
 TEST_CASE("WaitPreBlock puts blocks in order, whichever is ready first") {
   Visits log;
   checkClean(runWithWorkspaces(
@@ -200,6 +227,11 @@ TEST_CASE("WaitPreBlock puts blocks in order, whichever is ready first") {
   CHECK(log == Visits{0, 1, 2, 3});
   checkRaises(runWithWorkspaces([](const auto &gm, const auto &ub) { WaitPreBlock(gm, ub); }, 2), Code::EventMisuse,
               "before Init");
+  const auto initialisesOnce = [](const auto &gm, const auto &ub) {
+    if (GetBlockIdx() == 0) InitDetermineComputeWorkspace(gm, ub);
+    WaitPreBlock(gm, ub), NotifyNextBlock(gm, ub);
+  };
+  checkRaises(runWithWorkspaces(initialisesOnce, 2), Code::EventMisuse, "before Init");
 }
 
 TEST_CASE("a core that polls GM gives way, and is stopped if nothing will come") {
