@@ -52,7 +52,7 @@ __global__ __vector__ void smallCalls(bool traps) {
   pipe.Destroy();
   const Std::tuple<int, float> pair(-3, 16);
   const Layout<Shape<int, int>, Stride<int, int>> rows(MakeShape(2, 5), MakeStride(5, 1));
-  printf("%d %f %d", Std::abs(Std::get<0>(pair)), Std::sqrt(Std::get<1>(pair)), int(rows.layout()(MakeCoord(1, 2))));
+  printf("%d %f %d", Std::abs(Std::get<0>(pair)), Std::sqrt(Std::get<1>(pair)), int(Crd2Idx(MakeCoord(1, 2), rows.layout())));
   if (traps) Trap();
 }
 using In = MatmulType<TPosition::GM, CubeFormat::ND, half, false, LayoutMode::NORMAL>;

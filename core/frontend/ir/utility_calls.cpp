@@ -25,10 +25,10 @@ std::string_view utilityNameOf(std::string_view symbol) {
       {"_ZN7AscendC15SetSysWorkspaceE", "SetSysWorkspace()"},
       {"_ZN7AscendC10TensorDescI", "TensorDesc"},
       {"_ZNK7AscendC10TensorDescI", "TensorDesc"},
-      {"_ZN7AscendC9MakeShapeI", "Layout"},
-      {"_ZN7AscendC10MakeStrideI", "Layout"},
+      {"_ZN7AscendC9MakeShapeI", "MakeShape"},
+      {"_ZN7AscendC10MakeStrideI", "MakeStride"},
       {"_ZN7AscendC9MakeCoordI", "Layout"},
-      {"_ZN7AscendC10MakeLayoutI", "Layout"},
+      {"_ZN7AscendC10MakeLayoutI", "MakeLayout"},
       {"_ZN6aicore3sdk7layouts6LayoutI", "Layout"},
       {"_ZNK6aicore3sdk7layouts6LayoutI", "Layout"},
       {"_ZN7AscendC15MakeTensorTraitI", "TensorTrait"},
@@ -42,7 +42,7 @@ std::string_view utilityNameOf(std::string_view symbol) {
 }
 
 /// Whether the module has a call that more chips have, and that needs the utility: InitBuffer with addresses, Alloc of
-/// a TensorTrait, or REGIST_MATMUL_OBJ.
+/// a TensorTrait, REGIST_MATMUL_OBJ, or one that takes a layout.
 bool isNeededByListedCall(const Module &module, std::string_view name) {
   const auto has = [&](std::string_view prefix, std::string_view part) {
     return std::ranges::any_of(module.functions, [&](const Function &each) {
@@ -51,6 +51,10 @@ bool isNeededByListedCall(const Module &module, std::string_view name) {
   };
   if (name.ends_with("()")) return has("_ZN6aicore3sdk6matmul4Link", "");
   if (name == "Std::tuple" && has("_ZN7AscendC5TPipe10InitBufferI", "5tupleI")) return true;
+  if (name.starts_with("Make")) {
+    return has("", "11TensorTraitI") || has("_ZN7AscendC2Te", "") || has("_ZN7AscendC7Crd2IdxI", "") ||
+           has("_ZN7AscendC9TransDataI", "");
+  }
   return isListed(" Std::tuple Std::integral_constant Layout TensorTrait ", name) &&
          has("_ZN7AscendC17LocalMemAllocatorI", "11TensorTraitI");
 }

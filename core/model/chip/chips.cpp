@@ -30,7 +30,9 @@ Features featuresOf(std::initializer_list<Feature> features) {
   " DataCacheCleanAndInvalid(CACHELINE_ATOMIC) DataCopyPad(mode) Std::abs(scalar) Std::sqrt(scalar) "
 #define AICORE_CALLS_OF_950                                                                                            \
   " BinaryConfig BinaryDefaultType NumericLimits GetUBSizeInBytes GetVecLen __trap " AICORE_FORMS_OF_950 " Te::* "
+#define AICORE_LAYOUT_MAKERS " MakeLayout MakeShape MakeStride "
 #define AICORE_USED_ON_EDGE_CHIPS                                                                                      \
+  AICORE_LAYOUT_MAKERS                                                                                                 \
   " clock Std::tuple Std::integral_constant GlobalTensor::ReinterpretCast TSCM Layout TensorTrait "
 
 Features since310P() {
@@ -348,7 +350,7 @@ Chip ascend950() {
                "asc_shiftright_round asc_sqrt asc_squeeze asc_sub asc_sub_relu asc_sub_scalar asc_uint82half "
                "asc_dcci_entire_ub asc_vdeq_int* asc_mmad_s4 SetLoadDataBoundary SetSparseIndex "
                "CheckLocalMemoryIA ",
-      .omits = " ListTensorDesc TensorDesc KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE ",
+      .omits = " ListTensorDesc TensorDesc KERNEL_TYPE_AICORE KERNEL_TYPE_MIX_VECTOR_CORE " AICORE_LAYOUT_MAKERS,
       .times = k950Times,
   };
 }

@@ -64,6 +64,15 @@ TEST_CASE("a utility passes beside a call that the chip has and that needs it") 
   CHECK(warningsOn("910b", "_Z6printfINSt3__217integral_constantImLm3EEEJEEiPKcT_DpT0_(ptr @.str)", "%d").empty());
 }
 
+TEST_CASE("the 950 has the makers of a Layout only for the calls that take one") {
+  constexpr const char *kCall = "_ZN7AscendC9MakeShapeIJiEEEDaDpRKT_(ptr %2)";
+  CHECK(warningsOn("950", kCall) == "the manual does not list MakeShape for this chip");
+  for (const char *needer : {"_ZN7AscendC11TensorTraitIfEC2Ev", "_ZN7AscendC7Crd2IdxIiEEDav",
+                             "_ZN7AscendC9TransDataIfEEvv", "_ZN7AscendC2Te10MakeTensorIiEEDav"})
+    CHECK(warningsOn("950", kCall, "", needer).empty());
+  CHECK(warningsOn("950", "_ZN7AscendC9MakeCoordIJiEEEDaDpRKT_(ptr %2)").empty());
+}
+
 TEST_CASE("only the listed calls take a tensor of a TensorTrait") {
   const auto warningsOf = [](std::string_view name, std::string_view type) {
     return warningsOn("910b",
