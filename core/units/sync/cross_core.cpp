@@ -63,7 +63,9 @@ void checkMode(const Call &call, int64_t mode, bool isOfCApi) {
   const Group group(call);
   if (mode == 1 && !call.core.hasVector)
     call.fail(Code::EventMisuse, "mode 1 joins the vector cores of a block, but is used on a cube core");
-  if (mode >= 2 && (!group.isMixed || (mode == kPairMode && group.vectorCores != 2 && !isOfCApi))) {
+  const bool lacksPartners =
+      isOfCApi ? mode == kPairMode && !group.isMixed : !group.isMixed || (mode == kPairMode && group.vectorCores != 2);
+  if (mode >= 2 && lacksPartners) {
     call.fail(Code::EventMisuse, say("mode {} joins a cube core and its vector cores, which this kernel lacks", mode),
               "Declare the kernel __mix__(1, 2).");
   }
@@ -111,7 +113,8 @@ SignalRoute routeOf(const Call &call, int64_t mode, int64_t flag) {
   case 1:
     return {{Kind::GroupFlag, group.first, flag}, group.vectorCores, slotsOf(call, Kind::Flag, flag, isOwnVectorCore)};
   case 2:
-    if (own.hasVector)
+    // A core that is alone in its block signals itself.
+    if (own.hasVector || !group.isMixed)
       return {{Kind::CubeFlag, group.first, flag}, group.vectorCores, {{Kind::Flag, group.first, flag}}};
     return {{Kind::Flag, own.index, flag}, 1, slotsOf(call, Kind::Flag, flag, isOwnVectorCore)};
   default:

@@ -241,3 +241,13 @@ TEST_CASE("a result through a pointer to void can be unsigned, or split into cha
     CHECK(first(bytesAt<float>(A1, 32), 32) == table(32, [](int i) { return i % 16 / 8 * 16 + i / 16 * 8 + i % 8; }));
   }));
 }
+
+TEST_CASE("the 950's 2D copy into L1 reads neighbouring fractals along K") {
+  const Report report = onCubeCore("950", [](int16_t *gm) {
+    asc_copy_gm2l1(onChip<int16_t>(0), gm, 0, 1, 2, 1, 2, 0, 0);
+    const int16_t *l1 = bytesAt<int16_t>(abi::Position::A1, 768);
+    CHECK(first(l1, 256) == table(256, [](int i) { return 256 + i; }));
+    CHECK(first(l1 + 512, 256) == table(256, [](int i) { return 512 + i; }));
+  });
+  checkNotes(report, Code::ParameterRange, "neighbouring fractals");
+}

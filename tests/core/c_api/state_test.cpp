@@ -320,3 +320,17 @@ TEST_CASE("a store that bypasses the cache waits for the write-back of its line"
   checkClean(run(true, [](int32_t *gm) { asc_store_dev(gm + 16, 2), asc_atomic_add(gm, 2); }));
   checkClean(run(false, [](int32_t *gm) { asc_store_dev(gm, 2); }));
 }
+
+TEST_CASE("a core that is alone in its block answers its own asc_sync_block_arrive") {
+  for (const auto type : {abi::KernelType::Vector, abi::KernelType::Cube}) {
+    const auto wait = [&](int times) {
+      const auto kernel = [&] {
+        asc_sync_block_arrive(PIPE_S, 1);
+        for (int i = 0; i < times; ++i) asc_sync_block_wait(PIPE_S, 1);
+      };
+      return runKernel(kernel, "950", 2, type);
+    };
+    checkClean(wait(1));
+    checkRaises(wait(2), Code::Deadlock, "");
+  }
+}

@@ -289,3 +289,14 @@ TEST_CASE("the compiler's auto-sync does not cover the C API") {
   checkRaises(twice(false), Code::PipeRace, "asc_abs can read");
   checkClean(twice(true));
 }
+
+TEST_CASE("asc_sub_scalar saturates when it subtracts the least integer") {
+  checkClean(runKernel([] {
+    int16_t *x = filled(inUb<int16_t>(0), 16, [](int i) { return i - 8; }), *z = inUb<int16_t>(256);
+    const int64_t before = asc_get_ctrl();
+    asc_set_ctrl(before | int64_t{1} << 53);
+    asc_sub_scalar(z, x, int16_t{INT16_MIN}, 16);
+    asc_set_ctrl(before);
+    CHECK(first(z, 16) == table(16, [](int i) { return std::min(i - 8 + 32768, 32767); }));
+  }));
+}

@@ -77,8 +77,11 @@ void setRightPadding(Site site, uint64_t config) {
 void MoveRequest::loadColumns(const abi::Load2DV2 &params, int64_t compression) {
   requireRange(site_, "m_step", params.mStep, 1, 1);
   if (compression != 0) refuse(site_, "with decomp_mode");
-  // Its page gives the source no stride.
-  if (params.kStartPosition != 0 || params.kStep > 1) refuse(site_, "beyond the first column of fractals");
+  if (params.kStartPosition != 0 || params.kStep > 1) {
+    abi::failWith(site_, abi::Fault::ParameterRange,
+                  "the page of {} gives its source no stride, so the model reads neighbouring fractals", {site_->api},
+                  "Check this call on the chip.", abi::Outcome::Note);
+  }
   // Any other pointers take the prototype for void.
   if (dst_.type != src_.type || (kMovable >> static_cast<int>(dst_.type) & 1) == 0 || dst_.type == abi::Type::Fp8E8M0)
     takeAsUnsigned(1);

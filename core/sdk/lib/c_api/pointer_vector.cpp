@@ -110,6 +110,8 @@ void VectorRequest::elementwise(const char *operation) {
 // The 910b can only add a scalar.
 void VectorRequest::subtractScalar() {
   int64_t &scalar = request_.src1.scalar;
+  // The least integer has no negation.
+  if (scalar == (tensors_[0].type == abi::Type::Int16 ? INT16_MIN : INT32_MIN)) return elementwise("Sub");
   if (tensors_[0].type == abi::Type::Half) scalar ^= 0x8000;
   else if (tensors_[0].type == abi::Type::Float) scalar ^= 0x80000000;
   else if (scalar != INT64_MIN) scalar = -scalar;

@@ -58,7 +58,7 @@ AICORE_AND_SYNC(asc_copy_gm2l1,
                  int64_t compression, aicore::pointers::CacheMode cache),
                 aicore::pointers::requireNewerForm(site);
                 AICORE_MOVE_BETWEEN(L1, GM, AICORE_CACHING(FIRST_VICTIM))
-                    .loadColumns({mStart, kStart, mStep, kStep, 0, dstStride}, compression))
+                    .loadColumns({mStart, kStart, mStep, kStep, 1, dstStride}, compression))
 #define AICORE_REPADDED(mode)                                                                                          \
   AICORE_AND_SYNC(asc_copy_gm2l1_pad##mode, (AICORE_ENDS, int64_t bytes),                                              \
                   AICORE_MOVE_BETWEEN(L1, GM).repadded(mode, bytes))                                                   \
