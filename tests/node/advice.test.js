@@ -346,3 +346,23 @@ test('the terminal gives each change with its line and its time', () => {
   assert.match(stdout, /^advice\[short-copies\]: A tile of 256 bytes .* \([\d.]+ µs, \d+% less\)\n {2}add\.asc:\d+ /m);
   assert.match(stdout, /Its bytes to and from HBM need .* Launched again and again, it takes/);
 });
+
+test('a barrier before the read of a result register is not called needless', async () => {
+  const { advice } = await launchOf(`#include "c_api/asc_simd.h"
+__global__ __vector__ void k() {
+  __ubuf__ half values[256], results[16];
+  asc_duplicate_sync(values, half(1), 256);
+  half value;
+  uint32_t index;
+  for (int i = 0; i < 8; ++i) {
+    asc_repeat_reduce_max_value_index(results, values, 256);
+    asc_sync();
+    asc_get_reduce_max_cnt(value, index);
+  }
+}
+int main() { k<<<1>>>(); }`);
+  assert.deepEqual(
+    advice.filter(({ code }) => code === 'needless-sync'),
+    [],
+  );
+});

@@ -33,7 +33,7 @@ public:
   explicit SyncAdviser(WhatIf &launch) : launch_(launch), sites_(launch.machine.sites) {}
 
   void run() {
-    if (!findGroups()) return;
+    if (launch_.listing.readsResults || !findGroups()) return;
     std::vector<Change> changes;
     double stalled = 0;
     const std::vector<int> groups = candidates();

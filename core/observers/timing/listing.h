@@ -62,6 +62,8 @@ public:
   const std::vector<CoreKind> cores;
   /// By core: the buffers and queues of the block that had the most buffers.
   std::vector<PipeState> pipes;
+  /// The scalar unit reads a result from a register of the vector unit. No entry shows that.
+  bool readsResults = false;
 
   /// False if the launch was too long, and nothing is kept.
   bool isWhole() const { return isWhole_; }

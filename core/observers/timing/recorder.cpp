@@ -59,6 +59,10 @@ void Recorder::onBlockEnd(uint32_t core) {
   launch_->listing.endBlock(machine_.cores[core]);
 }
 
+void Recorder::onResultRegister(uint32_t /*core*/, size_t /*index*/, SiteId /*site*/, bool isRead) {
+  if (isRead && launch_) launch_->listing.readsResults = true;
+}
+
 void Recorder::onInstruction(const Instruction &instruction) {
   if (instruction.kind() != InstructionKind::Register)
     return add(catchUp(instruction.core, instruction.site), instruction);

@@ -21,6 +21,7 @@ public:
   void onFunctionEnd(uint32_t core) override;
   void onThreadBarrier(uint32_t core) override;
   void onBlockEnd(uint32_t core) override;
+  void onResultRegister(uint32_t core, size_t index, SiteId site, bool isRead) override;
 
   /// Since the launch began, as the core's scalar unit sees it.
   double cyclesAt(uint32_t core);
