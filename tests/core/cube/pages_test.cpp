@@ -220,7 +220,14 @@ TEST_CASE("a picture is cropped, converted and padded") {
     }
     asc_load_image_to_cbuf(onChip<half>(0), 1, 1, 0, 3, 4, 0, 0, 0, 0);
     CHECK(firstOf(l1, 4) == table(4, [&](int i) { return pixel(0, 3, i); }));
+    config.paddingParams = {0, half(7), half(7), half(7), half(7)};
+    SetAippFunctions(gm, AippInputFormat::RGB888_U8, config);
+    asc_load_image_to_cbuf(onChip<half>(0), 1, 1, 1, 3, 4, 1, 0, 0, 0);
+    CHECK(firstOf(l1, 8) == table(8, [&](int i) { return i < 4 ? 7 : pixel(1, 3, i - 4); }));
   }));
+  const Report unset = onCube([] { asc_load_image_to_cbuf(onChip<half>(0), 1, 1, 0, 0, 1, 0, 0, 0, 0); });
+  checkRaises(unset, Code::ParameterRange, "has no picture");
+  CHECK(unset.diagnostics[0].severity == Severity::Warning);
   const auto planar = [](const GlobalTensor<uint8_t> &gm) {
     AippParams<uint8_t> config;
     config.cPaddingParams.cPaddingMode = 1, config.paddingParams = {0, 5, 6, 7, 8};

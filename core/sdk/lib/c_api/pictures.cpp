@@ -98,14 +98,16 @@ void checkCrop(Site site, const Picture &picture, const AscendC::LoadImageToLoca
   requireRange(site, "srcHorizSize", p.srcHorizSize, least, most);
   requireRange(site, "horizStartPos", p.horizStartPos, 0, 4095);
   requireRange(site, "vertStartPos", p.vertStartPos, 0, 4095);
-  requireMultiple(site, "horizStartPos", p.horizStartPos, 2);
-  if (picture.format == YUV420SP_U8) {
+  // The C API's page has no multiples, but this format shares a pair of bytes among four pixels.
+  const bool hasPairs = picture.format == YUV420SP_U8;
+  if (!isPointer || hasPairs) requireMultiple(site, "horizStartPos", p.horizStartPos, 2);
+  if (hasPairs) {
     requireMultiple(site, "vertStartPos", p.vertStartPos, 2);
     requireMultiple(site, "srcHorizSize", p.srcHorizSize, 2);
   }
   const uint32_t mode = picture.params.paddingParams.paddingMode;
   const auto mostPadding = [&](int64_t size) { return mode >= Block ? std::min<int64_t>(size, 32) : 32; };
-  const int64_t mostRows = mode == Constant ? 0 : mostPadding(isOneLine ? 1 : p.vertSize);
+  const int64_t mostRows = mode == Constant && !isPointer ? 0 : mostPadding(isOneLine ? 1 : p.vertSize);
   requireRange(site, "topPadSize", p.topPadSize, 0, mostRows);
   requireRange(site, "botPadSize", p.botPadSize, 0, mostRows);
   requireRange(site, "leftPadSize", p.leftPadSize, 0, mostPadding(p.horizSize));
@@ -146,10 +148,13 @@ void loadPicture(Site site, const abi::Tensor &dst, const AscendC::LoadImageToLo
   if (dst.type != Type::UInt8 || !abi::aicore_chip_has(Feature::UnsignedImages))
     requireType(site, dst.type, {Type::Int8, Type::Half});
   const Picture &picture = pointers::registersOf(site).loads.picture;
-  if (picture.type == Type::Other)
-    fail(site, Fault::ParameterRange, "{} has no picture", "Call SetAippFunctions first.");
-  requireType(site, dst.type, {picture.type});
   checkCrop(site, picture, params, dst.isPointer);
+  if (picture.type == Type::Other) {
+    // The C API's page names no source, and its example has none.
+    return abi::failWith(site, Fault::ParameterRange, "{} has no picture", {site->api}, "Call SetAippFunctions first.",
+                         dst.isPointer ? abi::Outcome::Warning : abi::Outcome::Stop);
+  }
+  requireType(site, dst.type, {picture.type});
 
   const AscendC::AippParams<int64_t> &config = picture.params;
   const Side across{params.horizSize, params.leftPadSize, params.rightPadSize},
@@ -175,10 +180,11 @@ void loadPicture(Site site, const abi::Tensor &dst, const AscendC::LoadImageToLo
   for (int64_t place = 0; place < down.padded() * across.padded(); ++place) {
     const int64_t y = down.sourceOf(place / across.padded(), edge.paddingMode),
                   x = across.sourceOf(place % across.padded(), edge.paddingMode);
-    const std::array<uint8_t, 3> pixel =
-        inOtherColours(picture, pixelAt(picture, planes, width, std::max<int64_t>(x, 0), y));
+    const bool isConstant = x < 0 || y < 0;
+    const auto pixel =
+        isConstant ? std::array<uint8_t, 3>{} : inOtherColours(picture, pixelAt(picture, planes, width, x, y));
     for (int64_t channel = 0; channel < channels; ++channel, out += bytes) {
-      const int64_t bits = x < 0 && channel < 4           ? constants[channel]
+      const int64_t bits = isConstant && channel < 4      ? constants[channel]
                            : channel < picture.channels() ? converted(picture, channel, pixel[channel], tiesGoAway)
                                                           : config.cPaddingParams.cPaddingValue;
       std::memcpy(out, &bits, bytes);
