@@ -251,3 +251,12 @@ TEST_CASE("the 950's 2D copy into L1 reads neighbouring fractals along K") {
   });
   checkNotes(report, Code::ParameterRange, "neighbouring fractals");
 }
+
+TEST_CASE("padded bursts that go to one place in L1 run with a warning") {
+  const Report report = onCubeCore("950", [](int16_t *gm) {
+    asc_copy_gm2l1_align(onChip<int16_t>(0), gm + 5, 2, 4, 0, 0, false, 0, 0, 0);
+    CHECK(first(bytesAt<int16_t>(abi::Position::A1, 16), 3) == std::vector<double>{5, 6, 5});
+  });
+  checkRaises(report, Code::OperandOverlap, "more than once");
+  CHECK(report.diagnostics[0].severity == Severity::Warning);
+}

@@ -160,24 +160,25 @@ void MoveRequest::strided(int64_t count, int64_t bytes, int64_t dstStride, int64
     abi::failWith(site_, abi::Fault::Misaligned, "the stride of {} in UB must be len_burst or a multiple of 32",
                   {site_->api}, kHelp, count > 1 ? abi::Outcome::Stop : abi::Outcome::Warning);
   }
+  // The examples of the copy into L1 put every burst at one place, which the pieces warn of.
+  const bool isToL1 = abi::isInL1(dst_.position), isStacked = isToL1 && count > 1 && inUb == 0;
   int64_t ubGap = 0, gmGap = 0;
   if (count > 1) {
     requireRange(site_, loads ? "src_stride" : "dst_stride", inGm, loads ? 0 : bytes, (int64_t{1} << 40) - 1, kHelp);
     gmGap = inGm - bytes;
-    if (!padding.compact) {
+    if (!padding.compact && !isStacked) {
       requireRange(site_, loads ? "dst_stride" : "src_stride", inUb, loads ? paddedBytes : 0, kWidest, kHelp);
       if (inUb < paddedBytes) return storeOneByOne(count, bytes, inGm, inUb);
       ubGap = (inUb - paddedBytes) / kBlockBytes;
     }
   }
-  const bool isToL1 = abi::isInL1(dst_.position);
   abi::LoopLevel loops[]{{1, 0, 0}, {1, 0, 0}};
   const bool isLooped =
       abi::aicore_read_loops(site_, isToL1 ? abi::LoopDirection::OUT_TO_L1 : abi::LoopDirection::OUT_TO_UB, loops);
   // The twin promises nothing of the rest of a block, but only it knows the rules of loop mode.
   const bool padsWithFirst = padsWithConstant == false && (pads || (bytes % kBlockBytes != 0 && !isLooped));
   const abi::Bursts bursts{count, bytes, loads ? gmGap : ubGap, loads ? ubGap : gmGap};
-  if (!padsWithFirst && !packsPadded && (!isToL1 || count <= kMostBursts))
+  if (!padsWithFirst && !packsPadded && !isStacked && (!isToL1 || count <= kMostBursts))
     return abi::aicore_copy_padded(site_, &dst_, &src_, &bursts, &padding);
   checkPadded(bursts, padding);
   padInPieces({count, count > 1 ? inUb : 0, count > 1 ? inGm : 0}, bytes, padding, paddedBytes,
