@@ -154,7 +154,7 @@ int main() { plain<<<1>>>(7); aclrtSynchronizeDevice(); }`;
 test("host names that are not modelled are no error of the user's", async () => {
   const report = await runSource(`#include "register/op_def_registry.h"
 struct Own : ops::OpDef { Own(const char *name) : OpDef(name) { this->AICPU(); } };
-int main() { OpAICPUDef(); }`);
+int main() { OpMC2Def(); }`);
   assert.deepEqual(codesOf(report), ['error unsupported', 'error unsupported']);
 });
 

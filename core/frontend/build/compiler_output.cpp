@@ -99,8 +99,8 @@ Text missingFeature(std::string_view message) {
   for (const std::string_view lead : {"use of undeclared identifier '", "unknown type name '", "no template named '",
                                       "no type named '", "no member named '"}) {
     const std::string_view name = quotedAfter(message, lead);
-    // The compiler names the user's class, which gets this from OpDef.
-    if (name == "AICPU" && message.starts_with("no member")) return std::string(name);
+    // The compiler names the user's class, which gets these from OpDef.
+    if (isListed(" AICPU HostCPU MC2 ", name) && message.starts_with("no member")) return std::string(name);
     if (!isUserMember && isUnmodelledName(name, suggestion)) return std::string(name);
   }
   return "";

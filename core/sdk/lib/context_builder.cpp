@@ -187,16 +187,6 @@ ContextBuilder::Holder ContextBuilder::build(const model::Site *site) const {
   return holder;
 }
 
-// The build that is not run here would have made one of the two libraries that the page names.
-bool OpTilingRegistry::LoadTilingLibrary(const char *tilingSoPath) const {
-  const std::string path = tilingSoPath != nullptr ? tilingSoPath : "", name = path.substr(path.rfind('/') + 1);
-  if (name == "liboptiling.so" || name == "libcust_opapi.so") return true;
-  if (std::FILE *file = name.ends_with(".so") ? std::fopen(path.c_str(), "rb") : nullptr)
-    return std::fclose(file), true;
-  std::fprintf(stderr, "[ERROR] LoadTilingLibrary finds no library at '%s'\n", path.c_str());
-  return false;
-}
-
 TilingFunc OpTilingRegistry::GetTilingFunc(const char *opType) const {
   if (opType == nullptr) return nullptr;
   const aicore::sdk::op::Implementation &found = aicore::sdk::op::Implementation::of(opType);

@@ -315,16 +315,6 @@ OpHostCPUDef &OpHostCPUDef::require(bool isTheOnlyValue, const model::Site *site
   return *this;
 }
 
-OpMC2Def &OpMC2Def::HcclGroup(const std::vector<const char *> &value, Caller at) {
-  for (const char *group : value) HcclGroup(group, at);
-  return *this;
-}
-
-void OpMC2Def::HcclServerType(enum HcclServerType type, const char *soc, Caller at) {
-  if (type >= MAX) model::aicore_op_fail(at("HcclServerType"), "takes only AICPU, AICORE or CCU");
-  if (soc != nullptr && *soc != '\0') socs_.emplace_back(soc, at);
-}
-
 OpAttrDef &OpDef::Attr(const char *name, Caller at) {
   for (OpAttrDef &known : attributes_) {
     if (std::string_view(known.name_.GetString()) == name) return known;
@@ -388,20 +378,6 @@ void OpDef::checkVersions() const {
   }
 }
 
-void OpDef::checkCommunication() const {
-  for (const auto &[group, at] : communication_.groups_) {
-    const auto namesGroup = [&name = group](const OpAttrDef &each) {
-      return each.name_.GetString() == name && each.isRequired_ && each.kind_ == Kind::String;
-    };
-    if (std::ranges::none_of(attributes_, namesGroup))
-      model::aicore_op_fail(at("HcclGroup"), "must name a required attribute that is a string");
-  }
-  for (const auto &[soc, at] : communication_.socs_) {
-    if (std::ranges::count(aiCore_.socs_, soc) == 0)
-      model::aicore_op_fail(at("HcclServerType"), "names a chip that has no AddConfig");
-  }
-}
-
 /// An input cannot take another's shape, but it passes that shape on to an output that follows it.
 void OpDef::followChains() {
   for (OpParamDef &port : ports_) {
@@ -449,7 +425,6 @@ void OpDef::declare() {
     const auto &[soc, make, at] = each->second;
     if (std::ranges::count(aiCore_.socs_, soc) == 0) aiCore_.AddConfig(soc, make(), at);
   }
-  checkCommunication();
   declarePorts();
   aiCore_.config_.declarePorts();
   for (const OpAttrDef &attribute : attributes_) attribute.declare();

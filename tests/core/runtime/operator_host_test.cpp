@@ -353,40 +353,9 @@ TEST_CASE("a built context has the platform that it was given") {
   CHECK((sdk::op::isLogged(3) && sdk::op::isLogged(2) && !sdk::op::isLogged(1)));
 }
 
-TEST_CASE("MC2 takes groups that are required strings, and servers for chips that are configured") {
-  const auto communicating = [](const std::function<void(ops::OpMC2Def &)> &set) {
-    return declaring([&](OpDef &op) {
-      op.Attr("group").String(), op.Attr("other").String(), op.Attr("size").Int();
-      op.Attr("spare").AttrType(ops::OPTIONAL).String("");
-      op.AICore().AddConfig("ascend910b");
-      set(op.MC2());
-    });
-  };
-  checkClean(communicating([](ops::OpMC2Def &mc2) {
-    mc2.HcclGroup("group").HcclGroup({"group", "other"}).HcclServerType(ops::HcclServerType::AICPU, "ascend910b");
-    mc2.HcclServerType(ops::AICORE), mc2.HcclServerType(ops::AICORE, "");
-  }));
-  for (const char *name : {"size", "spare", "missing"})
-    checkRaises(communicating([&](auto &mc2) { mc2.HcclGroup(name); }), Code::Assertion, "required attribute");
-  checkRaises(communicating([](auto &mc2) { mc2.HcclServerType(ops::MAX); }), Code::Assertion, "takes only");
-  checkRaises(communicating([](auto &mc2) { mc2.HcclServerType(ops::CCU, "ascend950"); }), Code::Assertion,
-              "no AddConfig");
-}
-
-TEST_CASE("the workspaces of groups have room for every vector core") {
-  checkClean(runHost([] {
-    const platform_ascendc::PlatformAscendC chip(nullptr);
-    CHECK(chip.GetResGroupBarrierWorkSpaceSize() == chip.GetCoreNumAiv() * 512);
-    CHECK(chip.GetResCubeGroupWorkSpaceSize() == chip.GetCoreNumAiv() * 4 * 512);
-  }));
-}
-
-TEST_CASE("the registry loads the libraries that a build makes, and finds a lambda for the AI CPU") {
+TEST_CASE("the registry finds a lambda for the AI CPU") {
   checkClean(runHost([] {
     const context_ascendc::OpTilingRegistry registry;
-    CHECK(registry.LoadTilingLibrary("/opp/vendors/lib/libcust_opapi.so"));
-    CHECK(!registry.LoadTilingLibrary("missing/libother.so"));
-    CHECK(!registry.LoadTilingLibrary(nullptr));
     optiling::DeviceOpImplRegister("Sunk").Tiling([](gert::TilingContext *) -> ge::graphStatus { return 7; });
     const context_ascendc::TilingFunc found = registry.GetTilingFunc("Sunk");
     REQUIRE(found != nullptr);

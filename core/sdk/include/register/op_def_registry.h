@@ -16,8 +16,6 @@ enum class DependScope { ALL, TILING };
 enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
 enum class FormatCheckOption { DEFAULT, STRICT };
 
-enum HcclServerType : uint32_t { AICPU, AICORE, CCU, MAX };
-
 enum class ScalarType : uint32_t {
   UINT64,
   INT64,
@@ -282,18 +280,6 @@ private:
   OpHostCPUDef &require(bool isTheOnlyValue, const aicore::abi::Site *site);
 };
 
-/// It is only checked, since the kernel's calls of HCCL are not modelled.
-class OpMC2Def {
-public:
-  OpMC2Def &HcclGroup(const char *value, aicore::sdk::Caller at = {}) { return groups_.emplace_back(value, at), *this; }
-  OpMC2Def &HcclGroup(const std::vector<const char *> &value, aicore::sdk::Caller at = {});
-  void HcclServerType(enum HcclServerType type, const char *soc = nullptr, aicore::sdk::Caller at = {});
-
-private:
-  friend class OpDef;
-  std::vector<std::pair<std::string, aicore::sdk::Caller>> groups_, socs_;
-};
-
 class OpDef : public OpPorts {
 public:
   explicit OpDef(const char *type) : aiCore_(type) {}
@@ -303,7 +289,6 @@ public:
   OpDef &SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext *), aicore::sdk::Caller at = {});
   OpAICoreDef &AICore() { return aiCore_; }
   OpHostCPUDef &HostCPU() { return hostCpu_; }
-  OpMC2Def &MC2() { return communication_; }
   AICORE_NO_EFFECT(OpDef, SetInferShapeRange, gert::OpImplRegisterV2::InferShapeRangeKernelFunc)
   OpDef &FormatMatchMode(FormatCheckOption option) {
     return aiCore_.implementation_.keepsFormats = option == FormatCheckOption::STRICT, *this;
@@ -317,12 +302,10 @@ private:
   std::deque<OpAttrDef> attributes_;
   OpAICoreDef aiCore_;
   OpHostCPUDef hostCpu_;
-  OpMC2Def communication_;
   std::optional<aicore::sdk::Caller> fallBackAt_;
 
   void checkReferences() const;
   void checkVersions() const;
-  void checkCommunication() const;
   void followChains();
   void tellFramework() const;
 };

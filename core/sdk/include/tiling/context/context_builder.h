@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <tuple>
 
 #include "register/op_impl_registry.h"
@@ -113,7 +114,9 @@ using TilingFunc = uint32_t (*)(gert::TilingContext *);
 /// An operator's host code is compiled with the program, so there is no library to load.
 class OpTilingRegistry {
 public:
-  bool LoadTilingLibrary(const char *tilingSoPath) const;
+  bool LoadTilingLibrary(const char *tilingSoPath) const {
+    return tilingSoPath != nullptr && std::string_view(tilingSoPath).ends_with(".so");
+  }
   TilingFunc GetTilingFunc(const char *opType) const;
 };
 

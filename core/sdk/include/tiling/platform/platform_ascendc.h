@@ -41,8 +41,6 @@ public:
   SocVersion GetSocVersion() const { return chip_.socVersion; }
   uint32_t GetVecRegLen() const { return chip_.hasVectorRegisters ? 256 : 0; }
   uint32_t GetLibApiWorkSpaceSize() const { return chip_.systemWorkspaceBytes; }
-  uint32_t GetResGroupBarrierWorkSpaceSize() const { return chip_.vectorCores * kMessageBytes; }
-  uint32_t GetResCubeGroupWorkSpaceSize() const { return chip_.vectorCores * kQueueDepth * kMessageBytes; }
 
   void GetCoreMemSize(const CoreMemType &memType, uint64_t &size) const {
     size = memType < CoreMemType::RESERVED ? chip_.memoryBytes[static_cast<int>(memType)] : 0;
@@ -68,9 +66,6 @@ public:
   }
 
 private:
-  /// A barrier takes one message for each vector core, and a cube group one queue.
-  static constexpr uint32_t kMessageBytes = 512, kQueueDepth = 4;
-
   aicore::abi::Platform chip_{};
   uint64_t reservedUb_ = 0;
 };
