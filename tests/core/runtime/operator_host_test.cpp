@@ -356,8 +356,8 @@ TEST_CASE("a built context has the platform that it was given") {
 TEST_CASE("the registry finds a lambda for the AI CPU") {
   checkClean(runHost([] {
     const context_ascendc::OpTilingRegistry registry;
-    optiling::DeviceOpImplRegister("Sunk").Tiling([](gert::TilingContext *) -> ge::graphStatus { return 7; });
-    const context_ascendc::TilingFunc found = registry.GetTilingFunc("Sunk");
+    optiling::DeviceOpImplRegister("SunkLambda").Tiling([](gert::TilingContext *) -> ge::graphStatus { return 7; });
+    const context_ascendc::TilingFunc found = registry.GetTilingFunc("SunkLambda");
     REQUIRE(found != nullptr);
     CHECK(found(nullptr) == 7);
   }));
