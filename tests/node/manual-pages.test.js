@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { manualPages } from '../../wasm/tools/support-table.ts';
-import { assertPrints, choiceOf, codesOf, inRoot, runSource } from './support.js';
+import { assertPrints, choiceOf, codesOf, inRoot, runFiles, runSource } from './support.js';
 
 const DECLARATIONS = `#include "simt_api/asc_bf16.h"
 #include "simt_api/asc_fp16.h"
@@ -149,6 +149,15 @@ int main() { plain<<<1>>>(7); aclrtSynchronizeDevice(); }`;
   assertPrints(await runSource(source(4), { chip: '910b' }), '7');
   assert.deepEqual(codesOf(await runSource(source(1), { chip: '950' })), ['error wrong-chip']);
   assert.match(JSON.stringify((await runSource(source(5), { chip: '910b' })).diagnostics), /one to four/);
+});
+
+test('BinaryDefaultType needs no namespace, and a pure kernel needs no launch to call the math of threads', async () => {
+  const source = `#include "kernel_operator.h"
+#include "simt_api/device_functions.h"
+static_assert(std::is_same_v<BinaryDefaultType, AscendC::BinaryDefaultType>);
+__global__ void clamp(float *x) { x[threadIdx.x] = __saturatef(x[threadIdx.x]); }
+int main() { printf("built"); }`;
+  assertPrints((await runFiles({ 'main.asc': source }, { chip: '950' })).report, 'built');
 });
 
 test("host names that are not modelled are no error of the user's", async () => {

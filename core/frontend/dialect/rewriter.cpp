@@ -127,13 +127,20 @@ std::string Rewriter::templateNamed(const Outline &outline, std::string_view ide
 
 std::vector<bool> Rewriter::threadCodeOf(const Outline &outline) const {
   std::vector<size_t> kernels;
-  for (size_t i = 0; !gridKernels_.empty() && i < outline.declarations.size(); ++i) {
+  for (size_t i = 0; i < outline.declarations.size(); ++i) {
     const Declaration &each = outline.declarations[i];
+    if (!outline.isKernel(each)) continue;
     // A launch through a pointer or a parameter names no kernel, but only threads run one that names no core.
     const bool namesCore = std::ranges::any_of(each.qualifiers, [&](size_t qualifier) {
       return isOneOf(outline.tokens[qualifier], {"__aicore__", "__vector__", "__cube__", "__mix__"});
     });
-    if (outline.isKernel(each) && (!namesCore || gridKernels_.contains(outline.nameOf(each)))) kernels.push_back(i);
+    // Its launch may be in code that is not at hand.
+    const auto readsThreadIndex = [&] {
+      return std::any_of(outline.tokens.begin() + each.begin, outline.tokens.begin() + each.end,
+                         [](const Token &token) { return token.is("threadIdx"); });
+    };
+    if (namesCore ? gridKernels_.contains(outline.nameOf(each)) : !gridKernels_.empty() || readsThreadIndex())
+      kernels.push_back(i);
   }
   return reachedFrom(outline, kernels);
 }

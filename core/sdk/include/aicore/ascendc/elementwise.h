@@ -16,6 +16,9 @@ inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG{};
 
 } // namespace AscendC
 
+// The manual's examples name it without its namespace.
+using AscendC::BinaryDefaultType;
+
 namespace aicore::sdk {
 
 /// Builds the descriptor of one element-wise call.
