@@ -107,7 +107,8 @@ AICORE_TRANSPARENT inline float rnormf(int count, sdk::AnyPointer<const float> v
 }
 // The checks of pointers do not see where a local array ends.
 #define AICORE_OF_ARRAY(name)                                                                                          \
-  template <int Length> AICORE_TRANSPARENT float name(int count, float (&values)[Length], sdk::Caller at = {}) {       \
+  template <int Length>                                                                                                \
+  AICORE_TRANSPARENT inline float name(int count, float (&values)[Length], sdk::Caller at = {}) {                      \
     if (count > Length) abi::aicore_fail_above(at(#name), "n", count, Length);                                         \
     return name(count, &values[0]);                                                                                    \
   }
