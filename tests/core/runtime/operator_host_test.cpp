@@ -250,7 +250,9 @@ TEST_CASE("an InitValue keeps every bit of an integer, or is refused") {
       sdk::op::infer(), sdk::op::tile();
       Harness &harness = Session::current().harness;
       const Storage values = harness.firstValues(*harness.tensorNamed("y"));
-      CHECK(std::memcmp(values.data(), &expected, sizeof expected) == 0);
+      auto first = expected;
+      std::memcpy(&first, values.data(), sizeof first);
+      CHECK(first == expected);
     });
   };
   checkClean(running(ge::DT_INT64, {ops::ScalarType::INT64, INT64_MAX}, INT64_MAX));
@@ -260,10 +262,18 @@ TEST_CASE("an InitValue keeps every bit of an integer, or is refused") {
   checkRaises(running(ge::DT_INT64, {ops::ScalarType::INT64, kOdd}, kOdd), Code::Unsupported, "53 significant bits");
 }
 
+namespace {
+
+template <typename... Values> void logError(const char *format, Values... values) {
+  ASC_CPU_LOG_ERROR(format, values...);
+}
+
+} // namespace
+
 TEST_CASE("a line of the log is held to its format, and a binding to its chips and bits") {
-  checkClean(runHost([] { ASC_CPU_LOG_ERROR("%*d%% %s %.1f %zu", 2, 1, "of", 2.5F, sizeof(int)); }));
-  checkRaises(runHost([] { ASC_CPU_LOG_ERROR("%d %d", 1); }), Code::WrongType, "its format");
-  checkRaises(runHost([] { ASC_CPU_LOG_ERROR("%d", 1.5); }), Code::WrongType, "its format");
+  checkClean(runHost([] { logError("%*d%% %s %.1f %zu", 2, 1, "of", 2.5F, sizeof(int)); }));
+  checkRaises(runHost([] { logError("%d %d", 1); }), Code::WrongType, "its format");
+  checkRaises(runHost([] { logError("%d", 1.5); }), Code::WrongType, "its format");
   static constexpr uint64_t kAllBits = sdk::boundCapabilities<tileOnce, 15, takesEightRows, widensHalves>();
   checkClean(runHost([] { sdk::checkBinding(kAllBits); }, "910_93"));
   checkRaises(runHost([] { sdk::checkBinding(kAllBits + 1); }), Code::ParameterRange, "bits other than");

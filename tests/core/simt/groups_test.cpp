@@ -112,8 +112,8 @@ TEST_CASE("the threads of a group make the same call") {
 
 TEST_CASE("the sync of a wide tile orders all its threads, and needs every one") {
   checkClean(runThreads(1, 256, [](int32_t *gm) {
-    const auto tile = cg::tiled_partition<128>(
-        cg::this_thread_block(*static_cast<cg::block_tile_memory<256> *>(static_cast<void *>(gm + 256))));
+    const auto tile =
+        cg::tiled_partition<128>(cg::this_thread_block(*reinterpret_cast<cg::block_tile_memory<256> *>(gm + 256)));
     const auto own = static_cast<int32_t>(threadIdx.x);
     for (int32_t round = 0; round < 3; ++round) {
       asc_stcg(gm + own, own + round);

@@ -212,8 +212,10 @@ TEST_CASE("the two sides of a copy may group their slices differently") {
         const SliceInfo from[]{{0, 23, 8, 1, 32}, {0, 2, 1, 1, 3}}, to[]{{0, 7, 0, 1, 8}, {0, rows - 1, 0, 1, rows}};
         const auto dst = local<float>(0, 32);
         DataCopy(dst, src, to, from, 2);
-        for (int i = 0; i < 32; ++i)
-          CHECK(contents(dst)[i] == static_cast<float>(i / 16 * 64 + i / 8 % 2 * 16 + i % 8));
+        for (int i = 0; i < 32; ++i) {
+          const int source = i / 16 * 64 + i / 8 % 2 * 16 + i % 8;
+          CHECK(contents(dst)[i] == static_cast<float>(source));
+        }
       });
     });
   };
